@@ -1,0 +1,14 @@
+package dev.jfathom.core;
+
+/** A failure that the user can act on. The message is one line with the cause and the cure. */
+public class SetupException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public SetupException(String message) {
+    super(message);
+  }
+
+  public SetupException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.jfathom.core.arch;
+
+import dev.jfathom.core.memory.Memory;
+
+/** A target's CPU. Registers go by their DWARF numbers, and sets of them are bit masks. */
+public interface Architecture {
+  int wordSize();
+
+  int registerCount();
+
+  int pcRegister();
+
+  int spRegister();
+
+  int fpRegister();
+
+  /** The registers that a C function gives back unchanged. */
+  long calleeSaved();
+
+  /** Whether the instruction that ends at this address can be a call. */
+  boolean followsCall(Memory code, long address);
+}

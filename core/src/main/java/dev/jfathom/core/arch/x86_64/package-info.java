@@ -1,0 +1,5 @@
+/** The registers and instructions of x86-64. */
+@NullMarked
+package dev.jfathom.core.arch.x86_64;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,24 @@
+package dev.jfathom.core.frame;
+
+/** What kind of code a frame was running. */
+public enum FrameKind {
+  INTERPRETED,
+  /** Compiled quickly and with few optimisations, as by HotSpot's C1. */
+  BASELINE,
+  /** Any other compiled Java code, the wrappers of native methods included. */
+  COMPILED,
+  /** Compiled into its caller, so it has no stack frame of its own. */
+  INLINED,
+  /** Code that the runtime generated and that belongs to no method. */
+  STUB,
+  NATIVE,
+  /** Native code with a C++ name. */
+  CPP,
+  KERNEL,
+  /** No code, but a statement about the stack, such as {@code [guessed]}. */
+  MARKER;
+
+  public boolean isJava() {
+    return this == INTERPRETED || this == BASELINE || this == COMPILED || this == INLINED;
+  }
+}

@@ -1,0 +1,15 @@
+package dev.jfathom.core.memory;
+
+/**
+ * One range of a process's address space.
+ *
+ * @param end the first address past the range
+ * @param inode 0 where no file backs the range
+ * @param path as the target sees it, or a name such as {@code [vdso]}; empty for anonymous memory
+ */
+public record Mapping(
+    long start, long end, boolean executable, long fileOffset, long inode, String path) {
+  public boolean contains(long address) {
+    return address >= start && address < end;
+  }
+}

@@ -1,0 +1,5 @@
+/** What every module shares that fits no narrower package. */
+@NullMarked
+package dev.jfathom.core;
+
+import org.jspecify.annotations.NullMarked;

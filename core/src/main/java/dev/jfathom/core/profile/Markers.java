@@ -1,0 +1,31 @@
+package dev.jfathom.core.profile;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.walk.StopReason;
+import java.util.Optional;
+
+/** The outermost frames that say how far a stack can be trusted. A complete stack has none. */
+public final class Markers {
+  /** The stack reached its root only by scanning. */
+  public static final Frame GUESSED = Frame.marker("[guessed]");
+
+  /** Stands for CPU time that gave no sample; its one callee names the likely cause. */
+  public static final Frame UNSAMPLED = Frame.marker("[unsampled]");
+
+  private static final String INCOMPLETE = "[incomplete: ";
+
+  private Markers() {}
+
+  public static Frame incomplete(StopReason reason) {
+    return Frame.marker(INCOMPLETE + reason.description() + "]");
+  }
+
+  /** The reason in an {@link #incomplete} marker; empty for any other frame. */
+  public static Optional<String> incompleteReason(Frame frame) {
+    String name = frame.routine().name();
+    return frame.kind() == FrameKind.MARKER && name.startsWith(INCOMPLETE)
+        ? Optional.of(name.substring(INCOMPLETE.length(), name.length() - 1))
+        : Optional.empty();
+  }
+}

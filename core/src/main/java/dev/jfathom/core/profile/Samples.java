@@ -1,0 +1,45 @@
+package dev.jfathom.core.profile;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+
+/** Timed samples in columns. They are in order of arrival, which is only roughly that of time. */
+public final class Samples {
+  private final LongArrayList times = new LongArrayList();
+  private final IntArrayList threads = new IntArrayList();
+  private final IntArrayList stacks = new IntArrayList();
+  private final IntArrayList counts = new IntArrayList();
+
+  /**
+   * Adds a row that stands for {@code count} samples.
+   *
+   * @param timeNanos since the start of the recording
+   * @param thread an index into {@link Profile#threads()}
+   */
+  public void add(long timeNanos, int thread, int stack, int count) {
+    times.add(timeNanos);
+    threads.add(thread);
+    stacks.add(stack);
+    counts.add(count);
+  }
+
+  public int size() {
+    return times.size();
+  }
+
+  public long timeNanos(int row) {
+    return times.get(row);
+  }
+
+  public int thread(int row) {
+    return threads.get(row);
+  }
+
+  public int stack(int row) {
+    return stacks.get(row);
+  }
+
+  public int count(int row) {
+    return counts.get(row);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.jfathom.core.walk;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import org.jspecify.annotations.Nullable;
+
+/** Where a walk stands: what an unwinder reads, and where it puts its findings. */
+public final class Cursor {
+  private final FrameUnwinder[] unwinders;
+  private final WalkedStack result;
+  private Registers frame;
+  private Registers caller;
+  private StackSnapshot snapshot;
+  private boolean atReturnAddress;
+  private boolean callerWasInterrupted;
+
+  Cursor(Architecture architecture, FrameUnwinder[] unwinders, WalkedStack result) {
+    this.unwinders = unwinders;
+    this.result = result;
+    frame = new Registers(architecture);
+    caller = new Registers(architecture);
+    snapshot = new StackSnapshot(architecture);
+  }
+
+  public StackSnapshot snapshot() {
+    return snapshot;
+  }
+
+  /** The registers of the frame to unwind. Unwinders do not change them. */
+  public Registers frame() {
+    return frame;
+  }
+
+  /** Where to put the caller's registers. All are unknown when a step begins. */
+  public Registers caller() {
+    return caller;
+  }
+
+  /** Whether the frame waits for a call, as opposed to having been stopped at any instruction. */
+  public boolean atReturnAddress() {
+    return atReturnAddress;
+  }
+
+  /** An address within the frame's current instruction; a return address is one past it. */
+  public long instructionAddress() {
+    return atReturnAddress ? frame.pc() - 1 : frame.pc();
+  }
+
+  /** Adds a frame, by its number in the frame table. Inlined frames come before their host. */
+  public void report(int frameId) {
+    result.add(frameId);
+  }
+
+  /** Checks {@link #caller()} with the unwinder that knows its code. */
+  public boolean callerIsPlausible() {
+    if (caller.sp() < frame.sp()) {
+      return false;
+    }
+    FrameUnwinder unwinder = unwinderFor(caller.pc() - 1);
+    return unwinder != null && unwinder.canBeCaller(caller, snapshot);
+  }
+
+  /** Says that the caller made no call but was stopped by a signal, at any instruction. */
+  public void markCallerInterrupted() {
+    callerWasInterrupted = true;
+  }
+
+  /** Says that the step rests on a guess. */
+  public void markGuessed() {
+    result.markGuessed();
+  }
+
+  void start(StackSnapshot snapshot) {
+    this.snapshot = snapshot;
+    frame.copyFrom(snapshot.registers());
+    caller.clear();
+    atReturnAddress = false;
+    callerWasInterrupted = false;
+  }
+
+  void moveToCaller() {
+    Registers left = frame;
+    frame = caller;
+    caller = left;
+    caller.clear();
+    atReturnAddress = !callerWasInterrupted;
+    callerWasInterrupted = false;
+  }
+
+  @Nullable FrameUnwinder unwinderFor(long address) {
+    for (FrameUnwinder unwinder : unwinders) {
+      if (unwinder.claims(address)) {
+        return unwinder;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.jfathom.core.walk;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.memory.Bytes;
+
+/**
+ * A thread's user registers and the top of its stack, copied at one moment. The stack is read by
+ * target address. Reusable: an engine fills one instance again for each sample.
+ */
+public final class StackSnapshot {
+  private final Registers registers;
+  private final int wordSize;
+  private byte[] stack = new byte[0];
+  private long stackStart;
+  private int stackLength;
+  private int pid;
+  private int tid;
+  private long timeNanos;
+
+  public StackSnapshot(Architecture architecture) {
+    registers = new Registers(architecture);
+    wordSize = architecture.wordSize();
+  }
+
+  /** Says whose snapshot this is, and when it was taken by the monotonic clock. */
+  public void identify(int pid, int tid, long timeNanos) {
+    this.pid = pid;
+    this.tid = tid;
+    this.timeNanos = timeNanos;
+  }
+
+  /** Declares the copied range, and returns the array whose first bytes must be filled with it. */
+  public byte[] prepareStack(long start, int length) {
+    if (stack.length < length) {
+      stack = new byte[Math.max(length, 2 * stack.length)];
+    }
+    stackStart = start;
+    stackLength = length;
+    return stack;
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  public int tid() {
+    return tid;
+  }
+
+  public long timeNanos() {
+    return timeNanos;
+  }
+
+  public Registers registers() {
+    return registers;
+  }
+
+  public long stackStart() {
+    return stackStart;
+  }
+
+  /** The first address past the copy. */
+  public long stackEnd() {
+    return stackStart + stackLength;
+  }
+
+  /** Whether the copy has a whole word at this address. */
+  public boolean holds(long address) {
+    long offset = address - stackStart;
+    return offset >= 0 && offset <= stackLength - wordSize;
+  }
+
+  /** The word at this address, or 0 if the copy does not hold it. */
+  public long word(long address) {
+    return holds(address) ? Bytes.unsigned(stack, (int) (address - stackStart), wordSize) : 0;
+  }
+}

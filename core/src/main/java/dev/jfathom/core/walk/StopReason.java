@@ -1,0 +1,35 @@
+package dev.jfathom.core.walk;
+
+/** Why a walk ended. Anything but {@link #ROOT} means that the outermost frames are missing. */
+public enum StopReason {
+  ROOT("root reached"),
+  /** The caller's frame lies beyond the copied part of the stack. */
+  COPY_EXHAUSTED("stack deeper than the copy"),
+  /** The memory that describes a frame is gone, as after the target's exit. */
+  UNREADABLE_MEMORY("unreadable memory"),
+  /** No unwinder knows the code at a pc. */
+  UNKNOWN_CODE("unknown code"),
+  /** The code is known, but no rule for it led to a caller that passed the checks. */
+  NO_CALLER("no caller found"),
+  /** The code or method was freed or replaced after the sample was taken. */
+  STALE_CODE("stale code"),
+  /** The runtime was replacing frames, and the new ones were not filled in yet. */
+  FRAMES_REBUILT("deoptimization in progress"),
+  /** The callers belong to a virtual thread and are kept outside the stack. */
+  FRAMES_IN_HEAP("frames in the heap"),
+  /** The sample has no user registers, as when a thread is exiting. */
+  NO_USER_STACK("no user stack"),
+  NO_PROGRESS("no progress"),
+  DEPTH_LIMIT("depth limit");
+
+  private final String description;
+
+  StopReason(String description) {
+    this.description = description;
+  }
+
+  /** A few words for users. */
+  public String description() {
+    return description;
+  }
+}

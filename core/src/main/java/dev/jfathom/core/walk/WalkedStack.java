@@ -1,0 +1,54 @@
+package dev.jfathom.core.walk;
+
+import java.util.Arrays;
+
+/** The outcome of a walk: frame numbers, innermost first, and how far to trust them. Reusable. */
+public final class WalkedStack {
+  private int[] frames = new int[256];
+  private int depth;
+  private boolean guessed;
+  private StopReason stopReason = StopReason.ROOT;
+
+  public int depth() {
+    return depth;
+  }
+
+  /** The frame's number in the frame table; index 0 is the innermost frame. */
+  public int frame(int index) {
+    return frames[index];
+  }
+
+  public StopReason stopReason() {
+    return stopReason;
+  }
+
+  /** Whether the root was reached by way of a guess, so that frames may be wrong. */
+  public boolean guessed() {
+    return guessed;
+  }
+
+  void clear() {
+    cut(0);
+  }
+
+  /** Keeps the innermost frames, which rest on no guess. */
+  void cut(int keptDepth) {
+    depth = keptDepth;
+    guessed = false;
+  }
+
+  void add(int frameId) {
+    if (depth == frames.length) {
+      frames = Arrays.copyOf(frames, 2 * depth);
+    }
+    frames[depth++] = frameId;
+  }
+
+  void markGuessed() {
+    guessed = true;
+  }
+
+  void end(StopReason reason) {
+    stopReason = reason;
+  }
+}

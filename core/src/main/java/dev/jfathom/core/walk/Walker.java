@@ -1,0 +1,149 @@
+package dev.jfathom.core.walk;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.Routine;
+import java.util.List;
+
+/**
+ * Walks a snapshot from its innermost frame to its root, asking each frame's unwinder for the
+ * caller. Every walk ends, with a reason. Not thread-safe.
+ */
+public final class Walker {
+  public static final int MAX_DEPTH = 65_536;
+
+  /** How far above a frame with no known caller a return address is looked for. */
+  private static final int SCAN_WORDS = 512;
+
+  /** Each repeat follows a finding of stale code, which is rare to begin with. */
+  private static final int MAX_REPEATS = 3;
+
+  /** A frame whose return address is in a register takes no stack; few can follow each other. */
+  private static final int MAX_EMPTY_FRAMES = 2;
+
+  private final Architecture architecture;
+  private final FrameUnwinder[] unwinders;
+  private final WalkedStack result = new WalkedStack();
+  private final Cursor cursor;
+  private final Registers deadEnd;
+  private final int unknownCode;
+
+  /** The first of the unwinders that claims an address gets it. */
+  public Walker(Architecture architecture, FrameTable frames, List<FrameUnwinder> unwinders) {
+    this.architecture = architecture;
+    this.unwinders = unwinders.toArray(FrameUnwinder[]::new);
+    cursor = new Cursor(architecture, this.unwinders, result);
+    deadEnd = new Registers(architecture);
+    unknownCode = frames.intern(Frame.of(FrameKind.NATIVE, Routine.named("[unknown]")));
+  }
+
+  /** Call this before walking snapshots that were taken after the last call. */
+  public void targetAdvanced() {
+    for (FrameUnwinder unwinder : unwinders) {
+      unwinder.targetAdvanced();
+    }
+  }
+
+  /** The result is valid until the next walk. */
+  public WalkedStack walk(StackSnapshot snapshot) {
+    for (int repeat = 0; repeat <= MAX_REPEATS; repeat++) {
+      result.clear();
+      result.end(walkOnce(snapshot));
+      if (cachesHeld()) {
+        return result;
+      }
+    }
+    result.clear();
+    result.end(StopReason.STALE_CODE);
+    return result;
+  }
+
+  private boolean cachesHeld() {
+    boolean held = true;
+    for (FrameUnwinder unwinder : unwinders) {
+      held &= unwinder.confirmCaches();
+    }
+    return held;
+  }
+
+  private StopReason walkOnce(StackSnapshot snapshot) {
+    if (!snapshot.registers().has(architecture.pcRegister())) {
+      return StopReason.NO_USER_STACK;
+    }
+    cursor.start(snapshot);
+    StopReason reason = followCallers();
+    boolean mayGuess = reason == StopReason.NO_CALLER || reason == StopReason.UNKNOWN_CODE;
+    return mayGuess && scanReachesRoot(snapshot) ? StopReason.ROOT : reason;
+  }
+
+  private StopReason followCallers() {
+    int emptyFrames = 0;
+    while (true) {
+      FrameUnwinder unwinder = cursor.unwinderFor(cursor.instructionAddress());
+      if (unwinder == null) {
+        // A return address that nobody knows is more likely junk than code.
+        if (!cursor.atReturnAddress()) {
+          cursor.report(unknownCode);
+        }
+        return StopReason.UNKNOWN_CODE;
+      }
+      StopReason reason = unwinder.step(cursor);
+      if (reason != null) {
+        return reason;
+      }
+      if (result.depth() >= MAX_DEPTH) {
+        return StopReason.DEPTH_LIMIT;
+      }
+      long growth = cursor.caller().sp() - cursor.frame().sp();
+      emptyFrames = growth == 0 ? emptyFrames + 1 : 0;
+      if (growth < 0 || emptyFrames > MAX_EMPTY_FRAMES) {
+        return StopReason.NO_PROGRESS;
+      }
+      if (cursor.caller().sp() > cursor.snapshot().stackEnd()) {
+        return StopReason.COPY_EXHAUSTED;
+      }
+      cursor.moveToCaller();
+    }
+  }
+
+  /**
+   * Looks above the dead end for a return address from which the root can be reached. Stacks are
+   * full of dead return addresses, so the result is a guess, and one that fails leaves no frames.
+   */
+  private boolean scanReachesRoot(StackSnapshot snapshot) {
+    deadEnd.copyFrom(cursor.frame());
+    int soundDepth = result.depth();
+    int wordSize = architecture.wordSize();
+    long slot = deadEnd.sp();
+    for (int i = 0; i < SCAN_WORDS && snapshot.holds(slot); i++, slot += wordSize) {
+      long savedFp = snapshot.word(slot - wordSize);
+      if (reachesRootFrom(slot, deadEnd.fp(), soundDepth)
+          || reachesRootFrom(slot, savedFp, soundDepth)) {
+        result.markGuessed();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean reachesRootFrom(long returnSlot, long fp, int soundDepth) {
+    cursor.frame().copyFrom(deadEnd);
+    Registers caller = cursor.caller();
+    caller.clear();
+    caller.setPc(cursor.snapshot().word(returnSlot));
+    caller.setSp(returnSlot + architecture.wordSize());
+    caller.setFp(fp);
+    if (!cursor.callerIsPlausible()) {
+      return false;
+    }
+    cursor.moveToCaller();
+    if (followCallers() == StopReason.ROOT) {
+      return true;
+    }
+    result.cut(soundDepth);
+    return false;
+  }
+}
