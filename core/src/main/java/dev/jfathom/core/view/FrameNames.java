@@ -1,0 +1,55 @@
+package dev.jfathom.core.view;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.Routine;
+
+/** Spells frames as async-profiler does. A name is never empty, and is {@link SafeText}. */
+public final class FrameNames {
+  private static final String UNKNOWN = "[unknown]";
+
+  private FrameNames() {}
+
+  /** The routine's name, then the line and the suffix for the kind if the options want them. */
+  public static String full(Frame frame, ViewOptions options) {
+    String line = options.lines() && frame.line() > 0 ? ":" + frame.line() : "";
+    boolean hasSuffix = options.annotate() || frame.kind() == FrameKind.KERNEL;
+    return routine(frame, options) + line + (hasSuffix ? suffix(frame.kind()) : "");
+  }
+
+  /** The part of the name that is the same on every line and in every tier. */
+  public static String routine(Frame frame, ViewOptions options) {
+    Routine routine = frame.routine();
+    if (routine.name().isEmpty()) {
+      return routine.owner().isEmpty() ? UNKNOWN : SafeText.of(routine.owner());
+    }
+    String signature = options.signatures() ? routine.signature() : "";
+    return SafeText.of(qualifier(frame, options) + routine.name() + signature);
+  }
+
+  private static String qualifier(Frame frame, ViewOptions options) {
+    String owner = frame.routine().owner();
+    if (owner.isEmpty()) {
+      return "";
+    }
+    if (!frame.kind().isJava()) {
+      return options.libraries() ? owner + '`' : "";
+    }
+    if (options.simpleNames()) {
+      return owner.substring(owner.lastIndexOf('/') + 1) + '.';
+    }
+    return (options.dotted() ? owner.replace('/', '.') : owner) + '.';
+  }
+
+  private static String suffix(FrameKind kind) {
+    return switch (kind) {
+      case INTERPRETED -> "_[0]";
+      case BASELINE -> "_[1]";
+      case COMPILED -> "_[j]";
+      case INLINED -> "_[i]";
+      case KERNEL -> "_[k]";
+      case STUB, NATIVE, CPP, MARKER -> "";
+    };
+  }
+}

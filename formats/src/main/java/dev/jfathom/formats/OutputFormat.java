@@ -1,0 +1,87 @@
+package dev.jfathom.formats;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.view.ProfileWriter;
+import dev.jfathom.formats.text.CollapsedWriter;
+import dev.jfathom.formats.text.TextWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Finds the writer that {@code -o} or a file's extension asks for. */
+public final class OutputFormat {
+  /** What {@link #named} accepts, for help texts. */
+  public static final String NAMES = "summary, flat[=N], traces[=N], collapsed, flamegraph";
+
+  /** A tool that expects one of these would choke on text. */
+  private static final List<String> FOREIGN_EXTENSIONS =
+      List.of(
+          ".jfr", ".pb.gz", ".pb", ".pprof", ".otlp", ".speedscope.json", ".json", ".svg", ".gz");
+
+  private OutputFormat() {}
+
+  /** The format when nothing else is asked for: the hottest methods as text. */
+  public static ProfileWriter summary() {
+    return new TextWriter(List.of(new TextWriter.Summary()));
+  }
+
+  /**
+   * The writer for one of {@link #NAMES}. Those that are text can be joined with commas.
+   *
+   * @throws SetupException if there is no such format
+   */
+  public static ProfileWriter named(String name) {
+    return switch (name) {
+      case "collapsed" -> new CollapsedWriter();
+      default ->
+          new TextWriter(
+              Arrays.stream(name.split(",", -1)).map(part -> section(part, name)).toList());
+    };
+  }
+
+  /**
+   * The writer for a file's extension; the summary if the extension stands for no format.
+   *
+   * @throws SetupException if it stands for a format that cannot be written
+   */
+  public static ProfileWriter forFile(String file) {
+    String name = file.toLowerCase(Locale.ROOT);
+    for (String extension : FOREIGN_EXTENSIONS) {
+      if (name.endsWith(extension)) {
+        throw new SetupException(
+            "cannot write %s: %s files are not supported; use .html, .collapsed, .folded or .txt"
+                .formatted(SafeText.of(file), extension));
+      }
+    }
+    return name.endsWith(".collapsed") || name.endsWith(".folded")
+        ? new CollapsedWriter()
+        : summary();
+  }
+
+  private static TextWriter.Section section(String part, String format) {
+    if (part.equals("summary") || part.equals("text")) {
+      return new TextWriter.Summary();
+    }
+    String[] nameAndLimit = part.split("=", 2);
+    return switch (nameAndLimit[0]) {
+      case "flat" -> new TextWriter.Flat(limit(nameAndLimit));
+      case "traces" -> new TextWriter.Traces(limit(nameAndLimit));
+      default ->
+          throw new SetupException(
+              "the format '" + SafeText.of(format) + "' is not supported; use one of " + NAMES);
+    };
+  }
+
+  private static int limit(String[] nameAndLimit) {
+    if (nameAndLimit.length == 1) {
+      return Integer.MAX_VALUE;
+    }
+    if (!nameAndLimit[1].matches("[1-9][0-9]{0,8}")) {
+      throw new SetupException(
+          "'%s' is no limit for %s: give a number from 1 to 999999999, as in %2$s=20"
+              .formatted(SafeText.of(nameAndLimit[1]), nameAndLimit[0]));
+    }
+    return Integer.parseInt(nameAndLimit[1]);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.jfathom.formats.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.view.ProfileWriter;
+import dev.jfathom.core.view.View;
+import dev.jfathom.core.view.ViewOptions;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+
+/** One line for each stack: its frames joined by semicolons, a space, and its weight. */
+public final class CollapsedWriter implements ProfileWriter {
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  @Override
+  public void write(Profile profile, ViewOptions options, OutputStream out) throws IOException {
+    View view = View.mergedByName(profile, options);
+    byte[][] names = new byte[view.frames().size()][];
+    Arrays.setAll(names, frame -> view.name(frame).replace(';', '|').getBytes(UTF_8));
+    long unit = options.total() ? profile.info().interval().toNanos() : 1;
+
+    OutputStream buffered = new BufferedOutputStream(out, BUFFER_BYTES);
+    IntArrayList frames = new IntArrayList();
+    for (int stack : view.sampledStacks()) {
+      view.readFrames(stack, frames);
+      int code = options.reverse() ? framesAboveMarkers(view, frames) : 0;
+      for (int index = frames.size() - 1; index >= 0; index--) {
+        buffered.write(names[frames.get(index < code ? code - 1 - index : index)]);
+        buffered.write(index > 0 ? ';' : ' ');
+      }
+      buffered.write((view.samples(stack) * unit + "\n").getBytes(UTF_8));
+    }
+    buffered.flush();
+  }
+
+  /** How many frames change places in a reversed stack: the thread and the markers stay first. */
+  private static int framesAboveMarkers(View view, IntArrayList innermostFirst) {
+    int count = innermostFirst.size();
+    while (count > 0
+        && view.frames().get(innermostFirst.get(count - 1)).kind() == FrameKind.MARKER) {
+      count--;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.jfathom.formats.text;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Numbers for people to read, the same in every locale. */
+final class Figures {
+  private static final MathContext THREE_DIGITS = new MathContext(3);
+  private static final String[] TIME_UNITS = {"ns", "us", "ms", "s"};
+  private static final double ROUNDING = 0.0005;
+
+  private Figures() {}
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** As in "1 sample" and "1,200 samples". */
+  static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String percent(long part, long whole) {
+    return percent((double) part / whole);
+  }
+
+  /** Never rounds a little down to nothing, nor nearly all up to all. */
+  static String percent(double share) {
+    if (share == 0 || share == 1) {
+      return share == 0 ? "0%" : "100%";
+    }
+    if (share < ROUNDING) {
+      return "<0.1%";
+    }
+    if (share < 1 && share >= 1 - ROUNDING) {
+      return ">99.9%";
+    }
+    return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+  }
+
+  static String time(Duration time) {
+    if (time.toHours() > 0) {
+      return time.toHours() + " h " + time.toMinutesPart() + " min";
+    }
+    if (time.toMinutes() > 1) {
+      return time.toMinutes() + " min " + time.toSecondsPart() + " s";
+    }
+    BigDecimal amount = new BigDecimal(time.toNanos(), THREE_DIGITS);
+    int unit = 0;
+    while (amount.longValue() >= 1000) {
+      amount = amount.movePointLeft(3);
+      unit++;
+    }
+    return amount.stripTrailingZeros().toPlainString() + " " + TIME_UNITS[unit];
+  }
+}
