@@ -13,6 +13,10 @@
   <artifactId>jfathom-api</artifactId>
   <description>The library that users call.</description>
 
+  <properties>
+    <module.name>dev.jfathom</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jfathom</groupId>
@@ -30,4 +34,13 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
 </project>

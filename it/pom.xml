@@ -13,11 +13,75 @@
   <artifactId>jfathom-it</artifactId>
   <description>Target programs, end-to-end tests and benchmarks; not shipped.</description>
 
+  <properties>
+    <!-- The main sources are the programs that get profiled, on JDK 8 and up. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+    <error-prone.main>${error-prone.test} -Xep:DefaultPackage:OFF</error-prone.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jfathom</groupId>
       <artifactId>jfathom-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>async-profiler</artifactId>
+      <version>4.6</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>compile-loop-input</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.commons</groupId>
+                  <artifactId>commons-lang3</artifactId>
+                  <version>3.14.0</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+              </artifactItems>
+              <includes>org/**</includes>
+              <outputDirectory>${project.build.directory}/compile-loop-input</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <project.root>${root}</project.root>
+            <it.build>${project.build.directory}</it.build>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <!-- These tests run the packaged jar. -->
+          <execution>
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

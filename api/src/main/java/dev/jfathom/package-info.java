@@ -1,0 +1,5 @@
+/** The library that users call. No other package of jfathom is public API. */
+@NullMarked
+package dev.jfathom;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package dev.jfathom.it.harness;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+
+/** Where the build has put things. */
+public final class Project {
+  public static final Path ROOT = property("project.root");
+  public static final Path LAUNCHER = ROOT.resolve("jfathom");
+
+  private static final Path BUILD = property("it.build");
+
+  /** The jar that this Maven run packaged. */
+  public static final Path JAR =
+      ROOT.resolve("cli").resolve(ROOT.resolve("it").relativize(BUILD)).resolve("jfathom.jar");
+
+  /** The class path of the programs in {@code it/src/main}. */
+  public static final Path WORKLOADS = BUILD.resolve("classes");
+
+  /** The source tree that CompileLoop compiles. */
+  public static final Path COMPILE_LOOP_INPUT = BUILD.resolve("compile-loop-input");
+
+  private Project() {}
+
+  private static Path property(String name) {
+    return Path.of(requireNonNull(System.getProperty(name), name + " is set by it/pom.xml"));
+  }
+}
