@@ -1,0 +1,80 @@
+package dev.jfathom.linux.proc;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.sys.NativeBuffer;
+import dev.jfathom.linux.sys.Syscall;
+
+/** The machine's processes, CPUs and settings, and the limits that it puts on this process. */
+public final class Host {
+  private static final String ONLINE_CPUS = "/sys/devices/system/cpu/online";
+  private static final int RLIMIT_NOFILE = 7;
+  private static final int RLIMIT_MEMLOCK = 8;
+
+  /** Stands for no limit, and is small enough to add to. */
+  private static final long UNLIMITED = Long.MAX_VALUE / 2;
+
+  private Host() {}
+
+  public static int[] processes() {
+    return KernelFiles.numbers("/proc");
+  }
+
+  /** The numbers of the CPUs that are online. */
+  public static int[] cpus() {
+    String list = KernelFiles.text(ONLINE_CPUS).strip();
+    if (list.isEmpty()) {
+      throw new SetupException("cannot read " + ONLINE_CPUS + ": mount sysfs on /sys");
+    }
+    return parseCpuList(list);
+  }
+
+  /** The value of kernel.perf_event_paranoid. */
+  public static int perfParanoia() {
+    return setting("perf_event_paranoid");
+  }
+
+  /** The value of kernel.yama.ptrace_scope; 0, which restricts nothing, without Yama. */
+  public static int ptraceScope() {
+    return setting("yama/ptrace_scope");
+  }
+
+  /** What each user may lock in perf rings for each CPU, on top of {@link #lockedMemoryLimit}. */
+  public static long perfBytesPerCpu() {
+    return setting("perf_event_mlock_kb") * 1024L;
+  }
+
+  public static long lockedMemoryLimit() {
+    return softLimit(RLIMIT_MEMLOCK);
+  }
+
+  public static long descriptorLimit() {
+    return softLimit(RLIMIT_NOFILE);
+  }
+
+  /** Parses a list such as {@code 0-3,8}. */
+  static int[] parseCpuList(String list) {
+    IntArrayList cpus = new IntArrayList();
+    for (String range : KernelFiles.split(list, ',')) {
+      int dash = range.indexOf('-');
+      int last = Integer.parseInt(range.substring(dash + 1));
+      int first = dash < 0 ? last : Integer.parseInt(range.substring(0, dash));
+      for (int cpu = first; cpu <= last; cpu++) {
+        cpus.add(cpu);
+      }
+    }
+    return cpus.toArray();
+  }
+
+  private static int setting(String name) {
+    String value = KernelFiles.text("/proc/sys/kernel/" + name).strip();
+    return value.isEmpty() ? 0 : Integer.parseInt(value);
+  }
+
+  private static long softLimit(int resource) {
+    NativeBuffer limits = NativeBuffer.scratch();
+    Syscall.GETRLIMIT.call(resource, limits.address());
+    long soft = limits.bytes().getLong(0);
+    return soft < 0 ? UNLIMITED : Math.min(soft, UNLIMITED);
+  }
+}

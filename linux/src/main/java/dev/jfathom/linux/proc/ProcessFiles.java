@@ -1,0 +1,149 @@
+package dev.jfathom.linux.proc;
+
+import dev.jfathom.core.memory.Mapping;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A process's folder in /proc. Every call reads afresh, and finds nothing if the process has gone
+ * or is not ours to see. Names and paths come from the process, and may hold any character.
+ */
+public final class ProcessFiles {
+  private static final String DELETED = " (deleted)";
+
+  private final int pid;
+  private final String folder;
+
+  public ProcessFiles(int pid) {
+    this.pid = pid;
+    folder = "/proc/" + pid + "/";
+  }
+
+  public static ProcessFiles self() {
+    return new ProcessFiles((int) ProcessHandle.current().pid());
+  }
+
+  /** The last part of a path, without the kernel's mark for a file that has been deleted. */
+  public static String fileName(String path) {
+    int end = path.length() - (path.endsWith(DELETED) ? DELETED.length() : 0);
+    return path.substring(path.lastIndexOf('/') + 1, end);
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  /** In order of address. The path of a deleted file ends in " (deleted)". */
+  public List<Mapping> mappings() {
+    List<Mapping> mappings = new ArrayList<>();
+    for (String line : KernelFiles.split(KernelFiles.text(folder + "maps"), '\n')) {
+      parseMapping(line).ifPresent(mappings::add);
+    }
+    return mappings;
+  }
+
+  /**
+   * The readable regular files that may be what a mapping maps, best first. The path under {@code
+   * map_files} is the very file, even if deleted, but needs privilege; the one under {@code root}
+   * may by now be another file, so check its build id.
+   */
+  public List<Path> filesOf(Mapping mapping) {
+    if (!mapping.path().startsWith("/")) {
+      return List.of();
+    }
+    String range = Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
+    List<Path> files = new ArrayList<>();
+    readableFile(folder + "map_files/" + range).ifPresent(files::add);
+    file(mapping.path()).ifPresent(files::add);
+    return files;
+  }
+
+  /** The readable regular file that the process sees at an absolute path. */
+  public Optional<Path> file(String path) {
+    return readableFile(folder + "root" + path);
+  }
+
+  public int[] threads() {
+    return KernelFiles.numbers(folder + "task");
+  }
+
+  public int[] descriptors() {
+    return KernelFiles.numbers(folder + "fd");
+  }
+
+  /** The kernel's name for a thread, at most 15 bytes long. The first thread's id is the pid. */
+  public Optional<String> comm(int tid) {
+    String line = KernelFiles.text(threadFile(tid, "comm"));
+    return line.isEmpty() ? Optional.empty() : Optional.of(line.substring(0, line.length() - 1));
+  }
+
+  public List<String> commandLine() {
+    return KernelFiles.split(KernelFiles.text(folder + "cmdline"), '\0');
+  }
+
+  /** The path of the program, as the process sees it. */
+  public Optional<String> executable() {
+    try {
+      return Optional.of(Files.readSymbolicLink(Path.of(folder + "exe")).toString());
+    } catch (IOException goneOrForbidden) {
+      return Optional.empty();
+    }
+  }
+
+  public Optional<Stat> stat() {
+    return Stat.parse(KernelFiles.text(folder + "stat"));
+  }
+
+  public Optional<Stat> stat(int tid) {
+    return Stat.parse(KernelFiles.text(threadFile(tid, "stat")));
+  }
+
+  public Optional<Status> status() {
+    return status(pid);
+  }
+
+  public Optional<Status> status(int tid) {
+    return Status.parse(KernelFiles.text(threadFile(tid, "status")));
+  }
+
+  /** A thread's id in its own pid namespace, which is the one that the process has stored. */
+  public int innerThreadId(int tid) {
+    return status(tid).map(Status::innerId).orElse(tid);
+  }
+
+  private String threadFile(int tid, String name) {
+    return folder + "task/" + tid + "/" + name;
+  }
+
+  private static Optional<Path> readableFile(String path) {
+    File file = new File(path);
+    try {
+      return file.isFile() && file.canRead() ? Optional.of(file.toPath()) : Optional.empty();
+    } catch (InvalidPathException notInOurLocale) {
+      return Optional.empty();
+    }
+  }
+
+  /** Parses {@code start-end perms offset device inode path}; empty for a line that was cut. */
+  private static Optional<Mapping> parseMapping(String line) {
+    String[] fields = line.split(" ", 6);
+    if (fields.length < 6) {
+      return Optional.empty();
+    }
+    int dash = fields[0].indexOf('-');
+    return Optional.of(
+        new Mapping(
+            Long.parseUnsignedLong(fields[0], 0, dash, 16),
+            Long.parseUnsignedLong(fields[0], dash + 1, fields[0].length(), 16),
+            fields[1].contains("x"),
+            Long.parseUnsignedLong(fields[2], 16),
+            Long.parseUnsignedLong(fields[4]),
+            fields[5].stripLeading()));
+  }
+}

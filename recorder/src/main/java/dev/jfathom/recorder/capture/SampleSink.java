@@ -1,0 +1,35 @@
+package dev.jfathom.recorder.capture;
+
+import dev.jfathom.core.walk.StackSnapshot;
+
+/**
+ * Takes what an engine captures, on one thread and in order of time. Ids are those of our own pid
+ * namespace. News of code and threads may be repeated, and is missed if the kernel's ring overflows
+ * or the thread that caused it is beyond the descriptor budget.
+ */
+public interface SampleSink {
+  /** Every sample that arrives from now until the next call was taken before this one. */
+  void batchStarted();
+
+  /**
+   * The arguments are reused after the call.
+   *
+   * @param snapshot all of its registers are unknown if the thread had no user state
+   * @param kernelChain the sampled pc and then return addresses, innermost first
+   * @param kernelDepth 0 for a sample taken in user code
+   */
+  void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth);
+
+  /** The process mapped executable memory. The path is empty if no file backs it. */
+  void codeMapped(int pid, String path);
+
+  /** The process replaced its program. {@link #threadNamed} follows with the new name. */
+  void execed(int pid);
+
+  void threadNamed(int pid, int tid, String comm);
+
+  /** A thread whose id is its pid is a new process. It starts with its parent's name. */
+  void threadStarted(int pid, int tid, int parentTid);
+
+  void threadExited(int pid, int tid);
+}

@@ -1,0 +1,5 @@
+/** Finds the process that a user means, or says why it cannot be profiled. */
+@NullMarked
+package dev.jfathom.recorder.find;
+
+import org.jspecify.annotations.NullMarked;
