@@ -1,0 +1,135 @@
+package dev.jfathom.elf;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.memory.Memory;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The modules that a process has loaded, as of the last {@link #refresh()}. A module is listed once
+ * its code is mapped. Not thread-safe.
+ */
+public final class NativeCode {
+  private static final String VDSO = "[vdso]";
+
+  /** The kernel backs shared and huge anonymous memory with these files. */
+  private static final Set<String> ANONYMOUS_FILES =
+      Set.of("/dev/zero", "/dev/zero (deleted)", "/anon_hugepage (deleted)");
+
+  private record Range(long start, long end, NativeModule module) {}
+
+  private final Architecture architecture;
+  private final ImageFinder finder;
+  private List<Range> ranges = List.of();
+  private List<NativeModule> modules = List.of();
+  private int revision;
+
+  /** Reads the mappings, but opens no file. The memory must not be a cache that can be stale. */
+  public NativeCode(Architecture architecture, Memory memory, ImageSource source) {
+    this.architecture = architecture;
+    finder = new ImageFinder(architecture.wordSize(), memory, source);
+    refresh();
+  }
+
+  /** Reads the mappings again. Unchanged modules are kept, and all are if the process is gone. */
+  public void refresh() {
+    List<Mapping> mappings = finder.source().mappings();
+    if (mappings.isEmpty()) {
+      return;
+    }
+    Map<Long, List<Mapping>> byInode = groupByInode(mappings);
+    List<Range> newRanges = new ArrayList<>();
+    Set<NativeModule> newModules = new LinkedHashSet<>();
+    for (Mapping mapping : mappings) {
+      if (isModuleCode(mapping)) {
+        NativeModule module = newRanges.isEmpty() ? null : newRanges.getLast().module();
+        if (module == null || !module.owns(mapping)) {
+          module = moduleFor(mapping, byInode.getOrDefault(mapping.inode(), List.of(mapping)));
+        }
+        newRanges.add(new Range(mapping.start(), mapping.end(), module));
+        newModules.add(module);
+      }
+    }
+    if (!newModules.containsAll(modules)) {
+      revision++;
+    }
+    ranges = newRanges;
+    modules = List.copyOf(newModules);
+  }
+
+  /** In order of address. */
+  public List<NativeModule> modules() {
+    return modules;
+  }
+
+  Architecture architecture() {
+    return architecture;
+  }
+
+  Memory memory() {
+    return finder.memory();
+  }
+
+  /** Changes whenever something that was learnt about a module no longer holds. */
+  int revision() {
+    return revision;
+  }
+
+  /** The module that has code at this address. */
+  @Nullable NativeModule moduleAt(long address) {
+    int low = 0;
+    int high = ranges.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      Range range = ranges.get(middle);
+      if (address < range.start()) {
+        high = middle;
+      } else if (address >= range.end()) {
+        low = middle + 1;
+      } else {
+        return range.module();
+      }
+    }
+    return null;
+  }
+
+  private NativeModule moduleFor(Mapping code, List<Mapping> siblings) {
+    NativeModule known = moduleAt(code.start());
+    if (known == null || !known.owns(code)) {
+      return new NativeModule(finder, code, siblings);
+    }
+    if (!known.update(code, siblings)) {
+      revision++;
+    }
+    return known;
+  }
+
+  private static boolean isModuleCode(Mapping mapping) {
+    return mapping.executable()
+        && (mapping.inode() != 0
+            ? !ANONYMOUS_FILES.contains(mapping.path())
+            : mapping.path().equals(VDSO));
+  }
+
+  /** Uses no lambda: a launched JVM is caught in its first milliseconds through this code. */
+  private static Map<Long, List<Mapping>> groupByInode(List<Mapping> mappings) {
+    Map<Long, List<Mapping>> groups = new HashMap<>();
+    for (Mapping mapping : mappings) {
+      if (mapping.inode() != 0) {
+        List<Mapping> group = groups.get(mapping.inode());
+        if (group == null) {
+          group = new ArrayList<>();
+          groups.put(mapping.inode(), group);
+        }
+        group.add(mapping);
+      }
+    }
+    return groups;
+  }
+}

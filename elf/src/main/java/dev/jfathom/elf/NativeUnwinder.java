@@ -1,0 +1,65 @@
+package dev.jfathom.elf;
+
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.Cursor;
+import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.elf.cfi.RuleExecutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Unwinds and names the code in executable file mappings and the vDSO. A step by an unwind table is
+ * believed as it is; any other is checked.
+ */
+public final class NativeUnwinder implements FrameUnwinder {
+  private final NativeCode code;
+  private final SiteCache sites;
+  private final RuleExecutor executor;
+  private final TablelessStep tableless;
+
+  public NativeUnwinder(NativeCode code, FrameTable frames) {
+    this.code = code;
+    sites = new SiteCache(code, frames);
+    executor = new RuleExecutor(code.architecture());
+    tableless = new TablelessStep(code.architecture());
+  }
+
+  @Override
+  public boolean claims(long pc) {
+    return code.moduleAt(pc) != null;
+  }
+
+  @Override
+  public @Nullable StopReason step(Cursor cursor) {
+    long pc = cursor.frame().pc();
+    Site site = sites.at(pc, cursor.atReturnAddress());
+    if (site == null) {
+      return StopReason.UNKNOWN_CODE;
+    }
+    boolean trampoline = site.isSignalTrampoline();
+    cursor.report(sites.frameId(site, trampoline ? pc : cursor.instructionAddress()));
+    if (site.rule == null) {
+      return site.isEntryCode ? StopReason.ROOT : tableless.step(cursor);
+    }
+    StopReason reason =
+        executor.execute(site.rule, cursor.frame(), cursor.snapshot(), cursor.caller());
+    if (reason == null && trampoline) {
+      cursor.markCallerInterrupted();
+    }
+    return reason;
+  }
+
+  @Override
+  public boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
+    Site site = sites.at(candidate.pc(), true);
+    if (site == null) {
+      return false;
+    }
+    if (site.followsCall == null) {
+      site.followsCall = code.architecture().followsCall(code.memory(), candidate.pc());
+    }
+    return site.followsCall || site.isSignalTrampoline();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.jfathom.elf;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.symbols.Symbol;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the rule and the name for a pc once. A full cache starts again from empty. */
+final class SiteCache {
+  /** Just fills a hash table of 64 Ki slots; with the sites themselves, about 2.3 MB. */
+  private static final int MAX_SITES = 48_000;
+
+  private static final int MAX_RULES = 8_000;
+
+  private final NativeCode code;
+  private final FrameTable frames;
+
+  /** By instruction address, doubled, plus one for a return address. */
+  private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
+
+  private final Map<UnwindRule, UnwindRule> sharedRules = new HashMap<>();
+  private final LongIntHashMap frameIdsByFunction = new LongIntHashMap();
+  private int revision;
+
+  SiteCache(NativeCode code, FrameTable frames) {
+    this.code = code;
+    this.frames = frames;
+    revision = code.revision();
+  }
+
+  /** Null if the pc is in no module. */
+  @Nullable Site at(long pc, boolean isReturnAddress) {
+    if (revision != code.revision()) {
+      dropStale();
+    }
+    long address = isReturnAddress ? pc - 1 : pc;
+    NativeModule module = code.moduleAt(address);
+    if (module == null) {
+      return null;
+    }
+    long key = address << 1 | (isReturnAddress ? 1 : 0);
+    Site site = sites.get(key);
+    if (site == null) {
+      if (sites.size() >= MAX_SITES || sharedRules.size() >= MAX_RULES) {
+        sites.clear();
+        sharedRules.clear();
+        frameIdsByFunction.clear();
+      }
+      site = decide(module, pc, address);
+      sites.put(key, site);
+    }
+    return site;
+  }
+
+  int frameId(Site site, long address) {
+    if (site.frameId == Site.UNNAMED) {
+      site.frameId = name(site.module, symbolAt(site, address));
+    }
+    return site.frameId;
+  }
+
+  private Site decide(NativeModule module, long pc, long address) {
+    Image image = null;
+    try {
+      image = module.image();
+      if (image != null) {
+        // A handler returns to the first byte of a trampoline, with no call before it.
+        boolean byPc = pc == address || image.isSignalTrampoline(pc);
+        UnwindRule rule = image.ruleAt(byPc ? pc : address, code.architecture());
+        return rule == null
+            ? new Site(module, image, null, image.isEntryCode(address))
+            : new Site(module, image, sharedRules.computeIfAbsent(rule, same -> same), false);
+      }
+    } catch (InternalError truncatedWhileMapped) {
+      // The code is then like any other without a table.
+    }
+    return new Site(module, image, null, false);
+  }
+
+  private static @Nullable Symbol symbolAt(Site site, long address) {
+    try {
+      return site.image == null ? null : site.image.symbolAt(address);
+    } catch (InternalError truncatedWhileMapped) {
+      return null;
+    }
+  }
+
+  private int name(NativeModule module, @Nullable Symbol symbol) {
+    if (symbol == null) {
+      return frames.intern(Frame.of(FrameKind.NATIVE, new Routine(module.fileName(), "", "", "")));
+    }
+    int id = frameIdsByFunction.getOrDefault(symbol.address(), Site.UNNAMED);
+    if (id == Site.UNNAMED) {
+      id = frames.intern(frameOf(module, symbol));
+      frameIdsByFunction.put(symbol.address(), id);
+    }
+    return id;
+  }
+
+  private static Frame frameOf(NativeModule module, Symbol symbol) {
+    String name = symbol.pltEntry() ? symbol.name().concat("@plt") : symbol.name();
+    return Frame.of(
+        name.startsWith("_Z") ? FrameKind.CPP : FrameKind.NATIVE,
+        new Routine(module.fileName(), name, "", ""));
+  }
+
+  private void dropStale() {
+    revision = code.revision();
+    frameIdsByFunction.clear();
+    sites.removeAll(
+        (long key, Site site) ->
+            !site.module.equals(code.moduleAt(key >>> 1)) || !site.module.stillHas(site.image));
+  }
+}

@@ -1,0 +1,32 @@
+package dev.jfathom.elf.file;
+
+/** A program header. {@code fileSize} leaves out the zero-filled tail. */
+public record Segment(long type, long flags, long offset, long address, long fileSize) {
+  public static final long LOAD = 1;
+  public static final long DYNAMIC = 2;
+  public static final long INTERP = 3;
+  public static final long NOTE = 4;
+  public static final long GNU_EH_FRAME = 0x6474e550;
+
+  private static final long FLAG_EXECUTE = 1;
+
+  static Segment read(ByteReader in) {
+    boolean flagsFirst = in.wordSize() == Long.BYTES;
+    long type = in.u32();
+    long flags = flagsFirst ? in.u32() : 0;
+    long offset = in.word();
+    long address = in.word();
+    in.skip(in.wordSize()); // p_paddr
+    long fileSize = in.word();
+    in.skip(in.wordSize()); // p_memsz
+    return new Segment(type, flagsFirst ? flags : in.u32(), offset, address, fileSize);
+  }
+
+  public boolean isCode() {
+    return type == LOAD && (flags & FLAG_EXECUTE) != 0;
+  }
+
+  boolean loads(long target) {
+    return type == LOAD && Long.compareUnsigned(target - address, fileSize) < 0;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.jfathom.elf.symbols;
+
+import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.file.MalformedElfException;
+import dev.jfathom.elf.file.Section;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the symbols of one file, by link-time address. A table is opened only when those before it
+ * have no answer, and a damaged one counts as absent.
+ */
+public final class Symbols {
+  /** From the fullest to the scantiest. */
+  private enum Source {
+    SYMTAB,
+    DEBUG_FILE,
+    DYNSYM,
+    MINI_DEBUG_INFO
+  }
+
+  private final ElfFile elf;
+  private final List<Path> debugRoots;
+  private final @Nullable DynamicSymbols exported;
+  private final Map<Source, Optional<SymbolTable>> tables = new EnumMap<>(Source.class);
+  private final Map<Source, FunctionIndex> indexes = new EnumMap<>(Source.class);
+
+  /** Debug files are looked for in {@code usr/lib/debug} under each of the roots. */
+  public Symbols(ElfFile elf, List<Path> debugRoots) {
+    this.elf = elf;
+    this.debugRoots = debugRoots;
+    exported = openExported(elf);
+  }
+
+  /** The function or PLT entry that holds the address. */
+  public @Nullable Symbol at(long address) {
+    try {
+      Symbol entry = new Plt(elf, this::functionAt).find(address);
+      return entry != null ? entry : functionAt(address);
+    } catch (MalformedElfException e) {
+      return null;
+    }
+  }
+
+  /** Looks in the hash table of {@code .dynsym} only, which takes microseconds. */
+  public OptionalLong exportedAddressOf(String name) {
+    try {
+      return exported == null ? OptionalLong.empty() : exported.lookUp(name);
+    } catch (MalformedElfException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  /** Finds code or data; a name that is not exported costs a pass through every table. */
+  public OptionalLong addressOf(String name) {
+    OptionalLong address = exportedAddressOf(name);
+    for (Source source : Source.values()) {
+      SymbolTable table = address.isPresent() || source == Source.DYNSYM ? null : table(source);
+      if (table != null) {
+        address = table.search(name);
+      }
+    }
+    return address;
+  }
+
+  private @Nullable Symbol functionAt(long address) {
+    for (Source source : Source.values()) {
+      SymbolTable table = table(source);
+      if (table != null) {
+        Symbol symbol = indexes.computeIfAbsent(source, _ -> new FunctionIndex(table)).find(address);
+        if (symbol != null) {
+          return symbol;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable SymbolTable table(Source source) {
+    return tables.computeIfAbsent(source, _ -> Optional.ofNullable(open(source))).orElse(null);
+  }
+
+  private @Nullable SymbolTable open(Source source) {
+    try {
+      return switch (source) {
+        case SYMTAB -> symtabOf(elf);
+        case DEBUG_FILE -> symtabOf(DebugFiles.installed(elf, debugRoots));
+        case DYNSYM -> exported == null ? null : exported.table();
+        case MINI_DEBUG_INFO -> symtabOf(DebugFiles.embedded(elf));
+      };
+    } catch (MalformedElfException e) {
+      return null;
+    }
+  }
+
+  private static @Nullable SymbolTable symtabOf(@Nullable ElfFile file) {
+    if (file == null) {
+      return null;
+    }
+    Section section = file.section(".symtab");
+    return section == null ? null : SymbolTable.of(file, section);
+  }
+
+  private static @Nullable DynamicSymbols openExported(ElfFile elf) {
+    try {
+      return new DynamicSymbols(elf);
+    } catch (MalformedElfException e) {
+      return null;
+    }
+  }
+}

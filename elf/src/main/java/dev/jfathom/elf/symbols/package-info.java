@@ -1,0 +1,5 @@
+/** Finds the symbol for an address, and the address for a symbol. */
+@NullMarked
+package dev.jfathom.elf.symbols;
+
+import org.jspecify.annotations.NullMarked;
