@@ -114,8 +114,7 @@ final class SiteCache {
   private void dropStale() {
     revision = code.revision();
     frameIdsByFunction.clear();
-    sites.removeAll(
-        (long key, Site site) ->
-            !site.module.equals(code.moduleAt(key >>> 1)) || !site.module.stillHas(site.image));
+    sites.removeAll((long key, Site site) ->
+        !site.module.equals(code.moduleAt(key >>> 1)) || !site.module.stillHas(site.image));
   }
 }

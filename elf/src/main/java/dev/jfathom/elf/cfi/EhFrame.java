@@ -35,7 +35,9 @@ public final class EhFrame {
   public @Nullable UnwindRule ruleAt(long address, Architecture architecture) {
     Fde fde = fdeAt(address);
     try {
-      return fde == null ? null : new CfaProgram(frames, framesAddress, fde, architecture).run(address);
+      return fde == null
+          ? null
+          : new CfaProgram(frames, framesAddress, fde, architecture).run(address);
     } catch (MalformedElfException e) {
       return null;
     }

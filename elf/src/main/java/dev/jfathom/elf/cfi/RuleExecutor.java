@@ -42,25 +42,37 @@ public final class RuleExecutor {
     caller.setPc(value);
     caller.setSp(cfa);
     for (int i = 0; i < rule.restores.size(); i++) {
-      restore(rule.restores.get(i), frame, snapshot, caller);
+      restore(rule, i, frame, snapshot, caller);
     }
     return caller.has(architecture.spRegister()) ? null : StopReason.NO_CALLER;
   }
 
   private void restore(
-      UnwindRule.Restore restore, Registers frame, StackSnapshot snapshot, Registers caller) {
-    int register = restore.register();
-    if (compute(restore.recovery(), frame, snapshot) != null) {
+      UnwindRule rule, int index, Registers frame, StackSnapshot snapshot, Registers caller) {
+    int register = rule.restores.get(index).register();
+    Recovery recovery = rule.restores.get(index).recovery();
+    if (compute(recovery, frame, snapshot) != null) {
       caller.forget(register);
-    } else if (!restore.recovery().stored()) {
+    } else if (!recovery.stored()) {
       caller.set(register, value);
-    } else if (snapshot.holds(value)) {
-      caller.set(register, snapshot.word(value));
-    } else if (value >= frame.sp()) {
-      caller.forget(register);
+    } else if (rule.isSignalFrame() || !wasPopped(recovery, value, frame, snapshot)) {
+      if (snapshot.holds(value)) {
+        caller.set(register, snapshot.word(value));
+      } else {
+        caller.forget(register);
+      }
     }
-    // Otherwise the slot is below sp: compilers leave its rule in force after an epilogue has
-    // popped it, so the register already has the caller's value.
+  }
+
+  /**
+   * Compilers leave a register's rule in force after an epilogue has restored it. The slot then
+   * lies below sp. In a frame that GCC has realigned, it is given relative to the frame pointer,
+   * and so lies anywhere outside the frame once that has been restored too.
+   */
+  private boolean wasPopped(Recovery recovery, long slot, Registers frame, StackSnapshot snapshot) {
+    return recovery.expression() != null
+        ? slot < frame.sp() || slot >= cfa
+        : slot < frame.sp() && !snapshot.holds(slot);
   }
 
   private @Nullable StopReason recover(Recovery recovery, Registers frame, StackSnapshot snapshot) {

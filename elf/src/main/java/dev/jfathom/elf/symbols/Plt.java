@@ -70,7 +70,7 @@ final class Plt {
   }
 
   private @Nullable String target(ByteRange entry, long start) {
-    int at = entry.matches(0, ENDBR) ? ENDBR.length + 1 : 0;
+    long at = entry.matches(0, ENDBR) ? ENDBR.length + 1 : 0;
     at += entry.matches(at, BND) ? BND.length : 0;
     if (entry.matches(at, PUSH)) {
       return lazyTarget(entry.u32(at + PUSH.length));

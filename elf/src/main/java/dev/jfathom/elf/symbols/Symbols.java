@@ -72,7 +72,8 @@ public final class Symbols {
     for (Source source : Source.values()) {
       SymbolTable table = table(source);
       if (table != null) {
-        Symbol symbol = indexes.computeIfAbsent(source, _ -> new FunctionIndex(table)).find(address);
+        Symbol symbol =
+            indexes.computeIfAbsent(source, _ -> new FunctionIndex(table)).find(address);
         if (symbol != null) {
           return symbol;
         }
