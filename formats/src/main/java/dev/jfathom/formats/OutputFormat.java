@@ -3,6 +3,7 @@ package dev.jfathom.formats;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ProfileWriter;
+import dev.jfathom.formats.html.HtmlWriter;
 import dev.jfathom.formats.text.CollapsedWriter;
 import dev.jfathom.formats.text.TextWriter;
 import java.util.Arrays;
@@ -34,6 +35,7 @@ public final class OutputFormat {
   public static ProfileWriter named(String name) {
     return switch (name) {
       case "collapsed" -> new CollapsedWriter();
+      case "flamegraph", "html" -> new HtmlWriter();
       default ->
           new TextWriter(
               Arrays.stream(name.split(",", -1)).map(part -> section(part, name)).toList());
@@ -53,6 +55,9 @@ public final class OutputFormat {
             "cannot write %s: %s files are not supported; use .html, .collapsed, .folded or .txt"
                 .formatted(SafeText.of(file), extension));
       }
+    }
+    if (name.endsWith(".html") || name.endsWith(".htm")) {
+      return new HtmlWriter();
     }
     return name.endsWith(".collapsed") || name.endsWith(".folded")
         ? new CollapsedWriter()

@@ -30,6 +30,7 @@ public final class View {
   private final String[] names;
   private final int[] stackByRow;
   private final long[] samplesByStack;
+  private final long samplesLeftOut;
 
   private View(Profile profile, ViewOptions options, UnaryOperator<Frame> representative) {
     StackShaper shaper = new StackShaper(profile, options, representative);
@@ -39,11 +40,15 @@ public final class View {
     names = new String[frames.size()];
     Arrays.setAll(names, frame -> FrameNames.full(frames.get(frame), options));
     samplesByStack = new long[stacks.size()];
+    long leftOut = 0;
     for (int row = 0; row < stackByRow.length; row++) {
-      if (stackByRow[row] != LEFT_OUT) {
+      if (stackByRow[row] == LEFT_OUT) {
+        leftOut += profile.samples().count(row);
+      } else {
         samplesByStack[stackByRow[row]] += profile.samples().count(row);
       }
     }
+    samplesLeftOut = leftOut;
   }
 
   /** A view whose frames keep their kinds and lines. */
@@ -86,6 +91,10 @@ public final class View {
   /** All the samples that were not left out. */
   public long samples() {
     return Arrays.stream(samplesByStack).sum();
+  }
+
+  public long samplesLeftOut() {
+    return samplesLeftOut;
   }
 
   /** Replaces the list's contents with a stack's frames, innermost first. */

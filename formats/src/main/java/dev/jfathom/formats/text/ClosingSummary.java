@@ -17,23 +17,29 @@ public final class ClosingSummary {
   /** Each thread's last interval is rounded, so samples may claim a little more than was used. */
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
+  /** One line of the summary. */
+  public record Fact(String label, String text) {}
+
   private ClosingSummary() {}
 
   /** A few lines for a terminal, each ending in a newline. */
   public static String render(Quality quality, RecordingInfo info) {
-    StringBuilder text = new StringBuilder();
-    text.append("Recorded ").append(subject(info)).append('\n');
-    text.append("  Samples  ").append(samples(quality, info)).append('\n');
+    List<Fact> lines = new ArrayList<>(facts(quality, info));
+    notes(quality, info).forEach(note -> lines.add(new Fact("Note", note)));
+    return lines.stream()
+        .map(line -> "  %-7s  %s\n".formatted(line.label(), line.text()))
+        .collect(Collectors.joining("", "Recorded " + subject(info) + "\n", ""));
+  }
+
+  /** The figures that are known. */
+  public static List<Fact> facts(Quality quality, RecordingInfo info) {
+    List<Fact> facts = new ArrayList<>();
+    facts.add(new Fact("Samples", samples(quality, info)));
     if (quality.samples() > 0) {
-      text.append("  Stacks   ").append(stacks(quality)).append('\n');
+      facts.add(new Fact("Stacks", stacks(quality)));
     }
-    if (quality.cpuShare().isPresent()) {
-      text.append("  CPU      ").append(cpu(quality, info)).append('\n');
-    }
-    for (String note : notes(quality, info)) {
-      text.append("  Note     ").append(note).append('\n');
-    }
-    return text.toString();
+    quality.cpuShare().ifPresent(share -> facts.add(new Fact("CPU", cpu(share, quality, info))));
+    return facts;
   }
 
   /** As in "Demo (pid 7, HotSpot 21) for 10 s". */
@@ -43,15 +49,27 @@ public final class ClosingSummary {
         + time(info.duration());
   }
 
-  /** As in "998 (cpu every 10 ms, perf engine), none lost". */
-  public static String samples(Quality quality, RecordingInfo info) {
+  /** The recording's notes, after any that its figures call for. */
+  public static List<String> notes(Quality quality, RecordingInfo info) {
+    List<String> notes = new ArrayList<>();
+    if (quality.samples() == 0) {
+      notes.add(whyEmpty(quality, info));
+    } else if (quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE) {
+      notes.add(
+          "The samples stand for more CPU time than the target's clock shows, so trust their"
+              + " shares more than their times.");
+    }
+    info.notes().forEach(note -> notes.add(SafeText.of(note)));
+    return notes;
+  }
+
+  private static String samples(Quality quality, RecordingInfo info) {
     String source = info.event() + " every " + time(info.interval()) + ", " + info.engine();
     String lost = quality.lost() == 0 ? "none" : number(quality.lost());
     return number(quality.samples()) + " (" + SafeText.of(source) + " engine), " + lost + " lost";
   }
 
-  /** The shares of complete, guessed and incomplete stacks. There must be samples. */
-  public static String stacks(Quality quality) {
+  private static String stacks(Quality quality) {
     long all = quality.samples();
     String shares =
         percent(quality.complete(), all)
@@ -69,33 +87,14 @@ public final class ClosingSummary {
     return shares + ", " + percent(incomplete, all) + " incomplete (" + reasons + ")";
   }
 
-  /** How much of the target's CPU time the samples explain. That share must be known. */
-  public static String cpu(Quality quality, RecordingInfo info) {
-    String accounted =
-        percent(quality.cpuShare().orElseThrow())
-            + " of "
-            + time(info.targetCpuTime())
-            + " accounted for";
+  private static String cpu(double share, Quality quality, RecordingInfo info) {
+    String accounted = percent(share) + " of " + time(info.targetCpuTime()) + " accounted for";
     return quality.unsampled() == 0
         ? accounted
         : accounted
             + ", "
             + time(info.interval().multipliedBy(quality.unsampled()))
             + " shown as [unsampled]";
-  }
-
-  /** The recording's notes, after any that its figures call for. */
-  public static List<String> notes(Quality quality, RecordingInfo info) {
-    List<String> notes = new ArrayList<>();
-    if (quality.samples() == 0) {
-      notes.add(whyEmpty(quality, info));
-    } else if (quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE) {
-      notes.add(
-          "The samples stand for more CPU time than the target's clock shows, so trust their"
-              + " shares more than their times.");
-    }
-    info.notes().forEach(note -> notes.add(SafeText.of(note)));
-    return notes;
   }
 
   private static String whyEmpty(Quality quality, RecordingInfo info) {

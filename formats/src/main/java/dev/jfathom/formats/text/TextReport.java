@@ -43,7 +43,7 @@ final class TextReport {
 
   void heading() throws IOException {
     Quality quality = Quality.of(profile);
-    long leftOut = quality.samples() + quality.unsampled() - samples;
+    long leftOut = view.samplesLeftOut();
     String title = SafeText.of(options.titleFor(profile.info()) + ", " + profile.info().event());
     out.write(title + ": " + count(quality.samples(), "sample"));
     out.write(" of " + Figures.time(profile.info().interval()));
