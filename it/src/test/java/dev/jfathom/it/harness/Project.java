@@ -9,7 +9,8 @@ public final class Project {
   public static final Path ROOT = property("project.root");
   public static final Path LAUNCHER = ROOT.resolve("jfathom");
 
-  private static final Path BUILD = property("it.build");
+  /** The build folder of this module. */
+  public static final Path BUILD = property("it.build");
 
   /** The jar that this Maven run packaged. */
   public static final Path JAR =
