@@ -19,4 +19,6 @@ public interface Architecture {
 
   /** Whether the instruction that ends at this address can be a call. */
   boolean followsCall(Memory code, long address);
+
+  CodeTracer newTracer();
 }

@@ -1,6 +1,8 @@
 package dev.jfathom.core.walk;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.CallerRule;
+import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.arch.Registers;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,45 @@ public final class Cursor {
   /** Adds a frame, by its number in the frame table. Inlined frames come before their host. */
   public void report(int frameId) {
     result.add(frameId);
+  }
+
+  /** The value of an {@link Expression} in this frame; 0 if it needs something unknown. */
+  public long evaluate(long expression) {
+    int base = Expression.base(expression);
+    if (!frame.has(base)) {
+      return 0;
+    }
+    long value = frame.get(base) + Expression.offset(expression, 0);
+    for (int level = 1; level <= Expression.loads(expression); level++) {
+      if (!snapshot.holds(value)) {
+        return 0;
+      }
+      value = snapshot.word(value) + Expression.offset(expression, level);
+    }
+    return value;
+  }
+
+  /** Fills in the caller by a rule that needs no check; null unless the copy is too short. */
+  public @Nullable StopReason follow(CallerRule rule) {
+    caller.clear();
+    caller.setPc(evaluate(rule.pc()));
+    caller.setSp(evaluate(rule.sp()));
+    caller.setFp(evaluate(rule.fp()));
+    return snapshot.endsBefore(caller.sp()) ? StopReason.COPY_EXHAUSTED : null;
+  }
+
+  /** Fills in the caller by the first rule that gives a plausible one; null if there is one. */
+  public @Nullable StopReason followFirstPlausible(CallerRule[] rules) {
+    StopReason failure = StopReason.NO_CALLER;
+    for (CallerRule rule : rules) {
+      StopReason reason = follow(rule);
+      if (reason != null) {
+        failure = reason;
+      } else if (callerIsPlausible()) {
+        return null;
+      }
+    }
+    return failure;
   }
 
   /** Checks {@link #caller()} with the unwinder that knows its code. */

@@ -9,6 +9,8 @@ import dev.jfathom.core.memory.Bytes;
  * target address. Reusable: an engine fills one instance again for each sample.
  */
 public final class StackSnapshot {
+  private static final int LONGEST_FRAME = 1 << 20;
+
   private final Registers registers;
   private final int wordSize;
   private byte[] stack = new byte[0];
@@ -63,6 +65,15 @@ public final class StackSnapshot {
   /** The first address past the copy. */
   public long stackEnd() {
     return stackStart + stackLength;
+  }
+
+  /**
+   * Whether the copy stops short of an address that can be on the same stack. An address that is
+   * much further off than any frame is long is taken for junk instead.
+   */
+  public boolean endsBefore(long address) {
+    long beyond = address - stackEnd();
+    return beyond > 0 && beyond <= LONGEST_FRAME;
   }
 
   /** Whether the copy has a whole word at this address. */

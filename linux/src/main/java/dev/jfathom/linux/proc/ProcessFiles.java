@@ -69,6 +69,11 @@ public final class ProcessFiles {
     return readableFile(folder + "root" + path);
   }
 
+  /** The top of the file system that the process sees. */
+  public Path root() {
+    return Path.of(folder + "root");
+  }
+
   public int[] threads() {
     return KernelFiles.numbers(folder + "task");
   }

@@ -1,36 +1,72 @@
 package dev.jfathom.recorder.target;
 
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
-import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.capture.SampleSink;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
-/** Collects samples, without their stacks. */
+/** Walks each sample as it arrives, while its code is still there, and builds the profile. */
 public final class SampleCollector implements SampleSink, AutoCloseable {
+  /** A launched java has loaded its VM well within this time. */
+  private static final long LAUNCH_NANOS = 250_000_000;
+
+  private static final long RETRY_NANOS = 10_000_000;
+
   private final FrameTable frames = new FrameTable();
   private final StackTable stacks = new StackTable();
-  private final List<ProfiledThread> threads = new ArrayList<>();
   private final Samples samples = new Samples();
+  private final ThreadTable threads = new ThreadTable();
+  private final StackBuilder stackBuilder;
+  private final Targets targets;
+  private final boolean launched;
   private int pid;
   private long startNanos;
   private long sampleCount;
 
-  private SampleCollector() {}
-
-  public static SampleCollector attach(int pid, RecordingOptions options) {
-    return new SampleCollector();
+  private SampleCollector(RecordingOptions options, Precision.Policy policy) {
+    stackBuilder = new StackBuilder(frames, stacks, options.fullStack());
+    targets = new Targets(frames, options.fullStack(), policy);
+    launched = policy == Precision.Policy.SWITCH_ON;
   }
 
+  /**
+   * For a running process.
+   *
+   * @throws SetupException if it has a JVM that cannot be read
+   */
+  public static SampleCollector attach(int pid, RecordingOptions options) {
+    SampleCollector collector =
+        new SampleCollector(
+            options, options.precise() ? Precision.Policy.BORROW : Precision.Policy.LEAVE_ALONE);
+    Target target = collector.targets.get(pid);
+    // A VM that is being loaded at this very moment looks unsupported too.
+    while (target.lookForJvm()) {
+      LockSupport.parkNanos(RETRY_NANOS);
+      target.codeChanged();
+    }
+    if (target.refusal().isPresent()) {
+      throw target.refusal().get();
+    }
+    // Libraries may come between now and the first news of them.
+    target.codeChanged();
+    return collector;
+  }
+
+  /** For a command that is about to start. */
   public static SampleCollector forLaunch(RecordingOptions options) {
-    return new SampleCollector();
+    // Its JVM must be opened before it compiles anything. Opening ours first loads our code.
+    new Target(ProcessFiles.self().pid(), new FrameTable(), false, Precision.Policy.LEAVE_ALONE)
+        .lookForJvm();
+    return new SampleCollector(options, Precision.Policy.SWITCH_ON);
   }
 
   public void begin(int pid, long startNanos) {
@@ -38,8 +74,9 @@ public final class SampleCollector implements SampleSink, AutoCloseable {
     this.startNanos = startNanos;
   }
 
+  /** Call after each batch. True means that a JVM is starting, so the next should come at once. */
   public boolean poll() {
-    return false;
+    return targets.lookForJvms() || (launched && System.nanoTime() - startNanos < LAUNCH_NANOS);
   }
 
   public long sampleCount() {
@@ -47,56 +84,76 @@ public final class SampleCollector implements SampleSink, AutoCloseable {
   }
 
   public String runtime() {
-    return "native";
+    return targets.runtime();
   }
 
   public List<String> notes() {
-    return List.of();
+    return targets.notes();
   }
 
+  /** Adds the samples that CPU time with none would have given. */
   public void addUnsampled(String cause, int count) {
-    int root = stacks.push(StackTable.EMPTY, frames.intern(Markers.UNSAMPLED));
-    int leaf = frames.intern(dev.jfathom.core.frame.Frame.marker(cause));
-    samples.add(0, thread(pid, pid), stacks.push(root, leaf), count);
+    samples.add(0, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
   }
 
   public Profile finish(RecordingInfo info) {
-    return new Profile(info, frames, stacks, threads, samples);
+    return new Profile(info, frames, stacks, threads.threads(), samples);
   }
 
   @Override
-  public void batchStarted() {}
+  public void batchStarted() {
+    targets.advanced();
+  }
 
   @Override
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
-    int thread = thread(snapshot.pid(), snapshot.tid());
-    samples.add(snapshot.timeNanos() - startNanos, thread, StackTable.EMPTY, 1);
+    Target target = targets.get(snapshot.pid());
+    int stack = stackBuilder.intern(target.walk(snapshot), kernelChain, kernelDepth);
+    int thread = threads.numberOf(target, snapshot.tid(), snapshot.timeNanos());
+    samples.add(snapshot.timeNanos() - startNanos, thread, stack, 1);
     sampleCount++;
   }
 
   @Override
-  public void codeMapped(int pid, String path) {}
-
-  @Override
-  public void execed(int pid) {}
-
-  @Override
-  public void threadNamed(int pid, int tid, String comm) {}
-
-  @Override
-  public void threadStarted(int pid, int tid, int parentTid) {}
-
-  @Override
-  public void threadExited(int pid, int tid) {}
-
-  @Override
-  public void close() {}
-
-  private int thread(int pid, int tid) {
-    ProfiledThread thread = new ProfiledThread(pid, tid, "");
-    if (!threads.contains(thread)) {
-      threads.add(thread);
+  public void codeMapped(int pid, String path) {
+    if (ProcessFiles.fileName(path).equals(HotSpotVm.LIBRARY)) {
+      targets.get(pid);
     }
-    return threads.indexOf(thread);
+    // A growing code cache maps anonymous memory all the time, and is no library.
+    if (!path.isEmpty()) {
+      targets.codeChanged(pid);
+    }
+  }
+
+  @Override
+  public void execed(int pid) {
+    targets.drop(pid);
+  }
+
+  @Override
+  public void threadNamed(int pid, int tid, String comm) {
+    threads.renamed(tid, comm, System.nanoTime());
+  }
+
+  @Override
+  public void threadStarted(int pid, int tid, int parentTid) {
+    if (pid == tid) {
+      targets.drop(pid);
+    }
+    threads.started(tid, parentTid);
+  }
+
+  @Override
+  public void threadExited(int pid, int tid) {
+    threads.exited(tid);
+    // The first thread usually goes first when a process exits, and others still have samples.
+    if (pid == tid) {
+      targets.exiting(pid);
+    }
+  }
+
+  @Override
+  public void close() {
+    targets.release();
   }
 }

@@ -1,4 +1,6 @@
-/** Wires a target's unwinders, and collects its samples into a profile. */
+/**
+ * Opens the processes that are sampled, wires their unwinders, and turns samples into a profile.
+ */
 @NullMarked
 package dev.jfathom.recorder.target;
 

@@ -1,6 +1,7 @@
 package dev.jfathom.core.arch.x86_64;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.memory.Memory;
 
 /** x86-64 under the System V ABI. */
@@ -24,6 +25,11 @@ public enum X86_64 implements Architecture {
   public static final int R14 = 14;
   public static final int R15 = 15;
   public static final int RIP = 16;
+
+  private static final int SHORTEST_CALL = 2;
+
+  /** Without prefixes: the rest of a call is a call too. */
+  private static final int LONGEST_CALL = 7;
 
   @Override
   public int wordSize() {
@@ -57,25 +63,19 @@ public enum X86_64 implements Architecture {
 
   @Override
   public boolean followsCall(Memory code, long address) {
-    byte[] before = new byte[7];
-    if (code.read(address - before.length, before, 0, before.length) != before.length) {
-      return false;
-    }
-    if (before[2] == (byte) 0xe8) {
-      return true;
-    }
-    for (int start = 0; start < before.length - 1; start++) {
-      int modrm = before[start + 1] & 0xff;
-      if (before[start] == (byte) 0xff && (modrm >> 3 & 7) == 2) {
-        int mod = modrm >> 6;
-        boolean sib = mod != 3 && (modrm & 7) == 4;
-        int base = sib && start + 2 < before.length ? before[start + 2] & 7 : modrm & 7;
-        int displacement = mod == 1 ? 1 : mod == 2 || (mod == 0 && base == 5) ? 4 : 0;
-        if (start + 2 + (sib ? 1 : 0) + displacement == before.length) {
-          return true;
-        }
+    Instruction instruction = new Instruction();
+    for (int length = SHORTEST_CALL; length <= LONGEST_CALL; length++) {
+      if (instruction.decode(code, address - length)
+          && instruction.length == length
+          && instruction.isCall()) {
+        return true;
       }
     }
     return false;
+  }
+
+  @Override
+  public CodeTracer newTracer() {
+    return new X86Tracer();
   }
 }

@@ -1,0 +1,52 @@
+package dev.jfathom.core.arch;
+
+import dev.jfathom.core.memory.Memory;
+
+/**
+ * Works out where the caller of a frame is when no table says so: it follows the code from the
+ * frame's pc onwards, keeping registers and stack slots as {@link Expression}s of their values at
+ * that pc. Whatever a prologue has yet to save or an epilogue has already restored comes out right,
+ * because the code itself must find its way back.
+ *
+ * <p>Both sides of a branch are followed, the fall-through first. {@link #next()} pauses at each
+ * call and at each way out of the code, where the other methods describe the state.
+ */
+public interface CodeTracer {
+  /** What the trace has come to. */
+  enum Event {
+    /** A call, not yet made. The trace will go on after it. */
+    CALL,
+    RETURN,
+    /** A direct jump to other code. */
+    JUMP_OUT,
+    JUMP_BY_REGISTER,
+    /** A jump through a pointer in memory. */
+    JUMP_BY_POINTER,
+    /** A jump through an indexed table. */
+    JUMP_BY_TABLE,
+    /** Every path has been followed, or the budget is spent. */
+    END
+  }
+
+  /** Begins a trace at pc that stays within [start, end) and decodes a bounded amount of code. */
+  void start(Memory code, long pc, long start, long end, int instructionBudget);
+
+  Event next();
+
+  /** The address after the current instruction. */
+  long nextPc();
+
+  long register(int register);
+
+  /** Where a {@link Event#JUMP_BY_REGISTER} goes. */
+  long jumpTarget();
+
+  /** The word at an address, which the traced code may have stored. */
+  long load(long address);
+
+  /** The caller that a return instruction would go to now. */
+  CallerRule returnRule();
+
+  /** The caller if sp is now at the bottom of a frame whose top words are saved fp and pc. */
+  CallerRule frameRule(int frameBytes);
+}

@@ -1,0 +1,112 @@
+package dev.jfathom.hotspot;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.hotspot.heap.JavaHeap;
+import dev.jfathom.hotspot.heap.PointerFormat;
+import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.layout.VmSymbols;
+import dev.jfathom.hotspot.meta.ClassFields;
+import dev.jfathom.hotspot.thread.JavaThreads;
+import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * One HotSpot VM. Its unwinder and its threads read through one cache, which the unwinder drops
+ * when it is told that the target advanced.
+ */
+public final class HotSpotVm {
+  public static final String LIBRARY = "libjvm.so";
+
+  private static final String DEBUG_NON_SAFEPOINTS = "DebugNonSafepoints";
+  private static final String COMPRESSED_OOPS = "UseCompressedOops";
+  private static final String COMPRESSED_CLASSES = "UseCompressedClassPointers";
+  private static final String COMPACT_HEADERS = "UseCompactObjectHeaders";
+  private static final String ZGC = "UseZGC";
+  private static final String GENERATIONAL_ZGC = "ZGenerational";
+  private static final Set<String> FLAGS =
+      Set.of(
+          DEBUG_NON_SAFEPOINTS,
+          COMPRESSED_OOPS,
+          COMPRESSED_CLASSES,
+          COMPACT_HEADERS,
+          ZGC,
+          GENERATIONAL_ZGC);
+  private static final int MAX_RELEASE_LENGTH = 128;
+
+  private final Architecture architecture;
+  private final MemoryReader memory;
+  private final VmLayout layout;
+  private final Map<String, Long> flags;
+
+  private HotSpotVm(Architecture architecture, MemoryReader memory, VmLayout layout) {
+    this.architecture = architecture;
+    this.memory = memory;
+    this.layout = layout;
+    flags = layout.flags().find(memory, FLAGS);
+  }
+
+  /**
+   * Empty while the VM is starting; it has then compiled nothing yet.
+   *
+   * @throws SetupException if the VM lacks something that is needed, and also in the moment between
+   *     its library being mapped and being initialised
+   */
+  public static Optional<HotSpotVm> open(
+      Architecture architecture, Memory target, VmSymbols symbols) {
+    MemoryReader memory = new MemoryReader(target, architecture.wordSize());
+    return VmLayout.read(memory, symbols).map(vm -> new HotSpotVm(architecture, memory, vm));
+  }
+
+  /** Such as {@code HotSpot 21.0.10+7}. */
+  public String description() {
+    String release = memory.string(memory.word(layout.releaseAddress()), MAX_RELEASE_LENGTH);
+    String version = Integer.toString(layout.javaVersion());
+    if (release == null) {
+      return "HotSpot " + version;
+    }
+    return "HotSpot " + (release.startsWith(version) ? release : version + " (" + release + ")");
+  }
+
+  /** See {@link HotSpotUnwinder}. */
+  public FrameUnwinder newUnwinder(FrameTable frames, boolean endAtJavaRoot) {
+    return new HotSpotUnwinder(architecture, memory, layout, frames, endAtJavaRoot);
+  }
+
+  public JavaThreads newThreads() {
+    // Where a flag is gone, what it chose has become the only way.
+    boolean generational = layout.heap().hasGenerationalZgc && isOn(GENERATIONAL_ZGC, true);
+    PointerFormat format =
+        new PointerFormat(
+            isOn(COMPRESSED_OOPS, false),
+            isOn(COMPRESSED_CLASSES, false),
+            isOn(COMPACT_HEADERS, false),
+            generational && isOn(ZGC, false));
+    ClassFields fields = new ClassFields(memory, layout.metadata());
+    return new JavaThreads(
+        memory, layout, new JavaHeap(memory, layout.heap(), format, fields), fields);
+  }
+
+  /** Whether code that is compiled now gets debug information between safepoints too. */
+  public boolean recordsAllPositions() {
+    return isOn(DEBUG_NON_SAFEPOINTS, false);
+  }
+
+  /** The byte that turns {@link #recordsAllPositions()} on. Each compilation reads it anew. */
+  public OptionalLong allPositionsSwitch() {
+    Long address = flags.get(DEBUG_NON_SAFEPOINTS);
+    return address == null ? OptionalLong.empty() : OptionalLong.of(address);
+  }
+
+  private boolean isOn(String flag, boolean ifAbsent) {
+    Long address = flags.get(flag);
+    return address == null ? ifAbsent : memory.u8(address) != 0;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.jfathom.hotspot.cache;
+
+import com.carrotsearch.hppc.ObjectArrayList;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.memory.ReadBatch;
+
+/**
+ * Checks witnesses in batches. A walk trusts its caches and notes what it used; one read afterwards
+ * checks all of that which has not been checked since the target last ran.
+ */
+public final class Witnesses {
+  private final MemoryReader memory;
+  private final long lifeSign;
+  private final ObjectArrayList<Witness> pending = new ObjectArrayList<>();
+  private final ReadBatch batch = new ReadBatch();
+  private int round;
+
+  /** The life sign is any address that is readable for as long as the target exists. */
+  public Witnesses(MemoryReader memory, long lifeSign) {
+    this.memory = memory;
+    this.lifeSign = lifeSign;
+  }
+
+  /** A witness for something that is about to be read, and so needs no check in this round. */
+  public Witness create() {
+    return new Witness(round);
+  }
+
+  public void targetAdvanced() {
+    round++;
+    memory.forget();
+  }
+
+  /** Notes that the current walk relies on a cached object. */
+  public void use(Witness witness) {
+    if (witness.round != round) {
+      recheck(witness);
+    }
+  }
+
+  /** Notes that more was read on the strength of a cached object, after any check so far. */
+  public void recheck(Witness witness) {
+    witness.round = round;
+    if (!witness.pending) {
+      witness.pending = true;
+      pending.add(witness);
+    }
+  }
+
+  /** Checks an object at once, for a caller that is about to cache something made from it. */
+  public boolean holdsNow(Witness witness) {
+    if (witness.round != round || witness.pending) {
+      witness.round = round;
+      batch.clear();
+      witness.addRanges(batch);
+      if (readBatch()) {
+        witness.compare(batch, 0);
+      }
+    }
+    return !witness.isStale();
+  }
+
+  /** Checks what has been used since the last call; false if any of it has become stale. */
+  public boolean confirm() {
+    if (pending.isEmpty()) {
+      return true;
+    }
+    batch.clear();
+    for (int i = 0; i < pending.size(); i++) {
+      pending.get(i).addRanges(batch);
+    }
+    boolean alive = readBatch();
+    boolean held = true;
+    int range = 0;
+    for (int i = 0; i < pending.size(); i++) {
+      Witness witness = pending.get(i);
+      witness.pending = false;
+      range = alive ? witness.compare(batch, range) : 0;
+      held &= !witness.isStale();
+    }
+    pending.clear();
+    if (!held) {
+      memory.forget();
+    }
+    return held;
+  }
+
+  /** Whether the target has exited. What is cached is then all there is, and stays in use. */
+  public boolean targetIsGone() {
+    batch.clear();
+    return !readBatch();
+  }
+
+  private boolean readBatch() {
+    int last = batch.add(lifeSign, 1);
+    memory.read(batch);
+    return batch.isComplete(last);
+  }
+}

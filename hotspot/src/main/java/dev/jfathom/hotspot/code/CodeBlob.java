@@ -1,0 +1,22 @@
+package dev.jfathom.hotspot.code;
+
+import dev.jfathom.hotspot.cache.Witness;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One allocation in the code cache.
+ *
+ * @param frameBytes with the return address; 0 for a blob that has no one frame size
+ * @param nmethod null unless the blob is a compiled method or a native method's wrapper
+ */
+public record CodeBlob(
+    String name,
+    long codeStart,
+    long codeEnd,
+    int frameBytes,
+    @Nullable NMethod nmethod,
+    Witness witness) {
+  public boolean contains(long pc) {
+    return pc >= codeStart && pc < codeEnd;
+  }
+}

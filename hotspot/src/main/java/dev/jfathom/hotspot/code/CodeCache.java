@@ -1,0 +1,130 @@
+package dev.jfathom.hotspot.code;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.cache.Witnesses;
+import dev.jfathom.hotspot.layout.CodeLayout;
+import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.meta.Methods;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the blob that holds a pc, and caches blobs for as long as they are not freed. */
+public final class CodeCache {
+  /** Freed blobs may never be asked for again, so the cache starts afresh at this size. */
+  private static final int MAX_CACHED = 50_000;
+
+  private static final int MAX_NAME_LENGTH = 128;
+  private static final int MAX_FRAME_WORDS = 1 << 17;
+
+  // The segment map has a byte for each segment of a heap: how many to go back towards the start
+  // of its block, where 0 is the start itself.
+  private static final int UNUSED_SEGMENT = 0xff;
+  private static final int MAX_HOPS = 1 << 16;
+
+  private record Heap(long start, long end, long segmentMap, int segmentShift) {}
+
+  private final MemoryReader memory;
+  private final VmLayout vm;
+  private final CodeLayout layout;
+  private final Witnesses witnesses;
+  private final Methods methods;
+  private final Heap[] heaps;
+  private final LongObjectHashMap<CodeBlob> cache = new LongObjectHashMap<>();
+
+  public CodeCache(MemoryReader memory, VmLayout vm, Witnesses witnesses, Methods methods) {
+    this.memory = memory;
+    this.vm = vm;
+    this.layout = vm.code();
+    this.witnesses = witnesses;
+    this.methods = methods;
+    heaps = layout.heaps(memory).stream().map(this::readHeap).toArray(Heap[]::new);
+  }
+
+  /** Whether the address is in the space reserved for generated code. */
+  public boolean contains(long pc) {
+    return heapOf(pc) != null;
+  }
+
+  /** The live blob whose code holds the pc, or null. The caller has it confirmed after the walk. */
+  public @Nullable CodeBlob blobAt(long pc) {
+    long block = blockAt(pc);
+    if (block == 0) {
+      return null;
+    }
+    CodeBlob blob = cache.get(block);
+    if (blob == null || !witnesses.holdsNow(blob.witness())) {
+      blob = read(block);
+      if (blob == null) {
+        return null;
+      }
+      if (cache.size() >= MAX_CACHED) {
+        cache.clear();
+      }
+      cache.put(block, blob);
+    }
+    return blob.contains(pc) ? blob : null;
+  }
+
+  private Heap readHeap(long heap) {
+    return new Heap(
+        layout.spaceLow.read(memory, heap + layout.heapMemory),
+        layout.spaceHighBoundary.read(memory, heap + layout.heapMemory),
+        layout.spaceLow.read(memory, heap + layout.heapSegmentMap),
+        layout.heapSegmentShift.readInt(memory, heap));
+  }
+
+  private @Nullable Heap heapOf(long pc) {
+    for (Heap heap : heaps) {
+      if (pc >= heap.start() && pc < heap.end()) {
+        return heap;
+      }
+    }
+    return null;
+  }
+
+  private long blockAt(long pc) {
+    Heap heap = heapOf(pc);
+    if (heap == null) {
+      return 0;
+    }
+    long segment = (pc - heap.start()) >> heap.segmentShift();
+    for (int hop = 0; hop < MAX_HOPS && segment >= 0; hop++) {
+      int back = memory.u8(heap.segmentMap() + segment);
+      if (back == 0) {
+        return heap.start() + (segment << heap.segmentShift());
+      }
+      segment = back == UNUSED_SEGMENT ? -1 : segment - back;
+    }
+    return 0;
+  }
+
+  /** A freed header stays readable, and a compile id even outlives some reuse: all four count. */
+  private @Nullable CodeBlob read(long block) {
+    Witness witness = witnesses.create();
+    long blob = block + layout.blockHeaderSize;
+    if (witness.watch(memory, block, layout.blockUsed) != 1) {
+      return null;
+    }
+    String name = memory.string(witness.watch(memory, blob, layout.blobName), MAX_NAME_LENGTH);
+    long size = witness.watch(memory, blob, layout.blobSize);
+    long codeStart = layout.codeStart.read(memory, blob, blob);
+    long codeEnd = blob + layout.codeEndOffset.readInt(memory, blob);
+    int frameWords = layout.frameWords.readInt(memory, blob);
+    if (name == null
+        || codeStart <= blob
+        || codeEnd > blob + size
+        || frameWords > MAX_FRAME_WORDS) {
+      return null;
+    }
+    NMethod nmethod = null;
+    if (name.equals("nmethod") || name.equals("native nmethod")) {
+      nmethod = NMethod.read(memory, vm, methods, witness, blob, codeStart);
+      if (nmethod == null) {
+        return null;
+      }
+    }
+    int frameBytes = Math.max(0, frameWords) * memory.wordSize();
+    return new CodeBlob(name.intern(), codeStart, codeEnd, frameBytes, nmethod, witness);
+  }
+}

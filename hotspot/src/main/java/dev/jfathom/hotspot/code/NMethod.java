@@ -1,0 +1,179 @@
+package dev.jfathom.hotspot.code;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.layout.Location;
+import dev.jfathom.hotspot.layout.NMethodLayout;
+import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.meta.CompressedInts;
+import dev.jfathom.hotspot.meta.JavaMethod;
+import dev.jfathom.hotspot.meta.Methods;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled method and its debug information: sorted PcDescs, each of which describes the code
+ * that ends at its pc by a chain of scopes, from the innermost inlined method to this one.
+ *
+ * <p>The tables are read when asked for, not copied, so the blob must be confirmed afterwards.
+ */
+public final class NMethod {
+  private static final int NO_SCOPE = 0;
+  private static final int MAX_INLINE_DEPTH = 1024;
+  private static final int MAX_PC_DESCS = 1 << 20;
+  private static final int FIRST_C1_LEVEL = 1;
+  private static final int LAST_C1_LEVEL = 3;
+
+  private final MemoryReader memory;
+  private final VmLayout vm;
+  private final Methods methods;
+  private final JavaMethod method;
+  private final FrameKind kind;
+  private final long codeStart;
+  private final long callStubsStart;
+  private final long callStubsEnd;
+  private final long deoptHandler;
+  private final long methodHandleDeoptHandler;
+  private final int originalPcOffset;
+  private final NMethodLayout.Tables tables;
+  private final IntObjectHashMap<JavaMethod> methodsByIndex = new IntObjectHashMap<>(2);
+
+  private NMethod(
+      MemoryReader memory,
+      VmLayout vm,
+      Methods methods,
+      JavaMethod method,
+      long blob,
+      long codeStart) {
+    this.memory = memory;
+    this.vm = vm;
+    this.methods = methods;
+    this.method = method;
+    this.codeStart = codeStart;
+    NMethodLayout layout = vm.nmethod();
+    int level = layout.compileLevel.readInt(memory, blob);
+    boolean byC1 = level >= FIRST_C1_LEVEL && level <= LAST_C1_LEVEL;
+    kind = byC1 ? FrameKind.BASELINE : FrameKind.COMPILED;
+    callStubsStart = blob + layout.stubOffset.readInt(memory, blob);
+    callStubsEnd = blob + layout.exceptionHandlerOffset.readInt(memory, blob);
+    deoptHandler = layout.deoptHandler.read(memory, blob, blob);
+    Location second = layout.methodHandleDeoptHandler;
+    methodHandleDeoptHandler = second == null ? 0 : second.read(memory, blob, blob);
+    originalPcOffset = layout.originalPcOffset.readInt(memory, blob);
+    tables = layout.tables(memory, blob);
+  }
+
+  /** Null if the method is gone, as it is once the code is dead. */
+  static @Nullable NMethod read(
+      MemoryReader memory,
+      VmLayout vm,
+      Methods methods,
+      Witness witness,
+      long blob,
+      long codeStart) {
+    witness.watch(memory, blob, vm.nmethod().compileId);
+    JavaMethod method = methods.confirmedAt(witness.watch(memory, blob, vm.nmethod().method));
+    return method == null ? null : new NMethod(memory, vm, methods, method, blob, codeStart);
+  }
+
+  /** A wrapper has no scopes. */
+  public boolean isNativeWrapper() {
+    return method.isNative() && pcDescCount() == 0;
+  }
+
+  /** Whether the pc is in the stubs through which the method calls interpreted ones. */
+  public boolean isInCallStubs(long pc) {
+    return pc >= callStubsStart && pc < callStubsEnd;
+  }
+
+  /** Whether this is what a frame's return address is replaced with when it is deoptimised. */
+  public boolean isDeoptHandler(long pc) {
+    return (pc == deoptHandler || pc == methodHandleDeoptHandler) && !isNativeWrapper();
+  }
+
+  /** Where, in bytes above its sp, a deoptimised frame keeps the pc that was replaced. */
+  public int originalPcOffset() {
+    return originalPcOffset;
+  }
+
+  /** Whether a PcDesc has exactly this pc, as one does after every call that can see the stack. */
+  public boolean describes(long pc) {
+    long index = firstPcDescFrom(pc);
+    return index < pcDescCount() && pcOf(index) == pc;
+  }
+
+  /** This method's own frame at a bytecode. */
+  public int[] frameAt(FrameTable frames, int bytecodeIndex) {
+    return new int[] {method.frameId(frames, kind, bytecodeIndex)};
+  }
+
+  /** The frames, innermost first, of the instruction at an address; null if they are unreadable. */
+  public int @Nullable [] framesAt(FrameTable frames, long instructionAddress) {
+    int scope = NO_SCOPE;
+    long count = pcDescCount();
+    for (long i = firstPcDescFrom(instructionAddress + 1); i < count && scope == NO_SCOPE; i++) {
+      scope = vm.nmethod().pcDescScope.readInt(memory, pcDesc(i));
+    }
+    return scope == NO_SCOPE ? frameAt(frames, JavaMethod.NO_BYTECODE) : framesOf(frames, scope);
+  }
+
+  private int @Nullable [] framesOf(FrameTable frames, int innermostScope) {
+    IntArrayList ids = new IntArrayList();
+    int scope = innermostScope;
+    while (scope != NO_SCOPE) {
+      CompressedInts stream = new CompressedInts(memory, vm.metadata(), tables.scopes() + scope);
+      scope = stream.next();
+      JavaMethod scopeMethod = methodAt(stream.next());
+      // The method's entry is stored as 0 and its first bytecode as 1.
+      int bytecodeIndex = Math.max(0, stream.next() - 1);
+      if (scopeMethod == null || ids.size() == MAX_INLINE_DEPTH) {
+        return null;
+      }
+      ids.add(
+          scopeMethod.frameId(frames, scope == NO_SCOPE ? kind : FrameKind.INLINED, bytecodeIndex));
+    }
+    return ids.toArray();
+  }
+
+  private @Nullable JavaMethod methodAt(int index) {
+    JavaMethod found = methodsByIndex.get(index);
+    if (found == null && index > 0) {
+      found =
+          methods.confirmedAt(memory.word(tables.metadata() + (index - 1L) * memory.wordSize()));
+      if (found != null) {
+        methodsByIndex.put(index, found);
+      }
+    }
+    return found;
+  }
+
+  private long firstPcDescFrom(long pc) {
+    long low = 0;
+    long high = pcDescCount();
+    while (low < high) {
+      long middle = (low + high) >>> 1;
+      if (pcOf(middle) < pc) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private long pcDescCount() {
+    long count = (tables.pcDescsEnd() - tables.pcDescs()) / vm.nmethod().pcDescSize;
+    return Math.clamp(count, 0, MAX_PC_DESCS);
+  }
+
+  private long pcDesc(long index) {
+    return tables.pcDescs() + index * vm.nmethod().pcDescSize;
+  }
+
+  private long pcOf(long index) {
+    return codeStart + vm.nmethod().pcDescOffset.readInt(memory, pcDesc(index));
+  }
+}

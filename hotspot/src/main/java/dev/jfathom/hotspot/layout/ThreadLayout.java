@@ -1,0 +1,59 @@
+package dev.jfathom.hotspot.layout;
+
+import dev.jfathom.core.memory.MemoryReader;
+import java.util.function.LongConsumer;
+
+/** The list of Java threads, and what a call from the VM into Java leaves on the stack. */
+public final class ThreadLayout {
+  /** More than Linux can run; ends the walk of a list that changed under us. */
+  private static final int MAX_THREADS = 1 << 18;
+
+  public final Field osThread;
+  public final Field threadId;
+  public final int threadObject;
+
+  /** Whether {@link #threadObject} points to the reference rather than being it. */
+  public final boolean threadObjectIsHandle;
+
+  /** In a JavaCallWrapper: the sp of the previous Java frame, or 0 if there is none. */
+  public final Field wrapperLastJavaSp;
+
+  private final long listAddress;
+  private final boolean isLinkedList;
+
+  /** A linked list's next thread, or an array's elements. */
+  private final Field link;
+
+  private final int lengthOffset;
+
+  ThreadLayout(VmStructs structs) {
+    osThread = structs.field("JavaThread::_osthread", "Thread::_osthread");
+    threadId = structs.field("OSThread::_thread_id");
+    threadObject = structs.offset("JavaThread::_threadObj");
+    threadObjectIsHandle = structs.typeName("JavaThread::_threadObj").equals("OopHandle");
+    Field lastSp = structs.field("JavaFrameAnchor::_last_Java_sp");
+    wrapperLastJavaSp =
+        new Field(structs.offset("JavaCallWrapper::_anchor") + lastSp.offset(), lastSp.width());
+    isLinkedList = structs.has("Threads::_thread_list");
+    listAddress = structs.address("Threads::_thread_list", "ThreadsSMRSupport::_java_thread_list");
+    link = structs.field(isLinkedList ? "JavaThread::_next" : "ThreadsList::_threads");
+    lengthOffset = isLinkedList ? 0 : structs.offset("ThreadsList::_length");
+  }
+
+  /** Gives the address of each JavaThread. The list may change meanwhile, so some can be junk. */
+  public void forEachThread(MemoryReader memory, LongConsumer action) {
+    long list = memory.word(listAddress);
+    if (isLinkedList) {
+      long thread = list;
+      for (int i = 0; thread != 0 && i < MAX_THREADS; i++, thread = link.read(memory, thread)) {
+        action.accept(thread);
+      }
+    } else {
+      long elements = link.read(memory, list);
+      int length = Math.min(memory.s32(list + lengthOffset), MAX_THREADS);
+      for (long i = 0; i < length; i++) {
+        action.accept(memory.word(elements + i * memory.wordSize()));
+      }
+    }
+  }
+}

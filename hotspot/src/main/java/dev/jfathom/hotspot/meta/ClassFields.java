@@ -1,0 +1,70 @@
+package dev.jfathom.hotspot.meta;
+
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.layout.Field;
+import dev.jfathom.hotspot.layout.MetadataLayout;
+
+/** Finds where a Java field is in its objects, from its class's field table (fieldInfo.hpp). */
+public final class ClassFields {
+  public static final int ABSENT = -1;
+
+  private static final int MAX_FIELDS = 0xffff;
+
+  // Up to 20, an entry is six shorts: access, name, signature, initial value, offset low and high.
+  private static final int ENTRY_BYTES = 12;
+  private static final int NAME_IN_ENTRY = 2;
+  private static final int OFFSET_IN_ENTRY = 8;
+  private static final int OFFSET_TAG_BITS = 2;
+
+  /** From 21 on, each of these flags (initialised, generic, contended) adds an int to an entry. */
+  private static final int FLAGS_WITH_VALUES = 1 | 4 | 16;
+
+  private final MemoryReader memory;
+  private final MetadataLayout layout;
+  private final Symbols symbols;
+
+  public ClassFields(MemoryReader memory, MetadataLayout layout) {
+    this.memory = memory;
+    this.layout = layout;
+    symbols = new Symbols(memory, layout);
+  }
+
+  /** The offset of a field that the class itself declares, or {@link #ABSENT}. */
+  public int offsetOf(long klass, String name) {
+    long pool = layout.classConstants.read(memory, klass);
+    long table = layout.fieldTable.read(memory, klass);
+    Field count = layout.javaFieldCount;
+    return count == null
+        ? findInStream(table + layout.byteArrayData, pool, name)
+        : findInArray(table + layout.shortArrayData, count.readInt(memory, klass), pool, name);
+  }
+
+  private int findInArray(long entries, int count, long pool, String name) {
+    for (long i = 0; i < Math.min(count, MAX_FIELDS); i++) {
+      long entry = entries + i * ENTRY_BYTES;
+      if (name.equals(symbols.inPool(pool, memory.u16(entry + NAME_IN_ENTRY)))) {
+        return memory.s32(entry + OFFSET_IN_ENTRY) >> OFFSET_TAG_BITS;
+      }
+    }
+    return ABSENT;
+  }
+
+  private int findInStream(long start, long pool, String name) {
+    CompressedInts stream = new CompressedInts(memory, layout, start);
+    int count = Math.min(stream.next(), MAX_FIELDS);
+    stream.next(); // how many fields the VM added after those
+    for (int i = 0; i < count; i++) {
+      int nameIndex = stream.next();
+      stream.next(); // signature
+      int offset = stream.next();
+      stream.next(); // access flags
+      for (int extra = Integer.bitCount(stream.next() & FLAGS_WITH_VALUES); extra > 0; extra--) {
+        stream.next();
+      }
+      if (name.equals(symbols.inPool(pool, nameIndex))) {
+        return offset;
+      }
+    }
+    return ABSENT;
+  }
+}

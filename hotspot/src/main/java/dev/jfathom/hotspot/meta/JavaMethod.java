@@ -1,0 +1,63 @@
+package dev.jfathom.hotspot.meta;
+
+import com.carrotsearch.hppc.IntIntHashMap;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.hotspot.cache.Witness;
+
+/** What is kept of one Method: enough to name its frames without reading the target again. */
+public final class JavaMethod {
+  public static final int NO_BYTECODE = -1;
+
+  private static final int KIND_BITS = 4;
+
+  final Witness witness;
+  private final Routine routine;
+  private final boolean isNative;
+  private final long bytecodeStart;
+  private final int bytecodeLength;
+  private final LineTable lines;
+  private final IntIntHashMap frameIds = new IntIntHashMap(2);
+
+  JavaMethod(
+      Witness witness,
+      Routine routine,
+      boolean isNative,
+      long bytecodeStart,
+      int bytecodeLength,
+      LineTable lines) {
+    this.witness = witness;
+    this.routine = routine;
+    this.isNative = isNative;
+    this.bytecodeStart = bytecodeStart;
+    this.bytecodeLength = bytecodeLength;
+    this.lines = lines;
+  }
+
+  public boolean isNative() {
+    return isNative;
+  }
+
+  /**
+   * The index of the bytecode at an address, or {@link #NO_BYTECODE} if it is not this method's.
+   */
+  public int bytecodeIndexAt(long address) {
+    long index = address - bytecodeStart;
+    return index >= 0 && index < bytecodeLength ? (int) index : NO_BYTECODE;
+  }
+
+  /** The number of this method's frame at a bytecode. An index outside the method gives no line. */
+  @SuppressWarnings("EnumOrdinal") // only a key within this object
+  public int frameId(FrameTable frames, FrameKind kind, int bytecodeIndex) {
+    int index = bytecodeIndexAt(bytecodeStart + bytecodeIndex);
+    int key = index << KIND_BITS | kind.ordinal();
+    int id = frameIds.getOrDefault(key, -1);
+    if (id < 0) {
+      id = frames.intern(new Frame(kind, routine, lines.lineAt(index), index));
+      frameIds.put(key, id);
+    }
+    return id;
+  }
+}

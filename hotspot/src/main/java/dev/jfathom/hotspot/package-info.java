@@ -1,0 +1,5 @@
+/** Opens a HotSpot VM in a target's memory, and gives its unwinder, threads and flags. */
+@NullMarked
+package dev.jfathom.hotspot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,72 @@
+package dev.jfathom.hotspot.unwind;
+
+import dev.jfathom.core.arch.CallerRule;
+import dev.jfathom.core.arch.CodeTracer;
+import dev.jfathom.core.arch.CodeTracer.Event;
+import dev.jfathom.core.arch.Expression;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.hotspot.code.CodeBlob;
+import dev.jfathom.hotspot.code.NMethod;
+import dev.jfathom.hotspot.meta.JavaMethod;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sites in compiled methods. The VM vouches for the frame size only at calls that have a PcDesc.
+ * From any other pc the code is traced to such a call or to the method's exit, which covers
+ * prologues, epilogues, and the temporaries that intrinsics and barriers push.
+ */
+record CompiledSites(Tracing tracing, FrameTable frames) {
+  /** What is pushed within a method's body is popped again well within this many instructions. */
+  private static final int BUDGET = 200;
+
+  /** A wrapper has no described call, so the trace must reach its end. */
+  private static final int WRAPPER_BUDGET = 2000;
+
+  /** Null if the debug information cannot be read. */
+  @Nullable Site at(CodeBlob blob, NMethod nmethod, long pc, boolean isReturnAddress) {
+    if (isReturnAddress && nmethod.describes(pc)) {
+      int[] ids = nmethod.framesAt(frames, pc - 1);
+      return ids == null ? null : RuleSite.certain(ids, tracing.wholeFrameRule(blob));
+    }
+    if (isReturnAddress && !tracing.followsCall(pc)) {
+      return DeadEnd.NOT_A_CALLER;
+    }
+    if (!isReturnAddress && nmethod.isInCallStubs(pc)) {
+      // The call has been made, so this method is the caller and its frame comes next.
+      return RuleSite.candidates(
+          RuleSite.NO_FRAMES, List.of(tracing.start(blob, pc, 0).returnRule()));
+    }
+    List<CallerRule> rules = trace(blob, nmethod, pc);
+    // In a prologue or an epilogue the nearest PcDesc is unrelated, and may be an inlined method's.
+    int[] ids =
+        isFrameMissing(blob, rules.getFirst())
+            ? nmethod.frameAt(frames, JavaMethod.NO_BYTECODE)
+            : nmethod.framesAt(frames, isReturnAddress ? pc - 1 : pc);
+    return ids == null ? null : RuleSite.candidates(ids, rules);
+  }
+
+  private List<CallerRule> trace(CodeBlob blob, NMethod nmethod, long pc) {
+    CodeTracer tracer =
+        tracing.start(blob, pc, nmethod.isNativeWrapper() ? WRAPPER_BUDGET : BUDGET);
+    for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
+      if (event == Event.CALL && !nmethod.describes(tracer.nextPc())) {
+        continue;
+      }
+      CallerRule inFrame = tracer.frameRule(blob.frameBytes());
+      return switch (event) {
+        case RETURN -> List.of(tracer.returnRule());
+        case CALL, JUMP_BY_TABLE -> List.of(inFrame);
+        // A tail call, unless it leads to the exception or deoptimisation blob.
+        default -> List.of(tracer.returnRule(), inFrame);
+      };
+    }
+    return List.of(tracing.wholeFrameRule(blob));
+  }
+
+  private boolean isFrameMissing(CodeBlob blob, CallerRule rule) {
+    return Expression.base(rule.sp()) == tracing.architecture().spRegister()
+        && Expression.loads(rule.sp()) == 0
+        && Expression.offset(rule.sp(), 0) < blob.frameBytes();
+  }
+}

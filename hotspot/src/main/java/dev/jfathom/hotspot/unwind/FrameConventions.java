@@ -1,0 +1,40 @@
+package dev.jfathom.hotspot.unwind;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.x86_64.X86_64;
+
+/**
+ * The registers and frame slots that HotSpot's generated code uses on one CPU (frame_x86.hpp and
+ * its siblings); the VM exports few of them. Slots count words from fp. An interpreted frame:
+ *
+ * <pre>
+ *  1  return address
+ *  0  caller's fp
+ * -1  caller's sp, which is not just above: adapters and locals lie between
+ * -3  Method
+ * -8  bytecode pointer, as of the last call (-7 in Java 8)
+ * </pre>
+ *
+ * @param senderSpRegister carries the caller's sp into the interpreter and through adapters
+ * @param exceptionPcRegister carries the return address while an exception is passed to a caller
+ * @param callWrapperSlot in the call stub's frame, points to the VM's JavaCallWrapper
+ */
+record FrameConventions(
+    int methodRegister,
+    int bytecodeRegister,
+    int senderSpRegister,
+    int exceptionPcRegister,
+    int bytecodeSlot,
+    int callWrapperSlot) {
+  static final int RETURN_ADDRESS_SLOT = 1;
+  static final int SENDER_SP_SLOT = -1;
+  static final int METHOD_SLOT = -3;
+
+  static FrameConventions of(Architecture architecture, int javaVersion) {
+    if (architecture != X86_64.INSTANCE) {
+      throw new IllegalArgumentException("HotSpot's frames are not known for " + architecture);
+    }
+    return new FrameConventions(
+        X86_64.RBX, X86_64.R13, X86_64.R13, X86_64.RDX, javaVersion == 8 ? -7 : -8, -6);
+  }
+}

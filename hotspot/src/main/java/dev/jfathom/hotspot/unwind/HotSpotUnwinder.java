@@ -1,0 +1,79 @@
+package dev.jfathom.hotspot.unwind;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.Cursor;
+import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.hotspot.cache.Witnesses;
+import dev.jfathom.hotspot.code.CodeCache;
+import dev.jfathom.hotspot.code.StubNames;
+import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.meta.Methods;
+import org.jspecify.annotations.Nullable;
+
+/** Unwinds all code that the VM generated: the interpreter, compiled methods and stubs. */
+public final class HotSpotUnwinder implements FrameUnwinder {
+  private final Witnesses witnesses;
+  private final CodeCache codeCache;
+  private final Sites sites;
+
+  /**
+   * Reads nothing but the code heaps' bounds until the first walk.
+   *
+   * @param endAtJavaRoot whether a thread's first Java frame counts as its root
+   */
+  public HotSpotUnwinder(
+      Architecture architecture,
+      MemoryReader memory,
+      VmLayout vm,
+      FrameTable frames,
+      boolean endAtJavaRoot) {
+    witnesses = new Witnesses(memory, vm.releaseAddress());
+    Methods methods = new Methods(memory, vm.metadata(), witnesses);
+    codeCache = new CodeCache(memory, vm, witnesses, methods);
+    FrameConventions conventions = FrameConventions.of(architecture, vm.javaVersion());
+    sites =
+        new Sites(
+            vm,
+            codeCache,
+            new StubNames(memory, vm.code(), codeCache),
+            methods,
+            witnesses,
+            new Tracing(architecture, conventions, memory, architecture.newTracer()),
+            frames,
+            endAtJavaRoot);
+  }
+
+  @Override
+  public boolean claims(long pc) {
+    return codeCache.contains(pc);
+  }
+
+  @Override
+  public @Nullable StopReason step(Cursor cursor) {
+    Site site = sites.at(cursor.frame().pc(), cursor.atReturnAddress());
+    StopReason reason = site == null ? StopReason.STALE_CODE : site.step(cursor);
+    boolean missedSomething = reason == StopReason.STALE_CODE || reason == StopReason.NO_CALLER;
+    return missedSomething && witnesses.targetIsGone() ? StopReason.UNREADABLE_MEMORY : reason;
+  }
+
+  @Override
+  public boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
+    Site site = sites.at(candidate.pc(), true);
+    return site != null && site.canBeCaller(candidate, snapshot);
+  }
+
+  @Override
+  public void targetAdvanced() {
+    witnesses.targetAdvanced();
+  }
+
+  @Override
+  public boolean confirmCaches() {
+    return witnesses.confirm();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.jfathom.hotspot.unwind;
+
+import static dev.jfathom.hotspot.unwind.FrameConventions.METHOD_SLOT;
+import static dev.jfathom.hotspot.unwind.FrameConventions.RETURN_ADDRESS_SLOT;
+import static dev.jfathom.hotspot.unwind.FrameConventions.SENDER_SP_SLOT;
+
+import dev.jfathom.core.arch.CallerRule;
+import dev.jfathom.core.arch.CodeTracer;
+import dev.jfathom.core.arch.CodeTracer.Event;
+import dev.jfathom.core.arch.Expression;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.hotspot.code.CodeBlob;
+import dev.jfathom.hotspot.meta.Methods;
+
+/**
+ * Tells the three states of the interpreter apart by what the code goes on to do with fp. If it
+ * points fp at the stack, a frame is yet to be built. If it returns with fp untouched, there is no
+ * frame, or none any more. Otherwise fp is at the running method's frame.
+ */
+final class InterpreterSites {
+  /** Longer than any path from a method's entry to its first bytecode. */
+  private static final int BUDGET = 400;
+
+  private final Tracing tracing;
+  private final Methods methods;
+  private final FrameTable frames;
+  private final InterpretedSite inFrame;
+
+  InterpreterSites(Tracing tracing, Methods methods, FrameTable frames) {
+    this.tracing = tracing;
+    this.methods = methods;
+    this.frames = frames;
+    inFrame =
+        new InterpretedSite(
+            tracing.conventions(), tracing.architecture().wordSize(), methods, frames);
+  }
+
+  Site at(CodeBlob interpreter, long pc, boolean isReturnAddress) {
+    if (isReturnAddress && !tracing.followsCall(pc)) {
+      return inFrame; // where a Java method returns to: the interpreter pushed this address itself
+    }
+    int fpRegister = tracing.architecture().fpRegister();
+    CodeTracer tracer = tracing.start(interpreter, pc, BUDGET);
+    for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
+      long fp = tracer.register(fpRegister);
+      if (fp != Expression.register(fpRegister)) {
+        boolean popped = Expression.base(fp) == fpRegister;
+        return popped ? inFrame : beforeFrame(tracer, fp);
+      }
+      if (event == Event.RETURN || event == Event.JUMP_BY_REGISTER) {
+        return RuleSite.candidates(RuleSite.NO_FRAMES, tracing.exitRules(event));
+      }
+      if (event == Event.JUMP_BY_TABLE || event == Event.JUMP_BY_POINTER) {
+        return inFrame;
+      }
+    }
+    return inFrame;
+  }
+
+  private Site beforeFrame(CodeTracer tracer, long fp) {
+    CallerRule rule =
+        new CallerRule(
+            slot(tracer, fp, RETURN_ADDRESS_SLOT),
+            slot(tracer, fp, SENDER_SP_SLOT),
+            slot(tracer, fp, 0));
+    return new MethodEntrySite(slot(tracer, fp, METHOD_SLOT), rule, methods, frames);
+  }
+
+  private long slot(CodeTracer tracer, long fp, int slot) {
+    return tracer.load(Expression.plus(fp, (long) slot * tracing.architecture().wordSize()));
+  }
+}

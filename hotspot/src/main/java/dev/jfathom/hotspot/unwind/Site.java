@@ -1,0 +1,18 @@
+package dev.jfathom.hotspot.unwind;
+
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.walk.Cursor;
+import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import org.jspecify.annotations.Nullable;
+
+/** How to unwind the frames that stand at one pc. The contracts are {@link FrameUnwinder}'s. */
+interface Site {
+  @Nullable StopReason step(Cursor cursor);
+
+  /** Asked only of a site that was made for a return address. */
+  default boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
+    return true;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.jfathom.hotspot.unwind;
+
+import com.carrotsearch.hppc.BitMixer;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.cache.Witnesses;
+import dev.jfathom.hotspot.code.CodeBlob;
+import dev.jfathom.hotspot.code.CodeCache;
+import dev.jfathom.hotspot.code.NMethod;
+import dev.jfathom.hotspot.code.StubNames;
+import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.meta.Methods;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the site for a pc, and keeps a fixed number of them. */
+final class Sites {
+  /**
+   * Return addresses recur in every walk, while most sampled pcs are seen once. They have separate
+   * tables so that the second kind does not push out the first.
+   */
+  private static final int RETURN_SLOTS = 1 << 15;
+
+  private static final int SAMPLED_SLOTS = 1 << 13;
+
+  private record Entry(long pc, Witness witness, Site site) {}
+
+  private final @Nullable Entry[] returnSites = new Entry[RETURN_SLOTS];
+  private final @Nullable Entry[] sampledSites = new Entry[SAMPLED_SLOTS];
+  private final VmLayout vm;
+  private final CodeCache codeCache;
+  private final Witnesses witnesses;
+  private final Tracing tracing;
+  private final InterpreterSites interpreterSites;
+  private final CompiledSites compiledSites;
+  private final StubSites stubSites;
+  private final boolean endAtJavaRoot;
+
+  Sites(
+      VmLayout vm,
+      CodeCache codeCache,
+      StubNames stubNames,
+      Methods methods,
+      Witnesses witnesses,
+      Tracing tracing,
+      FrameTable frames,
+      boolean endAtJavaRoot) {
+    this.vm = vm;
+    this.codeCache = codeCache;
+    this.witnesses = witnesses;
+    this.tracing = tracing;
+    this.endAtJavaRoot = endAtJavaRoot;
+    interpreterSites = new InterpreterSites(tracing, methods, frames);
+    compiledSites = new CompiledSites(tracing, frames);
+    stubSites = new StubSites(tracing, stubNames, frames);
+  }
+
+  /** Null if there is no live code at the pc. */
+  @Nullable Site at(long pc, boolean isReturnAddress) {
+    @Nullable Entry[] table = isReturnAddress ? returnSites : sampledSites;
+    // Two ways, so that two hot sites that collide do not evict each other for ever.
+    int slot = BitMixer.mixPhi(pc) & (table.length - 2);
+    Entry entry = table[slot];
+    if (entry == null || entry.pc() != pc) {
+      entry = table[slot + 1];
+    }
+    if (entry != null && entry.pc() == pc && !entry.witness().isStale()) {
+      witnesses.use(entry.witness());
+      return entry.site();
+    }
+    CodeBlob blob = codeCache.blobAt(isReturnAddress ? pc - 1 : pc);
+    Site site = blob == null ? null : create(blob, pc, isReturnAddress);
+    if (blob != null && site != null) {
+      witnesses.recheck(blob.witness());
+      table[slot + 1] = table[slot];
+      table[slot] = new Entry(pc, blob.witness(), site);
+    }
+    return site;
+  }
+
+  private @Nullable Site create(CodeBlob blob, long pc, boolean isReturnAddress) {
+    NMethod nmethod = blob.nmethod();
+    if (nmethod != null) {
+      return nmethod.isDeoptHandler(pc)
+          ? new DeoptimizedSite(blob, nmethod, this)
+          : compiledSites.at(blob, nmethod, pc, isReturnAddress);
+    }
+    if (blob.name().equals("Interpreter")) {
+      return interpreterSites.at(blob, pc, isReturnAddress);
+    }
+    Site stub = stubSites.at(blob, pc, isReturnAddress);
+    if (isReturnAddress && pc == vm.callStubReturnAddress()) {
+      int wrapperSlot = tracing.conventions().callWrapperSlot() * tracing.architecture().wordSize();
+      return new CallStubSite(
+          stub, wrapperSlot, vm.threads().wrapperLastJavaSp.offset(), endAtJavaRoot);
+    }
+    return stub;
+  }
+}

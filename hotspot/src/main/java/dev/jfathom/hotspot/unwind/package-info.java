@@ -1,0 +1,8 @@
+/**
+ * HotSpot's frames. Each pc is turned into a {@link dev.jfathom.hotspot.unwind.Site} once, which
+ * then unwinds every frame that stands there.
+ */
+@NullMarked
+package dev.jfathom.hotspot.unwind;
+
+import org.jspecify.annotations.NullMarked;

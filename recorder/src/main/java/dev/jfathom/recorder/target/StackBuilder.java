@@ -1,0 +1,53 @@
+package dev.jfathom.recorder.target;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.profile.Markers;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.WalkedStack;
+
+/** Interns a walk's frames, root first, above the marker that the walk deserves. */
+final class StackBuilder {
+  private final FrameTable frames;
+  private final StackTable stacks;
+  private final KernelFrames kernelFrames;
+  private final boolean fullStack;
+
+  StackBuilder(FrameTable frames, StackTable stacks, boolean fullStack) {
+    this.frames = frames;
+    this.stacks = stacks;
+    this.fullStack = fullStack;
+    kernelFrames = new KernelFrames(frames);
+  }
+
+  int intern(WalkedStack walked, long[] kernelChain, int kernelDepth) {
+    int stack = StackTable.EMPTY;
+    int depth = walked.depth();
+    if (walked.stopReason() != StopReason.ROOT) {
+      stack = stacks.push(stack, frames.intern(Markers.incomplete(walked.stopReason())));
+    } else {
+      stack = walked.guessed() ? stacks.push(stack, frames.intern(Markers.GUESSED)) : stack;
+      depth = fullStack ? depth : depthFromJavaRoot(walked);
+    }
+    for (int i = depth - 1; i >= 0; i--) {
+      stack = stacks.push(stack, walked.frame(i));
+    }
+    return kernelFrames.push(stacks, stack, kernelChain, kernelDepth);
+  }
+
+  int unsampled(String cause) {
+    int root = stacks.push(StackTable.EMPTY, frames.intern(Markers.UNSAMPLED));
+    return stacks.push(root, frames.intern(Frame.marker(cause)));
+  }
+
+  /** Leaves out what called the thread's first Java frame, if it has one. */
+  private int depthFromJavaRoot(WalkedStack walked) {
+    for (int i = walked.depth() - 1; i >= 0; i--) {
+      if (frames.get(walked.frame(i)).kind().isJava()) {
+        return i + 1;
+      }
+    }
+    return walked.depth();
+  }
+}

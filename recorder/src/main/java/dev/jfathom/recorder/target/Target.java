@@ -1,0 +1,174 @@
+package dev.jfathom.recorder.target;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.core.walk.Walker;
+import dev.jfathom.elf.NativeCode;
+import dev.jfathom.elf.NativeModule;
+import dev.jfathom.elf.NativeUnwinder;
+import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.thread.JavaThreads;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.Stat;
+import dev.jfathom.linux.process.ProcessMemory;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process running one program, with the unwinders for what it has loaded. It is a native
+ * program until a JVM is found in it.
+ */
+final class Target {
+  private static final Architecture ARCHITECTURE = X86_64.INSTANCE;
+
+  /** A JVM needs some tens of milliseconds from being loaded to compiling its first method. */
+  private static final long JVM_START_NANOS = 500_000_000;
+
+  /** What is known once the VM is up. */
+  record Jvm(String description, JavaThreads threads, Precision precision) {}
+
+  private final ProcessFiles files;
+  private final ProcessMemory memory;
+  private final FrameTable frames;
+  private final boolean fullStack;
+  private final Precision.Policy precisionPolicy;
+  private final long startTime;
+  private final NativeCode code;
+  private final FrameUnwinder nativeUnwinder;
+  private Walker walker;
+  private boolean codeChanged;
+  private boolean advanced;
+  private boolean gone;
+  private @Nullable Backoff jvmAttempts;
+  private @Nullable SetupException refusal;
+  private @Nullable Jvm jvm;
+
+  Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
+    this.frames = frames;
+    this.fullStack = fullStack;
+    this.precisionPolicy = precisionPolicy;
+    files = new ProcessFiles(pid);
+    memory = new ProcessMemory(pid);
+    startTime = startTime();
+    code = new NativeCode(ARCHITECTURE, memory, new ProcessImages(files));
+    nativeUnwinder = new NativeUnwinder(code, frames);
+    walker = new Walker(ARCHITECTURE, frames, List.of(nativeUnwinder));
+    noticeJvmLibrary();
+  }
+
+  ProcessFiles files() {
+    return files;
+  }
+
+  @Nullable Jvm jvm() {
+    return jvm;
+  }
+
+  /** Why the last attempt to open a JVM that is loaded failed. */
+  Optional<SetupException> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+
+  /** The process has mapped code since the mappings were read. */
+  void codeChanged() {
+    codeChanged = true;
+  }
+
+  /** The process has run since the last walk. */
+  void advanced() {
+    advanced = true;
+  }
+
+  /** Opens the JVM if one has come up. Returns whether one is about to, and worth waiting for. */
+  boolean lookForJvm() {
+    if (jvm != null) {
+      return false;
+    }
+    refreshCode();
+    long now = System.nanoTime();
+    if (jvmAttempts == null) {
+      return false;
+    }
+    boolean young = jvmAttempts.age(now) < JVM_START_NANOS;
+    if (young || jvmAttempts.isDue(now)) {
+      jvmLibrary().ifPresent(this::openJvm);
+    }
+    return jvm == null && young;
+  }
+
+  /** The result is valid until the next walk. */
+  WalkedStack walk(StackSnapshot snapshot) {
+    if (advanced) {
+      advanced = false;
+      lookForJvm();
+      walker.targetAdvanced();
+      if (jvm != null) {
+        jvm.threads().targetAdvanced();
+      }
+    }
+    refreshCode();
+    return walker.walk(snapshot);
+  }
+
+  /** Whether the process was already gone at the previous call. */
+  boolean wasGoneBefore() {
+    boolean before = gone;
+    gone = memory.access() == ProcessMemory.Access.GONE;
+    return before;
+  }
+
+  /** Undoes the one change that may have been made to the process. */
+  void release() {
+    if (jvm != null && startTime() == startTime) {
+      jvm.precision().giveBack();
+    }
+  }
+
+  private void refreshCode() {
+    if (codeChanged) {
+      codeChanged = false;
+      code.refresh();
+      noticeJvmLibrary();
+    }
+  }
+
+  private void noticeJvmLibrary() {
+    if (jvmAttempts == null && jvmLibrary().isPresent()) {
+      jvmAttempts = new Backoff(System.nanoTime());
+    }
+  }
+
+  private Optional<NativeModule> jvmLibrary() {
+    return code.modules().stream().filter(m -> m.fileName().equals(HotSpotVm.LIBRARY)).findFirst();
+  }
+
+  private void openJvm(NativeModule library) {
+    try {
+      HotSpotVm.open(ARCHITECTURE, memory, library::addressOf).ifPresent(this::wire);
+      refusal = null;
+    } catch (SetupException unsupportedOrNotYetLoaded) {
+      // A process that has exited tells nothing about its JVM.
+      if (memory.access() != ProcessMemory.Access.GONE) {
+        refusal = unsupportedOrNotYetLoaded;
+      }
+    }
+  }
+
+  private void wire(HotSpotVm vm) {
+    Precision precision = new Precision(vm, memory, precisionPolicy);
+    jvm = new Jvm(vm.description(), vm.newThreads(), precision);
+    walker =
+        new Walker(
+            ARCHITECTURE, frames, List.of(vm.newUnwinder(frames, !fullStack), nativeUnwinder));
+  }
+
+  private long startTime() {
+    return files.stat().map(Stat::startNanos).orElse(-1L);
+  }
+}

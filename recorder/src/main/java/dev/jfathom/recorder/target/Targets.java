@@ -1,0 +1,105 @@
+package dev.jfathom.recorder.target;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.frame.FrameTable;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The processes of one recording: the target, and whatever it starts. */
+final class Targets {
+  private final FrameTable frames;
+  private final boolean fullStack;
+  private final Precision.Policy precisionPolicy;
+  private final IntObjectHashMap<Target> byPid = new IntObjectHashMap<>();
+  private final List<Target> live = new ArrayList<>();
+  private final IntArrayList exiting = new IntArrayList();
+  private final Set<String> runtimes = new LinkedHashSet<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  Targets(FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
+    this.frames = frames;
+    this.fullStack = fullStack;
+    this.precisionPolicy = precisionPolicy;
+  }
+
+  /** Opens the process when it is first asked for. */
+  Target get(int pid) {
+    Target target = byPid.get(pid);
+    if (target == null) {
+      target = new Target(pid, frames, fullStack, precisionPolicy);
+      byPid.put(pid, target);
+      live.add(target);
+    }
+    return target;
+  }
+
+  void codeChanged(int pid) {
+    Target target = byPid.get(pid);
+    if (target != null) {
+      target.codeChanged();
+    }
+  }
+
+  /** The process has ended, or runs another program now. */
+  void drop(int pid) {
+    Target target = byPid.remove(pid);
+    if (target != null) {
+      live.remove(target);
+      describe(target);
+    }
+  }
+
+  /** The process is dropped once it is gone and its last samples have been read. */
+  void exiting(int pid) {
+    if (byPid.containsKey(pid)) {
+      exiting.add(pid);
+    }
+  }
+
+  void advanced() {
+    for (int i = exiting.size() - 1; i >= 0; i--) {
+      Target target = byPid.get(exiting.get(i));
+      if (target == null || target.wasGoneBefore()) {
+        drop(exiting.removeAt(i));
+      }
+    }
+    for (int i = 0; i < live.size(); i++) {
+      live.get(i).advanced();
+    }
+  }
+
+  /** See {@link Target#lookForJvm()}. */
+  boolean lookForJvms() {
+    boolean starting = false;
+    for (int i = 0; i < live.size(); i++) {
+      starting |= live.get(i).lookForJvm();
+    }
+    return starting;
+  }
+
+  String runtime() {
+    live.forEach(this::describe);
+    return runtimes.isEmpty() ? "native" : String.join(", ", runtimes);
+  }
+
+  List<String> notes() {
+    live.forEach(this::describe);
+    return List.copyOf(notes);
+  }
+
+  void release() {
+    live.forEach(Target::release);
+  }
+
+  private void describe(Target target) {
+    Target.Jvm jvm = target.jvm();
+    if (jvm != null) {
+      runtimes.add(jvm.description());
+      jvm.precision().caveat().ifPresent(notes::add);
+    }
+    target.refusal().ifPresent(e -> notes.add("Java frames are missing: " + e.getMessage() + "."));
+  }
+}
