@@ -13,6 +13,14 @@
   <artifactId>jfathom-cli</artifactId>
   <description>Commands and terminal output.</description>
 
+  <properties>
+    <!-- sun.misc.Signal is the JDK's only way to tell signals apart. The compiler's warning about
+         it can be switched off only when there is no "release". -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jfathom</groupId>
@@ -43,6 +51,14 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>-XDignore.symbol.file</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>

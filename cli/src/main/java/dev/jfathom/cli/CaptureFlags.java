@@ -1,0 +1,65 @@
+package dev.jfathom.cli;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.recorder.RecordingOptions;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say what to record. */
+final class CaptureFlags {
+  private static final List<String> EVENTS = List.of("cpu");
+  private static final List<String> ENGINES = List.of("auto", "perf");
+
+  @Option(
+      names = {"-d", "--duration"},
+      paramLabel = "TIME",
+      converter = Durations.SecondsIfBare.class,
+      description = "Stop after this long, as in 30 (seconds) or 2m.")
+  private @Nullable Duration duration;
+
+  @Option(
+      names = {"-i", "--interval"},
+      paramLabel = "TIME",
+      converter = Durations.NanosIfBare.class,
+      description =
+          "CPU time between samples, as in 1ms or 500us; a bare number is nanoseconds. Default:"
+              + " 10ms.")
+  private Duration interval = RecordingOptions.DEFAULT_INTERVAL;
+
+  @Option(
+      names = {"-e", "--event"},
+      paramLabel = "EVENT",
+      description = "What to sample: cpu.")
+  private String event = EVENTS.getFirst();
+
+  @Option(names = "--engine", paramLabel = "ENGINE", description = "How to sample: auto or perf.")
+  private String engine = ENGINES.getFirst();
+
+  @Option(
+      names = "--precise",
+      description =
+          "Switch DebugNonSafepoints on in an attached JVM while recording. This is the only write"
+              + " to it. Always on in a launched JVM.")
+  private boolean precise;
+
+  @Option(
+      names = "--full-stack",
+      description = "Keep the native frames below each thread's first Java frame.")
+  private boolean fullStack;
+
+  RecordingOptions options() {
+    requireOneOf(EVENTS, "event", event);
+    requireOneOf(ENGINES, "engine", engine);
+    return new RecordingOptions(interval, duration, fullStack, precise);
+  }
+
+  private static void requireOneOf(List<String> supported, String what, String value) {
+    if (!supported.contains(value)) {
+      throw new SetupException(
+          "the %s '%s' is not supported; use %s"
+              .formatted(what, value, String.join(" or ", supported)));
+    }
+  }
+}

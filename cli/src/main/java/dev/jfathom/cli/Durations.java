@@ -1,0 +1,56 @@
+package dev.jfathom.cli;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads times such as {@code 500us}, {@code 1.5s} and {@code 2m}. */
+final class Durations {
+  private static final Pattern TIME = Pattern.compile("(\\d+(?:\\.\\d+)?|\\.\\d+)(\\p{L}*)");
+  private static final BigDecimal MAX_NANOS = BigDecimal.valueOf(Long.MAX_VALUE);
+  private static final Map<String, TimeUnit> UNITS =
+      Map.of(
+          "ns", TimeUnit.NANOSECONDS,
+          "us", TimeUnit.MICROSECONDS,
+          "ms", TimeUnit.MILLISECONDS,
+          "s", TimeUnit.SECONDS,
+          "m", TimeUnit.MINUTES,
+          "h", TimeUnit.HOURS,
+          "d", TimeUnit.DAYS);
+
+  private Durations() {}
+
+  static final class SecondsIfBare implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      return parse(text, TimeUnit.SECONDS);
+    }
+  }
+
+  static final class NanosIfBare implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      return parse(text, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  /** A time too long to count becomes the longest, which the option's own range then refuses. */
+  private static Duration parse(String text, TimeUnit bareUnit) {
+    Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
+    if (time.matches()) {
+      TimeUnit unit = time.group(2).isEmpty() ? bareUnit : UNITS.get(time.group(2));
+      if (unit != null) {
+        BigDecimal nanos = new BigDecimal(time.group(1)).multiply(new BigDecimal(unit.toNanos(1)));
+        return Duration.ofNanos(nanos.min(MAX_NANOS).longValue());
+      }
+    }
+    throw new TypeConversionException(
+        "'" + text + "' is not a time; give a number and one of ns, us, ms, s, m, h, d");
+  }
+}

@@ -1,0 +1,54 @@
+package dev.jfathom.cli;
+
+import dev.jfathom.Jfathom;
+import dev.jfathom.core.SetupException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParseResult;
+
+/** Picks the command, runs it, and turns its failures into one line and an exit status. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    // What follows "--" is the launched command's, so the parser never sees it.
+    List<String> words = List.of(args);
+    int separator = words.indexOf("--");
+    List<String> ours = separator < 0 ? words : words.subList(0, separator);
+    List<String> launched = separator < 0 ? List.of() : words.subList(separator + 1, words.size());
+
+    System.exit(
+        switch (ours.isEmpty() ? "" : ours.getFirst()) {
+          case "record" -> run(new RecordCommand(launched), ours.subList(1, ours.size()));
+          default -> run(new RecordCommand(launched), ours);
+        });
+  }
+
+  /** Each command is parsed alone: building the models of the others would slow the start. */
+  private static int run(Callable<Integer> command, List<String> arguments) {
+    CommandLine parser =
+        new CommandLine(command)
+            .setExpandAtFiles(false)
+            .setOverwrittenOptionsAllowed(true)
+            .setParameterExceptionHandler((e, _) -> wrongUsage(e))
+            .setExecutionExceptionHandler(Main::failure);
+    parser.getCommandSpec().versionProvider(() -> new String[] {"jfathom " + Jfathom.version()});
+    return parser.execute(arguments.toArray(String[]::new));
+  }
+
+  static int wrongUsage(Exception e) {
+    Stderr.say(e.getMessage() + " (see jfathom --help)");
+    return ExitCode.USAGE;
+  }
+
+  /** Anything but a {@link SetupException} is a bug, and keeps its stack trace. */
+  private static int failure(Exception e, CommandLine parser, ParseResult parsed) throws Exception {
+    if (!(e instanceof SetupException failure)) {
+      throw e;
+    }
+    Stderr.say(failure);
+    return ExitCode.SOFTWARE;
+  }
+}

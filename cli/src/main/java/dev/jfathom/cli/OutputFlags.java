@@ -1,0 +1,37 @@
+package dev.jfathom.cli;
+
+import dev.jfathom.formats.OutputFormat;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where a profile goes. */
+final class OutputFlags {
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = {
+        "Write to a file; %%p is the pid, %%t the time. Repeatable.",
+        ".html gives a flame graph, .collapsed or .folded gives",
+        "collapsed stacks, and anything else gives text."
+      })
+  private List<String> files = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--format"},
+      paramLabel = "FORMAT",
+      description = "Overrides the extension: " + OutputFormat.NAMES + ".")
+  private @Nullable String format;
+
+  /** The outputs that were asked for, or else the given stream. */
+  List<Outputs.Request> requests(String stream) {
+    return (files.isEmpty() ? List.of(stream) : files).stream().map(this::request).toList();
+  }
+
+  private Outputs.Request request(String file) {
+    return new Outputs.Request(
+        file.equals("-") ? Outputs.STDOUT : file,
+        format == null ? OutputFormat.forFile(file) : OutputFormat.named(format));
+  }
+}

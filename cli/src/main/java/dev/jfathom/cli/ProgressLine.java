@@ -1,0 +1,43 @@
+package dev.jfathom.cli;
+
+import dev.jfathom.recorder.Progress;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A line that is redrawn each second and wiped at the end. Shown only on a terminal. */
+final class ProgressLine implements AutoCloseable {
+  private final int pid;
+  private final String ofDuration;
+  private long secondShown = -1;
+  private int width;
+
+  ProgressLine(int pid, @Nullable Duration duration) {
+    this.pid = pid;
+    ofDuration = duration == null ? "" : " of " + Math.ceilDiv(duration.toMillis(), 1000);
+  }
+
+  void show(Progress progress) {
+    long second = progress.elapsed().toSeconds();
+    if (Stderr.IS_TERMINAL && second != secondShown) {
+      secondShown = second;
+      String line =
+          "Recording "
+              + pid
+              + ": "
+              + second
+              + ofDuration
+              + " s, "
+              + progress.samples()
+              + " samples (Ctrl-C stops)";
+      width = line.length();
+      Stderr.print("\r" + line);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (width > 0) {
+      Stderr.print("\r" + " ".repeat(width + "^C".length()) + "\r");
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.jfathom.cli;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.recorder.RecordingOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code jfathom record}. */
+@Command(
+    name = "jfathom",
+    customSynopsis = {
+      "jfathom [record] [OPTIONS] PID",
+      "   or: jfathom [record] [OPTIONS] NAME",
+      "   or: jfathom [record] [OPTIONS] -- COMMAND..."
+    },
+    description = {
+      "",
+      "Profiles a JVM from outside: one that is running, by its pid or the name of its main class"
+          + " or jar, or a command that jfathom launches. Records until -d ends, the target exits,"
+          + " or Ctrl-C. Without -f or -o, prints the hottest methods."
+    },
+    optionListHeading = "%nOptions:%n",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  jfathom -f profile.html -- java -jar app.jar   a whole run, as a flame graph",
+      "  jfathom -d 30 4242                             the hottest methods of a pid",
+      "  jfathom -d 1m -t -f threads.html app.jar       by name, split by thread",
+      "  jfathom -d 10 -i 1ms -o collapsed Main         collapsed stacks on stdout",
+      "",
+      "Exit status: 0, 1 for a failure, 2 for wrong usage, or the launched command's."
+    },
+    sortOptions = false,
+    usageHelpWidth = 90,
+    mixinStandardHelpOptions = true)
+final class RecordCommand implements Callable<Integer> {
+  private final List<String> launched;
+
+  @Mixin private CaptureFlags capture = new CaptureFlags();
+  @Mixin private OutputFlags output = new OutputFlags();
+  @Mixin private ViewFlags view = new ViewFlags();
+
+  @Parameters(hidden = true)
+  private List<String> targets = new ArrayList<>();
+
+  RecordCommand(List<String> launched) {
+    this.launched = launched;
+  }
+
+  @Override
+  public Integer call() {
+    RecordingOptions recordingOptions;
+    ViewOptions viewOptions;
+    List<Outputs.Request> requests;
+    try {
+      requireOneTarget();
+      recordingOptions = capture.options();
+      viewOptions = view.options();
+      requests = output.requests(launched.isEmpty() ? Outputs.STDOUT : Outputs.STDERR);
+    } catch (SetupException e) {
+      return Main.wrongUsage(e);
+    }
+    Signals signals = Signals.handle(!launched.isEmpty());
+    try (Outputs outputs = new Outputs(requests)) {
+      Session session = new Session(recordingOptions, viewOptions, outputs, signals);
+      return launched.isEmpty() ? session.attach(targets.getFirst()) : session.launch(launched);
+    }
+  }
+
+  private void requireOneTarget() {
+    if (targets.isEmpty() && launched.isEmpty()) {
+      throw new SetupException(
+          "nothing to profile; give a pid, a main class or jar, or -- and a command to launch");
+    }
+    if (targets.size() > (launched.isEmpty() ? 1 : 0)) {
+      throw new SetupException(
+          "'%s' is one target too many; give one pid or name, or put -- before a command to launch"
+              .formatted(targets.getLast()));
+    }
+  }
+}

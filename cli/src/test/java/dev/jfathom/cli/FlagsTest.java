@@ -1,0 +1,75 @@
+package dev.jfathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static picocli.CommandLine.populateCommand;
+
+import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.recorder.RecordingOptions;
+import java.io.IOException;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+class FlagsTest {
+  @ParameterizedTest
+  @CsvSource({"30, PT30S", "0.5, PT0.5S", "250ms, PT0.25S", "2m, PT2M", "1.5H, PT1H30M", "1d, P1D"})
+  void durationIsSecondsIfBare(String text, Duration expected) {
+    assertThat(capture("-d", text).duration()).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000000, 1000000", "500us, 500000", "1ms, 1000000", "1s, 1000000000"})
+  void intervalIsNanosecondsIfBare(String text, long nanos) {
+    assertThat(capture("-i", text).interval()).hasNanos(nanos);
+  }
+
+  @Test
+  void captureSwitches() {
+    assertThat(capture("--precise").precise()).isTrue();
+    assertThat(capture("--precise").fullStack()).isFalse();
+    assertThat(capture("--full-stack").fullStack()).isTrue();
+    assertThat(capture("--full-stack").precise()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-t, threads, true", "-s, simpleNames, true", "-g, signatures, true", "-a, annotate, true",
+    "-l, libraries, true", "--dot, dotted, true", "--lines, lines, true",
+        "--physical, physical, true",
+    "--total, total, true", "--reverse, reverse, true", "-I=a*, include, [a*]",
+        "-X=*b, exclude, [*b]",
+    "-j=3, maxDepth, 3", "--minwidth=0.5, minWidth, 0.5", "--title=T, title, T"
+  })
+  void viewFlagSetsItsOptionAndNoOther(String flag, String option, String value)
+      throws ReflectiveOperationException {
+    ViewOptions view = populateCommand(new ViewFlags(), flag).options();
+
+    assertThat(view.toString()).contains(option + "=" + value);
+    for (RecordComponent other : ViewOptions.class.getRecordComponents()) {
+      if (!other.getName().equals(option)) {
+        assertThat(other.getAccessor().invoke(view))
+            .isEqualTo(other.getAccessor().invoke(ViewOptions.DEFAULT));
+      }
+    }
+  }
+
+  @Test
+  void helpAndReferenceNameEveryOption() throws IOException {
+    CommandLine parser = new CommandLine(new RecordCommand(List.of()));
+    var names = parser.getCommandSpec().optionsMap().keySet();
+
+    assertThat(parser.getUsageMessage()).contains(names).contains("%p is the pid");
+    assertThat(Files.readString(Path.of("../docs/usage.md")))
+        .contains(names.stream().map(name -> "`" + name).toList());
+  }
+
+  private static RecordingOptions capture(String... arguments) {
+    return populateCommand(new CaptureFlags(), arguments).options();
+  }
+}
