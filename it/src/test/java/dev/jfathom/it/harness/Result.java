@@ -9,4 +9,12 @@ public record Result(int status, String stdout, String stderr) {
     }
     return this;
   }
+
+  /** Checks that jfathom exited with this status after one line on stderr, and returns the line. */
+  public String refusal(int expectedStatus) {
+    if (status != expectedStatus || !stdout.isEmpty() || !stderr.matches("jfathom: .*\n")) {
+      throw new AssertionError("expected one line and status " + expectedStatus + ", got " + this);
+    }
+    return stderr;
+  }
 }
