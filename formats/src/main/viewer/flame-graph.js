@@ -88,9 +88,14 @@ export class FlameGraph {
   #followPointer() {
     /** @param {MouseEvent | undefined} pointer */
     const point = (pointer) => {
+      const before = this.#current;
       this.#pointer = pointer;
-      this.#current = undefined;
-      this.#draw();
+      this.#current = pointer && this.#boxUnder(pointer);
+      if (this.#current === before) {
+        this.#describe();
+      } else {
+        this.#draw();
+      }
     };
     this.#canvas.addEventListener("mousemove", point);
     this.#canvas.addEventListener("mouseleave", () => point(undefined));
@@ -140,7 +145,7 @@ export class FlameGraph {
     if (!(document.activeElement instanceof HTMLInputElement)) {
       this.#canvas.focus({ preventScroll: true });
     }
-    this.#reveal(this.#current);
+    this.#reveal(this.#current, 2 * ROW_HEIGHT);
     this.#draw();
   }
 
@@ -148,7 +153,7 @@ export class FlameGraph {
   #focusOn(focus) {
     this.#current = undefined;
     this.#arrange(focus);
-    this.#reveal(focus);
+    this.#reveal(focus, this.#scroller.clientHeight / 2);
     this.#onZoom(focus, this.#history.length > 0);
     this.#draw();
   }
@@ -164,34 +169,53 @@ export class FlameGraph {
   }
 
   /**
-   * Scrolls as little as it takes to show the box and the rows next to it.
+   * Scrolls as little as it takes to show the box, its caller, and some room below.
    *
    * @param {Box} box
+   * @param {number} room
    */
-  #reveal(box) {
+  #reveal(box, room) {
     const { scrollTop, clientHeight } = this.#scroller;
     const { y } = this.#layout.bounds(box);
-    const least = y + 2 * ROW_HEIGHT - clientHeight;
-    this.#scroller.scrollTop = Math.min(Math.max(scrollTop, least), y - ROW_HEIGHT);
+    this.#scroller.scrollTop = Math.min(
+      Math.max(scrollTop, y + room - clientHeight),
+      y - ROW_HEIGHT,
+    );
+  }
+
+  /** @param {MouseEvent} pointer */
+  #boxUnder({ x, y }) {
+    const corner = this.#extent.getBoundingClientRect();
+    return this.#layout.boxAt(x - corner.x, y - corner.y);
   }
 
   #draw() {
-    const { scrollTop: top, clientHeight: height } = this.#scroller;
-    const corner = this.#canvas.getBoundingClientRect();
-    const layout = this.#layout;
-    const pointer = this.#pointer;
-    if (pointer) {
-      this.#current = layout.boxAt(pointer.x - corner.x, pointer.y - corner.y + top);
+    if (this.#pointer) {
+      this.#current = this.#boxUnder(this.#pointer);
     }
-    const current = this.#current;
-    this.#painter.paint({ layout, top, height, current, matches: this.#matches });
-    this.#canvas.style.cursor = current ? "pointer" : "";
-    const bounds = current && layout.bounds(current);
-    if (current && bounds && bounds.y + ROW_HEIGHT > top && bounds.y < top + height) {
-      const onBox = { x: corner.x + bounds.x, y: corner.y + bounds.y - top + ROW_HEIGHT / 2 };
-      this.#tooltip.show(current, layout.focus, pointer ?? onBox);
-    } else {
-      this.#tooltip.hide();
+    this.#painter.paint({
+      layout: this.#layout,
+      top: this.#scroller.scrollTop,
+      height: this.#scroller.clientHeight,
+      current: this.#current,
+      matches: this.#matches,
+    });
+    this.#canvas.style.cursor = this.#current ? "pointer" : "";
+    this.#describe();
+  }
+
+  /** Keeps the tooltip with the current box while that is in view. */
+  #describe() {
+    if (this.#current) {
+      const corner = this.#extent.getBoundingClientRect();
+      const view = this.#scroller.getBoundingClientRect();
+      const { x, y } = this.#layout.bounds(this.#current);
+      const point = this.#pointer ?? { x: corner.x + x, y: corner.y + y + ROW_HEIGHT / 2 };
+      if (point.y >= view.top && point.y <= view.bottom) {
+        this.#tooltip.show(this.#current, this.#layout.focus, point);
+        return;
+      }
     }
+    this.#tooltip.hide();
   }
 }

@@ -13,7 +13,8 @@ export function showHeader({ title, subject, startMillis, leftOut, facts, notes 
     dateStyle: "medium",
     timeStyle: "long",
   });
-  byId("subject", HTMLElement).textContent = `${subject} · ${start}`;
+  const untold = subject.filter((part) => part !== title);
+  byId("subject", HTMLElement).textContent = [...untold, start].join(" · ");
   const filter = leftOut > 0 ? [["Filter", `${formatSamples(leftOut)} left out by -I or -X`]] : [];
   byId("facts", HTMLElement).replaceChildren(
     ...[...facts, ...filter].map(([label, text]) =>

@@ -19,11 +19,14 @@ import { ROW_HEIGHT } from "./layout.js";
 
 const BOX_HEIGHT = ROW_HEIGHT - 1;
 const TEXT_PADDING = 4;
-const NARROWEST_LABEL = 28;
+const NARROWEST_LABEL = 36;
 const STRIPE_SPACING = 9;
-const FADED = 0.4;
+const FADED = 0.3;
+const FADED_TEXT = 0.75;
 const SHADES = 5;
-const SHADE_STEP = 0.045;
+const SHADE_STEP = 0.035;
+const PACKAGE = /^(?:[a-z]\w*\/)+|^(?:[a-z]\w*\.)+(?=[A-Z])/;
+const CLASS = /^[A-Z][\w$]*(?:\.|::)/;
 
 export class Painter {
   #context;
@@ -74,8 +77,9 @@ export class Painter {
       this.#outline(bounds, "marker-text", 1);
     }
     if (bounds.width >= NARROWEST_LABEL) {
-      context.globalAlpha = faded ? (1 + FADED) / 2 : 1;
-      context.fillStyle = this.#style(isMarker ? "marker-text" : "box-text");
+      context.globalAlpha = faded ? FADED_TEXT : 1;
+      const ink = faded ? "text" : "box-text";
+      context.fillStyle = this.#style(isMarker ? "marker-text" : ink);
       const label = this.#fit(box.method.name, bounds.width - 2 * TEXT_PADDING);
       context.fillText(label, bounds.x + TEXT_PADDING, bounds.y + ROW_HEIGHT / 2);
     }
@@ -117,23 +121,22 @@ export class Painter {
   }
 
   /**
-   * Gives up the package first, because the class and the method say more.
+   * Gives up the package first, then the class, and only then the end.
    *
    * @param {string} name
    * @param {number} room
    */
   #fit(name, room) {
     const widthOf = (/** @type {string} */ text) => this.#context.measureText(text).width;
-    if (widthOf(name) <= room) {
-      return name;
+    const withClass = name.replace(PACKAGE, "");
+    const fitting = [name, withClass, withClass.replace(CLASS, "…")].find(
+      (text) => widthOf(text) <= room,
+    );
+    if (fitting) {
+      return fitting;
     }
-    const short = name.replace(/^(?:[a-z]\w*\/)+|^(?:[a-z]\w*\.)+(?=[A-Z])/, "");
-    const width = widthOf(short);
-    if (width <= room) {
-      return short;
-    }
-    const characters = [...short];
-    characters.length = Math.floor((characters.length * room) / width);
+    const characters = [...withClass];
+    characters.length = Math.floor((characters.length * room) / widthOf(withClass));
     while (characters.length > 0 && widthOf(`${characters.join("")}…`) > room) {
       characters.pop();
     }

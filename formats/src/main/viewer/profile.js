@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Header
  * @property {string} title
- * @property {string} subject
+ * @property {string[]} subject the program, its pid, its runtime and the duration
  * @property {number} startMillis
  * @property {number} leftOut samples that the recording's filters dropped
  * @property {[label: string, text: string][]} facts

@@ -13,6 +13,7 @@ import dev.jfathom.core.view.FrameNames;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.text.ClosingSummary;
+import dev.jfathom.formats.text.Figures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -79,7 +80,12 @@ final class PageData {
     Quality quality = Quality.of(profile);
     json.writeObjectPropertyStart("header");
     json.writeStringProperty("title", SafeText.of(options.titleFor(info)));
-    json.writeStringProperty("subject", ClosingSummary.subject(info));
+    json.writeName("subject");
+    strings(
+        SafeText.of(info.program()),
+        "pid " + info.pid(),
+        SafeText.of(info.runtime()),
+        Figures.time(info.duration()));
     json.writeNumberProperty("startMillis", info.start().toEpochMilli());
     json.writeNumberProperty("leftOut", view.samplesLeftOut());
     json.writeArrayPropertyStart("facts");

@@ -42,8 +42,7 @@ public final class ClosingSummary {
     return facts;
   }
 
-  /** As in "Demo (pid 7, HotSpot 21) for 10 s". */
-  public static String subject(RecordingInfo info) {
+  private static String subject(RecordingInfo info) {
     return SafeText.of(info.program() + " (pid " + info.pid() + ", " + info.runtime() + ")")
         + " for "
         + time(info.duration());

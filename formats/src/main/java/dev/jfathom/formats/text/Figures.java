@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** Numbers for people to read, the same in every locale. */
-final class Figures {
+public final class Figures {
   private static final MathContext THREE_DIGITS = new MathContext(3);
   private static final String[] TIME_UNITS = {"ns", "us", "ms", "s"};
   private static final double ROUNDING = 0.0005;
@@ -40,7 +40,8 @@ final class Figures {
     return String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 
-  static String time(Duration time) {
+  /** As in "10.2 ms" and "2 min 5 s". */
+  public static String time(Duration time) {
     if (time.toHours() > 0) {
       return time.toHours() + " h " + time.toMinutesPart() + " min";
     }

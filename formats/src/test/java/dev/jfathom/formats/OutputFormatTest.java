@@ -1,0 +1,53 @@
+package dev.jfathom.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.html.HtmlWriter;
+import dev.jfathom.formats.text.CollapsedWriter;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OutputFormatTest {
+  @Test
+  void theExtensionPicksTheFormat() {
+    assertThat(OutputFormat.forFile("out/%p.HTML")).isInstanceOf(HtmlWriter.class);
+    assertThat(OutputFormat.forFile("a.collapsed")).isInstanceOf(CollapsedWriter.class);
+    assertThat(OutputFormat.forFile("a.jfr.folded")).isInstanceOf(CollapsedWriter.class);
+    assertThat(OutputFormat.forFile("a.html/profile")).isEqualTo(OutputFormat.summary());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.jfr", "a.pb.gz", "a.speedscope.json", "a.otlp", "a.svg"})
+  void neverPutsTextUnderAnotherFormatsExtension(String file) {
+    assertRefused(() -> OutputFormat.forFile(file), file, ".html, .collapsed");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"jfr", "otlp", "tree", "pprof", "", "flat,", "flat,collapsed"})
+  void refusesOtherNamesAndListsItsOwn(String name) {
+    assertRefused(() -> OutputFormat.named(name), "'" + name + "'", OutputFormat.NAMES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "0", "-1", "ten", "99999999999"})
+  void refusesBadLimits(String limit) {
+    assertRefused(() -> OutputFormat.named("flat=" + limit), "'" + limit + "'", "flat=20");
+  }
+
+  @Test
+  void refusesOptionsOutOfRange() {
+    assertRefused(() -> ViewOptions.builder().maxDepth(0).build(), "-j");
+    assertRefused(() -> ViewOptions.builder().minWidth(Double.NaN).build(), "--minwidth");
+  }
+
+  private static void assertRefused(ThrowingCallable call, String... words) {
+    assertThatExceptionOfType(SetupException.class)
+        .isThrownBy(call)
+        .withMessageContainingAll(words);
+  }
+}
