@@ -1,6 +1,7 @@
 // The path from the root to the zoomed box.
 
 import { byId, element } from "./dom.js";
+import { withoutPackage } from "./names.js";
 
 /** @import { Box } from "./call-tree.js" */
 
@@ -15,7 +16,7 @@ const LAST_CRUMBS = 3;
 export function showBreadcrumbs(focus, zoom) {
   /** @param {Box} box */
   const crumb = (box) => {
-    const button = element("button", box.method.name);
+    const button = element("button", withoutPackage(box.method.name));
     button.title = box.method.name;
     button.ariaCurrent = box === focus ? "location" : null;
     button.addEventListener("click", () => zoom(box));

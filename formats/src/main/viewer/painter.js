@@ -1,6 +1,7 @@
 // Draws the rows that are in view.
 
 import { ROW_HEIGHT } from "./layout.js";
+import { withoutClass, withoutPackage } from "./names.js";
 
 /** @import { Box } from "./call-tree.js" */
 /** @import { Layout } from "./layout.js" */
@@ -25,8 +26,6 @@ const FADED = 0.3;
 const FADED_TEXT = 0.75;
 const SHADES = 5;
 const SHADE_STEP = 0.035;
-const PACKAGE = /^(?:[a-z]\w*\/)+|^(?:[a-z]\w*\.)+(?=[A-Z])/;
-const CLASS = /^[A-Z][\w$]*(?:\.|::)/;
 
 export class Painter {
   #context;
@@ -128,10 +127,8 @@ export class Painter {
    */
   #fit(name, room) {
     const widthOf = (/** @type {string} */ text) => this.#context.measureText(text).width;
-    const withClass = name.replace(PACKAGE, "");
-    const fitting = [name, withClass, withClass.replace(CLASS, "…")].find(
-      (text) => widthOf(text) <= room,
-    );
+    const withClass = withoutPackage(name);
+    const fitting = [name, withClass, withoutClass(name)].find((text) => widthOf(text) <= room);
     if (fitting) {
       return fitting;
     }

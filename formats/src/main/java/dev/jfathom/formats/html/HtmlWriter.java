@@ -27,6 +27,7 @@ public final class HtmlWriter implements ProfileWriter {
       List.of(
           "dom.js",
           "figures.js",
+          "names.js",
           "kinds.js",
           "profile.js",
           "call-tree.js",

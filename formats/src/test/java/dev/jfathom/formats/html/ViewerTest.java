@@ -89,13 +89,13 @@ class ViewerTest {
   void zoomsByClickAndComesBack() throws IOException {
     open(PROFILE, options());
     browser.click(2, 0.7);
-    assertThat(browser.text("#breadcrumbs")).isEqualTo("all › app/App.main › app/App.write");
+    assertThat(browser.text("#breadcrumbs")).isEqualTo("all › App.main › App.write");
     assertThat(browser.hover(3, 0.1))
         .startsWith("deflate Total 30 samples, 30.0%, 100% of the zoom");
     browser.find("#breadcrumbs button").click();
     assertThat(browser.hover(3, 0.1)).startsWith("app/App.parse");
     browser.find("#back").click();
-    assertThat(browser.text("#breadcrumbs")).endsWith("app/App.write");
+    assertThat(browser.text("#breadcrumbs")).endsWith("› App.write");
     browser.find("#back").click();
     assertThat(browser.text("#breadcrumbs")).isEqualTo("all");
     assertThat(browser.find("#back").isEnabled()).isFalse();
@@ -121,7 +121,7 @@ class ViewerTest {
   void worksByKeyboardAlone() throws IOException {
     open(PROFILE, options());
     browser.press(Keys.DOWN, Keys.DOWN, Keys.RIGHT, Keys.ENTER);
-    assertThat(browser.text("#breadcrumbs")).endsWith("app/App.write");
+    assertThat(browser.text("#breadcrumbs")).endsWith("› App.write");
     browser.press(Keys.ESCAPE);
     assertThat(browser.text("#breadcrumbs")).isEqualTo("all");
     browser.press(Keys.BACK_SPACE, Keys.UP);
@@ -168,7 +168,7 @@ class ViewerTest {
     browser.press(Keys.END);
     assertThat(browser.text("#tooltip")).startsWith("app/App.leaf");
     browser.press(Keys.ENTER);
-    assertThat(browser.text("#breadcrumbs")).startsWith("all › … ›").endsWith("app/App.leaf");
+    assertThat(browser.text("#breadcrumbs")).startsWith("all › … ›").endsWith("› App.leaf");
     browser.press("r", Keys.END);
     assertThat(browser.text("#tooltip")).startsWith("app/App.recurse");
   }
