@@ -2,11 +2,22 @@ package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.linux.process.ChildProcess;
+import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.capture.PerfEngine;
+import dev.jfathom.recorder.find.Rights;
+import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.target.SampleCollector;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
-/** One recording of one target. */
-@SuppressWarnings("DoNotCallSuggester")
+/** One recording of one target. Any thread may stop it, signal its command or close it. */
 public final class Recording implements AutoCloseable {
   /** The signals that can be passed on to a launched command. */
   public enum Signal {
@@ -15,46 +26,213 @@ public final class Recording implements AutoCloseable {
     TERM
   }
 
-  private Recording() {}
+  /** Frames must be named before their code and classes are unloaded. */
+  private static final long DRAIN_NANOS = 20_000_000;
 
-  /** Prepares to record a running process. */
-  public static Recording attach(int pid, RecordingOptions options) {
-    throw unavailable();
+  private static final long URGENT_DRAIN_NANOS = 1_000_000;
+  private static final long PROGRESS_NANOS = 250_000_000;
+
+  private final Subject subject;
+  private final String program;
+  private final long limitNanos;
+  private final SampleCollector collector;
+  private final Engine engine;
+
+  /** Held while the rings are in use, since reading one that is unmapped would crash the JVM. */
+  private final ReentrantLock capturing = new ReentrantLock();
+
+  private volatile boolean stopped;
+  private boolean finished;
+
+  private Recording(
+      Subject subject,
+      String program,
+      RecordingOptions options,
+      SampleCollector collector,
+      Engine engine) {
+    this.subject = subject;
+    this.program = program;
+    this.collector = collector;
+    this.engine = engine;
+    Duration duration = options.duration();
+    limitNanos = duration == null ? Long.MAX_VALUE : duration.toNanos();
   }
 
-  /** Starts a command. Call {@link #run} at once. */
+  /**
+   * Prepares to record a running process. Sampling starts with {@link #run}.
+   *
+   * @throws SetupException if the process cannot be recorded
+   */
+  public static Recording attach(int pid, RecordingOptions options) {
+    TargetFinder.check(pid);
+    Subject subject = new AttachedSubject(pid);
+    String program = TargetFinder.program(pid);
+    SampleCollector collector = SampleCollector.attach(pid, options);
+    try {
+      Engine engine = PerfEngine.attach(pid, options.interval(), Budget.available(), collector);
+      return new Recording(subject, program, options, collector, engine);
+    } catch (RuntimeException failure) {
+      collector.close();
+      throw failure;
+    }
+  }
+
+  /**
+   * Starts a command, which is sampled from its first instruction: call {@link #run} at once.
+   *
+   * @throws SetupException if it cannot be run or recorded; nothing has started then
+   */
   public static Recording launch(List<String> command, RecordingOptions options) {
-    throw unavailable();
+    if (command.isEmpty()) {
+      throw new SetupException("there is no command to run: give one after --");
+    }
+    Rights.current().checkLaunch();
+    String program = TargetFinder.program(command);
+    SampleCollector collector = SampleCollector.forLaunch(options);
+    PerfEngine engine = null;
+    try {
+      engine = PerfEngine.forLaunch(options.interval(), Budget.available(), collector);
+      Subject subject = new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch));
+      return new Recording(subject, program, options, collector, engine);
+    } catch (RuntimeException failure) {
+      if (engine != null) {
+        engine.close();
+      }
+      collector.close();
+      throw failure;
+    }
   }
 
   public int pid() {
-    throw unavailable();
+    return subject.pid();
   }
 
-  /** Records until the duration ends, the target exits or {@link #stop} is called. */
+  /**
+   * Records, once, until the duration ends, the target exits or {@link #stop} is called. A launched
+   * command that has not exited runs on, no longer sampled.
+   *
+   * @param progress called on this thread a few times a second
+   */
   public Profile run(Consumer<Progress> progress) {
-    throw unavailable();
+    capturing.lock();
+    try {
+      if (finished) {
+        throw new IllegalStateException("the recording has already run or been closed");
+      }
+      return capture(progress);
+    } finally {
+      finish();
+      capturing.unlock();
+    }
   }
 
-  /** Makes {@link #run} return soon. Any thread may call this. */
+  /** Makes {@link #run} return soon. */
   public void stop() {
-    throw unavailable();
+    stopped = true;
   }
 
-  /** Signals the launched command, unless it has ended. Any thread may call this. */
+  /** Signals the launched command, unless it has ended. */
   public void signal(Signal signal) {
-    throw unavailable();
+    child().signal(dev.jfathom.linux.process.Signal.valueOf(signal.name()));
   }
 
-  /** Waits for the launched command, and returns its status, or 128 plus the fatal signal. */
+  /**
+   * Waits for the launched command, after {@link #run}, and returns its exit status or 128 plus the
+   * fatal signal.
+   */
   public int awaitExit() {
-    throw unavailable();
+    return child().awaitExit();
   }
 
+  /** Ends the recording. A launched command runs on. */
   @Override
-  public void close() {}
+  public void close() {
+    stop();
+    if (capturing.isHeldByCurrentThread()) {
+      return;
+    }
+    capturing.lock();
+    try {
+      finish();
+    } finally {
+      capturing.unlock();
+    }
+  }
 
-  private static SetupException unavailable() {
-    return new SetupException("this build has no capture engine");
+  private Profile capture(Consumer<Progress> progress) {
+    long start = subject.begin();
+    engine.start();
+    collector.begin(pid(), start);
+    drainUntilDone(start, progress);
+    engine.stop();
+    Duration duration = Duration.ofNanos(System.nanoTime() - start);
+    Instant startTime = Instant.now().minus(duration);
+    // The target runs on during the last drain, so its clocks are read first.
+    CpuUse cpu = subject.cpuUse(engine.descendants());
+    engine.drain();
+    addUnsampled(cpu);
+    List<String> notes = new ArrayList<>(engine.notes());
+    notes.addAll(collector.notes());
+    return collector.finish(
+        new RecordingInfo(
+            pid(),
+            program,
+            collector.runtime(),
+            engine.name(),
+            "cpu",
+            Duration.ofNanos(engine.periodNanos()),
+            startTime,
+            duration,
+            engine.lost(),
+            Duration.ofNanos(cpu.nanos()),
+            notes));
+  }
+
+  private void drainUntilDone(long start, Consumer<Progress> progress) {
+    long nextProgress = PROGRESS_NANOS;
+    while (true) {
+      engine.drain();
+      boolean urgent = collector.poll();
+      long elapsed = System.nanoTime() - start;
+      if (stopped || elapsed >= limitNanos || subject.hasExited()) {
+        return;
+      }
+      if (elapsed >= nextProgress) {
+        nextProgress = elapsed + PROGRESS_NANOS;
+        progress.accept(
+            new Progress(Duration.ofNanos(elapsed), collector.sampleCount(), engine.lost()));
+      }
+      engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : DRAIN_NANOS, limitNanos - elapsed));
+    }
+  }
+
+  private void addUnsampled(CpuUse cpu) {
+    new Shortfall(
+            cpu,
+            engine.periodNanos(),
+            collector.sampleCount(),
+            engine.lost(),
+            engine.has(Engine.BlindSpot.KERNEL),
+            engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET))
+        .byCause()
+        .forEach(collector::addUnsampled);
+  }
+
+  private void finish() {
+    if (!finished) {
+      finished = true;
+      engine.close();
+      collector.close();
+      if (subject instanceof LaunchedSubject launched) {
+        launched.child().close();
+      }
+    }
+  }
+
+  private ChildProcess child() {
+    if (subject instanceof LaunchedSubject launched) {
+      return launched.child();
+    }
+    throw new IllegalStateException("the target was attached to, not launched");
   }
 }

@@ -1,0 +1,52 @@
+package dev.jfathom.linux.perf;
+
+import dev.jfathom.linux.sys.NativeBuffer;
+import dev.jfathom.linux.sys.Syscall;
+
+/** An open event. What is done to it is done to its inherited copies too. */
+public final class PerfEvent implements AutoCloseable {
+  private static final int IOC_ENABLE = 0x2400;
+  private static final int IOC_DISABLE = 0x2401;
+  private static final int IOC_SET_OUTPUT = 0x2405;
+
+  private int descriptor;
+
+  PerfEvent(int descriptor) {
+    this.descriptor = descriptor;
+  }
+
+  public void enable() {
+    Syscall.IOCTL.call(descriptor, IOC_ENABLE);
+  }
+
+  public void disable() {
+    Syscall.IOCTL.call(descriptor, IOC_DISABLE);
+  }
+
+  /** Sends the records to another event's ring, which must be for the same CPU. */
+  public void writeTo(PerfRing ring) throws PerfException {
+    long result = Syscall.IOCTL.call(descriptor, IOC_SET_OUTPUT, ring.descriptor());
+    if (result < 0) {
+      throw new PerfException(PerfException.Step.OPEN, (int) -result);
+    }
+  }
+
+  /** How many records found the ring full; 0 before Linux 6.0, which does not say. */
+  public long lost() {
+    NativeBuffer countAndLost = NativeBuffer.scratch();
+    Syscall.READ.call(descriptor, countAndLost.address(), 2 * Long.BYTES);
+    return countAndLost.bytes().getLong(Long.BYTES);
+  }
+
+  @Override
+  public void close() {
+    if (descriptor >= 0) {
+      Syscall.CLOSE.call(descriptor);
+      descriptor = -1;
+    }
+  }
+
+  int descriptor() {
+    return descriptor;
+  }
+}

@@ -1,0 +1,176 @@
+package dev.jfathom.linux.perf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.walk.StackSnapshot;
+import java.util.List;
+
+/**
+ * Decodes the records that {@link TaskClock}'s events write. After the header they hold:
+ *
+ * <pre>
+ * sample      origin, depth, chain[depth], abi, registers (if abi), size, stack[size], used (if size)
+ * mmap        pid, tid, address, length, offset, path, origin
+ * comm        pid, tid, name, origin
+ * fork, exit  pid, parent pid, tid, parent tid, time, origin
+ * lost        event id, count, origin
+ *
+ * origin      pid, tid, time, event id
+ * </pre>
+ */
+final class RecordDecoder {
+  private static final long SAMPLE_TID = 1 << 1;
+  private static final long SAMPLE_TIME = 1 << 2;
+  private static final long SAMPLE_CALLCHAIN = 1 << 5;
+  private static final long SAMPLE_ID = 1 << 6;
+  private static final long SAMPLE_REGS_USER = 1 << 12;
+  private static final long SAMPLE_STACK_USER = 1 << 13;
+  static final long SAMPLE_TYPE =
+      SAMPLE_TID
+          | SAMPLE_TIME
+          | SAMPLE_ID
+          | SAMPLE_CALLCHAIN
+          | SAMPLE_REGS_USER
+          | SAMPLE_STACK_USER;
+
+  /** Bits of enum perf_event_x86_regs: all but the flags and the segment registers. */
+  static final long USER_REGISTERS = 0xff01ff;
+
+  /** The DWARF numbers of those registers, in the kernel's order. */
+  private static final int[] REGISTER_ORDER = {
+    X86_64.RAX, X86_64.RBX, X86_64.RCX, X86_64.RDX, X86_64.RSI, X86_64.RDI, X86_64.RBP, X86_64.RSP,
+    X86_64.RIP, X86_64.R8, X86_64.R9, X86_64.R10, X86_64.R11, X86_64.R12, X86_64.R13, X86_64.R14,
+    X86_64.R15
+  };
+
+  private static final int MMAP = 1;
+  private static final int LOST = 2;
+  private static final int COMM = 3;
+  private static final int EXIT = 4;
+  private static final int FORK = 7;
+  private static final int SAMPLE = 9;
+
+  private static final int PID_AT = 8;
+  private static final int TID_AT = 12;
+  private static final int SAMPLE_TIME_AT = 16;
+  private static final int SAMPLE_EVENT_AT = 24;
+  private static final int SAMPLE_CHAIN_AT = 32;
+  private static final int MMAP_PATH_AT = 40;
+  private static final int COMM_NAME_AT = 16;
+  private static final int TASK_TID_AT = 16;
+  private static final int TASK_PARENT_TID_AT = 20;
+  private static final int LOST_COUNT_AT = 16;
+  private static final int ORIGIN_SIZE = 24;
+  private static final int TIME_BEFORE_END = 16;
+
+  private static final int MISC_COMM_EXEC = 1 << 13;
+  private static final long ABI_NONE = 0;
+  private static final long ABI_64 = 2;
+
+  /** Entries of a call chain from here up say whose addresses follow. */
+  private static final long CONTEXT_MARKERS = -4095;
+
+  private static final String ANONYMOUS = "//anon";
+
+  private final List<PerfRing> rings;
+  private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  private final long[] kernelChain = new long[TaskClock.RECORD_SIZE / Long.BYTES];
+  private long lost;
+
+  RecordDecoder(List<PerfRing> rings) {
+    this.rings = rings;
+  }
+
+  static long time(PerfRing ring) {
+    return ring.s64(ring.type() == SAMPLE ? SAMPLE_TIME_AT : ring.size() - TIME_BEFORE_END);
+  }
+
+  long lost() {
+    return lost;
+  }
+
+  void decode(PerfRing ring, RecordHandler handler) {
+    int pid = ring.s32(PID_AT);
+    switch (ring.type()) {
+      case SAMPLE -> sample(ring, pid, handler);
+      case MMAP -> {
+        String path = text(ring, MMAP_PATH_AT);
+        handler.codeMapped(pid, path.equals(ANONYMOUS) ? "" : path);
+      }
+      case COMM -> {
+        if ((ring.misc() & MISC_COMM_EXEC) != 0) {
+          // Whichever thread called exec now has the first thread's id.
+          releaseClaims(pid);
+          handler.execed(pid);
+        }
+        handler.threadNamed(pid, ring.s32(TID_AT), text(ring, COMM_NAME_AT));
+      }
+      case FORK -> handler.threadStarted(pid, ring.s32(TASK_TID_AT), ring.s32(TASK_PARENT_TID_AT));
+      case EXIT -> {
+        releaseClaims(ring.s32(TASK_TID_AT));
+        handler.threadExited(pid, ring.s32(TASK_TID_AT));
+      }
+      case LOST -> lost += ring.s64(LOST_COUNT_AT);
+      default -> {}
+    }
+  }
+
+  private void sample(PerfRing ring, int pid, RecordHandler handler) {
+    int tid = ring.s32(TID_AT);
+    if (!ring.claim(tid, ring.s64(SAMPLE_EVENT_AT))) {
+      return;
+    }
+    snapshot.identify(pid, tid, ring.s64(SAMPLE_TIME_AT));
+    int entries = (int) ring.s64(SAMPLE_CHAIN_AT);
+    int at = SAMPLE_CHAIN_AT + Long.BYTES;
+    int depth = 0;
+    for (int entry = 0; entry < entries; entry++, at += Long.BYTES) {
+      long address = ring.s64(at);
+      if (Long.compareUnsigned(address, CONTEXT_MARKERS) < 0) {
+        kernelChain[depth++] = address;
+      }
+    }
+    copyStack(ring, copyRegisters(ring, at));
+    handler.sample(snapshot, kernelChain, depth);
+  }
+
+  /** Returns where the next field starts. The registers of a 32-bit program stay unknown. */
+  private int copyRegisters(PerfRing ring, int abiAt) {
+    long abi = ring.s64(abiAt);
+    int first = abiAt + Long.BYTES;
+    Registers registers = snapshot.registers();
+    registers.clear();
+    if (abi == ABI_64) {
+      for (int i = 0; i < REGISTER_ORDER.length; i++) {
+        registers.set(REGISTER_ORDER[i], ring.s64(first + i * Long.BYTES));
+      }
+    }
+    return abi == ABI_NONE ? first : first + REGISTER_ORDER.length * Long.BYTES;
+  }
+
+  private void copyStack(PerfRing ring, int sizeAt) {
+    int size = (int) ring.s64(sizeAt);
+    int first = sizeAt + Long.BYTES;
+    long sp = snapshot.registers().sp();
+    int used = size == 0 || sp == 0 ? 0 : (int) ring.s64(first + size);
+    ring.copy(first, snapshot.prepareStack(sp, used), used);
+  }
+
+  private void releaseClaims(int tid) {
+    for (int i = 0; i < rings.size(); i++) {
+      rings.get(i).releaseClaim(tid);
+    }
+  }
+
+  private static String text(PerfRing ring, int at) {
+    byte[] padded = new byte[ring.size() - ORIGIN_SIZE - at];
+    ring.copy(at, padded, padded.length);
+    int length = 0;
+    while (length < padded.length && padded[length] != 0) {
+      length++;
+    }
+    return new String(padded, 0, length, UTF_8);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.jfathom.linux.perf;
+
+import dev.jfathom.linux.sys.Errno;
+import dev.jfathom.linux.sys.NativeBuffer;
+import dev.jfathom.linux.sys.Syscall;
+import java.nio.ByteBuffer;
+
+/**
+ * Opens events that sample a thread each time it has run for a period, with the best features that
+ * this kernel has and allows. Events start disabled. Their period never changes: a change discards
+ * the part that has elapsed, and misses inherited copies.
+ */
+public final class TaskClock {
+  /** Who else gets a copy of an event. */
+  public enum Heirs {
+    NONE,
+    /** Threads started later; before Linux 5.13, child processes as well. */
+    THREADS,
+    /** All descendants, each from the moment that a program is executed. Needs no enabling. */
+    PROGRAMS
+  }
+
+  /** Follows a thread from CPU to CPU. Such an event needs its own ring, and can have no heirs. */
+  public static final int ANY_CPU = -1;
+
+  /** A record's size has 16 bits, and the kernel trims the stack to fit. */
+  public static final int RECORD_SIZE = 65528;
+
+  // struct perf_event_attr, up to PERF_ATTR_SIZE_VER5 of Linux 4.1.
+  private static final int ATTR_SIZE = 112;
+  private static final int TYPE_AT = 0;
+  private static final int SIZE_AT = 4;
+  private static final int CONFIG_AT = 8;
+  private static final int PERIOD_AT = 16;
+  private static final int SAMPLE_TYPE_AT = 24;
+  private static final int READ_FORMAT_AT = 32;
+  private static final int FLAGS_AT = 40;
+  private static final int USER_REGISTERS_AT = 80;
+  private static final int USER_STACK_AT = 88;
+  private static final int CLOCK_AT = 92;
+
+  private static final long DISABLED = 1L << 0;
+  private static final long INHERIT = 1L << 1;
+  private static final long EXCLUDE_KERNEL = 1L << 5;
+  private static final long EXCLUDE_HYPERVISOR = 1L << 6;
+  private static final long MMAP = 1L << 8;
+  private static final long COMM = 1L << 9;
+  private static final long ENABLE_ON_EXEC = 1L << 12;
+  private static final long TASK = 1L << 13;
+  private static final long SAMPLE_ID_ALL = 1L << 18;
+  private static final long EXCLUDE_USER_CALLCHAIN = 1L << 22;
+  private static final long USE_CLOCK = 1L << 25;
+  private static final long INHERIT_THREAD = 1L << 35;
+
+  private static final int TYPE_SOFTWARE = 1;
+  private static final int TASK_CLOCK = 1;
+  private static final int DUMMY = 9;
+  private static final long FORMAT_LOST = 1 << 4;
+  private static final int CLOCK_MONOTONIC = 1;
+  private static final int NO_GROUP = -1;
+  private static final int FLAG_FD_CLOEXEC = 8;
+  private static final int CALLING_THREAD = 0;
+
+  private final long periodNanos;
+  private long excluded = EXCLUDE_HYPERVISOR;
+  private long readFormat = FORMAT_LOST;
+  private long threadsOnly = INHERIT_THREAD;
+
+  /** Tries the features on the calling thread, so a failure here is not about any target. */
+  public TaskClock(long periodNanos) throws PerfException {
+    this.periodNanos = periodNanos;
+    while (true) {
+      try {
+        open(CALLING_THREAD, ANY_CPU, Heirs.THREADS).close();
+        return;
+      } catch (PerfException refusal) {
+        askForLess(refusal);
+      }
+    }
+  }
+
+  public long periodNanos() {
+    return periodNanos;
+  }
+
+  /** If not, a period that ends while the thread is in the kernel gives no sample. */
+  public boolean samplesKernel() {
+    return (excluded & EXCLUDE_KERNEL) == 0;
+  }
+
+  public PerfEvent open(int tid, int cpu, Heirs heirs) throws PerfException {
+    long inheritance =
+        switch (heirs) {
+          case NONE -> 0;
+          case THREADS -> INHERIT | threadsOnly;
+          case PROGRAMS -> INHERIT | ENABLE_ON_EXEC;
+        };
+    NativeBuffer attr =
+        attributes(
+            TASK_CLOCK, inheritance | MMAP | COMM | TASK | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
+    attr.bytes()
+        .putLong(PERIOD_AT, periodNanos)
+        .putLong(SAMPLE_TYPE_AT, RecordDecoder.SAMPLE_TYPE)
+        .putLong(READ_FORMAT_AT, readFormat)
+        .putLong(USER_REGISTERS_AT, RecordDecoder.USER_REGISTERS)
+        .putInt(USER_STACK_AT, RECORD_SIZE);
+    return submit(attr, tid, cpu);
+  }
+
+  /**
+   * Opens an event that records nothing, to own the ring that other events on a CPU share. It sits
+   * on our own first thread, because a ring cannot be polled once its owner's thread has exited.
+   */
+  public PerfEvent openRingOwner(int cpu) throws PerfException {
+    return submit(attributes(DUMMY, 0), (int) Syscall.GETPID.call(), cpu);
+  }
+
+  private void askForLess(PerfException refusal) throws PerfException {
+    int errno = refusal.errno();
+    if (errno == Errno.EINVAL && readFormat != 0) {
+      readFormat = 0;
+    } else if (errno == Errno.EINVAL && threadsOnly != 0) {
+      threadsOnly = 0;
+    } else if ((errno == Errno.EACCES || errno == Errno.EPERM) && samplesKernel()) {
+      excluded |= EXCLUDE_KERNEL;
+    } else {
+      throw refusal;
+    }
+  }
+
+  /** Sets no watermark, so a ring wakes its reader each time that half of it has been written. */
+  private NativeBuffer attributes(int config, long flags) {
+    NativeBuffer attr = NativeBuffer.scratch();
+    ByteBuffer fields = attr.bytes();
+    fields.putInt(TYPE_AT, TYPE_SOFTWARE).putInt(SIZE_AT, ATTR_SIZE).putLong(CONFIG_AT, config);
+    fields.putLong(FLAGS_AT, flags | excluded | DISABLED | USE_CLOCK);
+    fields.putInt(CLOCK_AT, CLOCK_MONOTONIC);
+    return attr;
+  }
+
+  private static PerfEvent submit(NativeBuffer attr, int tid, int cpu) throws PerfException {
+    long result =
+        Syscall.PERF_EVENT_OPEN.call(attr.address(), tid, cpu, NO_GROUP, FLAG_FD_CLOEXEC, 0);
+    if (result < 0) {
+      throw new PerfException(PerfException.Step.OPEN, (int) -result);
+    }
+    return new PerfEvent((int) result);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.jfathom.recorder;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * Compares samples with the CPU time that they should account for.
+ *
+ * @param kernelHidden whether time in the kernel gave no samples
+ * @param threadsHidden whether only some threads had events
+ */
+record Shortfall(
+    CpuUse cpu,
+    long periodNanos,
+    long samples,
+    long lost,
+    boolean kernelHidden,
+    boolean threadsHidden) {
+  static final String LOST = "lost samples";
+  static final String KERNEL = "kernel time not allowed";
+  static final String BEYOND_BUDGET = "threads beyond the descriptor budget";
+  static final String SHORT_THREADS = "threads shorter than the interval";
+
+  private static final double TOLERATED_SHARE = 0.02;
+
+  /** Even one thread ends part of the way to a sample on each CPU that it has used. */
+  private static final int ROUNDING_PERIODS = 4;
+
+  /** The missing samples by likely cause; empty if few are missing. */
+  Map<String, Integer> byCause() {
+    long expected = cpu.nanos() / periodNanos;
+    long missing = expected - samples;
+    Map<String, Integer> causes = new LinkedHashMap<>();
+    if (missing > ROUNDING_PERIODS && missing > TOLERATED_SHARE * expected) {
+      missing -= blame(causes, LOST, Math.min(missing, lost));
+      if (kernelHidden) {
+        missing -= blame(causes, KERNEL, Math.min(missing, cpu.kernelNanos() / periodNanos));
+      }
+      blame(causes, threadsHidden ? BEYOND_BUDGET : SHORT_THREADS, missing);
+    }
+    return causes;
+  }
+
+  private static long blame(Map<String, Integer> causes, String cause, long count) {
+    if (count > 0) {
+      causes.put(cause, Math.clamp(count, 0, Integer.MAX_VALUE));
+    }
+    return count;
+  }
+}

@@ -1,0 +1,15 @@
+package dev.jfathom.recorder;
+
+/** The life and the CPU clock of the process that is being recorded. */
+interface Subject {
+  int pid();
+
+  /** Starts the span that is recorded, and returns its time by the monotonic clock. */
+  long begin();
+
+  /** Cheap enough to ask after each drain. */
+  boolean hasExited();
+
+  /** Since {@link #begin}, with that of the descendants that are still running. */
+  CpuUse cpuUse(int[] descendants);
+}

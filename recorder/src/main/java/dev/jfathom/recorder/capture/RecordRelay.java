@@ -1,0 +1,84 @@
+package dev.jfathom.recorder.capture;
+
+import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.RecordHandler;
+
+/** Passes the target's records to a sink, and keeps count of samples and descendants. */
+final class RecordRelay implements RecordHandler {
+  /** For a launch, where every process that has our events belongs to the target. */
+  static final int EVERY_PROCESS = 0;
+
+  private final SampleSink sink;
+  private final int onlyPid;
+  private final IntHashSet descendants = new IntHashSet();
+  private long samples;
+
+  RecordRelay(SampleSink sink, int onlyPid) {
+    this.sink = sink;
+    this.onlyPid = onlyPid;
+  }
+
+  long samples() {
+    return samples;
+  }
+
+  int[] descendants() {
+    return descendants.toArray();
+  }
+
+  void batchStarted() {
+    sink.batchStarted();
+  }
+
+  @Override
+  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
+    if (wanted(snapshot.pid())) {
+      samples++;
+      sink.sample(snapshot, kernelChain, kernelDepth);
+    }
+  }
+
+  @Override
+  public void codeMapped(int pid, String path) {
+    if (wanted(pid)) {
+      sink.codeMapped(pid, path);
+    }
+  }
+
+  @Override
+  public void execed(int pid) {
+    if (wanted(pid)) {
+      sink.execed(pid);
+    }
+  }
+
+  @Override
+  public void threadNamed(int pid, int tid, String comm) {
+    if (wanted(pid)) {
+      sink.threadNamed(pid, tid, comm);
+    }
+  }
+
+  @Override
+  public void threadStarted(int pid, int tid, int parentTid) {
+    if (wanted(pid)) {
+      if (tid == pid) {
+        descendants.add(pid);
+      }
+      sink.threadStarted(pid, tid, parentTid);
+    }
+  }
+
+  @Override
+  public void threadExited(int pid, int tid) {
+    if (wanted(pid)) {
+      descendants.remove(tid);
+      sink.threadExited(pid, tid);
+    }
+  }
+
+  private boolean wanted(int pid) {
+    return onlyPid == EVERY_PROCESS || pid == onlyPid;
+  }
+}
