@@ -1,0 +1,173 @@
+package dev.jfathom.it;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.jfathom.it.harness.Project;
+import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.classfile.constantpool.StringEntry;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/architecture.md, checked on the jar that users run. */
+class ArchitectureTest {
+  private static final String ELF = "dev.jfathom.elf..";
+  private static final String HOTSPOT = "dev.jfathom.hotspot..";
+  private static final String LINUX = "dev.jfathom.linux..";
+  private static final String WIRING = "dev.jfathom.recorder.target..";
+  private static final DescribedPredicate<JavaClass> UNWINDING =
+      resideInAnyPackage(
+          "dev.jfathom.core.walk..",
+          "dev.jfathom.core.memory..",
+          "dev.jfathom.core.arch..",
+          ELF,
+          HOTSPOT);
+
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void importProduct() throws IOException {
+    try (JarFile jar = new JarFile(Project.JAR.toFile())) {
+      product =
+          new ClassFileImporter()
+              .withImportOption(location -> location.contains("!/dev/jfathom/"))
+              .importJar(jar);
+    }
+  }
+
+  @Test
+  void modulesUseOnlyTheModulesBelowThem() {
+    var modules =
+        layeredArchitecture()
+            .consideringOnlyDependenciesInLayers()
+            .ensureAllClassesAreContainedInArchitecture()
+            .layer("api")
+            .definedBy("dev.jfathom");
+    for (String name : List.of("core", "elf", "hotspot", "linux", "formats", "recorder", "cli")) {
+      modules = modules.layer(name).definedBy("dev.jfathom." + name + "..");
+    }
+    modules = modules.whereLayer("core").mayNotAccessAnyLayer();
+    for (String name : List.of("elf", "hotspot", "linux", "formats")) {
+      modules = modules.whereLayer(name).mayOnlyAccessLayers("core");
+    }
+    modules = modules.whereLayer("recorder").mayOnlyAccessLayers("core", "elf", "hotspot", "linux");
+    modules = modules.whereLayer("api").mayOnlyAccessLayers("core", "recorder", "formats");
+    modules = modules.whereLayer("cli").mayOnlyAccessLayers("core", "recorder", "formats", "api");
+    modules.check(product);
+  }
+
+  @Test
+  void onlyTheWiringKnowsHotSpot() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(HOTSPOT, WIRING)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(HOTSPOT)
+        .check(product);
+  }
+
+  /** Memory segments are allowed everywhere, since they are also how a file is mapped. */
+  @Test
+  void onlyLinuxCallsNativeCode() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(LINUX)
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Linker.class, SymbolLookup.class)
+        .check(product);
+  }
+
+  /** A user may name an open descriptor as an output; that is no reading. */
+  @Test
+  void onlyLinuxReadsProc() throws IOException {
+    Set<String> readers = new TreeSet<>();
+    try (JarFile jar = new JarFile(Project.JAR.toFile())) {
+      for (JavaClass type : product) {
+        var entry = jar.getEntry(type.getName().replace('.', '/') + ".class");
+        if (strings(jar.getInputStream(entry).readAllBytes()).stream()
+            .anyMatch(text -> text.matches("/proc(?!/self/fd)(/\\S*)?"))) {
+          readers.add(type.getName());
+        }
+      }
+    }
+    assertThat(readers).isNotEmpty().allMatch(name -> name.startsWith("dev.jfathom.linux."));
+  }
+
+  @Test
+  void unwindersUseNoClockOrThread() {
+    noClasses()
+        .that(UNWINDING)
+        .should()
+        .dependOnClassesThat(
+            assignableTo(Thread.class)
+                .or(assignableTo(ThreadLocal.class))
+                .or(assignableTo(InstantSource.class))
+                .or(resideInAnyPackage("java.util.concurrent..")))
+        .orShould()
+        .accessTargetWhere(describe("a clock is read", ArchitectureTest::readsClock))
+        .check(product);
+  }
+
+  @Test
+  void unwindersHaveNoStaticVariables() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat(UNWINDING)
+        .should()
+        .beFinal()
+        .check(product);
+  }
+
+  @Test
+  void amongUnwindersOnlyElfTouchesFiles() {
+    noClasses()
+        .that(UNWINDING)
+        .and()
+        .resideOutsideOfPackage(ELF)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..")
+        .check(product);
+  }
+
+  private static boolean readsClock(JavaAccess<?> access) {
+    return access
+        .getTarget()
+        .getFullName()
+        .matches("java\\.lang\\.System\\.(nanoTime|currentTimeMillis).*|java\\.time\\..*\\.now.*");
+  }
+
+  private static List<String> strings(byte[] classFile) {
+    List<String> strings = new ArrayList<>();
+    for (PoolEntry entry : ClassFile.of().parse(classFile).constantPool()) {
+      if (entry instanceof StringEntry string) {
+        strings.add(string.stringValue());
+      }
+    }
+    return strings;
+  }
+}
