@@ -7,6 +7,8 @@ import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.demangle.Demangler;
+import dev.jfathom.elf.demangle.ReadableName;
 import dev.jfathom.elf.symbols.Symbol;
 import java.util.HashMap;
 import java.util.Map;
@@ -105,10 +107,11 @@ final class SiteCache {
   }
 
   private static Frame frameOf(NativeModule module, Symbol symbol) {
-    String name = symbol.pltEntry() ? symbol.name().concat("@plt") : symbol.name();
+    ReadableName readable = Demangler.demangle(symbol.name());
+    String name = symbol.pltEntry() ? readable.name() + "@plt" : readable.name();
     return Frame.of(
-        name.startsWith("_Z") ? FrameKind.CPP : FrameKind.NATIVE,
-        new Routine(module.fileName(), name, "", ""));
+        readable.isCpp() ? FrameKind.CPP : FrameKind.NATIVE,
+        new Routine(module.fileName(), name, readable.signature(), ""));
   }
 
   private void dropStale() {

@@ -25,7 +25,7 @@ class NativeUnwinderTest {
 
   @BeforeAll
   static void build() throws Exception {
-    program = SteppedProgram.build(directory.resolve("stepped"), "-Wl,-z,lazy");
+    program = SteppedProgram.build(directory.resolve("stepped"), "-fcf-protection=none");
   }
 
   @ParameterizedTest
@@ -64,6 +64,11 @@ class NativeUnwinderTest {
           .extracting(Walk::aboveMain)
           .anyMatch(stack -> stack.matches("leaf on_signal \\S+ .*raise scenario main"))
           .anyMatch(stack -> stack.matches("(libc.so.6|__restore_rt) .*raise scenario main"));
+      // One byte before the faulting instruction is not in its function.
+      assertThat(walks)
+          .filteredOn(walk -> walk.names().contains("on_fault"))
+          .isNotEmpty()
+          .allMatch(walk -> walk.aboveMain().endsWith("faults_at_once scenario main"));
     }
   }
 

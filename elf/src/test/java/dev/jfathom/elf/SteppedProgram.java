@@ -60,11 +60,16 @@ final class SteppedProgram implements AutoCloseable {
 
   /** A snapshot of every instruction of a scenario. */
   List<StackSnapshot> step(String scenario) throws IOException {
-    process.getOutputStream().write((scenario + "\n").getBytes(UTF_8));
-    process.getOutputStream().flush();
-    List<StackSnapshot> snapshots = readSnapshots();
+    List<StackSnapshot> snapshots = stepUnseen(scenario);
     code.refresh();
     return snapshots;
+  }
+
+  /** Does not look at the mappings afterwards. */
+  List<StackSnapshot> stepUnseen(String scenario) throws IOException {
+    process.getOutputStream().write((scenario + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+    return readSnapshots();
   }
 
   List<Walk> walkEveryInstruction(String scenario) throws IOException {

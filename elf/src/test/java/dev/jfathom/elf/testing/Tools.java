@@ -9,7 +9,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Runs the compiler and binutils, which make the fixtures and say what is in them. */
 public final class Tools {
@@ -51,10 +53,7 @@ public final class Tools {
     require(System.getProperty("os.arch").equals("amd64"), "an x86-64 machine");
     List<String> command = new ArrayList<>(List.of("gcc", "-O2", "-xc", "-o", output.toString()));
     command.addAll(List.of(flags));
-    command.addAll(List.of("-", "-Wl,--as-needed", "-ldl"));
-    if (command.contains("-nostdlib")) {
-      command.removeLast();
-    }
+    command.add("-");
     pipe(source, command);
     return output;
   }
@@ -63,6 +62,30 @@ public final class Tools {
     List<String> all = new ArrayList<>(List.of("-shared", "-fPIC"));
     all.addAll(List.of(flags));
     return gcc(output, source, all.toArray(String[]::new));
+  }
+
+  /** The addresses of the symbols that a file defines, according to nm. */
+  public static Map<String, Long> symbols(Path file, String... options) throws Exception {
+    List<String> command = new ArrayList<>(List.of("nm", "--defined-only", file.toString()));
+    command.addAll(List.of(options));
+    Map<String, Long> addresses = new HashMap<>();
+    for (String line : pipe("", command)) {
+      String[] fields = line.split(" ", 3);
+      if (!line.startsWith("nm:")) {
+        addresses.put(fields[2], Long.parseUnsignedLong(fields[0], 16));
+      }
+    }
+    return addresses;
+  }
+
+  /** Strips a file, and keeps one symbol in {@code .gnu_debugdata} as Fedora's packages do. */
+  public static Path withMiniDebugInfo(Path file, String kept) throws Exception {
+    String mini = file + ".mini";
+    run("objcopy", "--only-keep-debug", file.toString(), mini);
+    run("objcopy", "--strip-all", "--keep-symbol=" + kept, mini);
+    run("xz", "-0", mini);
+    run("objcopy", "--strip-all", "--add-section=.gnu_debugdata=" + mini + ".xz", file.toString());
+    return file;
   }
 
   public static String resource(String name) throws IOException {

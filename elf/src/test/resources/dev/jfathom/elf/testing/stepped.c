@@ -71,6 +71,14 @@ FUNCTION void on_signal(int signal) {
   sink = leaf(signal);
 }
 
+FUNCTION void faults_at_once(void) { __asm__ volatile("ud2"); }
+
+FUNCTION void on_fault(int signal, siginfo_t *info, void *context) {
+  const int ud2_length = 2;
+  on_signal(signal);
+  ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] += ud2_length;
+}
+
 long bare_leaf(long), bare_framed(long);
 __asm__(
     ".text\n"
@@ -89,6 +97,7 @@ FUNCTION void scenario(const char *name) {
     calls_libraries();
   } else if (strcmp(name, "signal") == 0) {
     raise(SIGUSR1);
+    faults_at_once();
   } else if (strcmp(name, "bare") == 0) {
     START_STEPPING();
     sink = bare_leaf(1) + bare_framed(2);
@@ -104,10 +113,12 @@ FUNCTION void scenario(const char *name) {
 
 int main(int argc, char **argv) {
   struct sigaction trap = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO};
+  struct sigaction fault = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
   int64_t end[REGISTERS + 1] = {0};
   char line[4096];
   stack_end = (char *)argv;
   sigaction(SIGTRAP, &trap, NULL);
+  sigaction(SIGILL, &fault, NULL);
   signal(SIGUSR1, on_signal);
   put(end, sizeof end);
   while (fgets(line, sizeof line, stdin)) {
