@@ -54,7 +54,7 @@ public final class RingSet implements AutoCloseable {
     NativeBuffer timeout = NativeBuffer.scratch();
     timeout.bytes().putLong(0, nanos / NANOS_PER_SECOND);
     timeout.bytes().putLong(Long.BYTES, nanos % NANOS_PER_SECOND);
-    if (Syscall.PPOLL.call(polled.address(), rings.size(), timeout.address()) > 0) {
+    if (Syscall.PPOLL.attempt(polled.address(), rings.size(), timeout.address(), 0, 0) > 0) {
       for (int i = 0; i < rings.size(); i++) {
         if ((polled.bytes().getShort(i * POLLFD_SIZE + REVENTS_AT) & POLLHUP) != 0) {
           rings.get(i).markOrphaned();

@@ -48,6 +48,7 @@ public final class TaskClock {
   private static final long ENABLE_ON_EXEC = 1L << 12;
   private static final long TASK = 1L << 13;
   private static final long SAMPLE_ID_ALL = 1L << 18;
+  private static final long EXCLUDE_KERNEL_CALLCHAIN = 1L << 21;
   private static final long EXCLUDE_USER_CALLCHAIN = 1L << 22;
   private static final long USE_CLOCK = 1L << 25;
   private static final long INHERIT_THREAD = 1L << 35;
@@ -122,7 +123,7 @@ public final class TaskClock {
     } else if (errno == Errno.EINVAL && threadsOnly != 0) {
       threadsOnly = 0;
     } else if ((errno == Errno.EACCES || errno == Errno.EPERM) && samplesKernel()) {
-      excluded |= EXCLUDE_KERNEL;
+      excluded |= EXCLUDE_KERNEL | EXCLUDE_KERNEL_CALLCHAIN;
     } else {
       throw refusal;
     }

@@ -21,6 +21,9 @@ public final class KernelSymbols {
   /** Marks the padding before each function: half of the list on some kernels, and never run. */
   private static final byte[] PADDING_PREFIX = "__pfx_".getBytes(US_ASCII);
 
+  private static final int TYPICAL_FUNCTIONS = 64 * 1024;
+  private static final int TYPICAL_NAME_LENGTH = 24;
+
   // A line is "address type name", and then a tab and the module, if any.
   private static final int ADDRESS_DIGITS = 16;
   private static final int TYPE_COLUMN = ADDRESS_DIGITS + 1;
@@ -72,14 +75,14 @@ public final class KernelSymbols {
   }
 
   private int[] load() {
+    addresses.ensureCapacity(TYPICAL_FUNCTIONS);
+    nameOffsets.ensureCapacity(TYPICAL_FUNCTIONS);
+    names.ensureCapacity(TYPICAL_FUNCTIONS * TYPICAL_NAME_LENGTH);
     try (InputStream in = new FileInputStream(list.toFile())) {
       readLines(in);
     } catch (IOException unreadable) {
       return new int[0];
     }
-    addresses.trimToSize();
-    nameOffsets.trimToSize();
-    names.trimToSize();
     // Modules follow the kernel proper in no order.
     long[] keys = addresses.buffer;
     return IndirectSort.mergesort(

@@ -18,7 +18,8 @@ public final class CpuClock {
   /** Leaves out child processes, and time that a hypervisor stole. */
   public static long nanos(int pid) {
     NativeBuffer time = NativeBuffer.scratch();
-    if (Syscall.CLOCK_GETTIME.call(~pid << PID_SHIFT | CPUCLOCK_SCHED, time.address()) < 0) {
+    if (Syscall.CLOCK_GETTIME.attempt(~pid << PID_SHIFT | CPUCLOCK_SCHED, time.address(), 0, 0, 0)
+        < 0) {
       return GONE;
     }
     return TimeUnit.SECONDS.toNanos(time.bytes().getLong(0)) + time.bytes().getLong(Long.BYTES);

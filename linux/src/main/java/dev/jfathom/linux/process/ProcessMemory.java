@@ -36,7 +36,8 @@ public final class ProcessMemory implements Memory {
   /** Asks the kernel now. */
   public Access access() {
     setRange(remote, 0, 0, 1);
-    long result = move(Syscall.PROCESS_VM_READV, 1, 1);
+    setRange(local, 0, transfer.address(), 1);
+    long result = Syscall.PROCESS_VM_READV.call(pid, local.address(), 1, remote.address(), 1, 0);
     if (result >= 0 || result == -Errno.EFAULT) {
       return Access.ALLOWED;
     }
@@ -109,7 +110,7 @@ public final class ProcessMemory implements Memory {
 
   private long move(Syscall direction, int ranges, int length) {
     setRange(local, 0, transfer.address(), length);
-    return direction.call(pid, local.address(), 1, remote.address(), ranges, 0);
+    return direction.attempt(pid, local.address(), 1, remote.address(), ranges);
   }
 
   private static void setRange(NativeBuffer iovecs, int index, long address, int length) {

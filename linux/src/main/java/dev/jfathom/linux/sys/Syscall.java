@@ -48,10 +48,19 @@ public enum Syscall {
   }
 
   public long call(long a, long b, long c, long d, long e, long f) {
+    return SYSCALL.callWithErrno(number(), a, b, c, d, e, f);
+  }
+
+  /** For hot paths: allocates nothing, but gives -1 for every failure. */
+  public long attempt(long a, long b, long c, long d, long e) {
+    return SYSCALL.callLong(number(), a, b, c, d, e, 0);
+  }
+
+  private int number() {
     if (!NUMBERS_FIT_HOST) {
       throw new SetupException(
           "cannot record on " + System.getProperty("os.arch") + ": use Linux on x86-64");
     }
-    return SYSCALL.callWithErrno(number, a, b, c, d, e, f);
+    return number;
   }
 }

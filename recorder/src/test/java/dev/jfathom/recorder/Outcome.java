@@ -1,0 +1,44 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Markers;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.StackTable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** How a profile accounts for its target's CPU time. */
+record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String> notes) {
+  static Outcome of(Profile profile) {
+    StackTable stacks = profile.stacks();
+    long sampled = 0;
+    Map<String, Integer> unsampled = new TreeMap<>();
+    for (int row = 0; row < profile.samples().size(); row++) {
+      int stack = profile.samples().stack(row);
+      int caller = stacks.parent(stack);
+      if (caller != StackTable.EMPTY
+          && profile.frames().get(stacks.frame(caller)).equals(Markers.UNSAMPLED)) {
+        String cause = profile.frames().get(stacks.frame(stack)).routine().name();
+        unsampled.put(cause, profile.samples().count(row));
+      } else {
+        sampled += profile.samples().count(row);
+      }
+    }
+    double sampledNanos = (double) sampled * profile.info().interval().toNanos();
+    return new Outcome(
+        sampledNanos / profile.info().targetCpuTime().toNanos(), unsampled, profile.info().notes());
+  }
+
+  /** Records a pid and prints the outcome, for tests that need a profiler with fewer rights. */
+  static void main(String[] arguments) {
+    RecordingOptions options =
+        new RecordingOptions(Duration.ofMillis(2), Duration.ofMillis(500), false, false);
+    try (Recording recording = Recording.attach(Integer.parseInt(arguments[0]), options)) {
+      System.out.println(of(recording.run(_ -> {})));
+    } catch (SetupException refusal) {
+      System.out.println(refusal.getMessage());
+    }
+  }
+}

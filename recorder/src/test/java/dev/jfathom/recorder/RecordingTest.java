@@ -1,0 +1,108 @@
+package dev.jfathom.recorder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.recorder.support.Machine;
+import dev.jfathom.recorder.support.Workload;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class RecordingTest {
+  private static final RecordingOptions UNTIL_STOPPED = options(Duration.ofMillis(5), null);
+
+  @BeforeEach
+  void checkMachine() {
+    Machine.needsTool("gcc");
+    Machine.needsPerf();
+  }
+
+  @Test
+  void samplesAccountForTheCpuTimeOfTheRecordedSpan() throws Exception {
+    try (Workload target = Workload.start("marked");
+        Recording recording = Recording.attach(target.pid(), UNTIL_STOPPED)) {
+      Profile profile =
+          recording.run(progress -> {
+            if (progress.samples() >= 150) {
+              recording.stop();
+            }
+          });
+
+      // The task clock runs on while a hypervisor has taken the CPU away, hence the wide top.
+      assertThat(Outcome.of(profile).sampledShare()).isBetween(0.9, 1.6);
+      assertThat(profile.info().program()).isEqualTo("workload");
+      assertThat(profile.info().pid()).isEqualTo(target.pid());
+      assertThatThrownBy(() -> recording.run(_ -> {})).isInstanceOf(IllegalStateException.class);
+    }
+  }
+
+  @Test
+  void endsWhenTheTargetExitsAndKeepsItsCpuTime() throws Exception {
+    try (Workload target = Workload.start("marked");
+        Recording recording = Recording.attach(target.pid(), UNTIL_STOPPED)) {
+      Profile profile =
+          recording.run(progress -> {
+            if (progress.samples() >= 20) {
+              target.kill();
+            }
+          });
+
+      assertThat(profile.info().targetCpuTime()).isGreaterThan(Duration.ofMillis(50));
+    }
+  }
+
+  @Test
+  void showsThreadsTooShortToSampleAsUnsampled() throws Exception {
+    RecordingOptions options = options(Duration.ofMillis(10), Duration.ofMillis(1500));
+    try (Workload target = Workload.start("brief");
+        Recording recording = Recording.attach(target.pid(), options)) {
+      assertThat(Outcome.of(recording.run(_ -> {})).unsampled())
+          .containsKey(Shortfall.SHORT_THREADS);
+    }
+  }
+
+  @Test
+  void countsALaunchedCommandsChildren() {
+    try (Recording recording = Recording.launch(Workload.command("family", "300"), UNTIL_STOPPED)) {
+      Profile profile = recording.run(_ -> {});
+
+      assertThat(recording.awaitExit()).isEqualTo(3);
+      assertThat(profile.info().targetCpuTime().toMillis()).isBetween(570L, 700L);
+      assertThat(Outcome.of(profile).sampledShare()).isBetween(0.85, 1.6);
+      assertThat(profile.threads().stream().map(ProfiledThread::pid).distinct()).hasSize(2);
+    }
+  }
+
+  @Test
+  void aCommandOutlivesTheDurationUntilItIsSignalled() {
+    Duration limit = Duration.ofMillis(50);
+    RecordingOptions options = options(Duration.ofMillis(10), limit);
+    try (Recording recording = Recording.launch(List.of("sleep", "600"), options)) {
+      Profile profile = recording.run(_ -> {});
+      recording.signal(Recording.Signal.TERM);
+
+      assertThat(recording.awaitExit()).isEqualTo(143);
+      assertThat(profile.info().duration()).isGreaterThanOrEqualTo(limit);
+    }
+  }
+
+  @Test
+  void refusesOptionsOutOfRange() {
+    assertThatThrownBy(() -> options(Duration.ofNanos(99_999), null))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContaining("from 100us to 10s");
+    assertThatThrownBy(() -> options(Duration.ofMillis(1), Duration.ZERO))
+        .hasMessageContaining("duration");
+  }
+
+  private static RecordingOptions options(Duration interval, Duration duration) {
+    return new RecordingOptions(interval, duration, false, false);
+  }
+}

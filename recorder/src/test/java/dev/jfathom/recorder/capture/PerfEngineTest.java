@@ -1,0 +1,210 @@
+package dev.jfathom.recorder.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.linux.proc.Host;
+import dev.jfathom.linux.proc.KernelSymbols;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.ChildProcess;
+import dev.jfathom.linux.process.CpuClock;
+import dev.jfathom.recorder.capture.TallyingSink.Sample;
+import dev.jfathom.recorder.support.Machine;
+import dev.jfathom.recorder.support.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class PerfEngineTest {
+  private static final Duration INTERVAL = Duration.ofMillis(1);
+
+  private final TallyingSink sink = new TallyingSink();
+
+  @BeforeEach
+  void checkMachine() {
+    Machine.needsTool("gcc");
+    Machine.needsPerf();
+  }
+
+  @Test
+  void copiesRegistersAndStack() throws Exception {
+    // The smallest ring, so that every other record wraps around its end.
+    try (Workload target = Workload.start("marked");
+        Engine engine = attach(target, new Budget(1000, 0))) {
+      engine.start();
+      drainUntil(engine, () -> sink.samples.size() >= 100);
+    }
+    for (Sample sample : sink.samples.subList(20, 100)) {
+      for (int register = X86_64.RAX; register <= X86_64.R15; register++) {
+        if (register != X86_64.RSP) {
+          assertThat(sample.registers().get(register)).isEqualTo(100 + register);
+        }
+      }
+      assertThat(sample.topOfStack()).isEqualTo(sample.registers().get(X86_64.RIP));
+    }
+    assertThat(sink.samples.getLast().stackSize()).isBetween(8L, 65_528L);
+  }
+
+  @Test
+  void followsNewThreadsInOrderOfTime() throws Exception {
+    try (Workload target = Workload.start("idle", "3");
+        Engine engine = attach(target, Budget.available())) {
+      long start = System.nanoTime();
+      engine.start();
+      target.addSpinner();
+      target.addSpinner();
+      drainUntil(engine, () -> threadsWith(50).size() == 2);
+
+      int pid = target.pid();
+      for (int tid : threadsWith(50)) {
+        assertThat(sink.news)
+            .containsSubsequence(
+                pid + "/" + tid + " started by " + pid, pid + "/" + tid + " named spinner");
+      }
+      assertThat(sink.samples)
+          .isSortedAccordingTo(Comparator.comparingLong(Sample::time))
+          .allSatisfy(sample -> assertThat(sample.time()).isBetween(start, sample.batchTime()));
+      assertThat(engine.periodNanos()).isBetween(970_000L, 1_030_000L);
+    }
+  }
+
+  @Test
+  void samplesAThreadOnceThatStartedWhileEventsWereOpened() throws Exception {
+    // The relay's thread changes between listings, so its line of descent gets several events.
+    try (Workload target = Workload.start("relay", "100");
+        Engine engine = attach(target, Budget.available())) {
+      target.addSpinner();
+      engine.start();
+      drainUntil(engine, () -> !threadsWith(200).isEmpty());
+
+      List<Sample> samples = sink.samplesOf(threadsWith(200).getFirst());
+      long close =
+          IntStream.range(2, samples.size())
+              .filter(i ->
+                  samples.get(i).time() - samples.get(i - 2).time() < engine.periodNanos() * 1.2)
+              .count();
+      assertThat(close).as("three samples within a period").isLessThan(samples.size() / 4);
+    }
+  }
+
+  @Test
+  void givesKernelFramesInnermostFirst() throws Exception {
+    assumeTrue(Machine.needsPerf(), "time in the kernel may not be sampled");
+    try (Workload target = Workload.start("kernel");
+        Engine engine = attach(target, Budget.available())) {
+      engine.start();
+      drainUntil(engine, () -> sink.samples.size() >= 100);
+    }
+    KernelSymbols symbols = new KernelSymbols();
+    List<List<Long>> chains =
+        sink.samples.stream().map(Sample::kernelChain).filter(chain -> !chain.isEmpty()).toList();
+    assertThat(chains).hasSizeGreaterThan(50);
+    assertThat(chains).allSatisfy(chain -> assertThat(chain).allMatch(pc -> pc < -4095));
+    assumeTrue(symbols.name(chains.getFirst().getLast()) != null, "kernel symbols are hidden");
+    assertThat(chains)
+        .anySatisfy(chain ->
+            assertThat(chain.stream().map(symbols::name))
+                .containsSubsequence("vfs_read", "do_syscall_64"));
+  }
+
+  @Test
+  void countsWhatAFullRingLoses() throws Exception {
+    try (Workload target = Workload.start("marked");
+        Engine engine = attach(target, new Budget(1000, 0))) {
+      engine.start();
+      long start = CpuClock.nanos(target.pid());
+      while (CpuClock.nanos(target.pid()) - start < 200 * engine.periodNanos()) {
+        Thread.sleep(1);
+      }
+      drainUntil(engine, () -> engine.lost() > 0);
+      engine.stop();
+      engine.drain();
+
+      assertThat(sink.samples.size() + engine.lost()).isGreaterThan(150);
+    }
+  }
+
+  @Test
+  void beyondTheBudgetFindsTheBusyThreads() throws Exception {
+    Budget budget = new Budget(2, Budget.available().lockedBytes());
+    try (Workload target = Workload.start("idle", "500")) {
+      target.addSpinner();
+      try (Engine engine = attach(target, budget)) {
+        engine.start();
+        drainUntil(engine, () -> threadsWith(20).size() == 1);
+        target.addSpinner();
+        drainUntil(engine, () -> threadsWith(20).size() == 2);
+
+        assertThat(perfDescriptors()).isEqualTo(2);
+        assertThat(engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET)).isTrue();
+        assertThat(String.join(" ", engine.notes()))
+            .contains("Only the 2 busiest threads", "threads on " + Host.cpus().length + " CPUs");
+      }
+      assertThat(perfDescriptors()).isZero();
+    }
+  }
+
+  @Test
+  void samplesALaunchedCommandAndItsChildFromTheStart() throws Exception {
+    List<String> command = Workload.command("family", "100");
+    try (PerfEngine engine = PerfEngine.forLaunch(INTERVAL, Budget.available(), sink);
+        ChildProcess child = ChildProcess.start(command, engine::coverLaunch)) {
+      int pid = child.pid();
+      engine.start();
+      drainUntil(engine, () -> sink.news.contains(pid + "/" + pid + " exited"));
+
+      assertThat(child.awaitExit()).isEqualTo(3);
+      assertThat(sink.news)
+          .startsWith(pid + " execed", pid + "/" + pid + " named workload")
+          .anyMatch(news -> news.startsWith(pid + " mapped /") && news.endsWith("/workload"));
+      assertThat(threadsWith(1)).hasSize(2).contains(pid);
+      assertThat(sink.samples).allMatch(sample -> sample.pid() == sample.tid());
+      assertThat(engine.descendants()).isEmpty();
+    }
+  }
+
+  private PerfEngine attach(Workload target, Budget budget) {
+    return PerfEngine.attach(target.pid(), INTERVAL, budget, sink);
+  }
+
+  private List<Integer> threadsWith(int samples) {
+    return sink.samples.stream()
+        .map(Sample::tid)
+        .distinct()
+        .filter(tid -> sink.samplesOf(tid).size() >= samples)
+        .toList();
+  }
+
+  private static long perfDescriptors() {
+    return IntStream.of(ProcessFiles.self().descriptors())
+        .filter(descriptor -> {
+          try {
+            Path link = Path.of("/proc/self/fd/" + descriptor);
+            return Files.readSymbolicLink(link).toString().contains("perf_event");
+          } catch (IOException closed) {
+            return false;
+          }
+        })
+        .count();
+  }
+
+  private static void drainUntil(Engine engine, BooleanSupplier done) throws InterruptedException {
+    while (!done.getAsBoolean()) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      engine.await(5_000_000);
+      engine.drain();
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// A target for the capture tests. It prints a line when it is ready, and exits when its input ends.
+//
+//   workload idle N       N threads that sleep; each byte of input starts a thread that spins
+//   workload marked       a thread spins with known registers and a known word on its stack
+//   workload relay N      as idle, and one thread at a time spins for 1 ms and starts the next;
+//                         after the first byte of input, the latest spins for good
+//   workload brief        threads of 1 ms, one after another
+//   workload kernel       a thread spends its time in the kernel
+//   workload zombie       has a child that it never waits for, and prints that one's pid
+//   workload family MS    takes no input; it and a forked child each spin for MS, then it exits 3
+//   workload deny NR COMMAND...   runs a command that is refused system call NR, as in a container
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static pthread_t start(void *(*body)(void *)) {
+  pthread_t thread;
+  pthread_attr_t small;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, 64 << 10);
+  if (pthread_create(&thread, &small, body, NULL)) exit(1);
+  return thread;
+}
+
+static void burn(long millis) {
+  struct timespec used;
+  do {
+    for (volatile int i = 0; i < 100000; i++) {}
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  } while (used.tv_sec * 1000 + used.tv_nsec / 1000000 < millis);
+}
+
+static void *idle(void *unused) {
+  for (;;) pause();
+}
+
+static void *spin(void *unused) {
+  prctl(PR_SET_NAME, "spinner");
+  for (;;) {}
+}
+
+static void *once(void *unused) {
+  burn(1);
+  return NULL;
+}
+
+static void *brief(void *unused) {
+  for (;;) pthread_join(start(once), NULL);
+}
+
+static volatile int relay_ended;
+
+static void *relay(void *unused) {
+  if (relay_ended) return spin(NULL);
+  burn(1);
+  pthread_detach(start(relay));
+  return NULL;
+}
+
+static void *kernel(void *unused) {
+  static char buffer[1 << 20];
+  int zero = open("/dev/zero", O_RDONLY);
+  while (read(zero, buffer, sizeof buffer) > 0) {}
+  return NULL;
+}
+
+// Each register holds 100 plus its DWARF number, and rsp points at the address of the loop.
+static void *marked(void *unused) {
+  __asm__ volatile(
+      "lea 1f(%rip), %rax; push %rax;"
+      "mov $100, %rax; mov $101, %rdx; mov $102, %rcx; mov $103, %rbx; mov $104, %rsi;"
+      "mov $105, %rdi; mov $106, %rbp; mov $108, %r8; mov $109, %r9; mov $110, %r10;"
+      "mov $111, %r11; mov $112, %r12; mov $113, %r13; mov $114, %r14; mov $115, %r15;"
+      "1: jmp 1b");
+  return NULL;
+}
+
+static int family(int millis) {
+  pid_t child = fork();
+  burn(millis);
+  if (child) waitpid(child, NULL, 0);
+  return 3;
+}
+
+static int deny(int call, char **command) {
+  struct sock_filter steps[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  };
+  struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+  return execvp(*command, command);
+}
+
+int main(int count, char **arguments) {
+  char *mode = arguments[1];
+  int number = count > 2 ? atoi(arguments[2]) : 0;
+  if (!strcmp(mode, "family")) return family(number);
+  if (!strcmp(mode, "deny")) return deny(number, arguments + 3);
+
+  // Under Yama, a profiler that is not our ancestor needs leave.
+  prctl(PR_SET_PTRACER, getppid());
+  for (int i = 0; i < number; i++) start(idle);
+  if (!strcmp(mode, "marked")) start(marked);
+  if (!strcmp(mode, "relay")) start(relay);
+  if (!strcmp(mode, "brief")) start(brief);
+  if (!strcmp(mode, "kernel")) start(kernel);
+  pid_t zombie = strcmp(mode, "zombie") ? -1 : fork();
+  if (!zombie) return 0;
+  if (zombie > 0) waitid(P_PID, zombie, &(siginfo_t){0}, WEXITED | WNOWAIT);
+  printf("ready %d\n", zombie);
+  fflush(stdout);
+  if (!strcmp(mode, "relay")) relay_ended = getchar() != EOF;
+  while (getchar() != EOF) start(spin);
+  return 0;
+}
