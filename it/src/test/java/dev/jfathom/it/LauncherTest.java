@@ -92,6 +92,7 @@ class LauncherTest {
 
   @Test
   void rebuildsOnlyWhenASourceIsEditedAddedOrDeleted() throws IOException {
+    script(folder.resolve("bin/mvn"), fakeBuild(Path.of("/dev/null")));
     Path first = build();
     Files.setLastModifiedTime(source, FileTime.from(Instant.EPOCH));
     Files.writeString(Files.createDirectories(tree.resolve("cli/src/test")).resolve("T.java"), "");
@@ -157,14 +158,15 @@ class LauncherTest {
   }
 
   private void fakeMaven(String first) throws IOException {
-    script(
-        folder.resolve("bin/mvn"),
-        """
-        %s
-        echo built >>'%s/builds'
-        mkdir -p cli/target/quick && cp '%s' cli/target/quick/jfathom.jar
-        """
-            .formatted(first, folder, Project.JAR));
+    script(folder.resolve("bin/mvn"), first + "\n" + fakeBuild(Project.JAR));
+  }
+
+  private String fakeBuild(Path jar) {
+    return """
+    echo built >>'%s/builds'
+    mkdir -p cli/target/quick && cp '%s' cli/target/quick/jfathom.jar
+    """
+        .formatted(folder, jar);
   }
 
   private static void script(Path file, String text) throws IOException {
