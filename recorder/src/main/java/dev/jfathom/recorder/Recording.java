@@ -1,10 +1,13 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.process.ChildProcess;
+import dev.jfathom.recorder.capture.Backlog;
 import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.BufferedEngine;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.PerfEngine;
 import dev.jfathom.recorder.find.Rights;
@@ -69,7 +72,9 @@ public final class Recording implements AutoCloseable {
     String program = TargetFinder.program(pid);
     SampleCollector collector = SampleCollector.attach(pid, options);
     try {
-      Engine engine = PerfEngine.attach(pid, options.interval(), Budget.available(), collector);
+      Backlog backlog = new Backlog(X86_64.INSTANCE);
+      Engine perf = PerfEngine.attach(pid, options.interval(), Budget.available(), backlog);
+      Engine engine = new BufferedEngine(perf, backlog, collector);
       return new Recording(subject, program, options, collector, engine);
     } catch (RuntimeException failure) {
       collector.close();
@@ -89,14 +94,16 @@ public final class Recording implements AutoCloseable {
     Rights.current().checkLaunch();
     String program = TargetFinder.program(command);
     SampleCollector collector = SampleCollector.forLaunch(options);
-    PerfEngine engine = null;
+    Backlog backlog = new Backlog(X86_64.INSTANCE);
+    PerfEngine perf = null;
     try {
-      engine = PerfEngine.forLaunch(options.interval(), Budget.available(), collector);
-      Subject subject = new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch));
+      perf = PerfEngine.forLaunch(options.interval(), Budget.available(), backlog);
+      Engine engine = new BufferedEngine(perf, backlog, collector);
+      Subject subject = new LaunchedSubject(ChildProcess.start(command, perf::coverLaunch));
       return new Recording(subject, program, options, collector, engine);
     } catch (RuntimeException failure) {
-      if (engine != null) {
-        engine.close();
+      if (perf != null) {
+        perf.close();
       }
       collector.close();
       throw failure;

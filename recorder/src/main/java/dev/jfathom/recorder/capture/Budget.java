@@ -28,8 +28,8 @@ public record Budget(int descriptors, long lockedBytes) {
   /** Rings are resident memory, so they pass this total only to stay at the fair size. */
   private static final long ALL_RINGS = 32 << 20;
 
-  /** The reader can be away this long while it first loads symbols on a busy host. */
-  private static final long STALL_NANOS = 500_000_000;
+  /** About how long a busy host and our own collector can keep the reader from running. */
+  private static final long STALL_NANOS = 125_000_000;
 
   /** What this process's limits leave. */
   public static Budget available() {

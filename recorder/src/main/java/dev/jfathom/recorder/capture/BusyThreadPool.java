@@ -27,6 +27,9 @@ final class BusyThreadPool implements Coverage {
   private static final long CHECK_NANOS = 100_000_000;
   private static final long SLICE_NANOS = 5_000_000;
 
+  /** Less than this is what members have run since their last samples. */
+  private static final int UNEXPLAINED_PERIODS = 4;
+
   /** After a scan, rest this many times as long as it took. */
   private static final int REST_FACTOR = 20;
 
@@ -116,8 +119,7 @@ final class BusyThreadPool implements Coverage {
     } else if (enabled && now - nextCheck >= 0) {
       nextCheck = now + CHECK_NANOS;
       long gap = CpuClock.nanos(process.pid()) - samples * clock.periodNanos();
-      // Each member may be part of the way to its next sample, but few at a time are.
-      if (gap - settledGap > 2 * clock.periodNanos()) {
+      if (gap - settledGap > UNEXPLAINED_PERIODS * clock.periodNanos()) {
         settledGap = gap;
         startScan();
         scanSlice(now);

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -122,15 +123,46 @@ class PerfEngineTest {
     try (Workload target = Workload.start("marked");
         Engine engine = attach(target, new Budget(1000, 0))) {
       engine.start();
-      long start = CpuClock.nanos(target.pid());
-      while (CpuClock.nanos(target.pid()) - start < 200 * engine.periodNanos()) {
-        Thread.sleep(1);
-      }
+      awaitCpu(target, 200 * engine.periodNanos());
       drainUntil(engine, () -> engine.lost() > 0);
       engine.stop();
       engine.drain();
 
       assertThat(sink.samples.size() + engine.lost()).isGreaterThan(150);
+    }
+  }
+
+  @Test
+  void aBufferedEngineKeepsSamplesWhileItsSinkStalls() throws Exception {
+    long period = 4_000_000;
+    try (Workload target = Workload.start("marked")) {
+      TallyingSink stalling =
+          new TallyingSink() {
+            @Override
+            public void batchStarted() {
+              super.batchStarted();
+              if (samples.isEmpty()) {
+                awaitCpu(target, 250 * period);
+              }
+            }
+          };
+      Backlog backlog = new Backlog(X86_64.INSTANCE);
+      Engine perf =
+          PerfEngine.attach(target.pid(), Duration.ofNanos(period), Budget.available(), backlog);
+      try (Engine engine = new BufferedEngine(perf, backlog, stalling)) {
+        engine.start();
+        drainUntil(engine, () -> !stalling.samples.isEmpty());
+        engine.stop();
+        engine.drain();
+      }
+
+      // The rings alone hold 32 samples each.
+      assertThat(stalling.samples)
+          .hasSizeGreaterThan(180)
+          .allSatisfy(sample -> assertThat(sample.time()).isLessThan(sample.batchTime()));
+      Sample last = stalling.samples.getLast();
+      assertThat(last.registers().get(X86_64.R15)).isEqualTo(100 + X86_64.R15);
+      assertThat(last.topOfStack()).isEqualTo(last.registers().get(X86_64.RIP));
     }
   }
 
@@ -183,6 +215,13 @@ class PerfEngineTest {
         .distinct()
         .filter(tid -> sink.samplesOf(tid).size() >= samples)
         .toList();
+  }
+
+  private static void awaitCpu(Workload target, long nanos) {
+    long start = CpuClock.nanos(target.pid());
+    while (CpuClock.nanos(target.pid()) - start < nanos) {
+      LockSupport.parkNanos(1_000_000);
+    }
   }
 
   private static long perfDescriptors() {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Keeps what an engine hands over. */
-final class TallyingSink implements SampleSink {
+class TallyingSink implements SampleSink {
   record Sample(
       int pid,
       int tid,

@@ -1,0 +1,99 @@
+package dev.jfathom.recorder.capture;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.walk.StackSnapshot;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Queue;
+import java.util.function.Consumer;
+
+/** Keeps what an engine has captured until the real sink is ready for it. Not thread-safe. */
+public final class Backlog implements SampleSink {
+  private static final int MAX_CHUNKS = (48 << 20) / BacklogChunk.SIZE;
+
+  /** Enough for a sink that keeps up, so that then nothing is allocated. */
+  private static final int SPARE_CHUNKS = 8;
+
+  private final Architecture architecture;
+  private final Deque<BacklogChunk> waiting = new ArrayDeque<>();
+  private final Deque<BacklogChunk> spare = new ArrayDeque<>();
+  private int chunksInUse;
+
+  public Backlog(Architecture architecture) {
+    this.architecture = architecture;
+  }
+
+  Architecture architecture() {
+    return architecture;
+  }
+
+  boolean isEmpty() {
+    return waiting.isEmpty();
+  }
+
+  /** A full backlog still takes everything; it is for the caller to stop draining. */
+  boolean isFull() {
+    return chunksInUse >= MAX_CHUNKS;
+  }
+
+  /** Gives away all that is waiting. Each chunk comes back through {@link #recycle}. */
+  void moveTo(Queue<BacklogChunk> batch) {
+    while (!waiting.isEmpty()) {
+      batch.add(waiting.remove());
+    }
+  }
+
+  void recycle(BacklogChunk emptied) {
+    chunksInUse--;
+    if (spare.size() < SPARE_CHUNKS) {
+      spare.push(emptied);
+    }
+  }
+
+  @Override
+  public void batchStarted() {}
+
+  @Override
+  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
+    if (waiting.isEmpty() || !waiting.getLast().offer(snapshot, kernelChain, kernelDepth)) {
+      addChunk().offer(snapshot, kernelChain, kernelDepth);
+    }
+  }
+
+  @Override
+  public void codeMapped(int pid, String path) {
+    add(sink -> sink.codeMapped(pid, path));
+  }
+
+  @Override
+  public void execed(int pid) {
+    add(sink -> sink.execed(pid));
+  }
+
+  @Override
+  public void threadNamed(int pid, int tid, String comm) {
+    add(sink -> sink.threadNamed(pid, tid, comm));
+  }
+
+  @Override
+  public void threadStarted(int pid, int tid, int parentTid) {
+    add(sink -> sink.threadStarted(pid, tid, parentTid));
+  }
+
+  @Override
+  public void threadExited(int pid, int tid) {
+    add(sink -> sink.threadExited(pid, tid));
+  }
+
+  private void add(Consumer<SampleSink> news) {
+    if (waiting.isEmpty() || !waiting.getLast().offer(news)) {
+      addChunk().offer(news);
+    }
+  }
+
+  private BacklogChunk addChunk() {
+    chunksInUse++;
+    waiting.add(spare.isEmpty() ? new BacklogChunk(architecture) : spare.pop());
+    return waiting.getLast();
+  }
+}
