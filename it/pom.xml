@@ -32,6 +32,13 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Keeps ArchUnit from warning that it has no logger. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>tools.profiler</groupId>
       <artifactId>async-profiler</artifactId>

@@ -4,8 +4,11 @@ import dev.jfathom.Jfathom;
 import dev.jfathom.core.SetupException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** Picks the command, runs it, and turns its failures into one line and an exit status. */
@@ -32,14 +35,23 @@ public final class Main {
         new CommandLine(command)
             .setExpandAtFiles(false)
             .setOverwrittenOptionsAllowed(true)
-            .setParameterExceptionHandler((e, _) -> wrongUsage(e))
+            .setParameterExceptionHandler(Main::unparsable)
             .setExecutionExceptionHandler(Main::failure);
     parser.getCommandSpec().versionProvider(() -> new String[] {"jfathom " + Jfathom.version()});
     return parser.execute(arguments.toArray(String[]::new));
   }
 
-  static int wrongUsage(Exception e) {
-    Stderr.say(e.getMessage() + " (see jfathom --help)");
+  /** With the "--" forgotten, the parser would complain of java's options as if they were ours. */
+  private static int unparsable(ParameterException e, String[] arguments) {
+    boolean namesJava = Stream.of(arguments).anyMatch(word -> word.matches("(.*/)?java"));
+    return wrongUsage(
+        namesJava
+            ? "put -- before a command to launch, as in: jfathom -- java -jar app.jar"
+            : e.getMessage());
+  }
+
+  static int wrongUsage(@Nullable String problem) {
+    Stderr.say(problem + " (see jfathom --help)");
     return ExitCode.USAGE;
   }
 

@@ -62,7 +62,7 @@ final class RecordCommand implements Callable<Integer> {
       viewOptions = view.options();
       requests = output.requests(launched.isEmpty() ? Outputs.STDOUT : Outputs.STDERR);
     } catch (SetupException e) {
-      return Main.wrongUsage(e);
+      return Main.wrongUsage(e.getMessage());
     }
     Signals signals = Signals.handle(!launched.isEmpty());
     try (Outputs outputs = new Outputs(requests)) {

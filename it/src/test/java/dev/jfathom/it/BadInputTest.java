@@ -28,6 +28,7 @@ class BadInputTest {
           2 | record                                      | nothing to profile
           2 | --                                          | nothing to profile
           2 | java Main                                   | put -- before a command
+          2 | java -jar app.jar                           | put -- before a command
           2 | Main -- touch ran                           | one target too many
           2 | --nonsense -- touch ran                     | --nonsense
           2 | -d soon -- touch ran                        | is not a time

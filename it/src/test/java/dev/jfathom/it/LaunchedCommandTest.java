@@ -66,6 +66,21 @@ class LaunchedCommandTest {
   }
 
   @Test
+  void getsArgumentsThatAreNotUtf8() {
+    String script = "\"$0\" -- printf %s \"$(printf 'a\\374')\" '' | od -An -to1";
+
+    assertThat(Command.of("sh", "-c", script, Project.LAUNCHER).run().stdout())
+        .isEqualTo(" 141 374\n");
+  }
+
+  @Test
+  void getsNoFileOfOursInPlaceOfAClosedStdin() {
+    Result result = Command.of("sh", "-c", "\"$0\" -- wc -c <&-", Project.LAUNCHER).run();
+
+    assertThat(result.stdout()).isEqualTo("0\n");
+  }
+
+  @Test
   void getsTheCallersEnvironment() {
     List<String> caller =
         List.of(

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,8 +19,12 @@ final class KernelFiles {
   private KernelFiles() {}
 
   static String text(String path) {
+    return text(path, UTF_8);
+  }
+
+  static String text(String path, Charset charset) {
     try (InputStream in = new FileInputStream(path)) {
-      return new String(in.readNBytes(MAX_SIZE), UTF_8);
+      return new String(in.readNBytes(MAX_SIZE), charset);
     } catch (IOException goneOrForbidden) {
       return "";
     }

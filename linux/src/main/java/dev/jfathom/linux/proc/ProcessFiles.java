@@ -1,8 +1,11 @@
 package dev.jfathom.linux.proc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jfathom.core.memory.Mapping;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -89,7 +92,11 @@ public final class ProcessFiles {
   }
 
   public List<String> commandLine() {
-    return KernelFiles.split(KernelFiles.text(folder + "cmdline"), '\0');
+    return commandLine(UTF_8);
+  }
+
+  public List<String> commandLine(Charset charset) {
+    return KernelFiles.split(KernelFiles.text(folder + "cmdline", charset), '\0');
   }
 
   /** The path of the program, as the process sees it. */

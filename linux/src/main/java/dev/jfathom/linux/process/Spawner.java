@@ -12,7 +12,6 @@ import dev.jfathom.linux.sys.CFunction;
 import dev.jfathom.linux.sys.Errno;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.charset.Charset;
 import java.util.List;
 
 /** Calls posix_spawn so that a command gets our caller's environment and standard streams. */
@@ -36,15 +35,12 @@ final class Spawner {
   /** Signals 32 and 33, which glibc keeps for itself and would leave ignored in the command. */
   private static final long RESERVED_SIGNALS = 3L << 31;
 
-  /** The one that the JVM decoded its own arguments with. */
-  private static final Charset ARGUMENTS = Charset.forName(System.getProperty("sun.jnu.encoding"));
-
   private Spawner() {}
 
   /** Returns the pid once the program has been executed. */
   static int spawn(List<String> command) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment argv = strings(arena, command, ARGUMENTS);
+      MemorySegment argv = strings(arena, CallerArguments.bytesOf(command));
       MemorySegment pid = arena.allocate(JAVA_INT);
       long actions = closeOurDescriptors(arena);
       int errno =
@@ -54,7 +50,7 @@ final class Spawner {
               actions,
               cleanSignals(arena),
               argv.address(),
-              strings(arena, CallerEnvironment.read(), ISO_8859_1).address());
+              strings(arena, CallerEnvironment.read()).address());
       ACTIONS_FREE.call(actions, 0);
       if (errno != 0) {
         throw new SetupException(
@@ -65,10 +61,10 @@ final class Spawner {
   }
 
   /** An array of C strings that ends with a null pointer. */
-  private static MemorySegment strings(Arena arena, List<String> strings, Charset charset) {
+  private static MemorySegment strings(Arena arena, List<String> strings) {
     MemorySegment array = arena.allocate(ADDRESS, strings.size() + 1L);
     for (int i = 0; i < strings.size(); i++) {
-      byte[] bytes = strings.get(i).getBytes(charset);
+      byte[] bytes = strings.get(i).getBytes(ISO_8859_1);
       MemorySegment string = arena.allocate(bytes.length + 1L);
       array.setAtIndex(ADDRESS, i, string.copyFrom(MemorySegment.ofArray(bytes)));
     }
