@@ -2,8 +2,6 @@
 //
 //   workload idle N       N threads that sleep; each byte of input starts a thread that spins
 //   workload marked       a thread spins with known registers and a known word on its stack
-//   workload relay N      as idle, and one thread at a time spins for 1 ms and starts the next;
-//                         after the first byte of input, the latest spins for good
 //   workload brief        threads of 1 ms, one after another
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
@@ -58,15 +56,6 @@ static void *brief(void *unused) {
   for (;;) pthread_join(start(once), NULL);
 }
 
-static volatile int relay_ended;
-
-static void *relay(void *unused) {
-  if (relay_ended) return spin(NULL);
-  burn(1);
-  pthread_detach(start(relay));
-  return NULL;
-}
-
 static void *kernel(void *unused) {
   static char buffer[1 << 20];
   int zero = open("/dev/zero", O_RDONLY);
@@ -115,7 +104,6 @@ int main(int count, char **arguments) {
   prctl(PR_SET_PTRACER, getppid());
   for (int i = 0; i < number; i++) start(idle);
   if (!strcmp(mode, "marked")) start(marked);
-  if (!strcmp(mode, "relay")) start(relay);
   if (!strcmp(mode, "brief")) start(brief);
   if (!strcmp(mode, "kernel")) start(kernel);
   pid_t zombie = strcmp(mode, "zombie") ? -1 : fork();
@@ -123,7 +111,6 @@ int main(int count, char **arguments) {
   if (zombie > 0) waitid(P_PID, zombie, &(siginfo_t){0}, WEXITED | WNOWAIT);
   printf("ready %d\n", zombie);
   fflush(stdout);
-  if (!strcmp(mode, "relay")) relay_ended = getchar() != EOF;
   while (getchar() != EOF) start(spin);
   return 0;
 }

@@ -62,7 +62,7 @@ final class InheritedEvents implements Coverage {
       if (descriptorsFor(covered.size() + fresh.size(), cpus.length) > budget.descriptors()) {
         return false;
       }
-      if (listing == 0) {
+      if (cpuRings.isEmpty()) {
         mapRings();
       } else if (fresh.isEmpty()) {
         break;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.linux.perf.RingSet;
+import dev.jfathom.linux.perf.TaskClock;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.KernelSymbols;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -80,21 +82,33 @@ class PerfEngineTest {
   }
 
   @Test
-  void samplesAThreadOnceThatStartedWhileEventsWereOpened() throws Exception {
-    // The relay's thread changes between listings, so its line of descent gets several events.
-    try (Workload target = Workload.start("relay", "100");
-        Engine engine = attach(target, Budget.available())) {
+  void samplesAThreadOnceThoughItHasSeveralEvents() throws Exception {
+    TaskClock clock = new TaskClock(INTERVAL.toNanos());
+    int[] cpus = Host.cpus();
+    try (Workload target = Workload.start("idle");
+        RingSet rings = new RingSet();
+        InheritedEvents events = new InheritedEvents(clock, rings, Budget.available(), cpus)) {
+      // As when threads start during the listings, but on purpose.
+      for (int copy = 0; copy < 3; copy++) {
+        events.cover(new ProcessFiles(target.pid()));
+      }
+      events.enable();
       target.addSpinner();
-      engine.start();
-      drainUntil(engine, () -> !threadsWith(200).isEmpty());
+      RecordRelay relay = new RecordRelay(sink, target.pid());
+      while (relay.samples() < 300) {
+        rings.await(5_000_000);
+        rings.noteHeads();
+        rings.drain(relay);
+      }
 
-      List<Sample> samples = sink.samplesOf(threadsWith(200).getFirst());
-      long close =
-          IntStream.range(2, samples.size())
-              .filter(i ->
-                  samples.get(i).time() - samples.get(i - 2).time() < engine.periodNanos() * 1.2)
-              .count();
-      assertThat(close).as("three samples within a period").isLessThan(samples.size() / 4);
+      // Three events would make two gaps in three tiny.
+      List<Sample> samples = sink.samples;
+      assertThat(
+              IntStream.range(1, samples.size())
+                  .mapToLong(i -> samples.get(i).time() - samples.get(i - 1).time())
+                  .filter(gap -> gap < clock.periodNanos() / 2)
+                  .count())
+          .isLessThan(samples.size() / 4);
     }
   }
 
