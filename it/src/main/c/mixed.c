@@ -1,0 +1,46 @@
+/* The native half of Mixed.java. Build it with -O1, which makes no tail calls. */
+#include <jni.h>
+
+long without_tables(long x);
+
+/* Neither has unwind tables. The first keeps a frame pointer; the second uses rbp as a counter. */
+__asm__(
+    ".text\n"
+    ".type junk_frame_pointer, @function\n"
+    "junk_frame_pointer:\n"
+    "  push %rbp\n"
+    "  push %rbx\n"
+    "  mov $100000, %ebp\n"
+    "1:imul %rdi, %rdi\n"
+    "  dec %ebp\n"
+    "  jnz 1b\n"
+    "  mov %rdi, %rax\n"
+    "  pop %rbx\n"
+    "  pop %rbp\n"
+    "  ret\n"
+    ".size junk_frame_pointer, .-junk_frame_pointer\n"
+    ".type without_tables, @function\n"
+    "without_tables:\n"
+    "  push %rbp\n"
+    "  mov %rsp, %rbp\n"
+    "  sub $32, %rsp\n"
+    "  call junk_frame_pointer\n"
+    "  leave\n"
+    "  ret\n"
+    ".size without_tables, .-without_tables\n");
+
+__attribute__((noinline)) static jlong relay(JNIEnv *env, jclass type, jlong x) {
+  static jmethodID callback;
+  if (!callback) {
+    callback = (*env)->GetStaticMethodID(env, type, "callback", "(J)J");
+  }
+  return (*env)->CallStaticLongMethod(env, type, callback, x);
+}
+
+JNIEXPORT jlong JNICALL Java_Mixed_down(JNIEnv *env, jclass type, jlong x) {
+  return relay(env, type, x) + 1;
+}
+
+JNIEXPORT jlong JNICALL Java_Mixed_spin(JNIEnv *env, jclass type, jlong x) {
+  return without_tables(x) + 1;
+}
