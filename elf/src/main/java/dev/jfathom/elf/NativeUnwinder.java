@@ -17,13 +17,13 @@ public final class NativeUnwinder implements FrameUnwinder {
   private final NativeCode code;
   private final SiteCache sites;
   private final RuleExecutor executor;
-  private final TablelessStep tableless;
+  private final TablelessRules tableless;
 
   public NativeUnwinder(NativeCode code, FrameTable frames) {
     this.code = code;
     sites = new SiteCache(code, frames);
     executor = new RuleExecutor(code.architecture());
-    tableless = new TablelessStep(code.architecture());
+    tableless = new TablelessRules(code.architecture(), code.memory());
   }
 
   @Override
@@ -41,7 +41,7 @@ public final class NativeUnwinder implements FrameUnwinder {
     boolean trampoline = site.isSignalTrampoline();
     cursor.report(sites.frameId(site, trampoline ? pc : cursor.instructionAddress()));
     if (site.rule == null) {
-      return site.isEntryCode ? StopReason.ROOT : tableless.step(cursor);
+      return site.isEntryCode ? StopReason.ROOT : stepWithoutTable(site, cursor);
     }
     StopReason reason =
         executor.execute(site.rule, cursor.frame(), cursor.snapshot(), cursor.caller());
@@ -61,5 +61,12 @@ public final class NativeUnwinder implements FrameUnwinder {
       site.followsCall = code.architecture().followsCall(code.memory(), candidate.pc());
     }
     return site.followsCall || site.isSignalTrampoline();
+  }
+
+  private @Nullable StopReason stepWithoutTable(Site site, Cursor cursor) {
+    if (site.candidates == null) {
+      site.candidates = tableless.at(cursor.frame().pc(), cursor.atReturnAddress());
+    }
+    return cursor.followFirstPlausible(site.candidates);
   }
 }

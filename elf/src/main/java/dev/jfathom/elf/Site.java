@@ -1,5 +1,6 @@
 package dev.jfathom.elf;
 
+import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.elf.cfi.UnwindRule;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ final class Site {
   // Filled in when first asked for: a scan's candidates need no name, most callers no check.
   int frameId = UNNAMED;
   @Nullable Boolean followsCall;
+  CallerRule @Nullable [] candidates;
 
   Site(NativeModule module, @Nullable Image image, @Nullable UnwindRule rule, boolean isEntryCode) {
     this.module = module;

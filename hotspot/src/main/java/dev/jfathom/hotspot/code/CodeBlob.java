@@ -19,4 +19,8 @@ public record CodeBlob(
   public boolean contains(long pc) {
     return pc >= codeStart && pc < codeEnd;
   }
+
+  public boolean isInterpreter() {
+    return name.equals("Interpreter");
+  }
 }

@@ -61,7 +61,10 @@ record CompiledSites(Tracing tracing, FrameTable frames) {
         default -> List.of(tracer.returnRule(), inFrame);
       };
     }
-    return List.of(tracing.wholeFrameRule(blob));
+    // Wherever a long or endless path was left, that is within the body, unless it was about to
+    // halt.
+    CallerRule atEnd = tracer.frameRule(blob.frameBytes());
+    return List.of(atEnd, tracing.wholeFrameRule(blob));
   }
 
   private boolean isFrameMissing(CodeBlob blob, CallerRule rule) {

@@ -11,6 +11,7 @@ import dev.jfathom.core.arch.x86_64.X86_64;
  *  1  return address
  *  0  caller's fp
  * -1  caller's sp, which is not just above: adapters and locals lie between
+ * -2  last sp, while a Java method is being called; else 0
  * -3  Method
  * -8  bytecode pointer, as of the last call (-7 in Java 8)
  * </pre>
@@ -28,6 +29,7 @@ record FrameConventions(
     int callWrapperSlot) {
   static final int RETURN_ADDRESS_SLOT = 1;
   static final int SENDER_SP_SLOT = -1;
+  static final int LAST_SP_SLOT = -2;
   static final int METHOD_SLOT = -3;
 
   static FrameConventions of(Architecture architecture, int javaVersion) {

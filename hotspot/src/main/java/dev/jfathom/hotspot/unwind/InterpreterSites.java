@@ -11,6 +11,7 @@ import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.meta.Methods;
+import java.util.List;
 
 /**
  * Tells the three states of the interpreter apart by what the code goes on to do with fp. If it
@@ -47,8 +48,9 @@ final class InterpreterSites {
         boolean popped = Expression.base(fp) == fpRegister;
         return popped ? inFrame : beforeFrame(tracer, fp);
       }
-      if (event == Event.RETURN || event == Event.JUMP_BY_REGISTER) {
-        return RuleSite.candidates(RuleSite.NO_FRAMES, tracing.exitRules(event));
+      List<CallerRule> returns = tracing.returnRules(event);
+      if (!returns.isEmpty()) {
+        return new FramelessSite(RuleSite.candidates(RuleSite.NO_FRAMES, returns), inFrame);
       }
       if (event == Event.JUMP_BY_TABLE || event == Event.JUMP_BY_POINTER) {
         return inFrame;

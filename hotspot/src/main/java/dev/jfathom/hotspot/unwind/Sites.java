@@ -51,7 +51,7 @@ final class Sites {
     this.endAtJavaRoot = endAtJavaRoot;
     interpreterSites = new InterpreterSites(tracing, methods, frames);
     compiledSites = new CompiledSites(tracing, frames);
-    stubSites = new StubSites(tracing, stubNames, frames);
+    stubSites = new StubSites(tracing, stubNames, this::isInterpreter, frames);
   }
 
   /** Null if there is no live code at the pc. */
@@ -84,7 +84,7 @@ final class Sites {
           ? new DeoptimizedSite(blob, nmethod, this)
           : compiledSites.at(blob, nmethod, pc, isReturnAddress);
     }
-    if (blob.name().equals("Interpreter")) {
+    if (blob.isInterpreter()) {
       return interpreterSites.at(blob, pc, isReturnAddress);
     }
     Site stub = stubSites.at(blob, pc, isReturnAddress);
@@ -94,5 +94,10 @@ final class Sites {
           stub, wrapperSlot, vm.threads().wrapperLastJavaSp.offset(), endAtJavaRoot);
     }
     return stub;
+  }
+
+  private boolean isInterpreter(long pc) {
+    CodeBlob blob = codeCache.blobAt(pc);
+    return blob != null && blob.isInterpreter();
   }
 }

@@ -12,12 +12,17 @@ import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.StubNames;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.LongPredicate;
 
 /** Sites in generated code that belongs to no method. Each is traced to its way out. */
-record StubSites(Tracing tracing, StubNames names, FrameTable frames) {
+record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, FrameTable frames) {
   /** The longest stubs are unrolled ciphers and digests. */
   private static final int BUDGET = 30_000;
+
+  private static final int MAX_RULES = 8;
 
   Site at(CodeBlob blob, long pc, boolean isReturnAddress) {
     if (isReturnAddress && !tracing.followsCall(pc)) {
@@ -27,10 +32,10 @@ record StubSites(Tracing tracing, StubNames names, FrameTable frames) {
           : DeadEnd.NOT_A_CALLER;
     }
     String name = names.nameAt(blob, isReturnAddress ? pc - 1 : pc);
-    int[] ids = {frames.intern(Frame.of(FrameKind.STUB, Routine.named(name)))};
-    if (rebuildsFrames(blob)) {
-      return isReturnAddress && !hasRebuiltFrames(blob, pc)
-          ? RuleSite.certain(ids, tracing.wholeFrameRule(blob))
+    int[] ids = {frameId(name)};
+    if (blob.name().equals("DeoptimizationBlob") || blob.name().equals("UncommonTrapBlob")) {
+      return isReturnAddress
+          ? inDeoptimization(blob, pc, ids)
           : new DeadEnd(ids, StopReason.FRAMES_REBUILT);
     }
     List<CallerRule> rules = new ArrayList<>();
@@ -38,44 +43,81 @@ record StubSites(Tracing tracing, StubNames names, FrameTable frames) {
       rules.add(tracing.wholeFrameRule(blob));
     }
     rules.addAll(trace(blob, pc));
+    if (blob.name().equals("ExceptionBlob")) {
+      // It aligns an sp that is aligned already, and never restores it, which no trace can follow.
+      CodeTracer here = tracing.start(blob, pc, 0);
+      rules.add(tracing.resumingAt(here.register(tracing.conventions().exceptionPcRegister())));
+      rules.add(tracing.wholeFrameRule(blob));
+    }
     return RuleSite.candidates(ids, rules);
   }
 
-  /** A return leaves no doubt, so it is looked for even after another way out was found. */
+  /** A return leaves no doubt. Direct jumps say least: most lead to the handling of errors. */
   private List<CallerRule> trace(CodeBlob blob, long pc) {
-    List<CallerRule> rules = List.of();
+    Set<CallerRule> likely = new LinkedHashSet<>();
+    Set<CallerRule> possible = new LinkedHashSet<>();
     CodeTracer tracer = tracing.start(blob, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
-      if (event == Event.RETURN) {
-        return List.of(tracer.returnRule());
-      }
-      if (event != Event.CALL && event != Event.JUMP_OUT && blob.name().endsWith("adapters")) {
-        return List.of(adapterRule(tracer));
-      }
-      if (event != Event.CALL && rules.isEmpty()) {
-        rules = tracing.exitRules(event);
+      switch (event) {
+        case RETURN -> {
+          return List.of(tracer.returnRule());
+        }
+        case JUMP_BY_REGISTER, JUMP_BY_POINTER, JUMP_BY_TABLE -> {
+          if (blob.name().endsWith("adapters")) {
+            return adapterRules(tracer);
+          }
+          likely.addAll(tracing.returnRules(event));
+          likely.add(tracer.returnRule());
+          if (event == Event.JUMP_BY_REGISTER) {
+            likely.add(toExceptionHandler(tracer));
+          }
+        }
+        case JUMP_OUT -> possible.add(tracer.returnRule());
+        case CALL, END -> {}
       }
     }
-    return rules;
+    likely.addAll(possible);
+    return likely.stream().limit(MAX_RULES).toList();
   }
 
-  /** An adapter moves the return address to make room for arguments, and passes the old sp on. */
-  private CallerRule adapterRule(CodeTracer tracer) {
+  /** The return address will be popped and replaced by a handler's, but for now it is there. */
+  private CallerRule toExceptionHandler(CodeTracer tracer) {
+    long sp = tracer.register(tracing.architecture().spRegister());
+    long poppedSlot = Expression.plus(sp, -tracing.architecture().wordSize());
+    return tracing.resumingAt(Expression.load(poppedSlot));
+  }
+
+  /**
+   * An adapter moves the return address to make room for arguments, and passes the old sp on. One
+   * that leads to compiled code may lose that sp, but its caller is found by fp and needs none.
+   */
+  private List<CallerRule> adapterRules(CodeTracer tracer) {
     CallerRule tailCall = tracer.returnRule();
     long senderSp = tracer.register(tracing.conventions().senderSpRegister());
-    return new CallerRule(tailCall.pc(), senderSp, tailCall.fp());
-  }
-
-  private static boolean rebuildsFrames(CodeBlob blob) {
-    return blob.name().equals("DeoptimizationBlob") || blob.name().equals("UncommonTrapBlob");
+    long sampledSp = Expression.register(tracing.architecture().spRegister());
+    return List.of(
+        new CallerRule(tailCall.pc(), senderSp, tailCall.fp()),
+        new CallerRule(tailCall.pc(), sampledSp, tailCall.fp()));
   }
 
   /**
    * These blobs call the VM twice: with the compiled frame still there, and again to fill the empty
-   * interpreter frames that replaced it. Only after the second call do they return by fp.
+   * interpreted frames that replaced it. Only after the second call do they return by fp.
    */
-  private boolean hasRebuiltFrames(CodeBlob blob, long pc) {
-    return trace(blob, pc).stream()
-        .anyMatch(rule -> Expression.base(rule.sp()) == tracing.architecture().fpRegister());
+  private Site inDeoptimization(CodeBlob blob, long pc, int[] ids) {
+    for (CallerRule rule : trace(blob, pc)) {
+      if (Expression.base(rule.sp()) == tracing.architecture().fpRegister()) {
+        return new RebuildingSite(
+            RuleSite.certain(ids, rule),
+            isInterpreter,
+            tracing.architecture().wordSize(),
+            frameId("[being deoptimized]"));
+      }
+    }
+    return RuleSite.certain(ids, tracing.wholeFrameRule(blob));
+  }
+
+  private int frameId(String name) {
+    return frames.intern(Frame.of(FrameKind.STUB, Routine.named(name)));
   }
 }

@@ -8,7 +8,7 @@ import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.hotspot.code.CodeBlob;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 
 /** The code tracer, with what HotSpot's conventions say about the ways out of a blob. */
 record Tracing(
@@ -28,21 +28,22 @@ record Tracing(
   }
 
   /**
-   * What the way out that the tracer stands at can mean. Most jumps are tail calls. One through a
-   * register may also be a return, or pass an exception to the caller's handler.
+   * The ways in which the event that the tracer stands at can be a return. A jump through a
+   * register may be one, or may pass an exception to the caller's handler.
    */
-  List<CallerRule> exitRules(Event exit) {
-    CallerRule tailCall = tracer.returnRule();
-    if (exit != Event.JUMP_BY_REGISTER) {
-      return List.of(tailCall);
+  List<CallerRule> returnRules(Event event) {
+    if (event != Event.JUMP_BY_REGISTER) {
+      return event == Event.RETURN ? List.of(tracer.returnRule()) : List.of();
     }
-    long sp = tracer.register(architecture.spRegister());
-    long exceptionPc = tracer.register(conventions.exceptionPcRegister());
-    return Stream.of(
-            new CallerRule(tracer.jumpTarget(), sp, tailCall.fp()),
-            new CallerRule(exceptionPc, sp, tailCall.fp()),
-            tailCall)
-        .filter(rule -> rule.pc() != Expression.UNKNOWN)
+    return LongStream.of(tracer.jumpTarget(), tracer.register(conventions.exceptionPcRegister()))
+        .filter(pc -> pc != Expression.UNKNOWN)
+        .mapToObj(this::resumingAt)
         .toList();
+  }
+
+  /** The caller if it were to go on at this pc with the tracer's sp and fp. */
+  CallerRule resumingAt(long pc) {
+    return new CallerRule(
+        pc, tracer.register(architecture.spRegister()), tracer.register(architecture.fpRegister()));
   }
 }
