@@ -1,0 +1,118 @@
+package dev.jfathom.it.accuracy;
+
+import static dev.jfathom.it.accuracy.Profiled.SEALED;
+import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
+import static dev.jfathom.it.accuracy.Profiled.assertShare;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Time goes where the workloads say that it does. */
+class KnownSharesTest {
+  private static final Pattern PRINTED_SHARE = Pattern.compile("(\\w+) ([\\d.]+)%");
+  private static final double SECONDS = 2.5;
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void splitIsSixtyThirtyTen(Jdk jdk) {
+    try (Running target = Workload.start(jdk, SEALED, "Split", SECONDS)) {
+      Profiled profile = Profiled.attach(target, "-i", "500us");
+
+      Collapsed kernel = profile.thread("main").under("Split.kernel");
+      assertShare(kernel, stack -> stack.has("Split$Sixty.run", "Split.kernel"), 0.6, 0.005);
+      assertShare(kernel, stack -> stack.has("Split$Thirty.run", "Split.kernel"), 0.3, 0.005);
+      assertShare(kernel, stack -> stack.has("Split$Ten.run", "Split.kernel"), 0.1, 0.005);
+      assertThat(profile.summary())
+          .contains("HotSpot " + jdk.release(), "approximate", "--precise");
+      Result output = target.finish().succeeded();
+      assertThat(output.stdout()).matches("ready\nrounds \\d+\n");
+      assertThat(output.stderr()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void timeInStubsGoesToTheirCallers(Jdk jdk) {
+    try (Running target = Workload.start(jdk, SEALED, "Stubs", SECONDS)) {
+      Collapsed main = Profiled.attach(target, "-i", "500us").thread("main").under("Stubs.runFor");
+
+      List<MatchResult> shares = printedShares(target);
+      assertThat(shares).hasSize(7);
+      for (MatchResult share : shares) {
+        String run = "Stubs$" + share.group(1) + ".run";
+        assertShare(main, stack -> stack.has(run), fraction(share), 0.02);
+      }
+      assertAtLeast(main, stack -> stack.root().equals("Stubs.main"), 0.999);
+      assertThat(main.under("Stubs$Copy.run").share(s -> s.hasMatch("jbyte_.*arraycopy")))
+          .isGreaterThan(0.5);
+      assertThat(main.under("Stubs$Itable.run", "vtable chunks").total()).isPositive();
+      assertThat(main.under("Stubs$Clock.run").share(s -> s.hasMatch(".*vdso.*")))
+          .isGreaterThan(0.3);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void aLaunchedJvmShowsTheInlinedLeaf(Jdk jdk, @TempDir Path folder) {
+    Path file = folder.resolve("inlined.collapsed");
+    Result result =
+        Command.jfathom("-i", "1ms", "-f", file, "--", jdk.command(SEALED, "Inlined", 1)).run();
+
+    assertAtLeast(
+        Collapsed.read(file).under("Inlined.runFor"),
+        s ->
+            s.has(
+                "Inlined.loop",
+                "Inlined.level1",
+                "Inlined.level2",
+                "Inlined.level3",
+                "Inlined.leaf"),
+        0.95);
+    assertThat(result.succeeded().stdout()).matches("ready\nbatches \\d+\n");
+    assertThat(result.stderr()).startsWith("Recorded Inlined").doesNotContain("approximate");
+  }
+
+  @ParameterizedTest
+  @MethodSource(Jdk.ALL)
+  void zlibAndTheKernelStandAboveTheirJavaCallers(Jdk jdk) {
+    Machine.require(Machine.IS_ROOT, "root, to sample the kernel");
+    try (Running target = Workload.start(jdk, SEALED, "NativeZip", SECONDS)) {
+      Collapsed main =
+          Profiled.attach(target, "-i", "500us", "-l").thread("main").under("NativeZip.runFor");
+
+      MatchResult printed = printedShares(target).getFirst();
+      assertShare(main, stack -> stack.has("NativeZip.compress"), fraction(printed), 0.03);
+      assertAtLeast(main, stack -> stack.root().equals("NativeZip.main"), 0.999);
+      Collapsed deflating = main.where(stack -> stack.hasMatch("libzi?p?\\.so[.\\d]*`deflate"));
+      assertThat(deflating.total()).isGreaterThan(main.under("NativeZip.compress").total() / 2);
+      assertAtLeast(
+          deflating, s -> s.has("NativeZip.compress", "java/util/zip/Deflater.deflate"), 1);
+      Collapsed reading = main.where(stack -> stack.hasMatch("(vfs|ksys)_read_\\[k]"));
+      assertThat(reading.total()).isGreaterThan(main.under("NativeZip.readZeros").total() / 10);
+      assertAtLeast(reading, s -> s.has("NativeZip.readZeros", "java/io/FileInputStream.read"), 1);
+    }
+  }
+
+  private static List<MatchResult> printedShares(Running target) {
+    Result output = target.finish().succeeded();
+    assertThat(output.stderr()).isEmpty();
+    return PRINTED_SHARE.matcher(output.stdout()).results().toList();
+  }
+
+  private static double fraction(MatchResult printedShare) {
+    return Double.parseDouble(printedShare.group(2)) / 100;
+  }
+}

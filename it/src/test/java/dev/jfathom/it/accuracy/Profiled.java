@@ -1,0 +1,77 @@
+package dev.jfathom.it.accuracy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Collapsed.Stack;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** What jfathom said of a process. Stacks start with their thread. */
+record Profiled(Collapsed all, String summary) {
+  /** With these, nothing that goes through the attach mechanism or a signal could work. */
+  static final List<String> SEALED = List.of("-XX:+DisableAttachMechanism", "-Xrs");
+
+  /** Chance exceeds this many standard errors about once in two million times. */
+  private static final int STANDARD_ERRORS = 5;
+
+  /** Records until the options end it or the target exits. */
+  static Profiled attach(Running target, Object... options) {
+    return of(start(target, options).finish());
+  }
+
+  static Running start(Running target, Object... options) {
+    return Command.jfathom("-t", "-o", "collapsed", List.of(options), target.pid()).start();
+  }
+
+  static Profiled of(Result result) {
+    return new Profiled(Collapsed.parse(result.succeeded().stdout()), result.stderr());
+  }
+
+  /** The stacks of the threads with this name, without the thread's frame. */
+  Collapsed thread(String name) {
+    return withoutThreads(all.where(stack -> stack.root().startsWith("[" + name + " tid=")));
+  }
+
+  /** The real samples of all threads, without the thread's frame. */
+  Collapsed samples() {
+    return withoutThreads(all).where(stack -> !stack.root().equals("[unsampled]"));
+  }
+
+  static boolean isComplete(Stack stack) {
+    return reachesRoot(stack) && !stack.root().equals("[guessed]");
+  }
+
+  static boolean reachesRoot(Stack stack) {
+    return !stack.root().startsWith("[incomplete");
+  }
+
+  /** Asserts a share up to sampling error, and a margin for what the truth leaves out. */
+  static void assertShare(Collapsed stacks, Predicate<Stack> part, double truth, double margin) {
+    double error = Math.sqrt(truth * (1 - truth) / stacks.total());
+    assertThat(stacks.share(part))
+        .as("share in %s", stacks)
+        .isCloseTo(truth, within(margin + STANDARD_ERRORS * error));
+  }
+
+  /** Asserts that no more samples fail than chance explains, if the true share is as promised. */
+  static void assertAtLeast(Collapsed stacks, Predicate<Stack> good, double promised) {
+    Collapsed bad = stacks.where(good.negate());
+    double expected = stacks.total() * (1 - promised);
+    assertThat(stacks.total()).as("samples").isGreaterThan(50);
+    assertThat((double) bad.total())
+        .as("of %d samples these fail: %s", stacks.total(), bad)
+        .isLessThanOrEqualTo(expected + 3 * Math.sqrt(expected) + 1);
+  }
+
+  private static Collapsed withoutThreads(Collapsed stacks) {
+    return new Collapsed(
+        stacks.stacks().stream()
+            .map(s -> new Stack(s.frames().subList(1, s.frames().size()), s.count()))
+            .toList());
+  }
+}

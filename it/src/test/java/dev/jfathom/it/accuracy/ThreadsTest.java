@@ -1,0 +1,61 @@
+package dev.jfathom.it.accuracy;
+
+import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Threads have their whole Java names, whatever the collector and the format of pointers. */
+class ThreadsTest {
+  private static final List<String> NAMES =
+      List.of("a thread with a name of more than fifteen bytes, café", "started later 線程 😀");
+
+  static Stream<Arguments> setups() {
+    Stream<Arguments> defaults = Jdk.all().stream().map(jdk -> Arguments.of(jdk.release(), ""));
+    return Stream.concat(
+        defaults,
+        Stream.of(
+            Arguments.of(8, "-XX:+UseG1GC -XX:-UseCompressedOops"),
+            Arguments.of(8, "-XX:+UseConcMarkSweepGC"),
+            Arguments.of(17, "-XX:+UseZGC"),
+            Arguments.of(17, "-XX:+UseShenandoahGC"),
+            Arguments.of(21, "-XX:+UseZGC"),
+            Arguments.of(21, "-XX:+UseParallelGC -XX:-UseCompressedClassPointers"),
+            Arguments.of(25, "-XX:+UseZGC"),
+            Arguments.of(25, "-XX:+UseShenandoahGC"),
+            Arguments.of(25, "-XX:+UseSerialGC -XX:+UseCompactObjectHeaders")));
+  }
+
+  @ParameterizedTest(name = "JDK {0} {1}")
+  @MethodSource("setups")
+  void oldAndNewThreadsAreNamedAndTheCollectorIsSeen(int release, String flags) {
+    List<String> options = List.of(("-Xmx64m " + flags).split(" "));
+    Profiled profile;
+    try (Running target = Workload.start(Jdk.of(release), options, "Named", 1);
+        Running jfathom = Profiled.start(target, "-i", "1ms")) {
+      jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
+      target.type("\n");
+      profile = Profiled.of(jfathom.finish());
+    }
+
+    for (String name : NAMES) {
+      assertThat(profile.thread(name).total()).as("%s in %s", name, profile.all()).isPositive();
+      assertAtLeast(profile.thread(name), stack -> stack.has("Named.allocate"), 0.99);
+    }
+    Collapsed collecting =
+        profile
+            .samples()
+            .where(s -> s.hasMatch("(GangWorker|WorkerThread|GCTaskThread|VMThread)::run"));
+    assertThat(collecting.total()).isPositive();
+    assertAtLeast(collecting, Profiled::isComplete, 0.99);
+  }
+}
