@@ -106,6 +106,11 @@ public final class Cursor {
     callerWasInterrupted = true;
   }
 
+  /** Says that the frames so far are those of a virtual thread. */
+  public void markOnVirtualThread() {
+    result.markOnVirtualThread();
+  }
+
   /** Says that the step rests on a guess. */
   public void markGuessed() {
     result.markGuessed();

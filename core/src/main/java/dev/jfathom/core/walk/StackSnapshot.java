@@ -12,6 +12,7 @@ public final class StackSnapshot {
   private static final int LONGEST_FRAME = 1 << 20;
 
   private final Registers registers;
+  private final SavedData saved = new SavedData();
   private final int wordSize;
   private byte[] stack = new byte[0];
   private long stackStart;
@@ -56,6 +57,11 @@ public final class StackSnapshot {
 
   public Registers registers() {
     return registers;
+  }
+
+  /** Empty unless the thread was held; see {@link HeldThreadHook}. */
+  public SavedData saved() {
+    return saved;
   }
 
   public long stackStart() {

@@ -7,6 +7,7 @@ public final class WalkedStack {
   private int[] frames = new int[256];
   private int depth;
   private boolean guessed;
+  private boolean onVirtualThread;
   private StopReason stopReason = StopReason.ROOT;
 
   public int depth() {
@@ -27,8 +28,18 @@ public final class WalkedStack {
     return guessed;
   }
 
+  /** Whether the frames are a virtual thread's, which is known in full only if it is held. */
+  public boolean onVirtualThread() {
+    return onVirtualThread;
+  }
+
+  void markOnVirtualThread() {
+    onVirtualThread = true;
+  }
+
   void clear() {
     cut(0);
+    onVirtualThread = false;
   }
 
   /** Keeps the innermost frames, which rest on no guess. */
