@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The files that a live process has mapped, as it sees them. */
-record ProcessImages(ProcessFiles files) implements ImageSource {
+public record ProcessImages(ProcessFiles files) implements ImageSource {
   @Override
   public List<Mapping> mappings() {
     return files.mappings();

@@ -4,19 +4,13 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameTable;
-import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
-import dev.jfathom.core.walk.Walker;
-import dev.jfathom.elf.NativeCode;
-import dev.jfathom.elf.NativeModule;
-import dev.jfathom.elf.NativeUnwinder;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.ProcessMemory;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +29,9 @@ final class Target {
 
   private final ProcessFiles files;
   private final ProcessMemory memory;
-  private final FrameTable frames;
-  private final boolean fullStack;
   private final Precision.Policy precisionPolicy;
   private final long startTime;
-  private final NativeCode code;
-  private final FrameUnwinder nativeUnwinder;
-  private Walker walker;
+  private final Unwinding unwinding;
   private boolean codeChanged;
   private boolean advanced;
   private boolean gone;
@@ -50,15 +40,11 @@ final class Target {
   private @Nullable Jvm jvm;
 
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
-    this.frames = frames;
-    this.fullStack = fullStack;
     this.precisionPolicy = precisionPolicy;
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
     startTime = startTime();
-    code = new NativeCode(ARCHITECTURE, memory, new ProcessImages(files));
-    nativeUnwinder = new NativeUnwinder(code, frames);
-    walker = new Walker(ARCHITECTURE, frames, List.of(nativeUnwinder));
+    unwinding = new Unwinding(ARCHITECTURE, memory, new ProcessImages(files), frames, fullStack);
     noticeJvmLibrary();
   }
 
@@ -97,7 +83,7 @@ final class Target {
     }
     boolean young = jvmAttempts.age(now) < JVM_START_NANOS;
     if (young || jvmAttempts.isDue(now)) {
-      jvmLibrary().ifPresent(this::openJvm);
+      openJvm();
     }
     return jvm == null && young;
   }
@@ -107,13 +93,13 @@ final class Target {
     if (advanced) {
       advanced = false;
       lookForJvm();
-      walker.targetAdvanced();
+      unwinding.targetAdvanced();
       if (jvm != null) {
         jvm.threads().targetAdvanced();
       }
     }
     refreshCode();
-    return walker.walk(snapshot);
+    return unwinding.walk(snapshot);
   }
 
   /** Whether the process was already gone at the previous call. */
@@ -133,24 +119,21 @@ final class Target {
   private void refreshCode() {
     if (codeChanged) {
       codeChanged = false;
-      code.refresh();
+      unwinding.refreshCode();
       noticeJvmLibrary();
     }
   }
 
   private void noticeJvmLibrary() {
-    if (jvmAttempts == null && jvmLibrary().isPresent()) {
+    if (jvmAttempts == null && unwinding.hasJvmLibrary()) {
       jvmAttempts = new Backoff(System.nanoTime());
     }
   }
 
-  private Optional<NativeModule> jvmLibrary() {
-    return code.modules().stream().filter(m -> m.fileName().equals(HotSpotVm.LIBRARY)).findFirst();
-  }
-
-  private void openJvm(NativeModule library) {
+  private void openJvm() {
     try {
-      HotSpotVm.open(ARCHITECTURE, memory, library::addressOf).ifPresent(this::wire);
+      unwinding.openJvm();
+      unwinding.vm().ifPresent(this::adopt);
       refusal = null;
     } catch (SetupException unsupportedOrNotYetLoaded) {
       // A process that has exited tells nothing about its JVM.
@@ -160,12 +143,9 @@ final class Target {
     }
   }
 
-  private void wire(HotSpotVm vm) {
+  private void adopt(HotSpotVm vm) {
     Precision precision = new Precision(vm, memory, precisionPolicy);
     jvm = new Jvm(vm.description(), vm.newThreads(), precision);
-    walker =
-        new Walker(
-            ARCHITECTURE, frames, List.of(vm.newUnwinder(frames, !fullStack), nativeUnwinder));
   }
 
   private long startTime() {

@@ -1,0 +1,101 @@
+package dev.jfathom.recorder.target;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.core.walk.Walker;
+import dev.jfathom.elf.ImageSource;
+import dev.jfathom.elf.NativeCode;
+import dev.jfathom.elf.NativeModule;
+import dev.jfathom.elf.NativeUnwinder;
+import dev.jfathom.hotspot.HotSpotVm;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A walker with the unwinders for one address space, be it a live process or a recording of one. It
+ * knows only native code until {@link #openJvm()} succeeds. Not thread-safe.
+ */
+public final class Unwinding {
+  private final Architecture architecture;
+  private final Memory memory;
+  private final FrameTable frames;
+  private final boolean fullStack;
+  private final NativeCode code;
+  private final FrameUnwinder nativeUnwinder;
+  private Walker walker;
+  private @Nullable HotSpotVm vm;
+
+  /** With {@code fullStack}, a walk goes on below a thread's first Java frame. */
+  public Unwinding(
+      Architecture architecture,
+      Memory memory,
+      ImageSource images,
+      FrameTable frames,
+      boolean fullStack) {
+    this.architecture = architecture;
+    this.memory = memory;
+    this.frames = frames;
+    this.fullStack = fullStack;
+    code = new NativeCode(architecture, memory, images);
+    nativeUnwinder = new NativeUnwinder(code, frames);
+    walker = new Walker(architecture, frames, List.of(nativeUnwinder));
+  }
+
+  /** Reads the mappings again. */
+  public void refreshCode() {
+    code.refresh();
+  }
+
+  public boolean hasJvmLibrary() {
+    return jvmLibrary().isPresent();
+  }
+
+  /**
+   * Adds the JVM's unwinder. False if no JVM is loaded, or it is still starting.
+   *
+   * @throws SetupException as {@link HotSpotVm#open} does
+   */
+  public boolean openJvm() {
+    Optional<NativeModule> library = jvmLibrary();
+    if (vm == null && library.isPresent()) {
+      HotSpotVm.open(architecture, memory, library.get()::addressOf).ifPresent(this::wire);
+    }
+    return vm != null;
+  }
+
+  /** Such as {@code HotSpot 21.0.10+7}, or {@code native}. */
+  public String runtime() {
+    return vm == null ? "native" : vm.description();
+  }
+
+  /** See {@link Walker#targetAdvanced()}. */
+  public void targetAdvanced() {
+    walker.targetAdvanced();
+  }
+
+  /** The result is valid until the next walk. */
+  public WalkedStack walk(StackSnapshot snapshot) {
+    return walker.walk(snapshot);
+  }
+
+  /** Present once {@link #openJvm()} has succeeded. */
+  Optional<HotSpotVm> vm() {
+    return Optional.ofNullable(vm);
+  }
+
+  private Optional<NativeModule> jvmLibrary() {
+    return code.modules().stream().filter(m -> m.fileName().equals(HotSpotVm.LIBRARY)).findFirst();
+  }
+
+  private void wire(HotSpotVm opened) {
+    FrameUnwinder javaUnwinder = opened.newUnwinder(frames, !fullStack);
+    walker = new Walker(architecture, frames, List.of(javaUnwinder, nativeUnwinder));
+    vm = opened;
+  }
+}
