@@ -13,7 +13,7 @@ import java.util.List;
  * caller. Every walk ends, with a reason. Not thread-safe.
  */
 public final class Walker {
-  public static final int MAX_DEPTH = 65_536;
+  public static final int MAX_DEPTH = 131_072;
 
   /** How far above a frame with no known caller a return address is looked for. */
   private static final int SCAN_WORDS = 512;

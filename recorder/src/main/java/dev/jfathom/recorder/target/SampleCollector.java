@@ -6,16 +6,20 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.RecordingOptions;
-import dev.jfathom.recorder.capture.SampleSink;
+import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Walks each sample as it arrives, while its code is still there, and builds the profile. */
-public final class SampleCollector implements SampleSink, AutoCloseable {
+public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** A launched java has loaded its VM well within this time. */
   private static final long LAUNCH_NANOS = 250_000_000;
 
@@ -31,6 +35,7 @@ public final class SampleCollector implements SampleSink, AutoCloseable {
   private int pid;
   private long startNanos;
   private long sampleCount;
+  private boolean lastNeededHolding;
 
   private SampleCollector(RecordingOptions options, Precision.Policy policy) {
     stackBuilder = new StackBuilder(frames, stacks, options.fullStack());
@@ -108,10 +113,41 @@ public final class SampleCollector implements SampleSink, AutoCloseable {
   @Override
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     Target target = targets.get(snapshot.pid());
-    int stack = stackBuilder.intern(target.walk(snapshot), kernelChain, kernelDepth);
+    add(target, snapshot, stackBuilder.intern(walk(target, snapshot), kernelChain, kernelDepth), 1);
+  }
+
+  @Override
+  public void heldSample(StackSnapshot snapshot, int count, boolean inSystemCall) {
+    Target target = targets.get(snapshot.pid());
+    WalkedStack walked = walk(target, snapshot);
+    if (count > 0) {
+      add(target, snapshot, stackBuilder.internHeld(walked, inSystemCall), count);
+    }
+  }
+
+  @Override
+  public boolean lastNeededHolding() {
+    return lastNeededHolding;
+  }
+
+  @Override
+  public @Nullable HeldThreadHook hookOf(int pid) {
+    return targets.hookOf(pid);
+  }
+
+  private WalkedStack walk(Target target, StackSnapshot snapshot) {
+    WalkedStack walked = target.walk(snapshot);
+    lastNeededHolding =
+        walked.onVirtualThread()
+            || walked.stopReason() == StopReason.COPY_EXHAUSTED
+            || walked.stopReason() == StopReason.FRAMES_IN_HEAP;
+    return walked;
+  }
+
+  private void add(Target target, StackSnapshot snapshot, int stack, int count) {
     int thread = threads.numberOf(target, snapshot.tid(), snapshot.timeNanos());
-    samples.add(snapshot.timeNanos() - startNanos, thread, stack, 1);
-    sampleCount++;
+    samples.add(snapshot.timeNanos() - startNanos, thread, stack, count);
+    sampleCount += count;
   }
 
   @Override

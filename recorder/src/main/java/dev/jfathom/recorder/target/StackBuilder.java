@@ -22,6 +22,16 @@ final class StackBuilder {
   }
 
   int intern(WalkedStack walked, long[] kernelChain, int kernelDepth) {
+    return kernelFrames.push(stacks, internUser(walked), kernelChain, kernelDepth);
+  }
+
+  /** A hold shows no kernel frames, so one stands for all those of a system call. */
+  int internHeld(WalkedStack walked, boolean inSystemCall) {
+    int stack = internUser(walked);
+    return inSystemCall ? stacks.push(stack, kernelFrames.unnamed()) : stack;
+  }
+
+  private int internUser(WalkedStack walked) {
     int stack = StackTable.EMPTY;
     int depth = walked.depth();
     if (walked.stopReason() != StopReason.ROOT) {
@@ -33,7 +43,7 @@ final class StackBuilder {
     for (int i = depth - 1; i >= 0; i--) {
       stack = stacks.push(stack, walked.frame(i));
     }
-    return kernelFrames.push(stacks, stack, kernelChain, kernelDepth);
+    return stack;
   }
 
   int unsampled(String cause) {

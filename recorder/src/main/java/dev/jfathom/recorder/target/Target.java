@@ -4,6 +4,7 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.hotspot.HotSpotVm;
@@ -38,6 +39,7 @@ final class Target {
   private @Nullable Backoff jvmAttempts;
   private @Nullable SetupException refusal;
   private @Nullable Jvm jvm;
+  private volatile @Nullable HeldThreadHook hook;
 
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
     this.precisionPolicy = precisionPolicy;
@@ -54,6 +56,11 @@ final class Target {
 
   @Nullable Jvm jvm() {
     return jvm;
+  }
+
+  /** Any thread may ask. */
+  @Nullable HeldThreadHook hook() {
+    return hook;
   }
 
   /** Why the last attempt to open a JVM that is loaded failed. */

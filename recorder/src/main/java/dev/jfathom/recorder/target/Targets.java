@@ -3,10 +3,12 @@ package dev.jfathom.recorder.target;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.HeldThreadHook;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of one recording: the target, and whatever it starts. */
 final class Targets {
@@ -30,10 +32,20 @@ final class Targets {
     Target target = byPid.get(pid);
     if (target == null) {
       target = new Target(pid, frames, fullStack, precisionPolicy);
-      byPid.put(pid, target);
+      synchronized (byPid) {
+        byPid.put(pid, target);
+      }
       live.add(target);
     }
     return target;
+  }
+
+  /** The one method that other threads may call, which is why changes to the map are locked. */
+  @Nullable HeldThreadHook hookOf(int pid) {
+    synchronized (byPid) {
+      Target target = byPid.get(pid);
+      return target == null ? null : target.hook();
+    }
   }
 
   void codeChanged(int pid) {
@@ -45,7 +57,10 @@ final class Targets {
 
   /** The process has ended, or runs another program now. */
   void drop(int pid) {
-    Target target = byPid.remove(pid);
+    Target target;
+    synchronized (byPid) {
+      target = byPid.remove(pid);
+    }
     if (target != null) {
       live.remove(target);
       describe(target);

@@ -1,0 +1,21 @@
+package dev.jfathom.recorder.capture;
+
+import dev.jfathom.core.walk.HeldThreadHook;
+import dev.jfathom.core.walk.StackSnapshot;
+import org.jspecify.annotations.Nullable;
+
+/** A sink that also takes the snapshots of held threads, and knows which threads need holding. */
+public interface HeldSampleSink extends SampleSink {
+  /**
+   * The snapshot is reused after the call.
+   *
+   * @param count how many samples it stands for; with 0 it is only walked
+   */
+  void heldSample(StackSnapshot snapshot, int count, boolean inSystemCall);
+
+  /** Whether the latest sample, of either kind, had frames that only a hold can reach. */
+  boolean lastNeededHolding();
+
+  /** Null while the process has no runtime that needs one. Any thread may ask. */
+  @Nullable HeldThreadHook hookOf(int pid);
+}
