@@ -1,16 +1,18 @@
 package dev.jfathom.cli;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.recorder.EngineChoice;
 import dev.jfathom.recorder.RecordingOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say what to record. */
 final class CaptureFlags {
   private static final List<String> EVENTS = List.of("cpu");
-  private static final List<String> ENGINES = List.of("auto", "perf");
+  private static final List<String> ENGINES = List.of("auto", "perf", "stop");
 
   @Option(
       names = {"-d", "--duration"},
@@ -34,7 +36,12 @@ final class CaptureFlags {
       description = "What to sample: cpu.")
   private String event = EVENTS.getFirst();
 
-  @Option(names = "--engine", paramLabel = "ENGINE", description = "How to sample: auto or perf.")
+  @Option(
+      names = "--engine",
+      paramLabel = "ENGINE",
+      description =
+          "How to sample: perf never holds a thread, stop always does, and auto (the default) does"
+              + " where perf is not enough.")
   private String engine = ENGINES.getFirst();
 
   @Option(
@@ -52,7 +59,12 @@ final class CaptureFlags {
   RecordingOptions options() {
     requireOneOf(EVENTS, "event", event);
     requireOneOf(ENGINES, "engine", engine);
-    return new RecordingOptions(interval, duration, fullStack, precise);
+    return new RecordingOptions(
+        interval,
+        duration,
+        fullStack,
+        precise,
+        EngineChoice.valueOf(engine.toUpperCase(Locale.ROOT)));
   }
 
   private static void requireOneOf(List<String> supported, String what, String value) {

@@ -11,6 +11,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <p>Any of them stops the recording of an attached process. A launched command decides for itself:
  * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second Ctrl-C stops waiting
  * for it. In both cases a third request ends jfathom at once, in case an output blocks.
+ *
+ * <p>Ctrl-Z waits until no thread of the target is held.
  */
 final class Signals {
   /** What a shell reports for a command that Ctrl-C ended. */
@@ -32,6 +34,12 @@ final class Signals {
     Signals signals = new Signals(launching);
     for (Signal signal : Signal.values()) {
       sun.misc.Signal.handle(new sun.misc.Signal(signal.name()), _ -> signals.receive(signal));
+    }
+    sun.misc.Signal suspend = new sun.misc.Signal("TSTP");
+    sun.misc.SignalHandler before =
+        sun.misc.Signal.handle(suspend, _ -> Recording.suspendProcess());
+    if (before.equals(sun.misc.SignalHandler.SIG_IGN)) {
+      sun.misc.Signal.handle(suspend, before);
     }
     return signals;
   }

@@ -1,15 +1,11 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.process.ChildProcess;
-import dev.jfathom.recorder.capture.Backlog;
-import dev.jfathom.recorder.capture.Budget;
-import dev.jfathom.recorder.capture.BufferedEngine;
+import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.capture.Engine;
-import dev.jfathom.recorder.capture.PerfEngine;
 import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.target.SampleCollector;
@@ -72,9 +68,7 @@ public final class Recording implements AutoCloseable {
     String program = TargetFinder.program(pid);
     SampleCollector collector = SampleCollector.attach(pid, options);
     try {
-      Backlog backlog = new Backlog(X86_64.INSTANCE);
-      Engine perf = PerfEngine.attach(pid, options.interval(), Budget.available(), backlog);
-      Engine engine = new BufferedEngine(perf, backlog, collector);
+      Engine engine = Engines.attach(pid, options, collector);
       return new Recording(subject, program, options, collector, engine);
     } catch (RuntimeException failure) {
       collector.close();
@@ -94,20 +88,24 @@ public final class Recording implements AutoCloseable {
     Rights.current().checkLaunch();
     String program = TargetFinder.program(command);
     SampleCollector collector = SampleCollector.forLaunch(options);
-    Backlog backlog = new Backlog(X86_64.INSTANCE);
-    PerfEngine perf = null;
+    Engine engine = null;
     try {
-      perf = PerfEngine.forLaunch(options.interval(), Budget.available(), backlog);
-      Engine engine = new BufferedEngine(perf, backlog, collector);
-      Subject subject = new LaunchedSubject(ChildProcess.start(command, perf::coverLaunch));
+      engine = Engines.forLaunch(options, collector);
+      Subject subject = new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch));
+      engine.launched(subject.pid());
       return new Recording(subject, program, options, collector, engine);
     } catch (RuntimeException failure) {
-      if (perf != null) {
-        perf.close();
+      if (engine != null) {
+        engine.close();
       }
       collector.close();
       throw failure;
     }
+  }
+
+  /** For a handler of SIGTSTP: suspends this process, at a moment when it holds no thread. */
+  public static void suspendProcess() {
+    Tracer.suspendBetweenHolds();
   }
 
   public int pid() {
@@ -220,7 +218,7 @@ public final class Recording implements AutoCloseable {
             collector.sampleCount(),
             engine.lost(),
             engine.has(Engine.BlindSpot.KERNEL),
-            engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET))
+            Shortfall.lastResort(engine))
         .byCause()
         .forEach(collector::addUnsampled);
   }

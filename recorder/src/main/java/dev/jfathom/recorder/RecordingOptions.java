@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param precise switch {@code DebugNonSafepoints} on in an attached JVM while recording
  */
 public record RecordingOptions(
-    Duration interval, @Nullable Duration duration, boolean fullStack, boolean precise) {
+    Duration interval,
+    @Nullable Duration duration,
+    boolean fullStack,
+    boolean precise,
+    EngineChoice engine) {
   public static final Duration DEFAULT_INTERVAL = Duration.ofMillis(10);
 
   /** A sample takes up to 15 µs from the target, so shorter intervals would measure themselves. */
@@ -29,5 +33,11 @@ public record RecordingOptions(
     if (duration != null && (!duration.isPositive() || duration.compareTo(MAX_DURATION) > 0)) {
       throw new SetupException("the duration is out of range: give one above 0 and up to 365 days");
     }
+  }
+
+  /** With the engine chosen automatically. */
+  public RecordingOptions(
+      Duration interval, @Nullable Duration duration, boolean fullStack, boolean precise) {
+    this(interval, duration, fullStack, precise, EngineChoice.AUTO);
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.recorder.capture.Engine;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -7,7 +8,7 @@ import java.util.Map;
  * Compares samples with the CPU time that they should account for.
  *
  * @param kernelHidden whether time in the kernel gave no samples
- * @param threadsHidden whether only some threads had events
+ * @param otherCause the likely cause of whatever else is missing
  */
 record Shortfall(
     CpuUse cpu,
@@ -15,16 +16,24 @@ record Shortfall(
     long samples,
     long lost,
     boolean kernelHidden,
-    boolean threadsHidden) {
+    String otherCause) {
   static final String LOST = "lost samples";
   static final String KERNEL = "kernel time not allowed";
   static final String BEYOND_BUDGET = "threads beyond the descriptor budget";
   static final String SHORT_THREADS = "threads shorter than the interval";
+  static final String NOT_CAUGHT = "threads not caught running";
 
   private static final double TOLERATED_SHARE = 0.02;
 
   /** Even one thread ends part of the way to a sample on each CPU that it has used. */
   private static final int ROUNDING_PERIODS = 4;
+
+  static String lastResort(Engine engine) {
+    if (engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET)) {
+      return BEYOND_BUDGET;
+    }
+    return engine.has(Engine.BlindSpot.BETWEEN_LOOKS) ? NOT_CAUGHT : SHORT_THREADS;
+  }
 
   /** The missing samples by likely cause; empty if few are missing. */
   Map<String, Integer> byCause() {
@@ -36,7 +45,7 @@ record Shortfall(
       if (kernelHidden) {
         missing -= blame(causes, KERNEL, Math.min(missing, cpu.kernelNanos() / periodNanos));
       }
-      blame(causes, threadsHidden ? BEYOND_BUDGET : SHORT_THREADS, missing);
+      blame(causes, otherCause, missing);
     }
     return causes;
   }

@@ -11,21 +11,36 @@ class ShortfallTest {
 
   @Test
   void toleratesTwoPercentAndTheRoundingOfATinyRun() {
-    assertThat(new Shortfall(THOUSAND_PERIODS, PERIOD, 980, 5, true, true).byCause()).isEmpty();
-    assertThat(new Shortfall(THOUSAND_PERIODS, PERIOD, 1010, 0, true, true).byCause()).isEmpty();
-    assertThat(new Shortfall(new CpuUse(55, 0), PERIOD, 2, 0, false, false).byCause()).isEmpty();
-    assertThat(new Shortfall(THOUSAND_PERIODS, PERIOD, 979, 0, false, false).byCause())
+    assertThat(
+            new Shortfall(THOUSAND_PERIODS, PERIOD, 980, 5, true, Shortfall.BEYOND_BUDGET)
+                .byCause())
+        .isEmpty();
+    assertThat(
+            new Shortfall(THOUSAND_PERIODS, PERIOD, 1010, 0, true, Shortfall.BEYOND_BUDGET)
+                .byCause())
+        .isEmpty();
+    assertThat(
+            new Shortfall(new CpuUse(55, 0), PERIOD, 2, 0, false, Shortfall.SHORT_THREADS)
+                .byCause())
+        .isEmpty();
+    assertThat(
+            new Shortfall(THOUSAND_PERIODS, PERIOD, 979, 0, false, Shortfall.SHORT_THREADS)
+                .byCause())
         .containsExactly(entry(Shortfall.SHORT_THREADS, 21));
   }
 
   @Test
   void blamesWhatWasMeasuredFirstAndNeverMoreThanIsMissing() {
-    assertThat(new Shortfall(THOUSAND_PERIODS, PERIOD, 500, 50, true, true).byCause())
+    assertThat(
+            new Shortfall(THOUSAND_PERIODS, PERIOD, 500, 50, true, Shortfall.BEYOND_BUDGET)
+                .byCause())
         .containsExactly(
             entry(Shortfall.LOST, 50),
             entry(Shortfall.KERNEL, 300),
             entry(Shortfall.BEYOND_BUDGET, 150));
-    assertThat(new Shortfall(THOUSAND_PERIODS, PERIOD, 900, 500, true, true).byCause())
+    assertThat(
+            new Shortfall(THOUSAND_PERIODS, PERIOD, 900, 500, true, Shortfall.BEYOND_BUDGET)
+                .byCause())
         .containsExactly(entry(Shortfall.LOST, 100));
   }
 }

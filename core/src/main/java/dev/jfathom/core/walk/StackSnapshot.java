@@ -43,6 +43,11 @@ public final class StackSnapshot {
     return stack;
   }
 
+  /** The longest stack that {@link #prepareStack} takes without allocating. */
+  public int stackCapacity() {
+    return stack.length;
+  }
+
   public int pid() {
     return pid;
   }

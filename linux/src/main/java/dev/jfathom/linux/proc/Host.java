@@ -20,6 +20,12 @@ public final class Host {
     return KernelFiles.numbers("/proc");
   }
 
+  /** Changes whenever a thread or a process is started. */
+  public static int newestThreadId() {
+    String load = KernelFiles.text("/proc/loadavg").strip();
+    return load.isEmpty() ? 0 : Integer.parseInt(load.substring(load.lastIndexOf(' ') + 1));
+  }
+
   /** The numbers of the CPUs that are online. */
   public static int[] cpus() {
     String list = KernelFiles.text(ONLINE_CPUS).strip();

@@ -1,5 +1,6 @@
 package dev.jfathom.linux.proc;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.memory.Mapping;
@@ -127,6 +128,34 @@ public final class ProcessFiles {
   /** A thread's id in its own pid namespace, which is the one that the process has stored. */
   public int innerThreadId(int tid) {
     return status(tid).map(Status::innerId).orElse(tid);
+  }
+
+  /** The pid of the parent; 0 if there is none to be seen. */
+  public int parent() {
+    return Integer.parseInt(statusField(pid, "PPid"));
+  }
+
+  /** The id of the thread that traces this one; 0 if there is none to be seen. */
+  public int tracer(int tid) {
+    return Integer.parseInt(statusField(tid, "TracerPid"));
+  }
+
+  /** The size of the libraries' code, as text: a cheap sign that the mappings have changed. */
+  public String librarySize() {
+    return statusField(pid, "VmLib");
+  }
+
+  /** Changes with each exec, as it holds the addresses that the kernel gave the new program. */
+  public String programStamp() {
+    return KernelFiles.text(folder + "auxv", ISO_8859_1);
+  }
+
+  private String statusField(int tid, String name) {
+    String status = KernelFiles.text(threadFile(tid, "status"));
+    int line = status.indexOf("\n" + name + ":");
+    return line < 0
+        ? "0"
+        : status.substring(status.indexOf(':', line) + 1, status.indexOf('\n', line + 1)).strip();
   }
 
   private String threadFile(int tid, String name) {

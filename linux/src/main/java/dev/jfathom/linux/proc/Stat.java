@@ -18,7 +18,7 @@ public record Stat(
     long childUserNanos,
     long childSystemNanos) {
   /** USER_HZ is 100 on every architecture that runs a JVM. */
-  private static final long TICK_NANOS = 10_000_000;
+  static final long TICK_NANOS = 10_000_000;
 
   // Fields as proc(5) numbers them.
   private static final int STATE = 3;

@@ -13,13 +13,22 @@ public final class CpuClock {
   private static final int PID_SHIFT = 3;
   private static final int CPUCLOCK_SCHED = 2;
 
+  private static final int CLOCK_THREAD_CPUTIME_ID = 3;
+
   private CpuClock() {}
 
   /** Leaves out child processes, and time that a hypervisor stole. */
   public static long nanos(int pid) {
+    return read(~pid << PID_SHIFT | CPUCLOCK_SCHED);
+  }
+
+  public static long ofThisThread() {
+    return read(CLOCK_THREAD_CPUTIME_ID);
+  }
+
+  private static long read(int clock) {
     NativeBuffer time = NativeBuffer.scratch();
-    if (Syscall.CLOCK_GETTIME.attempt(~pid << PID_SHIFT | CPUCLOCK_SCHED, time.address(), 0, 0, 0)
-        < 0) {
+    if (Syscall.CLOCK_GETTIME.attempt(clock, time.address(), 0, 0, 0) < 0) {
       return GONE;
     }
     return TimeUnit.SECONDS.toNanos(time.bytes().getLong(0)) + time.bytes().getLong(Long.BYTES);

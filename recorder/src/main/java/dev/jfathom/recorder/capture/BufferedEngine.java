@@ -33,6 +33,11 @@ public final class BufferedEngine implements Engine {
   }
 
   @Override
+  public void coverLaunch(int parentTid) {
+    engine.coverLaunch(parentTid);
+  }
+
+  @Override
   public void start() {
     synchronized (backlog) {
       running = true;

@@ -7,13 +7,21 @@ public interface Engine extends AutoCloseable {
   /** What keeps some CPU time from giving samples, besides losses. */
   enum BlindSpot {
     KERNEL,
-    THREADS_BEYOND_BUDGET
+    THREADS_BEYOND_BUDGET,
+    /** Threads are sampled only if a look finds them running. */
+    BETWEEN_LOOKS
   }
 
   String name();
 
   /** The CPU time that one sample stands for. */
   long periodNanos();
+
+  /** For a launch: this thread of ours is about to start the command. */
+  default void coverLaunch(int parentTid) {}
+
+  /** For a launch: the command has been started. */
+  default void launched(int pid) {}
 
   void start();
 

@@ -27,15 +27,10 @@ public final class PerfEngine implements Engine {
   private Coverage coverage;
   private long lostByEvents;
 
-  private PerfEngine(Duration interval, Budget budget, RecordRelay relay) {
+  private PerfEngine(TaskClock clock, Budget budget, RecordRelay relay) {
     this.relay = relay;
     this.budget = budget;
-    double jitter = ThreadLocalRandom.current().nextDouble(-PERIOD_JITTER, PERIOD_JITTER);
-    try {
-      clock = new TaskClock(Math.round(interval.toNanos() * (1 + jitter)));
-    } catch (PerfException refusal) {
-      throw explained(refusal);
-    }
+    this.clock = clock;
     inherited = new InheritedEvents(clock, rings, budget, cpus);
     coverage = inherited;
     if (!clock.samplesKernel()) {
@@ -45,9 +40,23 @@ public final class PerfEngine implements Engine {
     }
   }
 
+  /**
+   * Chooses a period close to the interval.
+   *
+   * @throws SetupException if perf is denied to this process
+   */
+  public static TaskClock clockFor(Duration interval) {
+    double jitter = ThreadLocalRandom.current().nextDouble(-PERIOD_JITTER, PERIOD_JITTER);
+    try {
+      return new TaskClock(Math.round(interval.toNanos() * (1 + jitter)));
+    } catch (PerfException refusal) {
+      throw explained(refusal);
+    }
+  }
+
   /** Opens events on a running process, but not on its children. */
-  public static PerfEngine attach(int pid, Duration interval, Budget budget, SampleSink sink) {
-    PerfEngine engine = new PerfEngine(interval, budget, new RecordRelay(sink, pid));
+  public static PerfEngine attach(int pid, TaskClock clock, Budget budget, SampleSink sink) {
+    PerfEngine engine = new PerfEngine(clock, budget, new RecordRelay(sink, pid));
     try {
       engine.cover(new ProcessFiles(pid));
     } catch (PerfException refusal) {
@@ -58,11 +67,12 @@ public final class PerfEngine implements Engine {
   }
 
   /** Opens no events until {@link #coverLaunch}. */
-  public static PerfEngine forLaunch(Duration interval, Budget budget, SampleSink sink) {
-    return new PerfEngine(interval, budget, new RecordRelay(sink, RecordRelay.EVERY_PROCESS));
+  public static PerfEngine forLaunch(TaskClock clock, Budget budget, SampleSink sink) {
+    return new PerfEngine(clock, budget, new RecordRelay(sink, RecordRelay.EVERY_PROCESS));
   }
 
   /** Samples the command that a thread of ours is about to start, and all of its descendants. */
+  @Override
   public void coverLaunch(int parentTid) {
     try {
       inherited.coverLaunch(parentTid);
@@ -121,6 +131,7 @@ public final class PerfEngine implements Engine {
     return switch (blindSpot) {
       case KERNEL -> !clock.samplesKernel();
       case THREADS_BEYOND_BUDGET -> coverage instanceof BusyThreadPool;
+      case BETWEEN_LOOKS -> false;
     };
   }
 

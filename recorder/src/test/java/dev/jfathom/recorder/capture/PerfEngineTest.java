@@ -162,7 +162,11 @@ class PerfEngineTest {
           };
       Backlog backlog = new Backlog(X86_64.INSTANCE);
       Engine perf =
-          PerfEngine.attach(target.pid(), Duration.ofNanos(period), Budget.available(), backlog);
+          PerfEngine.attach(
+              target.pid(),
+              PerfEngine.clockFor(Duration.ofNanos(period)),
+              Budget.available(),
+              backlog);
       try (Engine engine = new BufferedEngine(perf, backlog, stalling)) {
         engine.start();
         drainUntil(engine, () -> !stalling.samples.isEmpty());
@@ -203,7 +207,8 @@ class PerfEngineTest {
   @Test
   void samplesALaunchedCommandAndItsChildFromTheStart() throws Exception {
     List<String> command = Workload.command("family", "100");
-    try (PerfEngine engine = PerfEngine.forLaunch(INTERVAL, Budget.available(), sink);
+    try (PerfEngine engine =
+            PerfEngine.forLaunch(PerfEngine.clockFor(INTERVAL), Budget.available(), sink);
         ChildProcess child = ChildProcess.start(command, engine::coverLaunch)) {
       int pid = child.pid();
       engine.start();
@@ -220,7 +225,7 @@ class PerfEngineTest {
   }
 
   private PerfEngine attach(Workload target, Budget budget) {
-    return PerfEngine.attach(target.pid(), INTERVAL, budget, sink);
+    return PerfEngine.attach(target.pid(), PerfEngine.clockFor(INTERVAL), budget, sink);
   }
 
   private List<Integer> threadsWith(int samples) {

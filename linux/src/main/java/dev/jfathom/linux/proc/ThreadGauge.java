@@ -1,0 +1,143 @@
+package dev.jfathom.linux.proc;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jfathom.linux.sys.NativeBuffer;
+import dev.jfathom.linux.sys.Syscall;
+import java.util.Arrays;
+
+/**
+ * Reads a thread's clocks and state again and again, without disturbing it. Its files stay open
+ * between readings, which then allocate nothing. Not thread-safe.
+ */
+public final class ThreadGauge implements AutoCloseable {
+  private static final int CLOSED = -1;
+  private static final int O_CLOEXEC = 1 << 19;
+
+  /** Enough for a stat file up to the system time. */
+  private static final int READ_SIZE = 256;
+
+  private static final int FIELDS_FROM_STATE_TO_STIME = 12;
+
+  private final int pid;
+  private final int tid;
+  private int clocksFile = CLOSED;
+  private int statFile = CLOSED;
+  private long cpuNanos;
+  private long queuedNanos;
+  private long systemNanos;
+  private byte[] nameBytes = new byte[0];
+  private String name = "";
+
+  public ThreadGauge(int pid, int tid) {
+    this.pid = pid;
+    this.tid = tid;
+  }
+
+  /** False for a kernel that was built without CONFIG_SCHED_INFO. */
+  public static boolean isSupported() {
+    return !KernelFiles.text("/proc/self/schedstat").isEmpty();
+  }
+
+  /** False if the thread has gone. A running thread's clocks lag by up to a scheduler tick. */
+  public boolean readClocks() {
+    clocksFile = clocksFile == CLOSED ? open("schedstat") : clocksFile;
+    NativeBuffer text = NativeBuffer.scratch();
+    if (read(clocksFile, text) <= 0) {
+      return false;
+    }
+    cpuNanos = number(text, 0);
+    queuedNanos = number(text, skipFields(text, 0, 1));
+    return true;
+  }
+
+  /** Whether the thread is on a CPU or queued for one. Also reads its name and system time. */
+  public boolean readRunnable() {
+    statFile = statFile == CLOSED ? open("stat") : statFile;
+    NativeBuffer text = NativeBuffer.scratch();
+    int nameEnd = read(statFile, text) - 1;
+    while (nameEnd > 0 && text.bytes().get(nameEnd) != ')') {
+      nameEnd--;
+    }
+    if (nameEnd <= 0) {
+      return false;
+    }
+    noteName(text, skipFields(text, 0, 1) + "(".length(), nameEnd);
+    int state = skipFields(text, nameEnd, 1);
+    systemNanos =
+        number(text, skipFields(text, state, FIELDS_FROM_STATE_TO_STIME)) * Stat.TICK_NANOS;
+    return text.bytes().get(state) == 'R';
+  }
+
+  public long cpuNanos() {
+    return cpuNanos;
+  }
+
+  /** The time that the thread has waited for a CPU. */
+  public long queuedNanos() {
+    return queuedNanos;
+  }
+
+  /** The part of its CPU time that was spent in the kernel, in steps of 10 ms. */
+  public long systemNanos() {
+    return systemNanos;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Gives back the descriptors. A later reading opens the files again. */
+  @Override
+  public void close() {
+    clocksFile = close(clocksFile);
+    statFile = close(statFile);
+  }
+
+  private static int close(int file) {
+    if (file != CLOSED) {
+      Syscall.CLOSE.attempt(file, 0, 0, 0, 0);
+    }
+    return CLOSED;
+  }
+
+  private int open(String file) {
+    NativeBuffer path = NativeBuffer.scratch();
+    path.bytes().put(0, ("/proc/" + pid + "/task/" + tid + "/" + file).getBytes(US_ASCII));
+    return (int) Syscall.OPEN.attempt(path.address(), O_CLOEXEC, 0, 0, 0);
+  }
+
+  /** Leaves a zero after the text. */
+  private static int read(int file, NativeBuffer text) {
+    return (int) Syscall.PREAD.attempt(file, text.address(), READ_SIZE - 1, 0, 0);
+  }
+
+  private void noteName(NativeBuffer text, int start, int end) {
+    boolean same = end - start == nameBytes.length;
+    for (int i = 0; same && i < nameBytes.length; i++) {
+      same = nameBytes[i] == text.bytes().get(start + i);
+    }
+    if (!same) {
+      nameBytes = Arrays.copyOf(nameBytes, end - start);
+      text.bytes().get(start, nameBytes);
+      name = new String(nameBytes, UTF_8);
+    }
+  }
+
+  private static int skipFields(NativeBuffer text, int from, int count) {
+    int at = from;
+    for (int left = count; left > 0 && text.bytes().get(at) != 0; at++) {
+      left -= text.bytes().get(at) == ' ' ? 1 : 0;
+    }
+    return at;
+  }
+
+  private static long number(NativeBuffer text, int from) {
+    long value = 0;
+    for (int at = from; text.bytes().get(at) >= '0'; at++) {
+      value = 10 * value + text.bytes().get(at) - '0';
+    }
+    return value;
+  }
+}

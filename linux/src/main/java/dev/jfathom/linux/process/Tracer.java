@@ -1,0 +1,213 @@
+package dev.jfathom.linux.process;
+
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.linux.sys.Errno;
+import dev.jfathom.linux.sys.NativeBuffer;
+import dev.jfathom.linux.sys.Syscall;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Holds one thread at a time with ptrace. It is attached only during a hold: HotSpot takes signals
+ * in its normal work, and each would wait for a tracer.
+ *
+ * <p>The kernel ties a tracee to the thread that seized it, so one platform thread, which has no
+ * children, makes all calls. Nothing is allocated from the stop to the release.
+ */
+public final class Tracer {
+  /** How an attempt to hold a thread went. */
+  public enum Outcome {
+    HELD,
+    /** The thread was exiting. */
+    GONE,
+    /** It has another tracer, or is not ours to trace. */
+    REFUSED
+  }
+
+  private static final int PTRACE_GETREGS = 12;
+  private static final int PTRACE_DETACH = 17;
+  private static final int PTRACE_SEIZE = 0x4206;
+  private static final int PTRACE_INTERRUPT = 0x4207;
+
+  private static final int P_ALL = 0;
+  private static final int P_PID = 1;
+  private static final int WEXITED = 4;
+  private static final int WNOWAIT = 1 << 24;
+  private static final int WNOTHREAD = 1 << 29;
+  private static final int WALL = 1 << 30;
+
+  // siginfo_t
+  private static final int INFO_SIZE = 128;
+  private static final int CODE_AT = 8;
+  private static final int PID_AT = 16;
+  private static final int STATUS_AT = 24;
+  private static final int CLD_TRAPPED = 4;
+
+  /** A stop's status has a ptrace event above these bits, unless a signal is being delivered. */
+  private static final int SIGNAL_BITS = 8;
+
+  // struct user_regs_struct, in words.
+  private static final int REGISTER_WORDS = 27;
+  private static final int ORIG_RAX = 15;
+  private static final int RIP = 16;
+  private static final int CS = 17;
+  private static final int RSP = 19;
+  private static final int FS_BASE = 21;
+  private static final long CS_64_BIT = 0x33;
+
+  /** The DWARF numbers of the structure's first words. */
+  private static final int[] GENERAL_REGISTERS = {
+    X86_64.R15,
+    X86_64.R14,
+    X86_64.R13,
+    X86_64.R12,
+    X86_64.RBP,
+    X86_64.RBX,
+    X86_64.R11,
+    X86_64.R10,
+    X86_64.R9,
+    X86_64.R8,
+    X86_64.RAX,
+    X86_64.RCX,
+    X86_64.RDX,
+    X86_64.RSI,
+    X86_64.RDI
+  };
+
+  private static final int SIGTSTP = 20;
+  private static final int SIGACTION_SIZE = 32;
+  private static final int SIGSET_SIZE = 8;
+
+  /** Locked during each hold. Fair, so that a suspension does not wait for more than one. */
+  private static final ReentrantLock HOLDING = new ReentrantLock(true);
+
+  private final NativeBuffer info = NativeBuffer.allocate(INFO_SIZE);
+  private final NativeBuffer registers = NativeBuffer.allocate(REGISTER_WORDS * Long.BYTES);
+  private int launchedPid;
+  private boolean launchedHasExited;
+
+  /** False under a seccomp filter that forbids ptrace. */
+  public static boolean isAllowed() {
+    return Syscall.PTRACE.call(PTRACE_SEIZE, 0) == -Errno.ESRCH;
+  }
+
+  /**
+   * Suspends this process as SIGTSTP does by default, but never during a hold, which would then
+   * last as long. For that signal's handler; returns once the process is continued.
+   */
+  public static void suspendBetweenHolds() {
+    HOLDING.lock();
+    try {
+      long byDefault = NativeBuffer.scratch().address();
+      long handler = byDefault + SIGACTION_SIZE;
+      Syscall.RT_SIGACTION.call(SIGTSTP, byDefault, handler, SIGSET_SIZE, 0, 0);
+      Syscall.TGKILL.call(Syscall.GETPID.call(), Syscall.GETTID.call(), SIGTSTP);
+      Syscall.RT_SIGACTION.call(SIGTSTP, handler, 0, SIGSET_SIZE, 0, 0);
+    } finally {
+      HOLDING.unlock();
+    }
+  }
+
+  /** Names a {@link ChildProcess}, whose exit status must be left for it to collect. */
+  public void leaveUnreaped(int pid) {
+    launchedPid = pid;
+  }
+
+  /**
+   * Stops a thread, runs the action and lets the thread go on. A blocked thread would be woken, and
+   * some system calls would fail, so the caller has just seen it running. The first thread of a
+   * {@link Process} must not be held: the JDK's reaper would take its stop for an exit.
+   */
+  public Outcome hold(int pid, int tid, Runnable whileHeld) {
+    if (launchedHasExited) {
+      // Every wait would find that zombie first.
+      return Outcome.GONE;
+    }
+    HOLDING.lock();
+    try {
+      long seized = Syscall.PTRACE.call(PTRACE_SEIZE, tid);
+      if (seized < 0) {
+        return seized == -Errno.ESRCH ? Outcome.GONE : Outcome.REFUSED;
+      }
+      ptrace(PTRACE_INTERRUPT, tid, 0);
+      return awaitStop(pid, tid) ? visit(pid, tid, whileHeld) : Outcome.GONE;
+    } finally {
+      HOLDING.unlock();
+    }
+  }
+
+  /** Those of the thread that is held. The registers of a 32-bit program stay unknown. */
+  public void copyRegisters(Registers into) {
+    into.clear();
+    if (word(CS) == CS_64_BIT) {
+      for (int i = 0; i < GENERAL_REGISTERS.length; i++) {
+        into.set(GENERAL_REGISTERS[i], word(i));
+      }
+      into.setPc(word(RIP));
+      into.setSp(word(RSP));
+    }
+  }
+
+  /** The address of the held thread's control block. */
+  public long threadPointer() {
+    return word(FS_BASE);
+  }
+
+  /** Whether the held thread stopped on its way out of a system call. */
+  public boolean inSystemCall() {
+    return word(ORIG_RAX) >= 0;
+  }
+
+  private Outcome visit(int pid, int tid, Runnable whileHeld) {
+    int stopped = info.bytes().getInt(PID_AT);
+    int status = info.bytes().getInt(STATUS_AT);
+    try {
+      if (stopped != tid || !ptrace(PTRACE_GETREGS, tid, registers.address())) {
+        return Outcome.GONE;
+      }
+      whileHeld.run();
+      return Outcome.HELD;
+    } finally {
+      // A signal that stopped the thread first is handed back. The kernel renews a group stop.
+      if (!ptrace(PTRACE_DETACH, stopped, status >> SIGNAL_BITS == 0 ? status : 0)) {
+        // Only a fatal signal ends a stop.
+        awaitStop(pid, tid);
+      }
+    }
+  }
+
+  /** False if the thread has exited. A stop is not consumed, so our death would lose no signal. */
+  private boolean awaitStop(int pid, int tid) {
+    // A thread that calls exec takes the first thread's id, and is not found under its own.
+    int idType = tid == pid ? P_PID : P_ALL;
+    int options = WEXITED | WALL | WNOTHREAD;
+    if (Syscall.WAITID.attempt(idType, tid, info.address(), options | WNOWAIT, 0) < 0) {
+      long result;
+      do {
+        result = Syscall.WAITID.call(idType, tid, info.address(), options | WNOWAIT, 0, 0);
+      } while (result == -Errno.EINTR);
+      if (result < 0) {
+        return false;
+      }
+    }
+    if (info.bytes().getInt(CODE_AT) == CLD_TRAPPED) {
+      return true;
+    }
+    int exited = info.bytes().getInt(PID_AT);
+    if (exited == launchedPid) {
+      launchedHasExited = true;
+    } else {
+      // Its process cannot end, nor its parent hear of that, until the tracer has done this.
+      Syscall.WAITID.attempt(P_PID, exited, info.address(), options, 0);
+    }
+    return false;
+  }
+
+  private static boolean ptrace(int request, int tid, long data) {
+    return Syscall.PTRACE.attempt(request, tid, 0, data, 0) == 0;
+  }
+
+  private long word(int index) {
+    return registers.bytes().getLong(index * Long.BYTES);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.linux.perf.TaskClock;
+import dev.jfathom.recorder.capture.Backlog;
+import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.BufferedEngine;
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.capture.HeldSampleSink;
+import dev.jfathom.recorder.capture.PerfEngine;
+import dev.jfathom.recorder.capture.SampleSink;
+import dev.jfathom.recorder.stop.MixedEngine;
+import dev.jfathom.recorder.stop.StopEngine;
+import java.time.Duration;
+import java.util.function.Function;
+
+/** Opens the engine that the options ask for. */
+final class Engines {
+  /** Stands for the pid of a command that is yet to be launched. */
+  private static final int LAUNCH = 0;
+
+  private final int pid;
+  private final Duration interval;
+  private final HeldSampleSink sink;
+
+  private Engines(int pid, Duration interval, HeldSampleSink sink) {
+    this.pid = pid;
+    this.interval = interval;
+    this.sink = sink;
+  }
+
+  static Engine attach(int pid, RecordingOptions options, HeldSampleSink sink) {
+    return new Engines(pid, options.interval(), sink).open(options.engine());
+  }
+
+  static Engine forLaunch(RecordingOptions options, HeldSampleSink sink) {
+    return new Engines(LAUNCH, options.interval(), sink).open(options.engine());
+  }
+
+  private Engine open(EngineChoice choice) {
+    return switch (choice) {
+      case AUTO -> auto();
+      case PERF -> perf(PerfEngine.clockFor(interval), sink);
+      case STOP -> stop("--engine stop asks for that");
+    };
+  }
+
+  private Engine auto() {
+    TaskClock clock;
+    try {
+      clock = PerfEngine.clockFor(interval);
+    } catch (SetupException denied) {
+      try {
+        return stop(String.valueOf(denied.getMessage()));
+      } catch (SetupException alsoDenied) {
+        throw new SetupException(denied.getMessage() + "; and " + alsoDenied.getMessage(), denied);
+      }
+    }
+    Duration period = Duration.ofNanos(clock.periodNanos());
+    Function<SampleSink, Engine> perf = merger -> perf(clock, merger);
+    return pid == LAUNCH
+        ? MixedEngine.forLaunch(period, sink, perf)
+        : MixedEngine.attach(pid, period, sink, perf);
+  }
+
+  private Engine perf(TaskClock clock, SampleSink receiver) {
+    Backlog backlog = new Backlog(X86_64.INSTANCE);
+    Engine perf =
+        pid == LAUNCH
+            ? PerfEngine.forLaunch(clock, Budget.available(), backlog)
+            : PerfEngine.attach(pid, clock, Budget.available(), backlog);
+    return new BufferedEngine(perf, backlog, receiver);
+  }
+
+  private Engine stop(String reason) {
+    StopEngine engine = new StopEngine(interval, sink, reason);
+    if (pid != LAUNCH) {
+      engine.attach(pid);
+    }
+    return engine;
+  }
+}

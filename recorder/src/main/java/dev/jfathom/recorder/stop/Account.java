@@ -1,0 +1,86 @@
+package dev.jfathom.recorder.stop;
+
+/**
+ * Decides how many samples a thread is worth when a look finds it runnable.
+ *
+ * <p>Looks come at random moments, so each is worth the time since the one before, less the share
+ * that the thread spends queued for a CPU. That is fair to every phase of the thread. What chance
+ * leaves between its samples and its CPU clock is then made up slowly, which is fair to every
+ * thread. Making it up at once would favour whatever the thread does first after a sleep.
+ */
+final class Account {
+  /** A difference is made up over this many periods, and no fewer than ten scheduler ticks. */
+  private static final int SETTLING_PERIODS = 8;
+
+  private static final long SETTLING_NANOS = 40_000_000;
+
+  /** How much runnable time the queued share is averaged over. */
+  private static final double MEMORY_NANOS = 100e6;
+
+  private final long periodNanos;
+  private final double settlingNanos;
+  private long cpuNanos;
+  private long queuedNanos;
+  private long unpaidNanos;
+  private long paidSystemNanos;
+  private double recentCpu = 1;
+  private double recentRunnable = 1;
+  private long heldNanos;
+
+  /** The part of a sample that is left over from the last look. */
+  private double fraction;
+
+  /** The phase, from 0 to 1, is random so that rounding favours no thread. */
+  Account(long periodNanos, double phase) {
+    this.periodNanos = periodNanos;
+    settlingNanos = (double) Math.max(SETTLING_PERIODS * periodNanos, SETTLING_NANOS);
+    fraction = phase;
+  }
+
+  /** Leaves out what the thread did before these readings. */
+  void startAt(long cpuNanos, long queuedNanos, long systemNanos) {
+    this.cpuNanos = cpuNanos;
+    this.queuedNanos = queuedNanos;
+    paidSystemNanos = systemNanos;
+  }
+
+  /** Takes new readings of the thread's clocks, and returns the CPU time used since the last. */
+  long advance(long cpuNanos, long queuedNanos) {
+    long used = Math.max(0, cpuNanos - this.cpuNanos);
+    long runnable = used + Math.max(0, queuedNanos - this.queuedNanos);
+    this.cpuNanos = cpuNanos;
+    this.queuedNanos = queuedNanos;
+    double kept = MEMORY_NANOS / (MEMORY_NANOS + runnable);
+    recentCpu = recentCpu * kept + used;
+    recentRunnable = recentRunnable * kept + runnable;
+    unpaidNanos += used;
+    return used;
+  }
+
+  /** The samples due at a look that comes so long after the one before. */
+  int due(long gapNanos) {
+    double ran = Math.max(0, gapNanos - heldNanos) * recentCpu / recentRunnable;
+    heldNanos = 0;
+    double correction = unpaidNanos * Math.min(1, Math.max(ran, periodNanos) / settlingNanos);
+    fraction += Math.max(0, ran + correction) / periodNanos;
+    int count = (int) fraction;
+    fraction -= count;
+    return count;
+  }
+
+  /**
+   * How many of the due samples a system call may have. A thread that has been woken and waits for
+   * a CPU is found in one too, so they get no more than the kernel has charged as system time.
+   */
+  int allowInSystemCall(int count, long systemNanos) {
+    int allowed = Math.clamp((systemNanos - paidSystemNanos) / periodNanos, 0, count);
+    paidSystemNanos += allowed * periodNanos;
+    return allowed;
+  }
+
+  /** The thread got these samples, by a hold in which it could not run. */
+  void pay(int count, long heldNanos) {
+    unpaidNanos -= count * periodNanos;
+    this.heldNanos = heldNanos;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.jfathom.recorder.stop;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.walk.StackSnapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when the sampler owns a thread in place of perf. It owns it for a span of time, whatever
+ * its stacks are meanwhile: replacing only the samples that perf cut short would undercount them.
+ */
+final class Handover {
+  /** A thread goes back after this long without need, and twice as long each further time. */
+  private static final long FIRST_PATIENCE_NANOS = 1_000_000_000;
+
+  private static final long MAX_PATIENCE_NANOS = 64 * FIRST_PATIENCE_NANOS;
+
+  /** A thread's latest span. Perf's samples come in order, so earlier spans no longer matter. */
+  private static final class Span {
+    @Nullable WatchedThread owned;
+    long from;
+    long until;
+    long lastNeeded;
+    long patience = FIRST_PATIENCE_NANOS / 2;
+
+    /** When to try again after a refusal. */
+    long notBefore = System.nanoTime();
+  }
+
+  private final Sampler sampler;
+  private final IntObjectHashMap<Span> spans = new IntObjectHashMap<>();
+  private final IntObjectHashMap<WatchedProcess> processes = new IntObjectHashMap<>();
+  private final List<Span> open = new ArrayList<>();
+  private final boolean launched;
+  private boolean started;
+
+  Handover(Sampler sampler, boolean launched) {
+    this.sampler = sampler;
+    this.launched = launched;
+  }
+
+  /** Whether the sampler owned the thread when perf took this snapshot. */
+  boolean covers(StackSnapshot snapshot) {
+    Span span = spans.get(snapshot.tid());
+    long time = snapshot.timeNanos();
+    return span != null && time >= span.from && (span.owned != null || time < span.until);
+  }
+
+  /** The thread has had a stack that only a hold can show whole. */
+  void needed(int pid, int tid) {
+    Span span = spans.get(tid);
+    if (span == null) {
+      span = new Span();
+      spans.put(tid, span);
+    }
+    long now = System.nanoTime();
+    span.lastNeeded = now;
+    if (span.owned != null || now - span.notBefore < 0) {
+      return;
+    }
+    span.patience = Math.min(2 * span.patience, MAX_PATIENCE_NANOS);
+    WatchedProcess process = process(pid);
+    Optional<String> obstacle = StopEngine.obstacleOnHost().or(() -> process.obstacle(tid));
+    if (obstacle.isPresent()) {
+      sampler.obstacles().add(obstacle.get());
+      span.notBefore = now + span.patience;
+      return;
+    }
+    span.owned = sampler.newThread(process, tid);
+    open.add(span);
+    if (started) {
+      begin(span);
+    }
+  }
+
+  /** Begins the spans of the threads that were found in need before the recording. */
+  void start() {
+    started = true;
+    open.forEach(this::begin);
+  }
+
+  /** Gives threads back to perf. Call it when all samples from before this time have been seen. */
+  void review(long seenUntil) {
+    for (int i = open.size() - 1; i >= 0; i--) {
+      Span span = open.get(i);
+      if (span.owned != null && span.owned.refused) {
+        span.notBefore = seenUntil + span.patience;
+        end(span);
+      } else if (seenUntil - span.lastNeeded > span.patience) {
+        end(span);
+      }
+    }
+  }
+
+  void exited(int pid, int tid) {
+    Span span = spans.remove(tid);
+    if (span != null) {
+      end(span);
+    }
+    if (pid == tid) {
+      processes.remove(pid);
+    }
+  }
+
+  WatchedProcess process(int pid) {
+    WatchedProcess process = processes.get(pid);
+    if (process == null) {
+      process = new WatchedProcess(pid, launched);
+      processes.put(pid, process);
+    }
+    return process;
+  }
+
+  private void begin(Span span) {
+    if (span.owned != null) {
+      span.owned.startNow();
+      span.from = System.nanoTime();
+      span.lastNeeded = span.from;
+      sampler.watch(span.owned);
+    }
+  }
+
+  private void end(Span span) {
+    if (span.owned != null) {
+      span.owned.dismissed = true;
+      span.owned = null;
+      span.until = System.nanoTime();
+      open.remove(span);
+    }
+  }
+}

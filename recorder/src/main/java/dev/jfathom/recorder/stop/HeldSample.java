@@ -1,0 +1,21 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.walk.StackSnapshot;
+
+/** What one hold gave. It reaches the sink uncopied, with its saved data, and is then reused. */
+final class HeldSample {
+  final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  int count;
+  boolean inSystemCall;
+
+  /** The thread's kernel name if that has changed, else empty. */
+  String newName = "";
+
+  /** The bytes that its queue has on its books for it. */
+  long charge;
+
+  long size() {
+    return (long) snapshot.stackCapacity() + snapshot.saved().bytes().length;
+  }
+}

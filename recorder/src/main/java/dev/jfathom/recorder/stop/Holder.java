@@ -1,0 +1,130 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.core.walk.HeldThreadHook;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.linux.process.Tracer.Outcome;
+import dev.jfathom.recorder.capture.HeldSampleSink;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a thread and copies it. Only the sampler's thread may take snapshots. */
+final class Holder {
+  /** Room for 65,536 frames of 512 bytes. A walk that needs more is marked. */
+  private static final int MAX_STACK = 32 << 20;
+
+  private static final int FIRST_CAPACITY = 32 << 10;
+  private static final int SAVED_CAPACITY = 4 << 10;
+
+  /** HotSpot's largest -Xss. A control block further off than this is on another stack. */
+  private static final long LARGEST_THREAD_STACK = 1 << 30;
+
+  /** Nothing tells where a coroutine's or a signal handler's own stack ends. */
+  private static final int FOREIGN_STACK = 256 << 10;
+
+  private final Tracer tracer = new Tracer();
+  private final HeldSampleSink sink;
+  private final Runnable copy = this::copy;
+  private @Nullable WatchedThread thread;
+  private @Nullable HeldSample sample;
+  private @Nullable HeldThreadHook hook;
+
+  /** The room that the last copy lacked; 0 if it was whole. */
+  private int wantedCapacity;
+
+  private long copyNanos;
+  private volatile long longestNanos;
+
+  Holder(HeldSampleSink sink) {
+    this.sink = sink;
+  }
+
+  /** See {@link Tracer#leaveUnreaped}. */
+  void leaveUnreaped(int pid) {
+    tracer.leaveUnreaped(pid);
+  }
+
+  /** From the request to stop until the release, so with any wait of either side for a CPU. */
+  long longestNanos() {
+    return longestNanos;
+  }
+
+  /** How long the last snapshot took to copy. */
+  long copyNanos() {
+    return copyNanos;
+  }
+
+  /** Fills in a sample, unless the thread has blocked, exited or been refused to us. */
+  boolean take(WatchedThread thread, HeldSample sample) {
+    this.thread = thread;
+    this.sample = sample;
+    if (thread.innerId == 0) {
+      thread.innerId = thread.process.files.innerThreadId(thread.tid);
+      // The first read loads and links code, which a held thread should not wait for.
+      thread.process.memory.read(0, sample.snapshot.prepareStack(0, 1), 0, 1);
+    }
+    hook = sink.hookOf(thread.process.pid());
+    sample.snapshot.saved().reserve(SAVED_CAPACITY);
+    wantedCapacity = FIRST_CAPACITY;
+    while (wantedCapacity > 0) {
+      // A buffer grows only between holds, and then everything is copied anew.
+      sample.snapshot.prepareStack(0, wantedCapacity);
+      sample.snapshot.saved().clear();
+      if (hook != null) {
+        hook.beforeHold(thread.innerId);
+      }
+      if (!thread.gauge.readRunnable() || !hold(thread)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean hold(WatchedThread thread) {
+    long start = System.nanoTime();
+    Outcome outcome = tracer.hold(thread.process.pid(), thread.tid, copy);
+    if (outcome == Outcome.HELD) {
+      longestNanos = Math.max(longestNanos, System.nanoTime() - start);
+    }
+    // A thread that has just exited is refused too.
+    thread.refused = outcome == Outcome.REFUSED && thread.gauge.readRunnable();
+    return outcome == Outcome.HELD;
+  }
+
+  private void copy() {
+    if (thread == null || sample == null) {
+      throw new IllegalStateException("no thread is being taken");
+    }
+    long now = System.nanoTime();
+    StackSnapshot snapshot = sample.snapshot;
+    snapshot.identify(thread.process.pid(), thread.tid, now);
+    tracer.copyRegisters(snapshot.registers());
+    sample.inSystemCall = tracer.inSystemCall();
+    wantedCapacity = copyStack(thread, snapshot);
+    if (wantedCapacity == 0 && hook != null) {
+      hook.whileHeld(snapshot);
+    }
+    copyNanos = System.nanoTime() - now;
+  }
+
+  /**
+   * Returns 0, or the capacity to try again with.
+   *
+   * <p>glibc and musl put a thread's control block just above its stack, which tells it from a
+   * neighbour in the same mapping. The first thread's stack ends where nothing is mapped.
+   */
+  private int copyStack(WatchedThread thread, StackSnapshot snapshot) {
+    long sp = snapshot.registers().sp();
+    long toControlBlock = tracer.threadPointer() - sp;
+    boolean endIsKnown = toControlBlock > 0 && toControlBlock <= LARGEST_THREAD_STACK;
+    int unknownLimit = thread.tid == thread.process.pid() ? MAX_STACK : FOREIGN_STACK;
+    int limit = endIsKnown ? (int) Math.min(toControlBlock, MAX_STACK) : unknownLimit;
+    int capacity = snapshot.stackCapacity();
+    if (endIsKnown && limit > capacity) {
+      return limit;
+    }
+    int room = Math.min(limit, capacity);
+    int copied = thread.process.memory.read(sp, snapshot.prepareStack(sp, room), 0, room);
+    snapshot.prepareStack(sp, copied);
+    return copied == room && room < limit ? Math.min(limit, 4 * room) : 0;
+  }
+}

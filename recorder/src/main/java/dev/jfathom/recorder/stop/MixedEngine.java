@@ -1,0 +1,136 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.capture.HeldSampleSink;
+import dev.jfathom.recorder.capture.SampleSink;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Samples by perf, but holds those threads whose stacks perf cannot copy whole. */
+public final class MixedEngine implements Engine {
+  private final Sampler sampler;
+  private final Handover handover;
+  private final Merger merger;
+  private final Engine perf;
+
+  private MixedEngine(Sampler sampler, Handover handover, Merger merger, Engine perf) {
+    this.sampler = sampler;
+    this.handover = handover;
+    this.merger = merger;
+    this.perf = perf;
+  }
+
+  /**
+   * For a running process. Each thread that is running is held once now, so that one that needs
+   * holding is owned from the first sample on.
+   *
+   * @param openPerf gives an engine of this period that writes to the given sink
+   */
+  public static MixedEngine attach(
+      int pid, Duration period, HeldSampleSink sink, Function<SampleSink, Engine> openPerf) {
+    Sampler sampler = new Sampler(period.toNanos(), sink);
+    Handover handover = new Handover(sampler, false);
+    Merger merger = new Merger(sink, sampler.queue, handover);
+    try {
+      sampler.glanceAt(handover.process(pid));
+      merger.finishBatch();
+      return new MixedEngine(sampler, handover, merger, openPerf.apply(merger));
+    } catch (RuntimeException failure) {
+      sampler.stop();
+      throw failure;
+    }
+  }
+
+  /** For a command that is about to start; {@link #launched} follows. */
+  public static MixedEngine forLaunch(
+      Duration period, HeldSampleSink sink, Function<SampleSink, Engine> openPerf) {
+    Sampler sampler = new Sampler(period.toNanos(), sink);
+    Handover handover = new Handover(sampler, true);
+    Merger merger = new Merger(sink, sampler.queue, handover);
+    return new MixedEngine(sampler, handover, merger, openPerf.apply(merger));
+  }
+
+  @Override
+  public void coverLaunch(int parentTid) {
+    perf.coverLaunch(parentTid);
+  }
+
+  @Override
+  public void launched(int pid) {
+    sampler.launched(pid);
+  }
+
+  @Override
+  public String name() {
+    return merger.heldSamples() == 0 ? perf.name() : perf.name() + " and stop";
+  }
+
+  @Override
+  public long periodNanos() {
+    return perf.periodNanos();
+  }
+
+  @Override
+  public void start() {
+    handover.start();
+    perf.start();
+  }
+
+  @Override
+  public void await(long nanos) {
+    perf.await(nanos);
+  }
+
+  @Override
+  public void drain() {
+    sampler.checkHealth();
+    long now = System.nanoTime();
+    perf.drain();
+    merger.finishBatch();
+    handover.review(now);
+  }
+
+  @Override
+  public void stop() {
+    perf.stop();
+    sampler.stop();
+  }
+
+  @Override
+  public long lost() {
+    return perf.lost();
+  }
+
+  @Override
+  public int[] descendants() {
+    return perf.descendants();
+  }
+
+  @Override
+  public boolean has(BlindSpot blindSpot) {
+    return blindSpot == BlindSpot.BETWEEN_LOOKS ? merger.heldSamples() > 0 : perf.has(blindSpot);
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(perf.notes());
+    if (merger.heldSamples() > 0) {
+      notes.add(
+          ("%d of the samples were taken by holding %d of the threads, whose stacks were deeper"
+                  + " than perf's copy or lay in the heap. %s")
+              .formatted(merger.heldSamples(), merger.heldThreads(), sampler.longestHold()));
+    }
+    for (String obstacle : sampler.obstacles()) {
+      notes.add("Some stacks are incomplete, as their threads were not held: " + obstacle + ".");
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() {
+    sampler.stop();
+    perf.close();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.jfathom.recorder.stop;
+
+import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.linux.proc.Host;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.recorder.capture.SampleSink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+
+/** Finds in /proc what perf would have told: new code, new programs and new child processes. */
+final class ProcessNews {
+  private static final class Member {
+    final ProcessFiles files;
+    String program = "";
+    String codeSize = "";
+
+    Member(int pid) {
+      files = new ProcessFiles(pid);
+    }
+  }
+
+  private final SampleSink sink;
+  private final List<Member> family = new ArrayList<>();
+  private IntHashSet seen = new IntHashSet();
+  private int newestId;
+
+  ProcessNews(SampleSink sink) {
+    this.sink = sink;
+  }
+
+  void follow(int pid) {
+    family.add(new Member(pid));
+  }
+
+  int[] pids() {
+    return family.stream().mapToInt(member -> member.files.pid()).toArray();
+  }
+
+  /** Follows the children that members have started. One that is already an orphan is missed. */
+  void findChildren(IntConsumer found) {
+    int newest = Host.newestThreadId();
+    if (newest == newestId) {
+      return;
+    }
+    newestId = newest;
+    int[] processes = Host.processes();
+    IntHashSet members = IntHashSet.from(pids());
+    for (int pid : processes) {
+      if (!seen.contains(pid) && members.contains(new ProcessFiles(pid).parent())) {
+        members.add(pid);
+        follow(pid);
+        found.accept(pid);
+      }
+    }
+    seen = IntHashSet.from(processes);
+  }
+
+  void reportCode() {
+    for (int i = family.size() - 1; i >= 0; i--) {
+      Member member = family.get(i);
+      String program = member.files.programStamp();
+      if (!program.isEmpty()) {
+        report(member, program);
+      } else if (member.files.stat().isEmpty()) {
+        family.remove(i);
+      }
+    }
+  }
+
+  private void report(Member member, String program) {
+    int pid = member.files.pid();
+    if (!program.equals(member.program) && !member.program.isEmpty()) {
+      sink.execed(pid);
+      member.codeSize = "";
+    }
+    member.program = program;
+    String codeSize = member.files.librarySize();
+    if (!codeSize.equals(member.codeSize)) {
+      member.codeSize = codeSize;
+      for (Mapping mapping : member.files.mappings()) {
+        if (mapping.executable()) {
+          sink.codeMapped(pid, mapping.path());
+        }
+      }
+    }
+  }
+}

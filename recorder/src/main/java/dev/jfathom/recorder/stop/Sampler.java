@@ -1,0 +1,236 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.recorder.capture.HeldSampleSink;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/**
+ * The one thread that holds others. At random moments, a period apart on average, it looks at the
+ * threads that it was given and takes a snapshot of those that are running.
+ */
+final class Sampler {
+  /** Below this, holds would take much of a thread's time. A snapshot then counts several times. */
+  private static final long MIN_GAP_NANOS = 1_000_000;
+
+  /** A thread of a census that has not run for this long is left to the census again. */
+  private static final long IDLE_NANOS = 1_000_000_000;
+
+  /** A hold cannot end while its thread is in an uninterruptible sleep, but a recording must. */
+  private static final long PATIENCE_MILLIS = 2000;
+
+  /** A look stands for no more, since a longer gap means that we were suspended. */
+  private static final long MAX_LATENESS_NANOS = 200_000_000;
+
+  private static final int MAX_GLANCES = 64;
+
+  final HeldQueue queue = new HeldQueue();
+
+  private final long periodNanos;
+  private final Holder holder;
+  private final Thread thread =
+      Thread.ofPlatform().name("jfathom-stop").daemon().unstarted(this::run);
+  private final Queue<Runnable> requests = new ConcurrentLinkedQueue<>();
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private final Set<String> obstacles = new CopyOnWriteArraySet<>();
+  private final List<Census> censuses = new ArrayList<>();
+  private final List<WatchedThread> polled = new ArrayList<>();
+  private final Consumer<WatchedThread> poll = this::poll;
+  private volatile boolean stopped;
+
+  Sampler(long periodNanos, HeldSampleSink sink) {
+    this.periodNanos = periodNanos;
+    holder = new Holder(sink);
+  }
+
+  WatchedThread newThread(WatchedProcess process, int tid) {
+    return new WatchedThread(process, tid, periodNanos);
+  }
+
+  /** Samples one thread until it is dismissed. */
+  void watch(WatchedThread watched) {
+    request(() -> poll(watched));
+  }
+
+  /** Samples every thread of a process: from now on, or with the time that it has used so far. */
+  void watchAll(WatchedProcess process, boolean fromNow) {
+    Census census = new Census(process, periodNanos, queue);
+    Queue<WatchedThread> running = new ArrayDeque<>();
+    if (fromNow) {
+      census.startNow(running::add);
+    }
+    request(() -> {
+      censuses.add(census);
+      running.forEach(poll);
+    });
+  }
+
+  /** Queues a snapshot, which counts for nothing, of each thread that is running now. */
+  void glanceAt(WatchedProcess process) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    request(() -> {
+      int[] tids = process.files.threads();
+      for (int i = 0, taken = 0; i < tids.length && taken < MAX_GLANCES; i++) {
+        WatchedThread watched = newThread(process, tids[i]);
+        if (!process.mustSpare(watched.tid) && watched.gauge.readRunnable()) {
+          take(watched, 0);
+          taken++;
+        }
+        watched.gauge.close();
+      }
+      done.complete(true);
+    });
+    await(done);
+  }
+
+  /** Names the launched command, before any of its threads is watched. */
+  void launched(int pid) {
+    holder.leaveUnreaped(pid);
+  }
+
+  /** Throws what has ended the sampler's thread, if anything has. */
+  void checkHealth() {
+    ended.getNow(true);
+  }
+
+  /** Returns once no thread is held. */
+  void stop() {
+    if (!stopped && thread.isAlive()) {
+      stopped = true;
+      LockSupport.unpark(thread);
+      await(ended.exceptionally(_ -> true));
+    }
+  }
+
+  String longestHold() {
+    return "The longest hold took %d µs.".formatted(Math.ceilDiv(holder.longestNanos(), 1000));
+  }
+
+  /** Why some threads could not be held. */
+  Set<String> obstacles() {
+    return obstacles;
+  }
+
+  private static void await(CompletableFuture<Boolean> done) {
+    done.completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
+  }
+
+  private void request(Runnable request) {
+    requests.add(request);
+    if (thread.getState() == Thread.State.NEW) {
+      thread.start();
+    }
+    LockSupport.unpark(thread);
+  }
+
+  private void run() {
+    try {
+      lookUntilStopped();
+      ended.complete(true);
+    } catch (RuntimeException | Error failure) {
+      ended.completeExceptionally(failure);
+    } finally {
+      polled.forEach(watched -> watched.gauge.close());
+    }
+  }
+
+  private void lookUntilStopped() {
+    long meanGap = Math.max(periodNanos, MIN_GAP_NANOS);
+    long last = System.nanoTime();
+    long next = last;
+    while (!stopped) {
+      for (Runnable request; (request = requests.poll()) != null; ) {
+        request.run();
+      }
+      long now = System.nanoTime();
+      if (polled.isEmpty() && censuses.isEmpty()) {
+        LockSupport.park();
+        last = System.nanoTime();
+        next = last + ThreadLocalRandom.current().nextLong(meanGap);
+      } else if (now - next < 0) {
+        LockSupport.parkNanos(next - now);
+      } else {
+        long copyNanos = look(now, Math.min(now - last, 2 * meanGap + MAX_LATENESS_NANOS));
+        last = now;
+        long gap = meanGap / 2 + ThreadLocalRandom.current().nextLong(meanGap);
+        // However deep its stack, a thread gets to run at least as long as it was held.
+        next = Math.max(now + gap, System.nanoTime() + copyNanos);
+      }
+    }
+  }
+
+  /** Returns the time that the longest copy took. */
+  private long look(long now, long gapNanos) {
+    long longestCopy = 0;
+    for (int i = polled.size() - 1; i >= 0 && !stopped; i--) {
+      WatchedThread watched = polled.get(i);
+      long used = watched.advance();
+      watched.lastRanNanos = used > 0 ? now : watched.lastRanNanos;
+      boolean idle = !censuses.isEmpty() && now - watched.lastRanNanos > IDLE_NANOS;
+      if (used == WatchedThread.GONE || watched.dismissed || idle) {
+        watched.polled = false;
+        watched.gauge.close();
+        polled.remove(i);
+      } else if (watched.gauge.readRunnable()) {
+        longestCopy = Math.max(longestCopy, sample(watched, gapNanos));
+      }
+    }
+    for (int i = censuses.size() - 1; i >= 0; i--) {
+      if (!censuses.get(i).check(poll)) {
+        censuses.remove(i);
+      }
+    }
+    return longestCopy;
+  }
+
+  private long sample(WatchedThread watched, long gapNanos) {
+    int count = watched.account.due(gapNanos);
+    if (count == 0) {
+      return 0;
+    }
+    boolean refusedBefore = watched.refused;
+    watched.refused |= watched.process.mustSpare(watched.tid);
+    if (!watched.process.mustSpare(watched.tid) && take(watched, count)) {
+      return holder.copyNanos();
+    }
+    if (watched.refused && !refusedBefore) {
+      obstacles.add(watched.process.obstacle(watched.tid).orElse("ptrace was refused"));
+    }
+    return 0;
+  }
+
+  private boolean take(WatchedThread watched, int due) {
+    HeldSample sample = queue.borrow();
+    if (sample == null) {
+      return false;
+    }
+    if (!holder.take(watched, sample)) {
+      queue.recycle(sample);
+      return false;
+    }
+    Account account = watched.account;
+    sample.count =
+        sample.inSystemCall ? account.allowInSystemCall(due, watched.gauge.systemNanos()) : due;
+    account.pay(sample.count, holder.copyNanos());
+    String name = watched.gauge.name();
+    sample.newName = name.equals(watched.announcedName) ? "" : name;
+    watched.announcedName = name;
+    queue.add(sample);
+    return true;
+  }
+
+  private void poll(WatchedThread watched) {
+    watched.polled = true;
+    watched.lastRanNanos = System.nanoTime();
+    polled.add(watched);
+  }
+}

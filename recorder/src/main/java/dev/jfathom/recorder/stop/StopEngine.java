@@ -1,0 +1,157 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.capture.HeldSampleSink;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
+
+/** Samples every thread by holding it, with no use of perf. */
+public final class StopEngine implements Engine {
+  private final long periodNanos;
+  private final HeldSampleSink sink;
+  private final String reason;
+  private final Sampler sampler;
+  private final ProcessNews news;
+  private final Queue<HeldSample> batch = new ArrayDeque<>();
+  private int pid;
+  private boolean launched;
+
+  /**
+   * Has no target until {@link #attach} or {@link #launched}.
+   *
+   * @param reason completes "every sample was taken by holding a thread, because"
+   * @throws SetupException if no thread can be held here
+   */
+  public StopEngine(Duration interval, HeldSampleSink sink, String reason) {
+    Optional<String> obstacle = obstacleOnHost();
+    if (obstacle.isPresent()) {
+      throw new SetupException("cannot hold threads: " + obstacle.get());
+    }
+    periodNanos = interval.toNanos();
+    this.sink = sink;
+    this.reason = reason;
+    sampler = new Sampler(periodNanos, sink);
+    news = new ProcessNews(sink);
+  }
+
+  static Optional<String> obstacleOnHost() {
+    if (!Tracer.isAllowed()) {
+      return Optional.of(
+          "a seccomp filter forbids ptrace; allow that call, or start the container with --cap-add"
+              + " SYS_PTRACE");
+    }
+    return ThreadGauge.isSupported()
+        ? Optional.empty()
+        : Optional.of("this kernel has no schedstat files; use one with CONFIG_SCHED_INFO");
+  }
+
+  /**
+   * Aims at a running process, but not at its children.
+   *
+   * @throws SetupException if it has a tracer
+   */
+  public void attach(int pid) {
+    Optional<String> tracer = new WatchedProcess(pid, false).otherTracer(pid);
+    if (tracer.isPresent()) {
+      throw new SetupException(
+          "cannot hold threads: " + tracer.get() + "; detach that, or use --engine perf");
+    }
+    this.pid = pid;
+  }
+
+  /** Aims at a command that has just been started, and at its descendants. */
+  @Override
+  public void launched(int pid) {
+    this.pid = pid;
+    launched = true;
+    sampler.launched(pid);
+  }
+
+  @Override
+  public String name() {
+    return "stop";
+  }
+
+  @Override
+  public long periodNanos() {
+    return periodNanos;
+  }
+
+  @Override
+  public void start() {
+    news.follow(pid);
+    sampler.watchAll(new WatchedProcess(pid, launched), !launched);
+  }
+
+  @Override
+  public void await(long nanos) {
+    LockSupport.parkNanos(nanos);
+  }
+
+  @Override
+  public void drain() {
+    sampler.checkHealth();
+    sampler.queue.moveTo(batch);
+    if (launched) {
+      news.findChildren(child -> sampler.watchAll(new WatchedProcess(child, true), false));
+    }
+    news.reportCode();
+    if (!batch.isEmpty()) {
+      sink.batchStarted();
+    }
+    while (!batch.isEmpty()) {
+      HeldSample sample = batch.remove();
+      if (!sample.newName.isEmpty()) {
+        sink.threadNamed(sample.snapshot.pid(), sample.snapshot.tid(), sample.newName);
+      }
+      sink.heldSample(sample.snapshot, sample.count, sample.inSystemCall);
+      sampler.queue.recycle(sample);
+    }
+    sampler.queue.reportExits(sink);
+  }
+
+  @Override
+  public void stop() {
+    sampler.stop();
+  }
+
+  /** No snapshot is dropped: while the sink is behind, none is taken. */
+  @Override
+  public long lost() {
+    return 0;
+  }
+
+  @Override
+  public int[] descendants() {
+    return Arrays.stream(news.pids()).filter(member -> member != pid).toArray();
+  }
+
+  @Override
+  public boolean has(BlindSpot blindSpot) {
+    return blindSpot == BlindSpot.BETWEEN_LOOKS;
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    notes.add(
+        "Every sample was taken by holding a thread, because %s. %s"
+            .formatted(reason, sampler.longestHold()));
+    sampler.obstacles().forEach(why -> notes.add("Some threads were not sampled: " + why + "."));
+    return notes;
+  }
+
+  @Override
+  public void close() {
+    sampler.stop();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.ProcessMemory;
+import java.util.Optional;
+
+/** A process whose threads may be held. */
+final class WatchedProcess {
+  final ProcessFiles files;
+
+  /** For the sampler's thread alone. */
+  final ProcessMemory memory;
+
+  /** CPU time that polled threads have used; for the sampler's thread alone. */
+  long explainedNanos;
+
+  private final boolean reapedByJdk;
+
+  /** A child of ours that we did not launch is a {@link Process}. */
+  WatchedProcess(int pid, boolean launched) {
+    files = new ProcessFiles(pid);
+    memory = new ProcessMemory(pid);
+    reapedByJdk = !launched && files.parent() == ProcessFiles.self().pid();
+  }
+
+  int pid() {
+    return files.pid();
+  }
+
+  /** Whether the JDK's reaper would take a stop of this thread for the exit of the process. */
+  boolean mustSpare(int tid) {
+    return reapedByJdk && tid == pid();
+  }
+
+  /** Why a thread cannot be held, as far as can be told without trying. */
+  Optional<String> obstacle(int tid) {
+    return mustSpare(tid)
+        ? Optional.of("the first thread of a java.lang.Process cannot be held by its parent")
+        : otherTracer(tid);
+  }
+
+  Optional<String> otherTracer(int tid) {
+    int tracer = files.tracer(tid);
+    if (tracer == 0) {
+      return Optional.empty();
+    }
+    String name = SafeText.of(new ProcessFiles(tracer).comm(tracer).orElse("a process"));
+    return Optional.of(
+        "process %d is already being traced by %s (pid %d)".formatted(pid(), name, tracer));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.jfathom.recorder.stop;
+
+import dev.jfathom.linux.proc.ThreadGauge;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A thread that may be held. Once the sampler has it, others touch only the volatile fields. */
+final class WatchedThread {
+  static final long GONE = -1;
+
+  final WatchedProcess process;
+  final int tid;
+  final ThreadGauge gauge;
+  final Account account;
+
+  /** Its id in its own pid namespace; 0 until it is first held. */
+  int innerId;
+
+  String announcedName = "";
+  long lastRanNanos;
+
+  /** Whether it is among those that the sampler looks at. */
+  boolean polled;
+
+  /** Set to make the sampler let go of it. */
+  volatile boolean dismissed;
+
+  /** Set by the sampler when the thread turns out not to be ours to hold. */
+  volatile boolean refused;
+
+  /** All the CPU time that the thread has ever used is still to be sampled. */
+  WatchedThread(WatchedProcess process, int tid, long periodNanos) {
+    this.process = process;
+    this.tid = tid;
+    gauge = new ThreadGauge(process.pid(), tid);
+    account = new Account(periodNanos, ThreadLocalRandom.current().nextDouble());
+  }
+
+  /** Leaves out the CPU time that it has used so far, and returns whether it is runnable. */
+  boolean startNow() {
+    boolean runnable = gauge.readClocks() && gauge.readRunnable();
+    account.startAt(gauge.cpuNanos(), gauge.queuedNanos(), gauge.systemNanos());
+    gauge.close();
+    return runnable;
+  }
+
+  /** Reads its clocks, and returns the CPU time that it has used since the last time, or GONE. */
+  long advance() {
+    if (!gauge.readClocks()) {
+      return GONE;
+    }
+    long used = account.advance(gauge.cpuNanos(), gauge.queuedNanos());
+    process.explainedNanos += used;
+    return used;
+  }
+}
