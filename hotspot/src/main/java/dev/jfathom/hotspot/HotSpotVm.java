@@ -6,6 +6,12 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.HeldThreadHook;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.cache.UnloadWatch;
+import dev.jfathom.hotspot.code.CodeCensus;
+import dev.jfathom.hotspot.continuation.ContinuationSaver;
+import dev.jfathom.hotspot.continuation.SavedTags;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.PointerFormat;
 import dev.jfathom.hotspot.layout.VmLayout;
@@ -17,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.LongSupplier;
 
 /**
  * One HotSpot VM. Its unwinder and its threads read through one cache, which the unwinder drops
@@ -25,11 +32,15 @@ import java.util.Set;
 public final class HotSpotVm {
   public static final String LIBRARY = "libjvm.so";
 
+  /** A function that the library exports. */
+  public static final String ENTRY_POINT = "JNI_CreateJavaVM";
+
   private static final String DEBUG_NON_SAFEPOINTS = "DebugNonSafepoints";
   private static final String COMPRESSED_OOPS = "UseCompressedOops";
   private static final String COMPRESSED_CLASSES = "UseCompressedClassPointers";
   private static final String COMPACT_HEADERS = "UseCompactObjectHeaders";
   private static final String ZGC = "UseZGC";
+  private static final String SHENANDOAH = "UseShenandoahGC";
   private static final String GENERATIONAL_ZGC = "ZGenerational";
   private static final Set<String> FLAGS =
       Set.of(
@@ -38,31 +49,42 @@ public final class HotSpotVm {
           COMPRESSED_CLASSES,
           COMPACT_HEADERS,
           ZGC,
+          SHENANDOAH,
           GENERATIONAL_ZGC);
+  private static final String UNLOADED_CLASSES = "java.cls.unloadedClasses";
   private static final int MAX_RELEASE_LENGTH = 128;
 
   private final Architecture architecture;
   private final MemoryReader memory;
   private final VmLayout layout;
   private final Map<String, Long> flags;
+  private final UnloadWatch unloading;
 
-  private HotSpotVm(Architecture architecture, MemoryReader memory, VmLayout layout) {
+  private HotSpotVm(
+      Architecture architecture,
+      Memory target,
+      MemoryReader memory,
+      VmLayout layout,
+      LongSupplier clock) {
     this.architecture = architecture;
     this.memory = memory;
     this.layout = layout;
     flags = layout.flags().find(memory, FLAGS);
+    unloading = new UnloadWatch(target, layout.counters().find(memory, UNLOADED_CLASSES), clock);
   }
 
   /**
    * Empty while the VM is starting; it has then compiled nothing yet.
    *
+   * @param clock the one by which snapshots are timed
    * @throws SetupException if the VM lacks something that is needed, and also in the moment between
    *     its library being mapped and being initialised
    */
   public static Optional<HotSpotVm> open(
-      Architecture architecture, Memory target, VmSymbols symbols) {
+      Architecture architecture, Memory target, VmSymbols symbols, LongSupplier clock) {
     MemoryReader memory = new MemoryReader(target, architecture.wordSize());
-    return VmLayout.read(memory, symbols).map(vm -> new HotSpotVm(architecture, memory, vm));
+    return VmLayout.read(memory, symbols)
+        .map(vm -> new HotSpotVm(architecture, target, memory, vm, clock));
   }
 
   /** Such as {@code HotSpot 21.0.10+7}. */
@@ -77,21 +99,42 @@ public final class HotSpotVm {
 
   /** See {@link HotSpotUnwinder}. */
   public FrameUnwinder newUnwinder(FrameTable frames, boolean endAtJavaRoot) {
-    return new HotSpotUnwinder(architecture, memory, layout, frames, endAtJavaRoot);
+    return new HotSpotUnwinder(architecture, memory, layout, unloading, frames, endAtJavaRoot);
+  }
+
+  /** To be polled between batches of samples. */
+  public UnloadWatch unloading() {
+    return unloading;
   }
 
   public JavaThreads newThreads() {
-    // Where a flag is gone, what it chose has become the only way.
-    boolean generational = layout.heap().hasGenerationalZgc && isOn(GENERATIONAL_ZGC, true);
-    PointerFormat format =
-        new PointerFormat(
-            isOn(COMPRESSED_OOPS, false),
-            isOn(COMPRESSED_CLASSES, false),
-            isOn(COMPACT_HEADERS, false),
-            generational && isOn(ZGC, false));
-    ClassFields fields = new ClassFields(memory, layout.metadata());
-    return new JavaThreads(
-        memory, layout, new JavaHeap(memory, layout.heap(), format, fields), fields);
+    return new JavaThreads(memory, layout.threads(), heapIn(memory));
+  }
+
+  /**
+   * What saves a virtual thread's frames; empty for a VM that has none.
+   *
+   * @param target for the hook's use alone, since it runs on another thread
+   */
+  public Optional<HeldThreadHook> newHeldThreadHook(Memory target) {
+    if (layout.threads().currentThreadObject == null) {
+      return Optional.empty();
+    }
+    MemoryReader reader = new MemoryReader(target, architecture.wordSize());
+    JavaHeap heap = heapIn(reader);
+    return Optional.of(
+        new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
+  }
+
+  /** The name of the virtual thread in a snapshot that was taken with the hook. */
+  public static Optional<String> virtualThreadName(StackSnapshot snapshot) {
+    return Optional.ofNullable(SavedTags.threadName(snapshot.saved()));
+  }
+
+  /** Whether C2 has compiled anything yet. Looks at every blob, so it suits only a young VM. */
+  public boolean hasOptimizedCode() {
+    memory.forget();
+    return CodeCensus.hasOptimizedCode(memory, layout);
   }
 
   /** Whether code that is compiled now gets debug information between safepoints too. */
@@ -103,6 +146,19 @@ public final class HotSpotVm {
   public OptionalLong allPositionsSwitch() {
     Long address = flags.get(DEBUG_NON_SAFEPOINTS);
     return address == null ? OptionalLong.empty() : OptionalLong.of(address);
+  }
+
+  private JavaHeap heapIn(MemoryReader reader) {
+    // Where a flag is gone, what it chose has become the only way.
+    boolean generational = layout.heap().hasGenerationalZgc && isOn(GENERATIONAL_ZGC, true);
+    PointerFormat format =
+        new PointerFormat(
+            isOn(COMPRESSED_OOPS, false),
+            isOn(COMPRESSED_CLASSES, false),
+            isOn(COMPACT_HEADERS, false),
+            generational && isOn(ZGC, false),
+            isOn(ZGC, false) || isOn(SHENANDOAH, false));
+    return new JavaHeap(reader, layout.heap(), format, new ClassFields(reader, layout.metadata()));
   }
 
   private boolean isOn(String flag, boolean ifAbsent) {

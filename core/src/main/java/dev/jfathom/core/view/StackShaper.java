@@ -113,6 +113,9 @@ final class StackShaper {
   }
 
   private static Frame threadFrame(ProfiledThread thread) {
+    if (thread.tid() == ProfiledThread.NO_ID) {
+      return Frame.marker("[" + thread.name() + "]");
+    }
     String name = thread.name().isEmpty() ? "" : thread.name() + " ";
     return Frame.marker("[" + name + "tid=" + thread.tid() + "]");
   }

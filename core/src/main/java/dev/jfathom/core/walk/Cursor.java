@@ -15,6 +15,7 @@ public final class Cursor {
   private StackSnapshot snapshot;
   private boolean atReturnAddress;
   private boolean callerWasInterrupted;
+  private boolean trustsSavedData;
 
   Cursor(Architecture architecture, FrameUnwinder[] unwinders, WalkedStack result) {
     this.unwinders = unwinders;
@@ -51,6 +52,17 @@ public final class Cursor {
   /** Adds a frame, by its number in the frame table. Inlined frames come before their host. */
   public void report(int frameId) {
     result.add(frameId);
+  }
+
+  public void report(int[] frameIds) {
+    for (int frameId : frameIds) {
+      report(frameId);
+    }
+  }
+
+  /** For a step that reports frames in a loop of its own. */
+  public boolean isAtDepthLimit() {
+    return result.depth() >= Walker.MAX_DEPTH;
   }
 
   /** The value of an {@link Expression} in this frame; 0 if it needs something unknown. */
@@ -111,6 +123,15 @@ public final class Cursor {
     result.markOnVirtualThread();
   }
 
+  /** Says that the thread was changing what {@link StackSnapshot#saved()} was copied from. */
+  public void distrustSavedData() {
+    trustsSavedData = false;
+  }
+
+  public boolean trustsSavedData() {
+    return trustsSavedData;
+  }
+
   /** Says that the step rests on a guess. */
   public void markGuessed() {
     result.markGuessed();
@@ -120,6 +141,7 @@ public final class Cursor {
     this.snapshot = snapshot;
     frame.copyFrom(snapshot.registers());
     caller.clear();
+    trustsSavedData = true;
     atReturnAddress = false;
     callerWasInterrupted = false;
   }

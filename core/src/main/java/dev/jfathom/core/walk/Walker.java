@@ -94,7 +94,7 @@ public final class Walker {
       if (reason != null) {
         return reason;
       }
-      if (result.depth() >= MAX_DEPTH) {
+      if (cursor.isAtDepthLimit()) {
         return StopReason.DEPTH_LIMIT;
       }
       long growth = cursor.caller().sp() - cursor.frame().sp();

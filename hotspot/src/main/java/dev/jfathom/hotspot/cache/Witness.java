@@ -28,8 +28,21 @@ public final class Witness {
 
   boolean pending;
 
-  Witness(int round) {
+  private final long settledSince;
+  private boolean unloadable;
+
+  Witness(int round, long settledSince) {
     this.round = round;
+    this.settledSince = settledSince;
+  }
+
+  /** Says that the object belongs to a class, and so may be in the place of an unloaded one. */
+  public void markUnloadable() {
+    unloadable = true;
+  }
+
+  boolean wasInPlaceAt(long timeNanos) {
+    return !unloadable || timeNanos >= settledSince;
   }
 
   /** Reads a field and remembers its value. Nearby fields should be watched one after another. */

@@ -10,20 +10,31 @@ import dev.jfathom.core.memory.ReadBatch;
  */
 public final class Witnesses {
   private final MemoryReader memory;
+  private final UnloadWatch unloading;
   private final long lifeSign;
   private final ObjectArrayList<Witness> pending = new ObjectArrayList<>();
   private final ReadBatch batch = new ReadBatch();
+  private final ObjectArrayList<Witness> created = new ObjectArrayList<>();
   private int round;
+  private long sampleNanos;
 
   /** The life sign is any address that is readable for as long as the target exists. */
-  public Witnesses(MemoryReader memory, long lifeSign) {
+  public Witnesses(MemoryReader memory, UnloadWatch unloading, long lifeSign) {
     this.memory = memory;
+    this.unloading = unloading;
     this.lifeSign = lifeSign;
   }
 
   /** A witness for something that is about to be read, and so needs no check in this round. */
   public Witness create() {
-    return new Witness(round);
+    Witness witness = new Witness(round, unloading.settledSince());
+    created.add(witness);
+    return witness;
+  }
+
+  /** Says when the snapshot that is being walked was taken. */
+  public void walking(long sampleNanos) {
+    this.sampleNanos = sampleNanos;
   }
 
   public void targetAdvanced() {
@@ -31,11 +42,16 @@ public final class Witnesses {
     memory.forget();
   }
 
-  /** Notes that the current walk relies on a cached object. */
-  public void use(Witness witness) {
+  /**
+   * Notes that the current walk relies on a cached object.
+   *
+   * @return false if something else may have been in its place when the sample was taken
+   */
+  public boolean use(Witness witness) {
     if (witness.round != round) {
       recheck(witness);
     }
+    return witness.wasInPlaceAt(sampleNanos);
   }
 
   /** Notes that more was read on the strength of a cached object, after any check so far. */
@@ -62,6 +78,25 @@ public final class Witnesses {
 
   /** Checks what has been used since the last call; false if any of it has become stale. */
   public boolean confirm() {
+    boolean held = confirmCreated();
+    held &= confirmPending();
+    if (!held) {
+      memory.forget();
+    }
+    return held;
+  }
+
+  /** They were dated by the last unloading known, and there may have been one since. */
+  private boolean confirmCreated() {
+    boolean held = created.isEmpty() || !unloading.poll();
+    for (int i = 0; !held && i < created.size(); i++) {
+      created.get(i).markStale();
+    }
+    created.clear();
+    return held;
+  }
+
+  private boolean confirmPending() {
     if (pending.isEmpty()) {
       return true;
     }
@@ -79,9 +114,6 @@ public final class Witnesses {
       held &= !witness.isStale();
     }
     pending.clear();
-    if (!held) {
-      memory.forget();
-    }
     return held;
   }
 

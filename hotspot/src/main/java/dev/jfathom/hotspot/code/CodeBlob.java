@@ -16,6 +16,10 @@ public record CodeBlob(
     int frameBytes,
     @Nullable NMethod nmethod,
     Witness witness) {
+  static final String COMPILED_METHOD = "nmethod";
+  static final String NATIVE_WRAPPER = "native nmethod";
+  static final int MAX_NAME_LENGTH = 128;
+
   public boolean contains(long pc) {
     return pc >= codeStart && pc < codeEnd;
   }

@@ -14,7 +14,6 @@ public final class CodeCache {
   /** Freed blobs may never be asked for again, so the cache starts afresh at this size. */
   private static final int MAX_CACHED = 50_000;
 
-  private static final int MAX_NAME_LENGTH = 128;
   private static final int MAX_FRAME_WORDS = 1 << 17;
 
   // The segment map has a byte for each segment of a heap: how many to go back towards the start
@@ -106,7 +105,8 @@ public final class CodeCache {
     if (witness.watch(memory, block, layout.blockUsed) != 1) {
       return null;
     }
-    String name = memory.string(witness.watch(memory, blob, layout.blobName), MAX_NAME_LENGTH);
+    String name =
+        memory.string(witness.watch(memory, blob, layout.blobName), CodeBlob.MAX_NAME_LENGTH);
     long size = witness.watch(memory, blob, layout.blobSize);
     long codeStart = layout.codeStart.read(memory, blob, blob);
     long codeEnd = blob + layout.codeEndOffset.readInt(memory, blob);
@@ -118,7 +118,7 @@ public final class CodeCache {
       return null;
     }
     NMethod nmethod = null;
-    if (name.equals("nmethod") || name.equals("native nmethod")) {
+    if (name.equals(CodeBlob.COMPILED_METHOD) || name.equals(CodeBlob.NATIVE_WRAPPER)) {
       nmethod = NMethod.read(memory, vm, methods, witness, blob, codeStart);
       if (nmethod == null) {
         return null;

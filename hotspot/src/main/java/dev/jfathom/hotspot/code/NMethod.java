@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.cache.Witness;
 import dev.jfathom.hotspot.layout.Location;
@@ -74,9 +75,14 @@ public final class NMethod {
       Witness witness,
       long blob,
       long codeStart) {
+    witness.markUnloadable();
     witness.watch(memory, blob, vm.nmethod().compileId);
     JavaMethod method = methods.confirmedAt(witness.watch(memory, blob, vm.nmethod().method));
     return method == null ? null : new NMethod(memory, vm, methods, method, blob, codeStart);
+  }
+
+  public Routine routine() {
+    return method.routine();
   }
 
   /** A wrapper has no scopes. */

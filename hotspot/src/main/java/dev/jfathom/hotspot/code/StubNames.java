@@ -18,7 +18,7 @@ public final class StubNames {
   private static final int NAME_WORD = 2;
   private static final int BEGIN_WORD = 3;
   private static final int MAX_STUBS = 4096;
-  private static final int MAX_NAME_LENGTH = 128;
+
   private static final long NOT_LOOKED_UP = -1;
 
   private record Stub(long begin, long end, long name) {}
@@ -44,7 +44,7 @@ public final class StubNames {
     readNewStubs();
     for (Stub stub : stubs) {
       if (address >= stub.begin() && address < stub.end() && blob.contains(stub.begin())) {
-        String name = memory.string(stub.name(), MAX_NAME_LENGTH);
+        String name = memory.string(stub.name(), CodeBlob.MAX_NAME_LENGTH);
         return name == null ? blob.name() : name;
       }
     }

@@ -1,18 +1,11 @@
 package dev.jfathom.hotspot.heap;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.HeapLayout;
 import dev.jfathom.hotspot.meta.ClassFields;
-import org.jspecify.annotations.Nullable;
 
 /** Reads objects. A collector may move them meanwhile, so each is checked by its class. */
 public final class JavaHeap {
-  /** Longer strings are cut. */
-  private static final int MAX_STRING_BYTES = 2048;
-
   // A coloured pointer has one of four "remapped" bits set, and the address starts just above it.
   private static final int FIRST_REMAPPED_BIT = 12;
   private static final int REMAPPED_BITS = 0xf << FIRST_REMAPPED_BIT;
@@ -21,14 +14,11 @@ public final class JavaHeap {
   private static final int PRIMITIVE_ARRAY_KIND = 0xc0;
   private static final int KIND_SHIFT = 24;
   private static final int HEADER_SHIFT = 16;
-  private static final int CODER_UTF16 = 1;
 
   private final MemoryReader memory;
   private final HeapLayout layout;
   private final PointerFormat format;
   private final ClassFields fields;
-  private int valueOffset = ClassFields.ABSENT;
-  private int coderOffset = ClassFields.ABSENT;
 
   public JavaHeap(
       MemoryReader memory, HeapLayout layout, PointerFormat format, ClassFields fields) {
@@ -55,31 +45,37 @@ public final class JavaHeap {
         : rootAt(address);
   }
 
-  /** Null if the object is no String. */
-  public @Nullable String string(long object) {
-    long stringClass = memory.word(layout.stringClassAddress);
-    if (stringClass == 0 || classOf(object) != stringClass) {
-      return null;
-    }
-    if (valueOffset == ClassFields.ABSENT) {
-      valueOffset = fields.offsetOf(stringClass, "value");
-      coderOffset = fields.offsetOf(stringClass, "coder");
-    }
-    byte[] bytes = primitiveArray(referenceAt(object + valueOffset));
-    // Java 8 has no coder: its strings are arrays of char.
-    boolean wide =
-        coderOffset == ClassFields.ABSENT || memory.u8(object + coderOffset) == CODER_UTF16;
-    return bytes == null ? null : new String(bytes, wide ? UTF_16LE : ISO_8859_1);
+  /** A field of the class with this name, as in {@code java/lang/Thread}. */
+  public JavaField field(String className, String name) {
+    return new JavaField(this, fields, className, name);
   }
 
-  private byte @Nullable [] primitiveArray(long array) {
-    int helper = layout.layoutHelper.readInt(memory, classOf(array));
+  /** Whether objects can move, and references be out of date, while Java code runs. */
+  public boolean movesConcurrently() {
+    return format.movesConcurrently();
+  }
+
+  /** The size of an object's header and fields. */
+  public int instanceSize(long object) {
+    // The lowest bit says that the class has no fast allocation.
+    return layoutHelper(object) & -memory.wordSize();
+  }
+
+  /** The size of the elements; -1 if the object is no array of primitives. */
+  long primitiveArrayBytes(long array) {
+    int helper = layoutHelper(array);
     long length = memory.s32(array + headerSize());
-    if (helper >>> KIND_SHIFT != PRIMITIVE_ARRAY_KIND || length < 0) {
-      return null;
-    }
-    int byteCount = (int) Math.min(length << (helper & 3), MAX_STRING_BYTES);
-    return memory.bytes(array + ((helper >> HEADER_SHIFT) & 0xff), byteCount);
+    return helper >>> KIND_SHIFT == PRIMITIVE_ARRAY_KIND && length >= 0
+        ? length << (helper & 3)
+        : -1;
+  }
+
+  long firstElement(long array) {
+    return array + ((layoutHelper(array) >> HEADER_SHIFT) & 0xff);
+  }
+
+  private int layoutHelper(long object) {
+    return layout.layoutHelper.readInt(memory, classOf(object));
   }
 
   private int headerSize() {
@@ -87,7 +83,10 @@ public final class JavaHeap {
     return layout.classOffset + (format.compactHeaders() ? 0 : classBytes);
   }
 
-  private long classOf(long object) {
+  long classOf(long object) {
+    if (object == 0) {
+      return 0;
+    }
     if (!format.compressedClasses()) {
       return memory.word(object + layout.classOffset);
     }

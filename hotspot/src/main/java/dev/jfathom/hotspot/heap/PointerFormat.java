@@ -9,4 +9,5 @@ public record PointerFormat(
     boolean compressedOops,
     boolean compressedClasses,
     boolean compactHeaders,
-    boolean colouredLow) {}
+    boolean colouredLow,
+    boolean movesConcurrently) {}

@@ -15,6 +15,7 @@ public final class CodeLayout {
   public final Field spaceLow;
   public final Field spaceHighBoundary;
   public final int blockHeaderSize;
+  public final Field blockSegments;
   public final Field blockUsed;
   public final Field blobName;
   public final Field blobSize;
@@ -44,6 +45,7 @@ public final class CodeLayout {
     spaceLow = structs.field("VirtualSpace::_low");
     spaceHighBoundary = structs.field("VirtualSpace::_high_boundary");
     blockHeaderSize = structs.size("HeapBlock");
+    blockSegments = structs.field("HeapBlock::Header::_length");
     blockUsed = structs.field("HeapBlock::Header::_used");
     blobName = structs.field("CodeBlob::_name");
     blobSize = structs.field("CodeBlob::_size");

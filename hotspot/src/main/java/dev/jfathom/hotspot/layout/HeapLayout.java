@@ -6,8 +6,6 @@ public final class HeapLayout {
   public final long oopShiftAddress;
   public final long classBaseAddress;
   public final long classShiftAddress;
-  public final long stringClassAddress;
-  public final long threadClassAddress;
   public final int classOffset;
 
   /** Where a compact header has the class. */
@@ -23,8 +21,6 @@ public final class HeapLayout {
     oopShiftAddress = compressed(structs, "CompressedOops", "oop", "_shift");
     classBaseAddress = compressed(structs, "CompressedKlassPointers", "klass", "_base");
     classShiftAddress = compressed(structs, "CompressedKlassPointers", "klass", "_shift");
-    stringClassAddress = wellKnownClass(structs, "String");
-    threadClassAddress = wellKnownClass(structs, "Thread");
     classOffset = structs.offset("oopDesc::_metadata._klass");
     compactClassShift = (int) structs.constant("markWord::klass_shift", 0);
     layoutHelper = structs.field("Klass::_layout_helper");
@@ -34,11 +30,5 @@ public final class HeapLayout {
   private static long compressed(VmStructs structs, String owner, String kind, String part) {
     String nested = "::_narrow_" + kind + "." + part;
     return structs.address(owner + "::" + part, owner + nested, "Universe" + nested);
-  }
-
-  private static long wellKnownClass(VmStructs structs, String name) {
-    return structs.address(
-        "vmClasses::_klasses[static_cast<int>(vmClassID::" + name + "_klass_knum)]",
-        "SystemDictionary::_well_known_klasses[SystemDictionary::" + name + "_klass_knum]");
   }
 }

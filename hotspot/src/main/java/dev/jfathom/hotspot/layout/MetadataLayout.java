@@ -22,6 +22,7 @@ public final class MetadataLayout {
   public final int poolSize;
   public final Field poolHolder;
   public final Field className;
+  public final Field superclass;
   public final Field classConstants;
   public final Field sourceFileIndex;
 
@@ -54,6 +55,7 @@ public final class MetadataLayout {
     poolSize = structs.size("ConstantPool");
     poolHolder = structs.field("ConstantPool::_pool_holder");
     className = structs.field("Klass::_name");
+    superclass = structs.field("Klass::_super");
     classConstants = structs.field("InstanceKlass::_constants");
     String sourceInPool = "ConstantPool::_source_file_name_index";
     sourceFileInPool = structs.has(sourceInPool);

@@ -2,6 +2,7 @@ package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.memory.MemoryReader;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The list of Java threads, and what a call from the VM into Java leaves on the stack. */
 public final class ThreadLayout {
@@ -14,6 +15,9 @@ public final class ThreadLayout {
 
   /** Whether {@link #threadObject} points to the reference rather than being it. */
   public final boolean threadObjectIsHandle;
+
+  /** A handle to the mounted virtual thread, or else the thread itself; null before 19. */
+  public final @Nullable Field currentThreadObject;
 
   /** In a JavaCallWrapper: the sp of the previous Java frame, or 0 if there is none. */
   public final Field wrapperLastJavaSp;
@@ -31,6 +35,7 @@ public final class ThreadLayout {
     threadId = structs.field("OSThread::_thread_id");
     threadObject = structs.offset("JavaThread::_threadObj");
     threadObjectIsHandle = structs.typeName("JavaThread::_threadObj").equals("OopHandle");
+    currentThreadObject = structs.fieldIfPresent("JavaThread::_vthread");
     Field lastSp = structs.field("JavaFrameAnchor::_last_Java_sp");
     wrapperLastJavaSp =
         new Field(structs.offset("JavaCallWrapper::_anchor") + lastSp.offset(), lastSp.width());

@@ -17,6 +17,7 @@ public record VmLayout(
     HeapLayout heap,
     ThreadLayout threads,
     FlagLayout flags,
+    CounterLayout counters,
     int javaVersion,
     long releaseAddress,
     long callStubReturnAddress) {
@@ -38,6 +39,7 @@ public record VmLayout(
         new HeapLayout(structs),
         new ThreadLayout(structs),
         new FlagLayout(structs),
+        new CounterLayout(structs),
         version,
         structs.address("Abstract_VM_Version::_s_vm_release"),
         structs.callStubReturnAddress());

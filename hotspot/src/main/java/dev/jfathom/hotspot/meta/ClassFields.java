@@ -9,6 +9,7 @@ public final class ClassFields {
   public static final int ABSENT = -1;
 
   private static final int MAX_FIELDS = 0xffff;
+  private static final int MAX_ANCESTORS = 64;
 
   // Up to 20, an entry is six shorts: access, name, signature, initial value, offset low and high.
   private static final int ENTRY_BYTES = 12;
@@ -27,6 +28,26 @@ public final class ClassFields {
     this.memory = memory;
     this.layout = layout;
     symbols = new Symbols(memory, layout);
+  }
+
+  /** The class itself or the superclass that has this name; 0 if there is none. */
+  public long superclassNamed(long klass, String name) {
+    long current = klass;
+    for (int i = 0; current != 0 && i < MAX_ANCESTORS; i++) {
+      if (name.equals(symbols.text(layout.className.read(memory, current)))) {
+        return current;
+      }
+      current = layout.superclass.read(memory, current);
+    }
+    return 0;
+  }
+
+  public boolean isSubclass(long klass, long ancestor) {
+    long current = klass;
+    for (int i = 0; current != 0 && current != ancestor && i < MAX_ANCESTORS; i++) {
+      current = layout.superclass.read(memory, current);
+    }
+    return current == ancestor;
   }
 
   /** The offset of a field that the class itself declares, or {@link #ABSENT}. */

@@ -60,4 +60,8 @@ public final class JavaMethod {
     }
     return id;
   }
+
+  public Routine routine() {
+    return routine;
+  }
 }

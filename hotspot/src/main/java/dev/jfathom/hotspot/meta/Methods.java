@@ -34,17 +34,19 @@ public final class Methods {
     symbols = new Symbols(memory, layout);
   }
 
-  /** The method at an address, to be confirmed after the walk; null if there is none. */
+  /**
+   * The method at an address, to be confirmed after the walk. Null if there is none, or it may be
+   * newer than the sample.
+   */
   public @Nullable JavaMethod at(long address) {
     JavaMethod method = cache.get(address);
     if (method == null || method.witness.isStale()) {
-      return load(address);
+      method = load(address);
     }
-    witnesses.use(method.witness);
-    return method;
+    return method != null && witnesses.use(method.witness) ? method : null;
   }
 
-  /** As {@link #at}, but checked now. */
+  /** The method that is at an address now, for compiled code that keeps it alive. */
   public @Nullable JavaMethod confirmedAt(long address) {
     JavaMethod method = cache.get(address);
     return method != null && witnesses.holdsNow(method.witness) ? method : load(address);
@@ -64,6 +66,7 @@ public final class Methods {
   /** A successor can have all of its predecessor's addresses, so the names are watched too. */
   private @Nullable JavaMethod read(long address) {
     Witness witness = witnesses.create();
+    witness.markUnloadable();
     long constMethod = witness.watch(memory, address, layout.constMethod);
     long pool = witness.watch(memory, constMethod, layout.constants);
     int codeSize = (int) witness.watch(memory, constMethod, layout.codeSize);

@@ -42,7 +42,7 @@ final class Symbols {
   }
 
   /** Null if there is no symbol at the address. */
-  private @Nullable String text(long symbol) {
+  @Nullable String text(long symbol) {
     int length = layout.symbolLength.readInt(memory, symbol) & 0xffff;
     byte[] body = length == 0 ? null : memory.bytes(symbol + layout.symbolBody, length);
     if (body == null) {

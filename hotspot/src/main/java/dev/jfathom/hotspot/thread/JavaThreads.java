@@ -2,29 +2,29 @@ package dev.jfathom.hotspot.thread;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.heap.JavaField;
 import dev.jfathom.hotspot.heap.JavaHeap;
+import dev.jfathom.hotspot.heap.JavaString;
+import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.ThreadLayout;
-import dev.jfathom.hotspot.layout.VmLayout;
-import dev.jfathom.hotspot.meta.ClassFields;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Java name of a thread. The kernel's has 15 bytes at most, and is often just "java". */
 public final class JavaThreads {
   private final MemoryReader memory;
   private final ThreadLayout layout;
-  private final long threadClassAddress;
   private final JavaHeap heap;
-  private final ClassFields fields;
+  private final JavaField nameField;
+  private final JavaString name;
   private final IntLongHashMap threadsById = new IntLongHashMap();
   private boolean listIsCurrent;
-  private int nameOffset = ClassFields.ABSENT;
 
-  public JavaThreads(MemoryReader memory, VmLayout vm, JavaHeap heap, ClassFields fields) {
+  public JavaThreads(MemoryReader memory, ThreadLayout layout, JavaHeap heap) {
     this.memory = memory;
-    this.layout = vm.threads();
-    this.threadClassAddress = vm.heap().threadClassAddress;
+    this.layout = layout;
     this.heap = heap;
-    this.fields = fields;
+    nameField = heap.field("java/lang/Thread", "name");
+    name = new JavaString(memory, heap);
   }
 
   /** The target has run, so the list is worth reading again if a thread is not found. */
@@ -38,18 +38,23 @@ public final class JavaThreads {
    */
   public @Nullable String nameOf(int threadId) {
     long thread = find(threadId);
-    if (thread == 0) {
-      return null;
-    }
-    if (nameOffset == ClassFields.ABSENT) {
-      nameOffset = fields.offsetOf(memory.word(threadClassAddress), "name");
-    }
-    long field = thread + layout.threadObject;
-    long object = heap.rootAt(layout.threadObjectIsHandle ? memory.word(field) : field);
-    return object == 0 ? null : heap.string(heap.referenceAt(object + nameOffset));
+    return thread == 0 ? null : name.read(nameField.referenceIn(platformThreadObject(thread)));
   }
 
-  private long find(int threadId) {
+  /** The Thread object of a JavaThread. */
+  public long platformThreadObject(long thread) {
+    long field = thread + layout.threadObject;
+    return heap.rootAt(layout.threadObjectIsHandle ? memory.word(field) : field);
+  }
+
+  /** What Thread.currentThread() gives on a JavaThread. */
+  public long currentThreadObject(long thread) {
+    Field handle = layout.currentThreadObject;
+    return handle == null ? platformThreadObject(thread) : heap.rootAt(handle.read(memory, thread));
+  }
+
+  /** The address of the JavaThread with this id; 0 if there is none. */
+  public long find(int threadId) {
     long thread = threadsById.get(threadId);
     if (thread != 0 && idOf(thread) == threadId) {
       return thread;

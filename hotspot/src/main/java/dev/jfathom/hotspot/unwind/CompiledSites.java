@@ -17,25 +17,21 @@ import org.jspecify.annotations.Nullable;
  * prologues, epilogues, and the temporaries that intrinsics and barriers push.
  */
 record CompiledSites(Tracing tracing, FrameTable frames) {
-  /** What is pushed within a method's body is popped again well within this many instructions. */
-  private static final int BUDGET = 200;
-
-  /** A wrapper has no described call, so the trace must reach its end. */
-  private static final int WRAPPER_BUDGET = 2000;
+  /** Most traces end within twenty instructions, but an unrolled loop may have no call. */
+  private static final int BUDGET = 4000;
 
   /** Null if the debug information cannot be read. */
   @Nullable Site at(CodeBlob blob, NMethod nmethod, long pc, boolean isReturnAddress) {
     if (isReturnAddress && nmethod.describes(pc)) {
       int[] ids = nmethod.framesAt(frames, pc - 1);
-      return ids == null ? null : RuleSite.certain(ids, tracing.wholeFrameRule(blob));
+      return ids == null ? null : new CallSite(ids, tracing.wholeFrameRule(blob));
     }
     if (isReturnAddress && !tracing.followsCall(pc)) {
       return DeadEnd.NOT_A_CALLER;
     }
     if (!isReturnAddress && nmethod.isInCallStubs(pc)) {
       // The call has been made, so this method is the caller and its frame comes next.
-      return RuleSite.candidates(
-          RuleSite.NO_FRAMES, List.of(tracing.start(blob, pc, 0).returnRule()));
+      return new RuleSite(RuleSite.NO_FRAMES, List.of(tracing.start(blob, pc, 0).returnRule()));
     }
     List<CallerRule> rules = trace(blob, nmethod, pc);
     // In a prologue or an epilogue the nearest PcDesc is unrelated, and may be an inlined method's.
@@ -43,12 +39,11 @@ record CompiledSites(Tracing tracing, FrameTable frames) {
         isFrameMissing(blob, rules.getFirst())
             ? nmethod.frameAt(frames, JavaMethod.NO_BYTECODE)
             : nmethod.framesAt(frames, isReturnAddress ? pc - 1 : pc);
-    return ids == null ? null : RuleSite.candidates(ids, rules);
+    return ids == null ? null : new RuleSite(ids, rules);
   }
 
   private List<CallerRule> trace(CodeBlob blob, NMethod nmethod, long pc) {
-    CodeTracer tracer =
-        tracing.start(blob, pc, nmethod.isNativeWrapper() ? WRAPPER_BUDGET : BUDGET);
+    CodeTracer tracer = tracing.start(blob, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
       if (event == Event.CALL && !nmethod.describes(tracer.nextPc())) {
         continue;

@@ -20,9 +20,7 @@ final class DeadEnd implements Site {
 
   @Override
   public StopReason step(Cursor cursor) {
-    for (int frame : frames) {
-      cursor.report(frame);
-    }
+    cursor.report(frames);
     return reason;
   }
 

@@ -19,16 +19,20 @@ record DeoptimizedSite(CodeBlob blob, NMethod nmethod, Sites sites) implements S
     if (!cursor.snapshot().holds(slot)) {
       return StopReason.COPY_EXHAUSTED;
     }
-    return original(cursor.frame(), cursor.snapshot()).step(cursor);
+    return original(cursor.snapshot().word(slot)).step(cursor);
   }
 
   @Override
   public boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
-    return original(candidate, snapshot).canBeCaller(candidate, snapshot);
+    return original(snapshot.word(candidate.sp() + originalPcOffset()))
+        .canBeCaller(candidate, snapshot);
   }
 
-  private Site original(Registers frame, StackSnapshot snapshot) {
-    long pc = snapshot.word(frame.sp() + nmethod.originalPcOffset());
+  int originalPcOffset() {
+    return nmethod.originalPcOffset();
+  }
+
+  Site original(long pc) {
     Site site = blob.contains(pc) && !nmethod.isDeoptHandler(pc) ? sites.at(pc, true) : null;
     return site == null ? DeadEnd.NOT_A_CALLER : site;
   }

@@ -13,7 +13,8 @@ import dev.jfathom.core.arch.x86_64.X86_64;
  * -1  caller's sp, which is not just above: adapters and locals lie between
  * -2  last sp, while a Java method is being called; else 0
  * -3  Method
- * -8  bytecode pointer, as of the last call (-7 in Java 8)
+ * -7  locals
+ * -8  bytecode pointer, as of the last call (these two are one higher in Java 8)
  * </pre>
  *
  * @param senderSpRegister carries the caller's sp into the interpreter and through adapters
@@ -31,6 +32,10 @@ record FrameConventions(
   static final int SENDER_SP_SLOT = -1;
   static final int LAST_SP_SLOT = -2;
   static final int METHOD_SLOT = -3;
+
+  int localsSlot() {
+    return bytecodeSlot + 1;
+  }
 
   static FrameConventions of(Architecture architecture, int javaVersion) {
     if (architecture != X86_64.INSTANCE) {

@@ -8,6 +8,7 @@ import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.StubNames;
@@ -30,9 +31,10 @@ public final class HotSpotUnwinder implements FrameUnwinder {
       Architecture architecture,
       MemoryReader memory,
       VmLayout vm,
+      UnloadWatch unloading,
       FrameTable frames,
       boolean endAtJavaRoot) {
-    witnesses = new Witnesses(memory, vm.releaseAddress());
+    witnesses = new Witnesses(memory, unloading, vm.releaseAddress());
     Methods methods = new Methods(memory, vm.metadata(), witnesses);
     codeCache = new CodeCache(memory, vm, witnesses, methods);
     FrameConventions conventions = FrameConventions.of(architecture, vm.javaVersion());
@@ -55,6 +57,7 @@ public final class HotSpotUnwinder implements FrameUnwinder {
 
   @Override
   public @Nullable StopReason step(Cursor cursor) {
+    witnesses.walking(cursor.snapshot().timeNanos());
     Site site = sites.at(cursor.frame().pc(), cursor.atReturnAddress());
     StopReason reason = site == null ? StopReason.STALE_CODE : site.step(cursor);
     boolean missedSomething = reason == StopReason.STALE_CODE || reason == StopReason.NO_CALLER;
@@ -63,6 +66,7 @@ public final class HotSpotUnwinder implements FrameUnwinder {
 
   @Override
   public boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
+    witnesses.walking(snapshot.timeNanos());
     Site site = sites.at(candidate.pc(), true);
     return site != null && site.canBeCaller(candidate, snapshot);
   }

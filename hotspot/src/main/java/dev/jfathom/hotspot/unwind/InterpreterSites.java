@@ -50,7 +50,7 @@ final class InterpreterSites {
       }
       List<CallerRule> returns = tracing.returnRules(event);
       if (!returns.isEmpty()) {
-        return new FramelessSite(RuleSite.candidates(RuleSite.NO_FRAMES, returns), inFrame);
+        return new FramelessSite(new RuleSite(RuleSite.NO_FRAMES, returns), inFrame);
       }
       if (event == Event.JUMP_BY_TABLE || event == Event.JUMP_BY_POINTER) {
         return inFrame;

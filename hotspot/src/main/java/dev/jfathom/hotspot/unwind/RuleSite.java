@@ -6,35 +6,21 @@ import dev.jfathom.core.walk.StopReason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pc whose frames and rules follow from the code alone: compiled methods and stubs. */
+/** A pc whose rules come from tracing. They are tried in order until one gives a caller. */
 final class RuleSite implements Site {
   static final int[] NO_FRAMES = {};
 
   private final int[] frames;
   private final CallerRule[] rules;
-  private final boolean certain;
 
-  private RuleSite(int[] frames, CallerRule[] rules, boolean certain) {
+  RuleSite(int[] frames, List<CallerRule> rules) {
     this.frames = frames;
-    this.rules = rules;
-    this.certain = certain;
-  }
-
-  /** For a rule that the VM itself would use. */
-  static RuleSite certain(int[] frames, CallerRule rule) {
-    return new RuleSite(frames, new CallerRule[] {rule}, true);
-  }
-
-  /** For rules that are tried in order until one gives a plausible caller. */
-  static RuleSite candidates(int[] frames, List<CallerRule> rules) {
-    return new RuleSite(frames, rules.toArray(CallerRule[]::new), false);
+    this.rules = rules.toArray(CallerRule[]::new);
   }
 
   @Override
   public @Nullable StopReason step(Cursor cursor) {
-    for (int frame : frames) {
-      cursor.report(frame);
-    }
-    return certain ? cursor.follow(rules[0]) : cursor.followFirstPlausible(rules);
+    cursor.report(frames);
+    return cursor.followFirstPlausible(rules);
   }
 }

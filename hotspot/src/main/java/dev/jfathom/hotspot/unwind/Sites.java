@@ -33,6 +33,7 @@ final class Sites {
   private final InterpreterSites interpreterSites;
   private final CompiledSites compiledSites;
   private final StubSites stubSites;
+  private final ContinuationSites continuationSites;
   private final boolean endAtJavaRoot;
 
   Sites(
@@ -50,11 +51,12 @@ final class Sites {
     this.tracing = tracing;
     this.endAtJavaRoot = endAtJavaRoot;
     interpreterSites = new InterpreterSites(tracing, methods, frames);
+    continuationSites = new ContinuationSites(tracing, frames, this, endAtJavaRoot);
     compiledSites = new CompiledSites(tracing, frames);
     stubSites = new StubSites(tracing, stubNames, this::isInterpreter, frames);
   }
 
-  /** Null if there is no live code at the pc. */
+  /** Null if there is no live code at the pc, or it may be newer than the sample. */
   @Nullable Site at(long pc, boolean isReturnAddress) {
     @Nullable Entry[] table = isReturnAddress ? returnSites : sampledSites;
     // Two ways, so that two hot sites that collide do not evict each other for ever.
@@ -64,8 +66,7 @@ final class Sites {
       entry = table[slot + 1];
     }
     if (entry != null && entry.pc() == pc && !entry.witness().isStale()) {
-      witnesses.use(entry.witness());
-      return entry.site();
+      return witnesses.use(entry.witness()) ? entry.site() : null;
     }
     CodeBlob blob = codeCache.blobAt(isReturnAddress ? pc - 1 : pc);
     Site site = blob == null ? null : create(blob, pc, isReturnAddress);
@@ -73,11 +74,16 @@ final class Sites {
       witnesses.recheck(blob.witness());
       table[slot + 1] = table[slot];
       table[slot] = new Entry(pc, blob.witness(), site);
+      return witnesses.use(blob.witness()) ? site : null;
     }
-    return site;
+    return null;
   }
 
   private @Nullable Site create(CodeBlob blob, long pc, boolean isReturnAddress) {
+    Site continuation = continuationSites.at(blob, pc, isReturnAddress);
+    if (continuation != null) {
+      return continuation;
+    }
     NMethod nmethod = blob.nmethod();
     if (nmethod != null) {
       return nmethod.isDeoptHandler(pc)

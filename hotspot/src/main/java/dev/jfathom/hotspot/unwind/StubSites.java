@@ -26,10 +26,7 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
 
   Site at(CodeBlob blob, long pc, boolean isReturnAddress) {
     if (isReturnAddress && !tracing.followsCall(pc)) {
-      // The one other return address here: a thawed frame's way back to those still in the heap.
-      return blob.name().contains("continuation")
-          ? new DeadEnd(RuleSite.NO_FRAMES, StopReason.FRAMES_IN_HEAP)
-          : DeadEnd.NOT_A_CALLER;
+      return DeadEnd.NOT_A_CALLER;
     }
     String name = names.nameAt(blob, isReturnAddress ? pc - 1 : pc);
     int[] ids = {frameId(name)};
@@ -49,7 +46,7 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
       rules.add(tracing.resumingAt(here.register(tracing.conventions().exceptionPcRegister())));
       rules.add(tracing.wholeFrameRule(blob));
     }
-    return RuleSite.candidates(ids, rules);
+    return new RuleSite(ids, rules);
   }
 
   /** A return leaves no doubt. Direct jumps say least: most lead to the handling of errors. */
@@ -108,13 +105,13 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
     for (CallerRule rule : trace(blob, pc)) {
       if (Expression.base(rule.sp()) == tracing.architecture().fpRegister()) {
         return new RebuildingSite(
-            RuleSite.certain(ids, rule),
+            new CallSite(ids, rule),
             isInterpreter,
             tracing.architecture().wordSize(),
             frameId("[being deoptimized]"));
       }
     }
-    return RuleSite.certain(ids, tracing.wholeFrameRule(blob));
+    return new CallSite(ids, tracing.wholeFrameRule(blob));
   }
 
   private int frameId(String name) {

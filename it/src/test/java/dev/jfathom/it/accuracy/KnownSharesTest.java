@@ -47,7 +47,8 @@ class KnownSharesTest {
   @MethodSource(Jdk.ALL)
   void timeInStubsGoesToTheirCallers(Jdk jdk) {
     try (Running target = Workload.start(jdk, SEALED, "Stubs", SECONDS)) {
-      Collapsed main = Profiled.attach(target, "-i", "500us").thread("main").under("Stubs.runFor");
+      Collapsed main =
+          Profiled.attach(target, "-i", "500us", "-l").thread("main").under("Stubs.runFor");
 
       List<MatchResult> shares = printedShares(target);
       assertThat(shares).hasSize(7);

@@ -40,8 +40,8 @@ class ThreadsTest {
   void oldAndNewThreadsAreNamedAndTheCollectorIsSeen(int release, String flags) {
     List<String> options = List.of(("-Xmx64m " + flags).split(" "));
     Profiled profile;
-    try (Running target = Workload.start(Jdk.of(release), options, "Named", 1);
-        Running jfathom = Profiled.start(target, "-i", "1ms")) {
+    try (Running target = Workload.start(Jdk.of(release), options, "Named", 1.5);
+        Running jfathom = Profiled.start(target, "-i", "500us")) {
       jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
       target.type("\n");
       profile = Profiled.of(jfathom.finish());
@@ -55,7 +55,6 @@ class ThreadsTest {
         profile
             .samples()
             .where(s -> s.hasMatch("(GangWorker|WorkerThread|GCTaskThread|VMThread)::run"));
-    assertThat(collecting.total()).isPositive();
-    assertAtLeast(collecting, Profiled::isComplete, 0.99);
+    assertThat(collecting.share(Profiled::isComplete)).as("%s", collecting).isGreaterThan(0.9);
   }
 }

@@ -18,6 +18,8 @@ final class KernelFrames {
   KernelFrames(FrameTable frames) {
     this.frames = frames;
     unnamed = intern("[kernel]");
+    // The first lookup loads the list, which takes too long to do while samples are waiting.
+    symbols.name(0);
   }
 
   int unnamed() {

@@ -19,12 +19,12 @@ final class Precision {
   }
 
   private static final String RESTART =
-      "start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints or through"
-          + " 'jfathom record -- COMMAND'";
+      " For exact ones, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
+  private static final String OR_LAUNCH = " or through 'jfathom record -- COMMAND'";
 
   private final ProcessMemory memory;
   private final Policy policy;
-  private final boolean wasOn;
+  private final boolean exact;
 
   /** The flag's address if we switched it on, else 0. */
   private final long switched;
@@ -32,32 +32,30 @@ final class Precision {
   Precision(HotSpotVm vm, ProcessMemory memory, Policy policy) {
     this.memory = memory;
     this.policy = policy;
-    wasOn = vm.recordsAllPositions();
+    boolean wasOn = vm.recordsAllPositions();
     long address = wasOn || policy == Policy.LEAVE_ALONE ? 0 : vm.allPositionsSwitch().orElse(0);
     switched = address != 0 && memory.writeByte(address, (byte) 1) ? address : 0;
+    exact = wasOn || (switched != 0 && policy == Policy.SWITCH_ON && !vm.hasOptimizedCode());
   }
 
   /** What the user should know about inlined frames, if they are not exact. */
   Optional<String> caveat() {
-    if (wasOn || (switched != 0 && policy == Policy.SWITCH_ON)) {
+    if (exact) {
       return Optional.empty();
     }
-    if (switched != 0) {
-      return Optional.of(
-          "Inlined leaf frames and their lines are approximate in code that was compiled before"
-              + " the recording began. For exact ones everywhere, "
-              + RESTART
-              + ".");
-    }
-    String orPrecise =
-        policy == Policy.LEAVE_ALONE
-            ? "; --precise gives them for code that is compiled while recording."
-            : ".";
-    return Optional.of(
-        "Inlined leaf frames and their lines are approximate, because DebugNonSafepoints is off."
-            + " For exact ones, "
-            + RESTART
-            + orPrecise);
+    String approximate = "Inlined leaf frames and their lines are approximate";
+    String cause =
+        switched != 0
+            ? " in code that was compiled before DebugNonSafepoints could be switched on."
+            : ", because DebugNonSafepoints is off.";
+    String otherCures =
+        switch (policy) {
+          case LEAVE_ALONE ->
+              OR_LAUNCH + "; --precise gives them for code compiled while recording";
+          case BORROW -> OR_LAUNCH;
+          case SWITCH_ON -> "";
+        };
+    return Optional.of(approximate + cause + RESTART + otherCures + ".");
   }
 
   /** The caller makes sure that the pid still means the same program. */

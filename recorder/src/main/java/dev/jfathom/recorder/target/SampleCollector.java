@@ -15,15 +15,12 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Walks each sample as it arrives, while its code is still there, and builds the profile. */
 public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** A launched java has loaded its VM well within this time. */
   private static final long LAUNCH_NANOS = 250_000_000;
-
-  private static final long RETRY_NANOS = 10_000_000;
 
   private final FrameTable frames = new FrameTable();
   private final StackTable stacks = new StackTable();
@@ -53,14 +50,11 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
         new SampleCollector(
             options, options.precise() ? Precision.Policy.BORROW : Precision.Policy.LEAVE_ALONE);
     Target target = collector.targets.get(pid);
-    // A VM that is being loaded at this very moment looks unsupported too.
-    while (target.lookForJvm()) {
-      LockSupport.parkNanos(RETRY_NANOS);
-      target.codeChanged();
-    }
+    target.awaitJvm();
     if (target.refusal().isPresent()) {
       throw target.refusal().get();
     }
+    target.warmUp();
     // Libraries may come between now and the first news of them.
     target.codeChanged();
     return collector;
@@ -69,8 +63,11 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** For a command that is about to start. */
   public static SampleCollector forLaunch(RecordingOptions options) {
     // Its JVM must be opened before it compiles anything. Opening ours first loads our code.
-    new Target(ProcessFiles.self().pid(), new FrameTable(), false, Precision.Policy.LEAVE_ALONE)
-        .lookForJvm();
+    Target self =
+        new Target(
+            ProcessFiles.self().pid(), new FrameTable(), false, Precision.Policy.LEAVE_ALONE);
+    self.awaitJvm();
+    self.warmUp();
     return new SampleCollector(options, Precision.Policy.SWITCH_ON);
   }
 
@@ -79,9 +76,9 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     this.startNanos = startNanos;
   }
 
-  /** Call after each batch. True means that a JVM is starting, so the next should come at once. */
+  /** Call after each batch. True means that the next should come at once. */
   public boolean poll() {
-    return targets.lookForJvms() || (launched && System.nanoTime() - startNanos < LAUNCH_NANOS);
+    return targets.poll() || (launched && System.nanoTime() - startNanos < LAUNCH_NANOS);
   }
 
   public long sampleCount() {
@@ -113,7 +110,12 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   @Override
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     Target target = targets.get(snapshot.pid());
-    add(target, snapshot, stackBuilder.intern(walk(target, snapshot), kernelChain, kernelDepth), 1);
+    WalkedStack walked = walk(target, snapshot);
+    add(
+        snapshot,
+        threadOf(target, snapshot, walked),
+        stackBuilder.intern(walked, kernelChain, kernelDepth),
+        1);
   }
 
   @Override
@@ -121,7 +123,11 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     Target target = targets.get(snapshot.pid());
     WalkedStack walked = walk(target, snapshot);
     if (count > 0) {
-      add(target, snapshot, stackBuilder.internHeld(walked, inSystemCall), count);
+      add(
+          snapshot,
+          threadOf(target, snapshot, walked),
+          stackBuilder.internHeld(walked, inSystemCall),
+          count);
     }
   }
 
@@ -138,26 +144,29 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private WalkedStack walk(Target target, StackSnapshot snapshot) {
     WalkedStack walked = target.walk(snapshot);
     lastNeededHolding =
-        walked.onVirtualThread()
-            || walked.stopReason() == StopReason.COPY_EXHAUSTED
-            || walked.stopReason() == StopReason.FRAMES_IN_HEAP;
+        walked.onVirtualThread() || walked.stopReason() == StopReason.COPY_EXHAUSTED;
     return walked;
   }
 
-  private void add(Target target, StackSnapshot snapshot, int stack, int count) {
-    int thread = threads.numberOf(target, snapshot.tid(), snapshot.timeNanos());
+  private int threadOf(Target target, StackSnapshot snapshot, WalkedStack walked) {
+    return walked.onVirtualThread()
+        ? threads.numberOfVirtual(snapshot.pid(), HotSpotVm.virtualThreadName(snapshot))
+        : threads.numberOf(target, snapshot.tid(), snapshot.timeNanos());
+  }
+
+  private void add(StackSnapshot snapshot, int thread, int stack, int count) {
     samples.add(snapshot.timeNanos() - startNanos, thread, stack, count);
     sampleCount += count;
   }
 
   @Override
   public void codeMapped(int pid, String path) {
-    if (ProcessFiles.fileName(path).equals(HotSpotVm.LIBRARY)) {
-      targets.get(pid);
-    }
     // A growing code cache maps anonymous memory all the time, and is no library.
     if (!path.isEmpty()) {
       targets.codeChanged(pid);
+    }
+    if (ProcessFiles.fileName(path).equals(HotSpotVm.LIBRARY)) {
+      targets.get(pid).awaitJvm();
     }
   }
 

@@ -8,11 +8,13 @@ import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +27,10 @@ final class Target {
   /** A JVM needs some tens of milliseconds from being loaded to compiling its first method. */
   private static final long JVM_START_NANOS = 500_000_000;
 
+  private static final long JVM_POLL_NANOS = 500_000;
+
   /** What is known once the VM is up. */
-  record Jvm(String description, JavaThreads threads, Precision precision) {}
+  record Jvm(String description, JavaThreads threads, UnloadWatch unloading, Precision precision) {}
 
   private final ProcessFiles files;
   private final ProcessMemory memory;
@@ -78,8 +82,30 @@ final class Target {
     advanced = true;
   }
 
+  /** Does nothing else until a JVM that is being loaded has been opened, or seems unsupported. */
+  void awaitJvm() {
+    while (lookForJvm()) {
+      LockSupport.parkNanos(JVM_POLL_NANOS);
+      // The loader may have been midway through mapping it.
+      codeChanged = refusal != null;
+    }
+  }
+
+  void warmUp() {
+    unwinding.warmUp();
+  }
+
+  /** Keeps up with the JVM, and returns whether samples should be walked without delay. */
+  boolean poll() {
+    if (jvm == null) {
+      return lookForJvm();
+    }
+    jvm.unloading().poll();
+    return jvm.unloading().isFrequent();
+  }
+
   /** Opens the JVM if one has come up. Returns whether one is about to, and worth waiting for. */
-  boolean lookForJvm() {
+  private boolean lookForJvm() {
     if (jvm != null) {
       return false;
     }
@@ -152,7 +178,8 @@ final class Target {
 
   private void adopt(HotSpotVm vm) {
     Precision precision = new Precision(vm, memory, precisionPolicy);
-    jvm = new Jvm(vm.description(), vm.newThreads(), precision);
+    jvm = new Jvm(vm.description(), vm.newThreads(), vm.unloading(), precision);
+    hook = vm.newHeldThreadHook(new ProcessMemory(files.pid())).orElse(null);
   }
 
   private long startTime() {

@@ -86,13 +86,13 @@ final class Targets {
     }
   }
 
-  /** See {@link Target#lookForJvm()}. */
-  boolean lookForJvms() {
-    boolean starting = false;
+  /** See {@link Target#poll()}. */
+  boolean poll() {
+    boolean urgent = false;
     for (int i = 0; i < live.size(); i++) {
-      starting |= live.get(i).lookForJvm();
+      urgent |= live.get(i).poll();
     }
-    return starting;
+    return urgent;
   }
 
   String runtime() {

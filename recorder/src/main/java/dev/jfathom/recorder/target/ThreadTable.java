@@ -3,7 +3,10 @@ package dev.jfathom.recorder.target;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.profile.ProfiledThread;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the threads that have samples, and finds each one's best name while it lives. */
@@ -20,6 +23,7 @@ final class ThreadTable {
   }
 
   private final IntObjectHashMap<LiveThread> live = new IntObjectHashMap<>();
+  private final Map<ProfiledThread, Integer> withoutId = new HashMap<>();
   private final List<ProfiledThread> numbered = new ArrayList<>();
 
   List<ProfiledThread> threads() {
@@ -45,11 +49,12 @@ final class ThreadTable {
 
   /** The number of a stand-in for whichever threads of a process used time that was not sampled. */
   int numberOfUnknown(int pid) {
-    ProfiledThread unknown = new ProfiledThread(pid, 0, "any thread");
-    if (!numbered.contains(unknown)) {
-      numbered.add(unknown);
-    }
-    return numbered.indexOf(unknown);
+    return numberWithoutId(pid, "any thread");
+  }
+
+  /** Virtual threads go by their names alone, and those that have none share one. */
+  int numberOfVirtual(int pid, Optional<String> name) {
+    return numberWithoutId(pid, name.orElse("virtual thread"));
   }
 
   void started(int tid, int parentTid) {
@@ -71,6 +76,15 @@ final class ThreadTable {
   /** A later thread with the same id is another thread. */
   void exited(int tid) {
     live.remove(tid);
+  }
+
+  private int numberWithoutId(int pid, String name) {
+    return withoutId.computeIfAbsent(
+        new ProfiledThread(pid, ProfiledThread.NO_ID, name),
+        thread -> {
+          numbered.add(thread);
+          return numbered.size() - 1;
+        });
   }
 
   private void readJavaName(Target target, int tid, LiveThread thread) {

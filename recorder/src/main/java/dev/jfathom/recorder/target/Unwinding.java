@@ -64,7 +64,8 @@ public final class Unwinding {
   public boolean openJvm() {
     Optional<NativeModule> library = jvmLibrary();
     if (vm == null && library.isPresent()) {
-      HotSpotVm.open(architecture, memory, library.get()::addressOf).ifPresent(this::wire);
+      HotSpotVm.open(architecture, memory, library.get()::addressOf, System::nanoTime)
+          .ifPresent(this::wire);
     }
     return vm != null;
   }
@@ -82,6 +83,15 @@ public final class Unwinding {
   /** The result is valid until the next walk. */
   public WalkedStack walk(StackSnapshot snapshot) {
     return walker.walk(snapshot);
+  }
+
+  /** Reads the JVM's symbols and loads our own code, so that the first samples need not wait. */
+  void warmUp() {
+    StackSnapshot snapshot = new StackSnapshot(architecture);
+    jvmLibrary()
+        .ifPresent(library ->
+            library.addressOf(HotSpotVm.ENTRY_POINT).ifPresent(snapshot.registers()::setPc));
+    walker.walk(snapshot);
   }
 
   /** Present once {@link #openJvm()} has succeeded. */

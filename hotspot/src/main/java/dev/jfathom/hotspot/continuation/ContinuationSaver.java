@@ -1,0 +1,127 @@
+package dev.jfathom.hotspot.continuation;
+
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.HeldThreadHook;
+import dev.jfathom.core.walk.SavedData;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.heap.JavaField;
+import dev.jfathom.hotspot.heap.JavaHeap;
+import dev.jfathom.hotspot.heap.JavaString;
+import dev.jfathom.hotspot.thread.JavaThreads;
+
+/**
+ * Copies the stack chunks of the continuation that a held thread is running. After a yield the VM
+ * thaws only the top frames, and fetches more as those return, so the chunks fit the stack only at
+ * this moment.
+ *
+ * <pre>
+ * carrier Thread -cont-> Continuation -tail-> StackChunk -parent-> StackChunk ...
+ * </pre>
+ */
+public final class ContinuationSaver implements HeldThreadHook {
+  private static final String CONTINUATION = "jdk/internal/vm/Continuation";
+  private static final String CHUNK = "jdk/internal/vm/StackChunk";
+  private static final int MAX_CHUNKS = 1024;
+
+  private final MemoryReader memory;
+  private final JavaHeap heap;
+  private final JavaThreads threads;
+  private final JavaString name;
+  private final JavaField threadName;
+  private final JavaField continuation;
+  private final JavaField preempted;
+  private final JavaField tail;
+  private final JavaField parent;
+  private final JavaField size;
+  private final JavaField sp;
+  private final JavaField bottom;
+  private final JavaField argumentSize;
+  private final SavedData rehearsal = new SavedData();
+  private boolean rehearsed;
+  private long thread;
+
+  /** The reader, the heap and the threads must be its own. */
+  public ContinuationSaver(MemoryReader memory, JavaHeap heap, JavaThreads threads) {
+    this.memory = memory;
+    this.heap = heap;
+    this.threads = threads;
+    name = new JavaString(memory, heap);
+    threadName = heap.field("java/lang/Thread", "name");
+    continuation = heap.field("java/lang/Thread", "cont");
+    preempted = heap.field(CONTINUATION, "preempted");
+    tail = heap.field(CONTINUATION, "tail");
+    parent = heap.field(CHUNK, "parent");
+    size = heap.field(CHUNK, "size");
+    sp = heap.field(CHUNK, "sp");
+    bottom = heap.field(CHUNK, "bottom");
+    argumentSize = heap.field(CHUNK, "argsize");
+  }
+
+  @Override
+  public void beforeHold(int threadId) {
+    memory.forget();
+    threads.targetAdvanced();
+    thread = threads.find(threadId);
+    if (!rehearsed) {
+      // Finding the fields is slow, so it is done on the running thread, whatever that gives.
+      rehearsal.clear();
+      save(rehearsal);
+      rehearsed = rehearsal.first(SavedTags.CHUNK) != SavedData.NONE;
+    }
+  }
+
+  @Override
+  public void whileHeld(StackSnapshot snapshot) {
+    memory.forget();
+    save(snapshot.saved());
+  }
+
+  private void save(SavedData saved) {
+    long carrier = thread == 0 ? 0 : threads.platformThreadObject(thread);
+    long running = continuation.referenceIn(carrier);
+    if (running == 0) {
+      return;
+    }
+    long mounted = threads.currentThreadObject(thread);
+    if (mounted != carrier && name.locate(threadName.referenceIn(mounted))) {
+      int tag = name.isWide() ? SavedTags.WIDE_NAME : SavedTags.LATIN_NAME;
+      saved.add(tag, memory, name.address(), name.byteCount());
+    }
+    // A thread that was preempted has its frames in the heap already, and still on the stack.
+    if (!heap.movesConcurrently()
+        && memory.u8(preempted.addressIn(running)) == 0
+        && saveChunks(tail.referenceIn(running), saved)) {
+      saved.add(SavedTags.END_OF_CHUNKS, memory, 0, 0);
+    }
+  }
+
+  private boolean saveChunks(long innermost, SavedData saved) {
+    long chunk = innermost;
+    for (int i = 0; chunk != 0; i++, chunk = parent.referenceIn(chunk)) {
+      if (i == MAX_CHUNKS || sp.addressIn(chunk) == 0 || !saveFrames(chunk, saved)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A chunk's sp and bottom count words from the end of its fields. */
+  private boolean saveFrames(long chunk, SavedData saved) {
+    long top = intIn(chunk, sp);
+    long end =
+        bottom.addressIn(chunk) != 0
+            ? intIn(chunk, bottom)
+            : intIn(chunk, size) - intIn(chunk, argumentSize);
+    if (top >= end) {
+      return true;
+    }
+    long first = top - SavedTags.LINK_WORDS;
+    long address = chunk + heap.instanceSize(chunk) + first * memory.wordSize();
+    long length = Math.min((end - first) * memory.wordSize(), Integer.MAX_VALUE);
+    return saved.add(SavedTags.CHUNK, memory, address, (int) length);
+  }
+
+  private long intIn(long object, JavaField field) {
+    return memory.s32(field.addressIn(object));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.jfathom.hotspot.layout;
+
+import dev.jfathom.core.memory.MemoryReader;
+
+/** The performance counters that jstat shows (perfMemory.hpp). */
+public final class CounterLayout {
+  private static final int MAX_COUNTERS = 10_000;
+  private static final int MAX_NAME_LENGTH = 64;
+
+  private final long startAddress;
+  private final Field firstEntry;
+  private final Field entryCount;
+  private final Field entryLength;
+  private final Field nameOffset;
+  private final Field dataOffset;
+
+  CounterLayout(VmStructs structs) {
+    startAddress = structs.address("PerfMemory::_start");
+    firstEntry = structs.field("PerfDataPrologue::entry_offset");
+    entryCount = structs.field("PerfDataPrologue::num_entries");
+    entryLength = structs.field("PerfDataEntry::entry_length");
+    nameOffset = structs.field("PerfDataEntry::name_offset");
+    dataOffset = structs.field("PerfDataEntry::data_offset");
+  }
+
+  /** The address of a counter's 64-bit value; 0 if there is none, as with -XX:-UsePerfData. */
+  public long find(MemoryReader memory, String name) {
+    long start = memory.word(startAddress);
+    long entry = start + firstEntry.readInt(memory, start);
+    for (int left = Math.min(entryCount.readInt(memory, start), MAX_COUNTERS); left > 0; left--) {
+      if (name.equals(memory.string(entry + nameOffset.readInt(memory, entry), MAX_NAME_LENGTH))) {
+        return entry + dataOffset.readInt(memory, entry);
+      }
+      entry += entryLength.readInt(memory, entry);
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.jfathom.hotspot.unwind;
+
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.walk.Cursor;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.hotspot.code.CodeBlob;
+import dev.jfathom.hotspot.code.NMethod;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a virtual thread's frames meet its carrier's (continuationFreezeThaw.cpp, 21 to 25).
+ *
+ * <pre>
+ * thawed frames                  the outermost returns to enterSpecial if it is the thread's first,
+ * their arguments on the stack   and otherwise to the return barrier, which thaws more
+ * ContinuationEntry              these three are enterSpecial's frame
+ * saved fp
+ * return address into Continuation.run
+ * </pre>
+ */
+final class ContinuationSites {
+  private static final String CONTINUATION = "jdk/internal/vm/Continuation";
+  private static final Routine ENTER =
+      new Routine(CONTINUATION, "enterSpecial", "(L" + CONTINUATION + ";ZZ)V", "Continuation.java");
+
+  /** A ContinuationEntry and the saved fp. */
+  private static final int WORDS_TO_RETURN_ADDRESS = 9;
+
+  /** A method has at most 255 words of arguments, and they are padded to an even number. */
+  private static final int MAX_ARGUMENT_WORDS = 256;
+
+  private final Tracing tracing;
+  private final FrameTable frames;
+  private final FrozenFrames frozen;
+  private final boolean endAtJavaRoot;
+
+  ContinuationSites(Tracing tracing, FrameTable frames, Sites sites, boolean endAtJavaRoot) {
+    this.tracing = tracing;
+    this.frames = frames;
+    this.frozen = new FrozenFrames(sites, tracing.architecture().wordSize());
+    this.endAtJavaRoot = endAtJavaRoot;
+  }
+
+  /** Null if the pc has nothing to do with continuations. */
+  @Nullable Site at(CodeBlob blob, long pc, boolean isReturnAddress) {
+    NMethod nmethod = blob.nmethod();
+    if (nmethod == null) {
+      return blob.name().contains("continuation") ? inStub(pc, isReturnAddress) : null;
+    }
+    if (!nmethod.isNativeWrapper() || !nmethod.routine().owner().equals(CONTINUATION)) {
+      return null;
+    }
+    if (isReturnAddress && !tracing.followsCall(pc)) {
+      return DeadEnd.NOT_A_CALLER;
+    }
+    int[] ids = nmethod.frameAt(frames, -1);
+    Site inFrame = new RuleSite(ids, List.of(tracing.wholeFrameRule(blob)));
+    return switch (nmethod.routine().name()) {
+      case "enterSpecial" -> isReturnAddress ? cursor -> atFirstFrame(cursor, inFrame) : null;
+      case "doYield" -> isReturnAddress ? cursor -> freezing(cursor, inFrame) : switching(ids);
+      default -> null;
+    };
+  }
+
+  private Site inStub(long pc, boolean isReturnAddress) {
+    if (isReturnAddress && !tracing.followsCall(pc)) {
+      int enterFrame = frames.intern(Frame.of(FrameKind.COMPILED, ENTER));
+      return cursor -> atBarrier(cursor, enterFrame);
+    }
+    return switching(new int[] {frames.intern(Frame.of(FrameKind.STUB, Routine.named("thaw")))});
+  }
+
+  /** Frames are being moved between the heap and the stack, and sp with them. */
+  private static Site switching(int[] ids) {
+    return cursor -> {
+      cursor.markOnVirtualThread();
+      cursor.report(ids);
+      return StopReason.FRAMES_IN_HEAP;
+    };
+  }
+
+  /** The frames on the stack are whole, but the heap may have some of them too by now. */
+  private static @Nullable StopReason freezing(Cursor cursor, Site inFrame) {
+    cursor.distrustSavedData();
+    return inFrame.step(cursor);
+  }
+
+  private @Nullable StopReason atFirstFrame(Cursor cursor, Site inFrame) {
+    cursor.markOnVirtualThread();
+    return endAtJavaRoot ? StopReason.ROOT : inFrame.step(cursor);
+  }
+
+  private @Nullable StopReason atBarrier(Cursor cursor, int enterFrame) {
+    cursor.markOnVirtualThread();
+    if (!cursor.trustsSavedData() || !frozen.report(cursor)) {
+      return cursor.isAtDepthLimit() ? StopReason.DEPTH_LIMIT : StopReason.FRAMES_IN_HEAP;
+    }
+    if (endAtJavaRoot) {
+      return StopReason.ROOT;
+    }
+    cursor.report(enterFrame);
+    return findCarrier(cursor) ? null : StopReason.NO_CALLER;
+  }
+
+  /**
+   * Arguments and the entry's fields are no return addresses, so the first one is the right one.
+   */
+  private boolean findCarrier(Cursor cursor) {
+    long word = tracing.architecture().wordSize();
+    StackSnapshot snapshot = cursor.snapshot();
+    Registers caller = cursor.caller();
+    for (int arguments = 0; arguments <= MAX_ARGUMENT_WORDS; arguments++) {
+      long slot = cursor.frame().sp() + (WORDS_TO_RETURN_ADDRESS + arguments) * word;
+      caller.setPc(snapshot.word(slot));
+      caller.setSp(slot + word);
+      caller.setFp(snapshot.word(slot - word));
+      if (cursor.callerIsPlausible()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

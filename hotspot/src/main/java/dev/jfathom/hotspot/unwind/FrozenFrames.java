@@ -1,0 +1,98 @@
+package dev.jfathom.hotspot.unwind;
+
+import static dev.jfathom.hotspot.continuation.SavedTags.LINK_WORDS;
+import static dev.jfathom.hotspot.unwind.FrameConventions.METHOD_SLOT;
+import static dev.jfathom.hotspot.unwind.FrameConventions.SENDER_SP_SLOT;
+
+import dev.jfathom.core.arch.Expression;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.memory.Bytes;
+import dev.jfathom.core.walk.Cursor;
+import dev.jfathom.core.walk.SavedData;
+import dev.jfathom.hotspot.continuation.SavedTags;
+import dev.jfathom.hotspot.meta.JavaMethod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports the frames in a virtual thread's saved stack chunks. They lie as on a stack, except that
+ * an interpreted frame's links are relative, because the chunk can move: the saved fp counts words
+ * from its own slot, and the sender's sp and the locals count from fp. Positions here are in words
+ * from the start of the saved chunk.
+ */
+final class FrozenFrames {
+  private final Sites sites;
+  private final int wordSize;
+  private SavedData saved = new SavedData();
+  private int record;
+  private long words;
+
+  /** The frame's pc and fp are below this. */
+  private long sp;
+
+  /** Where a compiled frame begins; an interpreted callee has moved sp below it. */
+  private long frameStart;
+
+  FrozenFrames(Sites sites, int wordSize) {
+    this.sites = sites;
+    this.wordSize = wordSize;
+  }
+
+  /** False unless all the frames were saved and could be named. */
+  boolean report(Cursor cursor) {
+    saved = cursor.snapshot().saved();
+    record = saved.first(SavedTags.CHUNK);
+    if (record == SavedData.NONE || saved.first(SavedTags.END_OF_CHUNKS) == SavedData.NONE) {
+      return false;
+    }
+    for (; record != SavedData.NONE; record = saved.next(SavedTags.CHUNK, record)) {
+      words = saved.length(record) / wordSize;
+      sp = LINK_WORDS;
+      frameStart = sp;
+      while (sp < words) {
+        long before = sp;
+        if (!step(cursor) || sp <= before || cursor.isAtDepthLimit()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean step(Cursor cursor) {
+    Site site = sites.at(word(sp - 1), true);
+    if (site instanceof DeoptimizedSite deoptimized) {
+      site = deoptimized.original(word(frameStart + deoptimized.originalPcOffset() / wordSize));
+    }
+    if (site instanceof CallSite compiled) {
+      cursor.report(compiled.frames());
+      frameStart += Expression.offset(compiled.rule().sp(), 0) / wordSize;
+      // The outermost frame's link to its caller is left as room at the end.
+      sp = frameStart >= words - LINK_WORDS ? words : frameStart;
+      return true;
+    }
+    return site instanceof InterpretedSite interpreted && stepInterpreted(interpreted, cursor);
+  }
+
+  private boolean stepInterpreted(InterpretedSite site, Cursor cursor) {
+    long fp = sp - LINK_WORDS + word(sp - LINK_WORDS);
+    @Nullable JavaMethod method = site.methods().at(word(fp + METHOD_SLOT));
+    int index =
+        method == null
+            ? JavaMethod.NO_BYTECODE
+            : method.bytecodeIndexAt(word(fp + site.conventions().bytecodeSlot()));
+    if (method == null || index == JavaMethod.NO_BYTECODE) {
+      return false;
+    }
+    cursor.report(method.frameId(site.frames(), FrameKind.INTERPRETED, index));
+    boolean isLast = fp + word(fp + site.conventions().localsSlot()) + 1 >= words;
+    frameStart = fp + word(fp + SENDER_SP_SLOT);
+    sp = isLast ? words : fp + LINK_WORDS;
+    return true;
+  }
+
+  private long word(long index) {
+    return index < 0 || index >= words
+        ? 0
+        : Bytes.unsigned(saved.bytes(), record + (int) index * wordSize, wordSize);
+  }
+}
