@@ -65,7 +65,11 @@ final class InterpreterSites {
             slot(tracer, fp, RETURN_ADDRESS_SLOT),
             slot(tracer, fp, SENDER_SP_SLOT),
             slot(tracer, fp, 0));
-    return new MethodEntrySite(slot(tracer, fp, METHOD_SLOT), rule, methods, frames);
+    // A method handle's linker drops an argument, after which the caller's sp can lie below ours.
+    // That caller is interpreted, so it is found by fp.
+    long sampledSp = Expression.register(tracing.architecture().spRegister());
+    CallerRule[] rules = {rule, new CallerRule(rule.pc(), sampledSp, rule.fp())};
+    return new MethodEntrySite(slot(tracer, fp, METHOD_SLOT), rules, methods, frames);
   }
 
   private long slot(CodeTracer tracer, long fp, int slot) {

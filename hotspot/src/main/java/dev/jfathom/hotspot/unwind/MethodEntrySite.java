@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** A pc at which the interpreter is about to build a method's frame, and fp is the caller's. */
 final class MethodEntrySite implements Site {
   private final long methodExpression;
-  private final CallerRule[] rule;
+  private final CallerRule[] rules;
   private final Methods methods;
   private final FrameTable frames;
 
-  MethodEntrySite(long methodExpression, CallerRule rule, Methods methods, FrameTable frames) {
+  MethodEntrySite(long methodExpression, CallerRule[] rules, Methods methods, FrameTable frames) {
     this.methodExpression = methodExpression;
-    this.rule = new CallerRule[] {rule};
+    this.rules = rules;
     this.methods = methods;
     this.frames = frames;
   }
@@ -30,6 +30,6 @@ final class MethodEntrySite implements Site {
       return StopReason.STALE_CODE;
     }
     cursor.report(method.frameId(frames, FrameKind.INTERPRETED, 0));
-    return cursor.followFirstPlausible(rule);
+    return cursor.followFirstPlausible(rules);
   }
 }

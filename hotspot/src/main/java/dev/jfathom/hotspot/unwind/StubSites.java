@@ -64,7 +64,10 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
             return adapterRules(tracer);
           }
           likely.addAll(tracing.returnRules(event));
-          likely.add(tracer.returnRule());
+          // At a handler, sp is within its frame, where an old return address may still lie.
+          if (!blob.name().contains("handle_exception")) {
+            likely.add(tracer.returnRule());
+          }
           if (event == Event.JUMP_BY_REGISTER) {
             likely.add(toExceptionHandler(tracer));
           }
