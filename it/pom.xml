@@ -45,6 +45,19 @@
       <version>4.6</version>
       <scope>test</scope>
     </dependency>
+    <!-- Real programs to profile, in the last versions that run on JDK 8. -->
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.2.224</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-servlet</artifactId>
+      <version>9.4.57.v20241219</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -94,6 +107,18 @@
               </artifactItems>
               <includes>org/**</includes>
               <outputDirectory>${project.build.directory}/compile-loop-input</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>workload-libraries</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/workload-libraries</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -59,6 +59,8 @@ public record Jdk(int release, Path home) {
 
   private static Map<Integer, Jdk> find() {
     Map<Integer, Jdk> found = new TreeMap<>();
+    // Under Maven, JAVA_HOME is scripts/jdk, which runs this JDK but has none of its files.
+    found.put(current().release(), current());
     String homes = Command.of(Project.ROOT.resolve("scripts/find-jdk"), "--all").run().stdout();
     for (Path home : homes.lines().map(Path::of).toList()) {
       int release = releaseOf(home);

@@ -19,6 +19,9 @@ public final class Project {
   /** The class path of the programs in {@code it/src/main}. */
   public static final Path WORKLOADS = BUILD.resolve("classes");
 
+  /** The folder of the jars that Database and WebServer need. */
+  public static final Path WORKLOAD_LIBRARIES = BUILD.resolve("workload-libraries");
+
   /** The source tree that CompileLoop compiles. */
   public static final Path COMPILE_LOOP_INPUT = BUILD.resolve("compile-loop-input");
 

@@ -1,0 +1,118 @@
+package dev.jfathom.it.proof;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.profile.Markers;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.it.proof.BytecodeOracle.Verdict;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What the oracle makes of a profile's samples. */
+final class Audit {
+  /** A real sample, outermost frame first. */
+  record Sample(String thread, List<Frame> stack, int count) {
+    boolean isMarked() {
+      return stack.isEmpty() || stack.getFirst().kind() == FrameKind.MARKER;
+    }
+  }
+
+  final List<Sample> samples = new ArrayList<>();
+  final Faults incomplete = new Faults();
+  final Faults guessed = new Faults();
+  final Faults wrong = new Faults();
+
+  private final BytecodeOracle oracle;
+  private final Set<Call> distinctCalls = new HashSet<>();
+  private long calls;
+  private long judgedCalls;
+
+  Audit(Profile profile, BytecodeOracle oracle) {
+    this.oracle = oracle;
+    for (int row = 0; row < profile.samples().size(); row++) {
+      List<Frame> stack = frames(profile, profile.samples().stack(row));
+      if (!stack.contains(Markers.UNSAMPLED)) {
+        String thread = profile.threads().get(profile.samples().thread(row)).name();
+        add(new Sample(thread, stack, profile.samples().count(row)));
+      }
+    }
+  }
+
+  long total() {
+    return samples.stream().mapToLong(Sample::count).sum();
+  }
+
+  /** Of the calls in all unmarked samples, the share that the oracle could judge. */
+  double shareJudged() {
+    return (double) judgedCalls / calls;
+  }
+
+  /**
+   * The share of callers whose loss the oracle would notice, or with {@code copies} at 2, whose
+   * doubling. Tries one frame of each sample.
+   */
+  double shareNoticed(int copies) {
+    int tried = 0;
+    int noticed = 0;
+    for (Sample sample : samples) {
+      List<Call> inStack = Call.in(sample.stack());
+      if (!sample.isMarked() && !inStack.isEmpty() && oracle.fault(sample.stack()).isEmpty()) {
+        Frame victim = inStack.get(tried++ % inStack.size()).caller();
+        List<Frame> damaged = new ArrayList<>(sample.stack());
+        int index = damaged.indexOf(victim);
+        damaged.remove(index);
+        damaged.addAll(index, Collections.nCopies(copies, victim));
+        noticed += oracle.fault(damaged).isPresent() ? 1 : 0;
+      }
+    }
+    return (double) noticed / tried;
+  }
+
+  @Override
+  public String toString() {
+    return String.format(
+        Locale.ROOT,
+        "%d samples, %d incomplete, %d guessed, %d wrong; %.2f%% of %d calls (%d distinct)"
+            + " judged%s%s%s",
+        total(),
+        incomplete.total(),
+        guessed.total(),
+        wrong.total(),
+        100 * shareJudged(),
+        calls,
+        distinctCalls.size(),
+        incomplete,
+        guessed,
+        wrong);
+  }
+
+  private void add(Sample sample) {
+    samples.add(sample);
+    List<Frame> stack = sample.stack();
+    if (sample.isMarked()) {
+      Faults kind = stack.contains(Markers.GUESSED) ? guessed : incomplete;
+      String ends = stack.stream().limit(2).map(Call::describe).toList().toString();
+      kind.add(ends, stack, sample.count());
+      return;
+    }
+    oracle.fault(stack).ifPresent(fault -> wrong.add(fault, stack, sample.count()));
+    for (Call call : Call.in(stack)) {
+      distinctCalls.add(call);
+      calls += sample.count();
+      judgedCalls += oracle.judge(call) == Verdict.UNKNOWN ? 0 : sample.count();
+    }
+  }
+
+  private static List<Frame> frames(Profile profile, int innermost) {
+    List<Frame> frames = new ArrayList<>();
+    for (int stack = innermost; stack != StackTable.EMPTY; stack = profile.stacks().parent(stack)) {
+      frames.add(profile.frames().get(profile.stacks().frame(stack)));
+    }
+    return List.copyOf(frames.reversed());
+  }
+}

@@ -1,0 +1,42 @@
+package dev.jfathom.it.proof;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Two Java frames with no other Java frame between them.
+ *
+ * @param throughVm whether native code lies between them
+ */
+record Call(Frame caller, Frame callee, boolean throughVm) {
+  /** The calls in a stack whose outermost frame comes first. */
+  static List<Call> in(List<Frame> stack) {
+    List<Call> calls = new ArrayList<>();
+    Frame caller = null;
+    boolean throughVm = false;
+    for (Frame frame : stack) {
+      if (frame.kind().isJava()) {
+        if (caller != null) {
+          calls.add(new Call(caller, frame, throughVm));
+        }
+        caller = frame;
+        throughVm = false;
+      } else {
+        throughVm |= frame.kind() != FrameKind.STUB;
+      }
+    }
+    return calls;
+  }
+
+  static String describe(Frame frame) {
+    String name = frame.routine().owner() + "." + frame.routine().name();
+    return frame.kind().isJava() ? name + "@" + frame.bytecodeIndex() + " " + frame.kind() : name;
+  }
+
+  @Override
+  public String toString() {
+    return describe(caller) + (throughVm ? " > the VM > " : " > ") + describe(callee);
+  }
+}

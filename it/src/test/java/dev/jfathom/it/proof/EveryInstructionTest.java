@@ -1,0 +1,194 @@
+package dev.jfathom.it.proof;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Project;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.recorder.target.ProcessImages;
+import dev.jfathom.recorder.target.Unwinding;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Walks the stack after every instruction of a tour through all of Chain's calls. */
+class EveryInstructionTest {
+  private static final int MIN_INSTRUCTIONS = 30_000;
+
+  /** Reached only if the walks never show the whole tour. */
+  private static final int MAX_INSTRUCTIONS = 1_000_000;
+
+  /** As in a recording, several walks share what has been read of the target. */
+  private static final int BATCH = 50;
+
+  private static final double MAX_MARKED = 0.005;
+
+  enum Mode {
+    INTERPRETER(FrameKind.INTERPRETED, 200, "-Xint"),
+    C1(FrameKind.BASELINE, 3000, "-XX:TieredStopAtLevel=1"),
+    C2(FrameKind.COMPILED, 3000, "-XX:-TieredCompilation");
+
+    final FrameKind kind;
+    final int warmUpTours;
+    final String flag;
+
+    Mode(FrameKind kind, int warmUpTours, String flag) {
+      this.kind = kind;
+      this.warmUpTours = warmUpTours;
+      this.flag = flag;
+    }
+
+    /** Compiling in the foreground has the code ready when the warm-up ends. */
+    List<String> flags() {
+      return List.of(
+          flag,
+          "-Xbatch",
+          "-XX:CompileThreshold=2000",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:+DebugNonSafepoints");
+    }
+  }
+
+  private final Faults marked = new Faults();
+  private final Faults wrong = new Faults();
+  private final Set<List<Frame>> stacks = new HashSet<>();
+  private int instructions;
+  private int onOtherBranch;
+
+  static Stream<Arguments> everyJdkAndMode() {
+    return Jdk.all().stream()
+        .flatMap(jdk -> Stream.of(Mode.values()).map(mode -> Arguments.of(jdk, mode)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("everyJdkAndMode")
+  void everyWalkIsLegalOrMarked(Jdk jdk, Mode mode) throws IOException {
+    try (ClassFiles classes = new ClassFiles(jdk, List.of(Project.WORKLOADS));
+        Running target = Workload.start(jdk, mode.flags(), "ChainTour", mode.warmUpTours)) {
+      TourJudge judge = new TourJudge(new BytecodeOracle(classes));
+      int tid = Integer.parseInt(target.stdout().lines().findFirst().orElseThrow());
+      stepThroughATour(target.pid(), tid, judge);
+      System.out.printf(
+          "%s, %s: %d instructions, %d distinct stacks, %d marked, %d wrong, %d on a branch not"
+              + " taken%s%s%n",
+          jdk,
+          mode,
+          instructions,
+          stacks.size(),
+          marked.total(),
+          wrong.total(),
+          onOtherBranch,
+          marked,
+          wrong);
+
+      assertThat(wrong.total()).as("wrong stacks:%s", wrong).isZero();
+      assertThat((double) marked.total())
+          .as("marked stacks:%s", marked)
+          .isLessThanOrEqualTo(MAX_MARKED * instructions);
+      assertThat(stacks.stream().flatMap(List::stream).map(Call::describe).distinct())
+          .anyMatch(frame -> frame.matches("Chain\\..* " + mode.kind))
+          .anyMatch(frame -> frame.startsWith("java/lang/reflect/Method.invoke@"))
+          .anyMatch(frame -> frame.startsWith("java/lang/invoke/LambdaForm$"))
+          .anyMatch(frame -> frame.matches(".*Runtime::.*exception.*"));
+      stacks.forEach(stack -> assertDamageIsNoticed(stack, judge));
+    }
+  }
+
+  /** Goes on until the first walk that was seen comes round again, after all the others. */
+  private void stepThroughATour(int pid, int tid, TourJudge judge) {
+    FrameTable frames = new FrameTable();
+    ProcessImages images = new ProcessImages(new ProcessFiles(pid));
+    Unwinding unwinding =
+        new Unwinding(X86_64.INSTANCE, new ProcessMemory(pid), images, frames, false);
+    assertThat(unwinding.openJvm()).isTrue();
+    List<List<String>> walksSeen = new ArrayList<>();
+    List<Frame> previous = null;
+    boolean cameRound = false;
+    try (SteppedThread thread = new SteppedThread(pid, tid)) {
+      for (; !cameRound || instructions < MIN_INSTRUCTIONS; instructions++) {
+        if (instructions == MAX_INSTRUCTIONS) {
+          throw new AssertionError("saw only " + walksSeen + wrong);
+        }
+        StackSnapshot snapshot = thread.step();
+        if (instructions % BATCH == 0) {
+          unwinding.targetAdvanced();
+        }
+        WalkedStack walked = unwinding.walk(snapshot);
+        List<Frame> stack = outermostFirst(walked, frames);
+        if (walked.stopReason() != StopReason.ROOT || walked.guessed()) {
+          marked.add(walked.guessed() ? "guessed" : walked.stopReason().description(), stack, 1);
+          previous = null;
+          continue;
+        }
+        if (!stack.equals(previous)) {
+          stacks.add(stack);
+          fault(previous, stack, judge).ifPresent(fault -> wrong.add(fault, stack, 1));
+          List<String> walk = TourJudge.walkIn(stack);
+          cameRound |=
+              walksSeen.size() == TourJudge.WALKS.size() && walk.equals(walksSeen.getFirst());
+          if (TourJudge.WALKS.contains(walk) && !walksSeen.contains(walk)) {
+            walksSeen.add(walk);
+          }
+        }
+        onOtherBranch += TourJudge.isOnTour(stack) ? 0 : 1;
+        previous = stack;
+      }
+    }
+  }
+
+  /** The checks can fail: on the loss or doubling of any caller that is real or is Chain's. */
+  private static void assertDamageIsNoticed(List<Frame> stack, TourJudge judge) {
+    for (Call call : Call.in(stack)) {
+      Frame victim = call.caller();
+      boolean known =
+          victim.kind() != FrameKind.INLINED || victim.routine().owner().equals("Chain");
+      // Any method may call step, so behind a method handle no rule misses the one that inlined it.
+      boolean hidden =
+          call.callee().kind() == FrameKind.INLINED
+              && call.callee().routine().name().equals("step");
+      if (known && !hidden) {
+        for (int copies : new int[] {0, 2}) {
+          List<Frame> damaged = new ArrayList<>(stack);
+          int index = damaged.indexOf(victim);
+          damaged.remove(index);
+          damaged.addAll(index, Collections.nCopies(copies, victim));
+          assertThat(fault(stack, damaged, judge).or(() -> fault(damaged, stack, judge)))
+              .as("%d copies of %s", copies, call)
+              .isPresent();
+        }
+      }
+    }
+  }
+
+  private static Optional<String> fault(List<Frame> previous, List<Frame> stack, TourJudge judge) {
+    return judge
+        .fault(stack)
+        .or(() -> previous == null ? Optional.empty() : TourJudge.faultInStep(previous, stack));
+  }
+
+  private static List<Frame> outermostFirst(WalkedStack walked, FrameTable frames) {
+    List<Frame> stack = new ArrayList<>();
+    for (int i = walked.depth() - 1; i >= 0; i--) {
+      stack.add(frames.get(walked.frame(i)));
+    }
+    return stack;
+  }
+}
