@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /** A profiler attached to a running JVM, sampling its CPU time. */
 interface Profiler extends AutoCloseable {
@@ -25,8 +26,18 @@ interface Profiler extends AutoCloseable {
   @Override
   default void close() {}
 
-  private static long samplesWritten() {
-    return Collapsed.read(OUTPUT).where(stack -> !stack.has("[unsampled]")).total();
+  /** The real samples of the last recording. */
+  static Collapsed written() {
+    return Collapsed.read(OUTPUT).where(stack -> !stack.has("[unsampled]"));
+  }
+
+  /** Runs a diagnostic command, whose answer must hold some text. */
+  static void jcmd(int target, String success, Object... command) {
+    Path jcmd = Jdk.current().home().resolve("bin/jcmd");
+    String answer = Command.of(jcmd, target, List.of(command)).run().stdout();
+    if (!answer.contains(success)) {
+      throw new IllegalStateException(List.of(command) + " was refused: " + answer);
+    }
   }
 
   /** jfathom as users run it, built by its launcher. */
@@ -34,8 +45,8 @@ interface Profiler extends AutoCloseable {
     private final Running process;
     private double peakMegabytes;
 
-    Jfathom(int target, Duration interval) {
-      process = command("-i", interval.toNanos(), "-f", OUTPUT, target).start();
+    Jfathom(int target, Duration interval, String... options) {
+      process = command("-i", interval.toNanos(), List.of(options), "-f", OUTPUT, target).start();
       process.await("the recording", () -> Proc.isRecording(process.pid()));
     }
 
@@ -58,7 +69,7 @@ interface Profiler extends AutoCloseable {
       process.signal("TERM");
       process.await("the exit", () -> !notePeak());
       process.finish().succeeded();
-      return samplesWritten();
+      return written().total();
     }
 
     @Override
@@ -76,12 +87,20 @@ interface Profiler extends AutoCloseable {
   /** async-profiler's agent, loaded by jcmd, with its default stack walker. */
   final class Async implements Profiler {
     private static final Path LIBRARY = Project.BUILD.resolve("libasyncProfiler.so");
+    private static final String TO_FILE = "collapsed,file=" + OUTPUT;
 
     private final int target;
+    private final String options;
 
-    Async(int target, Duration interval) {
+    Async(int target, Duration interval, String... options) {
       this.target = target;
-      tell("start,event=cpu,interval=" + interval.toNanos());
+      this.options = String.join(",", options);
+      tell(start(interval));
+    }
+
+    /** Records from the JVM's start to its exit. */
+    static String launchFlag(Duration interval) {
+      return "-agentpath:" + LIBRARY + "=" + start(interval) + "," + TO_FILE;
     }
 
     static void unpack() throws IOException {
@@ -94,17 +113,21 @@ interface Profiler extends AutoCloseable {
 
     @Override
     public long stop() {
-      tell("stop,collapsed,file=" + OUTPUT);
-      return samplesWritten();
+      tell("stop," + TO_FILE);
+      return written().total();
+    }
+
+    private static String start(Duration interval) {
+      return "start,event=cpu,interval=" + interval.toNanos();
     }
 
     private void tell(String command) {
-      Path jcmd = Jdk.current().home().resolve("bin/jcmd");
-      String answer =
-          Command.of(jcmd, target, "JVMTI.agent_load", LIBRARY, '"' + command + '"').run().stdout();
-      if (!answer.contains("return code: 0")) {
-        throw new IllegalStateException("async-profiler refused '" + command + "': " + answer);
-      }
+      jcmd(
+          target,
+          "return code: 0",
+          "JVMTI.agent_load",
+          LIBRARY,
+          '"' + command + "," + options + '"');
     }
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Repeated measurements, printed in Markdown as "median (least to greatest)". */
+/** Measurements in Markdown. Repeated ones are printed as "median (least to greatest)". */
 final class Table {
   private final String title;
   private final List<String> columns;
@@ -41,6 +41,9 @@ final class Table {
   private static String cell(List<Double> values) {
     if (values.isEmpty()) {
       return "-";
+    }
+    if (values.size() == 1) {
+      return String.format(Locale.ROOT, "%.1f", values.getFirst());
     }
     List<Double> sorted = values.stream().sorted().toList();
     double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
