@@ -81,6 +81,17 @@ class LaunchedCommandTest {
   }
 
   @Test
+  void getsTheCallersOtherDescriptorsAndTheirLimit() {
+    String script =
+        "ulimit -Sn 200; \"$0\" -- sh -c 'cat $0; ulimit -Sn >&3' <(echo substituted) 3>log";
+
+    Result result = Command.of("bash", "-c", script, Project.LAUNCHER).in(folder).run().succeeded();
+
+    assertThat(result.stdout()).isEqualTo("substituted\n");
+    assertThat(folder.resolve("log")).hasContent("200");
+  }
+
+  @Test
   void getsTheCallersEnvironment() {
     List<String> caller =
         List.of(

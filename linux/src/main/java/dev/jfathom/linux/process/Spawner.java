@@ -14,7 +14,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** Calls posix_spawn so that a command gets our caller's environment and standard streams. */
+/** Calls posix_spawn so that a command gets our caller's environment and descriptors. */
 final class Spawner {
   private static final CFunction SPAWN = new CFunction("posix_spawnp");
   private static final CFunction ACTIONS_INIT = new CFunction("posix_spawn_file_actions_init");
@@ -30,7 +30,6 @@ final class Spawner {
 
   private static final int POSIX_SPAWN_SETSIGDEF = 4;
   private static final int POSIX_SPAWN_SETSIGMASK = 8;
-  private static final int STDERR = 2;
 
   /** Signals 32 and 33, which glibc keeps for itself and would leave ignored in the command. */
   private static final long RESERVED_SIGNALS = 3L << 31;
@@ -43,14 +42,17 @@ final class Spawner {
       MemorySegment argv = strings(arena, CallerArguments.bytesOf(command));
       MemorySegment pid = arena.allocate(JAVA_INT);
       long actions = closeOurDescriptors(arena);
+      long attributes = cleanSignals(arena);
+      long environment = strings(arena, CallerEnvironment.read()).address();
       int errno =
-          SPAWN.call(
-              pid.address(),
-              argv.get(ADDRESS, 0).address(),
-              actions,
-              cleanSignals(arena),
-              argv.address(),
-              strings(arena, CallerEnvironment.read()).address());
+          CallerDescriptors.underCallersLimit(() ->
+              SPAWN.call(
+                  pid.address(),
+                  argv.get(ADDRESS, 0).address(),
+                  actions,
+                  attributes,
+                  argv.address(),
+                  environment));
       ACTIONS_FREE.call(actions, 0);
       if (errno != 0) {
         throw new SetupException(
@@ -76,7 +78,7 @@ final class Spawner {
     long actions = arena.allocate(JAVA_LONG, OPAQUE_LONGS).address();
     ACTIONS_INIT.call(actions, 0);
     for (int descriptor : ProcessFiles.self().descriptors()) {
-      if (descriptor > STDERR) {
+      if (!CallerDescriptors.includes(descriptor)) {
         ADD_CLOSE.call(actions, descriptor);
       }
     }

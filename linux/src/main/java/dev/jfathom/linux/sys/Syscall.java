@@ -16,6 +16,7 @@ public enum Syscall {
   KILL(62),
   GETRLIMIT(97),
   PTRACE(101),
+  SETRLIMIT(160),
   GETTID(186),
   CLOCK_GETTIME(228),
   TGKILL(234),
