@@ -53,7 +53,7 @@ class FewerRightsTest {
   void namesTheCallThatSeccompForbids() throws Exception {
     try (Workload target = Workload.start("idle")) {
       assertThat(recordUnder(Workload.command("deny", PERF_EVENT_OPEN), target))
-          .contains("seccomp filter forbids perf_event_open");
+          .contains("by holding a thread, because a seccomp filter forbids perf_event_open");
       assertThat(recordUnder(Workload.command("deny", PROCESS_VM_READV), target))
           .contains("seccomp filter forbids process_vm_readv");
     }

@@ -1,13 +1,19 @@
 package dev.jfathom.it.harness;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the kernel says about a process that a test started. */
 public final class Proc {
+  private static final int SIGTSTP = 20;
+
   private Proc() {}
 
   /** Whether a jfathom has begun to record: it has mapped a perf event's ring. */
@@ -15,10 +21,34 @@ public final class Proc {
     return read(pid, "maps").contains("[perf_event]");
   }
 
+  /** Whether a jfathom has started the thread that holds those of its target. */
+  public static boolean isHolding(long pid) {
+    return threadFiles(pid, "comm").contains("jfathom-stop\n");
+  }
+
+  /** A letter for each thread: T if it is stopped, and t if a tracer holds it. */
+  public static String threadStates(long pid) {
+    return threadFiles(pid, "stat").stream()
+        .map(stat -> stat.replaceAll("(?s).*\\) (.).*", "$1"))
+        .collect(Collectors.joining());
+  }
+
+  public static boolean handlesSuspension(long pid) {
+    Matcher caught = Pattern.compile("SigCgt:\\s*(\\w+)").matcher(read(pid, "status"));
+    return caught.find() && (Long.parseUnsignedLong(caught.group(1), 16) >> (SIGTSTP - 1) & 1) != 0;
+  }
+
   /** A size from the status file, such as {@code VmRSS}; 0 once the process has ended. */
   public static double megabytes(long pid, String field) {
     Matcher kilobytes = Pattern.compile(field + ":\\s*(\\d+) kB").matcher(read(pid, "status"));
     return kilobytes.find() ? Long.parseLong(kilobytes.group(1)) / 1024.0 : 0;
+  }
+
+  private static List<String> threadFiles(long pid, String file) {
+    return Stream.ofNullable(new File("/proc/" + pid + "/task").list())
+        .flatMap(Stream::of)
+        .map(tid -> read(pid, "task/" + tid + "/" + file))
+        .toList();
   }
 
   private static String read(long pid, String file) {

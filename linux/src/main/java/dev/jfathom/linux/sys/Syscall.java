@@ -24,7 +24,9 @@ public enum Syscall {
   PPOLL(271),
   PERF_EVENT_OPEN(298),
   PROCESS_VM_READV(310),
-  PROCESS_VM_WRITEV(311);
+  PROCESS_VM_WRITEV(311),
+  SCHED_SETATTR(314),
+  SCHED_GETATTR(315);
 
   public static final int PAGE_SIZE = 4096;
 

@@ -7,6 +7,9 @@ package dev.jfathom.recorder.stop;
  * that the thread spends queued for a CPU. That is fair to every phase of the thread. What chance
  * leaves between its samples and its CPU clock is then made up slowly, which is fair to every
  * thread. Making it up at once would favour whatever the thread does first after a sleep.
+ *
+ * <p>A thread that competes for a CPU and hardly sleeps is mostly found queued, for spells that say
+ * nothing about its work. A look at it is worth the CPU time that it has used since the last one.
  */
 final class Account {
   /** A difference is made up over this many periods, and no fewer than ten scheduler ticks. */
@@ -17,6 +20,9 @@ final class Account {
   /** How much runnable time the queued share is averaged over. */
   private static final double MEMORY_NANOS = 100e6;
 
+  /** A thread competes if it is runnable for more, and runs for less, than this share. */
+  private static final double COMPETING_SHARE = 0.9;
+
   private final long periodNanos;
   private final double settlingNanos;
   private long cpuNanos;
@@ -25,6 +31,9 @@ final class Account {
   private long paidSystemNanos;
   private double recentCpu = 1;
   private double recentRunnable = 1;
+  private double recentElapsed = 1;
+  private long readAtNanos = System.nanoTime();
+  private long lastUsedNanos;
   private long heldNanos;
 
   /** The part of a sample that is left over from the last look. */
@@ -50,7 +59,11 @@ final class Account {
     long runnable = used + Math.max(0, queuedNanos - this.queuedNanos);
     this.cpuNanos = cpuNanos;
     this.queuedNanos = queuedNanos;
+    long elapsed = System.nanoTime() - readAtNanos;
+    readAtNanos += elapsed;
+    lastUsedNanos = used;
     double kept = MEMORY_NANOS / (MEMORY_NANOS + runnable);
+    recentElapsed = recentElapsed * kept + elapsed;
     recentCpu = recentCpu * kept + used;
     recentRunnable = recentRunnable * kept + runnable;
     unpaidNanos += used;
@@ -59,9 +72,11 @@ final class Account {
 
   /** The samples due at a look that comes so long after the one before. */
   int due(long gapNanos) {
-    double ran = Math.max(0, gapNanos - heldNanos) * recentCpu / recentRunnable;
+    double ran =
+        competes() ? lastUsedNanos : Math.max(0, gapNanos - heldNanos) * recentCpu / recentRunnable;
+    double backlog = unpaidNanos - (competes() ? ran + fraction * periodNanos : 0);
     heldNanos = 0;
-    double correction = unpaidNanos * Math.min(1, Math.max(ran, periodNanos) / settlingNanos);
+    double correction = backlog * Math.min(1, Math.max(ran, periodNanos) / settlingNanos);
     fraction += Math.max(0, ran + correction) / periodNanos;
     int count = (int) fraction;
     fraction -= count;
@@ -75,6 +90,7 @@ final class Account {
   int allowInSystemCall(int count, long systemNanos) {
     int allowed = Math.clamp((systemNanos - paidSystemNanos) / periodNanos, 0, count);
     paidSystemNanos += allowed * periodNanos;
+    fraction += competes() ? count - allowed : 0;
     return allowed;
   }
 
@@ -82,5 +98,10 @@ final class Account {
   void pay(int count, long heldNanos) {
     unpaidNanos -= count * periodNanos;
     this.heldNanos = heldNanos;
+  }
+
+  private boolean competes() {
+    return recentRunnable > COMPETING_SHARE * recentElapsed
+        && recentCpu < COMPETING_SHARE * recentRunnable;
   }
 }

@@ -13,6 +13,7 @@ final class Holder {
   private static final int MAX_STACK = 32 << 20;
 
   private static final int FIRST_CAPACITY = 32 << 10;
+  private static final int HEADROOM_DIVISOR = 4;
   private static final int SAVED_CAPACITY = 4 << 10;
 
   /** HotSpot's largest -Xss. A control block further off than this is on another stack. */
@@ -64,9 +65,11 @@ final class Holder {
     }
     hook = sink.hookOf(thread.process.pid());
     sample.snapshot.saved().reserve(SAVED_CAPACITY);
-    wantedCapacity = FIRST_CAPACITY;
+    // A second try finds the thread further on, so its deep phases must not keep needing one.
+    wantedCapacity = Math.max(FIRST_CAPACITY, thread.stackCapacity);
     while (wantedCapacity > 0) {
       // A buffer grows only between holds, and then everything is copied anew.
+      thread.stackCapacity = wantedCapacity;
       sample.snapshot.prepareStack(0, wantedCapacity);
       sample.snapshot.saved().clear();
       if (hook != null) {
@@ -120,7 +123,7 @@ final class Holder {
     int limit = endIsKnown ? (int) Math.min(toControlBlock, MAX_STACK) : unknownLimit;
     int capacity = snapshot.stackCapacity();
     if (endIsKnown && limit > capacity) {
-      return limit;
+      return Math.min(limit + limit / HEADROOM_DIVISOR, MAX_STACK);
     }
     int room = Math.min(limit, capacity);
     int copied = thread.process.memory.read(sp, snapshot.prepareStack(sp, room), 0, room);

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.stop;
 
+import dev.jfathom.linux.process.Scheduling;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -134,6 +135,8 @@ final class Sampler {
 
   private void run() {
     try {
+      // A look that waits for a CPU comes when another thread yields one, not at a random moment.
+      Scheduling.wakePromptly();
       lookUntilStopped();
       ended.complete(true);
     } catch (RuntimeException | Error failure) {

@@ -15,6 +15,9 @@ final class WatchedThread {
   /** Its id in its own pid namespace; 0 until it is first held. */
   int innerId;
 
+  /** The most room that its stack has needed. */
+  int stackCapacity;
+
   String announcedName = "";
   long lastRanNanos;
 

@@ -1,0 +1,2 @@
+/** The thread-stop engine, alone and mixed with perf, against real processes. */
+package dev.jfathom.it.engines;
