@@ -73,10 +73,12 @@ final class Account {
   /** The samples due at a look that comes so long after the one before. */
   int due(long gapNanos) {
     double ran =
-        competes() ? lastUsedNanos : Math.max(0, gapNanos - heldNanos) * recentCpu / recentRunnable;
+        competes()
+            ? (double) lastUsedNanos
+            : Math.max(0, gapNanos - heldNanos) * recentCpu / recentRunnable;
     double backlog = unpaidNanos - (competes() ? ran + fraction * periodNanos : 0);
     heldNanos = 0;
-    double correction = backlog * Math.min(1, Math.max(ran, periodNanos) / settlingNanos);
+    double correction = backlog * Math.min(1, Math.max(ran, (double) periodNanos) / settlingNanos);
     fraction += Math.max(0, ran + correction) / periodNanos;
     int count = (int) fraction;
     fraction -= count;
