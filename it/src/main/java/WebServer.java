@@ -2,8 +2,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
+import java.net.URI;
 import java.net.URL;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -50,20 +52,19 @@ public class WebServer {
   public static void main(String[] args) throws Exception {
     System.setProperty("org.eclipse.jetty.LEVEL", "WARN");
     System.setProperty("org.eclipse.jetty.util.log.announce", "false");
-    Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
+    Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     ServletContextHandler context = new ServletContextHandler(server, "/");
     context.setGzipHandler(new GzipHandler());
     context.addServlet(new ServletHolder(new Squares()), "/squares");
     server.start();
     try {
-      int port = server.getURI().getPort();
+      URI site = server.getURI();
       Load.run(
           CLIENTS,
           Double.parseDouble(args[0]),
           (Random random) ->
               fetch(
-                  new URL(
-                      "http", "127.0.0.1", port, "/squares?rows=" + (10 + random.nextInt(60)))));
+                  site.resolve("/squares?rows=" + (10 + random.nextInt(60))).toURL()));
     } finally {
       server.stop();
     }

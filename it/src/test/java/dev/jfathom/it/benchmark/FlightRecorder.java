@@ -21,9 +21,6 @@ final class FlightRecorder implements Profiler {
   private static final Path FILE = Project.BUILD.resolve("benchmark.jfr");
   private static final List<String> EVENTS =
       List.of("jdk.ExecutionSample", "jdk.NativeMethodSample");
-  private static final String EVENT_SETTINGS =
-      "<event name='%s'><setting name='enabled'>true</setting><setting name='period'>%d"
-          + " ms</setting></event>";
 
   private final int target;
 
@@ -59,7 +56,11 @@ final class FlightRecorder implements Profiler {
 
   private static String settings(Duration interval) {
     StringBuilder xml = new StringBuilder("<configuration version='2.0'>");
-    EVENTS.forEach(event -> xml.append(String.format(EVENT_SETTINGS, event, interval.toMillis())));
+    for (String event : EVENTS) {
+      xml.append("<event name='").append(event).append("'><setting name='enabled'>true</setting>");
+      xml.append("<setting name='period'>").append(interval.toMillis()).append(" ms</setting>");
+      xml.append("</event>");
+    }
     try {
       return "settings=" + Files.writeString(SETTINGS, xml.append("</configuration>"));
     } catch (IOException e) {
