@@ -21,7 +21,7 @@ import javax.crypto.spec.SecretKeySpec;
  * Loops.runFor.
  *
  * <p>Usage: java Loops SECONDS_EACH LIBRARY LOOP..., where the library is built from loops.c. It
- * starts after a line has been read from standard input.
+ * starts after a byte has been read from standard input, and exits after "done" and another.
  */
 public class Loops {
   interface Loop {
@@ -209,5 +209,7 @@ public class Loops {
       runner.start();
       runner.join();
     }
+    System.out.println("done");
+    System.in.read();
   }
 }

@@ -9,7 +9,8 @@
  * Java_Mixed_spin > without_tables > junk_frame_pointer
  * </pre>
  *
- * <p>Usage: java Mixed SECONDS LIBRARY, where the library is built from mixed.c
+ * <p>Usage: java Mixed SECONDS LIBRARY, where the library is built from mixed.c. It exits after
+ * "done" and another byte of input.
  */
 public class Mixed {
   static volatile long sink;
@@ -24,14 +25,14 @@ public class Mixed {
 
   public static void main(String[] args) throws Exception {
     System.out.println("ready");
-    while (System.in.available() == 0) {
-      sink = System.nanoTime();
-    }
+    System.in.read();
     System.load(args[1]);
     System.out.println("loaded");
     long end = System.nanoTime() + (long) (Double.parseDouble(args[0]) * 1e9);
     while (System.nanoTime() - end < 0) {
       sink = down(sink);
     }
+    System.out.println("done");
+    System.in.read();
   }
 }

@@ -5,7 +5,7 @@
  * first has lived through collections before "ready"; the second starts only after a line has been
  * read from standard input. The main thread goes on calling System.gc.
  *
- * <p>Usage: java Named SECONDS
+ * <p>Usage: java Named SECONDS. It exits after "done" and another byte of input.
  */
 public class Named {
   static final String LATIN = "a thread with a name of more than fifteen bytes, café";
@@ -41,5 +41,7 @@ public class Named {
       System.gc();
       Thread.sleep(50);
     }
+    System.out.println("done");
+    System.in.read();
   }
 }

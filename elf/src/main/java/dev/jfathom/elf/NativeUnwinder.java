@@ -67,6 +67,10 @@ public final class NativeUnwinder implements FrameUnwinder {
     if (site.candidates == null) {
       site.candidates = tableless.at(cursor.frame().pc(), cursor.atReturnAddress());
     }
-    return cursor.followFirstPlausible(site.candidates);
+    StopReason reason = cursor.followFirstPlausible(site.candidates);
+    boolean gone =
+        reason == StopReason.NO_CALLER
+            && code.memory().read(cursor.instructionAddress(), new byte[1], 0, 1) == 0;
+    return gone ? StopReason.TARGET_EXITED : reason;
   }
 }

@@ -76,6 +76,10 @@ final class SiteCache {
         // A handler returns to the first byte of a trampoline, with no call before it.
         boolean byPc = pc == address || image.isSignalTrampoline(pc);
         UnwindRule rule = image.ruleAt(byPc ? pc : address, code.architecture());
+        if (rule == null && pc == address && image.isSignalTrampoline(pc - 1)) {
+          // Its last instruction is a system call, during which the pc is already past the end.
+          rule = image.ruleAt(pc - 1, code.architecture());
+        }
         return rule == null
             ? new Site(module, image, null, image.isEntryCode(address))
             : new Site(module, image, sharedRules.computeIfAbsent(rule, same -> same), false);

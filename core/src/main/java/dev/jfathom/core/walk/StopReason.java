@@ -5,8 +5,8 @@ public enum StopReason {
   ROOT("root reached"),
   /** The caller's frame lies beyond the copied part of the stack. */
   COPY_EXHAUSTED("stack deeper than the copy"),
-  /** The memory that describes a frame is gone, as after the target's exit. */
-  UNREADABLE_MEMORY("unreadable memory"),
+  /** The process ended before the frame's code or method could be read. */
+  TARGET_EXITED("process had exited"),
   /** No unwinder knows the code at a pc. */
   UNKNOWN_CODE("unknown code"),
   /** The code is known, but no rule for it led to a caller that passed the checks. */

@@ -65,6 +65,16 @@ public final class CodeCache {
     return blob.contains(pc) ? blob : null;
   }
 
+  public boolean isInterpreter(long pc) {
+    CodeBlob blob = blobAt(pc);
+    return blob != null && blob.isInterpreter();
+  }
+
+  public boolean isCompiledMethod(long pc) {
+    CodeBlob blob = blobAt(pc);
+    return blob != null && blob.nmethod() != null;
+  }
+
   private Heap readHeap(long heap) {
     return new Heap(
         layout.spaceLow.read(memory, heap + layout.heapMemory),

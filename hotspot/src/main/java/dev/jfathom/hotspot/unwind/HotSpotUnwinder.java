@@ -61,7 +61,7 @@ public final class HotSpotUnwinder implements FrameUnwinder {
     Site site = sites.at(cursor.frame().pc(), cursor.atReturnAddress());
     StopReason reason = site == null ? StopReason.STALE_CODE : site.step(cursor);
     boolean missedSomething = reason == StopReason.STALE_CODE || reason == StopReason.NO_CALLER;
-    return missedSomething && witnesses.targetIsGone() ? StopReason.UNREADABLE_MEMORY : reason;
+    return missedSomething && witnesses.targetIsGone() ? StopReason.TARGET_EXITED : reason;
   }
 
   @Override

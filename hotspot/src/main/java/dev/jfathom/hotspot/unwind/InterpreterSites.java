@@ -60,15 +60,11 @@ final class InterpreterSites {
   }
 
   private Site beforeFrame(CodeTracer tracer, long fp) {
-    CallerRule rule =
-        new CallerRule(
+    List<CallerRule> rules =
+        tracing.bySenderSp(
             slot(tracer, fp, RETURN_ADDRESS_SLOT),
             slot(tracer, fp, SENDER_SP_SLOT),
             slot(tracer, fp, 0));
-    // A method handle's linker drops an argument, after which the caller's sp can lie below ours.
-    // That caller is interpreted, so it is found by fp.
-    long sampledSp = Expression.register(tracing.architecture().spRegister());
-    CallerRule[] rules = {rule, new CallerRule(rule.pc(), sampledSp, rule.fp())};
     return new MethodEntrySite(slot(tracer, fp, METHOD_SLOT), rules, methods, frames);
   }
 

@@ -7,6 +7,7 @@ import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import dev.jfathom.hotspot.meta.Methods;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A pc at which the interpreter is about to build a method's frame, and fp is the caller's. */
@@ -16,9 +17,10 @@ final class MethodEntrySite implements Site {
   private final Methods methods;
   private final FrameTable frames;
 
-  MethodEntrySite(long methodExpression, CallerRule[] rules, Methods methods, FrameTable frames) {
+  MethodEntrySite(
+      long methodExpression, List<CallerRule> rules, Methods methods, FrameTable frames) {
     this.methodExpression = methodExpression;
-    this.rules = rules;
+    this.rules = rules.toArray(CallerRule[]::new);
     this.methods = methods;
     this.frames = frames;
   }

@@ -53,7 +53,7 @@ final class Sites {
     interpreterSites = new InterpreterSites(tracing, methods, frames);
     continuationSites = new ContinuationSites(tracing, frames, this, endAtJavaRoot);
     compiledSites = new CompiledSites(tracing, frames);
-    stubSites = new StubSites(tracing, stubNames, this::isInterpreter, frames);
+    stubSites = new StubSites(tracing, stubNames, codeCache, frames);
   }
 
   /** Null if there is no live code at the pc, or it may be newer than the sample. */
@@ -100,10 +100,5 @@ final class Sites {
           stub, wrapperSlot, vm.threads().wrapperLastJavaSp.offset(), endAtJavaRoot);
     }
     return stub;
-  }
-
-  private boolean isInterpreter(long pc) {
-    CodeBlob blob = codeCache.blobAt(pc);
-    return blob != null && blob.isInterpreter();
   }
 }

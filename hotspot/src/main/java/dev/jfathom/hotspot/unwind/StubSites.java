@@ -10,15 +10,15 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.hotspot.code.CodeBlob;
+import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.StubNames;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongPredicate;
 
 /** Sites in generated code that belongs to no method. Each is traced to its way out. */
-record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, FrameTable frames) {
+record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTable frames) {
   /** The longest stubs are unrolled ciphers and digests. */
   private static final int BUDGET = 30_000;
 
@@ -41,23 +41,37 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
     }
     rules.addAll(trace(blob, pc));
     if (blob.name().equals("ExceptionBlob")) {
-      // It aligns an sp that is aligned already, and never restores it, which no trace can follow.
+      // It aligns an sp that is aligned already and never restores it, which no trace can follow.
+      // Its frame is made by pushing the return address, which comes in a register, and then fp.
       CodeTracer here = tracing.start(blob, pc, 0);
-      rules.add(tracing.resumingAt(here.register(tracing.conventions().exceptionPcRegister())));
+      rules.add(
+          pc == blob.codeStart()
+              ? tracing.resumingAt(here.register(tracing.conventions().exceptionPcRegister()))
+              : here.returnRule());
       rules.add(tracing.wholeFrameRule(blob));
     }
-    return new RuleSite(ids, rules);
+    Site site = new RuleSite(ids, rules);
+    boolean findsHandler = name.contains("exception") || name.equals("ExceptionBlob");
+    return findsHandler && !isReturnAddress && !rules.isEmpty()
+        ? new HandlerSite(site, rules.getFirst(), codeCache::isCompiledMethod)
+        : site;
   }
 
   /** A return leaves no doubt. Direct jumps say least: most lead to the handling of errors. */
   private List<CallerRule> trace(CodeBlob blob, long pc) {
     Set<CallerRule> likely = new LinkedHashSet<>();
     Set<CallerRule> possible = new LinkedHashSet<>();
+    int spRegister = tracing.architecture().spRegister();
     CodeTracer tracer = tracing.start(blob, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
       switch (event) {
         case RETURN -> {
-          return List.of(tracer.returnRule());
+          CallerRule rule = tracer.returnRule();
+          // A return address that is yet to be replaced is, for now, still in its slot.
+          return List.of(
+              rule.pc() == Expression.UNKNOWN
+                  ? new CallerRule(slotBelow(rule.sp()), rule.sp(), rule.fp())
+                  : rule);
         }
         case JUMP_BY_REGISTER, JUMP_BY_POINTER, JUMP_BY_TABLE -> {
           if (blob.name().endsWith("adapters")) {
@@ -69,7 +83,7 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
             likely.add(tracer.returnRule());
           }
           if (event == Event.JUMP_BY_REGISTER) {
-            likely.add(toExceptionHandler(tracer));
+            likely.add(tracing.resumingAt(slotBelow(tracer.register(spRegister))));
           }
         }
         case JUMP_OUT -> possible.add(tracer.returnRule());
@@ -80,24 +94,16 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
     return likely.stream().limit(MAX_RULES).toList();
   }
 
-  /** The return address will be popped and replaced by a handler's, but for now it is there. */
-  private CallerRule toExceptionHandler(CodeTracer tracer) {
-    long sp = tracer.register(tracing.architecture().spRegister());
-    long poppedSlot = Expression.plus(sp, -tracing.architecture().wordSize());
-    return tracing.resumingAt(Expression.load(poppedSlot));
+  /** What the word that a return pops holds now, whatever is stored there later. */
+  private long slotBelow(long callerSp) {
+    return Expression.load(Expression.plus(callerSp, -tracing.architecture().wordSize()));
   }
 
-  /**
-   * An adapter moves the return address to make room for arguments, and passes the old sp on. One
-   * that leads to compiled code may lose that sp, but its caller is found by fp and needs none.
-   */
+  /** An adapter moves the return address to make room for arguments, and passes the old sp on. */
   private List<CallerRule> adapterRules(CodeTracer tracer) {
     CallerRule tailCall = tracer.returnRule();
     long senderSp = tracer.register(tracing.conventions().senderSpRegister());
-    long sampledSp = Expression.register(tracing.architecture().spRegister());
-    return List.of(
-        new CallerRule(tailCall.pc(), senderSp, tailCall.fp()),
-        new CallerRule(tailCall.pc(), sampledSp, tailCall.fp()));
+    return tracing.bySenderSp(tailCall.pc(), senderSp, tailCall.fp());
   }
 
   /**
@@ -109,7 +115,7 @@ record StubSites(Tracing tracing, StubNames names, LongPredicate isInterpreter, 
       if (Expression.base(rule.sp()) == tracing.architecture().fpRegister()) {
         return new RebuildingSite(
             new CallSite(ids, rule),
-            isInterpreter,
+            codeCache::isInterpreter,
             tracing.architecture().wordSize(),
             frameId("[being deoptimized]"));
       }

@@ -46,4 +46,13 @@ record Tracing(
     return new CallerRule(
         pc, tracer.register(architecture.spRegister()), tracer.register(architecture.fpRegister()));
   }
+
+  /**
+   * For code that is handed its caller's sp. When the caller is interpreted, that sp may have been
+   * dropped or passed by popping an argument; but such a caller is found by fp, and needs none.
+   */
+  List<CallerRule> bySenderSp(long pc, long senderSp, long fp) {
+    long sampledSp = Expression.register(architecture.spRegister());
+    return List.of(new CallerRule(pc, senderSp, fp), new CallerRule(pc, sampledSp, fp));
+  }
 }

@@ -4,11 +4,7 @@ import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
-import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Machine;
-import dev.jfathom.it.harness.Proc;
-import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
@@ -30,15 +26,7 @@ class MixedFramesTest {
 
   @BeforeAll
   static void buildLibrary(@TempDir Path folder) {
-    Machine.requireProgram("gcc");
-    library = folder.resolve("libmixed.so");
-    Path include = Jdk.current().home().resolve("include");
-    Command.of(
-            List.of("gcc", "-O1", "-shared", "-fPIC", "-o", library),
-            List.of("-I", include, "-I", include.resolve("linux")),
-            Project.ROOT.resolve("it/src/main/c/mixed.c"))
-        .run()
-        .succeeded();
+    library = Workload.buildLibrary("mixed", folder);
   }
 
   @ParameterizedTest
@@ -61,11 +49,8 @@ class MixedFramesTest {
   }
 
   private static Collapsed record(Jdk jdk, Object... options) {
-    try (Running target = Workload.start(jdk, List.of(), "Mixed", 0.7, library);
-        Running jfathom = Profiled.start(target, "-i", "1ms", List.of(options))) {
-      jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
-      target.type("\n");
-      return Profiled.of(jfathom.finish()).thread("main");
+    try (Running target = Workload.start(jdk, List.of(), "Mixed", 0.5, library)) {
+      return Profiled.whole(target, "-i", "500us", List.of(options)).thread("main");
     }
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import java.util.List;
@@ -24,7 +25,24 @@ record Profiled(Collapsed all, String summary) {
     return of(start(target, options).finish());
   }
 
-  static Running start(Running target, Object... options) {
+  /** Records a workload that starts at a byte of input, says "done", and waits for another. */
+  static Profiled whole(Running target, Object... options) {
+    try (Running jfathom = begin(target, options)) {
+      target.type("\n");
+      target.awaitStdout("done\n");
+      jfathom.signal("TERM");
+      return of(jfathom.finish());
+    }
+  }
+
+  /** Returns once the recording runs. */
+  static Running begin(Running target, Object... options) {
+    Running jfathom = start(target, options);
+    jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
+    return jfathom;
+  }
+
+  private static Running start(Running target, Object... options) {
     return Command.jfathom("-t", "-o", "collapsed", List.of(options), target.pid()).start();
   }
 

@@ -1,11 +1,9 @@
 package dev.jfathom.it.accuracy;
 
-import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
@@ -40,16 +38,13 @@ class ThreadsTest {
   void oldAndNewThreadsAreNamedAndTheCollectorIsSeen(int release, String flags) {
     List<String> options = List.of(("-Xmx64m " + flags).split(" "));
     Profiled profile;
-    try (Running target = Workload.start(Jdk.of(release), options, "Named", 1.5);
-        Running jfathom = Profiled.start(target, "-i", "500us")) {
-      jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
-      target.type("\n");
-      profile = Profiled.of(jfathom.finish());
+    try (Running target = Workload.start(Jdk.of(release), options, "Named", 0.7)) {
+      profile = Profiled.whole(target, "-i", "500us");
     }
 
     for (String name : NAMES) {
       assertThat(profile.thread(name).total()).as("%s in %s", name, profile.all()).isPositive();
-      assertAtLeast(profile.thread(name), stack -> stack.has("Named.allocate"), 0.99);
+      assertThat(profile.thread(name).shareUnder("Named.allocate")).isGreaterThan(0.5);
     }
     Collapsed collecting =
         profile

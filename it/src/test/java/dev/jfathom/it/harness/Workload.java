@@ -1,5 +1,6 @@
 package dev.jfathom.it.harness;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** Starts the programs in {@code it/src/main}. Each one's comment states its true profile. */
@@ -16,5 +17,19 @@ public final class Workload {
       workload.close();
       throw e;
     }
+  }
+
+  /** Compiles a workload's native half, from {@code it/src/main/c}. */
+  public static Path buildLibrary(String name, Path folder) {
+    Machine.requireProgram("gcc");
+    Path library = folder.resolve("lib" + name + ".so");
+    Path include = Jdk.current().home().resolve("include");
+    Command.of(
+            List.of("gcc", "-O1", "-shared", "-fPIC", "-o", library),
+            List.of("-I", include, "-I", include.resolve("linux")),
+            Project.ROOT.resolve("it/src/main/c/" + name + ".c"))
+        .run()
+        .succeeded();
+    return library;
   }
 }

@@ -1,0 +1,31 @@
+/**
+ * Spins on a known line, in a method that compilers inline.
+ *
+ * <p>Truth: after "ready" the main thread is in main > inner > spin > mix, at the lines that are
+ * marked below. The method spin is entered once, so only on-stack replacement can compile it.
+ *
+ * <p>Usage: java Positions SECONDS
+ */
+public class Positions {
+  static volatile long sink;
+
+  static long mix(long x) {
+    return ((x * x + 1) * x + 3) / (x | 1); // mix
+  }
+
+  static void spin(long end) {
+    for (long x = 0; (x & 0xffff) != 0 || System.nanoTime() - end < 0; x++) {
+      sink = mix(x); // spin
+    }
+  }
+
+  static void inner(long end) {
+    System.out.println("ready");
+    spin(end); // inner
+  }
+
+  public static void main(String[] args) {
+    long end = System.nanoTime() + (long) (Double.parseDouble(args[0]) * 1e9);
+    inner(end); // main
+  }
+}

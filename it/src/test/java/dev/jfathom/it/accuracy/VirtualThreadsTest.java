@@ -1,0 +1,97 @@
+package dev.jfathom.it.accuracy;
+
+import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Collapsed.Stack;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A virtual thread's stack includes the frames that are still in the heap. */
+class VirtualThreadsTest {
+  private static final String[] TRUTH =
+      Stream.of(
+              Stream.of("task"),
+              IntStream.rangeClosed(1, 20).mapToObj("level%02d"::formatted),
+              Stream.of("work", "burn"))
+          .flatMap(names -> names)
+          .map("Virtual."::concat)
+          .toArray(String[]::new);
+
+  /** Without inlining a chunk is thawed a few frames at a time, and so it is in the interpreter. */
+  @ParameterizedTest(name = "JDK {0} {1}")
+  @CsvSource({
+    "21, -XX:+UseSerialGC",
+    "21, -XX:+UseParallelGC -XX:-Inline",
+    "21, -XX:+UseG1GC -Xint",
+    "25, -XX:+UseSerialGC -Xint",
+    "25, -XX:+UseParallelGC",
+    "25, -XX:+UseG1GC -XX:TieredStopAtLevel=3 -XX:+UseCompactObjectHeaders"
+  })
+  void allLevelsAreThereUnderTheThreadsName(int release, String flags) {
+    Collapsed burning = record(Jdk.of(release), flags).all().under("Virtual.burn");
+
+    assertAtLeast(burning, VirtualThreadsTest::isWhole, 0.99);
+    assertAtLeast(burning, stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
+    assertThat(burning.where(stack -> stack.hasMatch(".*ForkJoin.*")).stacks()).isEmpty();
+    assertNoneWrong(burning);
+  }
+
+  @ParameterizedTest(name = "JDK {0} {1}")
+  @CsvSource({"21, -XX:+UseZGC", "25, -XX:+UseZGC", "25, -XX:+UseShenandoahGC"})
+  void underConcurrentCollectorsTheyAreRightOrMarked(int release, String flags) {
+    assertNoneWrong(record(Jdk.of(release), flags).all().under("Virtual.burn"));
+  }
+
+  @Test
+  void perfAloneMarksWhatItCannotSee() {
+    Collapsed burning =
+        record(Jdk.current(), "-Xint", "--engine", "perf").all().under("Virtual.burn");
+
+    assertThat(burning.shareUnder("[virtual thread]", "[incomplete: frames in the heap]"))
+        .isGreaterThan(0.5);
+    assertNoneWrong(burning);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"21", "25"})
+  void theFullStackGoesOnToTheCarrier(int release) {
+    Collapsed burning =
+        record(Jdk.of(release), "-XX:+UseG1GC", "--full-stack", "-s").all().under("Virtual.burn");
+
+    assertAtLeast(
+        burning,
+        stack ->
+            isWhole(stack)
+                && stack.hasMatch("ForkJoinWorkerThread.run")
+                && stack.has("Continuation.run", "Continuation.enterSpecial", "Continuation.enter"),
+        0.99);
+  }
+
+  private static void assertNoneWrong(Collapsed burning) {
+    assertThat(burning.total()).isPositive();
+    assertThat(burning.where(s -> !isWhole(s) && !s.frames().get(1).startsWith("[")).stacks())
+        .isEmpty();
+  }
+
+  private static boolean isWhole(Stack stack) {
+    return stack.has(TRUTH)
+        && !stack.frames().get(1).startsWith("[")
+        && stack.frames().stream().filter(frame -> frame.startsWith("Virtual.")).count()
+            == TRUTH.length;
+  }
+
+  private static Profiled record(Jdk jdk, String flags, Object... options) {
+    try (Running target = Workload.start(jdk, List.of(flags.split(" ")), "Virtual", 600)) {
+      return Profiled.attach(target, "-d", 1, "-i", "2ms", List.of(options));
+    }
+  }
+}
