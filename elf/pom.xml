@@ -22,7 +22,6 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.12</version>
     </dependency>
   </dependencies>
 </project>

@@ -25,6 +25,7 @@ public final class Main {
     System.exit(
         switch (ours.isEmpty() ? "" : ours.getFirst()) {
           case "record" -> run(new RecordCommand(launched), ours.subList(1, ours.size()));
+          case "fixture" -> run(new FixtureCommand(), words.subList(1, words.size()));
           default -> run(new RecordCommand(launched), ours);
         });
   }

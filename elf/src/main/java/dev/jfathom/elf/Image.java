@@ -1,87 +1,28 @@
 package dev.jfathom.elf;
 
 import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.elf.cfi.EhFrame;
+import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.cfi.UnwindRule;
-import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.symbols.Symbol;
-import dev.jfathom.elf.symbols.Symbols;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** An ELF file at its place in a process. Addresses are run-time ones. */
-final class Image {
-  /** The dynamic loader's entry code, the longest in use, is about 70 bytes on x86-64. */
-  private static final int MAX_ENTRY_CODE_SIZE = 96;
+/** All that unwinding asks about the file behind a module. Addresses are run-time ones. */
+public interface Image {
+  /** False if it was read from the process's memory, which holds only part of a file. */
+  boolean isFromFile();
 
-  /** The function at which debuggers learn of new libraries; only a loader exports it. */
-  private static final String LOADER_SYMBOL = "_dl_debug_state";
+  /** Whether another file is now loaded in this one's place. */
+  boolean isReplacedIn(Memory memory);
 
-  private final ElfFile elf;
-  private final long bias;
-  private final Fingerprint fingerprint;
-  private final Symbols symbols;
-  private @Nullable EhFrame frames;
+  OptionalLong addressOf(String name);
 
-  /** The bias is what the loader added to link-time addresses. */
-  Image(ElfFile elf, long bias, List<Path> debugRoots) {
-    this.elf = elf;
-    this.bias = bias;
-    fingerprint = new Fingerprint(elf, bias);
-    symbols = new Symbols(elf, debugRoots);
-  }
+  @Nullable Symbol symbolAt(long address);
 
-  Fingerprint fingerprint() {
-    return fingerprint;
-  }
+  @Nullable UnwindRule ruleAt(long address, Architecture architecture);
 
-  boolean isFromFile() {
-    return elf.isStored();
-  }
-
-  OptionalLong addressOf(String name) {
-    OptionalLong address = symbols.addressOf(name);
-    return address.isPresent() ? OptionalLong.of(address.getAsLong() + bias) : address;
-  }
-
-  @Nullable Symbol symbolAt(long address) {
-    Symbol symbol = symbols.at(address - bias);
-    return symbol == null
-        ? null
-        : new Symbol(symbol.name(), symbol.address() + bias, symbol.pltEntry());
-  }
-
-  @Nullable UnwindRule ruleAt(long address, Architecture architecture) {
-    return frames().ruleAt(address - bias, architecture);
-  }
-
-  boolean isSignalTrampoline(long address) {
-    return frames().isSignalTrampoline(address - bias);
-  }
+  boolean isSignalTrampoline(long address);
 
   /** Whether this is the code that the kernel starts, where it has no unwind table to say so. */
-  boolean isEntryCode(long address) {
-    long entry = elf.entryPoint();
-    long linked = address - bias;
-    if (linked < entry
-        || linked - entry >= MAX_ENTRY_CODE_SIZE
-        || frames().describesAny(entry, linked)) {
-      return false;
-    }
-    // Linkers give libraries an entry point too, which is just the first of their functions.
-    if (!elf.isProgram() && symbols.exportedAddressOf(LOADER_SYMBOL).isEmpty()) {
-      return false;
-    }
-    Symbol symbol = symbols.at(linked);
-    return symbol == null || symbol.address() == entry;
-  }
-
-  private EhFrame frames() {
-    if (frames == null) {
-      frames = EhFrame.of(elf);
-    }
-    return frames;
-  }
+  boolean isEntryCode(long address);
 }

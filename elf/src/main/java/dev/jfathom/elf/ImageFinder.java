@@ -18,6 +18,10 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
 
   /** {@code siblings} are all the mappings of the same file, in order of address. */
   @Nullable Image find(Mapping code, List<Mapping> siblings) {
+    return source.image(code, () -> search(code, siblings));
+  }
+
+  private @Nullable Image search(Mapping code, List<Mapping> siblings) {
     if (code.inode() != 0) {
       for (Path path : source.candidates(code)) {
         Image image = fromFile(path, code);
@@ -41,7 +45,7 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
   private @Nullable Image fromFile(Path path, Mapping code) {
     try {
       ElfFile elf = ElfFile.map(path);
-      Image image = new Image(elf, bias(elf, code), source.debugRoots());
+      ElfImage image = new ElfImage(elf, bias(elf, code), source.debugRoots());
       Fingerprint.Verdict verdict = image.fingerprint().compareWith(memory);
       // The last samples of a process are walked after its memory has gone.
       boolean fits =
@@ -59,7 +63,7 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
       ElfFile elf = ElfFile.loadedAt(memory, header.start());
       long bias = bias(elf, code);
       return bias + elf.headerAddress() == header.start()
-          ? new Image(elf, bias, source.debugRoots())
+          ? new ElfImage(elf, bias, source.debugRoots())
           : null;
     } catch (MalformedElfException e) {
       return null;

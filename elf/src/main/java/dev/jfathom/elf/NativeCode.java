@@ -110,7 +110,8 @@ public final class NativeCode {
     return known;
   }
 
-  private static boolean isModuleCode(Mapping mapping) {
+  /** Whether the mapping is code of a program, a library or the vDSO. */
+  public static boolean isModuleCode(Mapping mapping) {
     return mapping.executable()
         && (mapping.inode() != 0
             ? !ANONYMOUS_FILES.contains(mapping.path())

@@ -69,9 +69,7 @@ public final class NativeModule {
     // The loader may have been midway when no file seemed to fit. And a new file can get the
     // inode, the name and the address of the one that it replaces.
     boolean mayFitNow = opened && (image == null || !image.isFromFile()) && !same(newSiblings);
-    boolean replaced =
-        image != null
-            && image.fingerprint().compareWith(finder.memory()) == Fingerprint.Verdict.DIFFERENT;
+    boolean replaced = image != null && image.isReplacedIn(finder.memory());
     code = newCode;
     siblings = newSiblings;
     if (mayFitNow || replaced) {
@@ -96,7 +94,7 @@ public final class NativeModule {
     return same;
   }
 
-  static String fileNameOf(Mapping mapping) {
+  public static String fileNameOf(Mapping mapping) {
     String path = mapping.path();
     int end = path.length() - (path.endsWith(DELETED_SUFFIX) ? DELETED_SUFFIX.length() : 0);
     return path.substring(path.lastIndexOf('/') + 1, end);

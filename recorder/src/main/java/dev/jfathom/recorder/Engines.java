@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /** Opens the engine that the options ask for. */
-final class Engines {
+public final class Engines {
   /** Stands for the pid of a command that is yet to be launched. */
   private static final int LAUNCH = 0;
 
@@ -30,7 +30,7 @@ final class Engines {
     this.sink = sink;
   }
 
-  static Engine attach(int pid, RecordingOptions options, HeldSampleSink sink) {
+  public static Engine attach(int pid, RecordingOptions options, HeldSampleSink sink) {
     return new Engines(pid, options.interval(), sink).open(options.engine());
   }
 

@@ -10,9 +10,11 @@ final class Expression {
   private static final int MAX_SIZE = 128;
 
   private final ByteReader code;
+  private final int size;
 
-  private Expression(ByteRange code) {
+  Expression(ByteRange code) {
     this.code = new ByteReader(code, 0);
+    size = code.size();
   }
 
   /** Reads a length and that much code. */
@@ -22,6 +24,10 @@ final class Expression {
       throw new MalformedElfException("an expression is too long");
     }
     return new Expression(ByteRange.of(code.toArray(), code.wordSize()));
+  }
+
+  int size() {
+    return size;
   }
 
   /** The one reader of this code, at its first operation. */

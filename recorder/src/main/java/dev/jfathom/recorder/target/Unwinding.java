@@ -5,6 +5,7 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.core.walk.Walker;
@@ -73,6 +74,11 @@ public final class Unwinding {
   /** Such as {@code HotSpot 21.0.10+7}, or {@code native}. */
   public String runtime() {
     return vm == null ? "native" : vm.description();
+  }
+
+  /** See {@link HotSpotVm#newHeldThreadHook}. Empty while no JVM is open. */
+  public Optional<HeldThreadHook> newHeldThreadHook(Memory target) {
+    return vm().flatMap(opened -> opened.newHeldThreadHook(target));
   }
 
   /** See {@link Walker#targetAdvanced()}. */

@@ -1,0 +1,105 @@
+package dev.jfathom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.replay.Fixture;
+import dev.jfathom.recorder.replay.FixtureFile;
+import dev.jfathom.recorder.replay.FixtureRecorder;
+import dev.jfathom.recorder.replay.NamedStack;
+import dev.jfathom.recorder.replay.Replay;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code jfathom fixture}, which the main help leaves out. */
+@Command(
+    name = "jfathom fixture",
+    description = "Keeps one sample in a file, so that a wrong stack can be reported and tested.",
+    mixinStandardHelpOptions = true)
+final class FixtureCommand implements Callable<Integer> {
+  @Override
+  public Integer call() {
+    return Main.wrongUsage("say fixture record or fixture replay");
+  }
+
+  @Command(
+      name = "record",
+      description = "Writes the first wanted sample of a running process to a new file.",
+      mixinStandardHelpOptions = true)
+  int record(
+      @Option(names = "--broken", description = "Want a stack that is incomplete or guessed.")
+          boolean broken,
+      @Option(names = "--hold", description = "Sample as --engine stop does, not by perf.")
+          boolean hold,
+      @Option(
+              names = "--top",
+              paramLabel = "REGEX",
+              description = "Want a stack whose first line, as replay prints it, contains this.")
+          @Nullable Pattern top,
+      @Option(
+              names = {"-d", "--duration"},
+              paramLabel = "TIME",
+              defaultValue = "60",
+              converter = Durations.SecondsIfBare.class,
+              description = "Give up after this long. Default: 60 (seconds).")
+          Duration patience,
+      @Parameters(index = "0", paramLabel = "PID|NAME") String target,
+      @Parameters(index = "1", paramLabel = "FILE") Path file) {
+    // A rare sample must not be found only to be lost.
+    Path folder = file.toAbsolutePath().resolveSibling(".");
+    if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) || !Files.isWritable(folder)) {
+      throw new SetupException("cannot create " + file + ": name a new file in a writable folder");
+    }
+    Fixture fixture =
+        new FixtureRecorder(TargetFinder.find(target), hold)
+            .record("sample", (_, stack) -> isWanted(stack, broken, top), patience);
+    FixtureFile.write(file, List.of(fixture));
+    print(fixture);
+    Stderr.say(
+        "wrote %s. It holds stack and other memory of the target, which can be secret: share it"
+                .formatted(file)
+            + " as you would a core file");
+    return ExitCode.OK;
+  }
+
+  @Command(
+      name = "replay",
+      description = "Walks the samples in a file again, and prints their stacks.",
+      mixinStandardHelpOptions = true)
+  int replay(@Parameters(paramLabel = "FILE") Path file) {
+    boolean sufficed = true;
+    for (Fixture fixture : FixtureFile.read(file)) {
+      sufficed &= print(fixture);
+    }
+    return sufficed ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private static boolean isWanted(NamedStack stack, boolean broken, @Nullable Pattern top) {
+    return !(broken && stack.isComplete()) && (top == null || top.matcher(stack.top()).find());
+  }
+
+  /** Returns whether the fixture had all that the walk read. */
+  private static boolean print(Fixture fixture) {
+    Replay replay = new Replay(fixture, true);
+    System.out.writeBytes(replay.report().getBytes(UTF_8));
+    System.out.flush();
+    List<String> unrecorded = replay.unrecorded();
+    if (!unrecorded.isEmpty()) {
+      Stderr.say(
+          "the walk of '%s' needed %s, which was not recorded (%d such in all): record it again"
+              .formatted(fixture.name(), unrecorded.getFirst(), unrecorded.size()));
+    }
+    return unrecorded.isEmpty();
+  }
+}

@@ -1,0 +1,104 @@
+package dev.jfathom.it.replay;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.recorder.replay.Fixture;
+import dev.jfathom.recorder.replay.FixtureFile;
+import dev.jfathom.recorder.replay.NamedStack;
+import dev.jfathom.recorder.replay.Replay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The committed fixtures give their expected stacks, with no target and none of its files. */
+class ReplayTest {
+  private static final Pattern PRIVATE =
+      Pattern.compile("(?<!\\w)/(home|root|tmp|usr|opt|work)/[ -~]*|(PATH|HOME|USER|PWD)=[ -~]*");
+
+  @ParameterizedTest
+  @MethodSource(Committed.FILES)
+  void eachStackIsTheExpectedText(Path file) throws IOException {
+    StringBuilder reports = new StringBuilder();
+    for (Fixture fixture : FixtureFile.read(file)) {
+      Replay replay = new Replay(fixture, true);
+      reports.append(replay.report());
+      assertThat(replay.unrecorded())
+          .as("what %s lacks; run scripts/record-fixtures if the walk needs it", fixture)
+          .isEmpty();
+    }
+
+    assertThat(reports.toString()).isEqualTo(Files.readString(Committed.expectedFor(file)));
+  }
+
+  @ParameterizedTest
+  @FieldSource("dev.jfathom.it.replay.Committed#RELEASES")
+  void eachJdkHasATrueStackOfEveryKind(int release) {
+    List<Fixture> fixtures = FixtureFile.read(Committed.fileOf(release));
+
+    assertThat(fixtures)
+        .map(each -> TopFrame.named(each.name()))
+        .containsExactly(TopFrame.values());
+    for (Fixture fixture : fixtures) {
+      Replay replay = new Replay(fixture, true);
+      NamedStack stack = replay.walk(fixture.snapshot());
+      assertThat(replay.report()).contains(" on HotSpot " + release);
+      assertThat(TopFrame.named(fixture.name()).isTrue(stack)).as(replay.report()).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @FieldSource("dev.jfathom.it.replay.Committed#VIRTUAL_RELEASES")
+  void aVirtualThreadHasEveryLevelOnlyWithWhatWasSaved(int release) {
+    Fixture fixture = FixtureFile.read(Committed.virtualFileOf(release)).getFirst();
+    Replay replay = new Replay(fixture, false);
+    StackSnapshot snapshot = fixture.snapshot();
+    List<String> truth = new ArrayList<>(List.of("task"));
+    IntStream.rangeClosed(1, 20).mapToObj("level%02d"::formatted).forEach(truth::add);
+    truth.addAll(List.of("work", "burn"));
+
+    NamedStack stack = replay.walk(snapshot);
+    snapshot.saved().clear();
+
+    assertThat(stack.isComplete()).isTrue();
+    assertThat(stack.frames().reversed())
+        .map(frame -> frame.routine().name())
+        .endsWith(truth.toArray(String[]::new));
+    assertThat(replay.walk(snapshot).stopReason()).isEqualTo(StopReason.FRAMES_IN_HEAP);
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void byDefaultTheWalkEndsAtAJavaFrame(Fixture fixture) {
+    NamedStack full = new Replay(fixture, true).walk(fixture.snapshot());
+    Replay replay = new Replay(fixture, false);
+
+    NamedStack stack = replay.walk(fixture.snapshot());
+
+    assertThat(replay.unrecorded()).isEmpty();
+    assertThat(stack.isComplete()).isTrue();
+    assertThat(full.frames()).startsWith(stack.frames().toArray(Frame[]::new));
+    assertThat(stack.frames().getLast().kind().isJava())
+        .isEqualTo(full.frames().stream().anyMatch(frame -> frame.kind().isJava()));
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FILES)
+  void noPathOrEnvironmentIsCommitted(Path file) throws IOException {
+    String content = new String(FixtureFileTest.unpack(file), ISO_8859_1);
+
+    assertThat(content).contains("libjvm.so");
+    assertThat(PRIVATE.matcher(content).results().map(MatchResult::group)).isEmpty();
+  }
+}

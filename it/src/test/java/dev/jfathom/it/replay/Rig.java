@@ -1,0 +1,72 @@
+package dev.jfathom.it.replay;
+
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.ReadBatch;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.recorder.replay.Fixture;
+import dev.jfathom.recorder.replay.MemoryExcerpt;
+import dev.jfathom.recorder.replay.NamedStack;
+import dev.jfathom.recorder.target.Unwinding;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Unwinders on a fixture, whose reads are counted and can be tampered with. */
+final class Rig implements Memory {
+  final Unwinding unwinding;
+  int singleReads;
+  int batchedReads;
+
+  private final FrameTable frames = new FrameTable();
+  private Memory memory;
+
+  /** Opens no JVM yet. */
+  Rig(Fixture fixture, boolean fullStack) {
+    memory = fixture.memory().replayed(_ -> {});
+    unwinding =
+        new Unwinding(
+            Fixture.ARCHITECTURE, this, fixture.code().replayed(_ -> {}), frames, fullStack);
+  }
+
+  /** With the JVM open, and nothing of what that read left in a cache. */
+  static Rig opened(Fixture fixture, boolean fullStack) {
+    Rig rig = new Rig(fixture, fullStack);
+    rig.unwinding.openJvm();
+    rig.unwinding.targetAdvanced();
+    return rig;
+  }
+
+  /** Where the lines start that a first walk reads. */
+  static long[] linesWalked(Fixture fixture) {
+    Set<Long> lines = new LinkedHashSet<>();
+    Rig rig = opened(fixture, true);
+    rig.tamper(intact ->
+        (address, into, offset, length) -> {
+          lines.add(address & -MemoryExcerpt.LINE_SIZE);
+          return intact.read(address, into, offset, length);
+        });
+    rig.walk(fixture.snapshot());
+    return lines.stream().mapToLong(Long::longValue).toArray();
+  }
+
+  void tamper(UnaryOperator<Memory> change) {
+    memory = change.apply(memory);
+  }
+
+  NamedStack walk(StackSnapshot snapshot) {
+    return NamedStack.of(unwinding.walk(snapshot), frames);
+  }
+
+  @Override
+  public int read(long address, byte[] into, int offset, int length) {
+    singleReads++;
+    return memory.read(address, into, offset, length);
+  }
+
+  @Override
+  public void read(ReadBatch batch) {
+    batchedReads++;
+    memory.read(batch);
+  }
+}

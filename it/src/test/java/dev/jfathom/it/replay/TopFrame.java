@@ -1,0 +1,154 @@
+package dev.jfathom.it.replay;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.recorder.replay.NamedStack;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.function.BiPredicate;
+import java.util.regex.Pattern;
+
+/**
+ * The kinds of fixture. Each is recorded in one phase of TopFrames and picked by its top frame
+ * alone, so that its callers are free to contradict the truth that TopFrames states.
+ */
+enum TopFrame {
+  INTERPRETED(
+      "interpreter",
+      "interpreted TopFrames.interpretedLeaf:\\d+ @[1-9]",
+      "interpreted TopFrames.interpretedLoop;interpreted TopFrames.interpretedLeaf"),
+  INTERPRETER_ENTRY(
+      "interpreter",
+      "interpreted TopFrames.interpretedLeaf:\\d+ @0",
+      "interpreted TopFrames.interpretedLoop;interpreted TopFrames.interpretedLeaf",
+      (snapshot, _) -> isMethodOnlyInRegister(snapshot)),
+  INTERPRETER_EXIT(
+      "interpreter",
+      "interpreted TopFrames",
+      "interpreted TopFrames.interpretedLoop",
+      // What follows the leave: pop r13; mov rsp, rbx; jmp r13
+      atInstruction("415d|488be3|41ffe5")),
+  ADAPTER("adapter", "stub .*adapters", "TopFrames.crossing;stub I2C/C2I adapters"),
+  C1(
+      "baseline",
+      "baseline TopFrames.apartBaseline:",
+      "TopFrames.baseline;baseline TopFrames.apartBaseline"),
+  C2_INLINED(
+      "inlining",
+      "inlined Inlined.leaf\\b.*\n(inlined .*\n)*compiled ",
+      "TopFrames.inlining;Inlined.batch;Inlined.loop;Inlined.level1;Inlined.level2;Inlined.level3;"
+          + "inlined Inlined.leaf"),
+  OSR("osr", "compiled TopFrames.enteredOnce", "compiled TopFrames.enteredOnce"),
+  PROLOGUE(
+      "calls",
+      "compiled TopFrames.apartTiny",
+      "TopFrames.calls;compiled TopFrames.apartTiny",
+      // push rbp; sub rsp, n; mov [rsp + n], rbp
+      atInstruction("55|4881ec|4883ec|48896c24")),
+  EPILOGUE(
+      "calls",
+      "compiled TopFrames.apartTiny",
+      "TopFrames.calls;compiled TopFrames.apartTiny",
+      // What follows the add to rsp: pop rbp; three forms of safepoint poll; ja; ret
+      atInstruction("5d|8505|4d8b97|418502|493b|0f87|c3")),
+  NATIVE_WRAPPER(
+      "vm",
+      "compiled java/lang/Runtime.freeMemory",
+      "TopFrames.askVm;compiled java/lang/Runtime.freeMemory"),
+  LIBJVM(
+      "vm",
+      "native libjvm.so`JVM_FreeMemory",
+      "TopFrames.askVm;java/lang/Runtime.freeMemory;(libjava.so`Java_java_lang_Runtime_freeMemory;)?native"
+          + " libjvm.so`JVM_FreeMemory"),
+  RUNTIME_STUB("allocation", "stub .*multi", "TopFrames.allocate;stub [^;]*multi[^;]*"),
+  ITABLE_STUB("Itable", "stub vtable", "TopFrames.stubs;Stubs.Itable.run;stub vtable chunks"),
+  VTABLE_STUB("Vtable", "stub vtable", "TopFrames.stubs;Stubs.Vtable.run;stub vtable chunks"),
+  INTRINSIC_STUB("Copy", "stub jbyte", "TopFrames.stubs;Stubs.Copy.run;stub jbyte\\w*_arraycopy"),
+  VDSO(
+      "Clock",
+      "native \\[vdso]",
+      "TopFrames.stubs;Stubs.Clock.run;(java/lang/System.nanoTime;)?libjvm.so`os::javaTimeNanos;"
+          + "libc.so.6`\\w*clock_gettime\\w*(;native \\[vdso]`\\w*)+"),
+  JNI_CALLBACK(
+      "jni",
+      "native libmixed.so`junk_frame_pointer",
+      "TopFrames.jni;Mixed.down;libmixed.so`Java_Mixed_down;libmixed.so`relay;"
+          + "libjvm.so`jni_CallStaticLongMethod;(libjvm.so`[^;]+;)+stub call_stub;Mixed.callback;"
+          + "Mixed.spin;libmixed.so`Java_Mixed_spin;libmixed.so`without_tables;"
+          + "libmixed.so`junk_frame_pointer"),
+  DEOPTIMIZED(
+      "deoptimized",
+      "interpreted TopFrames.interpretedHold",
+      "TopFrames.deoptimized;compiled TopFrames.apartVictim;interpreted TopFrames.interpretedHold"),
+  GC_THREAD(
+      "gc",
+      "cpp libjvm.so`.*(Mark|mark|Compact|compact|oop_iterate)",
+      "libjvm.so`VMThread::run;(libjvm.so`[^;]+;)*libjvm.so`VM_\\w+Collect\\w*::doit"
+          + "(;libjvm.so`[^;]+)+");
+
+  private static final String THREAD_START =
+      "libc.so.6`\\w*;libc.so.6`\\w*;((libjli.so|java|libjvm.so)`[^;]*;)+";
+  private static final String MAIN = "stub call_stub;interpreted TopFrames.main;TopFrames.run;";
+  private static final int METHOD_SLOT = -3 * Long.BYTES;
+  private static final int LONGEST_OPCODE = 4;
+
+  final String phase;
+  private final Pattern top;
+  private final String truth;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Every one is a function with no state.
+  private final BiPredicate<StackSnapshot, Memory> position;
+
+  TopFrame(String phase, String top, String truth) {
+    this(phase, top, truth, (_, _) -> true);
+  }
+
+  /** The truth is a pattern for frames from the outside in, whose kinds may be left out. */
+  TopFrame(String phase, String top, String truth, BiPredicate<StackSnapshot, Memory> position) {
+    this.phase = phase;
+    this.top = Pattern.compile(top);
+    this.truth = truth;
+    this.position = position;
+  }
+
+  static TopFrame named(String fixtureName) {
+    return valueOf(fixtureName.toUpperCase(Locale.ROOT).replace('-', '_'));
+  }
+
+  String fixtureName() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  boolean isShownBy(StackSnapshot snapshot, NamedStack stack, Memory memory) {
+    return top.matcher(stack.text()).lookingAt() && position.test(snapshot, memory);
+  }
+
+  /** Whether the stack is complete, and from its root to its top one that the workload can have. */
+  boolean isTrue(NamedStack stack) {
+    String whole = THREAD_START + (this == GC_THREAD ? "" : MAIN) + truth;
+    String withAnyKinds = "(\\w+ )?" + whole.replaceAll("(?<!\\[\\^);", ";(\\\\w+ )?");
+    String frames =
+        stack.text().lines().limit(stack.frames().size()).toList().reversed().stream()
+            .map(line -> line.replaceFirst("(:\\d+)?( @\\d+)?$", ""))
+            .collect(joining(";"));
+    return stack.isComplete() && frames.matches(withAnyKinds);
+  }
+
+  private static BiPredicate<StackSnapshot, Memory> atInstruction(String hexPrefixes) {
+    return (snapshot, memory) -> {
+      byte[] code = new byte[LONGEST_OPCODE];
+      memory.read(snapshot.registers().pc(), code, 0, code.length);
+      return HexFormat.of().formatHex(code).matches("(" + hexPrefixes + ").*");
+    };
+  }
+
+  /** A method is entered with its address in rbx, which holds small numbers from then on. */
+  private static boolean isMethodOnlyInRegister(StackSnapshot snapshot) {
+    long method = snapshot.registers().get(X86_64.RBX);
+    return method > Integer.MAX_VALUE
+        && snapshot.word(snapshot.registers().fp() + METHOD_SLOT) != method;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.jfathom.it.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import com.sun.management.ThreadMXBean;
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.recorder.replay.Fixture;
+import dev.jfathom.recorder.replay.NamedStack;
+import java.lang.management.ManagementFactory;
+import java.util.Objects;
+import java.util.Random;
+import java.util.function.LongConsumer;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What holds for every fixture, whatever is done to it. The timeout only catches a hang. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class WalkPropertiesTest {
+  private static final long SEED = Long.getLong("fixtures.seed", 1);
+  private static final int EFFORT = Integer.getInteger("fixtures.effort", 1);
+  private static final int MAX_READS = 100_000;
+  private static final long MAX_ALLOCATION = 32 << 20;
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void aCutStackGivesThePrefixOfTheTrueOne(Fixture fixture) {
+    NamedStack full = Rig.opened(fixture, true).walk(fixture.snapshot());
+    for (boolean fullStack : new boolean[] {true, false}) {
+      Rig rig = Rig.opened(fixture, fullStack);
+      NamedStack whole = rig.walk(fixture.snapshot());
+      int step = Long.BYTES * Math.max(1, fixture.stackLength() >> 14);
+      for (int length = 0; length < fixture.stackLength(); length += step) {
+        NamedStack cut = rig.walk(fixture.cutTo(length).snapshot());
+        int depth = Math.min(cut.frames().size(), full.frames().size());
+        boolean isPrefix = cut.frames().equals(full.frames().subList(0, depth));
+        boolean isHonest = cut.equals(whole) || cut.stopReason() == StopReason.COPY_EXHAUSTED;
+        if (!isPrefix || !isHonest) {
+          fail("%s cut to %d bytes gives%n%s", fixture, length, cut.text());
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void aDamagedSampleIsWalkedWithinBoundsAndSpoilsNoCache(Fixture fixture) {
+    Rig rig = Rig.opened(fixture, true);
+    NamedStack truth = rig.walk(fixture.snapshot());
+
+    forSeeds(fixture, 300, seed -> walkWithinBounds(rig, new Faults(seed).damaged(fixture)));
+
+    assertThat(rig.walk(fixture.snapshot())).isEqualTo(truth);
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void damagedMemoryIsWalkedWithinBounds(Fixture fixture) {
+    forSeeds(
+        fixture,
+        6,
+        seed -> {
+          Rig rig = Rig.opened(fixture, true);
+          rig.tamper(new Faults(seed)::flipping);
+          walkWithinBounds(rig, fixture.snapshot());
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void aVmWithDamagedTablesIsRefusedOrWalkedWithinBounds(Fixture fixture) {
+    forSeeds(
+        fixture,
+        2,
+        seed -> {
+          Rig rig = new Rig(fixture, true);
+          rig.tamper(new Faults(seed)::flipping);
+          try {
+            rig.unwinding.openJvm();
+          } catch (SetupException refusal) {
+            assertThat(refusal).hasMessageStartingWith("unsupported JVM");
+          }
+          walkWithinBounds(rig, fixture.snapshot());
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void failingReadsNeverGiveAnotherCompleteStack(Fixture fixture) {
+    Rig intact = Rig.opened(fixture, true);
+    intact.singleReads = 0;
+    NamedStack truth = intact.walk(fixture.snapshot());
+    long[] lines = Rig.linesWalked(fixture);
+    if (lines.length == 0) {
+      return; // Native code with unwind tables is walked with no read.
+    }
+
+    forSeeds(
+        fixture,
+        12,
+        seed -> {
+          Random random = new Random(seed);
+          Rig rig = Rig.opened(fixture, true);
+          rig.tamper(memory ->
+              random.nextInt(3) == 0
+                  ? Faults.exitingAfter(random.nextInt(intact.singleReads), memory)
+                  : Faults.without(lines[random.nextInt(lines.length)], memory));
+          // The second walk uses what the first has cached.
+          for (int walk = 0; walk < 2; walk++) {
+            NamedStack stack = walkWithinBounds(rig, fixture.snapshot());
+            if (stack.isComplete()) {
+              assertThat(stack.text()).isEqualTo(truth.text());
+            }
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
+  void aCachedWalkAllocatesNothingAndReadsOneBatchAtMost(Fixture fixture) {
+    Rig rig = Rig.opened(fixture, true);
+    StackSnapshot snapshot = fixture.snapshot();
+    NamedStack truth = rig.walk(snapshot);
+
+    // Our own JVM allocates on this thread now and then, as when it links a call.
+    long leastAllocated = Long.MAX_VALUE;
+    for (int round = 0; round < 10; round++) {
+      rig.singleReads = 0;
+      rig.batchedReads = 0;
+      long before = THREADS.getCurrentThreadAllocatedBytes();
+      rig.unwinding.targetAdvanced();
+      rig.unwinding.walk(snapshot);
+      rig.unwinding.walk(snapshot);
+      leastAllocated = Math.min(leastAllocated, THREADS.getCurrentThreadAllocatedBytes() - before);
+      assertThat(rig.singleReads).as("single reads").isZero();
+      assertThat(rig.batchedReads).as("batched reads").isLessThanOrEqualTo(1);
+    }
+
+    assertThat(leastAllocated).as("bytes allocated").isZero();
+    assertThat(rig.walk(snapshot)).isEqualTo(truth);
+  }
+
+  private static NamedStack walkWithinBounds(Rig rig, StackSnapshot snapshot) {
+    rig.singleReads = 0;
+    rig.batchedReads = 0;
+    long before = THREADS.getCurrentThreadAllocatedBytes();
+    NamedStack stack = rig.walk(snapshot);
+    assertThat(THREADS.getCurrentThreadAllocatedBytes() - before)
+        .as("bytes allocated")
+        .isLessThan(MAX_ALLOCATION);
+    assertThat(rig.singleReads + rig.batchedReads).as("reads").isLessThan(MAX_READS);
+    return stack;
+  }
+
+  private static void forSeeds(Fixture fixture, int count, LongConsumer check) {
+    Random seeds = new Random(Objects.hash(SEED, fixture.name(), fixture.snapshot().stackStart()));
+    for (int trial = 0; trial < count * EFFORT; trial++) {
+      try {
+        check.accept(seeds.nextLong());
+      } catch (RuntimeException | AssertionError e) {
+        throw new AssertionError(
+            "%s, trial %d of fixtures.seed %d: %s".formatted(fixture, trial, SEED, e), e);
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Records the committed fixtures, and tests the unwinders on them. */
+package dev.jfathom.it.replay;
