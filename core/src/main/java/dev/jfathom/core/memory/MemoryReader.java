@@ -19,12 +19,16 @@ public final class MemoryReader implements Memory {
   private static final int LINES = 128;
   private static final long EMPTY = -1;
 
+  /** Fields of a null pointer lie below this address. */
+  private static final long NULL_PAGE_END = 4096;
+
   private final Memory source;
   private final int wordSize;
   private final long[] lineAddresses = new long[LINES];
   private final int[] lineLengths = new int[LINES];
   private final byte[] lines = new byte[LINES * LINE_SIZE];
   private final byte[] scratch = new byte[Long.BYTES];
+  private int failures;
 
   public MemoryReader(Memory source, int wordSize) {
     this.source = source;
@@ -36,12 +40,30 @@ public final class MemoryReader implements Memory {
     return wordSize;
   }
 
+  /**
+   * Counts the single reads that fell short, other than through a null pointer. What was made while
+   * it changed rests on a 0 or a null that the target does not hold.
+   */
+  public int failures() {
+    return failures;
+  }
+
   public void forget() {
     Arrays.fill(lineAddresses, EMPTY);
   }
 
   @Override
   public int read(long address, byte[] into, int offset, int length) {
+    int count = copy(address, into, offset, length);
+    noteRead(address, count == length);
+    return count;
+  }
+
+  private void noteRead(long address, boolean whole) {
+    failures += whole || Long.compareUnsigned(address, NULL_PAGE_END) < 0 ? 0 : 1;
+  }
+
+  private int copy(long address, byte[] into, int offset, int length) {
     if (length > LINE_SIZE) {
       return source.read(address, into, offset, length);
     }
@@ -95,12 +117,13 @@ public final class MemoryReader implements Memory {
   /** A C string, or null if it is unreadable or has no end within the limit. */
   public @Nullable String string(long address, int limit) {
     byte[] bytes = new byte[limit];
-    int length = read(address, bytes, 0, limit);
+    int length = copy(address, bytes, 0, limit);
     for (int i = 0; i < length; i++) {
       if (bytes[i] == 0) {
         return new String(bytes, 0, i, UTF_8);
       }
     }
+    noteRead(address, length == limit);
     return null;
   }
 

@@ -53,8 +53,9 @@ public final class CodeCache {
     }
     CodeBlob blob = cache.get(block);
     if (blob == null || !witnesses.holdsNow(blob.witness())) {
+      int failures = memory.failures();
       blob = read(block);
-      if (blob == null) {
+      if (blob == null || memory.failures() != failures) {
         return null;
       }
       if (cache.size() >= MAX_CACHED) {

@@ -61,11 +61,15 @@ public final class StubNames {
       return;
     }
     stubs.clear();
+    int failures = memory.failures();
     for (long entry = newest; entry != 0 && stubs.size() < MAX_STUBS; entry = memory.word(entry)) {
       int begin = codeCache.contains(word(entry, BEGIN_WORD)) ? BEGIN_WORD : BEGIN_WORD + 1;
       stubs.add(new Stub(word(entry, begin), word(entry, begin + 1), word(entry, NAME_WORD)));
     }
-    newestRead = stubs.isEmpty() || stubs.getFirst().end() == 0 ? 0 : newest;
+    newestRead =
+        memory.failures() != failures || stubs.isEmpty() || stubs.getFirst().end() == 0
+            ? 0
+            : newest;
   }
 
   private long word(long entry, int index) {

@@ -53,7 +53,11 @@ public final class Methods {
   }
 
   private @Nullable JavaMethod load(long address) {
+    int failures = memory.failures();
     JavaMethod method = address == 0 || address % memory.wordSize() != 0 ? null : read(address);
+    if (memory.failures() != failures) {
+      return null;
+    }
     if (method != null) {
       if (cache.size() >= MAX_CACHED) {
         cache.clear();

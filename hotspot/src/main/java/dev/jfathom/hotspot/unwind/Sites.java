@@ -68,8 +68,12 @@ final class Sites {
     if (entry != null && entry.pc() == pc && !entry.witness().isStale()) {
       return witnesses.use(entry.witness()) ? entry.site() : null;
     }
+    int failures = tracing.code().failures();
     CodeBlob blob = codeCache.blobAt(isReturnAddress ? pc - 1 : pc);
     Site site = blob == null ? null : create(blob, pc, isReturnAddress);
+    if (tracing.code().failures() != failures) {
+      return null;
+    }
     if (blob != null && site != null) {
       witnesses.recheck(blob.witness());
       table[slot + 1] = table[slot];

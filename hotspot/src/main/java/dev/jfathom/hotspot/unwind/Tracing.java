@@ -5,14 +5,14 @@ import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.arch.CodeTracer.Event;
 import dev.jfathom.core.arch.Expression;
-import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.code.CodeBlob;
 import java.util.List;
 import java.util.stream.LongStream;
 
 /** The code tracer, with what HotSpot's conventions say about the ways out of a blob. */
 record Tracing(
-    Architecture architecture, FrameConventions conventions, Memory code, CodeTracer tracer) {
+    Architecture architecture, FrameConventions conventions, MemoryReader code, CodeTracer tracer) {
   CodeTracer start(CodeBlob blob, long pc, int budget) {
     tracer.start(code, pc, blob.codeStart(), blob.codeEnd(), budget);
     return tracer;
