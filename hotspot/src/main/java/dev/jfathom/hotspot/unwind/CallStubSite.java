@@ -37,6 +37,6 @@ record CallStubSite(Site stub, int wrapperSlot, int lastJavaSpOffset, boolean en
     }
     long wrapper = snapshot.word(fp + wrapperSlot);
     return snapshot.endsBefore(fp)
-        || (wrapper > fp && (snapshot.holds(wrapper) || snapshot.endsBefore(wrapper)));
+        || (wrapper > fp && (wrapper <= snapshot.stackEnd() || snapshot.endsBefore(wrapper)));
   }
 }
