@@ -30,6 +30,7 @@ class WalkPropertiesTest {
   @MethodSource(Committed.FIXTURES)
   void aCutStackGivesThePrefixOfTheTrueOne(Fixture fixture) {
     NamedStack full = Rig.opened(fixture, true).walk(fixture.snapshot());
+    boolean hasSavedData = fixture.snapshot().saved().size() > 0;
     for (boolean fullStack : new boolean[] {true, false}) {
       Rig rig = Rig.opened(fixture, fullStack);
       NamedStack whole = rig.walk(fixture.snapshot());
@@ -38,7 +39,12 @@ class WalkPropertiesTest {
         NamedStack cut = rig.walk(fixture.cutTo(length).snapshot());
         int depth = Math.min(cut.frames().size(), full.frames().size());
         boolean isPrefix = cut.frames().equals(full.frames().subList(0, depth));
-        boolean isHonest = cut.equals(whole) || cut.stopReason() == StopReason.COPY_EXHAUSTED;
+        // A top stub's frame and a continuation's entry may also be said to have no caller.
+        boolean mayBeVague = depth == 1 || hasSavedData;
+        boolean isHonest =
+            cut.equals(whole)
+                || cut.stopReason() == StopReason.COPY_EXHAUSTED
+                || (mayBeVague && cut.stopReason() == StopReason.NO_CALLER);
         if (!isPrefix || !isHonest) {
           fail("%s cut to %d bytes gives%n%s", fixture, length, cut.text());
         }
