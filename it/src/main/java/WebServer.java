@@ -63,8 +63,7 @@ public class WebServer {
           CLIENTS,
           Double.parseDouble(args[0]),
           (Random random) ->
-              fetch(
-                  site.resolve("/squares?rows=" + (10 + random.nextInt(60))).toURL()));
+              fetch(site.resolve("/squares?rows=" + (10 + random.nextInt(60))).toURL()));
     } finally {
       server.stop();
     }

@@ -5,6 +5,7 @@ import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,9 @@ public final class Accuracy {
   }
 
   private void compileLoop() throws InterruptedException {
-    Tool.Recorded recorded = tool.attach(jdk, "CompileLoop", Project.COMPILE_LOOP_INPUT);
+    // Long, because a tool goes on sampling while it is told to stop, after the clock was read.
+    Tool.Recorded recorded =
+        tool.attachFor(Duration.ofSeconds(20), jdk, "CompileLoop", Project.COMPILE_LOOP_INPUT);
     add(
         "CompileLoop, broken or cut in 10,000 (0)",
         100

@@ -31,11 +31,16 @@ enum Tool {
 
   /** Attaches to a workload that has warmed up. */
   Recorded attach(Jdk jdk, String workload, Object... arguments) throws InterruptedException {
+    return attachFor(RECORDING, jdk, workload, arguments);
+  }
+
+  Recorded attachFor(Duration time, Jdk jdk, String workload, Object... arguments)
+      throws InterruptedException {
     try (Running target =
             Workload.start(jdk, List.of(), workload, WORKLOAD_SECONDS, List.of(arguments));
         Profiler profiler = start(target.pid())) {
       Duration before = cpuTime(target);
-      Thread.sleep(RECORDING);
+      Thread.sleep(time);
       Duration used = cpuTime(target).minus(before);
       long samples = profiler.stop();
       return new Recorded(
