@@ -10,7 +10,7 @@ public class Positions {
   static volatile long sink;
 
   static long mix(long x) {
-    return ((x * x + 1) * x + 3) / (x | 1); // mix
+    return ((x * x + 1) / (x | 1) * x + 3) / (x | 3) * x / (x | 5) * x / (x | 7); // mix
   }
 
   static void spin(long end) {

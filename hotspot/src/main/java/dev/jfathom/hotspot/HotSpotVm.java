@@ -51,7 +51,7 @@ public final class HotSpotVm {
           ZGC,
           SHENANDOAH,
           GENERATIONAL_ZGC);
-  private static final String UNLOADED_CLASSES = "java.cls.unloadedClasses";
+
   private static final int MAX_RELEASE_LENGTH = 128;
 
   private final Architecture architecture;
@@ -61,16 +61,12 @@ public final class HotSpotVm {
   private final UnloadWatch unloading;
 
   private HotSpotVm(
-      Architecture architecture,
-      Memory target,
-      MemoryReader memory,
-      VmLayout layout,
-      LongSupplier clock) {
+      Architecture architecture, MemoryReader memory, VmLayout layout, LongSupplier clock) {
     this.architecture = architecture;
     this.memory = memory;
     this.layout = layout;
     flags = layout.flags().find(memory, FLAGS);
-    unloading = new UnloadWatch(target, layout.counters().find(memory, UNLOADED_CLASSES), clock);
+    unloading = new UnloadWatch(memory, layout.counters(), clock);
   }
 
   /**
@@ -83,8 +79,7 @@ public final class HotSpotVm {
   public static Optional<HotSpotVm> open(
       Architecture architecture, Memory target, VmSymbols symbols, LongSupplier clock) {
     MemoryReader memory = new MemoryReader(target, architecture.wordSize());
-    return VmLayout.read(memory, symbols)
-        .map(vm -> new HotSpotVm(architecture, target, memory, vm, clock));
+    return VmLayout.read(memory, symbols).map(vm -> new HotSpotVm(architecture, memory, vm, clock));
   }
 
   /** Such as {@code HotSpot 21.0.10+7}. */

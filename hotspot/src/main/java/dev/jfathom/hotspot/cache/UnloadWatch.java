@@ -1,12 +1,16 @@
 package dev.jfathom.hotspot.cache;
 
 import dev.jfathom.core.memory.Bytes;
-import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.memory.ReadBatch;
+import dev.jfathom.hotspot.layout.CounterLayout;
 import java.util.function.LongSupplier;
 
 /**
- * Follows the VM's count of unloaded classes. A method that is first read after an unloading may
- * have taken the place of the one that an earlier sample points to, and nothing in it tells.
+ * Notices when the VM may have freed methods that were running a moment ago. One that is first read
+ * after that may have taken the place of the one that an earlier sample points to, and nothing in
+ * it tells. That happens when classes are unloaded; and, if an agent can redefine classes, in any
+ * collection of the whole heap. With -XX:-UsePerfData nothing is noticed.
  */
 public final class UnloadWatch {
   /** Two unloadings within this time are taken for a habit of the program. */
@@ -14,55 +18,70 @@ public final class UnloadWatch {
 
   private static final long NEVER = Long.MIN_VALUE / 2;
 
-  private final Memory memory;
-  private final long counterAddress;
+  private final MemoryReader memory;
   private final LongSupplier clock;
-  private final byte[] value = new byte[Long.BYTES];
-  private long count;
-  private long lastNanos = NEVER;
-  private long beforeLastNanos = NEVER;
+  private final ReadBatch batch = new ReadBatch();
+  private final int canRedefine;
+  private final int unloadedClasses;
+  private final int fullCollections;
+  private final int concurrentPauses;
+  private long unloaded;
+  private long collections;
+  private long settledSince = NEVER;
+  private long lastUnloading = NEVER;
+  private long unloadingBeforeLast = NEVER;
 
-  /**
-   * Takes the present count as settled.
-   *
-   * @param memory no cache
-   * @param counterAddress 0 if the VM keeps no count; nothing is noticed then
-   * @param clock the one by which snapshots are timed
-   */
-  public UnloadWatch(Memory memory, long counterAddress, LongSupplier clock) {
+  /** Takes the present counts as settled. The clock is the one by which snapshots are timed. */
+  public UnloadWatch(MemoryReader memory, CounterLayout layout, LongSupplier clock) {
     this.memory = memory;
-    this.counterAddress = counterAddress;
     this.clock = clock;
-    count = readCount();
+    canRedefine = batch.add(layout.canRedefineAddress, 1);
+    unloadedClasses = batch.add(layout.find(memory, "java.cls.unloadedClasses"), Long.BYTES);
+    fullCollections = batch.add(layout.find(memory, "sun.gc.collector.1.invocations"), Long.BYTES);
+    concurrentPauses = batch.add(layout.find(memory, "sun.gc.collector.2.invocations"), Long.BYTES);
+    memory.read(batch);
+    unloaded = value(unloadedClasses);
+    collections = value(fullCollections) + value(concurrentPauses);
   }
 
   /**
-   * Returns whether classes were unloaded since the last call. Samples that were taken since then
-   * are in doubt, so the more often it is called, the fewer are.
+   * Returns whether methods may have been freed since the last call. Samples that were taken since
+   * then are in doubt, so the more often it is called, the fewer are.
    */
   public boolean poll() {
-    long before = count;
-    count = readCount();
-    if (count != before) {
-      beforeLastNanos = lastNanos;
-      lastNanos = clock.getAsLong();
+    memory.read(batch);
+    if (!batch.isComplete(canRedefine)) {
+      return false;
     }
-    return count != before;
+    long collectionsNow = value(fullCollections) + value(concurrentPauses);
+    boolean hasUnloaded = value(unloadedClasses) != unloaded;
+    boolean changed = hasUnloaded || (value(canRedefine) != 0 && collectionsNow != collections);
+    unloaded = value(unloadedClasses);
+    collections = collectionsNow;
+    if (changed) {
+      settledSince = clock.getAsLong();
+    }
+    if (hasUnloaded) {
+      unloadingBeforeLast = lastUnloading;
+      lastUnloading = settledSince;
+    }
+    return changed;
   }
 
   /** Whether classes are unloaded so often that samples should be walked without delay. */
   public boolean isFrequent() {
-    return clock.getAsLong() - beforeLastNanos < HABIT_NANOS;
+    return clock.getAsLong() - unloadingBeforeLast < HABIT_NANOS;
   }
 
   /** What was read before the last poll was at the same address in samples from this time on. */
   long settledSince() {
-    return lastNanos;
+    return settledSince;
   }
 
-  private long readCount() {
-    boolean read =
-        counterAddress != 0 && memory.read(counterAddress, value, 0, Long.BYTES) == Long.BYTES;
-    return read ? Bytes.s64(value, 0) : count;
+  /** 0 for a counter that this VM does not keep. */
+  private long value(int range) {
+    return batch.isComplete(range)
+        ? Bytes.unsigned(batch.data(), batch.offset(range), batch.length(range))
+        : 0;
   }
 }

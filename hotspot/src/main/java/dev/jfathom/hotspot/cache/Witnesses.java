@@ -65,13 +65,14 @@ public final class Witnesses {
 
   /** Checks an object at once, for a caller that is about to cache something made from it. */
   public boolean holdsNow(Witness witness) {
-    if (witness.round != round || witness.pending) {
-      witness.round = round;
-      batch.clear();
-      witness.addRanges(batch);
-      if (readBatch()) {
-        witness.compare(batch, 0);
-      }
+    witness.round = round;
+    batch.clear();
+    witness.addRanges(batch);
+    if (readBatch()) {
+      witness.compare(batch, 0);
+    }
+    if (witness.isStale()) {
+      memory.forget();
     }
     return !witness.isStale();
   }

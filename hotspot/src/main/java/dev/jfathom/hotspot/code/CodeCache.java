@@ -45,14 +45,14 @@ public final class CodeCache {
     return heapOf(pc) != null;
   }
 
-  /** The live blob whose code holds the pc, or null. The caller has it confirmed after the walk. */
+  /** The live blob whose code holds the pc, or null. It is confirmed after the walk. */
   public @Nullable CodeBlob blobAt(long pc) {
     long block = blockAt(pc);
     if (block == 0) {
       return null;
     }
     CodeBlob blob = cache.get(block);
-    if (blob == null || !witnesses.holdsNow(blob.witness())) {
+    if (blob == null || blob.witness().isStale()) {
       int failures = memory.failures();
       blob = read(block);
       if (blob == null || memory.failures() != failures) {
@@ -63,6 +63,7 @@ public final class CodeCache {
       }
       cache.put(block, blob);
     }
+    witnesses.recheck(blob.witness());
     return blob.contains(pc) ? blob : null;
   }
 

@@ -7,6 +7,9 @@ public final class CounterLayout {
   private static final int MAX_COUNTERS = 10_000;
   private static final int MAX_NAME_LENGTH = 64;
 
+  /** Of a bool that is set once an agent may redefine classes. */
+  public final long canRedefineAddress;
+
   private final long startAddress;
   private final Field firstEntry;
   private final Field entryCount;
@@ -15,6 +18,7 @@ public final class CounterLayout {
   private final Field dataOffset;
 
   CounterLayout(VmStructs structs) {
+    canRedefineAddress = structs.address("JvmtiExport::_can_hotswap_or_post_breakpoint");
     startAddress = structs.address("PerfMemory::_start");
     firstEntry = structs.field("PerfDataPrologue::entry_offset");
     entryCount = structs.field("PerfDataPrologue::num_entries");

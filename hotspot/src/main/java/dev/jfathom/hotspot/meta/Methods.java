@@ -46,10 +46,14 @@ public final class Methods {
     return method != null && witnesses.use(method.witness) ? method : null;
   }
 
-  /** The method that is at an address now, for compiled code that keeps it alive. */
+  /** The method that is at an address at this moment, for compiled code that keeps it alive. */
   public @Nullable JavaMethod confirmedAt(long address) {
     JavaMethod method = cache.get(address);
-    return method != null && witnesses.holdsNow(method.witness) ? method : load(address);
+    if (method != null && witnesses.holdsNow(method.witness)) {
+      return method;
+    }
+    method = load(address);
+    return method != null && witnesses.holdsNow(method.witness) ? method : null;
   }
 
   private @Nullable JavaMethod load(long address) {

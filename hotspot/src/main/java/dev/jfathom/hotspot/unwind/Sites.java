@@ -75,7 +75,7 @@ final class Sites {
       return null;
     }
     if (blob != null && site != null) {
-      witnesses.recheck(blob.witness());
+
       table[slot + 1] = table[slot];
       table[slot] = new Entry(pc, blob.witness(), site);
       return witnesses.use(blob.witness()) ? site : null;

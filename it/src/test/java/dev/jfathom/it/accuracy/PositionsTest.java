@@ -19,9 +19,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Frames have the right tier and line. */
 class PositionsTest {
-  private static final List<String> EXACT =
-      List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
-
   /** The flag, and the suffixes that it gives the loop and the method in it. */
   static Stream<Arguments> tiers() {
     return Jdk.all().stream()
@@ -65,7 +62,7 @@ class PositionsTest {
   }
 
   private static Profiled record(Jdk jdk, String flag, Object... options) {
-    List<String> flags = Stream.concat(EXACT.stream(), Stream.of(flag)).toList();
+    List<String> flags = Stream.concat(Profiled.EXACT.stream(), Stream.of(flag)).toList();
     try (Running target = Workload.start(jdk, flags, "Positions", 600)) {
       return Profiled.attach(target, "-d", "300ms", "-i", "500us", List.of(options));
     }

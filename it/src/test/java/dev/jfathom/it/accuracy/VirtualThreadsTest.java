@@ -90,7 +90,8 @@ class VirtualThreadsTest {
   }
 
   private static Profiled record(Jdk jdk, String flags, Object... options) {
-    try (Running target = Workload.start(jdk, List.of(flags.split(" ")), "Virtual", 600)) {
+    List<String> all = List.of((String.join(" ", Profiled.EXACT) + " " + flags).split(" "));
+    try (Running target = Workload.start(jdk, all, "Virtual", 600)) {
       return Profiled.attach(target, "-d", 1, "-i", "2ms", List.of(options));
     }
   }
