@@ -4,6 +4,7 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.arch.Registers;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where a walk stands: what an unwinder reads, and where it puts its findings. */
@@ -92,12 +93,17 @@ public final class Cursor {
 
   /** Fills in the caller by the first rule that gives a plausible one; null if there is one. */
   public @Nullable StopReason followFirstPlausible(CallerRule[] rules) {
+    return followFirstPlausible(rules, pc -> true);
+  }
+
+  /** The same, for code that can be called only from return addresses that pass a test. */
+  public @Nullable StopReason followFirstPlausible(CallerRule[] rules, LongPredicate mayCall) {
     StopReason failure = StopReason.NO_CALLER;
     for (CallerRule rule : rules) {
       StopReason reason = follow(rule);
       if (reason != null) {
         failure = reason;
-      } else if (callerIsPlausible()) {
+      } else if (mayCall.test(caller.pc()) && callerIsPlausible()) {
         return null;
       }
     }

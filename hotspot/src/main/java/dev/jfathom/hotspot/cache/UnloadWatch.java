@@ -26,7 +26,8 @@ public final class UnloadWatch {
   private final int fullCollections;
   private final int concurrentPauses;
   private long unloaded;
-  private long collections;
+  private long full;
+  private long pauses;
   private long settledSince = NEVER;
   private long lastUnloading = NEVER;
   private long unloadingBeforeLast = NEVER;
@@ -40,8 +41,7 @@ public final class UnloadWatch {
     fullCollections = batch.add(layout.find(memory, "sun.gc.collector.1.invocations"), Long.BYTES);
     concurrentPauses = batch.add(layout.find(memory, "sun.gc.collector.2.invocations"), Long.BYTES);
     memory.read(batch);
-    unloaded = value(unloadedClasses);
-    collections = value(fullCollections) + value(concurrentPauses);
+    remember();
   }
 
   /**
@@ -53,15 +53,16 @@ public final class UnloadWatch {
     if (!batch.isComplete(canRedefine)) {
       return false;
     }
-    long collectionsNow = value(fullCollections) + value(concurrentPauses);
-    boolean hasUnloaded = value(unloadedClasses) != unloaded;
-    boolean changed = hasUnloaded || (value(canRedefine) != 0 && collectionsNow != collections);
-    unloaded = value(unloadedClasses);
-    collections = collectionsNow;
+    boolean redefines = value(canRedefine) != 0;
+    boolean freed =
+        value(unloadedClasses) != unloaded || (redefines && value(fullCollections) != full);
+    // These come in pairs with every concurrent cycle, so they are no sign of a habit.
+    boolean changed = freed || (redefines && value(concurrentPauses) != pauses);
+    remember();
     if (changed) {
       settledSince = clock.getAsLong();
     }
-    if (hasUnloaded) {
+    if (freed) {
       unloadingBeforeLast = lastUnloading;
       lastUnloading = settledSince;
     }
@@ -76,6 +77,12 @@ public final class UnloadWatch {
   /** What was read before the last poll was at the same address in samples from this time on. */
   long settledSince() {
     return settledSince;
+  }
+
+  private void remember() {
+    unloaded = value(unloadedClasses);
+    full = value(fullCollections);
+    pauses = value(concurrentPauses);
   }
 
   /** 0 for a counter that this VM does not keep. */

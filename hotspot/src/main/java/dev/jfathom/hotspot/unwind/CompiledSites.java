@@ -9,6 +9,7 @@ import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.NMethod;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * From any other pc the code is traced to such a call or to the method's exit, which covers
  * prologues, epilogues, and the temporaries that intrinsics and barriers push.
  */
-record CompiledSites(Tracing tracing, FrameTable frames) {
+record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerated) {
   /** Most traces end within twenty instructions, but an unrolled loop may have no call. */
   private static final int BUDGET = 4000;
 
@@ -39,7 +40,8 @@ record CompiledSites(Tracing tracing, FrameTable frames) {
         isFrameMissing(blob, rules.getFirst())
             ? nmethod.frameAt(frames, JavaMethod.NO_BYTECODE)
             : nmethod.framesAt(frames, isReturnAddress ? pc - 1 : pc);
-    return ids == null ? null : new RuleSite(ids, rules);
+    // C code calls Java only through a stub, so a return address into it is a dead one.
+    return ids == null ? null : new RuleSite(ids, rules, isGenerated);
   }
 
   private List<CallerRule> trace(CodeBlob blob, NMethod nmethod, long pc) {

@@ -4,6 +4,7 @@ import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.StopReason;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A pc whose rules come from tracing. They are tried in order until one gives a caller. */
@@ -12,8 +13,14 @@ final class RuleSite implements Site {
 
   private final int[] frames;
   private final CallerRule[] rules;
+  private final LongPredicate mayCall;
 
   RuleSite(int[] frames, List<CallerRule> rules) {
+    this(frames, rules, pc -> true);
+  }
+
+  RuleSite(int[] frames, List<CallerRule> rules, LongPredicate mayCall) {
+    this.mayCall = mayCall;
     this.frames = frames;
     this.rules = rules.toArray(CallerRule[]::new);
   }
@@ -21,6 +28,6 @@ final class RuleSite implements Site {
   @Override
   public @Nullable StopReason step(Cursor cursor) {
     cursor.report(frames);
-    return cursor.followFirstPlausible(rules);
+    return cursor.followFirstPlausible(rules, mayCall);
   }
 }

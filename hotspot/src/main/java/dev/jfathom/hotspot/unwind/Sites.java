@@ -52,7 +52,7 @@ final class Sites {
     this.endAtJavaRoot = endAtJavaRoot;
     interpreterSites = new InterpreterSites(tracing, methods, frames);
     continuationSites = new ContinuationSites(tracing, frames, this, endAtJavaRoot);
-    compiledSites = new CompiledSites(tracing, frames);
+    compiledSites = new CompiledSites(tracing, frames, codeCache::contains);
     stubSites = new StubSites(tracing, stubNames, codeCache, frames);
   }
 

@@ -18,11 +18,13 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Code and classes that die under us get their true names or a mark, never a successor's. */
+@Isolated
 class ChurnTest {
   private static final String CHURNED = "(Red|Green|Blue)_\\d+\\.(applyAsLong|work_\\d+)";
   private static final Pattern TRUTH =

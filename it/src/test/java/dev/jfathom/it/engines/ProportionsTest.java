@@ -10,10 +10,12 @@ import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Samples follow CPU time, between threads and between the phases of one. */
+@Isolated
 class ProportionsTest {
   private static final List<String> PARTS =
       List.of("deep", "shallow", "deepPhase", "shallowPhase", "burstStart", "burstEnd");
