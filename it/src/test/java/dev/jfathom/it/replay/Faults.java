@@ -79,7 +79,7 @@ final class Faults {
   /** Junk that is close to the truth gets furthest past the checks. */
   private long changed(long value, long otherWord) {
     return switch (random.nextInt(6)) {
-      case 0 -> value ^ (anyBits() & 0xffL) << Byte.SIZE * random.nextInt(Long.BYTES);
+      case 0 -> value ^ ((anyBits() & 0xffL) << (Byte.SIZE * random.nextInt(Long.BYTES)));
       case 1 -> value + random.nextInt(-NEAR, NEAR);
       case 2 -> value + (long) Long.BYTES * random.nextInt(-NEAR, NEAR);
       case 3 -> random.nextBoolean() ? 0 : Long.MAX_VALUE + random.nextInt(-NEAR, NEAR);
