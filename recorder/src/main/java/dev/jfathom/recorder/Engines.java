@@ -13,7 +13,6 @@ import dev.jfathom.recorder.capture.SampleSink;
 import dev.jfathom.recorder.stop.MixedEngine;
 import dev.jfathom.recorder.stop.StopEngine;
 import java.time.Duration;
-import java.util.function.Function;
 
 /** Opens the engine that the options ask for. */
 public final class Engines {
@@ -58,10 +57,7 @@ public final class Engines {
       }
     }
     Duration period = Duration.ofNanos(clock.periodNanos());
-    Function<SampleSink, Engine> perf = merger -> perf(clock, merger);
-    return pid == LAUNCH
-        ? MixedEngine.forLaunch(period, sink, perf)
-        : MixedEngine.attach(pid, period, sink, perf);
+    return new MixedEngine(pid == LAUNCH, period, sink, merger -> perf(clock, merger));
   }
 
   private Engine perf(TaskClock clock, SampleSink receiver) {

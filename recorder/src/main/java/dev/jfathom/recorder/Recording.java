@@ -29,6 +29,10 @@ public final class Recording implements AutoCloseable {
   private static final long DRAIN_NANOS = 20_000_000;
 
   private static final long URGENT_DRAIN_NANOS = 1_000_000;
+
+  /** Drains are urgent at first, so that a thread that needs holding is soon known. */
+  private static final long OPENING_NANOS = 100_000_000;
+
   private static final long PROGRESS_NANOS = 250_000_000;
 
   private final Subject subject;
@@ -199,6 +203,7 @@ public final class Recording implements AutoCloseable {
       engine.drain();
       boolean urgent = collector.poll();
       long elapsed = System.nanoTime() - start;
+      urgent |= elapsed < OPENING_NANOS;
       if (stopped || elapsed >= limitNanos || subject.hasExited()) {
         return;
       }

@@ -22,6 +22,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DeepTest {
   private static final String COMPILED = "-Xmixed";
   private static final String INTERPRETED = "-Xint";
+  private static final String TOO_DEEP = "[incomplete: stack deeper than the copy]";
+
+  /** Perf's samples before the handover are marked, and at most 1% of a recording this long. */
+  private static final int LONG_RECORDING = 500;
 
   /** With -Ddeep.matrix=true, every case runs on every JDK. */
   static Stream<Arguments> cases() {
@@ -41,7 +45,7 @@ class DeepTest {
 
   @ParameterizedTest(name = "{0}, {1} frames, {2}")
   @MethodSource("cases")
-  void stacksAreExactFromTheFirstSample(Jdk jdk, int depth, String mode) {
+  void stacksAreExactAfterTheHandover(Jdk jdk, int depth, String mode) {
     try (Running target = Workload.start(jdk, List.of(mode), "Deep", 600, depth)) {
       assertExact(Collapsed.parse(record(target, "auto").stdout()), depth);
     }
@@ -55,7 +59,7 @@ class DeepTest {
       Result auto = record(target, "auto");
 
       assertThat(perf.stderr()).contains(" perf engine").doesNotContain("hold");
-      assertThat(roots(perf)).containsOnly("[incomplete: stack deeper than the copy]");
+      assertThat(roots(perf)).containsOnly(TOO_DEEP);
       assertThat(auto.stderr()).contains("perf and stop engine", "The longest hold took");
       assertExact(Collapsed.parse(auto.stdout()), 65_536);
     }
@@ -89,9 +93,11 @@ class DeepTest {
     truth.add("Deep.spin");
     Collapsed diving = diving(all);
     long exact = diving.where(s -> Collections.indexOfSubList(s.frames(), truth) == 0).total();
+    long early = diving.where(stack -> stack.root().equals(TOO_DEEP)).total();
 
-    assertThat(diving.total()).isPositive();
-    assertThat(diving.total() - exact)
+    assertThat(exact).isPositive();
+    assertThat(early).isLessThanOrEqualTo(Math.max(diving.total(), LONG_RECORDING) / 100);
+    assertThat(diving.total() - early - exact)
         .as("inexact among %d", diving.total())
         .isLessThanOrEqualTo(Math.ceilDiv(diving.total(), 100));
   }

@@ -34,7 +34,6 @@ final class Handover {
   private final IntObjectHashMap<WatchedProcess> processes = new IntObjectHashMap<>();
   private final List<Span> open = new ArrayList<>();
   private final boolean launched;
-  private boolean started;
 
   Handover(Sampler sampler, boolean launched) {
     this.sampler = sampler;
@@ -69,16 +68,10 @@ final class Handover {
       return;
     }
     span.owned = sampler.newThread(process, tid);
+    span.owned.startNow();
+    span.from = System.nanoTime();
     open.add(span);
-    if (started) {
-      begin(span);
-    }
-  }
-
-  /** Begins the spans of the threads that were found in need before the recording. */
-  void start() {
-    started = true;
-    open.forEach(this::begin);
+    sampler.watch(span.owned);
   }
 
   /** Gives threads back to perf. Call it when all samples from before this time have been seen. */
@@ -104,22 +97,13 @@ final class Handover {
     }
   }
 
-  WatchedProcess process(int pid) {
+  private WatchedProcess process(int pid) {
     WatchedProcess process = processes.get(pid);
     if (process == null) {
       process = new WatchedProcess(pid, launched);
       processes.put(pid, process);
     }
     return process;
-  }
-
-  private void begin(Span span) {
-    if (span.owned != null) {
-      span.owned.startNow();
-      span.from = System.nanoTime();
-      span.lastNeeded = span.from;
-      sampler.watch(span.owned);
-    }
   }
 
   private void end(Span span) {

@@ -15,41 +15,18 @@ public final class MixedEngine implements Engine {
   private final Merger merger;
   private final Engine perf;
 
-  private MixedEngine(Sampler sampler, Handover handover, Merger merger, Engine perf) {
-    this.sampler = sampler;
-    this.handover = handover;
-    this.merger = merger;
-    this.perf = perf;
-  }
-
   /**
-   * For a running process. Each thread that is running is held once now, so that one that needs
-   * holding is owned from the first sample on.
+   * Holds no thread until perf has shown the need.
    *
+   * @param launch whether the target is a command that is about to start; {@link #launched} follows
    * @param openPerf gives an engine of this period that writes to the given sink
    */
-  public static MixedEngine attach(
-      int pid, Duration period, HeldSampleSink sink, Function<SampleSink, Engine> openPerf) {
-    Sampler sampler = new Sampler(period.toNanos(), sink);
-    Handover handover = new Handover(sampler, false);
-    Merger merger = new Merger(sink, sampler.queue, handover);
-    try {
-      sampler.glanceAt(handover.process(pid));
-      merger.finishBatch();
-      return new MixedEngine(sampler, handover, merger, openPerf.apply(merger));
-    } catch (RuntimeException failure) {
-      sampler.stop();
-      throw failure;
-    }
-  }
-
-  /** For a command that is about to start; {@link #launched} follows. */
-  public static MixedEngine forLaunch(
-      Duration period, HeldSampleSink sink, Function<SampleSink, Engine> openPerf) {
-    Sampler sampler = new Sampler(period.toNanos(), sink);
-    Handover handover = new Handover(sampler, true);
-    Merger merger = new Merger(sink, sampler.queue, handover);
-    return new MixedEngine(sampler, handover, merger, openPerf.apply(merger));
+  public MixedEngine(
+      boolean launch, Duration period, HeldSampleSink sink, Function<SampleSink, Engine> openPerf) {
+    sampler = new Sampler(period.toNanos(), sink);
+    handover = new Handover(sampler, launch);
+    merger = new Merger(sink, sampler.queue, handover);
+    perf = openPerf.apply(merger);
   }
 
   @Override
@@ -74,7 +51,6 @@ public final class MixedEngine implements Engine {
 
   @Override
   public void start() {
-    handover.start();
     perf.start();
   }
 

@@ -32,8 +32,6 @@ final class Sampler {
   /** A look stands for no more, since a longer gap means that we were suspended. */
   private static final long MAX_LATENESS_NANOS = 200_000_000;
 
-  private static final int MAX_GLANCES = 64;
-
   final HeldQueue queue = new HeldQueue();
 
   private final long periodNanos;
@@ -73,24 +71,6 @@ final class Sampler {
       censuses.add(census);
       running.forEach(poll);
     });
-  }
-
-  /** Queues a snapshot, which counts for nothing, of each thread that is running now. */
-  void glanceAt(WatchedProcess process) {
-    CompletableFuture<Boolean> done = new CompletableFuture<>();
-    request(() -> {
-      int[] tids = process.files.threads();
-      for (int i = 0, taken = 0; i < tids.length && taken < MAX_GLANCES; i++) {
-        WatchedThread watched = newThread(process, tids[i]);
-        if (!process.mustSpare(watched.tid) && watched.gauge.readRunnable()) {
-          take(watched, 0);
-          taken++;
-        }
-        watched.gauge.close();
-      }
-      done.complete(true);
-    });
-    await(done);
   }
 
   /** Names the launched command, before any of its threads is watched. */
