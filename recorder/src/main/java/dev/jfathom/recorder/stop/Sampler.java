@@ -83,10 +83,11 @@ final class Sampler {
     ended.getNow(true);
   }
 
-  /** Returns once no thread is held. */
-  void stop() {
-    if (!stopped && thread.isAlive()) {
-      stopped = true;
+  /** Final. Waits for a hold that is under way, unless that outlasts our patience. */
+  synchronized void stop() {
+    boolean running = !stopped && thread.isAlive();
+    stopped = true;
+    if (running) {
       LockSupport.unpark(thread);
       await(ended.exceptionally(_ -> true));
     }
@@ -105,7 +106,10 @@ final class Sampler {
     done.completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
   }
 
-  private void request(Runnable request) {
+  private synchronized void request(Runnable request) {
+    if (stopped) {
+      return;
+    }
     requests.add(request);
     if (thread.getState() == Thread.State.NEW) {
       thread.start();
