@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One recording of one target. Any thread may stop it, signal its command or close it. */
 public final class Recording implements AutoCloseable {
@@ -46,6 +47,7 @@ public final class Recording implements AutoCloseable {
 
   private volatile boolean stopped;
   private boolean finished;
+  private @Nullable Throwable failure;
 
   private Recording(
       Subject subject,
@@ -118,7 +120,8 @@ public final class Recording implements AutoCloseable {
 
   /**
    * Records, once, until the duration ends, the target exits or {@link #stop} is called. A launched
-   * command that has not exited runs on, no longer sampled.
+   * command that has not exited runs on, no longer sampled. An unexpected failure also ends the
+   * recording, and the profile has a note of it.
    *
    * @param progress called on this thread a few times a second
    */
@@ -172,16 +175,19 @@ public final class Recording implements AutoCloseable {
     long start = subject.begin();
     engine.start();
     collector.begin(pid(), start);
-    drainUntilDone(start, progress);
+    survive(() -> drainUntilDone(start, progress));
     engine.stop();
     Duration duration = Duration.ofNanos(System.nanoTime() - start);
     Instant startTime = Instant.now().minus(duration);
     // The target runs on during the last drain, so its clocks are read first.
     CpuUse cpu = subject.cpuUse(engine.descendants());
-    engine.drain();
-    addUnsampled(cpu);
+    survive(engine::drain);
+    survive(() -> addUnsampled(cpu));
     List<String> notes = new ArrayList<>(engine.notes());
     notes.addAll(collector.notes());
+    if (failure != null) {
+      notes.addFirst("The recording was cut short by a failure in jfathom: " + failure + ".");
+    }
     return collector.finish(
         new RecordingInfo(
             pid(),
@@ -195,6 +201,17 @@ public final class Recording implements AutoCloseable {
             engine.lost(),
             Duration.ofNanos(cpu.nanos()),
             notes));
+  }
+
+  /** A bug or a full heap must not cost the samples so far. No step runs after one has failed. */
+  private void survive(Runnable step) {
+    try {
+      if (failure == null) {
+        step.run();
+      }
+    } catch (RuntimeException | OutOfMemoryError unexpected) {
+      failure = unexpected;
+    }
   }
 
   private void drainUntilDone(long start, Consumer<Progress> progress) {

@@ -59,6 +59,22 @@ class RecordingTest {
   }
 
   @Test
+  void aFailureEndsTheRecordingAndKeepsItsSamples() throws Exception {
+    try (Workload target = Workload.start("marked");
+        Recording recording = Recording.attach(target.pid(), UNTIL_STOPPED)) {
+      Profile profile =
+          recording.run(progress -> {
+            if (progress.samples() >= 20) {
+              throw new OutOfMemoryError("no room");
+            }
+          });
+
+      assertThat(profile.samples().size()).isGreaterThanOrEqualTo(20);
+      assertThat(profile.info().notes().getFirst()).contains("cut short", "no room");
+    }
+  }
+
+  @Test
   void showsThreadsTooShortToSampleAsUnsampled() throws Exception {
     RecordingOptions options = options(Duration.ofMillis(10), Duration.ofMillis(1500));
     try (Workload target = Workload.start("brief");

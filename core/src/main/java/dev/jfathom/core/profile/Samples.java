@@ -24,7 +24,8 @@ public final class Samples {
   }
 
   public int size() {
-    return times.size();
+    // The last column to be filled, so that a row that ran out of memory does not count.
+    return counts.size();
   }
 
   public long timeNanos(int row) {

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an engine drained while its sink is slow. A sink can stall for a second as it first loads
@@ -23,6 +24,7 @@ public final class BufferedEngine implements Engine {
   private final Queue<BacklogChunk> batch = new ArrayDeque<>();
   private volatile boolean driverWaits;
   private volatile boolean running;
+  private volatile @Nullable Throwable standInFailure;
 
   /** The engine's own sink must be the backlog. */
   public BufferedEngine(Engine engine, Backlog backlog, SampleSink sink) {
@@ -41,7 +43,11 @@ public final class BufferedEngine implements Engine {
   public void start() {
     synchronized (backlog) {
       running = true;
-      Thread.ofPlatform().name("jfathom-drain").daemon().start(this::standIn);
+      Thread.ofPlatform()
+          .name("jfathom-drain")
+          .daemon()
+          .uncaughtExceptionHandler((_, failure) -> standInFailure = failure)
+          .start(this::standIn);
       engine.start();
     }
   }
@@ -73,6 +79,10 @@ public final class BufferedEngine implements Engine {
       synchronized (backlog) {
         backlog.recycle(chunk);
       }
+    }
+    Throwable failure = standInFailure;
+    if (failure != null) {
+      throw new IllegalStateException("draining failed: " + failure, failure);
     }
   }
 

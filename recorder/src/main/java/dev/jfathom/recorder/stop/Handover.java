@@ -56,7 +56,7 @@ final class Handover {
     }
     long now = System.nanoTime();
     span.lastNeeded = now;
-    if (span.owned != null || now - span.notBefore < 0) {
+    if (span.owned != null || now - span.notBefore < 0 || sampler.failure() != null) {
       return;
     }
     span.patience = Math.min(2 * span.patience, MAX_PATIENCE_NANOS);
@@ -81,7 +81,7 @@ final class Handover {
       if (span.owned != null && span.owned.refused) {
         span.notBefore = seenUntil + span.patience;
         end(span);
-      } else if (seenUntil - span.lastNeeded > span.patience) {
+      } else if (seenUntil - span.lastNeeded > span.patience || sampler.failure() != null) {
         end(span);
       }
     }

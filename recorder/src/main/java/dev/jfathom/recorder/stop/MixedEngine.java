@@ -61,7 +61,6 @@ public final class MixedEngine implements Engine {
 
   @Override
   public void drain() {
-    sampler.checkHealth();
     long now = System.nanoTime();
     perf.drain();
     merger.finishBatch();
@@ -100,6 +99,10 @@ public final class MixedEngine implements Engine {
     }
     for (String obstacle : sampler.obstacles()) {
       notes.add("Some stacks are incomplete, as their threads were not held: " + obstacle + ".");
+    }
+    Throwable failure = sampler.failure();
+    if (failure != null) {
+      notes.add("Holding threads failed, and perf took all later samples: " + failure + ".");
     }
     return notes;
   }

@@ -14,6 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one thread that holds others. At random moments, a period apart on average, it looks at the
@@ -45,6 +46,7 @@ final class Sampler {
   private final List<WatchedThread> polled = new ArrayList<>();
   private final Consumer<WatchedThread> poll = this::poll;
   private volatile boolean stopped;
+  private volatile @Nullable Throwable failure;
 
   Sampler(long periodNanos, HeldSampleSink sink) {
     this.periodNanos = periodNanos;
@@ -78,9 +80,9 @@ final class Sampler {
     holder.leaveUnreaped(pid);
   }
 
-  /** Throws what has ended the sampler's thread, if anything has. */
-  void checkHealth() {
-    ended.getNow(true);
+  /** What has ended the sampler's thread, if anything has. */
+  @Nullable Throwable failure() {
+    return failure;
   }
 
   /** Final. Waits for a hold that is under way, unless that outlasts our patience. */
@@ -89,7 +91,7 @@ final class Sampler {
     stopped = true;
     if (running) {
       LockSupport.unpark(thread);
-      await(ended.exceptionally(_ -> true));
+      ended.completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
     }
   }
 
@@ -100,10 +102,6 @@ final class Sampler {
   /** Why some threads could not be held. */
   Set<String> obstacles() {
     return obstacles;
-  }
-
-  private static void await(CompletableFuture<Boolean> done) {
-    done.completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
   }
 
   private synchronized void request(Runnable request) {
@@ -122,11 +120,11 @@ final class Sampler {
       // A look that waits for a CPU comes when another thread yields one, not at a random moment.
       Scheduling.wakePromptly();
       lookUntilStopped();
-      ended.complete(true);
-    } catch (RuntimeException | Error failure) {
-      ended.completeExceptionally(failure);
+    } catch (RuntimeException | Error unexpected) {
+      failure = unexpected;
     } finally {
       polled.forEach(watched -> watched.gauge.close());
+      ended.complete(true);
     }
   }
 

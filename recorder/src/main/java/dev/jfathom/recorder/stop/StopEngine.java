@@ -99,7 +99,7 @@ public final class StopEngine implements Engine {
 
   @Override
   public void drain() {
-    sampler.checkHealth();
+    Throwable failure = sampler.failure();
     sampler.queue.moveTo(batch);
     if (launched) {
       news.findChildren(child -> sampler.watchAll(new WatchedProcess(child, true), false));
@@ -117,6 +117,9 @@ public final class StopEngine implements Engine {
       sampler.queue.recycle(sample);
     }
     sampler.queue.reportExits(sink);
+    if (failure != null) {
+      throw new IllegalStateException("holding threads failed: " + failure, failure);
+    }
   }
 
   @Override
