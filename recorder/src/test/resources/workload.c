@@ -1,6 +1,7 @@
 // A target for the capture tests. It prints a line when it is ready, and exits when its input ends.
 //
 //   workload idle N       N threads that sleep; each byte of input starts a thread that spins
+//   workload napping N    N threads that wake every 5 ms
 //   workload marked       a thread spins with known registers and a known word on its stack
 //   workload brief        threads of 1 ms, one after another
 //   workload kernel       a thread spends its time in the kernel
@@ -40,6 +41,10 @@ static void burn(long millis) {
 
 static void *idle(void *unused) {
   for (;;) pause();
+}
+
+static void *nap(void *unused) {
+  for (;;) usleep(5000);
 }
 
 static void *spin(void *unused) {
@@ -102,7 +107,7 @@ int main(int count, char **arguments) {
 
   // Under Yama, a profiler that is not our ancestor needs leave.
   prctl(PR_SET_PTRACER, getppid());
-  for (int i = 0; i < number; i++) start(idle);
+  for (int i = 0; i < number; i++) start(strcmp(mode, "napping") ? idle : nap);
   if (!strcmp(mode, "marked")) start(marked);
   if (!strcmp(mode, "brief")) start(brief);
   if (!strcmp(mode, "kernel")) start(kernel);

@@ -60,7 +60,11 @@ final class AttachedSubject implements Subject {
   private void readStat() {
     nextStat = System.nanoTime() + STAT_NANOS;
     Stat stat = process.stat().orElse(null);
-    if (stat == null || stat.startNanos() != birth) {
+    if (stat == null) {
+      // We may only be out of descriptors. The clock needs none, and tells of an exit.
+      return;
+    }
+    if (stat.startNanos() != birth) {
       exited = true;
     } else {
       exited |= stat.hasExited();

@@ -69,6 +69,16 @@ class FewerRightsTest {
     }
   }
 
+  @Test
+  void holdsMoreThreadsThanItHasDescriptorsFor() throws Exception {
+    Machine.needsTool("prlimit");
+    List<String> limited =
+        join(List.of("prlimit", "--nofile=96"), Workload.command("deny", PERF_EVENT_OPEN));
+    try (Workload target = Workload.start("napping", "60")) {
+      assertThat(recordUnder(limited, target)).contains("by holding a thread", "wholeDuration=true");
+    }
+  }
+
   private static String recordUnder(List<String> wrapper, Workload target) throws IOException {
     List<String> command = join(wrapper, Workload.java(Outcome.class, "" + target.pid()));
     Process profiler = new ProcessBuilder(command).redirectErrorStream(true).start();

@@ -11,6 +11,8 @@ import java.util.TreeMap;
 
 /** How a profile accounts for its target's CPU time. */
 record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String> notes) {
+  private static final Duration DURATION = Duration.ofMillis(500);
+
   static Outcome of(Profile profile) {
     StackTable stacks = profile.stacks();
     long sampled = 0;
@@ -34,9 +36,11 @@ record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String>
   /** Records a pid and prints the outcome, for tests that need a profiler with fewer rights. */
   static void main(String[] arguments) {
     RecordingOptions options =
-        new RecordingOptions(Duration.ofMillis(2), Duration.ofMillis(500), false, false);
+        new RecordingOptions(Duration.ofMillis(2), DURATION, false, false);
     try (Recording recording = Recording.attach(Integer.parseInt(arguments[0]), options)) {
-      System.out.println(of(recording.run(_ -> {})));
+      Profile profile = recording.run(_ -> {});
+      boolean whole = profile.info().duration().compareTo(DURATION) >= 0;
+      System.out.println(of(profile) + " wholeDuration=" + whole);
     } catch (SetupException refusal) {
       System.out.println(refusal.getMessage());
     }

@@ -65,6 +65,10 @@ final class Census {
 
   private void scan(Consumer<WatchedThread> running) {
     int[] tids = process.files.threads();
+    if (tids.length == 0 && CpuClock.nanos(process.pid()) != CpuClock.GONE) {
+      // The listing failed, as it does when we are out of descriptors.
+      return;
+    }
     IntHashSet alive = IntHashSet.from(tids);
     for (int tid : threads.keys().toArray()) {
       if (!alive.contains(tid)) {

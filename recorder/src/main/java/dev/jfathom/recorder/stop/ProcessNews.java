@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.recorder.capture.SampleSink;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +64,7 @@ final class ProcessNews {
       String program = member.files.programStamp();
       if (!program.isEmpty()) {
         report(member, program);
-      } else if (member.files.stat().isEmpty()) {
+      } else if (CpuClock.nanos(member.files.pid()) == CpuClock.GONE) {
         family.remove(i);
       }
     }

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.stop;
 
 import dev.jfathom.linux.process.Scheduling;
+import dev.jfathom.recorder.capture.Budget;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -33,6 +34,9 @@ final class Sampler {
   /** A look stands for no more, since a longer gap means that we were suspended. */
   private static final long MAX_LATENESS_NANOS = 200_000_000;
 
+  /** A gauge takes two, and as many again are left for perf and the rest of the process. */
+  private static final int DESCRIPTORS_PER_OPEN_GAUGE = 4;
+
   final HeldQueue queue = new HeldQueue();
 
   private final long periodNanos;
@@ -45,6 +49,7 @@ final class Sampler {
   private final List<Census> censuses = new ArrayList<>();
   private final List<WatchedThread> polled = new ArrayList<>();
   private final Consumer<WatchedThread> poll = this::poll;
+  private int maxOpenGauges;
   private volatile boolean stopped;
   private volatile @Nullable Throwable failure;
 
@@ -130,6 +135,7 @@ final class Sampler {
 
   private void lookUntilStopped() {
     long meanGap = Math.max(periodNanos, MIN_GAP_NANOS);
+    maxOpenGauges = Budget.available().descriptors() / DESCRIPTORS_PER_OPEN_GAUGE;
     long last = System.nanoTime();
     long next = last;
     while (!stopped) {
@@ -167,6 +173,9 @@ final class Sampler {
         polled.remove(i);
       } else if (watched.gauge.readRunnable()) {
         longestCopy = Math.max(longestCopy, sample(watched, gapNanos));
+      }
+      if (i >= maxOpenGauges) {
+        watched.gauge.close();
       }
     }
     for (int i = censuses.size() - 1; i >= 0; i--) {
