@@ -12,6 +12,12 @@ final class HeldQueue {
   /** With this much waiting no thread is held. Its CPU time goes to its later samples. */
   private static final long MAX_WAITING_BYTES = 24 << 20;
 
+  /** The buffers that any sample has, and so the least that one is charged. */
+  private static final long SMALL_SAMPLE = 64 << 10;
+
+  /** Large buffers may be mostly empty. With this much in them, only small samples are taken. */
+  private static final long MAX_WAITING_CAPACITY = 2 * MAX_WAITING_BYTES;
+
   /** Enough for a sink that keeps up, so that then nothing is allocated. */
   private static final long MAX_SPARE_BYTES = 16 << 20;
 
@@ -22,30 +28,43 @@ final class HeldQueue {
   private final LongArrayList exits = new LongArrayList();
 
   private long waitingBytes;
+  private long waitingCapacity;
   private long spareBytes;
 
-  /** A sample to fill, and then to add or recycle; null while the sink is too far behind. */
-  synchronized @Nullable HeldSample borrow() {
-    if (waitingBytes >= MAX_WAITING_BYTES) {
+  /**
+   * A sample to fill, and then to add or give back; null while the sink is too far behind.
+   *
+   * @param room what its buffers are expected to need
+   */
+  synchronized @Nullable HeldSample borrow(long room) {
+    if (waitingBytes >= MAX_WAITING_BYTES
+        || (room > SMALL_SAMPLE && waitingCapacity >= MAX_WAITING_CAPACITY)) {
       return null;
     }
-    HeldSample sample = spare.isEmpty() ? new HeldSample() : spare.pop();
-    spareBytes -= sample.charge;
-    sample.charge = 0;
-    return sample;
+    if (spare.isEmpty()) {
+      return new HeldSample();
+    }
+    spareBytes -= spare.element().capacity();
+    return spare.pop();
   }
 
   synchronized void add(HeldSample sample) {
-    sample.charge = sample.size();
-    waitingBytes += sample.charge;
+    waitingBytes += charge(sample);
+    waitingCapacity += sample.capacity();
     waiting.add(sample);
   }
 
+  /** For a sample that was added, and that the sink has seen. */
   synchronized void recycle(HeldSample sample) {
-    waitingBytes -= sample.charge;
+    waitingBytes -= charge(sample);
+    waitingCapacity -= sample.capacity();
+    giveBack(sample);
+  }
+
+  /** For a sample that was not added. */
+  synchronized void giveBack(HeldSample sample) {
     if (spareBytes < MAX_SPARE_BYTES) {
-      sample.charge = sample.size();
-      spareBytes += sample.charge;
+      spareBytes += sample.capacity();
       spare.push(sample);
     }
   }
@@ -66,5 +85,9 @@ final class HeldQueue {
       long exit = exits.removeLast();
       sink.threadExited((int) (exit >> Integer.SIZE), (int) exit);
     }
+  }
+
+  private static long charge(HeldSample sample) {
+    return Math.max(SMALL_SAMPLE, sample.usedBytes());
   }
 }

@@ -12,10 +12,15 @@ final class HeldSample {
   /** The thread's kernel name if that has changed, else empty. */
   String newName = "";
 
-  /** The bytes that its queue has on its books for it. */
-  long charge;
+  int stackSize() {
+    return (int) (snapshot.stackEnd() - snapshot.stackStart());
+  }
 
-  long size() {
+  long usedBytes() {
+    return (long) stackSize() + snapshot.saved().size();
+  }
+
+  long capacity() {
     return (long) snapshot.stackCapacity() + snapshot.saved().bytes().length;
   }
 }

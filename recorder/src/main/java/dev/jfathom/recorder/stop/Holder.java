@@ -14,7 +14,10 @@ final class Holder {
 
   private static final int FIRST_CAPACITY = 32 << 10;
   private static final int HEADROOM_DIVISOR = 4;
-  private static final int SAVED_CAPACITY = 4 << 10;
+  private static final int FIRST_SAVED_CAPACITY = 32 << 10;
+
+  /** Room that a snapshot does not need shrinks by this part: by half in some 180 snapshots. */
+  private static final int SHRINK_DIVISOR = 256;
 
   /** HotSpot's largest -Xss. A control block further off than this is on another stack. */
   private static final long LARGEST_THREAD_STACK = 1 << 30;
@@ -64,7 +67,7 @@ final class Holder {
       thread.process.memory.read(0, sample.snapshot.prepareStack(0, 1), 0, 1);
     }
     hook = sink.hookOf(thread.process.pid());
-    sample.snapshot.saved().reserve(SAVED_CAPACITY);
+    sample.snapshot.saved().reserve(Math.max(FIRST_SAVED_CAPACITY, thread.savedCapacity));
     // A second try finds the thread further on, so its deep phases must not keep needing one.
     wantedCapacity = Math.max(FIRST_CAPACITY, thread.stackCapacity);
     while (wantedCapacity > 0) {
@@ -72,6 +75,7 @@ final class Holder {
       thread.stackCapacity = wantedCapacity;
       sample.snapshot.prepareStack(0, wantedCapacity);
       sample.snapshot.saved().clear();
+      thread.locateStack();
       if (hook != null) {
         hook.beforeHold(thread.innerId);
       }
@@ -79,6 +83,9 @@ final class Holder {
         return false;
       }
     }
+    int shrunk = thread.stackCapacity - thread.stackCapacity / SHRINK_DIVISOR;
+    thread.stackCapacity = Math.max(shrunk, withHeadroom(sample.stackSize()));
+    thread.savedCapacity = Math.max(thread.savedCapacity, sample.snapshot.saved().size());
     return true;
   }
 
@@ -119,15 +126,27 @@ final class Holder {
     long sp = snapshot.registers().sp();
     long toControlBlock = tracer.threadPointer() - sp;
     boolean endIsKnown = toControlBlock > 0 && toControlBlock <= LARGEST_THREAD_STACK;
+    int capacity = snapshot.stackCapacity();
+    if (endIsKnown && toControlBlock > FOREIGN_STACK) {
+      // Too much to copy on trust: a coroutine's stack may lie this far below the thread's own.
+      if (thread.stackFloor == 0) {
+        thread.controlBlock = tracer.threadPointer();
+        return withHeadroom(FOREIGN_STACK);
+      }
+      endIsKnown = sp >= thread.stackFloor;
+    }
     int unknownLimit = thread.tid == thread.process.pid() ? MAX_STACK : FOREIGN_STACK;
     int limit = endIsKnown ? (int) Math.min(toControlBlock, MAX_STACK) : unknownLimit;
-    int capacity = snapshot.stackCapacity();
     if (endIsKnown && limit > capacity) {
-      return Math.min(limit + limit / HEADROOM_DIVISOR, MAX_STACK);
+      return withHeadroom(limit);
     }
     int room = Math.min(limit, capacity);
     int copied = thread.process.memory.read(sp, snapshot.prepareStack(sp, room), 0, room);
     snapshot.prepareStack(sp, copied);
     return copied == room && room < limit ? Math.min(limit, 4 * room) : 0;
+  }
+
+  private static int withHeadroom(int size) {
+    return Math.min(size + size / HEADROOM_DIVISOR, MAX_STACK);
   }
 }

@@ -103,7 +103,7 @@ final class Merger implements SampleSink {
       HeldSample sample = batch.remove();
       StackSnapshot snapshot = sample.snapshot;
       sink.heldSample(snapshot, sample.count, sample.inSystemCall);
-      if (sink.lastNeededHolding() || snapshot.stackEnd() - snapshot.stackStart() > BEYOND_PERF) {
+      if (sink.lastNeededHolding() || sample.stackSize() > BEYOND_PERF) {
         handover.needed(snapshot.pid(), snapshot.tid());
       }
       if (sample.count > 0) {

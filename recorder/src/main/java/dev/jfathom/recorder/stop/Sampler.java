@@ -203,12 +203,12 @@ final class Sampler {
   }
 
   private boolean take(WatchedThread watched, int due) {
-    HeldSample sample = queue.borrow();
+    HeldSample sample = queue.borrow((long) watched.stackCapacity + watched.savedCapacity);
     if (sample == null) {
       return false;
     }
     if (!holder.take(watched, sample)) {
-      queue.recycle(sample);
+      queue.giveBack(sample);
       return false;
     }
     Account account = watched.account;

@@ -7,6 +7,9 @@ import java.util.concurrent.ThreadLocalRandom;
 final class WatchedThread {
   static final long GONE = -1;
 
+  /** A JVM opens the pages below a stack while it handles an overflow. */
+  private static final int GUARD_ZONES = 16 << 10;
+
   final WatchedProcess process;
   final int tid;
   final ThreadGauge gauge;
@@ -15,8 +18,17 @@ final class WatchedThread {
   /** Its id in its own pid namespace; 0 until it is first held. */
   int innerId;
 
-  /** The most room that its stack has needed. */
+  /** The room that its stack has needed lately. */
   int stackCapacity;
+
+  /** The most that a hook has saved of it. */
+  int savedCapacity;
+
+  /** The address just above its own stack; 0 until the extent of that stack matters. */
+  long controlBlock;
+
+  /** The lowest address of its own stack; 0 until it has been located. */
+  long stackFloor;
 
   String announcedName = "";
   long lastRanNanos;
@@ -44,6 +56,18 @@ final class WatchedThread {
     account.startAt(gauge.cpuNanos(), gauge.queuedNanos(), gauge.systemNanos());
     gauge.close();
     return runnable;
+  }
+
+  /** Finds the floor, once the control block is known. Too slow for the time of a hold. */
+  void locateStack() {
+    if (controlBlock != 0 && stackFloor == 0) {
+      stackFloor =
+          process.files.mappings().stream()
+              .filter(mapping -> mapping.start() < controlBlock && controlBlock <= mapping.end())
+              .mapToLong(mapping -> mapping.start() - GUARD_ZONES)
+              .findFirst()
+              .orElse(controlBlock);
+    }
   }
 
   /** Reads its clocks, and returns the CPU time that it has used since the last time, or GONE. */
