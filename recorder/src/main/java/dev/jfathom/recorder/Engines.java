@@ -46,9 +46,10 @@ public final class Engines {
   }
 
   private Engine auto() {
-    TaskClock clock;
     try {
-      clock = PerfEngine.clockFor(interval);
+      TaskClock clock = PerfEngine.clockFor(interval);
+      Duration period = Duration.ofNanos(clock.periodNanos());
+      return new MixedEngine(pid == LAUNCH, period, sink, merger -> perf(clock, merger));
     } catch (SetupException denied) {
       try {
         return stop(String.valueOf(denied.getMessage()));
@@ -56,8 +57,6 @@ public final class Engines {
         throw new SetupException(denied.getMessage() + "; and " + alsoDenied.getMessage(), denied);
       }
     }
-    Duration period = Duration.ofNanos(clock.periodNanos());
-    return new MixedEngine(pid == LAUNCH, period, sink, merger -> perf(clock, merger));
   }
 
   private Engine perf(TaskClock clock, SampleSink receiver) {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FewerRightsTest {
   private static final List<String> NO_CAPABILITIES = List.of("setpriv", "--bounding-set=-all");
+  private static final String IOCTL = "16";
   private static final String PERF_EVENT_OPEN = "298";
   private static final String PROCESS_VM_READV = "310";
 
@@ -56,6 +57,14 @@ class FewerRightsTest {
           .contains("by holding a thread, because a seccomp filter forbids perf_event_open");
       assertThat(recordUnder(Workload.command("deny", PROCESS_VM_READV), target))
           .contains("seccomp filter forbids process_vm_readv");
+    }
+  }
+
+  @Test
+  void holdsThreadsWhenTheTargetsEventsCannotBeSetUp() throws Exception {
+    try (Workload target = Workload.start("idle")) {
+      assertThat(recordUnder(Workload.command("deny", IOCTL), target))
+          .contains("by holding a thread, because");
     }
   }
 
