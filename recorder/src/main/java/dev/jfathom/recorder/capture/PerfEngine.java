@@ -17,6 +17,9 @@ public final class PerfEngine implements Engine {
   /** A round period would keep step with periodic work, so it is moved by up to this share. */
   private static final double PERIOD_JITTER = 0.03;
 
+  /** Threads beyond the budget give no news, so it is taken as missed this often. */
+  private static final long UNWATCHED_NANOS = 1_000_000_000;
+
   private final TaskClock clock;
   private final RecordRelay relay;
   private final RingSet rings = new RingSet();
@@ -26,6 +29,7 @@ public final class PerfEngine implements Engine {
   private final InheritedEvents inherited;
   private Coverage coverage;
   private long lostByEvents;
+  private long newsMissedAt = System.nanoTime();
 
   private PerfEngine(TaskClock clock, Budget budget, RecordRelay relay) {
     this.relay = relay;
@@ -103,9 +107,16 @@ public final class PerfEngine implements Engine {
 
   @Override
   public void drain() {
+    long lostBefore = rings.lost();
     if (rings.noteHeads()) {
       relay.batchStarted();
       rings.drain(relay);
+    }
+    long now = System.nanoTime();
+    if (rings.lost() > lostBefore
+        || (has(BlindSpot.THREADS_BEYOND_BUDGET) && now - newsMissedAt > UNWATCHED_NANOS)) {
+      newsMissedAt = now;
+      relay.newsMissed();
     }
     coverage.adjust(relay.samples());
   }

@@ -12,6 +12,11 @@ final class RecordRelay implements RecordHandler {
   private final SampleSink sink;
   private final int onlyPid;
   private final IntHashSet descendants = new IntHashSet();
+
+  /** The processes that have been told of the latest gap in the news. */
+  private final IntHashSet warned = new IntHashSet();
+
+  private boolean newsMissed;
   private long samples;
 
   RecordRelay(SampleSink sink, int onlyPid) {
@@ -27,6 +32,12 @@ final class RecordRelay implements RecordHandler {
     return descendants.toArray();
   }
 
+  /** Each process is said to have mapped unknown code, before its next sample. */
+  void newsMissed() {
+    newsMissed = true;
+    warned.clear();
+  }
+
   void batchStarted() {
     sink.batchStarted();
   }
@@ -34,6 +45,9 @@ final class RecordRelay implements RecordHandler {
   @Override
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     if (wanted(snapshot.pid())) {
+      if (newsMissed && warned.add(snapshot.pid())) {
+        sink.codeMapped(snapshot.pid(), SampleSink.UNKNOWN_PATH);
+      }
       samples++;
       sink.sample(snapshot, kernelChain, kernelDepth);
     }
@@ -74,6 +88,7 @@ final class RecordRelay implements RecordHandler {
   public void threadExited(int pid, int tid) {
     if (wanted(pid)) {
       descendants.remove(tid);
+      warned.remove(tid);
       sink.threadExited(pid, tid);
     }
   }

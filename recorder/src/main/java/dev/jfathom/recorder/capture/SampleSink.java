@@ -8,6 +8,9 @@ import dev.jfathom.core.walk.StackSnapshot;
  * or the thread that caused it is beyond the descriptor budget.
  */
 public interface SampleSink {
+  /** The path in {@link #codeMapped} when news of code may have been missed. */
+  String UNKNOWN_PATH = "?";
+
   /** Every sample that arrives from now until the next call was taken before this one. */
   void batchStarted();
 

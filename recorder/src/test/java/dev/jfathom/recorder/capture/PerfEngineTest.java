@@ -133,12 +133,13 @@ class PerfEngineTest {
   }
 
   @Test
-  void countsWhatAFullRingLoses() throws Exception {
+  void countsWhatAFullRingLosesAndWarnsOfMissedCode() throws Exception {
     try (Workload target = Workload.start("marked");
         Engine engine = attach(target, new Budget(1000, 0))) {
       engine.start();
       awaitCpu(target, 200 * engine.periodNanos());
       drainUntil(engine, () -> engine.lost() > 0);
+      drainUntil(engine, () -> sink.news.contains(target.pid() + " mapped ?"));
       engine.stop();
       engine.drain();
 
