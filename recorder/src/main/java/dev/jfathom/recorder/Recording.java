@@ -21,9 +21,15 @@ import org.jspecify.annotations.Nullable;
 public final class Recording implements AutoCloseable {
   /** The signals that can be passed on to a launched command. */
   public enum Signal {
-    HUP,
-    INT,
-    TERM
+    HUP(1),
+    INT(2),
+    TERM(15);
+
+    private final int number;
+
+    Signal(int number) {
+      this.number = number;
+    }
   }
 
   /** Frames must be named before their code and classes are unloaded. */
@@ -145,7 +151,7 @@ public final class Recording implements AutoCloseable {
 
   /** Signals the launched command, unless it has ended. */
   public void signal(Signal signal) {
-    child().signal(dev.jfathom.linux.process.Signal.valueOf(signal.name()));
+    child().signal(signal.number);
   }
 
   /**

@@ -34,10 +34,4 @@ public record RecordingOptions(
       throw new SetupException("the duration is out of range: give one above 0 and up to 365 days");
     }
   }
-
-  /** With the engine chosen automatically. */
-  public RecordingOptions(
-      Duration interval, @Nullable Duration duration, boolean fullStack, boolean precise) {
-    this(interval, duration, fullStack, precise, EngineChoice.AUTO);
-  }
 }

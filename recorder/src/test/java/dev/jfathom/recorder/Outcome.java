@@ -36,7 +36,7 @@ record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String>
   /** Records a pid and prints the outcome, for tests that need a profiler with fewer rights. */
   static void main(String[] arguments) {
     RecordingOptions options =
-        new RecordingOptions(Duration.ofMillis(2), DURATION, false, false);
+        new RecordingOptions(Duration.ofMillis(2), DURATION, false, false, EngineChoice.AUTO);
     try (Recording recording = Recording.attach(Integer.parseInt(arguments[0]), options)) {
       Profile profile = recording.run(_ -> {});
       boolean whole = profile.info().duration().compareTo(DURATION) >= 0;

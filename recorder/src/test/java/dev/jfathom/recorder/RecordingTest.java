@@ -119,6 +119,6 @@ class RecordingTest {
   }
 
   private static RecordingOptions options(Duration interval, Duration duration) {
-    return new RecordingOptions(interval, duration, false, false);
+    return new RecordingOptions(interval, duration, false, false, EngineChoice.AUTO);
   }
 }

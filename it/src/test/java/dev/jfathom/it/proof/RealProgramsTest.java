@@ -12,6 +12,7 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.proof.Audit.Sample;
+import dev.jfathom.recorder.EngineChoice;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.RecordingOptions;
 import java.io.IOException;
@@ -136,7 +137,7 @@ class RealProgramsTest {
 
   private static Profile record(Command command) {
     RecordingOptions options =
-        new RecordingOptions(INTERVAL, Duration.ofSeconds(SECONDS), false, false);
+        new RecordingOptions(INTERVAL, Duration.ofSeconds(SECONDS), false, false, EngineChoice.AUTO);
     try (Running target = command.start()) {
       target.awaitStdout("ready\n");
       try (Recording recording = Recording.attach(target.pid(), options)) {

@@ -58,6 +58,13 @@ public final class Host {
     return softLimit(RLIMIT_NOFILE);
   }
 
+  /** Sets this process's soft limit. */
+  public static void limitDescriptors(long soft) {
+    NativeBuffer limits = limits(RLIMIT_NOFILE);
+    limits.bytes().putLong(0, soft);
+    Syscall.SETRLIMIT.call(RLIMIT_NOFILE, limits.address());
+  }
+
   /** Parses a list such as {@code 0-3,8}. */
   static int[] parseCpuList(String list) {
     IntArrayList cpus = new IntArrayList();
@@ -77,10 +84,14 @@ public final class Host {
     return value.isEmpty() ? 0 : Integer.parseInt(value);
   }
 
-  private static long softLimit(int resource) {
+  private static NativeBuffer limits(int resource) {
     NativeBuffer limits = NativeBuffer.scratch();
     Syscall.GETRLIMIT.call(resource, limits.address());
-    long soft = limits.bytes().getLong(0);
+    return limits;
+  }
+
+  private static long softLimit(int resource) {
+    long soft = limits(resource).bytes().getLong(0);
     return soft < 0 ? UNLIMITED : Math.min(soft, UNLIMITED);
   }
 }

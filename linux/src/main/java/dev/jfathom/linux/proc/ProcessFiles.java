@@ -151,11 +151,7 @@ public final class ProcessFiles {
   }
 
   private String statusField(int tid, String name) {
-    String status = KernelFiles.text(threadFile(tid, "status"));
-    int line = status.indexOf("\n" + name + ":");
-    return line < 0
-        ? "0"
-        : status.substring(status.indexOf(':', line) + 1, status.indexOf('\n', line + 1)).strip();
+    return Status.field(KernelFiles.text(threadFile(tid, "status")), name, "0");
   }
 
   private String threadFile(int tid, String name) {

@@ -1,8 +1,6 @@
 package dev.jfathom.linux.proc;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -24,30 +22,31 @@ public record Status(
   public static final int CAP_IPC_LOCK = 14;
   public static final int CAP_SYS_PTRACE = 19;
   public static final int CAP_SYS_ADMIN = 21;
-  public static final int CAP_PERFMON = 38;
 
   static Optional<Status> parse(String text) {
-    Map<String, String> fields = new HashMap<>();
-    for (String line : KernelFiles.split(text, '\n')) {
-      int colon = line.indexOf(':');
-      if (colon > 0) {
-        fields.put(line.substring(0, colon), line.substring(colon + 1).strip());
-      }
-    }
-    String pid = fields.get("Tgid");
-    if (pid == null) {
+    String pid = field(text, "Tgid", "");
+    if (pid.isEmpty()) {
       return Optional.empty();
     }
     // A kernel without pid namespaces has no NSpid.
-    String nestedIds = fields.getOrDefault("NSpid", fields.getOrDefault("Pid", pid));
+    String nestedIds = field(text, "NSpid", field(text, "Pid", pid));
     return Optional.of(
         new Status(
             Integer.parseInt(pid),
             Integer.parseInt(KernelFiles.split(nestedIds, '\t').getLast()),
-            ids(fields.getOrDefault("Uid", "")),
-            ids(fields.getOrDefault("Gid", "")),
-            Long.parseUnsignedLong(fields.getOrDefault("CapEff", "0"), 16),
-            !fields.getOrDefault("Seccomp", "0").equals("0")));
+            ids(field(text, "Uid", "")),
+            ids(field(text, "Gid", "")),
+            Long.parseUnsignedLong(field(text, "CapEff", "0"), 16),
+            !field(text, "Seccomp", "0").equals("0")));
+  }
+
+  /** The value of one field in the file's text, or the given one if it has no such field. */
+  static String field(String text, String name, String absent) {
+    String label = name + ":";
+    int at = text.startsWith(label) ? 0 : text.indexOf("\n" + label);
+    return at < 0
+        ? absent
+        : text.substring(text.indexOf(':', at) + 1, text.indexOf('\n', at + 1)).strip();
   }
 
   public boolean has(int capability) {

@@ -108,7 +108,7 @@ public final class ThreadGauge implements AutoCloseable {
     return (int) Syscall.OPEN.attempt(path.address(), O_CLOEXEC, 0, 0, 0);
   }
 
-  /** Leaves a zero after the text. */
+  /** Stops short of the last byte of a zeroed buffer, so that a zero ends the text. */
   private static int read(int file, NativeBuffer text) {
     return (int) Syscall.PREAD.attempt(file, text.address(), READ_SIZE - 1, 0, 0);
   }

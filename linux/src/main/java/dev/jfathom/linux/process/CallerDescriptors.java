@@ -1,14 +1,12 @@
 package dev.jfathom.linux.process;
 
-import dev.jfathom.linux.sys.NativeBuffer;
-import dev.jfathom.linux.sys.Syscall;
+import dev.jfathom.linux.proc.Host;
 import java.util.List;
 import java.util.function.IntSupplier;
 
 /** The descriptors that jfathom was called with and their limit, as the start script tells them. */
 final class CallerDescriptors {
   private static final int STDERR = 2;
-  private static final int RLIMIT_NOFILE = 7;
   private static final List<String> OPEN =
       List.of(System.getProperty("jfathom.caller.descriptors", "").split(",", -1));
 
@@ -24,20 +22,12 @@ final class CallerDescriptors {
     if (callers == null) {
       return spawn.getAsInt();
     }
-    long ours = swapSoftLimit(callers);
+    long ours = Host.descriptorLimit();
+    Host.limitDescriptors(callers);
     try {
       return spawn.getAsInt();
     } finally {
-      swapSoftLimit(ours);
+      Host.limitDescriptors(ours);
     }
-  }
-
-  private static long swapSoftLimit(long soft) {
-    NativeBuffer limits = NativeBuffer.scratch();
-    Syscall.GETRLIMIT.call(RLIMIT_NOFILE, limits.address());
-    long before = limits.bytes().getLong(0);
-    limits.bytes().putLong(0, soft);
-    Syscall.SETRLIMIT.call(RLIMIT_NOFILE, limits.address());
-    return before;
   }
 }

@@ -1,7 +1,6 @@
 package dev.jfathom.linux.process;
 
 import dev.jfathom.core.SetupException;
-import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 import java.util.List;
@@ -17,18 +16,6 @@ import java.util.function.IntConsumer;
  * environment. The thread lasts as long as the command, which may have asked to die with it.
  */
 public final class ChildProcess implements AutoCloseable {
-  private static final int P_PID = 1;
-  private static final int WNOHANG = 1;
-  private static final int WEXITED = 4;
-  private static final int WNOWAIT = 1 << 24;
-
-  // siginfo_t
-  private static final int CODE_AT = 8;
-  private static final int STATUS_AT = 24;
-  private static final int CLD_EXITED = 1;
-  private static final int CLD_KILLED = 2;
-  private static final int CLD_DUMPED = 3;
-
   private static final int KILLED_BY_SIGNAL = 128;
   private static final int RUNNING = -1;
 
@@ -70,13 +57,13 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public synchronized boolean hasExited() {
-    return status.isDone() || waitFor(WNOHANG | WNOWAIT) != RUNNING;
+    return status.isDone() || waitFor(WaitId.WNOHANG | WaitId.WNOWAIT) != RUNNING;
   }
 
   /** Does nothing once the command has been reaped, since its pid may then be another's. */
-  public synchronized void signal(Signal signal) {
+  public synchronized void signal(int number) {
     if (!status.isDone()) {
-      Syscall.KILL.call(pid(), signal.number);
+      Syscall.KILL.call(pid(), number);
     }
   }
 
@@ -107,7 +94,7 @@ public final class ChildProcess implements AutoCloseable {
       return;
     }
     mayReap.join();
-    waitFor(WNOWAIT);
+    waitFor(WaitId.WNOWAIT);
     synchronized (this) {
       status.complete(waitFor(0));
     }
@@ -115,16 +102,12 @@ public final class ChildProcess implements AutoCloseable {
 
   private int waitFor(int options) {
     NativeBuffer info = NativeBuffer.scratch();
-    long result;
-    do {
-      result = Syscall.WAITID.call(P_PID, pid(), info.address(), WEXITED | options, 0, 0);
-    } while (result == -Errno.EINTR);
-    if (result < 0) {
+    if (!WaitId.await(WaitId.P_PID, pid(), info, WaitId.WEXITED | options)) {
       return STATUS_DISCARDED;
     }
-    return switch (info.bytes().getInt(CODE_AT)) {
-      case CLD_EXITED -> info.bytes().getInt(STATUS_AT);
-      case CLD_KILLED, CLD_DUMPED -> KILLED_BY_SIGNAL + info.bytes().getInt(STATUS_AT);
+    return switch (info.bytes().getInt(WaitId.CODE_AT)) {
+      case WaitId.CLD_EXITED -> info.bytes().getInt(WaitId.STATUS_AT);
+      case WaitId.CLD_KILLED, WaitId.CLD_DUMPED -> KILLED_BY_SIGNAL + info.bytes().getInt(WaitId.STATUS_AT);
       default -> RUNNING;
     };
   }

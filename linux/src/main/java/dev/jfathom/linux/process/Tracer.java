@@ -29,20 +29,6 @@ public final class Tracer {
   private static final int PTRACE_SEIZE = 0x4206;
   private static final int PTRACE_INTERRUPT = 0x4207;
 
-  private static final int P_ALL = 0;
-  private static final int P_PID = 1;
-  private static final int WEXITED = 4;
-  private static final int WNOWAIT = 1 << 24;
-  private static final int WNOTHREAD = 1 << 29;
-  private static final int WALL = 1 << 30;
-
-  // siginfo_t
-  private static final int INFO_SIZE = 128;
-  private static final int CODE_AT = 8;
-  private static final int PID_AT = 16;
-  private static final int STATUS_AT = 24;
-  private static final int CLD_TRAPPED = 4;
-
   /** A stop's status has a ptrace event above these bits, unless a signal is being delivered. */
   private static final int SIGNAL_BITS = 8;
 
@@ -81,7 +67,7 @@ public final class Tracer {
   /** Locked during each hold. Fair, so that a suspension does not wait for more than one. */
   private static final ReentrantLock HOLDING = new ReentrantLock(true);
 
-  private final NativeBuffer info = NativeBuffer.allocate(INFO_SIZE);
+  private final NativeBuffer info = NativeBuffer.allocate(WaitId.INFO_SIZE);
   private final NativeBuffer registers = NativeBuffer.allocate(REGISTER_WORDS * Long.BYTES);
   private int launchedPid;
   private boolean launchedHasExited;
@@ -159,8 +145,8 @@ public final class Tracer {
   }
 
   private Outcome visit(int pid, int tid, Runnable whileHeld) {
-    int stopped = info.bytes().getInt(PID_AT);
-    int status = info.bytes().getInt(STATUS_AT);
+    int stopped = info.bytes().getInt(WaitId.PID_AT);
+    int status = info.bytes().getInt(WaitId.STATUS_AT);
     try {
       if (stopped != tid || !ptrace(PTRACE_GETREGS, tid, registers.address())) {
         return Outcome.GONE;
@@ -179,26 +165,20 @@ public final class Tracer {
   /** False if the thread has exited. A stop is not consumed, so our death would lose no signal. */
   private boolean awaitStop(int pid, int tid) {
     // A thread that calls exec takes the first thread's id, and is not found under its own.
-    int idType = tid == pid ? P_PID : P_ALL;
-    int options = WEXITED | WALL | WNOTHREAD;
-    if (Syscall.WAITID.attempt(idType, tid, info.address(), options | WNOWAIT, 0) < 0) {
-      long result;
-      do {
-        result = Syscall.WAITID.call(idType, tid, info.address(), options | WNOWAIT, 0, 0);
-      } while (result == -Errno.EINTR);
-      if (result < 0) {
-        return false;
-      }
+    int idType = tid == pid ? WaitId.P_PID : WaitId.P_ALL;
+    int options = WaitId.WEXITED | WaitId.WALL | WaitId.WNOTHREAD;
+    if (!WaitId.await(idType, tid, info, options | WaitId.WNOWAIT)) {
+      return false;
     }
-    if (info.bytes().getInt(CODE_AT) == CLD_TRAPPED) {
+    if (info.bytes().getInt(WaitId.CODE_AT) == WaitId.CLD_TRAPPED) {
       return true;
     }
-    int exited = info.bytes().getInt(PID_AT);
+    int exited = info.bytes().getInt(WaitId.PID_AT);
     if (exited == launchedPid) {
       launchedHasExited = true;
     } else {
       // Its process cannot end, nor its parent hear of that, until the tracer has done this.
-      Syscall.WAITID.attempt(P_PID, exited, info.address(), options, 0);
+      WaitId.await(WaitId.P_PID, exited, info, options);
     }
     return false;
   }

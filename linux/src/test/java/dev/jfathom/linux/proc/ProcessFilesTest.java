@@ -102,7 +102,7 @@ class ProcessFilesTest {
                 2,
                 List.of(1L, 2L, 4294967294L),
                 List.of(5L, 6L, 7L),
-                1L << Status.CAP_PERFMON,
+                0x40_0000_0000L,
                 true));
   }
 

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ChildProcessTest {
+  private static final int SIGTERM = 15;
+
   @TempDir Path folder;
 
   @Test
@@ -24,7 +26,7 @@ class ChildProcessTest {
 
     ChildProcess sleeper = start("sleep", "600");
     assertThat(sleeper.hasExited()).isFalse();
-    sleeper.signal(Signal.TERM);
+    sleeper.signal(SIGTERM);
     assertThat(sleeper.awaitExit()).isEqualTo(143);
     assertThat(sleeper.hasExited()).isTrue();
   }
@@ -61,7 +63,7 @@ class ChildProcessTest {
         assertThat(signals(proc, "SigBlk")).isZero();
         assertThat(signals(proc, "SigIgn")).isEqualTo(signals(self, "SigIgn") & Integer.MAX_VALUE);
       } finally {
-        child.signal(Signal.TERM);
+        child.signal(SIGTERM);
         child.awaitExit();
       }
     }

@@ -9,6 +9,7 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.proc.Status;
 import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.recorder.target.JvmLibrary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,6 @@ import java.util.Optional;
 /** Turns what a user typed into a pid, from /proc alone. Failures are {@link SetupException}s. */
 public final class TargetFinder {
   private static final String LAUNCHER = "java";
-  private static final String JVM_LIBRARY = "libjvm.so";
   private static final int MAX_PID_DIGITS = 9;
   private static final int MAX_LISTED = 10;
   private static final int MAX_SHOWN_LENGTH = 100;
@@ -130,8 +130,7 @@ public final class TargetFinder {
   }
 
   private static boolean mapsJvm(ProcessFiles process) {
-    return process.mappings().stream()
-        .anyMatch(mapping -> ProcessFiles.fileName(mapping.path()).equals(JVM_LIBRARY));
+    return process.mappings().stream().anyMatch(mapping -> JvmLibrary.isAt(mapping.path()));
   }
 
   private static boolean isJfathom(JavaMain main) {

@@ -165,7 +165,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     if (!path.isEmpty()) {
       targets.codeChanged(pid);
     }
-    if (ProcessFiles.fileName(path).equals(HotSpotVm.LIBRARY)) {
+    if (JvmLibrary.isAt(path)) {
       targets.get(pid).awaitJvm();
     }
   }
