@@ -66,6 +66,7 @@ final class RecordCommand implements Callable<Integer> {
     }
     Signals signals = Signals.handle(!launched.isEmpty());
     try (Outputs outputs = new Outputs(requests)) {
+      signals.discardOnAbort(outputs);
       Session session = new Session(recordingOptions, viewOptions, outputs, signals);
       return launched.isEmpty() ? session.attach(targets.getFirst()) : session.launch(launched);
     }

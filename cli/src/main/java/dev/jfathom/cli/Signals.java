@@ -1,16 +1,18 @@
 package dev.jfathom.cli;
 
-import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.Recording.Signal;
+import dev.jfathom.recorder.Recording;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Turns INT, TERM and HUP into an orderly end, so that the profile is still written.
  *
  * <p>Any of them stops the recording of an attached process. A launched command decides for itself:
- * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second Ctrl-C stops waiting
- * for it. In both cases a third request ends jfathom at once, in case an output blocks.
+ * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second request stops
+ * waiting for it. In both cases a third ends jfathom without writing, in case an output blocks.
  *
  * <p>Ctrl-Z waits until no thread of the target is held.
  */
@@ -20,9 +22,13 @@ final class Signals {
 
   private static final int REQUESTS_TO_ABORT = 3;
 
+  /** Closing a recording can take two seconds, if a hold does not end. */
+  private static final long CLEANUP_SECONDS = 3;
+
   private final boolean launching;
   private final AtomicInteger requests = new AtomicInteger();
   private final CompletableFuture<Recording> recording = new CompletableFuture<>();
+  private final CompletableFuture<Outputs> outputs = new CompletableFuture<>();
   private final CompletableFuture<Integer> abandoned = new CompletableFuture<>();
 
   private Signals(boolean launching) {
@@ -49,6 +55,10 @@ final class Signals {
     recording.complete(started);
   }
 
+  void discardOnAbort(Outputs reserved) {
+    outputs.complete(reserved);
+  }
+
   boolean interrupted() {
     return requests.get() > 0;
   }
@@ -60,18 +70,29 @@ final class Signals {
 
   /** Runs on a new thread for each signal. */
   private void receive(Signal signal) {
+    int count = requests.incrementAndGet();
+    if (count >= REQUESTS_TO_ABORT) {
+      abort();
+    }
     // Ctrl-C cannot have reached a command that has not started yet.
     if (launching && (signal != Signal.INT || !recording.isDone())) {
       recording.join().signal(signal);
-      return;
-    }
-    int count = requests.incrementAndGet();
-    if (count >= REQUESTS_TO_ABORT) {
-      System.exit(INTERRUPTED);
     }
     if (!launching || count > 1) {
       abandoned.complete(INTERRUPTED);
       recording.join().stop();
     }
+  }
+
+  /** Leaves the target as it was and no partial file, unless that blocks too. */
+  private void abort() {
+    Executor ownThread = task -> Thread.ofPlatform().daemon().start(task);
+    CompletableFuture.allOf(
+            recording.thenAcceptAsync(Recording::close, ownThread),
+            outputs.thenAcceptAsync(Outputs::close, ownThread))
+        .orTimeout(CLEANUP_SECONDS, TimeUnit.SECONDS)
+        .exceptionally(_ -> null)
+        .join();
+    System.exit(INTERRUPTED);
   }
 }

@@ -133,6 +133,24 @@ class LaunchedCommandTest {
     }
   }
 
+  @Test
+  void isNotAwaitedAfterASecondTerm() {
+    try (Running jfathom = startLoop("trap 'echo got-term' TERM")) {
+      List<ProcessHandle> command = jfathom.handle().children().toList();
+      try {
+        jfathom.signal("TERM");
+        jfathom.awaitStdout("got-term");
+        jfathom.signal("TERM");
+        jfathom.awaitStderr("the command is still running");
+      } finally {
+        command.forEach(ProcessHandle::destroyForcibly);
+      }
+
+      assertThat(jfathom.finish().status()).isEqualTo(130);
+      assertThat(profile()).exists();
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "HUP"})
   void isPassedSignalsThatOnlyJfathomGot(String signal) {
