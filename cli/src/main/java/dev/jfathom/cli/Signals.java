@@ -1,7 +1,7 @@
 package dev.jfathom.cli;
 
-import dev.jfathom.recorder.Recording.Signal;
 import dev.jfathom.recorder.Recording;
+import dev.jfathom.recorder.Recording.Signal;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;

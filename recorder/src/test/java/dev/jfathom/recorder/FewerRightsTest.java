@@ -84,7 +84,8 @@ class FewerRightsTest {
     List<String> limited =
         join(List.of("prlimit", "--nofile=96"), Workload.command("deny", PERF_EVENT_OPEN));
     try (Workload target = Workload.start("napping", "60")) {
-      assertThat(recordUnder(limited, target)).contains("by holding a thread", "wholeDuration=true");
+      assertThat(recordUnder(limited, target))
+          .contains("by holding a thread", "wholeDuration=true");
     }
   }
 

@@ -137,7 +137,8 @@ class RealProgramsTest {
 
   private static Profile record(Command command) {
     RecordingOptions options =
-        new RecordingOptions(INTERVAL, Duration.ofSeconds(SECONDS), false, false, EngineChoice.AUTO);
+        new RecordingOptions(
+            INTERVAL, Duration.ofSeconds(SECONDS), false, false, EngineChoice.AUTO);
     try (Running target = command.start()) {
       target.awaitStdout("ready\n");
       try (Recording recording = Recording.attach(target.pid(), options)) {

@@ -107,7 +107,8 @@ public final class ChildProcess implements AutoCloseable {
     }
     return switch (info.bytes().getInt(WaitId.CODE_AT)) {
       case WaitId.CLD_EXITED -> info.bytes().getInt(WaitId.STATUS_AT);
-      case WaitId.CLD_KILLED, WaitId.CLD_DUMPED -> KILLED_BY_SIGNAL + info.bytes().getInt(WaitId.STATUS_AT);
+      case WaitId.CLD_KILLED, WaitId.CLD_DUMPED ->
+          KILLED_BY_SIGNAL + info.bytes().getInt(WaitId.STATUS_AT);
       default -> RUNNING;
     };
   }

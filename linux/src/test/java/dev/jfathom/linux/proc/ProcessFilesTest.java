@@ -98,12 +98,7 @@ class ProcessFilesTest {
     assertThat(Status.parse(text))
         .contains(
             new Status(
-                900,
-                2,
-                List.of(1L, 2L, 4294967294L),
-                List.of(5L, 6L, 7L),
-                0x40_0000_0000L,
-                true));
+                900, 2, List.of(1L, 2L, 4294967294L), List.of(5L, 6L, 7L), 0x40_0000_0000L, true));
   }
 
   @Test
