@@ -96,6 +96,11 @@ final class Account {
     return allowed;
   }
 
+  /** Adds samples that the thread's clocks will not show. */
+  void owe(int count) {
+    unpaidNanos += count * periodNanos;
+  }
+
   /** The thread got these samples, by a hold in which it could not run. */
   void pay(int count, long heldNanos) {
     unpaidNanos -= count * periodNanos;

@@ -17,10 +17,17 @@ final class Handover {
 
   private static final long MAX_PATIENCE_NANOS = 64 * FIRST_PATIENCE_NANOS;
 
+  /**
+   * The first walks of an attached process are slow. A span for a sample this early begins at that
+   * sample, and the sampler makes up for those that perf took in the meantime.
+   */
+  private static final long OPENING_NANOS = 100_000_000;
+
   /** A thread's latest span. Perf's samples come in order, so earlier spans no longer matter. */
   private static final class Span {
     @Nullable WatchedThread owned;
     long from;
+    long watchedFrom;
     long until;
     long lastNeeded;
     long patience = FIRST_PATIENCE_NANOS / 2;
@@ -34,21 +41,34 @@ final class Handover {
   private final IntObjectHashMap<WatchedProcess> processes = new IntObjectHashMap<>();
   private final List<Span> open = new ArrayList<>();
   private final boolean launched;
+  private long startNanos;
 
   Handover(Sampler sampler, boolean launched) {
     this.sampler = sampler;
     this.launched = launched;
   }
 
-  /** Whether the sampler owned the thread when perf took this snapshot. */
-  boolean covers(StackSnapshot snapshot) {
+  /** Perf has just been started. */
+  void start() {
+    startNanos = System.nanoTime();
+  }
+
+  /** Whether the sampler answers for this snapshot of perf's, which must then be dropped. */
+  boolean takesOver(StackSnapshot snapshot) {
     Span span = spans.get(snapshot.tid());
     long time = snapshot.timeNanos();
-    return span != null && time >= span.from && (span.owned != null || time < span.until);
+    if (span == null || time < span.from) {
+      return false;
+    }
+    if (span.owned != null && time < span.watchedFrom) {
+      span.owned.owedSamples.incrementAndGet();
+    }
+    return span.owned != null || time < span.until;
   }
 
   /** The thread has had a stack that only a hold can show whole. */
-  void needed(int pid, int tid) {
+  void needed(StackSnapshot snapshot) {
+    int tid = snapshot.tid();
     Span span = spans.get(tid);
     if (span == null) {
       span = new Span();
@@ -60,7 +80,7 @@ final class Handover {
       return;
     }
     span.patience = Math.min(2 * span.patience, MAX_PATIENCE_NANOS);
-    WatchedProcess process = process(pid);
+    WatchedProcess process = process(snapshot.pid());
     Optional<String> obstacle = StopEngine.obstacleOnHost().or(() -> process.obstacle(tid));
     if (obstacle.isPresent()) {
       sampler.obstacles().add(obstacle.get());
@@ -69,7 +89,9 @@ final class Handover {
     }
     span.owned = sampler.newThread(process, tid);
     span.owned.startNow();
-    span.from = System.nanoTime();
+    span.watchedFrom = System.nanoTime();
+    boolean early = !launched && snapshot.timeNanos() - startNanos < OPENING_NANOS;
+    span.from = early ? snapshot.timeNanos() : span.watchedFrom;
     open.add(span);
     sampler.watch(span.owned);
   }

@@ -57,10 +57,10 @@ final class Merger implements SampleSink {
   @Override
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     deliverHeldUntil(snapshot.timeNanos());
-    if (!handover.covers(snapshot)) {
+    if (!handover.takesOver(snapshot)) {
       sink.sample(snapshot, kernelChain, kernelDepth);
       if (sink.lastNeededHolding()) {
-        handover.needed(snapshot.pid(), snapshot.tid());
+        handover.needed(snapshot);
       }
     }
   }
@@ -104,7 +104,7 @@ final class Merger implements SampleSink {
       StackSnapshot snapshot = sample.snapshot;
       sink.heldSample(snapshot, sample.count, sample.inSystemCall);
       if (sink.lastNeededHolding() || sample.stackSize() > BEYOND_PERF) {
-        handover.needed(snapshot.pid(), snapshot.tid());
+        handover.needed(snapshot);
       }
       if (sample.count > 0) {
         heldSamples += sample.count;

@@ -52,6 +52,7 @@ public final class MixedEngine implements Engine {
   @Override
   public void start() {
     perf.start();
+    handover.start();
   }
 
   @Override

@@ -2,8 +2,9 @@ package dev.jfathom.recorder.stop;
 
 import dev.jfathom.linux.proc.ThreadGauge;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** A thread that may be held. Once the sampler has it, others touch only the volatile fields. */
+/** A thread that may be held. Once the sampler has it, others use only the thread-safe fields. */
 final class WatchedThread {
   static final long GONE = -1;
 
@@ -14,6 +15,9 @@ final class WatchedThread {
   final int tid;
   final ThreadGauge gauge;
   final Account account;
+
+  /** Samples of perf's that were dropped though they came before {@link #startNow}. */
+  final AtomicInteger owedSamples = new AtomicInteger();
 
   /** Its id in its own pid namespace; 0 until it is first held. */
   int innerId;
@@ -75,6 +79,7 @@ final class WatchedThread {
     if (!gauge.readClocks()) {
       return GONE;
     }
+    account.owe(owedSamples.getAndSet(0));
     long used = account.advance(gauge.cpuNanos(), gauge.queuedNanos());
     process.explainedNanos += used;
     return used;
