@@ -10,13 +10,15 @@ public class Positions {
   static volatile long sink;
 
   static long mix(long x) {
-    return ((x * x + 1) / (x | 1) * x + 3) / (x | 3) * x / (x | 5) * x / (x | 7); // mix
+    return ((((x * x + 1) * x + 1) * x + 1) * x + 1) * x * x * x; // mix
   }
 
   static void spin(long end) {
-    for (long x = 0; (x & 0xffff) != 0 || System.nanoTime() - end < 0; x++) {
-      sink = mix(x); // spin
+    long y = 3;
+    for (long i = 0; (i & 0xffff) != 0 || System.nanoTime() - end < 0; i++) {
+      y = mix(y); // spin
     }
+    sink = y;
   }
 
   static void inner(long end) {

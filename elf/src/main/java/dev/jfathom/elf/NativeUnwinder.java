@@ -68,6 +68,10 @@ public final class NativeUnwinder implements FrameUnwinder {
       site.candidates = tableless.at(cursor.frame().pc(), cursor.atReturnAddress());
     }
     StopReason reason = cursor.followFirstPlausible(site.candidates);
+    // The C library leaves out a table where a new thread begins, because nothing called it there.
+    if (reason != null && !cursor.atReturnAddress() && sites.startsThreads(site)) {
+      return StopReason.ROOT;
+    }
     boolean gone =
         reason == StopReason.NO_CALLER
             && code.memory().read(cursor.instructionAddress(), new byte[1], 0, 1) == 0;

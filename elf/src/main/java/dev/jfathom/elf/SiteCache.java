@@ -12,11 +12,15 @@ import dev.jfathom.elf.demangle.ReadableName;
 import dev.jfathom.elf.symbols.Symbol;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides the rule and the name for a pc once. A full cache starts again from empty. */
 final class SiteCache {
   /** Just fills a hash table of 64 Ki slots; with the sites themselves, about 2.3 MB. */
+  private static final Set<String> THREAD_STARTERS =
+      Set.of("clone", "clone3", "__clone", "__clone3");
+
   private static final int MAX_SITES = 48_000;
 
   private static final int MAX_RULES = 8_000;
@@ -66,6 +70,11 @@ final class SiteCache {
       site.frameId = name(site.module, symbolAt(site, address));
     }
     return site.frameId;
+  }
+
+  /** Asked of a site that has been named. */
+  boolean startsThreads(Site site) {
+    return THREAD_STARTERS.contains(frames.get(site.frameId).routine().name());
   }
 
   private Site decide(NativeModule module, long pc, long address) {

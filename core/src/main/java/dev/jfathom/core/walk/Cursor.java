@@ -138,11 +138,6 @@ public final class Cursor {
     return trustsSavedData;
   }
 
-  /** Says that the step rests on a guess. */
-  public void markGuessed() {
-    result.markGuessed();
-  }
-
   void start(StackSnapshot snapshot) {
     this.snapshot = snapshot;
     frame.copyFrom(snapshot.registers());
@@ -150,6 +145,14 @@ public final class Cursor {
     trustsSavedData = true;
     atReturnAddress = false;
     callerWasInterrupted = false;
+  }
+
+  /** Goes back to a frame, forgetting what the steps after it have said. */
+  void backTo(Registers earlier, boolean trustedSavedData) {
+    frame.copyFrom(earlier);
+    caller.clear();
+    callerWasInterrupted = false;
+    trustsSavedData = trustedSavedData;
   }
 
   void moveToCaller() {

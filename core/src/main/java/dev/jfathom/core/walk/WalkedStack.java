@@ -28,7 +28,7 @@ public final class WalkedStack {
     return guessed;
   }
 
-  /** Whether the frames are a virtual thread's, which is known in full only if it is held. */
+  /** Whether the frames are a virtual thread's. Its name and heap frames take a hold to see. */
   public boolean onVirtualThread() {
     return onVirtualThread;
   }
@@ -38,12 +38,12 @@ public final class WalkedStack {
   }
 
   void clear() {
-    cut(0);
-    onVirtualThread = false;
+    cut(0, false);
   }
 
   /** Keeps the innermost frames, which rest on no guess. */
-  void cut(int keptDepth) {
+  void cut(int keptDepth, boolean wasOnVirtualThread) {
+    onVirtualThread = wasOnVirtualThread;
     depth = keptDepth;
     guessed = false;
   }

@@ -116,23 +116,24 @@ public final class Walker {
   private boolean scanReachesRoot(StackSnapshot snapshot) {
     deadEnd.copyFrom(cursor.frame());
     int soundDepth = result.depth();
+    boolean onVirtualThread = result.onVirtualThread();
+    boolean trustsSavedData = cursor.trustsSavedData();
     int wordSize = architecture.wordSize();
-    long slot = deadEnd.sp();
-    for (int i = 0; i < SCAN_WORDS && snapshot.holds(slot); i++, slot += wordSize) {
-      long savedFp = snapshot.word(slot - wordSize);
-      if (reachesRootFrom(slot, deadEnd.fp(), soundDepth)
-          || reachesRootFrom(slot, savedFp, soundDepth)) {
+    // Each slot is tried with the frame pointer as it is, and then with the one saved below it.
+    for (int attempt = 0; attempt < 2 * SCAN_WORDS; attempt++) {
+      long slot = deadEnd.sp() + (long) (attempt / 2) * wordSize;
+      cursor.backTo(deadEnd, trustsSavedData);
+      if (reachesRootFrom(slot, attempt % 2 == 0 ? deadEnd.fp() : snapshot.word(slot - wordSize))) {
         result.markGuessed();
         return true;
       }
+      result.cut(soundDepth, onVirtualThread);
     }
     return false;
   }
 
-  private boolean reachesRootFrom(long returnSlot, long fp, int soundDepth) {
-    cursor.frame().copyFrom(deadEnd);
+  private boolean reachesRootFrom(long returnSlot, long fp) {
     Registers caller = cursor.caller();
-    caller.clear();
     caller.setPc(cursor.snapshot().word(returnSlot));
     caller.setSp(returnSlot + architecture.wordSize());
     caller.setFp(fp);
@@ -140,10 +141,6 @@ public final class Walker {
       return false;
     }
     cursor.moveToCaller();
-    if (followCallers() == StopReason.ROOT) {
-      return true;
-    }
-    result.cut(soundDepth);
-    return false;
+    return followCallers() == StopReason.ROOT;
   }
 }

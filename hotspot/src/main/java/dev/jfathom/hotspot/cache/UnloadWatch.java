@@ -18,13 +18,18 @@ public final class UnloadWatch {
 
   private static final long NEVER = Long.MIN_VALUE / 2;
 
+  // The ranges of the batch.
+  private static final int CAN_REDEFINE = 0;
+  private static final int COUNTER_COUNT = 1;
+  private static final int UNLOADED_CLASSES = 2;
+  private static final int FULL_COLLECTIONS = 3;
+  private static final int CONCURRENT_PAUSES = 4;
+
   private final MemoryReader memory;
+  private final CounterLayout layout;
   private final LongSupplier clock;
   private final ReadBatch batch = new ReadBatch();
-  private final int canRedefine;
-  private final int unloadedClasses;
-  private final int fullCollections;
-  private final int concurrentPauses;
+  private long counterCount;
   private long unloaded;
   private long full;
   private long pauses;
@@ -36,12 +41,14 @@ public final class UnloadWatch {
   public UnloadWatch(MemoryReader memory, CounterLayout layout, LongSupplier clock) {
     this.memory = memory;
     this.clock = clock;
-    canRedefine = batch.add(layout.canRedefineAddress, 1);
-    unloadedClasses = batch.add(layout.find(memory, "java.cls.unloadedClasses"), Long.BYTES);
-    fullCollections = batch.add(layout.find(memory, "sun.gc.collector.1.invocations"), Long.BYTES);
-    concurrentPauses = batch.add(layout.find(memory, "sun.gc.collector.2.invocations"), Long.BYTES);
-    memory.read(batch);
+    this.layout = layout;
+    findCounters();
     remember();
+  }
+
+  /** Whether the VM keeps the counters. */
+  public boolean works() {
+    return batch.address(UNLOADED_CLASSES) != 0;
   }
 
   /**
@@ -50,14 +57,18 @@ public final class UnloadWatch {
    */
   public boolean poll() {
     memory.read(batch);
-    if (!batch.isComplete(canRedefine)) {
+    if (!batch.isComplete(CAN_REDEFINE)) {
       return false;
     }
-    boolean redefines = value(canRedefine) != 0;
+    if (value(COUNTER_COUNT) != counterCount) {
+      memory.forget();
+      findCounters();
+    }
+    boolean redefines = value(CAN_REDEFINE) != 0;
     boolean freed =
-        value(unloadedClasses) != unloaded || (redefines && value(fullCollections) != full);
+        value(UNLOADED_CLASSES) != unloaded || (redefines && value(FULL_COLLECTIONS) != full);
     // These come in pairs with every concurrent cycle, so they are no sign of a habit.
-    boolean changed = freed || (redefines && value(concurrentPauses) != pauses);
+    boolean changed = freed || (redefines && value(CONCURRENT_PAUSES) != pauses);
     remember();
     if (changed) {
       settledSince = clock.getAsLong();
@@ -79,10 +90,22 @@ public final class UnloadWatch {
     return settledSince;
   }
 
+  private void findCounters() {
+    long countAddress = layout.countAddress(memory);
+    counterCount = memory.s32(countAddress);
+    batch.clear();
+    batch.add(layout.canRedefineAddress, 1);
+    batch.add(countAddress, Integer.BYTES);
+    batch.add(layout.find(memory, "java.cls.unloadedClasses"), Long.BYTES);
+    batch.add(layout.find(memory, "sun.gc.collector.1.invocations"), Long.BYTES);
+    batch.add(layout.find(memory, "sun.gc.collector.2.invocations"), Long.BYTES);
+    memory.read(batch);
+  }
+
   private void remember() {
-    unloaded = value(unloadedClasses);
-    full = value(fullCollections);
-    pauses = value(concurrentPauses);
+    unloaded = value(UNLOADED_CLASSES);
+    full = value(FULL_COLLECTIONS);
+    pauses = value(CONCURRENT_PAUSES);
   }
 
   /** 0 for a counter that this VM does not keep. */

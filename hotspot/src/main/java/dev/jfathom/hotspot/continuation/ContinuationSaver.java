@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.continuation;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.SavedData;
@@ -37,6 +38,7 @@ public final class ContinuationSaver implements HeldThreadHook {
   private final JavaField bottom;
   private final JavaField argumentSize;
   private final SavedData rehearsal = new SavedData();
+  private final IntIntHashMap misses = new IntIntHashMap();
   private boolean rehearsed;
   private long thread;
 
@@ -60,8 +62,16 @@ public final class ContinuationSaver implements HeldThreadHook {
   @Override
   public void beforeHold(int threadId) {
     memory.forget();
-    threads.targetAdvanced();
+    // A thread of the collector is never found, so the list is read for it ever more rarely.
+    if (Integer.bitCount(misses.get(threadId)) <= 1) {
+      threads.targetAdvanced();
+    }
     thread = threads.find(threadId);
+    if (thread == 0) {
+      misses.addTo(threadId, 1);
+    } else {
+      misses.remove(threadId);
+    }
     if (!rehearsed) {
       // Finding the fields is slow, so it is done on the running thread, whatever that gives.
       rehearsal.clear();

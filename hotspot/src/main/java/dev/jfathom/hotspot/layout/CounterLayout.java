@@ -27,6 +27,11 @@ public final class CounterLayout {
     dataOffset = structs.field("PerfDataEntry::data_offset");
   }
 
+  /** The address of the 32-bit number of counters, which grows while the VM starts. */
+  public long countAddress(MemoryReader memory) {
+    return memory.word(startAddress) + entryCount.offset();
+  }
+
   /** The address of a counter's 64-bit value; 0 if there is none, as with -XX:-UsePerfData. */
   public long find(MemoryReader memory, String name) {
     long start = memory.word(startAddress);

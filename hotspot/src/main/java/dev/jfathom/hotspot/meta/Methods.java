@@ -96,7 +96,7 @@ public final class Methods {
     long bytecodes = constMethod + layout.constMethodSize;
     return new JavaMethod(
         witness,
-        new Routine(stableName(className).intern(), name, signature, sourceFile(pool, holder)),
+        new Routine(stableName(className).intern(), name, signature, sourceFile(holder)),
         Modifier.isNative(layout.accessFlags.readInt(memory, address)),
         bytecodes,
         codeSize,
@@ -108,7 +108,9 @@ public final class Methods {
     return mayVary ? VARYING_SUFFIX.matcher(className).replaceFirst("") : className;
   }
 
-  private String sourceFile(long pool, long holder) {
+  /** By the class's own pool: a method handle intrinsic has one with nothing but its names. */
+  private String sourceFile(long holder) {
+    long pool = layout.classConstants.read(memory, holder);
     int index = layout.sourceFileIndex.readInt(memory, layout.sourceFileInPool ? pool : holder);
     String name = index == 0 ? null : symbols.inPool(pool, index);
     return name == null ? "" : name.intern();

@@ -10,6 +10,7 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.NMethod;
+import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,7 @@ final class ContinuationSites {
     if (isReturnAddress && !tracing.followsCall(pc)) {
       return DeadEnd.NOT_A_CALLER;
     }
-    int[] ids = nmethod.frameAt(frames, -1);
+    int[] ids = nmethod.frameAt(frames, JavaMethod.NO_BYTECODE);
     Site inFrame = new RuleSite(ids, List.of(tracing.wholeFrameRule(blob)));
     return switch (nmethod.routine().name()) {
       case "enterSpecial" -> isReturnAddress ? cursor -> atFirstFrame(cursor, inFrame) : null;

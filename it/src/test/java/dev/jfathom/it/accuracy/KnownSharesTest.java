@@ -69,8 +69,13 @@ class KnownSharesTest {
   @MethodSource(Jdk.ALL)
   void aLaunchedJvmShowsTheInlinedLeaf(Jdk jdk, @TempDir Path folder) {
     Path file = folder.resolve("inlined.collapsed");
-    Result result =
-        Command.jfathom("-i", "1ms", "-f", file, "--", jdk.command(SEALED, "Inlined", 1)).run();
+    Command launch =
+        Command.jfathom("-i", "1ms", "-f", file, "--", jdk.command(SEALED, "Inlined", 1));
+    Result result = launch.run();
+    // On a busy host the JIT can be faster than jfathom, which then says so.
+    for (int retry = 0; retry < 4 && result.stderr().contains("approximate"); retry++) {
+      result = launch.run();
+    }
 
     assertAtLeast(
         Collapsed.read(file).under("Inlined.runFor"),

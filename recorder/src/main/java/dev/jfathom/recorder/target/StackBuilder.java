@@ -6,6 +6,9 @@ import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Interns a walk's frames, root first, above the marker that the walk deserves. */
 final class StackBuilder {
@@ -13,11 +16,14 @@ final class StackBuilder {
   private final StackTable stacks;
   private final KernelFrames kernelFrames;
   private final boolean fullStack;
+  private final Map<StopReason, Integer> incompleteMarkers = new EnumMap<>(StopReason.class);
+  private final Function<StopReason, Integer> internMarker;
 
   StackBuilder(FrameTable frames, StackTable stacks, boolean fullStack) {
     this.frames = frames;
     this.stacks = stacks;
     this.fullStack = fullStack;
+    internMarker = reason -> frames.intern(Markers.incomplete(reason));
     kernelFrames = new KernelFrames(frames);
   }
 
@@ -35,7 +41,8 @@ final class StackBuilder {
     int stack = StackTable.EMPTY;
     int depth = walked.depth();
     if (walked.stopReason() != StopReason.ROOT) {
-      stack = stacks.push(stack, frames.intern(Markers.incomplete(walked.stopReason())));
+      stack =
+          stacks.push(stack, incompleteMarkers.computeIfAbsent(walked.stopReason(), internMarker));
     } else {
       stack = walked.guessed() ? stacks.push(stack, frames.intern(Markers.GUESSED)) : stack;
       depth = fullStack ? depth : depthFromJavaRoot(walked);

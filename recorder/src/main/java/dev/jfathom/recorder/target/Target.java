@@ -6,6 +6,7 @@ import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.cache.UnloadWatch;
@@ -29,6 +30,9 @@ final class Target {
 
   private static final long JVM_POLL_NANOS = 500_000;
 
+  /** News of a library can be missed, so failed walks have the mappings read again, this often. */
+  private static final long RECHECK_NANOS = 250_000_000;
+
   /** What is known once the VM is up. */
   record Jvm(String description, JavaThreads threads, UnloadWatch unloading, Precision precision) {}
 
@@ -38,6 +42,7 @@ final class Target {
   private final long startTime;
   private final Unwinding unwinding;
   private boolean codeChanged;
+  private long recheckedNanos;
   private boolean advanced;
   private boolean gone;
   private @Nullable Backoff jvmAttempts;
@@ -132,7 +137,15 @@ final class Target {
       }
     }
     refreshCode();
-    return unwinding.walk(snapshot);
+    WalkedStack walked = unwinding.walk(snapshot);
+    if (mayHaveMetNewCode(walked) && snapshot.timeNanos() - recheckedNanos > RECHECK_NANOS) {
+      recheckedNanos = snapshot.timeNanos();
+      codeChanged = true;
+      refreshCode();
+      lookForJvm();
+      return unwinding.walk(snapshot);
+    }
+    return walked;
   }
 
   /** Whether the process was already gone at the previous call. */
@@ -147,6 +160,12 @@ final class Target {
     if (jvm != null && startTime() == startTime) {
       jvm.precision().giveBack();
     }
+  }
+
+  private static boolean mayHaveMetNewCode(WalkedStack walked) {
+    return walked.guessed()
+        || walked.stopReason() == StopReason.UNKNOWN_CODE
+        || walked.stopReason() == StopReason.NO_CALLER;
   }
 
   private void refreshCode() {

@@ -114,6 +114,11 @@ final class Targets {
     if (jvm != null) {
       runtimes.add(jvm.description());
       jvm.precision().caveat().ifPresent(notes::add);
+      if (!jvm.unloading().works()) {
+        notes.add(
+            "The JVM runs with -XX:-UsePerfData, so class unloading goes unseen: a method that is"
+                + " unloaded right after a sample may get its successor's name.");
+      }
     }
     target.refusal().ifPresent(e -> notes.add("Java frames are missing: " + e.getMessage() + "."));
   }
