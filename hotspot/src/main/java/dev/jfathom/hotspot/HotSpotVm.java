@@ -53,6 +53,7 @@ public final class HotSpotVm {
           GENERATIONAL_ZGC);
 
   private static final int MAX_RELEASE_LENGTH = 128;
+  private static final int REHEARSED_BLOBS = 60;
 
   private final Architecture architecture;
   private final MemoryReader memory;
@@ -124,6 +125,11 @@ public final class HotSpotVm {
   /** The name of the virtual thread in a snapshot that was taken with the hook. */
   public static Optional<String> virtualThreadName(StackSnapshot snapshot) {
     return Optional.ofNullable(SavedTags.threadName(snapshot.saved()));
+  }
+
+  /** Addresses in code of many kinds, on which to rehearse walks. */
+  public long[] somePcs() {
+    return CodeCensus.somePcs(memory, layout.code(), REHEARSED_BLOBS);
   }
 
   /** Whether C2 has compiled anything yet. Looks at every blob, so it suits only a young VM. */

@@ -3,33 +3,48 @@ package dev.jfathom.hotspot.code;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.CodeLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
+import java.util.stream.LongStream;
 
 /** Looks through the blocks of the code cache. */
 public final class CodeCensus {
   private static final int C2_LEVEL = 4;
 
-  /** A VM with more blocks than this has long been compiling. */
+  /** A young VM has fewer in each heap. */
   private static final int MAX_BLOCKS = 5000;
 
   private CodeCensus() {}
 
+  /** Looks no further than suits a VM that has just started. */
   public static boolean hasOptimizedCode(MemoryReader memory, VmLayout vm) {
-    CodeLayout layout = vm.code();
+    return firstBlobs(memory, vm.code(), MAX_BLOCKS)
+        .anyMatch(blob ->
+            CodeBlob.COMPILED_METHOD.equals(
+                    memory.string(vm.code().blobName.read(memory, blob), CodeBlob.MAX_NAME_LENGTH))
+                && vm.nmethod().compileLevel.readInt(memory, blob) == C2_LEVEL);
+  }
+
+  /** An address in the middle of each of the first blobs of each heap. */
+  public static long[] somePcs(MemoryReader memory, CodeLayout layout, int perHeap) {
+    return firstBlobs(memory, layout, perHeap)
+        .map(blob ->
+            (layout.codeStart.read(memory, blob, blob)
+                    + blob
+                    + layout.codeEndOffset.readInt(memory, blob))
+                / 2)
+        .toArray();
+  }
+
+  private static LongStream firstBlobs(MemoryReader memory, CodeLayout layout, int perHeap) {
+    LongStream.Builder blobs = LongStream.builder();
     for (long heap : layout.heaps(memory)) {
       int shift = layout.heapSegmentShift.readInt(memory, heap);
       long block = layout.spaceLow.read(memory, heap + layout.heapMemory);
       // The memory after the last block is still zero.
-      for (int count = 0; layout.blockSegments.read(memory, block) > 0; count++) {
-        long blob = block + layout.blockHeaderSize;
-        String name = memory.string(layout.blobName.read(memory, blob), CodeBlob.MAX_NAME_LENGTH);
-        if (count == MAX_BLOCKS
-            || (CodeBlob.COMPILED_METHOD.equals(name)
-                && vm.nmethod().compileLevel.readInt(memory, blob) == C2_LEVEL)) {
-          return true;
-        }
+      for (int i = 0; i < perHeap && layout.blockSegments.read(memory, block) > 0; i++) {
+        blobs.add(block + layout.blockHeaderSize);
         block += layout.blockSegments.read(memory, block) << shift;
       }
     }
-    return false;
+    return blobs.build();
   }
 }

@@ -14,6 +14,7 @@ import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.ProcessMemory;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ final class Target {
 
   /** News of a library can be missed, so failed walks have the mappings read again, this often. */
   private static final long RECHECK_NANOS = 250_000_000;
+
+  private static final int REHEARSED_THREADS = 4;
 
   /** What is known once the VM is up. */
   record Jvm(String description, JavaThreads threads, UnloadWatch unloading, Precision precision) {}
@@ -98,6 +101,12 @@ final class Target {
 
   void warmUp() {
     unwinding.warmUp();
+    if (jvm != null) {
+      Arrays.stream(files.threads())
+          .limit(REHEARSED_THREADS)
+          .map(files::innerThreadId)
+          .forEach(jvm.threads()::nameOf);
+    }
   }
 
   /** Keeps up with the JVM, and returns whether samples should be walked without delay. */

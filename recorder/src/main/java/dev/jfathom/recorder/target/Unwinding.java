@@ -16,6 +16,7 @@ import dev.jfathom.elf.NativeUnwinder;
 import dev.jfathom.hotspot.HotSpotVm;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * knows only native code until {@link #openJvm()} succeeds. Not thread-safe.
  */
 public final class Unwinding {
+  private static final int REHEARSAL_STACK = 256;
+
   private final Architecture architecture;
   private final Memory memory;
   private final FrameTable frames;
@@ -91,13 +94,25 @@ public final class Unwinding {
     return walker.walk(snapshot);
   }
 
-  /** Reads the JVM's symbols and loads our own code, so that the first samples need not wait. */
+  /**
+   * Reads the JVM's symbols and runs our own code, by walking an empty stack from all kinds of pc.
+   * The first samples would otherwise wait for that, while their code is being freed.
+   */
   void warmUp() {
+    if (vm == null) {
+      return;
+    }
     StackSnapshot snapshot = new StackSnapshot(architecture);
-    jvmLibrary()
-        .ifPresent(library ->
-            library.addressOf(HotSpotVm.ENTRY_POINT).ifPresent(snapshot.registers()::setPc));
-    walker.walk(snapshot);
+    snapshot.identify(0, 0, System.nanoTime());
+    snapshot.registers().setSp(0);
+    snapshot.prepareStack(0, REHEARSAL_STACK);
+    LongStream functions =
+        jvmLibrary().stream()
+            .flatMapToLong(library -> library.addressOf(HotSpotVm.ENTRY_POINT).stream());
+    for (long pc : LongStream.concat(functions, LongStream.of(vm.somePcs())).toArray()) {
+      snapshot.registers().setPc(pc);
+      walker.walk(snapshot);
+    }
   }
 
   /** Present once {@link #openJvm()} has succeeded. */
