@@ -3,13 +3,15 @@ package dev.jfathom.recorder;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
+import dev.jfathom.linux.process.ProcessMemory;
 
 /** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
 final class AttachedSubject implements Subject {
-  /** The clock is read at every look, and /proc, which costs more, only this often. */
-  private static final long STAT_NANOS = 100_000_000;
+  /** The clock and the memory are asked at every look, and /proc, which costs more, this often. */
+  private static final long STAT_NANOS = 1_000_000_000;
 
   private final ProcessFiles process;
+  private final ProcessMemory memory;
   private final long birth;
   private boolean exited;
   private long nextStat;
@@ -19,6 +21,7 @@ final class AttachedSubject implements Subject {
 
   AttachedSubject(int pid) {
     process = new ProcessFiles(pid);
+    memory = new ProcessMemory(pid);
     birth = process.stat().map(Stat::startNanos).orElse(0L);
   }
 
@@ -38,7 +41,7 @@ final class AttachedSubject implements Subject {
   @Override
   public boolean hasExited() {
     readClock();
-    if (System.nanoTime() - nextStat >= 0) {
+    if (System.nanoTime() - nextStat >= 0 || memory.access() == ProcessMemory.Access.GONE) {
       readStat();
     }
     return exited;

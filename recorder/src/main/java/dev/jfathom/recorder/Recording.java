@@ -32,8 +32,14 @@ public final class Recording implements AutoCloseable {
     }
   }
 
-  /** Frames must be named before their code and classes are unloaded. */
-  private static final long DRAIN_NANOS = 20_000_000;
+  /**
+   * Frames must be named before their code is freed. But each drain starts with cold CPU caches,
+   * and checks the same cached frames again, so fewer and larger ones cost much less.
+   */
+  private static final long DRAIN_NANOS = 60_000_000;
+
+  /** A launched command is recorded up to its exit, which takes along what was not yet read. */
+  private static final long LAUNCHED_DRAIN_NANOS = 20_000_000;
 
   private static final long URGENT_DRAIN_NANOS = 1_000_000;
 
@@ -222,6 +228,7 @@ public final class Recording implements AutoCloseable {
 
   private void drainUntilDone(long start, Consumer<Progress> progress) {
     long nextProgress = PROGRESS_NANOS;
+    long drainNanos = subject instanceof LaunchedSubject ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
     while (true) {
       engine.drain();
       boolean urgent = collector.poll();
@@ -235,7 +242,7 @@ public final class Recording implements AutoCloseable {
         progress.accept(
             new Progress(Duration.ofNanos(elapsed), collector.sampleCount(), engine.lost()));
       }
-      engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : DRAIN_NANOS, limitNanos - elapsed));
+      engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, limitNanos - elapsed));
     }
   }
 

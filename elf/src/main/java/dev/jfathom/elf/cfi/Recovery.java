@@ -1,5 +1,6 @@
 package dev.jfathom.elf.cfi;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,5 +33,12 @@ record Recovery(int base, long offset, @Nullable Expression expression, boolean 
 
   static Recovery storedAt(Expression expression) {
     return new Recovery(EXPRESSION, 0, expression, true);
+  }
+
+  boolean isSameAs(Recovery other) {
+    return base == other.base
+        && offset == other.offset
+        && stored == other.stored
+        && Objects.equals(expression, other.expression);
   }
 }

@@ -1,7 +1,6 @@
 package dev.jfathom.elf.cfi;
 
 import java.util.List;
-import java.util.Objects;
 
 /**
  * How to find the caller from one instruction. It refers to no file, and equal rules can be shared:
@@ -30,17 +29,30 @@ public final class UnwindRule {
     return signalFrame;
   }
 
+  // These two avoid the records' own methods, which C1 compiles to slow code.
   @Override
   public boolean equals(Object other) {
-    return other instanceof UnwindRule rule
-        && cfa.equals(rule.cfa)
-        && returnAddress.equals(rule.returnAddress)
-        && restores.equals(rule.restores)
-        && signalFrame == rule.signalFrame;
+    if (!(other instanceof UnwindRule rule) || restores.size() != rule.restores.size()) {
+      return false;
+    }
+    boolean same =
+        cfa.isSameAs(rule.cfa)
+            && returnAddress.isSameAs(rule.returnAddress)
+            && signalFrame == rule.signalFrame;
+    for (int i = 0; same && i < restores.size(); i++) {
+      Restore mine = restores.get(i);
+      Restore theirs = rule.restores.get(i);
+      same = mine.register() == theirs.register() && mine.recovery().isSameAs(theirs.recovery());
+    }
+    return same;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(cfa, returnAddress, restores, signalFrame);
+    long hash = 31 * cfa.offset() + cfa.base();
+    for (Restore restore : restores) {
+      hash = 31 * (31 * hash + restore.register()) + restore.recovery().offset();
+    }
+    return Long.hashCode(hash);
   }
 }

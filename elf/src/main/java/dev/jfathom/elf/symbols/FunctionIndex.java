@@ -37,12 +37,18 @@ final class FunctionIndex {
     int found = Arrays.binarySearch(keys, address << SymbolTable.INDEX_BITS | INDEX_MASK);
     int last = found >= 0 ? found : -found - 2;
     long best = -1;
+    // Once a symbol with a size covers the address, only its aliases can be better.
+    long settledAt = 0;
     for (int i = last; i >= 0 && i > last - MAX_LOOK_BACK; i--) {
+      if (keys[i] >> SymbolTable.INDEX_BITS < settledAt) {
+        break;
+      }
       long index = keys[i] & INDEX_MASK;
       long distance = address - table.address(index);
       boolean covers = distance == 0 || distance < table.size(index);
       if (covers && (best < 0 || isBetter(index, best))) {
         best = index;
+        settledAt = table.size(index) > 0 ? table.address(index) : settledAt;
       }
     }
     return best < 0 ? null : new Symbol(table.name(best), table.address(best), false);

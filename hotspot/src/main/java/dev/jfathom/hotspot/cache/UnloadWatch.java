@@ -24,12 +24,14 @@ public final class UnloadWatch {
   private static final int UNLOADED_CLASSES = 2;
   private static final int FULL_COLLECTIONS = 3;
   private static final int CONCURRENT_PAUSES = 4;
+  private static final int LOADED_CLASSES = 5;
 
   private final MemoryReader memory;
   private final CounterLayout layout;
   private final LongSupplier clock;
   private final ReadBatch batch = new ReadBatch();
   private long counterCount;
+  private long loaded;
   private long unloaded;
   private long full;
   private long pauses;
@@ -52,8 +54,8 @@ public final class UnloadWatch {
   }
 
   /**
-   * Returns whether methods may have been freed since the last call. Samples that were taken since
-   * then are in doubt, so the more often it is called, the fewer are.
+   * Returns whether methods may have been replaced since the last call. Samples that were taken
+   * since then are in doubt, so the more often it is called, the fewer are.
    */
   public boolean poll() {
     memory.read(batch);
@@ -64,20 +66,24 @@ public final class UnloadWatch {
       memory.forget();
       findCounters();
     }
+    long now = clock.getAsLong();
     boolean redefines = value(CAN_REDEFINE) != 0;
-    boolean freed =
-        value(UNLOADED_CLASSES) != unloaded || (redefines && value(FULL_COLLECTIONS) != full);
-    // These come in pairs with every concurrent cycle, so they are no sign of a habit.
-    boolean changed = freed || (redefines && value(CONCURRENT_PAUSES) != pauses);
-    remember();
-    if (changed) {
-      settledSince = clock.getAsLong();
-    }
-    if (freed) {
+    boolean redefined = redefines && value(FULL_COLLECTIONS) != full;
+    if (redefined || value(UNLOADED_CLASSES) != unloaded) {
       unloadingBeforeLast = lastUnloading;
-      lastUnloading = settledSince;
+      lastUnloading = now;
     }
-    return changed;
+    long before = settledSince;
+    // A rare unloading puts no sample in doubt until there is a new class to take the place.
+    if (redefined || isFrequent() || value(LOADED_CLASSES) != loaded) {
+      settledSince = Math.max(settledSince, lastUnloading);
+    }
+    // These come in pairs with every concurrent cycle, so they are no sign of a habit.
+    if (redefines && value(CONCURRENT_PAUSES) != pauses) {
+      settledSince = now;
+    }
+    remember();
+    return settledSince != before;
   }
 
   /** Whether classes are unloaded so often that samples should be walked without delay. */
@@ -99,10 +105,12 @@ public final class UnloadWatch {
     batch.add(layout.find(memory, "java.cls.unloadedClasses"), Long.BYTES);
     batch.add(layout.find(memory, "sun.gc.collector.1.invocations"), Long.BYTES);
     batch.add(layout.find(memory, "sun.gc.collector.2.invocations"), Long.BYTES);
+    batch.add(layout.find(memory, "java.cls.loadedClasses"), Long.BYTES);
     memory.read(batch);
   }
 
   private void remember() {
+    loaded = value(LOADED_CLASSES);
     unloaded = value(UNLOADED_CLASSES);
     full = value(FULL_COLLECTIONS);
     pauses = value(CONCURRENT_PAUSES);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * that thread is away, a stand-in does the draining. The backlog is the lock for both.
  */
 public final class BufferedEngine implements Engine {
-  private static final long STAND_IN_NANOS = 20_000_000;
+  private static final long STAND_IN_NANOS = 50_000_000;
 
   private final Engine engine;
   private final Backlog backlog;
