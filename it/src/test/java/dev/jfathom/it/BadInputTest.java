@@ -3,7 +3,9 @@ package dev.jfathom.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,5 +62,22 @@ class BadInputTest {
     assertThat(result.refusal(1)).contains("" + NO_SUCH_PID);
     assertThat(file).hasContent("earlier");
     assertThat(folder.toFile().list()).containsExactly("p.html");
+  }
+
+  @Test
+  void anotherKindOfJvmIsRefusedWithTheNameThatItLacks(@TempDir Path built) {
+    Machine.requireProgram("gcc");
+    Path library = built.resolve("libjvm.so");
+    Command.of("gcc", "-shared", "-fPIC", "-xc", "-o", library, "-")
+        .run("int JNI_CreateJavaVM(void) { return 0; }")
+        .succeeded();
+
+    try (Running target = Command.of("cat").with("LD_PRELOAD", library).start()) {
+      target.type("ready\n");
+      target.awaitStdout("ready");
+
+      assertThat(Command.jfathom(target.pid()).run().refusal(1))
+          .contains("unsupported JVM", "gHotSpotVMStruct", "HotSpot 8 to 25");
+    }
   }
 }

@@ -12,6 +12,7 @@ import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.NMethod;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +40,16 @@ final class ContinuationSites {
   private final Tracing tracing;
   private final FrameTable frames;
   private final FrozenFrames frozen;
+  private final LongPredicate isGenerated;
   private final boolean endAtJavaRoot;
 
-  ContinuationSites(Tracing tracing, FrameTable frames, Sites sites, boolean endAtJavaRoot) {
+  ContinuationSites(
+      Tracing tracing,
+      FrameTable frames,
+      Sites sites,
+      LongPredicate isGenerated,
+      boolean endAtJavaRoot) {
+    this.isGenerated = isGenerated;
     this.tracing = tracing;
     this.frames = frames;
     this.frozen = new FrozenFrames(sites, tracing.architecture().wordSize());
@@ -110,7 +118,8 @@ final class ContinuationSites {
   }
 
   /**
-   * Arguments and the entry's fields are no return addresses, so the first one is the right one.
+   * Arguments and the entry's fields point to no code, so the first word that does is the right
+   * one.
    */
   private boolean findCarrier(Cursor cursor) {
     long word = tracing.architecture().wordSize();
@@ -121,8 +130,8 @@ final class ContinuationSites {
       caller.setPc(snapshot.word(slot));
       caller.setSp(slot + word);
       caller.setFp(snapshot.word(slot - word));
-      if (cursor.callerIsPlausible()) {
-        return true;
+      if (isGenerated.test(caller.pc())) {
+        return cursor.callerIsPlausible();
       }
     }
     return false;

@@ -51,7 +51,8 @@ final class Sites {
     this.tracing = tracing;
     this.endAtJavaRoot = endAtJavaRoot;
     interpreterSites = new InterpreterSites(tracing, methods, frames);
-    continuationSites = new ContinuationSites(tracing, frames, this, endAtJavaRoot);
+    continuationSites =
+        new ContinuationSites(tracing, frames, this, codeCache::contains, endAtJavaRoot);
     compiledSites = new CompiledSites(tracing, frames, codeCache::contains);
     stubSites = new StubSites(tracing, stubNames, codeCache, frames);
   }
