@@ -7,14 +7,15 @@
  * <p>Usage: java Positions SECONDS
  */
 public class Positions {
+  static final int[] TABLE = {1, 2, 3, 4, 5, 6, 0};
   static volatile long sink;
 
-  static long mix(long x) {
-    return ((((x * x + 1) * x + 1) * x + 1) * x + 1) * x * x * x; // mix
+  static int mix(int x) {
+    return TABLE[TABLE[TABLE[TABLE[TABLE[x]]]]]; // mix
   }
 
   static void spin(long end) {
-    long y = 3;
+    int y = 3;
     for (long i = 0; (i & 0xffff) != 0 || System.nanoTime() - end < 0; i++) {
       y = mix(y); // spin
     }

@@ -37,7 +37,7 @@ public final class UnloadWatch {
   private long pauses;
   private long settledSince = NEVER;
   private long lastUnloading = NEVER;
-  private long unloadingBeforeLast = NEVER;
+  private long frequentUntil;
 
   /** Takes the present counts as settled. The clock is the one by which snapshots are timed. */
   public UnloadWatch(MemoryReader memory, CounterLayout layout, LongSupplier clock) {
@@ -46,6 +46,8 @@ public final class UnloadWatch {
     this.layout = layout;
     findCounters();
     remember();
+    // A VM that has unloaded classes before may be about to do so again.
+    frequentUntil = unloaded > 0 ? clock.getAsLong() + HABIT_NANOS : NEVER;
   }
 
   /** Whether the VM keeps the counters. */
@@ -70,7 +72,9 @@ public final class UnloadWatch {
     boolean redefines = value(CAN_REDEFINE) != 0;
     boolean redefined = redefines && value(FULL_COLLECTIONS) != full;
     if (redefined || value(UNLOADED_CLASSES) != unloaded) {
-      unloadingBeforeLast = lastUnloading;
+      if (isFrequent() || now - lastUnloading < HABIT_NANOS) {
+        frequentUntil = now + HABIT_NANOS;
+      }
       lastUnloading = now;
     }
     long before = settledSince;
@@ -88,7 +92,7 @@ public final class UnloadWatch {
 
   /** Whether classes are unloaded so often that samples should be walked without delay. */
   public boolean isFrequent() {
-    return clock.getAsLong() - unloadingBeforeLast < HABIT_NANOS;
+    return clock.getAsLong() < frequentUntil;
   }
 
   /** What was read before the last poll was at the same address in samples from this time on. */

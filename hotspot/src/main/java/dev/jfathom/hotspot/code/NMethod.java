@@ -25,6 +25,10 @@ public final class NMethod {
   private static final int NO_SCOPE = 0;
   private static final int MAX_INLINE_DEPTH = 1024;
   private static final int MAX_PC_DESCS = 1 << 20;
+
+  /** A handler pushes its own address and jumps, with its last instruction starting before this. */
+  private static final int DEOPT_HANDLER_SIZE = 15;
+
   private static final int FIRST_C1_LEVEL = 1;
   private static final int LAST_C1_LEVEL = 3;
 
@@ -98,6 +102,16 @@ public final class NMethod {
   /** Whether this is what a frame's return address is replaced with when it is deoptimised. */
   public boolean isDeoptHandler(long pc) {
     return (pc == deoptHandler || pc == methodHandleDeoptHandler) && !isNativeWrapper();
+  }
+
+  /** Whether the pc is past the first instruction of such a handler. */
+  public boolean isInsideDeoptHandler(long pc) {
+    return !isNativeWrapper()
+        && (isJustAfter(pc, deoptHandler) || isJustAfter(pc, methodHandleDeoptHandler));
+  }
+
+  private static boolean isJustAfter(long pc, long handler) {
+    return pc > handler && pc < handler + DEOPT_HANDLER_SIZE;
   }
 
   /** Where, in bytes above its sp, a deoptimised frame keeps the pc that was replaced. */

@@ -35,6 +35,10 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
       return new RuleSite(RuleSite.NO_FRAMES, List.of(tracing.start(blob, pc, 0).returnRule()));
     }
     List<CallerRule> rules = trace(blob, nmethod, pc);
+    if (nmethod.isInsideDeoptHandler(pc)) {
+      // The same goes for the handler, which pushes an address in itself as if it made a call.
+      return new RuleSite(RuleSite.NO_FRAMES, rules.subList(0, 1), isGenerated);
+    }
     // In a prologue or an epilogue the nearest PcDesc is unrelated, and may be an inlined method's.
     int[] ids =
         isFrameMissing(blob, rules.getFirst())

@@ -33,7 +33,10 @@ record DeoptimizedSite(CodeBlob blob, NMethod nmethod, Sites sites) implements S
   }
 
   Site original(long pc) {
-    Site site = blob.contains(pc) && !nmethod.isDeoptHandler(pc) ? sites.at(pc, true) : null;
+    Site site =
+        blob.contains(pc) && !nmethod.isDeoptHandler(pc) && !nmethod.isInsideDeoptHandler(pc)
+            ? sites.at(pc, true)
+            : null;
     return site == null ? DeadEnd.NOT_A_CALLER : site;
   }
 }

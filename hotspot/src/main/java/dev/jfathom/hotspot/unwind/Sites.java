@@ -91,7 +91,7 @@ final class Sites {
     }
     NMethod nmethod = blob.nmethod();
     if (nmethod != null) {
-      return nmethod.isDeoptHandler(pc)
+      return nmethod.isDeoptHandler(pc) || (isReturnAddress && nmethod.isInsideDeoptHandler(pc))
           ? new DeoptimizedSite(blob, nmethod, this)
           : compiledSites.at(blob, nmethod, pc, isReturnAddress);
     }

@@ -34,7 +34,7 @@ class ChurnTest {
   private static final List<String> SMALL_CACHE = List.of("-XX:ReservedCodeCacheSize=6m");
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.LONG_TERM)
   void unloadedClassesHaveTheirOwnNames(Jdk jdk) {
     try (Running target = Workload.start(jdk, SMALL_CACHE, "Churn", 600)) {
       Collapsed main = Profiled.attach(target, "-d", 2.5, "-i", "2ms").thread("main");

@@ -23,13 +23,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Time goes where the workloads say that it does. */
 class KnownSharesTest {
   private static final Pattern PRINTED_SHARE = Pattern.compile("(\\w+) ([\\d.]+)%");
-  private static final double SECONDS = 2.5;
+
+  /** The stacks of a workload's main loop, and the shares that it printed. */
+  private record Run(Collapsed main, List<MatchResult> shares) {}
 
   @ParameterizedTest
   @MethodSource(Jdk.ALL)
   void splitIsSixtyThirtyTen(Jdk jdk) {
-    try (Running target = Workload.start(jdk, SEALED, "Split", SECONDS)) {
-      Profiled profile = Profiled.attach(target, "-i", "500us");
+    try (Running target = Workload.start(jdk, SEALED, "Split", 600)) {
+      Profiled profile = Profiled.attach(target, "-d", 1, "-i", "300us");
 
       Collapsed kernel = profile.thread("main").under("Split.kernel");
       assertShare(kernel, stack -> stack.has("Split$Sixty.run", "Split.kernel"), 0.6, 0.005);
@@ -37,36 +39,31 @@ class KnownSharesTest {
       assertShare(kernel, stack -> stack.has("Split$Ten.run", "Split.kernel"), 0.1, 0.005);
       assertThat(profile.summary())
           .contains("HotSpot " + jdk.release(), "approximate", "--precise");
-      Result output = target.finish().succeeded();
-      assertThat(output.stdout()).matches("ready\nrounds \\d+\n");
-      assertThat(output.stderr()).isEmpty();
+      assertThat(target.stdout() + target.stderr()).isEqualTo("ready\n");
     }
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void timeInStubsGoesToTheirCallers(Jdk jdk) {
-    try (Running target = Workload.start(jdk, SEALED, "Stubs", SECONDS)) {
-      Collapsed main =
-          Profiled.attach(target, "-i", "500us", "-l").thread("main").under("Stubs.runFor");
+  @MethodSource(Jdk.LONG_TERM)
+  void timeInStubsGoesToTheirCallers(Jdk jdk, @TempDir Path folder) {
+    Run run = launch(jdk, "Stubs", folder);
+    Collapsed main = run.main();
 
-      List<MatchResult> shares = printedShares(target);
-      assertThat(shares).hasSize(7);
-      for (MatchResult share : shares) {
-        String run = "Stubs$" + share.group(1) + ".run";
-        assertShare(main, stack -> stack.has(run), fraction(share), 0.02);
-      }
-      assertAtLeast(main, stack -> stack.root().equals("Stubs.main"), 0.999);
-      assertThat(main.under("Stubs$Copy.run").share(s -> s.hasMatch("jbyte_.*arraycopy")))
-          .isGreaterThan(0.5);
-      assertThat(main.under("Stubs$Itable.run", "vtable chunks").total()).isPositive();
-      assertThat(main.under("Stubs$Clock.run").share(s -> s.hasMatch(".*vdso.*")))
-          .isGreaterThan(0.3);
+    List<MatchResult> shares = run.shares();
+    assertThat(shares).hasSize(7);
+    for (MatchResult share : shares) {
+      String phase = "Stubs$" + share.group(1) + ".run";
+      assertShare(main, stack -> stack.has(phase), fraction(share), 0.02);
     }
+    assertAtLeast(main, stack -> stack.root().equals("Stubs.main"), 0.999);
+    assertThat(main.under("Stubs$Copy.run").share(s -> s.hasMatch("jbyte_.*arraycopy")))
+        .isGreaterThan(0.5);
+    assertThat(main.under("Stubs$Itable.run", "vtable chunks").total()).isPositive();
+    assertThat(main.under("Stubs$Clock.run").share(s -> s.hasMatch(".*vdso.*"))).isGreaterThan(0.3);
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.LONG_TERM)
   void aLaunchedJvmShowsTheInlinedLeaf(Jdk jdk, @TempDir Path folder) {
     Path file = folder.resolve("inlined.collapsed");
     Command launch =
@@ -92,30 +89,33 @@ class KnownSharesTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void zlibAndTheKernelStandAboveTheirJavaCallers(Jdk jdk) {
+  @MethodSource(Jdk.LONG_TERM)
+  void zlibAndTheKernelStandAboveTheirJavaCallers(Jdk jdk, @TempDir Path folder) {
     Machine.require(Machine.IS_ROOT, "root, to sample the kernel");
-    try (Running target = Workload.start(jdk, SEALED, "NativeZip", SECONDS)) {
-      Collapsed main =
-          Profiled.attach(target, "-i", "500us", "-l").thread("main").under("NativeZip.runFor");
+    Run run = launch(jdk, "NativeZip", folder);
+    Collapsed main = run.main();
 
-      MatchResult printed = printedShares(target).getFirst();
-      assertShare(main, stack -> stack.has("NativeZip.compress"), fraction(printed), 0.03);
-      assertAtLeast(main, stack -> stack.root().equals("NativeZip.main"), 0.999);
-      Collapsed deflating = main.where(stack -> stack.hasMatch("libzi?p?\\.so[.\\d]*`deflate"));
-      assertThat(deflating.total()).isGreaterThan(main.under("NativeZip.compress").total() / 2);
-      assertAtLeast(
-          deflating, s -> s.has("NativeZip.compress", "java/util/zip/Deflater.deflate"), 1);
-      Collapsed reading = main.where(stack -> stack.hasMatch("(vfs|ksys)_read_\\[k]"));
-      assertThat(reading.total()).isGreaterThan(main.under("NativeZip.readZeros").total() / 10);
-      assertAtLeast(reading, s -> s.has("NativeZip.readZeros", "java/io/FileInputStream.read"), 1);
-    }
+    MatchResult printed = run.shares().getFirst();
+    assertShare(main, stack -> stack.has("NativeZip.compress"), fraction(printed), 0.03);
+    assertAtLeast(main, stack -> stack.root().equals("NativeZip.main"), 0.999);
+    Collapsed deflating = main.where(stack -> stack.hasMatch("libzi?p?\\.so[.\\d]*`deflate"));
+    assertThat(deflating.total()).isGreaterThan(main.under("NativeZip.compress").total() / 2);
+    assertAtLeast(deflating, s -> s.has("NativeZip.compress", "java/util/zip/Deflater.deflate"), 1);
+    Collapsed reading = main.where(stack -> stack.hasMatch("(vfs|ksys)_read_\\[k]"));
+    assertThat(reading.total()).isGreaterThan(main.under("NativeZip.readZeros").total() / 10);
+    assertAtLeast(reading, s -> s.has("NativeZip.readZeros", "java/io/FileInputStream.read"), 1);
   }
 
-  private static List<MatchResult> printedShares(Running target) {
-    Result output = target.finish().succeeded();
-    assertThat(output.stderr()).isEmpty();
-    return PRINTED_SHARE.matcher(output.stdout()).results().toList();
+  /** Launched, because these programs say their truth only when their time is up. */
+  private static Run launch(Jdk jdk, String workload, Path folder) {
+    Path file = folder.resolve("profile.collapsed");
+    Result result =
+        Command.jfathom("-i", "500us", "-l", "-f", file, "--", jdk.command(SEALED, workload, 1))
+            .run();
+    assertThat(result.succeeded().stderr()).startsWith("Recorded " + workload);
+    return new Run(
+        Collapsed.read(file).under(workload + ".runFor"),
+        PRINTED_SHARE.matcher(result.stdout()).results().toList());
   }
 
   private static double fraction(MatchResult printedShare) {

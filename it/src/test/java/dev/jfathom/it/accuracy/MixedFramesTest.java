@@ -30,7 +30,7 @@ class MixedFramesTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
+  @MethodSource(Jdk.LONG_TERM)
   void throughALibraryThatIsLoadedWhileRecording(Jdk jdk) {
     Collapsed main = record(jdk);
 

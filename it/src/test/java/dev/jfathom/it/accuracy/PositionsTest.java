@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PositionsTest {
   /** The flag, and the suffixes that it gives the loop and the method in it. */
   static Stream<Arguments> tiers() {
-    return Jdk.all().stream()
+    return Jdk.longTerm().stream()
         .flatMap(jdk ->
             Stream.of(
                 Arguments.of(jdk, "-Xint", "0", "0"),

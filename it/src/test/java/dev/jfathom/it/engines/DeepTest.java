@@ -30,7 +30,7 @@ class DeepTest {
   /** With -Ddeep.matrix=true, every case runs on every JDK. */
   static Stream<Arguments> cases() {
     List<Arguments> cases = new ArrayList<>();
-    for (Jdk jdk : Jdk.all()) {
+    for (Jdk jdk : Jdk.longTerm()) {
       cases.add(Arguments.of(jdk, 20_000, COMPILED));
       if (jdk.release() == 8
           || jdk.release() == Jdk.current().release()

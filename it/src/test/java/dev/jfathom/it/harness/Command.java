@@ -26,6 +26,7 @@ public final class Command {
 
   /** The real {@code ./jfathom} with these arguments. */
   public static Command jfathom(Object... arguments) {
+    ClassArchive.ensure();
     return of(Project.LAUNCHER, words(arguments));
   }
 

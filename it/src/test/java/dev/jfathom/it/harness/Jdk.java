@@ -13,6 +13,9 @@ public record Jdk(int release, Path home) {
   /** For {@code @MethodSource}: runs a test on every JDK. */
   public static final String ALL = "dev.jfathom.it.harness.Jdk#all";
 
+  /** For {@code @MethodSource}: see {@link #longTerm()}. */
+  public static final String LONG_TERM = "dev.jfathom.it.harness.Jdk#longTerm";
+
   private static final int OLDEST = 8;
   private static final List<Integer> NEEDED_IN_CI = List.of(8, 11, 17, 21, 25);
   private static final Pattern VERSION = Pattern.compile("version \"(?:1\\.)?(\\d+)");
@@ -24,6 +27,18 @@ public record Jdk(int release, Path home) {
       NEEDED_IN_CI.forEach(Jdk::of);
     }
     return List.copyOf(INSTALLED.values());
+  }
+
+  /**
+   * For slow tests: leaves out the short-lived releases between those that CI needs, unless {@code
+   * -Djdks=all} is given.
+   */
+  public static List<Jdk> longTerm() {
+    boolean wantsAll = "all".equals(System.getProperty("jdks"));
+    return all().stream()
+        .filter(jdk ->
+            wantsAll || NEEDED_IN_CI.contains(jdk.release) || jdk.release > NEEDED_IN_CI.getLast())
+        .toList();
   }
 
   /** The JDK of one release; without it the test is skipped, or fails in CI. */

@@ -74,7 +74,7 @@ class EveryInstructionTest {
   private int onOtherBranch;
 
   static Stream<Arguments> everyJdkAndMode() {
-    return Jdk.all().stream()
+    return Jdk.longTerm().stream()
         .flatMap(jdk -> Stream.of(Mode.values()).map(mode -> Arguments.of(jdk, mode)));
   }
 
