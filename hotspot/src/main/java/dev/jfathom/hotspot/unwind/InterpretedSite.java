@@ -13,11 +13,16 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import dev.jfathom.hotspot.meta.Methods;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Every pc in the interpreter at which fp points to the running method's frame. */
 record InterpretedSite(
-    FrameConventions conventions, int wordSize, Methods methods, FrameTable frames)
+    FrameConventions conventions,
+    int wordSize,
+    Methods methods,
+    FrameTable frames,
+    LongPredicate isGenerated)
     implements Site {
   @Override
   public @Nullable StopReason step(Cursor cursor) {
@@ -64,7 +69,9 @@ record InterpretedSite(
   private boolean bytecodeFits(JavaMethod method, Registers frame, StackSnapshot snapshot) {
     return method.isNative()
         || !isPushed(frame, conventions.bytecodeSlot())
-        || savedBytecodeIndex(method, frame, snapshot) != NO_BYTECODE;
+        || savedBytecodeIndex(method, frame, snapshot) != NO_BYTECODE
+        // Java 8 keeps the compiled method there while it moves a frame for on-stack replacement.
+        || isGenerated.test(snapshot.word(slot(frame, conventions.bytecodeSlot())));
   }
 
   /** The register runs ahead of the slot, but holds other things around calls and returns. */

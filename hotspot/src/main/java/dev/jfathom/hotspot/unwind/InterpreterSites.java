@@ -12,6 +12,7 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.meta.Methods;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /**
  * Tells the three states of the interpreter apart by what the code goes on to do with fp. If it
@@ -27,13 +28,13 @@ final class InterpreterSites {
   private final FrameTable frames;
   private final InterpretedSite inFrame;
 
-  InterpreterSites(Tracing tracing, Methods methods, FrameTable frames) {
+  InterpreterSites(Tracing tracing, Methods methods, FrameTable frames, LongPredicate isGenerated) {
     this.tracing = tracing;
     this.methods = methods;
     this.frames = frames;
     inFrame =
         new InterpretedSite(
-            tracing.conventions(), tracing.architecture().wordSize(), methods, frames);
+            tracing.conventions(), tracing.architecture().wordSize(), methods, frames, isGenerated);
   }
 
   Site at(CodeBlob interpreter, long pc, boolean isReturnAddress) {

@@ -50,7 +50,7 @@ final class Sites {
     this.witnesses = witnesses;
     this.tracing = tracing;
     this.endAtJavaRoot = endAtJavaRoot;
-    interpreterSites = new InterpreterSites(tracing, methods, frames);
+    interpreterSites = new InterpreterSites(tracing, methods, frames, codeCache::contains);
     continuationSites =
         new ContinuationSites(tracing, frames, this, codeCache::contains, endAtJavaRoot);
     compiledSites = new CompiledSites(tracing, frames, codeCache::contains);
