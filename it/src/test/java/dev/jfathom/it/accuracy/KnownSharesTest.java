@@ -101,7 +101,9 @@ class KnownSharesTest {
     Collapsed deflating = main.where(stack -> stack.hasMatch("libzi?p?\\.so[.\\d]*`deflate"));
     assertThat(deflating.total()).isGreaterThan(main.under("NativeZip.compress").total() / 2);
     assertAtLeast(deflating, s -> s.has("NativeZip.compress", "java/util/zip/Deflater.deflate"), 1);
-    Collapsed reading = main.where(stack -> stack.hasMatch("(vfs|ksys)_read_\\[k]"));
+    // The VM reads files of its own too: JDK 8 does when it links a native method.
+    Collapsed reading =
+        main.where(s -> s.hasMatch("(vfs|ksys)_read_\\[k]") && !s.hasMatch("libjvm\\.so`.*"));
     assertThat(reading.total()).isGreaterThan(main.under("NativeZip.readZeros").total() / 10);
     assertAtLeast(reading, s -> s.has("NativeZip.readZeros", "java/io/FileInputStream.read"), 1);
   }
