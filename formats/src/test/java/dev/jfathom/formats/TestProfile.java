@@ -6,11 +6,14 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -93,7 +96,13 @@ public final class TestProfile {
     for (Frame frame : outermostFirst) {
       stack = stacks.push(stack, frames.intern(frame));
     }
-    samples.add(samples.size() * INTERVAL.toNanos(), threads.size() - 1, stack, count);
+    samples.add(
+        samples.size() * INTERVAL.toNanos(),
+        threads.size() - 1,
+        stack,
+        count,
+        count * INTERVAL.toNanos(),
+        ThreadState.RUNNING);
     return this;
   }
 
@@ -119,14 +128,13 @@ public final class TestProfile {
             program,
             "HotSpot 21",
             "perf",
-            "cpu",
-            INTERVAL,
             Instant.EPOCH,
             Duration.ofMillis(2500),
             lost,
             cpuTime,
             notes);
-    return new Profile(info, frames, stacks, threads, samples);
+    return new Profile(
+        info, frames, stacks, threads, List.of(new Series(Event.cpu(INTERVAL), samples)));
   }
 
   public String write(String format) throws IOException {

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.process.ChildProcess;
@@ -186,7 +187,7 @@ public final class Recording implements AutoCloseable {
   private Profile capture(Consumer<Progress> progress) {
     long start = subject.begin();
     engine.start();
-    collector.begin(pid(), start);
+    collector.begin(pid(), start, Event.cpu(Duration.ofNanos(engine.periodNanos())));
     survive(() -> drainUntilDone(start, progress));
     engine.stop();
     Duration duration = Duration.ofNanos(System.nanoTime() - start);
@@ -206,8 +207,6 @@ public final class Recording implements AutoCloseable {
             program,
             collector.runtime(),
             engine.name(),
-            "cpu",
-            Duration.ofNanos(engine.periodNanos()),
             startTime,
             duration,
             engine.lost(),

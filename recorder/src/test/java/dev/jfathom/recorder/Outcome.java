@@ -28,7 +28,7 @@ record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String>
         sampled += profile.samples().count(row);
       }
     }
-    double sampledNanos = (double) sampled * profile.info().interval().toNanos();
+    double sampledNanos = (double) sampled * profile.event().interval();
     return new Outcome(
         sampledNanos / profile.info().targetCpuTime().toNanos(), unsampled, profile.info().notes());
   }

@@ -10,15 +10,17 @@ import java.util.TreeMap;
 /**
  * How far a profile can be trusted. Each real sample is complete, guessed or incomplete.
  *
+ * @param event the one whose samples are judged
  * @param complete samples whose stacks reached their root with no guess
  * @param guessed samples whose stacks reached their root only by scanning
  * @param incomplete the other real samples, the commonest reason first
  * @param unsampled intervals of CPU time that gave no sample
  * @param lost samples that were dropped before they were read
  * @param cpuShare the real samples' time over the target's CPU time, which may exceed 1; empty if
- *     the target's is zero or unknown
+ *     the target's is zero or unknown, or the event is not CPU time
  */
 public record Quality(
+    Event event,
     long complete,
     long guessed,
     List<Reason> incomplete,
@@ -35,6 +37,7 @@ public record Quality(
     incomplete = List.copyOf(incomplete);
   }
 
+  /** Judges the samples of the main event. */
   public static Quality of(Profile profile) {
     long complete = 0;
     long guessed = 0;
@@ -67,7 +70,13 @@ public record Quality(
     }
     RecordingInfo info = profile.info();
     return new Quality(
-        complete, guessed, ranked(reasons), unsampled, info.lostSamples(), cpuShare(real, info));
+        profile.event(),
+        complete,
+        guessed,
+        ranked(reasons),
+        unsampled,
+        info.lostSamples(),
+        cpuShare(real, profile.event(), info));
   }
 
   /** The number of real samples. */
@@ -99,10 +108,9 @@ public record Quality(
         .toList();
   }
 
-  private static OptionalDouble cpuShare(long samples, RecordingInfo info) {
-    return info.targetCpuTime().isPositive()
-        ? OptionalDouble.of(
-            (double) samples * info.interval().toNanos() / info.targetCpuTime().toNanos())
+  private static OptionalDouble cpuShare(long samples, Event event, RecordingInfo info) {
+    return event.kind() == Event.Kind.CPU && info.targetCpuTime().isPositive()
+        ? OptionalDouble.of((double) samples * event.interval() / info.targetCpuTime().toNanos())
         : OptionalDouble.empty();
   }
 }

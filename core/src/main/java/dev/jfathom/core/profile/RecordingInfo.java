@@ -9,7 +9,6 @@ import java.util.List;
  *
  * @param program the target's main class, jar or executable
  * @param runtime such as {@code HotSpot 21.0.10+7}, or {@code native}
- * @param interval the CPU time that one sample stands for
  * @param lostSamples taken by the kernel but dropped before they were read
  * @param targetCpuTime what the target used meanwhile, by its own clock
  * @param notes whole sentences about anything that limits the profile, and what to do about it
@@ -19,8 +18,6 @@ public record RecordingInfo(
     String program,
     String runtime,
     String engine,
-    String event,
-    Duration interval,
     Instant start,
     Duration duration,
     long lostSamples,

@@ -1,25 +1,35 @@
 package dev.jfathom.core.profile;
 
+import com.carrotsearch.hppc.ByteArrayList;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 
 /** Timed samples in columns. They are in order of arrival, which is only roughly that of time. */
 public final class Samples {
+  private static final ThreadState[] STATES = ThreadState.values();
+
   private final LongArrayList times = new LongArrayList();
   private final IntArrayList threads = new IntArrayList();
   private final IntArrayList stacks = new IntArrayList();
+  private final LongArrayList weights = new LongArrayList();
+  private final ByteArrayList states = new ByteArrayList();
   private final IntArrayList counts = new IntArrayList();
 
   /**
-   * Adds a row that stands for {@code count} samples.
+   * Adds a row that stands for {@code count} samples. Those of a wall-clock row follow each other,
+   * an interval apart; any other row is a point in time.
    *
-   * @param timeNanos since the start of the recording
+   * @param timeNanos of the first sample, since the start of the recording
    * @param thread an index into {@link Profile#threads()}
+   * @param weight what the whole row stands for, in its event's unit
    */
-  public void add(long timeNanos, int thread, int stack, int count) {
+  public void add(
+      long timeNanos, int thread, int stack, int count, long weight, ThreadState state) {
     times.add(timeNanos);
     threads.add(thread);
     stacks.add(stack);
+    weights.add(weight);
+    states.add((byte) state.ordinal());
     counts.add(count);
   }
 
@@ -42,5 +52,13 @@ public final class Samples {
 
   public int count(int row) {
     return counts.get(row);
+  }
+
+  public long weight(int row) {
+    return weights.get(row);
+  }
+
+  public ThreadState state(int row) {
+    return STATES[states.get(row)];
   }
 }

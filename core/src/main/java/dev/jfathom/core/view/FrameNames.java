@@ -14,7 +14,7 @@ public final class FrameNames {
   /** The routine's name, then the line and the suffix for the kind if the options want them. */
   public static String full(Frame frame, ViewOptions options) {
     String line = options.lines() && frame.line() > 0 ? ":" + frame.line() : "";
-    boolean hasSuffix = options.annotate() || frame.kind() == FrameKind.KERNEL;
+    boolean hasSuffix = options.annotate() || !frame.kind().isJava();
     return routine(frame, options) + line + (hasSuffix ? suffix(frame.kind()) : "");
   }
 
@@ -47,8 +47,8 @@ public final class FrameNames {
       case INTERPRETED -> "_[0]";
       case BASELINE -> "_[1]";
       case COMPILED -> "_[j]";
-      case INLINED -> "_[i]";
-      case KERNEL -> "_[k]";
+      case INLINED, CLASS -> "_[i]";
+      case KERNEL, CLASS_OUTSIDE_BUFFER -> "_[k]";
       case STUB, NATIVE, CPP, MARKER -> "";
     };
   }

@@ -30,6 +30,7 @@ public final class View {
   private final String[] names;
   private final int[] stackByRow;
   private final long[] samplesByStack;
+  private final long[] weightByStack;
   private final long samplesLeftOut;
 
   private View(Profile profile, ViewOptions options, UnaryOperator<Frame> representative) {
@@ -40,12 +41,14 @@ public final class View {
     names = new String[frames.size()];
     Arrays.setAll(names, frame -> FrameNames.full(frames.get(frame), options));
     samplesByStack = new long[stacks.size()];
+    weightByStack = new long[stacks.size()];
     long leftOut = 0;
     for (int row = 0; row < stackByRow.length; row++) {
       if (stackByRow[row] == LEFT_OUT) {
         leftOut += profile.samples().count(row);
       } else {
         samplesByStack[stackByRow[row]] += profile.samples().count(row);
+        weightByStack[stackByRow[row]] += profile.samples().weight(row);
       }
     }
     samplesLeftOut = leftOut;
@@ -86,6 +89,11 @@ public final class View {
   /** The samples that have exactly this stack. */
   public long samples(int stack) {
     return samplesByStack[stack];
+  }
+
+  /** What those samples stand for, in their event's unit. */
+  public long weight(int stack) {
+    return weightByStack[stack];
   }
 
   /** All the samples that were not left out. */

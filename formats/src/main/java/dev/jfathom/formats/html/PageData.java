@@ -100,7 +100,7 @@ final class PageData {
 
   private void settings() {
     json.writeObjectPropertyStart("settings");
-    json.writeNumberProperty("intervalNanos", profile.info().interval().toNanos());
+    json.writeNumberProperty("intervalNanos", profile.event().interval());
     json.writeBooleanProperty("total", options.total());
     json.writeBooleanProperty("reverse", options.reverse());
     json.writeNumberProperty("minWidthPercent", options.minWidth());

@@ -8,6 +8,7 @@ import static dev.jfathom.formats.text.Figures.time;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -63,7 +64,8 @@ public final class ClosingSummary {
   }
 
   private static String samples(Quality quality, RecordingInfo info) {
-    String source = info.event() + " every " + time(info.interval()) + ", " + info.engine();
+    String source =
+        quality.event().name() + " every " + time(interval(quality)) + ", " + info.engine();
     String lost = quality.lost() == 0 ? "none" : number(quality.lost());
     return number(quality.samples()) + " (" + SafeText.of(source) + " engine), " + lost + " lost";
   }
@@ -92,7 +94,7 @@ public final class ClosingSummary {
         ? accounted
         : accounted
             + ", "
-            + time(info.interval().multipliedBy(quality.unsampled()))
+            + time(interval(quality).multipliedBy(quality.unsampled()))
             + " shown as [unsampled]";
   }
 
@@ -103,12 +105,16 @@ public final class ClosingSummary {
           + " could not be read in time. Try a longer interval (-i).";
     }
     String cause =
-        info.targetCpuTime().compareTo(info.interval()) < 0
+        info.targetCpuTime().compareTo(interval(quality)) < 0
             ? "the target was idle, or ended before it had used "
             : "perhaps no single thread used ";
     return "No samples: "
         + cause
-        + time(info.interval())
+        + time(interval(quality))
         + " of CPU time. Record it while it works, for longer (-d) or at a shorter interval (-i).";
+  }
+
+  private static Duration interval(Quality quality) {
+    return Duration.ofNanos(quality.event().interval());
   }
 }

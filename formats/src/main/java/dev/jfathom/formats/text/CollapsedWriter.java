@@ -22,7 +22,7 @@ public final class CollapsedWriter implements ProfileWriter {
     View view = View.mergedByName(profile, options);
     byte[][] names = new byte[view.frames().size()][];
     Arrays.setAll(names, frame -> view.name(frame).replace(';', '|').getBytes(UTF_8));
-    long unit = options.total() ? profile.info().interval().toNanos() : 1;
+    long unit = options.total() ? profile.event().interval() : 1;
 
     OutputStream buffered = new BufferedOutputStream(out, BUFFER_BYTES);
     IntArrayList frames = new IntArrayList();

@@ -15,6 +15,7 @@ import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
 import java.io.Writer;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -44,9 +45,9 @@ final class TextReport {
   void heading() throws IOException {
     Quality quality = Quality.of(profile);
     long leftOut = view.samplesLeftOut();
-    String title = SafeText.of(options.titleFor(profile.info()) + ", " + profile.info().event());
+    String title = SafeText.of(options.titleFor(profile.info()) + ", " + profile.event().name());
     out.write(title + ": " + count(quality.samples(), "sample"));
-    out.write(" of " + Figures.time(profile.info().interval()));
+    out.write(" of " + Figures.time(Duration.ofNanos(profile.event().interval())));
     if (quality.unsampled() > 0) {
       out.write(" and " + number(quality.unsampled()) + " unsampled");
     }
@@ -122,7 +123,7 @@ final class TextReport {
   }
 
   private String weight(long count) {
-    return number(options.total() ? count * profile.info().interval().toNanos() : count);
+    return number(options.total() ? count * profile.event().interval() : count);
   }
 
   private static <T> List<T> first(int limit, List<T> list) {

@@ -2,10 +2,13 @@ package dev.jfathom.recorder.target;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
@@ -29,6 +32,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private final StackBuilder stackBuilder;
   private final Targets targets;
   private final boolean launched;
+  private Event event = Event.cpu(RecordingOptions.DEFAULT_INTERVAL);
   private int pid;
   private long startNanos;
   private long sampleCount;
@@ -71,7 +75,8 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return new SampleCollector(options, Precision.Policy.SWITCH_ON);
   }
 
-  public void begin(int pid, long startNanos) {
+  public void begin(int pid, long startNanos, Event event) {
+    this.event = event;
     this.pid = pid;
     this.startNanos = startNanos;
   }
@@ -95,11 +100,12 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   /** Adds the samples that CPU time with none would have given. */
   public void addUnsampled(String cause, int count) {
-    samples.add(0, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
+    addRow(0, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
   }
 
   public Profile finish(RecordingInfo info) {
-    return new Profile(info, frames, stacks, threads.threads(), samples);
+    return new Profile(
+        info, frames, stacks, threads.threads(), List.of(new Series(event, samples)));
   }
 
   @Override
@@ -155,8 +161,12 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   private void add(StackSnapshot snapshot, int thread, int stack, int count) {
-    samples.add(snapshot.timeNanos() - startNanos, thread, stack, count);
+    addRow(snapshot.timeNanos() - startNanos, thread, stack, count);
     sampleCount += count;
+  }
+
+  private void addRow(long timeNanos, int thread, int stack, int count) {
+    samples.add(timeNanos, thread, stack, count, count * event.interval(), ThreadState.RUNNING);
   }
 
   @Override

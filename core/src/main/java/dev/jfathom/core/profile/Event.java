@@ -1,0 +1,45 @@
+package dev.jfathom.core.profile;
+
+import java.time.Duration;
+
+/**
+ * What a series of samples measures.
+ *
+ * @param name as users give it to {@code -e}
+ * @param interval the usual distance between samples in the kind's unit; 0 if there is none
+ */
+public record Event(Kind kind, String name, long interval) {
+  /** What a sample's weight counts. */
+  public enum Unit {
+    NANOSECONDS,
+    BYTES,
+    EVENTS
+  }
+
+  /** Formats have a convention for each. */
+  public enum Kind {
+    CPU(Unit.NANOSECONDS),
+    /** Elapsed time of every thread, running or not. */
+    WALL(Unit.NANOSECONDS),
+    /** Allocated bytes. The innermost frame is the class, where it is known. */
+    ALLOC(Unit.BYTES),
+    /** Time spent waiting for locks. The innermost frame is the lock's class, where it is known. */
+    LOCK(Unit.NANOSECONDS),
+    /** Anything else that is counted, such as page faults or calls of a function. */
+    COUNTER(Unit.EVENTS);
+
+    private final Unit unit;
+
+    Kind(Unit unit) {
+      this.unit = unit;
+    }
+  }
+
+  public static Event cpu(Duration interval) {
+    return new Event(Kind.CPU, "cpu", interval.toNanos());
+  }
+
+  public Unit unit() {
+    return kind.unit;
+  }
+}

@@ -1,0 +1,4 @@
+package dev.jfathom.core.profile;
+
+/** The samples of one event. */
+public record Series(Event event, Samples samples) {}
