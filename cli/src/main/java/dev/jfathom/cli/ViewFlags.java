@@ -1,6 +1,10 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -78,7 +82,20 @@ final class ViewFlags {
       description = "The heading. Default: the program's name.")
   private String title = ViewOptions.DEFAULT.title();
 
+  @Option(
+      names = "--source",
+      paramLabel = "DIR",
+      description = "Put the source files found in this folder into an HTML page. Repeatable.")
+  private List<Path> sources = new ArrayList<>();
+
   ViewOptions options() {
+    for (Path folder : sources) {
+      if (!Files.isDirectory(folder)) {
+        throw new SetupException(
+            SafeText.of(folder.toString())
+                + " is no folder: give --source a project's folder, or a root of its sources");
+      }
+    }
     return ViewOptions.builder()
         .threads(threads)
         .simpleNames(simpleNames)
@@ -95,6 +112,7 @@ final class ViewFlags {
         .reverse(reverse)
         .minWidth(minWidth)
         .title(title)
+        .sources(sources)
         .build();
   }
 }

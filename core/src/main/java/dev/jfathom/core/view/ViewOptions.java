@@ -2,6 +2,7 @@ package dev.jfathom.core.view;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.RecordingInfo;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -22,6 +23,7 @@ import java.util.List;
  * @param maxDepth {@code -j}: how many of the innermost frames to keep
  * @param minWidth {@code --minwidth}: flame graphs hide boxes below this percentage
  * @param title {@code --title}; empty for the program's name
+ * @param sources {@code --source}: the folders in which the viewer's source text is looked for
  */
 public record ViewOptions(
     boolean threads,
@@ -38,13 +40,15 @@ public record ViewOptions(
     List<String> exclude,
     int maxDepth,
     double minWidth,
-    String title) {
+    String title,
+    List<Path> sources) {
 
   public static final ViewOptions DEFAULT = builder().build();
 
   public ViewOptions {
     include = List.copyOf(include);
     exclude = List.copyOf(exclude);
+    sources = List.copyOf(sources);
     if (maxDepth < 1) {
       throw new SetupException("a depth of " + maxDepth + " keeps no frame: give -j 1 or more");
     }
@@ -80,6 +84,7 @@ public record ViewOptions(
     private int maxDepth = Integer.MAX_VALUE;
     private double minWidth;
     private String title = "";
+    private List<Path> sources = List.of();
 
     private Builder() {}
 
@@ -158,6 +163,11 @@ public record ViewOptions(
       return this;
     }
 
+    public Builder sources(List<Path> sources) {
+      this.sources = sources;
+      return this;
+    }
+
     public ViewOptions build() {
       return new ViewOptions(
           threads,
@@ -174,7 +184,8 @@ public record ViewOptions(
           exclude,
           maxDepth,
           minWidth,
-          title);
+          title,
+          sources);
     }
   }
 }
