@@ -101,6 +101,11 @@ public final class View {
     return Arrays.stream(samplesByStack).sum();
   }
 
+  /** What all of those stand for. */
+  public long weight() {
+    return Arrays.stream(weightByStack).sum();
+  }
+
   public long samplesLeftOut() {
     return samplesLeftOut;
   }

@@ -1,0 +1,206 @@
+package dev.jfathom.core.diff;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.View;
+import dev.jfathom.core.view.ViewOptions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * The main events of two profiles, compared by their shares of the weight that the filters leave:
+ * for each method, and for each node of a call tree that has the stacks of both.
+ *
+ * <p>Frames are matched by name, so tiers and lines count only if the options put them in names.
+ */
+public final class Diff {
+  /**
+   * The chance that two samplings of the same behaviour show any changed method; nodes likewise.
+   */
+  public static final double FALSE_ALARM_RATE = 0.01;
+
+  /**
+   * One of the two profiles.
+   *
+   * @param samples those that the filters leave
+   * @param weight what those stand for, in the event's unit
+   */
+  public record Side(Profile profile, long samples, long weight) {}
+
+  /**
+   * A method in either profile.
+   *
+   * @param frame its number in {@link #frames()}
+   * @param self the samples in which it is innermost
+   * @param total those in which it appears, however often
+   */
+  public record Method(int frame, String name, Change self, Change total) {}
+
+  private final Side before;
+  private final Side after;
+  private final ViewOptions options;
+  private final MergedTree tree;
+  private final Tallies nodeSelf;
+  private final Tallies nodeTotal;
+  private final NoiseTest nodeTest;
+  private final NoiseTest methodTest;
+  private final List<Method> methods;
+
+  private Diff(Profile first, Profile second, ViewOptions options) {
+    this.options = options;
+    View firstView = View.mergedByName(StableNames.ofThreads(first), options);
+    View secondView = View.mergedByName(StableNames.ofThreads(second), options);
+    before = side(first, firstView, "first");
+    after = side(second, secondView, "second");
+
+    tree = new MergedTree(options);
+    int[] secondStacks = tree.add(secondView);
+    int[] firstStacks = tree.add(firstView);
+    nodeSelf = new Tallies(tree.stacks.size());
+    tally(before, firstView, firstStacks, nodeSelf.before);
+    tally(after, secondView, secondStacks, nodeSelf.after);
+    nodeTotal = withCallees();
+    nodeTest = new NoiseTest(nodeTotal, StackTable.EMPTY, nodeSelf, nodeTotal);
+
+    Tallies self = new Tallies(tree.frames.size());
+    Tallies total = new Tallies(tree.frames.size());
+    tallyMethods(self, total);
+    methodTest = new NoiseTest(nodeTotal, StackTable.EMPTY, self, total);
+    methods =
+        IntStream.range(0, total.size())
+            .filter(frame -> !total.isEmpty(frame))
+            .mapToObj(frame ->
+                new Method(
+                    frame,
+                    name(frame),
+                    methodTest.judge(self, frame),
+                    methodTest.judge(total, frame)))
+            .toList();
+  }
+
+  /**
+   * Compares two profiles.
+   *
+   * @throws SetupException if the filters leave no samples of one
+   */
+  public static Diff of(Profile before, Profile after, ViewOptions options) {
+    return new Diff(before, after, options);
+  }
+
+  public Side before() {
+    return before;
+  }
+
+  public Side after() {
+    return after;
+  }
+
+  /** For each name, a frame that has it: from the second profile, if that has one. */
+  public FrameTable frames() {
+    return tree.frames;
+  }
+
+  /** The merged call tree. Stacks read as in a {@link View}, and are never reversed. */
+  public StackTable stacks() {
+    return tree.stacks;
+  }
+
+  /** The {@link FrameNames#full} name. */
+  public String name(int frame) {
+    return FrameNames.full(tree.frames.get(frame), options);
+  }
+
+  /** The samples that have exactly this stack. */
+  public Change self(int stack) {
+    return nodeTest.judge(nodeSelf, stack);
+  }
+
+  /** The samples whose stacks start with this one. */
+  public Change total(int stack) {
+    return nodeTest.judge(nodeTotal, stack);
+  }
+
+  /** Every method of either profile, changed or not, in no order. */
+  public List<Method> methods() {
+    return methods;
+  }
+
+  /**
+   * The methods that changed significantly, the greatest change first.
+   *
+   * @param measure {@link Method#self} or {@link Method#total}
+   */
+  public List<Method> changed(Function<Method, Change> measure) {
+    return methods.stream()
+        .filter(method -> measure.apply(method).significant())
+        .sorted(
+            Comparator.<Method>comparingDouble(method -> -Math.abs(measure.apply(method).growth()))
+                .thenComparingDouble(method -> -Math.abs(method.self().growth()))
+                .thenComparing(Method::name))
+        .toList();
+  }
+
+  /**
+   * About the least change that shows in a method that has half of the profile, as a share. Smaller
+   * changes show in methods that have less, or more.
+   */
+  public double resolution() {
+    return methodTest.resolution();
+  }
+
+  private static Side side(Profile profile, View view, String which) {
+    if (view.weight() <= 0) {
+      String cure =
+          view.samplesLeftOut() > 0
+              ? "-I and -X leave none; loosen them"
+              : "record the program while it works";
+      throw new SetupException("the " + which + " profile has no samples to compare: " + cure);
+    }
+    return new Side(profile, view.samples(), view.weight());
+  }
+
+  private void tally(Side side, View view, int[] mergedStacks, double[] weights) {
+    Samples samples = side.profile().samples();
+    double meanWeight = (double) side.weight() / side.samples();
+    for (int row = 0; row < samples.size(); row++) {
+      if (view.stackOfRow(row) != View.LEFT_OUT && samples.count(row) > 0) {
+        int stack = mergedStacks[view.stackOfRow(row)];
+        double weight = samples.weight(row) / meanWeight;
+        weights[stack] += weight;
+        nodeSelf.squares[stack] += weight * weight / samples.count(row);
+      }
+    }
+  }
+
+  private Tallies withCallees() {
+    Tallies totals = new Tallies(nodeSelf.size());
+    for (int stack = totals.size() - 1; stack > StackTable.EMPTY; stack--) {
+      totals.add(stack, nodeSelf, stack);
+      totals.add(tree.stacks.parent(stack), totals, stack);
+    }
+    return totals;
+  }
+
+  private void tallyMethods(Tallies self, Tallies total) {
+    StackTable stacks = tree.stacks;
+    int[] lastCountedFor = new int[total.size()];
+    for (int stack = 1; stack < stacks.size(); stack++) {
+      if (nodeSelf.isEmpty(stack)) {
+        continue;
+      }
+      self.add(stacks.frame(stack), nodeSelf, stack);
+      for (int at = stack; at != StackTable.EMPTY; at = stacks.parent(at)) {
+        if (lastCountedFor[stacks.frame(at)] != stack) {
+          lastCountedFor[stacks.frame(at)] = stack;
+          total.add(stacks.frame(at), nodeSelf, stack);
+        }
+      }
+    }
+  }
+}

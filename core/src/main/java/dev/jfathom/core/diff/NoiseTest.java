@@ -1,0 +1,90 @@
+package dev.jfathom.core.diff;
+
+import java.util.stream.IntStream;
+
+/**
+ * Judges a family of shares at once, so that the chance of any false alarm in the whole family is
+ * at most {@link Diff#FALSE_ALARM_RATE}.
+ *
+ * <p>Each share gives a table of two by two: inside or outside, before or after. Its evidence is
+ * the log-likelihood ratio against one common share, and {@code 2 exp(-evidence)} bounds the chance
+ * of so uneven a table. Unlike a z-score, that holds far out in the tail, for a handful of samples,
+ * and for profiles of very different sizes. The rate is divided among the shares that have enough
+ * samples to raise an alarm at all (Bonferroni's correction, as refined by Tarone).
+ */
+final class NoiseTest {
+  private static final double ROUNDING = 1e-3;
+
+  private final double allBefore;
+  private final double allAfter;
+  private final double allSquares;
+  private final double threshold;
+
+  /** The whole of both profiles is at {@code root} in {@code totals}. */
+  NoiseTest(Tallies totals, int root, Tallies... family) {
+    allBefore = totals.before[root];
+    allAfter = totals.after[root];
+    allSquares = totals.squares[root];
+    long candidates = 0;
+    for (Tallies tallies : family) {
+      candidates +=
+          IntStream.range(0, tallies.size())
+              .filter(index -> greatestEvidence(tallies, index) > threshold(1))
+              .count();
+    }
+    threshold = threshold(Math.max(1, candidates));
+  }
+
+  Change judge(Tallies tallies, int index) {
+    double before = tallies.before[index];
+    double after = tallies.after[index];
+    return new Change(
+        before / allBefore,
+        after / allAfter,
+        evidence(before, after, tallies.squares[index]) > threshold);
+  }
+
+  /** About the least that a share of a half must move by to be significant; at most 1. */
+  double resolution() {
+    double designEffect = allSquares / (allBefore + allAfter);
+    return Math.min(1, Math.sqrt(threshold / 2 * designEffect * (1 / allBefore + 1 / allAfter)));
+  }
+
+  private static double threshold(long candidates) {
+    return Math.log(2 * candidates / Diff.FALSE_ALARM_RATE);
+  }
+
+  /** The evidence if the same samples had fallen as unevenly as they can. */
+  private double greatestEvidence(Tallies tallies, int index) {
+    double inside = tallies.before[index] + tallies.after[index];
+    double mostBefore = Math.min(inside, allBefore);
+    double mostAfter = Math.min(inside, allAfter);
+    return Math.max(
+        evidence(mostBefore, inside - mostBefore, tallies.squares[index]),
+        evidence(inside - mostAfter, mostAfter, tallies.squares[index]));
+  }
+
+  private double evidence(double before, double after, double squares) {
+    double inside = before + after;
+    double outside = allBefore + allAfter - inside;
+    if (inside <= 0 || outside <= 0) {
+      return 0;
+    }
+    double share = inside / (allBefore + allAfter);
+    double ratio =
+        cell(before, allBefore * share)
+            + cell(after, allAfter * share)
+            + cell(allBefore - before, allBefore * (1 - share))
+            + cell(allAfter - after, allAfter * (1 - share));
+    // A few heavy samples say less than many light ones of the same sum. This is the variance of
+    // the weighted share over that of a count (Rao and Scott's design effect); 1 for equal weights.
+    double designEffect =
+        (1 - share) * squares / inside + share * Math.max(0, allSquares - squares) / outside;
+    // Where nearly all is inside, both the ratio and the design effect are only rounding errors.
+    return ratio > ROUNDING ? ratio / designEffect : 0;
+  }
+
+  private static double cell(double observed, double expected) {
+    return observed > 0 && expected > 0 ? observed * Math.log(observed / expected) : 0;
+  }
+}
