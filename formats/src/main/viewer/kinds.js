@@ -8,6 +8,7 @@ export const KIND_LABELS = {
   baseline: "Java C1",
   interpreted: "Java interpreted",
   inlined: "Java inlined",
+  java: "Java",
   stub: "VM stub",
   cpp: "C++",
   native: "Native",

@@ -9,6 +9,8 @@ public enum FrameKind {
   COMPILED,
   /** Compiled into its caller, so it has no stack frame of its own. */
   INLINED,
+  /** Java code from a file that does not say how it ran. */
+  JAVA,
   /** Code that the runtime generated and that belongs to no method. */
   STUB,
   NATIVE,
@@ -23,6 +25,10 @@ public enum FrameKind {
   MARKER;
 
   public boolean isJava() {
-    return this == INTERPRETED || this == BASELINE || this == COMPILED || this == INLINED;
+    return this == INTERPRETED
+        || this == BASELINE
+        || this == COMPILED
+        || this == INLINED
+        || this == JAVA;
   }
 }

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * How a profile was recorded.
+ * How a profile was recorded. What a file does not tell is empty or zero.
  *
  * @param program the target's main class, jar or executable
  * @param runtime such as {@code HotSpot 21.0.10+7}, or {@code native}
@@ -25,5 +25,23 @@ public record RecordingInfo(
     List<String> notes) {
   public RecordingInfo {
     notes = List.copyOf(notes);
+  }
+
+  /** For a file that holds nothing but stacks. */
+  public static RecordingInfo unknown(String name) {
+    return new RecordingInfo(
+        0, name, "", "", Instant.EPOCH, Duration.ZERO, 0, Duration.ZERO, List.of());
+  }
+
+  /** Whether the start, the duration and the samples' times are known. */
+  public boolean isTimed() {
+    return duration.isPositive();
+  }
+
+  /**
+   * Whether jfathom recorded it. Only then is it known which stacks are whole and what was lost.
+   */
+  public boolean isOurs() {
+    return !engine.isEmpty();
   }
 }

@@ -49,7 +49,7 @@ public final class FrameNames {
       case COMPILED -> "_[j]";
       case INLINED, CLASS -> "_[i]";
       case KERNEL, CLASS_OUTSIDE_BUFFER -> "_[k]";
-      case STUB, NATIVE, CPP, MARKER -> "";
+      case JAVA, STUB, NATIVE, CPP, MARKER -> "";
     };
   }
 }

@@ -1,0 +1,112 @@
+package dev.jfathom.core.profile;
+
+import dev.jfathom.core.SetupException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * The part of a stored profile that is wanted.
+ *
+ * @param event the name of the one event to keep; empty for all
+ * @param from since the start of the recording
+ * @param to since the start of the recording, exclusive
+ */
+public record Selection(String event, Duration from, Duration to) {
+  public static final Selection ALL =
+      new Selection("", Duration.ZERO, Duration.ofNanos(Long.MAX_VALUE));
+
+  public Selection {
+    if (from.compareTo(to) >= 0) {
+      throw new SetupException("the time range is empty: give a --to that is after --from");
+    }
+  }
+
+  public boolean hasRange() {
+    return !from.equals(ALL.from) || !to.equals(ALL.to);
+  }
+
+  /**
+   * A profile that starts at {@link #from}.
+   *
+   * @throws SetupException if the profile lacks the event or the time
+   */
+  public Profile apply(Profile profile) {
+    Profile chosen = event.isEmpty() ? profile : profile.only(series(profile));
+    return hasRange() ? within(chosen) : chosen;
+  }
+
+  private Series series(Profile profile) {
+    for (Series series : profile.series()) {
+      if (series.event().name().equals(event)) {
+        return series;
+      }
+    }
+    throw new SetupException(
+        "it has no event '%s'; use -e %s"
+            .formatted(
+                event,
+                profile.series().stream()
+                    .map(series -> series.event().name())
+                    .collect(Collectors.joining(" or -e "))));
+  }
+
+  /** The losses and the target's CPU time are not known for a part. */
+  private Profile within(Profile profile) {
+    RecordingInfo info = profile.info();
+    if (!info.isTimed()) {
+      throw new SetupException("it holds no times; leave out --from and --to");
+    }
+    if (from.compareTo(info.duration()) >= 0) {
+      throw new SetupException(
+          "it ends after " + info.duration().toMillis() + "ms; give an earlier --from");
+    }
+    Duration end = to.compareTo(info.duration()) < 0 ? to : info.duration();
+    List<String> notes = new ArrayList<>(info.notes());
+    if (info.lostSamples() > 0) {
+      notes.add("Lost samples are counted for a little more than this time range.");
+    }
+    return new Profile(
+        new RecordingInfo(
+            info.pid(),
+            info.program(),
+            info.runtime(),
+            info.engine(),
+            info.start().plus(from),
+            end.minus(from),
+            info.lostSamples(),
+            Duration.ZERO,
+            notes),
+        profile.frames(),
+        profile.stacks(),
+        profile.threads(),
+        profile.series().stream().map(this::within).toList());
+  }
+
+  private Series within(Series series) {
+    Samples all = series.samples();
+    Samples kept = new Samples();
+    long step = series.event().kind() == Event.Kind.WALL ? series.event().interval() : 0;
+    for (int row = 0; row < all.size(); row++) {
+      int count = all.count(row);
+      long time = all.timeNanos(row);
+      int first = from.isZero() ? 0 : samplesBefore(from.toNanos(), time, step, count);
+      int taken = samplesBefore(to.toNanos(), time, step, count) - first;
+      if (taken > 0) {
+        long weight = taken == count ? all.weight(row) : all.weight(row) / count * taken;
+        long since = time + first * step - from.toNanos();
+        kept.add(since, all.thread(row), all.stack(row), taken, weight, all.state(row));
+      }
+    }
+    return new Series(series.event(), kept);
+  }
+
+  /** Of a row whose samples start at a time and are a step apart. */
+  private static int samplesBefore(long limit, long time, long step, int count) {
+    if (time >= limit) {
+      return 0;
+    }
+    return step == 0 ? count : (int) Math.min(count, Math.ceil(((double) limit - time) / step));
+  }
+}

@@ -1,0 +1,5 @@
+/** Reads collapsed stacks, whichever tool wrote them. */
+@NullMarked
+package dev.jfathom.formats.collapsed;
+
+import org.jspecify.annotations.NullMarked;
