@@ -23,6 +23,10 @@ public record RecordingInfo(
     long lostSamples,
     Duration targetCpuTime,
     List<String> notes) {
+  /** Starts the note of a JVM that did not record where inlined code lies between safepoints. */
+  public static final String APPROXIMATE_INLINING =
+      "Inlined leaf frames and their lines are approximate";
+
   public RecordingInfo {
     notes = List.copyOf(notes);
   }

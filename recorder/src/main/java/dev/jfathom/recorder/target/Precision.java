@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.target;
 
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Optional;
@@ -43,7 +44,6 @@ final class Precision {
     if (exact) {
       return Optional.empty();
     }
-    String approximate = "Inlined leaf frames and their lines are approximate";
     String cause =
         switched != 0
             ? " in code that was compiled before DebugNonSafepoints could be switched on."
@@ -55,7 +55,7 @@ final class Precision {
           case BORROW -> OR_LAUNCH;
           case SWITCH_ON -> "";
         };
-    return Optional.of(approximate + cause + RESTART + otherCures + ".");
+    return Optional.of(RecordingInfo.APPROXIMATE_INLINING + cause + RESTART + otherCures + ".");
   }
 
   /** The caller makes sure that the pid still means the same program. */
