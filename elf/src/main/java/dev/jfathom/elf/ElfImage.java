@@ -68,6 +68,12 @@ final class ElfImage implements Image {
   }
 
   @Override
+  public OptionalLong functionStart(long address) {
+    OptionalLong start = frames().functionStart(address - bias);
+    return start.isPresent() ? OptionalLong.of(start.getAsLong() + bias) : start;
+  }
+
+  @Override
   public boolean isSignalTrampoline(long address) {
     return frames().isSignalTrampoline(address - bias);
   }

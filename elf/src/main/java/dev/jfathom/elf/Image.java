@@ -21,6 +21,11 @@ public interface Image {
 
   @Nullable UnwindRule ruleAt(long address, Architecture architecture);
 
+  /** Where the function that holds an address begins, by its unwind table. */
+  default OptionalLong functionStart(long address) {
+    return OptionalLong.empty();
+  }
+
   boolean isSignalTrampoline(long address);
 
   /** Whether this is the code that the kernel starts, where it has no unwind table to say so. */

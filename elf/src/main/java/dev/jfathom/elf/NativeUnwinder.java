@@ -1,5 +1,6 @@
 package dev.jfathom.elf;
 
+import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.Cursor;
@@ -7,6 +8,7 @@ import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.cfi.RuleExecutor;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +45,13 @@ public final class NativeUnwinder implements FrameUnwinder {
     if (site.rule == null) {
       return site.isEntryCode ? StopReason.ROOT : stepWithoutTable(site, cursor);
     }
+    int fp = code.architecture().fpRegister();
+    boolean deduced = !cursor.frame().has(fp) && site.rule.isBasedOn(fp) && deduceFp(site, cursor);
     StopReason reason =
         executor.execute(site.rule, cursor.frame(), cursor.snapshot(), cursor.caller());
+    if (reason == null && deduced && !cursor.callerIsPlausible()) {
+      return StopReason.NO_CALLER;
+    }
     if (reason == null && trampoline) {
       cursor.markCallerInterrupted();
     }
@@ -61,6 +68,22 @@ public final class NativeUnwinder implements FrameUnwinder {
       site.followsCall = code.architecture().followsCall(code.memory(), candidate.pc());
     }
     return site.followsCall || site.isSignalTrampoline();
+  }
+
+  /** Of a blocked thread only pc and sp are known, and its innermost functions may not save fp. */
+  private boolean deduceFp(Site site, Cursor cursor) {
+    if (site.framePointer == null && site.image != null) {
+      OptionalLong start = site.image.functionStart(cursor.instructionAddress());
+      site.framePointer =
+          start.isEmpty()
+              ? Expression.UNKNOWN
+              : tableless.framePointerAt(start.getAsLong(), cursor.frame().pc());
+    }
+    long fp = site.framePointer == null ? 0 : cursor.evaluate(site.framePointer);
+    if (fp != 0) {
+      cursor.frame().setFp(fp);
+    }
+    return fp != 0;
   }
 
   private @Nullable StopReason stepWithoutTable(Site site, Cursor cursor) {

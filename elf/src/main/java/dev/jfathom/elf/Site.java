@@ -17,6 +17,7 @@ final class Site {
   int frameId = UNNAMED;
   @Nullable Boolean followsCall;
   CallerRule @Nullable [] candidates;
+  @Nullable Long framePointer;
 
   Site(NativeModule module, @Nullable Image image, @Nullable UnwindRule rule, boolean isEntryCode) {
     this.module = module;

@@ -14,7 +14,9 @@ import dev.jfathom.core.memory.MemoryReader;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Proposes callers for code that has no unwind table, best first. Each must be checked. */
+/**
+ * Reads from native code what no unwind table says. Each caller that this gives must be checked.
+ */
 final class TablelessRules {
   private static final int BUDGET = 2000;
 
@@ -31,6 +33,7 @@ final class TablelessRules {
     tracer = architecture.newTracer();
   }
 
+  /** The possible callers, best first. */
   CallerRule[] at(long pc, boolean isReturnAddress) {
     List<CallerRule> rules = new ArrayList<>();
     code.forget();
@@ -57,5 +60,36 @@ final class TablelessRules {
     long word = architecture.wordSize();
     rules.add(new CallerRule(load(plus(fp, word)), plus(fp, 2 * word), load(fp)));
     return rules.toArray(CallerRule[]::new);
+  }
+
+  /**
+   * The frame pointer in terms of sp, at a pc after a function's prologue: as it is at that call,
+   * or else at the first call. Unknown where the function has moved sp by a variable amount.
+   */
+  long framePointerAt(long functionStart, long pc) {
+    int sp = architecture.spRegister();
+    long atFirstCall = Expression.UNKNOWN;
+    code.forget();
+    tracer.start(code, functionStart, functionStart, functionStart + REACH, BUDGET);
+    for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
+      long distance =
+          Expression.offset(tracer.register(architecture.fpRegister()), 0)
+              - Expression.offset(tracer.register(sp), 0);
+      boolean known =
+          isOnStack(tracer.register(sp)) && isOnStack(tracer.register(architecture.fpRegister()));
+      long fp = known ? plus(register(sp), distance) : Expression.UNKNOWN;
+      if (event == Event.CALL && tracer.nextPc() == pc) {
+        return fp;
+      }
+      if (event == Event.CALL && atFirstCall == Expression.UNKNOWN) {
+        atFirstCall = fp;
+      }
+    }
+    return atFirstCall;
+  }
+
+  private boolean isOnStack(long expression) {
+    return Expression.base(expression) == architecture.spRegister()
+        && Expression.loads(expression) == 0;
   }
 }

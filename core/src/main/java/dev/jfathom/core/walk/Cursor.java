@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor {
   private final FrameUnwinder[] unwinders;
   private final WalkedStack result;
+  private final Registers landmark;
   private Registers frame;
   private Registers caller;
   private StackSnapshot snapshot;
+  private @Nullable Positions positions;
   private boolean atReturnAddress;
   private boolean callerWasInterrupted;
   private boolean trustsSavedData;
@@ -21,6 +23,7 @@ public final class Cursor {
   Cursor(Architecture architecture, FrameUnwinder[] unwinders, WalkedStack result) {
     this.unwinders = unwinders;
     this.result = result;
+    landmark = new Registers(architecture);
     frame = new Registers(architecture);
     caller = new Registers(architecture);
     snapshot = new StackSnapshot(architecture);
@@ -30,7 +33,7 @@ public final class Cursor {
     return snapshot;
   }
 
-  /** The registers of the frame to unwind. Unwinders do not change them. */
+  /** The registers of the frame to unwind. Unwinders change none that is known. */
   public Registers frame() {
     return frame;
   }
@@ -38,6 +41,14 @@ public final class Cursor {
   /** Where to put the caller's registers. All are unknown when a step begins. */
   public Registers caller() {
     return caller;
+  }
+
+  /**
+   * A frame further out that the runtime has recorded, such as the Java frame that called native
+   * code. If the frames before it cannot be unwound, the walk goes on from there.
+   */
+  public Registers landmark() {
+    return landmark;
   }
 
   /** Whether the frame waits for a call, as opposed to having been stopped at any instruction. */
@@ -53,6 +64,17 @@ public final class Cursor {
   /** Adds a frame, by its number in the frame table. Inlined frames come before their host. */
   public void report(int frameId) {
     result.add(frameId);
+    if (positions != null) {
+      positions.set(result.depth() - 1, frame, atReturnAddress);
+    }
+  }
+
+  /** Adds a frame that is kept outside the stack, and so has no sp. */
+  public void reportOffStack(int frameId, long pc) {
+    result.add(frameId);
+    if (positions != null) {
+      positions.setOffStack(result.depth() - 1, pc);
+    }
   }
 
   public void report(int[] frameIds) {
@@ -138,8 +160,15 @@ public final class Cursor {
     return trustsSavedData;
   }
 
-  void start(StackSnapshot snapshot) {
+  /** Says that the frames so far end with the runtime's first, and only its launcher follows. */
+  public void markRuntimeRoot() {
+    result.markRuntimeRoot();
+  }
+
+  void start(StackSnapshot snapshot, @Nullable Positions positions) {
     this.snapshot = snapshot;
+    this.positions = positions;
+    landmark.copyFrom(snapshot.landmark());
     frame.copyFrom(snapshot.registers());
     caller.clear();
     trustsSavedData = true;

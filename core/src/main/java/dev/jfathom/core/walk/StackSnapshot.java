@@ -12,6 +12,7 @@ public final class StackSnapshot {
   private static final int LONGEST_FRAME = 1 << 20;
 
   private final Registers registers;
+  private final Registers landmark;
   private final SavedData saved = new SavedData();
   private final int wordSize;
   private byte[] stack = new byte[0];
@@ -23,6 +24,7 @@ public final class StackSnapshot {
 
   public StackSnapshot(Architecture architecture) {
     registers = new Registers(architecture);
+    landmark = new Registers(architecture);
     wordSize = architecture.wordSize();
   }
 
@@ -62,6 +64,14 @@ public final class StackSnapshot {
 
   public Registers registers() {
     return registers;
+  }
+
+  /**
+   * A frame that the runtime knows to be on this stack, if it has an sp. See {@link
+   * Cursor#landmark}.
+   */
+  public Registers landmark() {
+    return landmark;
   }
 
   /** Empty unless the thread was held; see {@link HeldThreadHook}. */

@@ -1,6 +1,6 @@
 package dev.jfathom.core.walk;
 
-/** Why a walk ended. Anything but {@link #ROOT} means that the outermost frames are missing. */
+/** Why a walk ended. Anything but {@link #ROOT} means that frames are missing. */
 public enum StopReason {
   ROOT("root reached"),
   /** The caller's frame lies beyond the copied part of the stack. */
@@ -19,6 +19,8 @@ public enum StopReason {
   FRAMES_IN_HEAP("frames in the heap"),
   /** The sample has no user registers, as when a thread is exiting. */
   NO_USER_STACK("no user stack"),
+  /** The root was reached, but by way of a landmark: a marker stands for the frames before it. */
+  GAP("native frames missing"),
   NO_PROGRESS("no progress"),
   DEPTH_LIMIT("depth limit");
 

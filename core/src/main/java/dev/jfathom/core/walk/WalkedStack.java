@@ -6,6 +6,7 @@ import java.util.Arrays;
 public final class WalkedStack {
   private int[] frames = new int[256];
   private int depth;
+  private int runtimeDepth;
   private boolean guessed;
   private boolean onVirtualThread;
   private StopReason stopReason = StopReason.ROOT;
@@ -33,6 +34,15 @@ public final class WalkedStack {
     return onVirtualThread;
   }
 
+  /** How many frames there are up to the runtime's first; 0 unless the walk went past that one. */
+  public int runtimeDepth() {
+    return runtimeDepth;
+  }
+
+  void markRuntimeRoot() {
+    runtimeDepth = depth;
+  }
+
   void markOnVirtualThread() {
     onVirtualThread = true;
   }
@@ -45,6 +55,7 @@ public final class WalkedStack {
   void cut(int keptDepth, boolean wasOnVirtualThread) {
     onVirtualThread = wasOnVirtualThread;
     depth = keptDepth;
+    runtimeDepth = runtimeDepth > keptDepth ? 0 : runtimeDepth;
     guessed = false;
   }
 

@@ -7,6 +7,7 @@ import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks a snapshot from its innermost frame to its root, asking each frame's unwinder for the
@@ -14,6 +15,9 @@ import java.util.List;
  */
 public final class Walker {
   public static final int MAX_DEPTH = 131_072;
+
+  /** Stands for the frames that were skipped on the way to a landmark. */
+  public static final Frame GAP = Frame.marker("[gap]");
 
   /** How far above a frame with no known caller a return address is looked for. */
   private static final int SCAN_WORDS = 512;
@@ -29,11 +33,13 @@ public final class Walker {
   private final WalkedStack result = new WalkedStack();
   private final Cursor cursor;
   private final Registers deadEnd;
+  private final FrameTable frames;
   private final int unknownCode;
 
   /** The first of the unwinders that claims an address gets it. */
   public Walker(Architecture architecture, FrameTable frames, List<FrameUnwinder> unwinders) {
     this.architecture = architecture;
+    this.frames = frames;
     this.unwinders = unwinders.toArray(FrameUnwinder[]::new);
     cursor = new Cursor(architecture, this.unwinders, result);
     deadEnd = new Registers(architecture);
@@ -49,9 +55,14 @@ public final class Walker {
 
   /** The result is valid until the next walk. */
   public WalkedStack walk(StackSnapshot snapshot) {
+    return walk(snapshot, null);
+  }
+
+  /** Also notes where each frame stands, if given the room. */
+  public WalkedStack walk(StackSnapshot snapshot, @Nullable Positions positions) {
     for (int repeat = 0; repeat <= MAX_REPEATS; repeat++) {
       result.clear();
-      result.end(walkOnce(snapshot));
+      result.end(walkOnce(snapshot, positions));
       if (cachesHeld()) {
         return result;
       }
@@ -69,14 +80,37 @@ public final class Walker {
     return held;
   }
 
-  private StopReason walkOnce(StackSnapshot snapshot) {
+  private StopReason walkOnce(StackSnapshot snapshot, @Nullable Positions positions) {
     if (!snapshot.registers().has(architecture.pcRegister())) {
       return StopReason.NO_USER_STACK;
     }
-    cursor.start(snapshot);
+    cursor.start(snapshot, positions);
     StopReason reason = followCallers();
-    boolean mayGuess = reason == StopReason.NO_CALLER || reason == StopReason.UNKNOWN_CODE;
-    return mayGuess && scanReachesRoot(snapshot) ? StopReason.ROOT : reason;
+    boolean hasGap = false;
+    while (isDeadEnd(reason) && skipToLandmark()) {
+      hasGap = true;
+      reason = followCallers();
+    }
+    if (isDeadEnd(reason) && scanReachesRoot(snapshot)) {
+      reason = StopReason.ROOT;
+    }
+    return hasGap && reason == StopReason.ROOT ? StopReason.GAP : reason;
+  }
+
+  private static boolean isDeadEnd(StopReason reason) {
+    return reason == StopReason.NO_CALLER || reason == StopReason.UNKNOWN_CODE;
+  }
+
+  /** A landmark lies above the dead end, so the walk cannot come to the same one twice. */
+  private boolean skipToLandmark() {
+    Registers landmark = cursor.landmark();
+    cursor.caller().copyFrom(landmark);
+    if (landmark.sp() <= cursor.frame().sp() || !cursor.callerIsPlausible()) {
+      return false;
+    }
+    cursor.reportOffStack(frames.intern(GAP), 0);
+    cursor.moveToCaller();
+    return true;
   }
 
   private StopReason followCallers() {

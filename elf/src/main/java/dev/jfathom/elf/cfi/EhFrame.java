@@ -7,6 +7,7 @@ import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Section;
 import dev.jfathom.elf.file.Segment;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The unwind table of one file, by link-time address. Damaged parts count as absent. */
@@ -41,6 +42,11 @@ public final class EhFrame {
     } catch (MalformedElfException e) {
       return null;
     }
+  }
+
+  public OptionalLong functionStart(long address) {
+    Fde fde = fdeAt(address);
+    return fde == null ? OptionalLong.empty() : OptionalLong.of(fde.start());
   }
 
   /** Whether the code at this address returns from a signal handler. */

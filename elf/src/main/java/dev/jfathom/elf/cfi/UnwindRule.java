@@ -29,6 +29,11 @@ public final class UnwindRule {
     return signalFrame;
   }
 
+  /** Whether the frame cannot be found without this register. */
+  public boolean isBasedOn(int register) {
+    return cfa.base() == register;
+  }
+
   // These two avoid the records' own methods, which C1 compiles to slow code.
   @Override
   public boolean equals(Object other) {

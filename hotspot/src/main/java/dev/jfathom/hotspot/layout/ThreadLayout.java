@@ -19,8 +19,13 @@ public final class ThreadLayout {
   /** A handle to the mounted virtual thread, or else the thread itself; null before 19. */
   public final @Nullable Field currentThreadObject;
 
-  /** In a JavaCallWrapper: the sp of the previous Java frame, or 0 if there is none. */
-  public final Field wrapperLastJavaSp;
+  /**
+   * A JavaFrameAnchor tells the last Java frame before native code; its sp is 0 if there is none.
+   */
+  public final int anchorSp;
+
+  public final int anchorFp;
+  public final int wrapperAnchor;
 
   private final long listAddress;
   private final boolean isLinkedList;
@@ -36,9 +41,9 @@ public final class ThreadLayout {
     threadObject = structs.offset("JavaThread::_threadObj");
     threadObjectIsHandle = structs.typeName("JavaThread::_threadObj").equals("OopHandle");
     currentThreadObject = structs.fieldIfPresent("JavaThread::_vthread");
-    Field lastSp = structs.field("JavaFrameAnchor::_last_Java_sp");
-    wrapperLastJavaSp =
-        new Field(structs.offset("JavaCallWrapper::_anchor") + lastSp.offset(), lastSp.width());
+    anchorSp = structs.offset("JavaFrameAnchor::_last_Java_sp");
+    anchorFp = structs.offset("JavaFrameAnchor::_last_Java_fp");
+    wrapperAnchor = structs.offset("JavaCallWrapper::_anchor");
     isLinkedList = structs.has("Threads::_thread_list");
     listAddress = structs.address("Threads::_thread_list", "ThreadsSMRSupport::_java_thread_list");
     link = structs.field(isLinkedList ? "JavaThread::_next" : "ThreadsList::_threads");

@@ -4,6 +4,7 @@ import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.hotspot.layout.ThreadLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param wrapperSlot in bytes from fp
  * @param endAtJavaRoot whether a thread's first Java frame counts as its root
  */
-record CallStubSite(Site stub, int wrapperSlot, int lastJavaSpOffset, boolean endAtJavaRoot)
+record CallStubSite(
+    Site stub,
+    int wrapperSlot,
+    ThreadLayout layout,
+    FrameConventions conventions,
+    boolean endAtJavaRoot)
     implements Site {
   @Override
   public @Nullable StopReason step(Cursor cursor) {
@@ -22,10 +28,16 @@ record CallStubSite(Site stub, int wrapperSlot, int lastJavaSpOffset, boolean en
     if (!canBeCaller(cursor.frame(), snapshot)) {
       return StopReason.NO_CALLER;
     }
-    long lastJavaSp = snapshot.word(cursor.frame().fp() + wrapperSlot) + lastJavaSpOffset;
-    if (endAtJavaRoot && snapshot.holds(lastJavaSp) && snapshot.word(lastJavaSp) == 0) {
-      return StopReason.ROOT;
+    long anchor = snapshot.word(cursor.frame().fp() + wrapperSlot) + layout.wrapperAnchor;
+    long lastJavaSp = snapshot.word(anchor + layout.anchorSp);
+    if (lastJavaSp == 0 && snapshot.holds(anchor + layout.anchorSp)) {
+      if (endAtJavaRoot) {
+        return StopReason.ROOT;
+      }
+      cursor.markRuntimeRoot();
     }
+    conventions.anchoredFrame(
+        snapshot, lastJavaSp, snapshot.word(anchor + layout.anchorFp), cursor.landmark());
     return stub.step(cursor);
   }
 

@@ -1,7 +1,9 @@
 package dev.jfathom.hotspot.unwind;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.walk.StackSnapshot;
 
 /**
  * The registers and frame slots that HotSpot's generated code uses on one CPU (frame_x86.hpp and
@@ -14,14 +16,14 @@ import dev.jfathom.core.arch.x86_64.X86_64;
  * -2  last sp, while a Java method is being called; else 0
  * -3  Method
  * -7  locals
- * -8  bytecode pointer, as of the last call (these two are one higher in Java 8)
+ * -8  bytecode pointer, as of the last call * -9  the newest monitor (these three are one higher in Java 8)
  * </pre>
  *
  * @param senderSpRegister carries the caller's sp into the interpreter and through adapters
  * @param exceptionPcRegister carries the return address while an exception is passed to a caller
  * @param callWrapperSlot in the call stub's frame, points to the VM's JavaCallWrapper
  */
-record FrameConventions(
+public record FrameConventions(
     int methodRegister,
     int bytecodeRegister,
     int senderSpRegister,
@@ -37,7 +39,22 @@ record FrameConventions(
     return bytecodeSlot + 1;
   }
 
-  static FrameConventions of(Architecture architecture, int javaVersion) {
+  /** The monitors lie below this slot, which says where the newest is. */
+  int monitorsSlot() {
+    return bytecodeSlot - 1;
+  }
+
+  /**
+   * The frame that a JavaFrameAnchor points to. Its own pc can be any in the frame's code, so the
+   * return address of the call that is under way is taken instead.
+   */
+  public void anchoredFrame(StackSnapshot snapshot, long sp, long fp, Registers into) {
+    into.setPc(snapshot.word(sp - Long.BYTES));
+    into.setSp(sp);
+    into.setFp(fp);
+  }
+
+  public static FrameConventions of(Architecture architecture, int javaVersion) {
     if (architecture != X86_64.INSTANCE) {
       throw new IllegalArgumentException("HotSpot's frames are not known for " + architecture);
     }

@@ -64,7 +64,9 @@ final class FrozenFrames {
       site = deoptimized.original(word(frameStart + deoptimized.originalPcOffset() / wordSize));
     }
     if (site instanceof CallSite compiled) {
-      cursor.report(compiled.frames());
+      for (int frameId : compiled.frames()) {
+        cursor.reportOffStack(frameId, word(sp - 1));
+      }
       frameStart += Expression.offset(compiled.rule().sp(), 0) / wordSize;
       // The outermost frame's link to its caller is left as room at the end.
       sp = frameStart >= words - LINK_WORDS ? words : frameStart;
@@ -83,7 +85,8 @@ final class FrozenFrames {
     if (method == null || index == JavaMethod.NO_BYTECODE) {
       return false;
     }
-    cursor.report(method.frameId(site.frames(), FrameKind.INTERPRETED, index));
+    cursor.reportOffStack(
+        method.frameId(site.frames(), FrameKind.INTERPRETED, index), word(sp - 1));
     boolean isLast = fp + word(fp + site.conventions().localsSlot()) + 1 >= words;
     frameStart = fp + word(fp + SENDER_SP_SLOT);
     sp = isLast ? words : fp + LINK_WORDS;

@@ -102,7 +102,7 @@ final class Sites {
     if (isReturnAddress && pc == vm.callStubReturnAddress()) {
       int wrapperSlot = tracing.conventions().callWrapperSlot() * tracing.architecture().wordSize();
       return new CallStubSite(
-          stub, wrapperSlot, vm.threads().wrapperLastJavaSp.offset(), endAtJavaRoot);
+          stub, wrapperSlot, vm.threads(), tracing.conventions(), endAtJavaRoot);
     }
     return stub;
   }

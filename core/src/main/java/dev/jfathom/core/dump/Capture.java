@@ -1,0 +1,31 @@
+package dev.jfathom.core.dump;
+
+/** How an attempt to copy a thread went. */
+public enum Capture {
+  /** It was waiting in the kernel and was not disturbed. Only its pc and sp are known. */
+  WAITING("waiting"),
+  /** It was running, and was held for the copy. */
+  RUNNING("running"),
+  /** It stood still already, in a stopped process or a core file. */
+  STOPPED("stopped"),
+  EXITED("the thread has exited"),
+  /** It might work a moment later. */
+  UNSAFE("the thread never kept still for long enough"),
+  /** It would have to be held, which is not possible here. */
+  UNSUPPORTED("the thread is running, and ptrace is not allowed or is in use by a debugger");
+
+  private final String description;
+
+  Capture(String description) {
+    this.description = description;
+  }
+
+  public boolean succeeded() {
+    return this == WAITING || this == RUNNING || this == STOPPED;
+  }
+
+  /** A few words for users. */
+  public String description() {
+    return description;
+  }
+}
