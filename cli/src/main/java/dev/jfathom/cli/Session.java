@@ -2,7 +2,6 @@ package dev.jfathom.cli;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.recorder.Progress;
@@ -86,7 +85,7 @@ final class Session {
   /** Writes the profile and the closing summary, and returns the exit status. */
   private int deliver(Profile profile) {
     Outputs.Outcome outcome = outputs.write(profile, view);
-    Stderr.print(ClosingSummary.render(Quality.of(profile), profile.info()));
+    Stderr.print(ClosingSummary.render(profile));
     outcome.files().forEach(file -> Stderr.print("Wrote " + SafeText.of(file.toString()) + "\n"));
     outcome.failures().forEach(Stderr::say);
     return outcome.failures().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;

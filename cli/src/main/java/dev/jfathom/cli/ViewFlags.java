@@ -64,7 +64,7 @@ final class ViewFlags {
       description = "Keep only this many of the innermost frames.")
   private int maxDepth = ViewOptions.DEFAULT.maxDepth();
 
-  @Option(names = "--total", description = "Count nanoseconds instead of samples.")
+  @Option(names = "--total", description = "Count nanoseconds or bytes instead of samples.")
   private boolean total;
 
   @Option(names = "--reverse", description = "Start stacks at the innermost frame.")

@@ -37,7 +37,7 @@ public final class Diff {
    * A method in either profile.
    *
    * @param frame its number in {@link #frames()}
-   * @param self the samples in which it is innermost
+   * @param self the samples in which it is innermost, or has only a class on top
    * @param total those in which it appears, however often
    */
   public record Method(int frame, String name, Change self, Change total) {}
@@ -195,6 +195,10 @@ public final class Diff {
         continue;
       }
       self.add(stacks.frame(stack), nodeSelf, stack);
+      int parent = stacks.parent(stack);
+      if (tree.frames.get(stacks.frame(stack)).kind().isClass() && parent != StackTable.EMPTY) {
+        self.add(stacks.frame(parent), nodeSelf, stack);
+      }
       for (int at = stack; at != StackTable.EMPTY; at = stacks.parent(at)) {
         if (lastCountedFor[stacks.frame(at)] != stack) {
           lastCountedFor[stacks.frame(at)] = stack;

@@ -1,6 +1,7 @@
 package dev.jfathom.core.diff;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
@@ -31,7 +32,9 @@ final class StableNames {
             strip(routine.name()),
             routine.signature(),
             routine.sourceFile());
-    return new Frame(frame.kind(), stable, frame.line(), frame.bytecodeIndex());
+    // Whether an object fits into what is left of a buffer is chance.
+    FrameKind kind = frame.kind().isClass() ? FrameKind.CLASS : frame.kind();
+    return new Frame(kind, stable, frame.line(), frame.bytecodeIndex());
   }
 
   /** The same profile, with threads that have no id and no number at the end of their names. */

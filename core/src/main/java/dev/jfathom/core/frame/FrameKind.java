@@ -24,6 +24,10 @@ public enum FrameKind {
   /** No code, but a statement about the stack, such as {@code [guessed]}. */
   MARKER;
 
+  public boolean isClass() {
+    return this == CLASS || this == CLASS_OUTSIDE_BUFFER;
+  }
+
   public boolean isJava() {
     return this == INTERPRETED
         || this == BASELINE

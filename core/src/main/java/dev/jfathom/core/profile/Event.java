@@ -9,6 +9,9 @@ import java.time.Duration;
  * @param interval the usual distance between samples in the kind's unit; 0 if there is none
  */
 public record Event(Kind kind, String name, long interval) {
+  /** Of a file that does not say what it counts, such as collapsed stacks. */
+  public static final Event UNKNOWN = new Event(Kind.COUNTER, "samples", 1);
+
   /** What a sample's weight counts. */
   public enum Unit {
     NANOSECONDS,

@@ -2,19 +2,24 @@ package dev.jfathom.core.profile;
 
 import dev.jfathom.core.frame.Frame;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 
 /**
- * How far a profile can be trusted. Each real sample is complete, guessed or incomplete.
+ * How far a profile can be trusted. Each real sample is complete, guessed or incomplete; but unless
+ * the profile {@link RecordingInfo#isOurs}, complete means only that nothing says otherwise.
  *
  * @param event the one whose samples are judged
  * @param complete samples whose stacks reached their root with no guess
  * @param guessed samples whose stacks reached their root only by scanning
  * @param incomplete the other real samples, the commonest reason first
  * @param unsampled intervals of CPU time that gave no sample
+ * @param weight what the real samples stand for, in the event's unit
+ * @param unsampledWeight what the intervals with no sample stand for
+ * @param states the weight of each state that has any
  * @param lost samples that were dropped before they were read
  * @param cpuShare the real samples' time over the target's CPU time, which may exceed 1; empty if
  *     the target's is zero or unknown, or the event is not CPU time
@@ -25,6 +30,9 @@ public record Quality(
     long guessed,
     List<Reason> incomplete,
     long unsampled,
+    long weight,
+    long unsampledWeight,
+    Map<ThreadState, Long> states,
     long lost,
     OptionalDouble cpuShare) {
 
@@ -35,6 +43,7 @@ public record Quality(
 
   public Quality {
     incomplete = List.copyOf(incomplete);
+    states = Map.copyOf(states);
   }
 
   /** Judges the samples of the main event. */
@@ -42,23 +51,22 @@ public record Quality(
     long complete = 0;
     long guessed = 0;
     long unsampled = 0;
-    long real = 0;
+    long weight = 0;
+    long unsampledWeight = 0;
     Map<String, Long> reasons = new TreeMap<>();
-    long[] counts = countsByOutermostFrame(profile);
-    for (int stack = 0; stack < counts.length; stack++) {
-      long count = counts[stack];
-      if (count == 0) {
-        continue;
-      }
-      Frame outermost =
-          stack == StackTable.EMPTY
-              ? NO_FRAMES
-              : profile.frames().get(profile.stacks().frame(stack));
+    Map<ThreadState, Long> states = new EnumMap<>(ThreadState.class);
+    Frame[] outermostFrames = outermostFrames(profile);
+    Samples samples = profile.samples();
+    for (int row = 0; row < samples.size(); row++) {
+      long count = samples.count(row);
+      Frame outermost = outermostFrames[samples.stack(row)];
       if (outermost.equals(Markers.UNSAMPLED)) {
         unsampled += count;
+        unsampledWeight += samples.weight(row);
         continue;
       }
-      real += count;
+      weight += samples.weight(row);
+      states.merge(samples.state(row), samples.weight(row), Long::sum);
       var reason = Markers.incompleteReason(outermost);
       if (reason.isPresent()) {
         reasons.merge(reason.get(), count, Long::sum);
@@ -75,8 +83,11 @@ public record Quality(
         guessed,
         ranked(reasons),
         unsampled,
+        weight,
+        unsampledWeight,
+        states,
         info.lostSamples(),
-        cpuShare(real, profile.event(), info));
+        cpuShare(weight, profile.event(), info));
   }
 
   /** The number of real samples. */
@@ -84,21 +95,19 @@ public record Quality(
     return complete + guessed + incomplete.stream().mapToLong(Reason::samples).sum();
   }
 
-  /** Indexed by stack. Only the empty stack and those of one frame have counts. */
-  private static long[] countsByOutermostFrame(Profile profile) {
+  /** Indexed by stack. */
+  private static Frame[] outermostFrames(Profile profile) {
     StackTable stacks = profile.stacks();
-    Samples samples = profile.samples();
-    long[] counts = new long[stacks.size()];
-    for (int row = 0; row < samples.size(); row++) {
-      counts[samples.stack(row)] += samples.count(row);
+    Frame[] outermost = new Frame[stacks.size()];
+    outermost[StackTable.EMPTY] = NO_FRAMES;
+    for (int stack = 1; stack < outermost.length; stack++) {
+      int parent = stacks.parent(stack);
+      outermost[stack] =
+          parent == StackTable.EMPTY
+              ? profile.frames().get(stacks.frame(stack))
+              : outermost[parent];
     }
-    for (int stack = stacks.size() - 1; stack > StackTable.EMPTY; stack--) {
-      if (stacks.parent(stack) != StackTable.EMPTY) {
-        counts[stacks.parent(stack)] += counts[stack];
-        counts[stack] = 0;
-      }
-    }
-    return counts;
+    return outermost;
   }
 
   private static List<Reason> ranked(Map<String, Long> reasons) {
@@ -108,9 +117,9 @@ public record Quality(
         .toList();
   }
 
-  private static OptionalDouble cpuShare(long samples, Event event, RecordingInfo info) {
+  private static OptionalDouble cpuShare(long weight, Event event, RecordingInfo info) {
     return event.kind() == Event.Kind.CPU && info.targetCpuTime().isPositive()
-        ? OptionalDouble.of((double) samples * event.interval() / info.targetCpuTime().toNanos())
+        ? OptionalDouble.of((double) weight / info.targetCpuTime().toNanos())
         : OptionalDouble.empty();
   }
 }

@@ -2,30 +2,44 @@ package dev.jfathom.core.view;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.profile.Profile;
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 
-/** The time spent in and under each method, for a whole profile or for one thread. */
+/** The weight in and under each method, for a whole profile or for one thread. */
 public final class Ranking {
+  /** Some samples, and what they stand for in their event's unit. */
+  public record Amount(long samples, long weight) {
+    private static final Amount NONE = new Amount(0, 0);
+
+    private Amount plus(Amount other) {
+      return new Amount(samples + other.samples, weight + other.weight);
+    }
+  }
+
   /**
-   * A method's samples.
+   * A method, or the class of what was allocated or waited for.
    *
-   * @param self those in which it is innermost
+   * @param self the samples in which it is innermost, if a class on top is not counted
    * @param total those in which it appears, however often
    */
-  public record Method(String name, long self, long total) {}
+  public record Method(String name, Amount self, Amount total) {}
 
-  private static final Comparator<Method> BY_SELF = Comparator.comparingLong(m -> -m.self());
-  private static final Comparator<Method> BY_TOTAL = Comparator.comparingLong(m -> -m.total());
+  private static final Comparator<Method> BY_SELF =
+      Comparator.comparingLong(method -> -method.self().weight());
+  private static final Comparator<Method> BY_TOTAL =
+      Comparator.comparingLong(method -> -method.total().weight());
 
   private static final class Tally {
     final String name;
-    long self;
-    long total;
+    Amount self = Amount.NONE;
+    Amount total = Amount.NONE;
     int lastStack = View.LEFT_OUT;
 
     Tally(String name) {
@@ -35,14 +49,15 @@ public final class Ranking {
 
   private final String thread;
   private final IntObjectHashMap<Tally> tallies = new IntObjectHashMap<>();
-  private long samples;
+  private final Map<String, Amount> classes = new HashMap<>();
+  private Amount amount = Amount.NONE;
 
   private Ranking(String thread) {
     this.thread = thread;
   }
 
   /**
-   * One ranking, or one for each thread with the busiest first; none if there are no samples.
+   * One ranking, or one for each thread with the heaviest first; none if there are no samples.
    *
    * @param view from {@link View#mergedByName(Profile, ViewOptions)} with the same options
    */
@@ -53,11 +68,11 @@ public final class Ranking {
       if (view.samples(stack) > 0) {
         view.readFrames(stack, frames);
         String thread = options.threads() ? view.name(frames.removeLast()) : "";
-        byThread.computeIfAbsent(thread, Ranking::new).add(view, stack, frames);
+        byThread.computeIfAbsent(thread, Ranking::new).add(view, options, stack, frames);
       }
     }
     return byThread.values().stream()
-        .sorted(Comparator.comparingLong(Ranking::samples).reversed())
+        .sorted(Comparator.comparingLong(ranking -> -ranking.amount.weight()))
         .toList();
   }
 
@@ -66,46 +81,58 @@ public final class Ranking {
     return thread;
   }
 
-  public long samples() {
-    return samples;
+  public Amount amount() {
+    return amount;
   }
 
-  /** The methods that have time of their own, the hottest first. */
+  /** The methods that have samples of their own, the hottest first. */
   public List<Method> bySelf() {
-    return sorted(BY_SELF.thenComparing(BY_TOTAL)).stream().filter(m -> m.self() > 0).toList();
+    return sorted(methods().filter(m -> m.self().samples() > 0), BY_SELF.thenComparing(BY_TOTAL));
   }
 
   /** All methods, the hottest first. */
   public List<Method> byTotal() {
-    return sorted(BY_TOTAL.thenComparing(BY_SELF));
+    return sorted(methods(), BY_TOTAL.thenComparing(BY_SELF));
   }
 
-  private void add(View view, int stack, IntArrayList frames) {
-    long count = view.samples(stack);
-    samples += count;
-    for (int index = 0; index < frames.size(); index++) {
+  /** The classes of what was allocated or waited for, the heaviest first. */
+  public List<Method> classes() {
+    return sorted(
+        classes.entrySet().stream().map(e -> new Method(e.getKey(), e.getValue(), e.getValue())),
+        BY_SELF);
+  }
+
+  private void add(View view, ViewOptions options, int stack, IntArrayList frames) {
+    Amount own = new Amount(view.samples(stack), view.weight(stack));
+    amount = amount.plus(own);
+    Frame innermost = view.frames().get(frames.get(0));
+    int firstMethod = innermost.kind().isClass() ? 1 : 0;
+    if (firstMethod > 0) {
+      classes.merge(FrameNames.routine(innermost, options), own, Amount::plus);
+    }
+    for (int index = firstMethod; index < frames.size(); index++) {
       int frame = frames.get(index);
       Tally tally = tallies.get(frame);
       if (tally == null) {
         tally = new Tally(view.name(frame));
         tallies.put(frame, tally);
       }
-      if (index == 0) {
-        tally.self += count;
+      if (index == firstMethod) {
+        tally.self = tally.self.plus(own);
       }
       if (tally.lastStack != stack) {
         tally.lastStack = stack;
-        tally.total += count;
+        tally.total = tally.total.plus(own);
       }
     }
   }
 
-  private List<Method> sorted(Comparator<Method> order) {
-    List<Method> methods = new ArrayList<>(tallies.size());
-    for (var cursor : tallies.values()) {
-      methods.add(new Method(cursor.value.name, cursor.value.self, cursor.value.total));
-    }
-    methods.sort(order.thenComparing(Method::name));
-    return methods;
+  private Stream<Method> methods() {
+    return StreamSupport.stream(tallies.values().spliterator(), false)
+        .map(cursor -> new Method(cursor.value.name, cursor.value.self, cursor.value.total));
+  }
+
+  private static List<Method> sorted(Stream<Method> methods, Comparator<Method> order) {
+    return methods.sorted(order.thenComparing(Method::name)).toList();
   }
 }

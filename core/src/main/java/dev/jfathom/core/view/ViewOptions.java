@@ -16,7 +16,7 @@ import java.util.List;
  * @param dotted {@code --dot}: {@code java.lang.Thread}, not {@code java/lang/Thread}
  * @param lines {@code --lines}: names end in their line number
  * @param physical {@code --physical}: no inlined frames
- * @param total {@code --total}: nanoseconds instead of samples
+ * @param total {@code --total}: weights, such as nanoseconds or bytes, instead of samples
  * @param reverse {@code --reverse}: innermost frames first
  * @param include {@code -I}: if there are any, a stack needs a frame that matches one
  * @param exclude {@code -X}: a stack with a frame that matches one is left out

@@ -24,9 +24,6 @@ import java.util.regex.Pattern;
 
 /** Reads lines of frames joined by semicolons, a space and a count. */
 public final class CollapsedReader {
-  /** The text does not say what it counts. */
-  private static final Event COUNTED = new Event(Event.Kind.COUNTER, "samples", 1);
-
   /** Owns the stacks that do not start with a thread. */
   private static final ProfiledThread ALL_THREADS =
       new ProfiledThread(0, ProfiledThread.NO_ID, "all threads");
@@ -77,7 +74,7 @@ public final class CollapsedReader {
         frames,
         stacks,
         new ArrayList<>(threads.keySet()),
-        List.of(new Series(COUNTED, samples)));
+        List.of(new Series(Event.UNKNOWN, samples)));
   }
 
   private void addLine(String text) {

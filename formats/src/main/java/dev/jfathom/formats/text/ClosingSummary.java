@@ -6,12 +6,20 @@ import static dev.jfathom.formats.text.Figures.percent;
 import static dev.jfathom.formats.text.Figures.time;
 
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.Series;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Says what was recorded and how far it can be trusted. All of it is {@link SafeText}. */
 public final class ClosingSummary {
@@ -23,98 +31,158 @@ public final class ClosingSummary {
 
   private ClosingSummary() {}
 
-  /** A few lines for a terminal, each ending in a newline. */
-  public static String render(Quality quality, RecordingInfo info) {
-    List<Fact> lines = new ArrayList<>(facts(quality, info));
-    notes(quality, info).forEach(note -> lines.add(new Fact("Note", note)));
+  /**
+   * A few lines for a terminal, each ending in a newline: the figures of each event, then notes.
+   */
+  public static String render(Profile profile) {
+    RecordingInfo info = profile.info();
+    List<Fact> lines = new ArrayList<>();
+    Set<String> notes = new LinkedHashSet<>();
+    for (Series series : profile.series()) {
+      Quality quality = Quality.of(profile.only(series));
+      lines.addAll(facts(quality, info, profile.series().size() == 1));
+      notes.addAll(figureNotes(quality, info));
+    }
+    if (profile.series().size() > 1 && info.isOurs()) {
+      // The count belongs to the recording, and would read as each event's own.
+      lines.add(new Fact("Lost", lost(info)));
+    }
+    info.notes().forEach(note -> notes.add(SafeText.of(note)));
+    notes.forEach(note -> lines.add(new Fact("Note", note)));
     return lines.stream()
         .map(line -> "  %-7s  %s\n".formatted(line.label(), line.text()))
         .collect(Collectors.joining("", "Recorded " + subject(info) + "\n", ""));
   }
 
-  /** The figures that are known. */
+  /** The figures of one event that are known. */
   public static List<Fact> facts(Quality quality, RecordingInfo info) {
-    List<Fact> facts = new ArrayList<>();
-    facts.add(new Fact("Samples", samples(quality, info)));
-    if (quality.samples() > 0) {
-      facts.add(new Fact("Stacks", stacks(quality)));
-    }
-    quality.cpuShare().ifPresent(share -> facts.add(new Fact("CPU", cpu(share, quality, info))));
-    return facts;
+    return facts(quality, info, true);
   }
 
-  private static String subject(RecordingInfo info) {
-    return SafeText.of(info.program() + " (pid " + info.pid() + ", " + info.runtime() + ")")
-        + " for "
-        + time(info.duration());
-  }
-
-  /** The recording's notes, after any that its figures call for. */
+  /** The recording's notes, after any that the figures of one event call for. */
   public static List<String> notes(Quality quality, RecordingInfo info) {
-    List<String> notes = new ArrayList<>();
-    if (quality.samples() == 0) {
-      notes.add(whyEmpty(quality, info));
-    } else if (quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE) {
-      notes.add(
-          "The samples stand for more CPU time than the target's clock shows, so trust their"
-              + " shares more than their times.");
-    }
+    List<String> notes = new ArrayList<>(figureNotes(quality, info));
     info.notes().forEach(note -> notes.add(SafeText.of(note)));
     return notes;
   }
 
-  private static String samples(Quality quality, RecordingInfo info) {
-    String source =
-        quality.event().name() + " every " + time(interval(quality)) + ", " + info.engine();
-    String lost = quality.lost() == 0 ? "none" : number(quality.lost());
-    return number(quality.samples()) + " (" + SafeText.of(source) + " engine), " + lost + " lost";
+  private static List<Fact> facts(Quality quality, RecordingInfo info, boolean withLost) {
+    List<Fact> facts = new ArrayList<>();
+    String lost = withLost && info.isOurs() ? ", " + lost(info) + " lost" : "";
+    facts.add(new Fact("Samples", samples(quality, info) + lost));
+    if (quality.complete() < quality.samples() || (quality.samples() > 0 && info.isOurs())) {
+      facts.add(new Fact("Stacks", stacks(quality, info)));
+    }
+    quality.cpuShare().ifPresent(share -> facts.add(new Fact("CPU", cpu(share, quality, info))));
+    if (quality.event().kind() == Event.Kind.WALL && quality.weight() > 0) {
+      facts.add(new Fact("States", states(quality)));
+    }
+    return facts;
   }
 
-  private static String stacks(Quality quality) {
-    long all = quality.samples();
-    String shares =
-        percent(quality.complete(), all)
-            + " complete, "
-            + percent(quality.guessed(), all)
-            + " guessed";
-    if (quality.incomplete().isEmpty()) {
-      return shares;
+  private static String subject(RecordingInfo info) {
+    String process = inBrackets(info.pid() > 0 ? "pid " + info.pid() : "", info.runtime());
+    return SafeText.of(info.program() + process)
+        + (info.isTimed() ? " for " + time(info.duration()) : "");
+  }
+
+  private static List<String> figureNotes(Quality quality, RecordingInfo info) {
+    if (quality.samples() == 0) {
+      return List.of(whyEmpty(quality, info));
     }
-    String reasons =
-        quality.incomplete().stream()
-            .map(reason -> SafeText.of(reason.description()) + ": " + number(reason.samples()))
-            .collect(Collectors.joining(", "));
-    long incomplete = all - quality.complete() - quality.guessed();
-    return shares + ", " + percent(incomplete, all) + " incomplete (" + reasons + ")";
+    return quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE
+        ? List.of(
+            "The samples stand for more CPU time than the target's clock shows, so trust their"
+                + " shares more than their times.")
+        : List.of();
+  }
+
+  private static String samples(Quality quality, RecordingInfo info) {
+    Event event = quality.event();
+    String engine = info.isOurs() ? info.engine() + " engine" : "";
+    return number(quality.samples())
+        + SafeText.of(inBrackets(EventWords.sampling(event), engine))
+        + EventWords.standingFor(event, quality.weight());
+  }
+
+  private static String lost(RecordingInfo info) {
+    return info.lostSamples() == 0 ? "none" : number(info.lostSamples());
+  }
+
+  /** Those parts that are known, after a space. */
+  private static String inBrackets(String... parts) {
+    List<String> known = Stream.of(parts).filter(part -> !part.isEmpty()).toList();
+    return known.isEmpty() ? "" : " (" + String.join(", ", known) + ")";
+  }
+
+  private static String stacks(Quality quality, RecordingInfo info) {
+    long all = quality.samples();
+    List<String> shares = new ArrayList<>();
+    if (info.isOurs()) {
+      shares.add(percent(quality.complete(), all) + " complete");
+    }
+    if (info.isOurs() || quality.guessed() > 0) {
+      shares.add(percent(quality.guessed(), all) + " guessed");
+    }
+    if (!quality.incomplete().isEmpty()) {
+      String reasons =
+          quality.incomplete().stream()
+              .map(reason -> SafeText.of(reason.description()) + ": " + number(reason.samples()))
+              .collect(Collectors.joining(", "));
+      long incomplete = all - quality.complete() - quality.guessed();
+      shares.add(percent(incomplete, all) + " incomplete (" + reasons + ")");
+    }
+    return String.join(", ", shares);
   }
 
   private static String cpu(double share, Quality quality, RecordingInfo info) {
     String accounted = percent(share) + " of " + time(info.targetCpuTime()) + " accounted for";
+    String unsampled = time(Duration.ofNanos(quality.unsampledWeight()));
     return quality.unsampled() == 0
         ? accounted
-        : accounted
-            + ", "
-            + time(interval(quality).multipliedBy(quality.unsampled()))
-            + " shown as [unsampled]";
+        : accounted + ", " + unsampled + " shown as [unsampled]";
+  }
+
+  private static String states(Quality quality) {
+    return new TreeMap<>(quality.states())
+        .entrySet().stream()
+            .map(state ->
+                percent(state.getValue(), quality.weight())
+                    + " "
+                    + state.getKey().name().toLowerCase(Locale.ROOT))
+            .collect(Collectors.joining(", "));
   }
 
   private static String whyEmpty(Quality quality, RecordingInfo info) {
+    Event event = quality.event();
+    String none =
+        event.kind() == Event.Kind.CPU
+            ? "No samples"
+            : SafeText.of("No " + event.name() + " samples");
+    if (!info.isOurs()) {
+      return none + ".";
+    }
     if (quality.lost() > 0) {
-      return "No samples: "
+      return none
+          + ": "
           + count(quality.lost(), "sample")
           + " could not be read in time. Try a longer interval (-i).";
     }
+    String interval = Figures.amount(event.interval(), event.unit());
     String cause =
-        info.targetCpuTime().compareTo(interval(quality)) < 0
-            ? "the target was idle, or ended before it had used "
-            : "perhaps no single thread used ";
-    return "No samples: "
+        switch (event.kind()) {
+          case CPU ->
+              info.targetCpuTime().toNanos() < event.interval()
+                  ? "the target was idle, or ended before it had used " + interval + " of CPU time"
+                  : "perhaps no single thread used " + interval + " of CPU time";
+          case WALL -> "the recording ended before a thread was sampled";
+          case ALLOC -> "the target allocated too little";
+          case LOCK -> "no thread was seen waiting for a lock";
+          case COUNTER -> "the event happened too seldom";
+        };
+    return none
+        + ": "
         + cause
-        + time(interval(quality))
-        + " of CPU time. Record it while it works, for longer (-d) or at a shorter interval (-i).";
-  }
-
-  private static Duration interval(Quality quality) {
-    return Duration.ofNanos(quality.event().interval());
+        + ". Record it while it works, for longer (-d) or at a shorter interval (-i).";
   }
 }

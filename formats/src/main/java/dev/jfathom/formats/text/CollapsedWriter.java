@@ -13,7 +13,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** One line for each stack: its frames joined by semicolons, a space, and its weight. */
+/**
+ * One line for each stack of the main event: its frames joined by semicolons, a space, and its
+ * samples or their weight.
+ */
 public final class CollapsedWriter implements ProfileWriter {
   private static final int BUFFER_BYTES = 64 * 1024;
 
@@ -22,7 +25,6 @@ public final class CollapsedWriter implements ProfileWriter {
     View view = View.mergedByName(profile, options);
     byte[][] names = new byte[view.frames().size()][];
     Arrays.setAll(names, frame -> view.name(frame).replace(';', '|').getBytes(UTF_8));
-    long unit = options.total() ? profile.event().interval() : 1;
 
     OutputStream buffered = new BufferedOutputStream(out, BUFFER_BYTES);
     IntArrayList frames = new IntArrayList();
@@ -33,7 +35,8 @@ public final class CollapsedWriter implements ProfileWriter {
         buffered.write(names[frames.get(index < code ? code - 1 - index : index)]);
         buffered.write(index > 0 ? ';' : ' ');
       }
-      buffered.write((view.samples(stack) * unit + "\n").getBytes(UTF_8));
+      long amount = options.total() ? view.weight(stack) : view.samples(stack);
+      buffered.write((amount + "\n").getBytes(UTF_8));
     }
     buffered.flush();
   }

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.text;
 
+import dev.jfathom.core.profile.Event;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -9,6 +10,8 @@ import java.util.Locale;
 public final class Figures {
   private static final MathContext THREE_DIGITS = new MathContext(3);
   private static final String[] TIME_UNITS = {"ns", "us", "ms", "s"};
+  private static final String[] BYTE_UNITS = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  private static final int BITS_PER_BYTE_UNIT = 10;
   private static final double ROUNDING = 0.0005;
 
   private Figures() {}
@@ -23,7 +26,7 @@ public final class Figures {
   }
 
   static String percent(long part, long whole) {
-    return percent((double) part / whole);
+    return percent(part == 0 ? 0 : (double) part / whole);
   }
 
   /** Never rounds a little down to nothing, nor nearly all up to all. */
@@ -38,6 +41,24 @@ public final class Figures {
       return ">99.9%";
     }
     return String.format(Locale.ROOT, "%.1f%%", 100 * share);
+  }
+
+  /** A weight in a unit that suits its size, as in "10.2 ms", "1.5 MiB" and "1,200 events". */
+  public static String amount(long weight, Event.Unit unit) {
+    return switch (unit) {
+      case NANOSECONDS -> time(Duration.ofNanos(weight));
+      case BYTES -> bytes(weight);
+      case EVENTS -> count(weight, "event");
+    };
+  }
+
+  private static String bytes(long bytes) {
+    int unit = Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / BITS_PER_BYTE_UNIT;
+    double amount = (double) bytes / (1L << (unit * BITS_PER_BYTE_UNIT));
+    // From 1000 to 1023, three digits would round to a number that is not there.
+    BigDecimal rounded =
+        amount < 1000 ? new BigDecimal(amount, THREE_DIGITS) : BigDecimal.valueOf((long) amount);
+    return rounded.stripTrailingZeros().toPlainString() + " " + BYTE_UNITS[unit];
   }
 
   /** As in "10.2 ms" and "2 min 5 s". */

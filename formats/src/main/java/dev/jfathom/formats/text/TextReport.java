@@ -7,47 +7,62 @@ import static dev.jfathom.formats.text.Figures.percent;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.view.Ranking;
+import dev.jfathom.core.view.Ranking.Amount;
 import dev.jfathom.core.view.Ranking.Method;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
 import java.io.Writer;
-import java.time.Duration;
 import java.util.List;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 
-/** Lays out the parts of one text report. Every share is of all the samples in the report. */
+/** Lays out the report of one event. Every share is of the weight that the filters leave. */
 final class TextReport {
   private static final int SUMMARY_METHODS = 15;
   private static final int SUMMARY_METHODS_PER_THREAD = 5;
   private static final int SUMMARY_THREADS = 10;
 
+  /** As in "59 min 59 s". */
+  private static final int AMOUNT_WIDTH = 11;
+
   private final Profile profile;
+  private final Event event;
   private final ViewOptions options;
   private final Writer out;
   private final View view;
-  private final long samples;
+  private final long weight;
+  private final String countHeading;
   private final String rowFormat;
+
+  /** Whether counts are followed by what they stand for, since shares do not go by them. */
+  private final boolean showsAmounts;
 
   TextReport(Profile profile, ViewOptions options, Writer out) {
     this.profile = profile;
     this.options = options;
     this.out = out;
+    event = profile.event();
     view = View.mergedByName(profile, options);
-    samples = view.samples();
-    int weightWidth = Math.max("samples".length(), weight(samples).length());
-    rowFormat = "  %6s  %6s  %" + weightWidth + "s  %s\n";
+    weight = view.weight();
+    showsAmounts = !options.total() && EventWords.hasUnequalWeights(event);
+    countHeading = options.total() ? EventWords.unit(event) : "samples";
+    String widest = number(options.total() ? weight : view.samples());
+    int countWidth = Math.max("samples".length(), widest.length());
+    String amountColumn = showsAmounts ? "  %4$" + AMOUNT_WIDTH + "s" : "";
+    rowFormat = "  %6s  %6s  %" + countWidth + "s" + amountColumn + "  %5$s\n";
   }
 
   void heading() throws IOException {
     Quality quality = Quality.of(profile);
     long leftOut = view.samplesLeftOut();
-    String title = SafeText.of(options.titleFor(profile.info()) + ", " + profile.event().name());
-    out.write(title + ": " + count(quality.samples(), "sample"));
-    out.write(" of " + Figures.time(Duration.ofNanos(profile.event().interval())));
+    String name = event.equals(Event.UNKNOWN) ? "" : ", " + event.name();
+    out.write(SafeText.of(options.titleFor(profile.info()) + name));
+    out.write(": " + count(quality.samples(), "sample"));
+    out.write(EventWords.weightOfSamples(event, quality.weight()));
     if (quality.unsampled() > 0) {
       out.write(" and " + number(quality.unsampled()) + " unsampled");
     }
@@ -58,9 +73,8 @@ final class TextReport {
     List<Ranking> rankings = Ranking.of(view, options);
     int limit = options.threads() ? SUMMARY_METHODS_PER_THREAD : SUMMARY_METHODS;
     for (Ranking ranking : first(SUMMARY_THREADS, rankings)) {
-      threadHeading(ranking);
-      table("self", ranking.bySelf(), Method::self, limit);
-      table("total", ranking.byTotal(), Method::total, limit);
+      selfTables(ranking, limit);
+      table(methodsBy("total"), "method", ranking.byTotal(), Method::total, limit);
     }
     if (rankings.size() > SUMMARY_THREADS) {
       String others = count(rankings.size() - SUMMARY_THREADS, "more thread");
@@ -70,8 +84,7 @@ final class TextReport {
 
   void flat(int limit) throws IOException {
     for (Ranking ranking : Ranking.of(view, options)) {
-      threadHeading(ranking);
-      table("self", ranking.bySelf(), Method::self, limit);
+      selfTables(ranking, limit);
     }
   }
 
@@ -79,11 +92,12 @@ final class TextReport {
     int[] byName = view.sampledStacks();
     int[] hottestFirst =
         IndirectSort.mergesort(
-            byName, (one, other) -> Long.compare(view.samples(other), view.samples(one)));
+            byName, (one, other) -> Long.compare(view.weight(other), view.weight(one)));
     IntArrayList frames = new IntArrayList();
     for (int rank = 0; rank < Math.min(limit, hottestFirst.length); rank++) {
-      out.write("\n--- " + amount(view.samples(hottestFirst[rank])) + "\n");
-      view.readFrames(hottestFirst[rank], frames);
+      int stack = hottestFirst[rank];
+      out.write("\n--- " + describe(new Amount(view.samples(stack), view.weight(stack))) + "\n");
+      view.readFrames(stack, frames);
       for (int index = 0; index < frames.size(); index++) {
         out.write("  " + view.name(frames.get(index)) + "\n");
       }
@@ -93,37 +107,50 @@ final class TextReport {
     }
   }
 
-  private void threadHeading(Ranking ranking) throws IOException {
+  private void selfTables(Ranking ranking, int limit) throws IOException {
     if (options.threads()) {
-      out.write("\n=== " + ranking.thread() + " " + amount(ranking.samples()) + "\n");
+      out.write("\n=== " + ranking.thread() + " " + describe(ranking.amount()) + "\n");
     }
+    table(
+        "Classes by " + EventWords.measure(event), "class", ranking.classes(), Method::self, limit);
+    table(methodsBy("self"), "method", ranking.bySelf(), Method::self, limit);
   }
 
-  private void table(String order, List<Method> methods, ToLongFunction<Method> key, int limit)
+  private String methodsBy(String order) {
+    return "Hottest methods by " + order + " " + EventWords.measure(event);
+  }
+
+  private void table(
+      String title, String noun, List<Method> methods, Function<Method, Amount> key, int limit)
       throws IOException {
-    out.write("\nHottest methods by " + order + " time\n");
-    out.write(rowFormat.formatted("self", "total", options.total() ? "ns" : "samples", "method"));
+    if (methods.isEmpty()) {
+      return;
+    }
+    out.write("\n" + title + "\n");
+    out.write(rowFormat.formatted("self", "total", countHeading, "amount", noun));
     for (Method method : first(limit, methods)) {
+      Amount amount = key.apply(method);
       out.write(
           rowFormat.formatted(
-              percent(method.self(), samples),
-              percent(method.total(), samples),
-              weight(key.applyAsLong(method)),
+              percent(method.self().weight(), weight),
+              percent(method.total().weight(), weight),
+              number(options.total() ? amount.weight() : amount.samples()),
+              Figures.amount(amount.weight(), event.unit()),
               method.name()));
     }
     if (methods.size() > limit) {
-      out.write(
-          rowFormat.formatted("", "", "", "... and " + number(methods.size() - limit) + " more"));
+      String more = "... and " + number(methods.size() - limit) + " more";
+      out.write(rowFormat.formatted("", "", "", "", more));
     }
   }
 
-  private String amount(long count) {
-    String amount = options.total() ? weight(count) + " ns" : count(count, "sample");
-    return amount + " (" + percent(count, samples) + ")";
-  }
-
-  private String weight(long count) {
-    return number(options.total() ? count * profile.event().interval() : count);
+  private String describe(Amount amount) {
+    String counted =
+        options.total()
+            ? number(amount.weight()) + " " + countHeading
+            : count(amount.samples(), "sample");
+    String standsFor = showsAmounts ? ", " + Figures.amount(amount.weight(), event.unit()) : "";
+    return counted + standsFor + " (" + percent(amount.weight(), weight) + ")";
   }
 
   private static <T> List<T> first(int limit, List<T> list) {

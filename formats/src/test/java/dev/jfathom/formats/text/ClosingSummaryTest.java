@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.profile.Markers;
-import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.formats.TestProfile;
 import java.time.Duration;
@@ -86,7 +84,6 @@ class ClosingSummaryTest {
   }
 
   private static String render(TestProfile builder) {
-    Profile profile = builder.build();
-    return ClosingSummary.render(Quality.of(profile), profile.info());
+    return ClosingSummary.render(builder.build());
   }
 }

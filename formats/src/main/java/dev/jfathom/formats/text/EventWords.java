@@ -1,0 +1,64 @@
+package dev.jfathom.formats.text;
+
+import dev.jfathom.core.profile.Event;
+
+/** What reports call each kind of event, and its weights. Whatever is unknown is empty. */
+final class EventWords {
+  private EventWords() {}
+
+  /** What shares are shares of. */
+  static String measure(Event event) {
+    return switch (event.kind()) {
+      case CPU -> "time";
+      case WALL -> "wall-clock time";
+      case ALLOC -> "allocation";
+      case LOCK -> "waiting time";
+      case COUNTER -> "count";
+    };
+  }
+
+  /** The unit of a weight that is printed in full. */
+  static String unit(Event event) {
+    return switch (event.unit()) {
+      case NANOSECONDS -> "ns";
+      case BYTES -> "bytes";
+      case EVENTS -> event.equals(Event.UNKNOWN) ? "samples" : "events";
+    };
+  }
+
+  /** Whether the number of samples says little of their weight. */
+  static boolean hasUnequalWeights(Event event) {
+    return event.kind() == Event.Kind.ALLOC || event.kind() == Event.Kind.LOCK;
+  }
+
+  /** As in "cpu every 10 ms". */
+  static String sampling(Event event) {
+    if (event.equals(Event.UNKNOWN)) {
+      return "";
+    }
+    return event.name() + (hasInterval(event) ? " every " + interval(event) : "");
+  }
+
+  /** To follow a number of samples, as in " of 10 ms" and " standing for 3 GiB". */
+  static String weightOfSamples(Event event, long weight) {
+    return hasInterval(event) && !hasUnequalWeights(event)
+        ? " of " + interval(event)
+        : standingFor(event, weight);
+  }
+
+  /** To follow a number of samples, where the interval does not tell their weight. */
+  static String standingFor(Event event, long weight) {
+    return hasUnequalWeights(event) && weight > 0
+        ? " standing for " + Figures.amount(weight, event.unit())
+        : "";
+  }
+
+  /** An interval of 1 takes every event. */
+  private static boolean hasInterval(Event event) {
+    return event.interval() > 1;
+  }
+
+  private static String interval(Event event) {
+    return Figures.amount(event.interval(), event.unit());
+  }
+}
