@@ -24,6 +24,12 @@ public final class ElfFile {
   private static final int CLASS_64 = 2;
   private static final int DATA_LITTLE_ENDIAN = 1;
   private static final int ET_EXEC = 2;
+  private static final int ET_CORE = 4;
+
+  /** Stands for a number of segments that does not fit the header's 16 bits. */
+  private static final int PN_XNUM = 0xffff;
+
+  private static final int MAX_SEGMENTS = 1 << 20;
   private static final int MAX_HEADER_SIZE = 64;
   private static final int MAX_SECTION_NAME = 32;
 
@@ -51,7 +57,12 @@ public final class ElfFile {
     long segmentsOffset = in.word();
     long sectionsOffset = in.word();
     in.skip(Integer.BYTES + Short.BYTES); // e_flags, e_ehsize
-    segmentTable = new HeaderTable(segmentsOffset, in.u16(), in.u16());
+    int segmentSize = in.u16();
+    int segmentCount = in.u16();
+    if (segmentCount == PN_XNUM && isCore()) {
+      segmentCount = extendedCount(segmentsOffset, segmentSize, sectionsOffset);
+    }
+    segmentTable = new HeaderTable(segmentsOffset, segmentSize, segmentCount);
     sectionTable = new HeaderTable(sectionsOffset, in.u16(), in.u16());
     sectionNamesIndex = in.u16();
     ByteRange table = read(segmentTable);
@@ -60,24 +71,31 @@ public final class ElfFile {
     }
   }
 
-  /**
-   * Maps a file until the result is garbage. If the file is truncated meanwhile, reading the lost
-   * part throws {@link InternalError}.
-   */
+  /** Maps a file until the result is garbage. See {@link #bytesOf}. */
   public static ElfFile map(Path path) throws IOException {
+    return of(bytesOf(path, Arena.ofAuto()));
+  }
+
+  /**
+   * Maps a file of any kind. If it is truncated meanwhile, reading the lost part throws {@link
+   * InternalError}.
+   */
+  public static MemorySegment bytesOf(Path path, Arena arena) throws IOException {
     // Opening a FIFO would block, and opening a device can have effects.
     if (!Files.isRegularFile(path)) {
       throw new IOException(path + " is not a regular file");
     }
     try (FileChannel file = FileChannel.open(path)) {
-      return new ElfFile(
-          new Content.Stored(
-              file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto())));
+      return file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), arena);
     }
   }
 
   public static ElfFile of(byte[] file) {
-    return new ElfFile(new Content.Stored(MemorySegment.ofArray(file)));
+    return of(MemorySegment.ofArray(file));
+  }
+
+  public static ElfFile of(MemorySegment file) {
+    return new ElfFile(new Content.Stored(file));
   }
 
   /** An image in a process. It has segments, but no sections. */
@@ -101,6 +119,10 @@ public final class ElfFile {
   /** Whether the file is meant to be run. */
   public boolean isProgram() {
     return type == ET_EXEC || segment(Segment.INTERP) != null;
+  }
+
+  public boolean isCore() {
+    return type == ET_CORE;
   }
 
   public boolean isStored() {
@@ -198,6 +220,25 @@ public final class ElfFile {
       }
     }
     return pointer;
+  }
+
+  /**
+   * The count is kept in the first section header. That is at the end of a core, so it may have been
+   * cut off; but the kernel puts the first segment's content right after the table.
+   */
+  private int extendedCount(long tableOffset, int entrySize, long sectionsOffset) {
+    long count;
+    try {
+      long infoOffset = 3L * Integer.BYTES + 4L * wordSize;
+      count = read(sectionsOffset + infoOffset, Integer.BYTES).u32(0);
+    } catch (MalformedElfException cutOff) {
+      Segment first = Segment.read(new ByteReader(read(tableOffset, entrySize), 0));
+      count = first.offset() < 0 ? 0 : (first.offset() - tableOffset) / entrySize;
+    }
+    if (count < 0 || count > MAX_SEGMENTS) {
+      throw new MalformedElfException("more than " + MAX_SEGMENTS + " segments");
+    }
+    return (int) count;
   }
 
   private Segment loaderOf(long address) {

@@ -1,7 +1,7 @@
 package dev.jfathom.elf.file;
 
 /** A program header. {@code fileSize} leaves out the zero-filled tail. */
-public record Segment(long type, long flags, long offset, long address, long fileSize) {
+public record Segment(long type, long flags, long offset, long address, long fileSize, long memorySize) {
   public static final long LOAD = 1;
   public static final long DYNAMIC = 2;
   public static final long INTERP = 3;
@@ -9,6 +9,7 @@ public record Segment(long type, long flags, long offset, long address, long fil
   public static final long GNU_EH_FRAME = 0x6474e550;
 
   private static final long FLAG_EXECUTE = 1;
+  private static final long FLAG_WRITE = 2;
 
   static Segment read(ByteReader in) {
     boolean flagsFirst = in.wordSize() == Long.BYTES;
@@ -18,15 +19,19 @@ public record Segment(long type, long flags, long offset, long address, long fil
     long address = in.word();
     in.skip(in.wordSize()); // p_paddr
     long fileSize = in.word();
-    in.skip(in.wordSize()); // p_memsz
-    return new Segment(type, flagsFirst ? flags : in.u32(), offset, address, fileSize);
+    long memorySize = in.word();
+    return new Segment(type, flagsFirst ? flags : in.u32(), offset, address, fileSize, memorySize);
   }
 
   public boolean isCode() {
     return type == LOAD && (flags & FLAG_EXECUTE) != 0;
   }
 
-  boolean loads(long target) {
+  public boolean isWritable() {
+    return (flags & FLAG_WRITE) != 0;
+  }
+
+  public boolean loads(long target) {
     return type == LOAD && Long.compareUnsigned(target - address, fileSize) < 0;
   }
 }

@@ -52,6 +52,17 @@ public final class ProcessFiles {
     return mappings;
   }
 
+  /** The first mapping of a file with this name. Cheaper than a look at all {@link #mappings}. */
+  public Optional<Mapping> mappingOf(String fileName) {
+    String ending = "/" + fileName;
+    for (String line : KernelFiles.split(KernelFiles.text(folder + "maps"), '\n')) {
+      if (line.contains(ending) && fileName(line).equals(fileName)) {
+        return parseMapping(line);
+      }
+    }
+    return Optional.empty();
+  }
+
   /**
    * The readable regular files that may be what a mapping maps, best first. The path under {@code
    * map_files} is the very file, even if deleted, but needs privilege; the one under {@code root}
@@ -105,6 +116,15 @@ public final class ProcessFiles {
     try {
       return Optional.of(Files.readSymbolicLink(Path.of(folder + "exe")).toString());
     } catch (IOException goneOrForbidden) {
+      return Optional.empty();
+    }
+  }
+
+  /** The name of the user that the process runs as, or the id if it has no name here. */
+  public Optional<String> user() {
+    try {
+      return Optional.of(Files.getOwner(Path.of(folder)).getName());
+    } catch (IOException gone) {
       return Optional.empty();
     }
   }

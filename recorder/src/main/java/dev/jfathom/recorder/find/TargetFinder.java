@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.find;
 
+import dev.jfathom.recorder.target.JvmVersion;
 import static java.util.stream.Collectors.joining;
 
 import dev.jfathom.core.SafeText;
@@ -73,7 +74,7 @@ public final class TargetFinder {
   }
 
   private static int findByName(String name) {
-    List<Jvm> jvms = jvms();
+    List<Jvm> jvms = jvms().stream().filter(jvm -> !isJfathom(jvm.main())).toList();
     List<Jvm> matches = jvms.stream().filter(jvm -> jvm.main().isCalled(name)).toList();
     if (matches.size() == 1) {
       return matches.getFirst().pid();
@@ -89,16 +90,25 @@ public final class TargetFinder {
     throw new SetupException("no JVM has the main class or jar " + shown(name) + ": " + cure);
   }
 
+  /** Every JVM that /proc shows, other than this one, in order of pid. */
+  public static List<ListedJvm> listAll() {
+    List<ListedJvm> listed = new ArrayList<>();
+    for (Jvm jvm : jvms()) {
+      ProcessFiles process = new ProcessFiles(jvm.pid());
+      Optional<String> version = JvmVersion.of(process);
+      // Only a process that has exited meanwhile has no user.
+      process.user().ifPresent(user -> listed.add(new ListedJvm(jvm.pid(), user, version, jvm.main().text())));
+    }
+    return listed;
+  }
+
   private static List<Jvm> jvms() {
     int self = ProcessFiles.self().pid();
     List<Jvm> jvms = new ArrayList<>();
     for (int pid : Host.processes()) {
       ProcessFiles process = new ProcessFiles(pid);
-      if (pid != self && (runsLauncher(process) || mapsJvm(process))) {
-        JavaMain main = mainOf(process);
-        if (!isJfathom(main)) {
-          jvms.add(new Jvm(pid, main));
-        }
+      if (pid != self && (runsLauncher(process) || JvmLibrary.mappingIn(process).isPresent())) {
+        jvms.add(new Jvm(pid, mainOf(process)));
       }
     }
     return jvms;
@@ -129,9 +139,7 @@ public final class TargetFinder {
     return ProcessFiles.fileName(path).equals(LAUNCHER);
   }
 
-  private static boolean mapsJvm(ProcessFiles process) {
-    return process.mappings().stream().anyMatch(mapping -> JvmLibrary.isAt(mapping.path()));
-  }
+  
 
   private static boolean isJfathom(JavaMain main) {
     return main.name()

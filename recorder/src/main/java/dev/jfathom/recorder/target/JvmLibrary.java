@@ -1,11 +1,18 @@
 package dev.jfathom.recorder.target;
 
+import dev.jfathom.core.memory.Mapping;
+import java.util.Optional;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.proc.ProcessFiles;
 
 /** Tells a JVM's library by its name. */
 public final class JvmLibrary {
   private JvmLibrary() {}
+
+  /** Empty also if the process's mappings are not ours to see. */
+  public static Optional<Mapping> mappingIn(ProcessFiles process) {
+    return process.mappingOf(HotSpotVm.LIBRARY);
+  }
 
   public static boolean isAt(String mappedPath) {
     return ProcessFiles.fileName(mappedPath).equals(HotSpotVm.LIBRARY);

@@ -1,0 +1,58 @@
+package dev.jfathom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.recorder.find.ListedJvm;
+import dev.jfathom.recorder.find.TargetFinder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+
+/** The command line of {@code jfathom ps}. */
+@Command(
+    name = "jfathom ps",
+    description = {
+      "Lists the JVMs that can be seen, with pid, user, Java version and main class or jar.",
+      "The version is ? for a process that is not yours to read."
+    },
+    mixinStandardHelpOptions = true)
+final class PsCommand implements Callable<Integer> {
+  private static final List<String> HEADINGS = List.of("PID", "USER", "VERSION", "MAIN");
+  private static final String GAP = "  ";
+
+  @Override
+  public Integer call() {
+    System.out.writeBytes(table(TargetFinder.listAll()).getBytes(UTF_8));
+    System.out.flush();
+    return ExitCode.OK;
+  }
+
+  private static String table(List<ListedJvm> jvms) {
+    List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
+    for (ListedJvm jvm : jvms) {
+      rows.add(
+          List.of(
+              Integer.toString(jvm.pid()),
+              SafeText.of(jvm.user()),
+              jvm.version().orElse("?"),
+              SafeText.of(jvm.main())));
+    }
+    int[] widths = new int[HEADINGS.size() - 1];
+    for (List<String> row : rows) {
+      for (int i = 0; i < widths.length; i++) {
+        widths[i] = Math.max(widths[i], row.get(i).length());
+      }
+    }
+    StringBuilder table = new StringBuilder();
+    for (List<String> row : rows) {
+      for (int i = 0; i < widths.length; i++) {
+        table.append(row.get(i)).repeat(' ', widths[i] - row.get(i).length()).append(GAP);
+      }
+      table.append(row.getLast()).append('\n');
+    }
+    return table.toString();
+  }
+}

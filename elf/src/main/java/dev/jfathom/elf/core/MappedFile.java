@@ -1,0 +1,232 @@
+package dev.jfathom.elf.core;
+
+import dev.jfathom.core.memory.Bytes;
+import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.elf.file.BuildId;
+import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.file.MalformedElfException;
+import dev.jfathom.elf.file.Segment;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that the dead process had mapped, and the file that has its name today. That one is opened
+ * on first use, and used only if nothing in the core speaks against its being the same.
+ */
+final class MappedFile {
+  /** How today's file compares with what the core holds of the process's. */
+  enum Verdict {
+    SAME,
+    /** The core holds nothing to compare with. The file is used, since its size fits. */
+    UNCHECKED,
+    MISSING,
+    DIFFERENT
+  }
+
+  private static final String DELETED = " (deleted)";
+  private static final int MIN_PAGE_SIZE = 4 << 10;
+  private static final int MAX_PAGE_SIZE = 64 << 10;
+
+  private static final int SAMPLE_SIZE = 512;
+  private static final int SAMPLES_PER_MAPPING = 64;
+  private static final int SAMPLED_MAPPINGS = 16;
+
+  /** A class data archive keeps over half of its words when it is in use, even if relocated. */
+  private static final int MIN_PERCENT_UNCHANGED = 30;
+
+  private final List<Mapping> mappings;
+  private final DumpedMemory dumped;
+  private final Path root;
+  private final Arena arena;
+
+  /** Where the start of the file was mapped; 0 if nowhere. */
+  private final long header;
+
+  /** The ELF headers that the process had. */
+  private final @Nullable ElfFile loaded;
+
+  private boolean needed;
+  private @Nullable Verdict verdict;
+  private @Nullable Path path;
+  private @Nullable ElfFile stored;
+  private MemorySegment bytes = MemorySegment.NULL;
+
+  /** The mappings are in order of address. */
+  MappedFile(List<Mapping> mappings, DumpedMemory dumped, Path root, Arena arena) {
+    this.mappings = mappings;
+    this.dumped = dumped;
+    this.root = root;
+    this.arena = arena;
+    header = mappings.stream().filter(m -> m.fileOffset() == 0).findFirst().map(Mapping::start).orElse(0L);
+    loaded = loadedHeaders();
+  }
+
+  /** The path that the process knew. */
+  String name() {
+    String name = mappings.getFirst().path();
+    return name.endsWith(DELETED) ? name.substring(0, name.length() - DELETED.length()) : name;
+  }
+
+  /** Empty if the file has not been needed yet. */
+  Optional<Verdict> verdictSoFar() {
+    return needed ? Optional.ofNullable(verdict) : Optional.empty();
+  }
+
+  /** The build id of the file that the process had. */
+  Optional<String> wantedBuildId() {
+    return buildIdOf(loaded);
+  }
+
+  /** Today's file, if it can be used. */
+  Optional<Path> trustedPath() {
+    needed = true;
+ return isTrusted() ? Optional.ofNullable(path) : Optional.empty();
+  }
+
+  /** Whether one of the file's mappings holds code. For those that gdb leaves out, the file says. */
+  boolean isCode(Mapping mapping) {
+    Segment segment = dumped.segmentAt(mapping.start());
+    if (segment != null) {
+      return segment.isCode();
+    }
+    boolean mayBeLibrary = header != 0 && mappings.size() > 1;
+    ElfFile elf = loaded == null && mayBeLibrary && isTrusted() ? stored : loaded;
+    Segment source = elf == null ? null : loaderOf(elf, mapping.start(), mapping.end());
+    return source != null && source.isCode();
+  }
+
+  /** Whether the process cannot have changed the byte at this address. */
+  boolean isConstant(long address) {
+    Segment source = isTrusted() && stored != null ? loaderOf(stored, address, address + 1) : null;
+    return source != null && !source.isWritable();
+  }
+
+  /** Reads from today's file, no further than the mapping's end. */
+  int read(Mapping mapping, long address, byte[] into, int offset, long length) {
+    needed = true;
+ return isTrusted() ? copy(mapping, address, into, offset, length) : 0;
+  }
+
+  private int copy(Mapping mapping, long address, byte[] into, int offset, long length) {
+    long position = mapping.fileOffset() + address - mapping.start();
+    return DumpedMemory.copy(
+        bytes, position, into, offset, Math.min(length, mapping.end() - address));
+  }
+
+  private boolean isTrusted() {
+    if (verdict == null) {
+      verdict = open();
+    }
+    return verdict == Verdict.SAME || verdict == Verdict.UNCHECKED;
+  }
+
+  private Verdict open() {
+    try {
+      // Normalising first keeps a path with ".." inside the root.
+      Path known = Path.of("/", name()).normalize();
+      path = root.resolve(known.getRoot().relativize(known));
+      bytes = ElfFile.bytesOf(path, arena);
+    } catch (IOException | InvalidPathException e) {
+      return Verdict.MISSING;
+    }
+    try {
+      stored = ElfFile.of(bytes);
+      return compareElf(stored);
+    } catch (MalformedElfException noElfFile) {
+      return loaded != null || mappedAsCode() ? Verdict.DIFFERENT : compareData();
+    }
+  }
+
+  private Verdict compareElf(ElfFile elf) {
+    long end = 0;
+    for (Segment segment : elf.segments()) {
+      if (segment.type() == Segment.LOAD) {
+        if (segment.fileSize() > bytes.byteSize() - segment.offset()) {
+          return Verdict.DIFFERENT;
+        }
+        end = header + segment.address() - elf.headerAddress() + segment.fileSize();
+      }
+    }
+    if (loaded == null) {
+      long slack = mappings.getLast().end() - end;
+      boolean fits = slack >= 0 && slack < MAX_PAGE_SIZE && compareData() != Verdict.DIFFERENT;
+      return fits ? Verdict.UNCHECKED : Verdict.DIFFERENT;
+    }
+    Optional<String> wanted = wantedBuildId();
+    boolean same = wanted.isPresent() ? wanted.equals(buildIdOf(elf)) : startsAlike();
+    return same ? Verdict.SAME : Verdict.DIFFERENT;
+  }
+
+  /** Cores keep a library's first page, which has its headers and usually its exported names. */
+  private boolean startsAlike() {
+    byte[] then = new byte[MIN_PAGE_SIZE];
+    byte[] now = new byte[MIN_PAGE_SIZE];
+    DumpedMemory.copy(bytes, 0, now, 0, dumped.read(header, then, 0, then.length));
+    return Arrays.equals(then, now);
+  }
+
+  /** Data has no id. But of the pages that the core holds, the process has changed only part. */
+  private Verdict compareData() {
+    byte[] then = new byte[SAMPLE_SIZE];
+    byte[] now = new byte[SAMPLE_SIZE];
+    int words = 0;
+    int unchanged = 0;
+    for (Mapping mapping : mappings.subList(0, Math.min(mappings.size(), SAMPLED_MAPPINGS))) {
+      if (bytes.byteSize() <= mapping.fileOffset()) {
+        return Verdict.DIFFERENT;
+      }
+      long step = Math.max(SAMPLE_SIZE, (mapping.end() - mapping.start()) / SAMPLES_PER_MAPPING);
+      for (long within = 0; within < mapping.end() - mapping.start(); within += step) {
+        long address = (mapping.start() + within) & -Long.BYTES;
+        int count = copy(mapping, address, now, 0, dumped.read(address, then, 0, SAMPLE_SIZE));
+        for (int at = 0; at + Long.BYTES <= count; at += Long.BYTES) {
+          long word = Bytes.unsigned(then, at, Long.BYTES);
+          words += word != 0 ? 1 : 0;
+          unchanged += word != 0 && word == Bytes.unsigned(now, at, Long.BYTES) ? 1 : 0;
+        }
+      }
+    }
+    if (words == 0) {
+      return Verdict.UNCHECKED;
+    }
+    return 100 * unchanged >= MIN_PERCENT_UNCHANGED * words ? Verdict.SAME : Verdict.DIFFERENT;
+  }
+
+  private boolean mappedAsCode() {
+    return header != 0 && mappings.stream()
+        .map(mapping -> dumped.segmentAt(mapping.start()))
+        .anyMatch(segment -> segment != null && segment.isCode());
+  }
+
+  /** The last of the file's segments that has bytes in a range of addresses. */
+  private @Nullable Segment loaderOf(ElfFile elf, long start, long end) {
+    for (Segment segment : elf.segments().reversed()) {
+      if (segment.type() == Segment.LOAD) {
+        long at = header + segment.address() - elf.headerAddress();
+        if (at < end && at + segment.fileSize() > start) {
+          return segment;
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable ElfFile loadedHeaders() {
+    try {
+      return ElfFile.loadedAt(dumped, header);
+    } catch (MalformedElfException noneOrLeftOut) {
+      return null;
+    }
+  }
+
+  private static Optional<String> buildIdOf(@Nullable ElfFile elf) {
+    return Optional.ofNullable(elf).map(BuildId::of).map(BuildId::hex);
+  }
+}
