@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
     customSynopsis = {
       "jfathom [record] [OPTIONS] PID",
       "   or: jfathom [record] [OPTIONS] NAME",
-      "   or: jfathom [record] [OPTIONS] -- COMMAND..."
+      "   or: jfathom [record] [OPTIONS] -- COMMAND...",
+      "   or: jfathom ps"
     },
     description = {
       "",

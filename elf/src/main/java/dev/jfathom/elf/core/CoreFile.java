@@ -35,7 +35,8 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
   private final MappedFiles files;
   private final List<String> damage = new ArrayList<>();
 
-  private CoreFile(Path path, Path root, Predicate<String> changes, Arena arena) throws IOException {
+  private CoreFile(Path path, Path root, Predicate<String> changes, Arena arena)
+      throws IOException {
     this.arena = arena;
     this.root = root;
     MemorySegment bytes = ElfFile.bytesOf(path, arena);
@@ -178,7 +179,10 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
 
   private void noteDamage(Path path, ElfFile elf, long size) {
     long fullSize =
-        elf.segments().stream().mapToLong(s -> s.fileSize() == 0 ? 0 : s.offset() + s.fileSize()).max().orElse(0);
+        elf.segments().stream()
+            .mapToLong(s -> s.fileSize() == 0 ? 0 : s.offset() + s.fileSize())
+            .max()
+            .orElse(0);
     String truncated = "%s is truncated (%d of %d bytes)".formatted(path, size, fullSize);
     if (notes.threads().isEmpty()) {
       throw new SetupException(
@@ -186,7 +190,8 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
               + " its list of threads, which gcore writes last: take the core again");
     }
     if (size < fullSize) {
-      damage.add(truncated + ", so threads and frames may be missing; check ulimit -c and disk space");
+      damage.add(
+          truncated + ", so threads and frames may be missing; check ulimit -c and disk space");
     } else if (!notes.isWhole()) {
       damage.add(path + " has damaged notes, so threads may be missing");
     }

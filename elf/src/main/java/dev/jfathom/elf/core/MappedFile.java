@@ -64,7 +64,12 @@ final class MappedFile {
     this.dumped = dumped;
     this.root = root;
     this.arena = arena;
-    header = mappings.stream().filter(m -> m.fileOffset() == 0).findFirst().map(Mapping::start).orElse(0L);
+    header =
+        mappings.stream()
+            .filter(m -> m.fileOffset() == 0)
+            .findFirst()
+            .map(Mapping::start)
+            .orElse(0L);
     loaded = loadedHeaders();
   }
 
@@ -87,10 +92,12 @@ final class MappedFile {
   /** Today's file, if it can be used. */
   Optional<Path> trustedPath() {
     needed = true;
- return isTrusted() ? Optional.ofNullable(path) : Optional.empty();
+    return isTrusted() ? Optional.ofNullable(path) : Optional.empty();
   }
 
-  /** Whether one of the file's mappings holds code. For those that gdb leaves out, the file says. */
+  /**
+   * Whether one of the file's mappings holds code. For those that gdb leaves out, the file says.
+   */
   boolean isCode(Mapping mapping) {
     Segment segment = dumped.segmentAt(mapping.start());
     if (segment != null) {
@@ -111,7 +118,7 @@ final class MappedFile {
   /** Reads from today's file, no further than the mapping's end. */
   int read(Mapping mapping, long address, byte[] into, int offset, long length) {
     needed = true;
- return isTrusted() ? copy(mapping, address, into, offset, length) : 0;
+    return isTrusted() ? copy(mapping, address, into, offset, length) : 0;
   }
 
   private int copy(Mapping mapping, long address, byte[] into, int offset, long length) {
@@ -200,9 +207,10 @@ final class MappedFile {
   }
 
   private boolean mappedAsCode() {
-    return header != 0 && mappings.stream()
-        .map(mapping -> dumped.segmentAt(mapping.start()))
-        .anyMatch(segment -> segment != null && segment.isCode());
+    return header != 0
+        && mappings.stream()
+            .map(mapping -> dumped.segmentAt(mapping.start()))
+            .anyMatch(segment -> segment != null && segment.isCode());
   }
 
   /** The last of the file's segments that has bytes in a range of addresses. */

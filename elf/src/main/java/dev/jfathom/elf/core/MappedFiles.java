@@ -36,7 +36,10 @@ final class MappedFiles implements Memory {
         .collect(groupingBy(Mapping::inode, LinkedHashMap::new, toList()))
         .forEach((inode, parts) -> byInode.put(inode, new MappedFile(parts, dumped, root, arena)));
     byStart.replaceAll((_, mapping) -> fileOf(mapping).isCode(mapping) ? asCode(mapping) : mapping);
-    byStart.values().stream().filter(Mapping::executable).limit(MAX_CHECKED_AT_ONCE).forEach(this::trustedPath);
+    byStart.values().stream()
+        .filter(Mapping::executable)
+        .limit(MAX_CHECKED_AT_ONCE)
+        .forEach(this::trustedPath);
   }
 
   /** In order of address. */
@@ -71,8 +74,8 @@ final class MappedFiles implements Memory {
     String cure = "; give --sysroot a folder with the process's own files";
     List<String> warnings = new ArrayList<>();
     name(Verdict.DIFFERENT, MappedFiles::withBuildId)
-        .ifPresent(
-            names -> warnings.add("not the file that the process had, so not used: " + names + cure));
+        .ifPresent(names ->
+            warnings.add("not the file that the process had, so not used: " + names + cure));
     name(Verdict.MISSING, MappedFile::name)
         .ifPresent(names -> warnings.add("missing or unreadable: " + names + cure));
     name(Verdict.UNCHECKED, MappedFile::name)

@@ -223,8 +223,8 @@ public final class ElfFile {
   }
 
   /**
-   * The count is kept in the first section header. That is at the end of a core, so it may have been
-   * cut off; but the kernel puts the first segment's content right after the table.
+   * The count is kept in the first section header. That is at the end of a core, so it may have
+   * been cut off; but the kernel puts the first segment's content right after the table.
    */
   private int extendedCount(long tableOffset, int entrySize, long sectionsOffset) {
     long count;

@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.find;
 
-import dev.jfathom.recorder.target.JvmVersion;
 import static java.util.stream.Collectors.joining;
 
 import dev.jfathom.core.SafeText;
@@ -11,6 +10,7 @@ import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.proc.Status;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.recorder.target.JvmLibrary;
+import dev.jfathom.recorder.target.JvmVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -97,7 +97,10 @@ public final class TargetFinder {
       ProcessFiles process = new ProcessFiles(jvm.pid());
       Optional<String> version = JvmVersion.of(process);
       // Only a process that has exited meanwhile has no user.
-      process.user().ifPresent(user -> listed.add(new ListedJvm(jvm.pid(), user, version, jvm.main().text())));
+      process
+          .user()
+          .ifPresent(
+              user -> listed.add(new ListedJvm(jvm.pid(), user, version, jvm.main().text())));
     }
     return listed;
   }
@@ -138,8 +141,6 @@ public final class TargetFinder {
   private static boolean isLauncher(String path) {
     return ProcessFiles.fileName(path).equals(LAUNCHER);
   }
-
-  
 
   private static boolean isJfathom(JavaMain main) {
     return main.name()

@@ -1,9 +1,9 @@
 package dev.jfathom.recorder.target;
 
 import dev.jfathom.core.memory.Mapping;
-import java.util.Optional;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.proc.ProcessFiles;
+import java.util.Optional;
 
 /** Tells a JVM's library by its name. */
 public final class JvmLibrary {

@@ -41,7 +41,8 @@ public final class JvmVersion {
   /** After an upgrade the library's path is marked as deleted, and so does not match. */
   private static Optional<String> fromReleaseFile(ProcessFiles process, Mapping library) {
     Matcher home = LIBRARY_IN_HOME.matcher(library.path());
-    Optional<Path> file = home.matches() ? process.file(home.group(1) + "/release") : Optional.empty();
+    Optional<Path> file =
+        home.matches() ? process.file(home.group(1) + "/release") : Optional.empty();
     if (file.isEmpty()) {
       return Optional.empty();
     }
