@@ -78,10 +78,10 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     return notes.pid();
   }
 
-  /** If the arguments are lost, one word with their first 80 characters. */
+  /** Never empty. If the arguments are lost, the words of their first 80 characters. */
   public List<String> commandLine() {
     List<String> whole = notes.auxiliaryVector().commandLine(this);
-    return whole.isEmpty() ? List.of(notes.shortCommand()) : whole;
+    return whole.isEmpty() ? List.of(notes.shortCommand().split(" ", -1)) : whole;
   }
 
   /** Never empty. The first is the one that took the {@link #fatalSignal()}. */
@@ -104,12 +104,6 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     return read(sp + layout.frameSignalInfo(), info, 0, info.length) < info.length
         ? Optional.empty()
         : Optional.ofNullable(Signal.parse(ByteRange.of(info, architecture().wordSize()), layout));
-  }
-
-  /** The end of the range of memory that has this address; the address itself if there is none. */
-  public long endOfRange(long address) {
-    Segment segment = dumped.segmentAt(address);
-    return segment == null ? address : segment.address() + segment.memorySize();
   }
 
   /** A line for each thing that is wrong with the core, or with the files read so far. */
@@ -139,9 +133,10 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
   @Override
   public List<Mapping> mappings() {
     List<Mapping> mappings = new ArrayList<>(files.mappings());
-    long vdso = notes.auxiliaryVector().vdsoAddress();
-    if (endOfRange(vdso) > vdso) {
-      mappings.add(new Mapping(vdso, endOfRange(vdso), true, 0, 0, VDSO));
+    Segment vdso = dumped.segmentAt(notes.auxiliaryVector().vdsoAddress());
+    if (vdso != null && vdso.isCode()) {
+      mappings.add(
+          new Mapping(vdso.address(), vdso.address() + vdso.memorySize(), true, 0, 0, VDSO));
       mappings.sort(Comparator.comparingLong(Mapping::start));
     }
     return mappings;

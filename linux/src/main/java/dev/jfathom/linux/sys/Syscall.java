@@ -5,6 +5,7 @@ import dev.jfathom.core.SetupException;
 /** System calls, by their x86-64 numbers. As in the kernel, a failure is a negated errno. */
 public enum Syscall {
   READ(0),
+  WRITE(1),
   OPEN(2),
   CLOSE(3),
   MMAP(9),
@@ -22,6 +23,7 @@ public enum Syscall {
   TGKILL(234),
   WAITID(247),
   PPOLL(271),
+  PIPE2(293),
   PERF_EVENT_OPEN(298),
   PROCESS_VM_READV(310),
   PROCESS_VM_WRITEV(311),

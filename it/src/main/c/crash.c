@@ -1,0 +1,10 @@
+/* The native half of Crash.java. Build it with -O1, which makes no tail calls. */
+#include <jni.h>
+
+__attribute__((noinline)) static int store_at(volatile int *address) {
+  return *address = 1;
+}
+
+JNIEXPORT jint JNICALL Java_Crash_poke(JNIEnv *env, jclass type, jlong address) {
+  return store_at((int *)address) + 1;
+}
