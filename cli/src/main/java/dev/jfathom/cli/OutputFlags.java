@@ -13,8 +13,8 @@ final class OutputFlags {
       paramLabel = "FILE",
       description = {
         "Write to a file; %%p is the pid, %%t the time. Repeatable.",
-        ".html gives a flame graph, .collapsed or .folded gives",
-        "collapsed stacks, and anything else gives text."
+        "The extension picks the format: .html (flame graph), .collapsed,",
+        ".pb.gz (pprof), .otlp, .speedscope.json; any other gives text."
       })
   private List<String> files = new ArrayList<>();
 

@@ -4,21 +4,36 @@ import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.formats.html.HtmlWriter;
+import dev.jfathom.formats.proto.Otlp;
+import dev.jfathom.formats.proto.Pprof;
+import dev.jfathom.formats.speedscope.Speedscope;
 import dev.jfathom.formats.text.CollapsedWriter;
 import dev.jfathom.formats.text.TextWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Finds the writer that {@code -o} or a file's extension asks for. */
 public final class OutputFormat {
   /** What {@link #named} accepts, for help texts. */
-  public static final String NAMES = "summary, flat[=N], traces[=N], collapsed, flamegraph";
+  public static final String NAMES =
+      "summary, flat[=N], traces[=N], collapsed, flamegraph, pprof, otlp, speedscope";
+
+  private static final Map<String, String> NAMES_BY_EXTENSION =
+      Map.ofEntries(
+          Map.entry(".html", "html"),
+          Map.entry(".htm", "html"),
+          Map.entry(".collapsed", "collapsed"),
+          Map.entry(".folded", "collapsed"),
+          Map.entry(".pb.gz", "pprof"),
+          Map.entry(".pprof", "pprof"),
+          Map.entry(".otlp", "otlp"),
+          Map.entry(".speedscope.json", "speedscope"));
 
   /** A tool that expects one of these would choke on text. */
   private static final List<String> FOREIGN_EXTENSIONS =
-      List.of(
-          ".jfr", ".pb.gz", ".pb", ".pprof", ".otlp", ".speedscope.json", ".json", ".svg", ".gz");
+      List.of(".jfr", ".pb", ".json", ".svg", ".gz");
 
   private OutputFormat() {}
 
@@ -36,6 +51,9 @@ public final class OutputFormat {
     return switch (name) {
       case "collapsed" -> new CollapsedWriter();
       case "flamegraph", "html" -> new HtmlWriter();
+      case "pprof" -> Pprof::write;
+      case "otlp" -> Otlp::write;
+      case "speedscope" -> Speedscope::write;
       default ->
           new TextWriter(
               Arrays.stream(name.split(",", -1)).map(part -> section(part, name)).toList());
@@ -49,19 +67,19 @@ public final class OutputFormat {
    */
   public static ProfileWriter forFile(String file) {
     String name = file.toLowerCase(Locale.ROOT);
+    for (var known : NAMES_BY_EXTENSION.entrySet()) {
+      if (name.endsWith(known.getKey())) {
+        return named(known.getValue());
+      }
+    }
     for (String extension : FOREIGN_EXTENSIONS) {
       if (name.endsWith(extension)) {
         throw new SetupException(
-            "cannot write %s: %s files are not supported; use .html, .collapsed, .folded or .txt"
+            "cannot write %s: %s files are not supported; use .html, .collapsed, .pb.gz, .otlp, .speedscope.json or .txt"
                 .formatted(SafeText.of(file), extension));
       }
     }
-    if (name.endsWith(".html") || name.endsWith(".htm")) {
-      return new HtmlWriter();
-    }
-    return name.endsWith(".collapsed") || name.endsWith(".folded")
-        ? new CollapsedWriter()
-        : summary();
+    return summary();
   }
 
   private static TextWriter.Section section(String part, String format) {

@@ -2,8 +2,10 @@ package dev.jfathom.core.diff;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.view.FrameNames;
 import dev.jfathom.core.view.View;
@@ -11,11 +13,12 @@ import dev.jfathom.core.view.ViewOptions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The main events of two profiles, compared by their shares of the weight that the filters leave:
- * for each method, and for each node of a call tree that has the stacks of both.
+ * One event of two profiles, compared by their shares of the weight that the filters leave: for
+ * each method, and for each node of a call tree that has the stacks of both.
  *
  * <p>Frames are matched by name, so tiers and lines count only if the options put them in names.
  */
@@ -26,7 +29,7 @@ public final class Diff {
   public static final double FALSE_ALARM_RATE = 0.01;
 
   /**
-   * One of the two profiles.
+   * One of the two profiles, with the compared event alone.
    *
    * @param samples those that the filters leave
    * @param weight what those stand for, in the event's unit
@@ -40,7 +43,16 @@ public final class Diff {
    * @param self the samples in which it is innermost, or has only a class on top
    * @param total those in which it appears, however often
    */
-  public record Method(int frame, String name, Change self, Change total) {}
+  public record Method(int frame, String name, Change self, Change total) {
+    /** The greater of the significant growths in self and total share; 0 if there is none. */
+    public double growth() {
+      return Math.max(significantGrowth(self), significantGrowth(total));
+    }
+
+    private static double significantGrowth(Change change) {
+      return change.significant() ? Math.max(0, change.growth()) : 0;
+    }
+  }
 
   private final Side before;
   private final Side after;
@@ -85,12 +97,21 @@ public final class Diff {
   }
 
   /**
-   * Compares two profiles.
+   * Compares the first event of {@code before} that {@code after} has too.
    *
-   * @throws SetupException if the filters leave no samples of one
+   * @throws SetupException if there is no such event, or the filters leave no samples of one
    */
   public static Diff of(Profile before, Profile after, ViewOptions options) {
-    return new Diff(before, after, options);
+    for (Series first : before.series()) {
+      for (Series second : after.series()) {
+        if (areComparable(first.event(), second.event())) {
+          return new Diff(before.only(first), after.only(second), options);
+        }
+      }
+    }
+    throw new SetupException(
+        "the first profile has %s and the second has %s: record the same event in both"
+            .formatted(eventNames(before), eventNames(after)));
   }
 
   public Side before() {
@@ -146,12 +167,34 @@ public final class Diff {
         .toList();
   }
 
+  /** The methods whose self or total share grew significantly, and by more than the given share. */
+  public List<Method> grownBy(double share) {
+    return methods.stream()
+        .filter(method -> method.growth() > share)
+        .sorted(Comparator.comparingDouble(Method::growth).reversed().thenComparing(Method::name))
+        .toList();
+  }
+
   /**
    * About the least change that shows in a method that has half of the profile, as a share. Smaller
    * changes show in methods that have less, or more.
    */
   public double resolution() {
     return methodTest.resolution();
+  }
+
+  private static boolean areComparable(Event one, Event other) {
+    if (one.equals(Event.UNKNOWN) || other.equals(Event.UNKNOWN)) {
+      return true;
+    }
+    return one.kind() == other.kind()
+        && (one.kind() != Event.Kind.COUNTER || one.name().equals(other.name()));
+  }
+
+  private static String eventNames(Profile profile) {
+    return profile.series().stream()
+        .map(series -> series.event().name())
+        .collect(Collectors.joining(", "));
   }
 
   private static Side side(Profile profile, View view, String which) {

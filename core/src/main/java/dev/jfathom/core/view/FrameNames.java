@@ -4,6 +4,7 @@ import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.profile.ProfiledThread;
 
 /** Spells frames as async-profiler does. A name is never empty, and is {@link SafeText}. */
 public final class FrameNames {
@@ -20,15 +21,32 @@ public final class FrameNames {
 
   /** The part of the name that is the same on every line and in every tier. */
   public static String routine(Frame frame, ViewOptions options) {
+    return routine(frame, options, options.dotted());
+  }
+
+  /** For formats that hold lines and kinds apart: dotted, and with a suffix only if asked for. */
+  public static String asInSource(Frame frame, ViewOptions options) {
+    return routine(frame, options, true) + (options.annotate() ? suffix(frame.kind()) : "");
+  }
+
+  /** As in {@code main tid=123}. Unlike the other names, it is not yet safe. */
+  public static String thread(ProfiledThread thread) {
+    if (thread.tid() == ProfiledThread.NO_ID) {
+      return thread.name();
+    }
+    return (thread.name().isEmpty() ? "" : thread.name() + " ") + "tid=" + thread.tid();
+  }
+
+  private static String routine(Frame frame, ViewOptions options, boolean dotted) {
     Routine routine = frame.routine();
     if (routine.name().isEmpty()) {
       return routine.owner().isEmpty() ? UNKNOWN : SafeText.of(routine.owner());
     }
     String signature = options.signatures() ? routine.signature() : "";
-    return SafeText.of(qualifier(frame, options) + routine.name() + signature);
+    return SafeText.of(qualifier(frame, options, dotted) + routine.name() + signature);
   }
 
-  private static String qualifier(Frame frame, ViewOptions options) {
+  private static String qualifier(Frame frame, ViewOptions options, boolean dotted) {
     String owner = frame.routine().owner();
     if (owner.isEmpty()) {
       return "";
@@ -39,7 +57,7 @@ public final class FrameNames {
     if (options.simpleNames()) {
       return owner.substring(owner.lastIndexOf('/') + 1) + '.';
     }
-    return (options.dotted() ? owner.replace('/', '.') : owner) + '.';
+    return (dotted ? owner.replace('/', '.') : owner) + '.';
   }
 
   private static String suffix(FrameKind kind) {

@@ -113,10 +113,6 @@ final class StackShaper {
   }
 
   private static Frame threadFrame(ProfiledThread thread) {
-    if (thread.tid() == ProfiledThread.NO_ID) {
-      return Frame.marker("[" + thread.name() + "]");
-    }
-    String name = thread.name().isEmpty() ? "" : thread.name() + " ";
-    return Frame.marker("[" + name + "tid=" + thread.tid() + "]");
+    return Frame.marker("[" + FrameNames.thread(thread) + "]");
   }
 }

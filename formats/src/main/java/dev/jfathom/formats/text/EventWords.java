@@ -1,10 +1,16 @@
 package dev.jfathom.formats.text;
 
+import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Event;
 
 /** What reports call each kind of event, and its weights. Whatever is unknown is empty. */
 final class EventWords {
   private EventWords() {}
+
+  /** As in "Main, cpu"; safe to print. */
+  static String heading(String title, Event event) {
+    return SafeText.of(title + (event.equals(Event.UNKNOWN) ? "" : ", " + event.name()));
+  }
 
   /** What shares are shares of. */
   static String measure(Event event) {

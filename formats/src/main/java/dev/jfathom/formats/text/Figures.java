@@ -43,6 +43,12 @@ public final class Figures {
     return String.format(Locale.ROOT, "%.1f%%", 100 * share);
   }
 
+  /** A difference of shares in percentage points, as in "+2.5". */
+  public static String points(double difference) {
+    String decimals = Math.abs(difference) < ROUNDING ? "%+.3f" : "%+.1f";
+    return String.format(Locale.ROOT, decimals, 100 * difference);
+  }
+
   /** A weight in a unit that suits its size, as in "10.2 ms", "1.5 MiB" and "1,200 events". */
   public static String amount(long weight, Event.Unit unit) {
     return switch (unit) {

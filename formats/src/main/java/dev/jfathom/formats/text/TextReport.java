@@ -6,7 +6,6 @@ import static dev.jfathom.formats.text.Figures.percent;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
-import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
@@ -59,8 +58,7 @@ final class TextReport {
   void heading() throws IOException {
     Quality quality = Quality.of(profile);
     long leftOut = view.samplesLeftOut();
-    String name = event.equals(Event.UNKNOWN) ? "" : ", " + event.name();
-    out.write(SafeText.of(options.titleFor(profile.info()) + name));
+    out.write(EventWords.heading(options.titleFor(profile.info()), event));
     out.write(": " + count(quality.samples(), "sample"));
     out.write(EventWords.weightOfSamples(event, quality.weight()));
     if (quality.unsampled() > 0) {

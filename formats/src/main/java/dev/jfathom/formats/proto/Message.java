@@ -1,0 +1,86 @@
+package dev.jfathom.formats.proto;
+
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.WireFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** The fields of one protocol buffer message, in the order in which they are added. */
+final class Message {
+  /** Most messages are a few numbers. */
+  private static final int BUFFER_BYTES = 32;
+
+  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final CodedOutputStream out = CodedOutputStream.newInstance(bytes, BUFFER_BYTES);
+
+  /** An integer of any width, an index or an id. Zero is the default, and takes no room. */
+  Message number(int field, long value) throws IOException {
+    if (value != 0) {
+      out.writeInt64(field, value);
+    }
+    return this;
+  }
+
+  Message flag(int field) throws IOException {
+    out.writeBool(field, true);
+    return this;
+  }
+
+  Message fixed(int field, long value) throws IOException {
+    out.writeFixed64(field, value);
+    return this;
+  }
+
+  Message string(int field, String value) throws IOException {
+    out.writeString(field, value);
+    return this;
+  }
+
+  Message bytes(int field, byte[] value) throws IOException {
+    out.writeByteArray(field, value);
+    return this;
+  }
+
+  Message message(int field, Message value) throws IOException {
+    value.out.flush();
+    startDelimited(field, value.bytes.size());
+    out.flush();
+    value.bytes.writeTo(bytes);
+    return this;
+  }
+
+  /** A packed list. */
+  Message numbers(int field, long... values) throws IOException {
+    int size = 0;
+    for (long value : values) {
+      size += CodedOutputStream.computeInt64SizeNoTag(value);
+    }
+    startDelimited(field, size);
+    for (long value : values) {
+      out.writeInt64NoTag(value);
+    }
+    return this;
+  }
+
+  /** A packed list of {@code fixed64}. */
+  Message fixeds(int field, long... values) throws IOException {
+    startDelimited(field, values.length * Long.BYTES);
+    for (long value : values) {
+      out.writeFixed64NoTag(value);
+    }
+    return this;
+  }
+
+  /** Moves the fields so far to the stream. An outermost message can be written in such parts. */
+  void drainTo(OutputStream target) throws IOException {
+    out.flush();
+    bytes.writeTo(target);
+    bytes.reset();
+  }
+
+  private void startDelimited(int field, int size) throws IOException {
+    out.writeTag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+    out.writeUInt32NoTag(size);
+  }
+}

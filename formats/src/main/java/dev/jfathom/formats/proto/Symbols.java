@@ -1,0 +1,161 @@
+package dev.jfathom.formats.proto;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.View;
+import dev.jfathom.core.view.ViewOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/**
+ * The strings, functions, mappings and locations of one file, which OTLP took over from pprof. A
+ * location is a physical frame, with a line for each method that is inlined there.
+ */
+final class Symbols {
+  /** As perf names it. */
+  private static final String KERNEL = "[kernel.kallsyms]";
+
+  // Fields that the formats number alike.
+  private static final int TYPE_NAME = 1;
+  private static final int TYPE_UNIT = 2;
+  private static final int LINE_FUNCTION = 1;
+  private static final int LINE_NUMBER = 2;
+
+  /** Each part is the number of a string. */
+  record Function(int name, int systemName, int file) {}
+
+  record Line(int function, int number) {
+    Message encode() throws IOException {
+      return new Message().number(LINE_FUNCTION, function).number(LINE_NUMBER, number);
+    }
+  }
+
+  /**
+   * A physical frame.
+   *
+   * @param mapping 0 if it is in no library
+   * @param lines the innermost first
+   */
+  record Location(int mapping, FrameKind kind, List<Line> lines) {}
+
+  final Table<String> strings = new Table<>();
+  final Table<Function> functions = new Table<>();
+  final Table<Location> locations = new Table<>();
+
+  /** The numbers of the libraries' names. */
+  final Table<Integer> mappings = new Table<>();
+
+  private final ViewOptions options;
+
+  Symbols(ViewOptions options) {
+    this.options = options;
+  }
+
+  /** The number of the text, made {@link SafeText}: consumers print it, and insist on UTF-8. */
+  int string(String text) {
+    return text.isEmpty() ? 0 : strings.number(SafeText.of(text));
+  }
+
+  Message valueType(String name, String unit) throws IOException {
+    return new Message().number(TYPE_NAME, string(name)).number(TYPE_UNIT, string(unit));
+  }
+
+  /** Turns the stacks of one view into locations. */
+  final class Stacks {
+    private final View view;
+    private final int[] functionByFrame;
+    private final int[] locationByStack;
+
+    /** Where the next location starts. */
+    private final int[] callerByStack;
+
+    Stacks(View view) {
+      this.view = view;
+      functionByFrame = new int[view.frames().size()];
+      locationByStack = new int[view.stacks().size()];
+      callerByStack = new int[view.stacks().size()];
+    }
+
+    /** The innermost first. */
+    long[] locations(int stack) {
+      LongStream.Builder numbers = LongStream.builder();
+      for (int at = stack; at != StackTable.EMPTY; at = callerByStack[at]) {
+        if (locationByStack[at] == 0) {
+          locate(at);
+        }
+        numbers.add(locationByStack[at]);
+      }
+      return numbers.build().toArray();
+    }
+
+    private void locate(int stack) {
+      List<Line> lines = new ArrayList<>(List.of(line(stack)));
+      int at = stack;
+      while (isInlinedInParent(at)) {
+        at = view.stacks().parent(at);
+        lines.add(line(at));
+      }
+      Frame physical = frame(at);
+      locationByStack[stack] =
+          locations.number(new Location(mapping(physical), physical.kind(), lines));
+      callerByStack[stack] = view.stacks().parent(at);
+    }
+
+    /** A stack that is cut, or incomplete, may start with an inlined frame. */
+    private boolean isInlinedInParent(int stack) {
+      int parent = view.stacks().parent(stack);
+      return frame(stack).kind() == FrameKind.INLINED
+          && parent != StackTable.EMPTY
+          && frame(parent).kind().isJava();
+    }
+
+    private Line line(int stack) {
+      int frame = view.stacks().frame(stack);
+      if (functionByFrame[frame] == 0) {
+        functionByFrame[frame] = function(frame(stack));
+      }
+      return new Line(functionByFrame[frame], Math.max(0, frame(stack).line()));
+    }
+
+    private Frame frame(int stack) {
+      return view.frames().get(view.stacks().frame(stack));
+    }
+  }
+
+  private int function(Frame frame) {
+    Routine routine = frame.routine();
+    int name = string(FrameNames.asInSource(frame, options));
+    int systemName =
+        frame.kind().isJava() && !routine.signature().isEmpty()
+            ? string(routine.owner() + "." + routine.name() + routine.signature())
+            : 0;
+    // Where the two are the same, pprof tries to demangle the name, and drops parts of it.
+    return functions.number(
+        new Function(name, systemName == name ? 0 : systemName, string(sourcePath(frame))));
+  }
+
+  /** With the package's folders, so that {@code pprof -source_path} finds it. */
+  private static String sourcePath(Frame frame) {
+    String owner = frame.routine().owner();
+    String file = frame.routine().sourceFile();
+    return frame.kind().isJava() && !file.isEmpty()
+        ? owner.substring(0, owner.lastIndexOf('/') + 1) + file
+        : file;
+  }
+
+  private int mapping(Frame frame) {
+    String library =
+        switch (frame.kind()) {
+          case KERNEL -> KERNEL;
+          case NATIVE, CPP -> frame.routine().owner();
+          default -> "";
+        };
+    return library.isEmpty() ? 0 : mappings.number(string(library));
+  }
+}

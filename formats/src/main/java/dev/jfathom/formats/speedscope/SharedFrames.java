@@ -1,0 +1,78 @@
+package dev.jfathom.formats.speedscope;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.View;
+import dev.jfathom.core.view.ViewOptions;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import tools.jackson.core.JsonGenerator;
+
+/**
+ * The frames that all profiles of a file share, one for each name. Speedscope draws a box for each
+ * frame, so a method is split by line only if the options put lines in names. Otherwise its frame
+ * has its hottest line.
+ */
+final class SharedFrames {
+  private record Entry(int index, Frame hottest) {}
+
+  private final Map<String, Entry> byName = new LinkedHashMap<>();
+  private final ViewOptions options;
+
+  SharedFrames(ViewOptions options) {
+    this.options = options;
+  }
+
+  /** Adds the frames that a detailed view's samples use, and returns the index of each. */
+  int[] add(View view) {
+    StackTable stacks = view.stacks();
+    long[] underStack = new long[stacks.size()];
+    double[] underFrame = new double[view.frames().size()];
+    for (int stack = stacks.size() - 1; stack > StackTable.EMPTY; stack--) {
+      underStack[stack] += view.weight(stack);
+      underStack[stacks.parent(stack)] += underStack[stack];
+      underFrame[stacks.frame(stack)] += underStack[stack];
+    }
+    int[] indexes = new int[underFrame.length];
+    IntStream.range(1, stacks.size())
+        .map(stacks::frame)
+        .distinct()
+        .boxed()
+        .sorted(Comparator.comparingDouble(frame -> -underFrame[frame]))
+        .forEach(frame -> indexes[frame] = index(view.frames().get(frame)));
+    return indexes;
+  }
+
+  void write(JsonGenerator json) {
+    json.writeArrayPropertyStart("frames");
+    byName.forEach((name, entry) -> {
+      Frame frame = entry.hottest();
+      Routine routine = frame.routine();
+      String file = frame.kind().isJava() ? routine.sourceFile() : routine.owner();
+      json.writeStartObject();
+      json.writeStringProperty("name", name);
+      if (!file.isEmpty()) {
+        json.writeStringProperty("file", SafeText.of(file));
+      }
+      if (frame.line() > 0) {
+        json.writeNumberProperty("line", frame.line());
+      }
+      json.writeEndObject();
+    });
+    json.writeEndArray();
+  }
+
+  private int index(Frame frame) {
+    // The suffix by which collapsed stacks mark a class would only split it in two here.
+    String name =
+        frame.kind().isClass()
+            ? FrameNames.routine(frame, options)
+            : FrameNames.full(frame, options);
+    return byName.computeIfAbsent(name, _ -> new Entry(byName.size(), frame)).index();
+  }
+}
