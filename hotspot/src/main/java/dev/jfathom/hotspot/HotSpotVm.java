@@ -2,22 +2,27 @@ package dev.jfathom.hotspot;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.code.CodeCensus;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.continuation.SavedTags;
+import dev.jfathom.hotspot.heap.GenerationalZgc;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.PointerFormat;
+import dev.jfathom.hotspot.heap.Relocation;
+import dev.jfathom.hotspot.heap.SingleZgc;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.layout.VmSymbols;
+import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.meta.ClassFields;
 import dev.jfathom.hotspot.thread.JavaThreads;
+import dev.jfathom.hotspot.unwind.FrameConventions;
 import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
 import java.util.Map;
 import java.util.Optional;
@@ -94,7 +99,7 @@ public final class HotSpotVm {
   }
 
   /** See {@link HotSpotUnwinder}. */
-  public FrameUnwinder newUnwinder(FrameTable frames, boolean endAtJavaRoot) {
+  public HotSpotUnwinder newUnwinder(FrameTable frames, boolean endAtJavaRoot) {
     return new HotSpotUnwinder(architecture, memory, layout, unloading, frames, endAtJavaRoot);
   }
 
@@ -122,9 +127,29 @@ public final class HotSpotVm {
         new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
   }
 
+  /**
+   * For threads that keep still.
+   *
+   * @param target for its use alone
+   * @throws SetupException if the VM lacks something that is needed
+   */
+  public VmThreads newVmThreads(Memory target) {
+    MemoryReader reader = new MemoryReader(target, architecture.wordSize());
+    return new VmThreads(
+        layout.threads(),
+        FrameConventions.of(architecture, layout.javaVersion()),
+        new LockObjects(reader, layout.late().dump(), heapIn(reader)));
+  }
+
   /** The name of the virtual thread in a snapshot that was taken with the hook. */
   public static Optional<String> virtualThreadName(StackSnapshot snapshot) {
     return Optional.ofNullable(SavedTags.threadName(snapshot.saved()));
+  }
+
+  /** Whether this is the frame in which a carrier thread runs a virtual one. */
+  public static boolean isCarriersLast(Frame frame) {
+    return frame.routine().name().equals("enterSpecial")
+        && frame.routine().owner().equals("jdk/internal/vm/Continuation");
   }
 
   /** Addresses in code of many kinds, on which to rehearse walks. */
@@ -150,16 +175,26 @@ public final class HotSpotVm {
   }
 
   private JavaHeap heapIn(MemoryReader reader) {
-    // Where a flag is gone, what it chose has become the only way.
-    boolean generational = layout.heap().hasGenerationalZgc && isOn(GENERATIONAL_ZGC, true);
     PointerFormat format =
         new PointerFormat(
             isOn(COMPRESSED_OOPS, false),
             isOn(COMPRESSED_CLASSES, false),
-            isOn(COMPACT_HEADERS, false),
-            generational && isOn(ZGC, false),
-            isOn(ZGC, false) || isOn(SHENANDOAH, false));
-    return new JavaHeap(reader, layout.heap(), format, new ClassFields(reader, layout.metadata()));
+            isOn(COMPACT_HEADERS, false));
+    ClassFields fields = new ClassFields(reader, layout.metadata());
+    return new JavaHeap(reader, layout.heap(), format, relocationIn(reader), fields);
+  }
+
+  private Relocation relocationIn(MemoryReader reader) {
+    if (!isOn(ZGC, false)) {
+      return isOn(SHENANDOAH, false) ? Relocation.byHeaders(reader) : Relocation.NONE;
+    }
+    // Where a flag is gone, what it chose has become the only way.
+    boolean generational = layout.heap().hasGenerationalZgc && isOn(GENERATIONAL_ZGC, true);
+    return layout
+        .late()
+        .zgc(generational)
+        .map(zgc -> generational ? new GenerationalZgc(reader, zgc) : new SingleZgc(reader, zgc))
+        .orElse(Relocation.NONE);
   }
 
   private boolean isOn(String flag, boolean ifAbsent) {

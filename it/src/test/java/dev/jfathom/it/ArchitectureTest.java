@@ -80,7 +80,7 @@ class ArchitectureTest {
   void onlyTheWiringKnowsHotSpot() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(HOTSPOT, WIRING)
+        .resideOutsideOfPackages(HOTSPOT, WIRING, "dev.jfathom.recorder.inspect..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(HOTSPOT)

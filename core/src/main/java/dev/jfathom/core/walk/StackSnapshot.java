@@ -45,6 +45,17 @@ public final class StackSnapshot {
     return stack;
   }
 
+  /** One that shares nothing with this one, and has no room to spare. */
+  public StackSnapshot copy(Architecture architecture) {
+    StackSnapshot copy = new StackSnapshot(architecture);
+    copy.identify(pid, tid, timeNanos);
+    copy.registers.copyFrom(registers);
+    copy.landmark.copyFrom(landmark);
+    copy.saved.restore(saved.bytes(), 0, saved.size());
+    System.arraycopy(stack, 0, copy.prepareStack(stackStart, stackLength), 0, stackLength);
+    return copy;
+  }
+
   /** The longest stack that {@link #prepareStack} takes without allocating. */
   public int stackCapacity() {
     return stack.length;

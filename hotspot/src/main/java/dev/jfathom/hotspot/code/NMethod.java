@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The tables are read when asked for, not copied, so the blob must be confirmed afterwards.
  */
 public final class NMethod {
-  private static final int NO_SCOPE = 0;
-  private static final int MAX_INLINE_DEPTH = 1024;
+  static final int NO_SCOPE = 0;
+  static final int MAX_INLINE_DEPTH = 1024;
   private static final int MAX_PC_DESCS = 1 << 20;
 
   /** A handler pushes its own address and jumps, with its last instruction starting before this. */
@@ -37,6 +37,7 @@ public final class NMethod {
   private final Methods methods;
   private final JavaMethod method;
   private final FrameKind kind;
+  private final long blob;
   private final long codeStart;
   private final long callStubsStart;
   private final long callStubsEnd;
@@ -57,6 +58,7 @@ public final class NMethod {
     this.vm = vm;
     this.methods = methods;
     this.method = method;
+    this.blob = blob;
     this.codeStart = codeStart;
     NMethodLayout layout = vm.nmethod();
     int level = layout.compileLevel.readInt(memory, blob);
@@ -87,6 +89,10 @@ public final class NMethod {
 
   public Routine routine() {
     return method.routine();
+  }
+
+  public long blob() {
+    return blob;
   }
 
   /** A wrapper has no scopes. */
@@ -132,12 +138,23 @@ public final class NMethod {
 
   /** The frames, innermost first, of the instruction at an address; null if they are unreadable. */
   public int @Nullable [] framesAt(FrameTable frames, long instructionAddress) {
+    int scope = scopeAt(instructionAddress);
+    return scope == NO_SCOPE ? frameAt(frames, JavaMethod.NO_BYTECODE) : framesOf(frames, scope);
+  }
+
+  /** Where the scopes start; each is known by its offset from there. */
+  long scopes() {
+    return tables.scopes();
+  }
+
+  /** The innermost scope of an instruction, or NO_SCOPE. */
+  int scopeAt(long instructionAddress) {
     int scope = NO_SCOPE;
     long count = pcDescCount();
     for (long i = firstPcDescFrom(instructionAddress + 1); i < count && scope == NO_SCOPE; i++) {
       scope = vm.nmethod().pcDescScope.readInt(memory, pcDesc(i));
     }
-    return scope == NO_SCOPE ? frameAt(frames, JavaMethod.NO_BYTECODE) : framesOf(frames, scope);
+    return scope;
   }
 
   private int @Nullable [] framesOf(FrameTable frames, int innermostScope) {

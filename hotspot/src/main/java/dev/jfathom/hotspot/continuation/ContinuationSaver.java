@@ -9,6 +9,7 @@ import dev.jfathom.hotspot.heap.JavaField;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.JavaString;
 import dev.jfathom.hotspot.thread.JavaThreads;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies the stack chunks of the continuation that a held thread is running. After a yield the VM
@@ -23,6 +24,7 @@ public final class ContinuationSaver implements HeldThreadHook {
   private static final String CONTINUATION = "jdk/internal/vm/Continuation";
   private static final String CHUNK = "jdk/internal/vm/StackChunk";
   private static final int MAX_CHUNKS = 1024;
+  private static final long FAILED = -1;
 
   private final MemoryReader memory;
   private final JavaHeap heap;
@@ -75,7 +77,7 @@ public final class ContinuationSaver implements HeldThreadHook {
     if (!rehearsed) {
       // Finding the fields is slow, so it is done on the running thread, whatever that gives.
       rehearsal.clear();
-      save(rehearsal);
+      save(thread, rehearsal);
       rehearsed = rehearsal.first(SavedTags.CHUNK) != SavedData.NONE;
     }
   }
@@ -83,10 +85,11 @@ public final class ContinuationSaver implements HeldThreadHook {
   @Override
   public void whileHeld(StackSnapshot snapshot) {
     memory.forget();
-    save(snapshot.saved());
+    save(thread, snapshot.saved());
   }
 
-  private void save(SavedData saved) {
+  /** Adds the frames and the name of the virtual thread that a JavaThread carries, if any. */
+  public void save(long thread, SavedData saved) {
     long carrier = thread == 0 ? 0 : threads.platformThreadObject(thread);
     long running = continuation.referenceIn(carrier);
     if (running == 0) {
@@ -98,21 +101,30 @@ public final class ContinuationSaver implements HeldThreadHook {
       saved.add(tag, memory, name.address(), name.byteCount());
     }
     // A thread that was preempted has its frames in the heap already, and still on the stack.
-    if (!heap.movesConcurrently()
-        && memory.u8(preempted.addressIn(running)) == 0
-        && saveChunks(tail.referenceIn(running), saved)) {
+    long chunks =
+        memory.u8(preempted.addressIn(running)) == 0 ? saveChunks(running, saved) : FAILED;
+    // A collector that runs beside the thread may have moved a chunk, and reused its place.
+    memory.forget();
+    if (chunks != FAILED
+        && chunks
+            == saveChunks(continuation.referenceIn(threads.platformThreadObject(thread)), null)) {
       saved.add(SavedTags.END_OF_CHUNKS, memory, 0, 0);
     }
   }
 
-  private boolean saveChunks(long innermost, SavedData saved) {
-    long chunk = innermost;
+  /** Returns the sum of the chunks' addresses, or FAILED. With nowhere to save, it only sums. */
+  private long saveChunks(long running, @Nullable SavedData saved) {
+    long sum = 0;
+    long chunk = tail.referenceIn(running);
     for (int i = 0; chunk != 0; i++, chunk = parent.referenceIn(chunk)) {
-      if (i == MAX_CHUNKS || sp.addressIn(chunk) == 0 || !saveFrames(chunk, saved)) {
-        return false;
+      if (i == MAX_CHUNKS
+          || sp.addressIn(chunk) == 0
+          || (saved != null && !saveFrames(chunk, saved))) {
+        return FAILED;
       }
+      sum += chunk;
     }
-    return true;
+    return sum;
   }
 
   /** A chunk's sp and bottom count words from the end of its fields. */

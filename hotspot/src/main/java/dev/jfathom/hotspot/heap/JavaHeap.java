@@ -3,13 +3,10 @@ package dev.jfathom.hotspot.heap;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.HeapLayout;
 import dev.jfathom.hotspot.meta.ClassFields;
+import org.jspecify.annotations.Nullable;
 
 /** Reads objects. A collector may move them meanwhile, so each is checked by its class. */
 public final class JavaHeap {
-  // A coloured pointer has one of four "remapped" bits set, and the address starts just above it.
-  private static final int FIRST_REMAPPED_BIT = 12;
-  private static final int REMAPPED_BITS = 0xf << FIRST_REMAPPED_BIT;
-
   // An array class's layout helper: | kind: 8 | header bytes: 8 | element type: 8 | log2 size: 8 |
   private static final int PRIMITIVE_ARRAY_KIND = 0xc0;
   private static final int KIND_SHIFT = 24;
@@ -18,10 +15,16 @@ public final class JavaHeap {
   private final MemoryReader memory;
   private final HeapLayout layout;
   private final PointerFormat format;
+  private final Relocation relocation;
   private final ClassFields fields;
 
   public JavaHeap(
-      MemoryReader memory, HeapLayout layout, PointerFormat format, ClassFields fields) {
+      MemoryReader memory,
+      HeapLayout layout,
+      PointerFormat format,
+      Relocation relocation,
+      ClassFields fields) {
+    this.relocation = relocation;
     this.memory = memory;
     this.layout = layout;
     this.format = format;
@@ -30,29 +33,33 @@ public final class JavaHeap {
 
   /** The object that a reference outside the heap refers to; such a one is never compressed. */
   public long rootAt(long address) {
-    long reference = memory.word(address);
-    if (!format.colouredLow()) {
-      return reference;
-    }
-    long remapped = reference & REMAPPED_BITS;
-    return remapped == 0 ? 0 : reference >>> (Long.numberOfTrailingZeros(remapped) + 1);
+    return relocation.follow(memory.word(address));
   }
 
   /** The object that a field refers to; 0 for null. */
   public long referenceAt(long address) {
     return format.compressedOops()
-        ? expand(memory.s32(address), layout.oopBaseAddress, layout.oopShiftAddress)
+        ? relocation.follow(expand(memory.s32(address)))
         : rootAt(address);
+  }
+
+  /** See {@link Relocation#followLocked}. */
+  public long locked(long reference) {
+    return relocation.followLocked(reference);
+  }
+
+  public long expand(int compressedReference) {
+    return expand(compressedReference, layout.oopBaseAddress, layout.oopShiftAddress);
+  }
+
+  /** A class's name as in Java source; null if there is no class at the address. */
+  public @Nullable String nameOf(long klass) {
+    return fields.nameOf(klass);
   }
 
   /** A field of the class with this name, as in {@code java/lang/Thread}. */
   public JavaField field(String className, String name) {
     return new JavaField(this, fields, className, name);
-  }
-
-  /** Whether objects can move, and references be out of date, while Java code runs. */
-  public boolean movesConcurrently() {
-    return format.movesConcurrently();
   }
 
   /** The size of an object's header and fields. */
@@ -83,7 +90,7 @@ public final class JavaHeap {
     return layout.classOffset + (format.compactHeaders() ? 0 : classBytes);
   }
 
-  long classOf(long object) {
+  public long classOf(long object) {
     if (object == 0) {
       return 0;
     }

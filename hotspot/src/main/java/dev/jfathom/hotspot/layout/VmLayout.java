@@ -18,6 +18,7 @@ public record VmLayout(
     ThreadLayout threads,
     FlagLayout flags,
     CounterLayout counters,
+    LateLayouts late,
     int javaVersion,
     long releaseAddress,
     long callStubReturnAddress) {
@@ -40,6 +41,7 @@ public record VmLayout(
         new ThreadLayout(structs),
         new FlagLayout(structs),
         new CounterLayout(structs),
+        new LateLayouts(structs, symbols),
         version,
         structs.address("Abstract_VM_Version::_s_vm_release"),
         structs.callStubReturnAddress());

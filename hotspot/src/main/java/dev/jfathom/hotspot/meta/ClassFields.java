@@ -3,10 +3,17 @@ package dev.jfathom.hotspot.meta;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.MetadataLayout;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Finds where a Java field is in its objects, from its class's field table (fieldInfo.hpp). */
+/** Reads classes: their names, their ancestors, and where their fields are (fieldInfo.hpp). */
 public final class ClassFields {
   public static final int ABSENT = -1;
+
+  private static final Map<String, String> PRIMITIVES =
+      Map.of(
+          "Z", "boolean", "B", "byte", "C", "char", "S", "short", "I", "int", "J", "long", "F",
+          "float", "D", "double");
 
   private static final int MAX_FIELDS = 0xffff;
   private static final int MAX_ANCESTORS = 64;
@@ -40,6 +47,23 @@ public final class ClassFields {
       current = layout.superclass.read(memory, current);
     }
     return 0;
+  }
+
+  /** As in {@code java.util.Map$Entry} or {@code byte[]}; null if there is no class there. */
+  public @Nullable String nameOf(long klass) {
+    String name = symbols.text(layout.className.read(memory, klass));
+    if (name == null) {
+      return null;
+    }
+    int dimensions = name.lastIndexOf('[') + 1;
+    String element = name.substring(dimensions);
+    if (dimensions > 0) {
+      element =
+          element.endsWith(";")
+              ? element.substring(1, element.length() - 1)
+              : PRIMITIVES.getOrDefault(element, element);
+    }
+    return Methods.stableName(element).replace('/', '.') + "[]".repeat(dimensions);
   }
 
   public boolean isSubclass(long klass, long ancestor) {

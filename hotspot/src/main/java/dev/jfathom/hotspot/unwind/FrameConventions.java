@@ -35,8 +35,25 @@ public record FrameConventions(
   static final int LAST_SP_SLOT = -2;
   static final int METHOD_SLOT = -3;
 
+  /** Below the return address, fp, the flags and a word for alignment. */
+  private static final int FIRST_SAVED_REGISTER_SLOT = -5;
+
   int localsSlot() {
     return bytecodeSlot + 1;
+  }
+
+  int fpRegister() {
+    return X86_64.RBP;
+  }
+
+  /** From the number that instructions use for a register to DWARF's; -1 for no such register. */
+  int registerNumbered(int number) {
+    return X86_64.registerNumbered(number);
+  }
+
+  /** Where a blob that saves all registers has one, in words from its caller's sp. */
+  int savedRegisterSlot(int number) {
+    return FIRST_SAVED_REGISTER_SLOT - number;
   }
 
   /** The monitors lie below this slot, which says where the newest is. */

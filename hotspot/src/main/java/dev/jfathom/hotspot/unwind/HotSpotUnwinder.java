@@ -13,6 +13,7 @@ import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.StubNames;
 import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.meta.Methods;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ public final class HotSpotUnwinder implements FrameUnwinder {
   private final Witnesses witnesses;
   private final CodeCache codeCache;
   private final Sites sites;
+  private final FrameConventions conventions;
+  private final VmLayout vm;
 
   /**
    * Reads nothing but the code heaps' bounds until the first walk.
@@ -37,7 +40,8 @@ public final class HotSpotUnwinder implements FrameUnwinder {
     witnesses = new Witnesses(memory, unloading, vm.releaseAddress());
     Methods methods = new Methods(memory, vm.metadata(), witnesses);
     codeCache = new CodeCache(memory, vm, witnesses, methods);
-    FrameConventions conventions = FrameConventions.of(architecture, vm.javaVersion());
+    this.vm = vm;
+    conventions = FrameConventions.of(architecture, vm.javaVersion());
     sites =
         new Sites(
             vm,
@@ -48,6 +52,10 @@ public final class HotSpotUnwinder implements FrameUnwinder {
             new Tracing(architecture, conventions, memory, architecture.newTracer()),
             frames,
             endAtJavaRoot);
+  }
+
+  public FrameMonitors newFrameMonitors(LockObjects locks) {
+    return new FrameMonitors(sites, codeCache, conventions, vm.metadata(), locks);
   }
 
   @Override

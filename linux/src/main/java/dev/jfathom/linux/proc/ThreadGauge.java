@@ -12,6 +12,9 @@ import java.util.Arrays;
  * between readings, which then allocate nothing. Not thread-safe.
  */
 public final class ThreadGauge implements AutoCloseable {
+  public static final long NO_SYSTEM_CALL = -1;
+
+  private static final int CALL_ARGUMENTS = 6;
   private static final int CLOSED = -1;
   private static final int O_CLOEXEC = 1 << 19;
 
@@ -24,6 +27,11 @@ public final class ThreadGauge implements AutoCloseable {
   private final int tid;
   private int clocksFile = CLOSED;
   private int statFile = CLOSED;
+  private int callFile = CLOSED;
+  private long runs;
+  private long systemCall;
+  private long sp;
+  private long pc;
   private long cpuNanos;
   private long queuedNanos;
   private long systemNanos;
@@ -49,6 +57,7 @@ public final class ThreadGauge implements AutoCloseable {
     }
     cpuNanos = number(text, 0);
     queuedNanos = number(text, skipFields(text, 0, 1));
+    runs = number(text, skipFields(text, 0, 2));
     return true;
   }
 
@@ -68,6 +77,43 @@ public final class ThreadGauge implements AutoCloseable {
     systemNanos =
         number(text, skipFields(text, state, FIELDS_FROM_STATE_TO_STIME)) * Stat.TICK_NANOS;
     return text.bytes().get(state) == 'R';
+  }
+
+  /**
+   * Whether the thread is off the CPU and not queued for one; false too if it has gone. Reads where
+   * it stands, which needs the right to trace it.
+   */
+  public boolean readWaiting() {
+    callFile = callFile == CLOSED ? open("syscall") : callFile;
+    NativeBuffer text = NativeBuffer.scratch();
+    // "running", or "-1 sp pc" outside a system call, or "number arguments... sp pc".
+    if (read(callFile, text) <= 0 || text.bytes().get(0) == 'r') {
+      return false;
+    }
+    systemCall = text.bytes().get(0) == '-' ? NO_SYSTEM_CALL : number(text, 0);
+    int spAt = skipFields(text, 0, systemCall == NO_SYSTEM_CALL ? 1 : 1 + CALL_ARGUMENTS);
+    sp = address(text, spAt);
+    pc = address(text, skipFields(text, spAt, 1));
+    // An exiting thread has no registers left.
+    return sp != 0;
+  }
+
+  /** The number of the call in which the thread waits, or {@link #NO_SYSTEM_CALL}. */
+  public long systemCall() {
+    return systemCall;
+  }
+
+  public long sp() {
+    return sp;
+  }
+
+  public long pc() {
+    return pc;
+  }
+
+  /** How often the thread has been put on a CPU; always 0 where the kernel does not count. */
+  public long runs() {
+    return runs;
   }
 
   public long cpuNanos() {
@@ -93,6 +139,7 @@ public final class ThreadGauge implements AutoCloseable {
   public void close() {
     clocksFile = close(clocksFile);
     statFile = close(statFile);
+    callFile = close(callFile);
   }
 
   private static int close(int file) {
@@ -137,6 +184,14 @@ public final class ThreadGauge implements AutoCloseable {
     long value = 0;
     for (int at = from; text.bytes().get(at) >= '0'; at++) {
       value = 10 * value + text.bytes().get(at) - '0';
+    }
+    return value;
+  }
+
+  private static long address(NativeBuffer text, int from) {
+    long value = 0;
+    for (int at = from + "0x".length(); text.bytes().get(at) >= '0'; at++) {
+      value = (value << 4) | Character.digit(text.bytes().get(at), 16);
     }
     return value;
   }

@@ -94,6 +94,14 @@ public final class Tracer {
     }
   }
 
+  /** Runs the code of a hold once, so that the first held thread does not wait for it to load. */
+  public void rehearse(Registers into) {
+    awaitStop(0, 0);
+    ptrace(PTRACE_GETREGS, 0, registers.address());
+    copyRegisters(into);
+    hold(0, 0, () -> {});
+  }
+
   /** Names a {@link ChildProcess}, whose exit status must be left for it to collect. */
   public void leaveUnreaped(int pid) {
     launchedPid = pid;

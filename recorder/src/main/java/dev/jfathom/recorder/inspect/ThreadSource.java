@@ -7,6 +7,7 @@ import dev.jfathom.core.dump.Crash;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.ImageSource;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,6 +41,11 @@ public interface ThreadSource extends AutoCloseable {
   /** A number that stays the same for as long as a waiting thread does not run. */
   default long activity(OsThread thread) {
     return 0;
+  }
+
+  /** The longest that a running thread has been held. */
+  default Duration longestHold() {
+    return Duration.ZERO;
   }
 
   default Optional<Crash> crash() {

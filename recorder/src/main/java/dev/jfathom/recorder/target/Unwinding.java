@@ -6,6 +6,7 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.HeldThreadHook;
+import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.core.walk.Walker;
@@ -14,6 +15,7 @@ import dev.jfathom.elf.NativeCode;
 import dev.jfathom.elf.NativeModule;
 import dev.jfathom.elf.NativeUnwinder;
 import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
@@ -34,6 +36,7 @@ public final class Unwinding {
   private final FrameUnwinder nativeUnwinder;
   private Walker walker;
   private @Nullable HotSpotVm vm;
+  private @Nullable HotSpotUnwinder javaUnwinder;
 
   /** With {@code fullStack}, a walk goes on below a thread's first Java frame. */
   public Unwinding(
@@ -94,6 +97,11 @@ public final class Unwinding {
     return walker.walk(snapshot);
   }
 
+  /** Also notes where each frame stands. */
+  public WalkedStack walk(StackSnapshot snapshot, Positions positions) {
+    return walker.walk(snapshot, positions);
+  }
+
   /**
    * Reads the JVM's symbols and runs our own code, by walking an empty stack from all kinds of pc.
    * The first samples would otherwise wait for that, while their code is being freed.
@@ -116,8 +124,13 @@ public final class Unwinding {
   }
 
   /** Present once {@link #openJvm()} has succeeded. */
-  Optional<HotSpotVm> vm() {
+  public Optional<HotSpotVm> vm() {
     return Optional.ofNullable(vm);
+  }
+
+  /** Present with {@link #vm()}. */
+  public Optional<HotSpotUnwinder> javaUnwinder() {
+    return Optional.ofNullable(javaUnwinder);
   }
 
   private Optional<NativeModule> jvmLibrary() {
@@ -125,7 +138,7 @@ public final class Unwinding {
   }
 
   private void wire(HotSpotVm opened) {
-    FrameUnwinder javaUnwinder = opened.newUnwinder(frames, !fullStack);
+    javaUnwinder = opened.newUnwinder(frames, !fullStack);
     walker = new Walker(architecture, frames, List.of(javaUnwinder, nativeUnwinder));
     vm = opened;
   }

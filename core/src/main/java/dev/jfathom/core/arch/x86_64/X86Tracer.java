@@ -3,6 +3,7 @@ package dev.jfathom.core.arch.x86_64;
 import static dev.jfathom.core.arch.Expression.UNKNOWN;
 import static dev.jfathom.core.arch.Expression.plus;
 import static dev.jfathom.core.arch.x86_64.Instruction.NO_REGISTER;
+import static dev.jfathom.core.arch.x86_64.X86_64.DWARF;
 import static dev.jfathom.core.arch.x86_64.X86_64.RBP;
 import static dev.jfathom.core.arch.x86_64.X86_64.RSP;
 
@@ -19,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class X86Tracer implements CodeTracer {
   private static final int WORD = Long.BYTES;
-
-  /** From the numbers in an instruction to DWARF's. */
-  private static final int[] DWARF = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
 
   private final Instruction instruction = new Instruction();
   private final TraceState state = new TraceState(DWARF.length);

@@ -26,10 +26,18 @@ public enum X86_64 implements Architecture {
   public static final int R15 = 15;
   public static final int RIP = 16;
 
+  /** From the numbers in an instruction to DWARF's. */
+  static final int[] DWARF = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
+
   private static final int SHORTEST_CALL = 2;
 
   /** Without prefixes: the rest of a call is a call too. */
   private static final int LONGEST_CALL = 7;
+
+  /** The general register that instructions give this number; -1 if there is none. */
+  public static int registerNumbered(int number) {
+    return number >= 0 && number < DWARF.length ? DWARF[number] : -1;
+  }
 
   @Override
   public int wordSize() {

@@ -1,0 +1,125 @@
+package dev.jfathom.hotspot;
+
+import dev.jfathom.core.dump.Safepoint;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.continuation.ContinuationSaver;
+import dev.jfathom.hotspot.layout.DumpLayout;
+import dev.jfathom.hotspot.layout.ThreadLayout;
+import dev.jfathom.hotspot.lock.LockObjects;
+import dev.jfathom.hotspot.lock.Monitors;
+import dev.jfathom.hotspot.thread.JavaThreads;
+import dev.jfathom.hotspot.thread.ThreadStates;
+import dev.jfathom.hotspot.unwind.FrameConventions;
+import org.jspecify.annotations.Nullable;
+
+/** What the VM knows of threads that keep still. A thread is the address of its JavaThread. */
+public final class VmThreads {
+  // SafepointSynchronize::SynchronizeState
+  private static final int SYNCHRONIZING = 1;
+  private static final int SYNCHRONIZED = 2;
+
+  private final MemoryReader memory;
+  private final DumpLayout layout;
+  private final ThreadLayout threadLayout;
+  private final FrameConventions conventions;
+  private final JavaThreads threads;
+  private final LockObjects locks;
+  private final Monitors monitors;
+  private final ThreadStates states;
+  private final @Nullable ContinuationSaver continuations;
+
+  VmThreads(ThreadLayout threadLayout, FrameConventions conventions, LockObjects locks) {
+    memory = locks.memory();
+    layout = locks.layout();
+    this.threadLayout = threadLayout;
+    this.conventions = conventions;
+    this.locks = locks;
+    threads = new JavaThreads(memory, threadLayout, locks.heap());
+    monitors = new Monitors(memory, layout, threadLayout, locks.heap());
+    states = new ThreadStates(threads, monitors, locks);
+    continuations =
+        threadLayout.currentThreadObject == null
+            ? null
+            : new ContinuationSaver(memory, locks.heap(), threads);
+  }
+
+  /** Threads may have come and gone. */
+  public void listAgain() {
+    memory.forget();
+    threads.targetAdvanced();
+    monitors.forgetThreads();
+  }
+
+  /** By the id in the VM's own pid namespace; 0 if it is no Java thread. */
+  public long find(int threadId) {
+    return threads.find(threadId);
+  }
+
+  /** The first address past a thread's stack; 0 if sp is not on that stack. */
+  public long stackEnd(long thread, long sp) {
+    long base = layout.stackBase.read(memory, thread);
+    return sp < base && base - sp <= layout.stackSize.read(memory, thread) ? base : 0;
+  }
+
+  /**
+   * For a thread that keeps still and whose stack has been copied: adds what is kept outside the
+   * stack to the snapshot, and has {@link #states()} observe it.
+   */
+  public void complete(long thread, StackSnapshot snapshot) {
+    memory.forget();
+    long anchor = thread + layout.anchor;
+    conventions.anchoredFrame(
+        snapshot,
+        memory.word(anchor + threadLayout.anchorSp),
+        memory.word(anchor + threadLayout.anchorFp),
+        snapshot.landmark());
+    states.observe(thread);
+    if (continuations != null && states.carriesVirtualThread()) {
+      continuations.save(thread, snapshot.saved());
+    }
+  }
+
+  /** Has {@link #states()} observe a thread that may be running. */
+  public ThreadStates glanceAt(long thread) {
+    memory.forget();
+    states.observe(thread);
+    return states;
+  }
+
+  public ThreadStates states() {
+    return states;
+  }
+
+  public Monitors monitors() {
+    return monitors;
+  }
+
+  public LockObjects locks() {
+    return locks;
+  }
+
+  /**
+   * The same number as long as no collection stops the world, so that references stay true; -1
+   * during one.
+   */
+  public long heapEpoch() {
+    memory.forget();
+    long heap = memory.word(layout.heapAddress);
+    return layout.isCollecting.read(memory, heap) != 0 ? -1 : layout.collections.read(memory, heap);
+  }
+
+  public Safepoint safepoint() {
+    if (heapEpoch() < 0) {
+      return Safepoint.COLLECTING;
+    }
+    if (layout.safepointStateAddress == 0) {
+      return Safepoint.UNKNOWN;
+    }
+    return switch (memory.s32(layout.safepointStateAddress)) {
+      case SYNCHRONIZING -> Safepoint.REQUESTED;
+      case SYNCHRONIZED -> Safepoint.REACHED;
+      default -> Safepoint.NONE;
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package dev.jfathom.hotspot.heap;
+
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.layout.ZgcLayout;
+
+/**
+ * The ZGC of two generations (zAddress.hpp). A reference in the heap has one of four "remapped"
+ * bits set, and the address starts just above it. Which bit it is tells, for each generation,
+ * whether that has moved objects since the reference was last mended.
+ */
+public final class GenerationalZgc implements Relocation {
+  private static final int FIRST_REMAPPED_BIT = 12;
+  private static final int REMAPPED_BITS = 0xf << FIRST_REMAPPED_BIT;
+
+  /** Both are set in a reference from an old object to an old one. */
+  private static final int REMEMBERED_BITS = 0x30;
+
+  // In the number of the remapped bit.
+  private static final int YOUNG_PHASE = 1;
+  private static final int OLD_PHASE = 2;
+
+  /** A generation starts: vtable, id, page allocator, page table, forwarding table. */
+  private static final int ID_BEFORE_PAGE_TABLE = 2 * Long.BYTES;
+
+  private static final int YOUNG_ID = 0;
+
+  private final MemoryReader memory;
+  private final ZgcTables tables;
+  private final ZgcLayout layout;
+  private long youngTable;
+  private long oldTable;
+
+  public GenerationalZgc(MemoryReader memory, ZgcLayout layout) {
+    this.memory = memory;
+    this.layout = layout;
+    tables = new ZgcTables(memory, layout);
+    findTables();
+  }
+
+  @Override
+  public long follow(long reference) {
+    if ((reference & REMAPPED_BITS) == 0) {
+      return 0;
+    }
+    long address = reference >>> (FIRST_REMAPPED_BIT + phases(reference) + 1);
+    int missed = phases(reference) ^ phases(tables.mask(layout.goodMask));
+    if (address == 0 || missed == 0) {
+      return address;
+    }
+    boolean isYoung =
+        missed == YOUNG_PHASE
+            || (missed != OLD_PHASE
+                && (reference & REMEMBERED_BITS) != REMEMBERED_BITS
+                && tables.wasEmptied(youngTable, address));
+    return tables.forward(isYoung ? youngTable : oldTable, address);
+  }
+
+  /** Such a reference has no colour, and its address may by now be another object's. */
+  @Override
+  public long followLocked(long reference) {
+    long moved = tables.forward(oldTable, tables.forward(youngTable, reference));
+    return MarkWord.isUnlocked(memory.word(moved)) ? reference : moved;
+  }
+
+  private static int phases(long colour) {
+    return Long.numberOfTrailingZeros(colour & REMAPPED_BITS) - FIRST_REMAPPED_BIT;
+  }
+
+  /** Each follows a pointer to the page table, and starts with the same size as that does. */
+  private void findTables() {
+    long heap = tables.heap();
+    long pageTable = heap + layout.pageTable;
+    for (long at = heap; at < heap + layout.heapSize; at += Long.BYTES) {
+      long table = at + Long.BYTES;
+      if (memory.word(at) == pageTable && memory.word(table) == memory.word(pageTable)) {
+        if (memory.u8(at - ID_BEFORE_PAGE_TABLE) == YOUNG_ID) {
+          youngTable = table;
+        } else {
+          oldTable = table;
+        }
+      }
+    }
+  }
+}

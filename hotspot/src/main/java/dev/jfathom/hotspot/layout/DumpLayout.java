@@ -1,0 +1,80 @@
+package dev.jfathom.hotspot.layout;
+
+import org.jspecify.annotations.Nullable;
+
+/** What only a thread dump needs: the states of threads, monitors, and the collector's progress. */
+public final class DumpLayout {
+  /** Not exported, so only a library with its symbol table has it. */
+  private static final String SAFEPOINT_STATE = "_ZN20SafepointSynchronize6_stateE";
+
+  public final int anchor;
+  public final Field stackBase;
+  public final Field stackSize;
+  public final Field threadState;
+  public final long stateInJava;
+  public final long stateInVm;
+  public final Field pendingMonitor;
+  public final Field waitingMonitor;
+
+  /** From 24 on a monitor names its owner by this id, which is that of the running Thread. */
+  public final @Nullable Field ownerId;
+
+  /** In a thread: how many bytes into it its lock stack ends. Null before 21. */
+  public final @Nullable Field lockStackTop;
+
+  public final int lockStackBase;
+
+  public final Field monitorOwner;
+  public final int monitorObject;
+
+  /** From 24 on, the stack lock of an owner that has not noticed the monitor yet. */
+  public final @Nullable Field stackLocker;
+
+  /** An interpreted frame's monitor is a BasicObjectLock. */
+  public final int objectLockSize;
+
+  public final int objectLockObject;
+
+  /** Where in its blob a compiled method has the objects that are constants to it. */
+  public final Field constantObjectsOffset;
+
+  /** Of the VM's variable that tells where a Class object has its Klass. */
+  public final long mirrorOffsetAddress;
+
+  public final long heapAddress;
+  public final Field collections;
+  public final Field isCollecting;
+
+  /** 0 if unknown. */
+  public final long safepointStateAddress;
+
+  DumpLayout(VmStructs structs, VmSymbols symbols) {
+    anchor = structs.offset("JavaThread::_anchor");
+    stackBase = structs.field("JavaThread::_stack_base", "Thread::_stack_base");
+    stackSize = structs.field("JavaThread::_stack_size", "Thread::_stack_size");
+    threadState = structs.field("JavaThread::_thread_state");
+    stateInJava = structs.constant("_thread_in_Java", -1);
+    stateInVm = structs.constant("_thread_in_vm", -1);
+    pendingMonitor =
+        structs.field("JavaThread::_current_pending_monitor", "Thread::_current_pending_monitor");
+    waitingMonitor =
+        structs.field("JavaThread::_current_waiting_monitor", "Thread::_current_waiting_monitor");
+    ownerId = structs.fieldIfPresent("JavaThread::_monitor_owner_id");
+    Field top = structs.fieldIfPresent("LockStack::_top");
+    int lockStack = top == null ? 0 : structs.offset("JavaThread::_lock_stack");
+    lockStackTop = top == null ? null : new Field(lockStack + top.offset(), top.width());
+    lockStackBase = top == null ? 0 : lockStack + structs.offset("LockStack::_base[0]");
+    monitorOwner = structs.field("ObjectMonitor::_owner");
+    monitorObject = structs.offset("ObjectMonitor::_object");
+    stackLocker = structs.fieldIfPresent("ObjectMonitor::_stack_locker");
+    objectLockSize = Math.max(1, structs.size("BasicObjectLock"));
+    objectLockObject = structs.offset("BasicObjectLock::_obj");
+    constantObjectsOffset = structs.field("nmethod::_oops_offset", "CodeBlob::_data_offset");
+    mirrorOffsetAddress = structs.address("java_lang_Class::_klass_offset");
+    heapAddress = structs.address("Universe::_collectedHeap");
+    collections = structs.field("CollectedHeap::_total_collections");
+    isCollecting =
+        structs.field("CollectedHeap::_is_stw_gc_active", "CollectedHeap::_is_gc_active");
+    safepointStateAddress = symbols.addressOf(SAFEPOINT_STATE).orElse(0);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.jfathom.hotspot.layout;
+
+import dev.jfathom.core.SetupException;
+import java.util.Optional;
+
+/**
+ * The layouts that a walk does not need. Each is looked up when asked for, with a {@link
+ * SetupException} if a name is missing.
+ */
+public final class LateLayouts {
+  private final VmStructs structs;
+  private final VmSymbols symbols;
+
+  LateLayouts(VmStructs structs, VmSymbols symbols) {
+    this.structs = structs;
+    this.symbols = symbols;
+  }
+
+  public DumpLayout dump() {
+    return new DumpLayout(structs, symbols);
+  }
+
+  public Optional<ZgcLayout> zgc(boolean generational) {
+    return ZgcLayout.find(structs, generational);
+  }
+}

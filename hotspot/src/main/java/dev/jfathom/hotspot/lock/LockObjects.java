@@ -1,0 +1,23 @@
+package dev.jfathom.hotspot.lock;
+
+import dev.jfathom.core.dump.LockObject;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.heap.JavaHeap;
+import dev.jfathom.hotspot.layout.DumpLayout;
+
+/** Names the objects that serve as locks. */
+public record LockObjects(MemoryReader memory, DumpLayout layout, JavaHeap heap) {
+  private static final String CLASS = "java.lang.Class";
+
+  public LockObject describe(long object) {
+    String type = heap.nameOf(heap.classOf(object));
+    if (type == null) {
+      return LockObject.UNAVAILABLE;
+    }
+    String mirrored =
+        type.equals(CLASS)
+            ? heap.nameOf(memory.word(object + memory.s32(layout.mirrorOffsetAddress)))
+            : null;
+    return new LockObject(object, mirrored == null ? type : type + " for " + mirrored);
+  }
+}

@@ -1,0 +1,143 @@
+package dev.jfathom.hotspot.lock;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.heap.JavaHeap;
+import dev.jfathom.hotspot.heap.MarkWord;
+import dev.jfathom.hotspot.layout.DumpLayout;
+import dev.jfathom.hotspot.layout.Field;
+import dev.jfathom.hotspot.layout.ThreadLayout;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+
+/**
+ * Finds the owner of an ObjectMonitor (objectMonitor.hpp), which it names in one of four ways:
+ *
+ * <pre>
+ * the JavaThread                    up to 23
+ * the id of the Thread object       from 24 on
+ * an address in the owner's stack   if the owner had the lock before there was a monitor,
+ * not at all                        or in that case from 23 on: the object is on its lock stack
+ * </pre>
+ */
+public final class Monitors {
+  private static final long ANONYMOUS_OWNER = 1;
+
+  /** Smaller values of the owner field are markers. */
+  private static final long FIRST_OWNER_ID = 3;
+
+  private static final int MAX_LOCK_STACK = 64;
+
+  /** A pass over all threads is slow, and finds no owner that has ended or is not mounted. */
+  private static final int MAX_PASSES = 16;
+
+  private final MemoryReader memory;
+  private final DumpLayout layout;
+  private final ThreadLayout threads;
+  private final JavaHeap heap;
+
+  /** By address, by id, and by the objects on their lock stacks. Every hit is checked. */
+  private final LongLongHashMap threadsByKey = new LongLongHashMap();
+
+  private final TreeMap<Long, Long> threadsByStackBase = new TreeMap<>();
+  private int passes;
+
+  public Monitors(MemoryReader memory, DumpLayout layout, ThreadLayout threads, JavaHeap heap) {
+    this.memory = memory;
+    this.layout = layout;
+    this.threads = threads;
+    this.heap = heap;
+  }
+
+  /** The threads have been listed anew. */
+  public void forgetThreads() {
+    threadsByKey.clear();
+    threadsByStackBase.clear();
+    passes = 0;
+  }
+
+  public long objectOf(long monitor) {
+    long field = monitor + layout.monitorObject;
+    // It became a handle in the same release as a thread's object.
+    return heap.rootAt(threads.threadObjectIsHandle ? memory.word(field) : field);
+  }
+
+  /** The id of the owner's Thread object, where the monitor has it; otherwise 0. */
+  public long ownerId(long monitor) {
+    long owner = layout.monitorOwner.read(memory, monitor);
+    return layout.ownerId != null && owner >= FIRST_OWNER_ID ? owner : 0;
+  }
+
+  /** The JavaThread that owns the monitor; 0 if none does. */
+  public long ownerOf(long monitor) {
+    long key = keyOf(monitor);
+    long thread = lookUp(key);
+    if (key != 0 && !answersTo(thread, key) && passes++ < MAX_PASSES) {
+      index();
+      thread = lookUp(key);
+    }
+    return key != 0 && answersTo(thread, key) ? thread : 0;
+  }
+
+  /** Whether a thread holds an object's lock at this moment. A biased lock does not tell. */
+  public boolean holds(long thread, long object) {
+    long mark = memory.word(object);
+    if (object == 0 || answersTo(thread, object)) {
+      return object != 0;
+    }
+    long monitor = MarkWord.monitor(mark);
+    return MarkWord.isThinLocked(mark)
+        ? isInStack(thread, mark)
+        : monitor != 0 && objectOf(monitor) == object && answersTo(thread, keyOf(monitor));
+  }
+
+  private long keyOf(long monitor) {
+    long owner = layout.monitorOwner.read(memory, monitor);
+    if (owner != ANONYMOUS_OWNER || layout.lockStackTop == null) {
+      return owner;
+    }
+    long stackLock = layout.stackLocker == null ? 0 : layout.stackLocker.read(memory, monitor);
+    return stackLock != 0 ? stackLock : objectOf(monitor);
+  }
+
+  private long lookUp(long key) {
+    Map.Entry<Long, Long> stack = threadsByStackBase.higherEntry(key);
+    return threadsByKey.getOrDefault(key, stack == null ? 0 : stack.getValue());
+  }
+
+  private boolean answersTo(long thread, long key) {
+    return thread != 0
+        && key != 0
+        && (isInStack(thread, key) || keysOf(thread).anyMatch(own -> own == key));
+  }
+
+  private boolean isInStack(long thread, long address) {
+    long below = layout.stackBase.read(memory, thread) - address;
+    return below > 0 && below <= layout.stackSize.read(memory, thread);
+  }
+
+  private LongStream keysOf(long thread) {
+    Field top = layout.lockStackTop;
+    long locks = top == null ? 0 : (top.read(memory, thread) - layout.lockStackBase) / wordSize();
+    return LongStream.concat(
+        LongStream.of(layout.ownerId == null ? thread : layout.ownerId.read(memory, thread)),
+        LongStream.range(0, Math.min(locks, MAX_LOCK_STACK))
+            .map(i -> heap.locked(memory.word(thread + layout.lockStackBase + i * wordSize()))));
+  }
+
+  private void index() {
+    threadsByKey.clear();
+    threadsByStackBase.clear();
+    threads.forEachThread(
+        memory,
+        thread -> {
+          threadsByStackBase.put(layout.stackBase.read(memory, thread), thread);
+          keysOf(thread).forEach(key -> threadsByKey.put(key, thread));
+        });
+  }
+
+  private int wordSize() {
+    return memory.wordSize();
+  }
+}

@@ -1,0 +1,138 @@
+package dev.jfathom.hotspot.thread;
+
+import dev.jfathom.core.dump.JavaThread;
+import dev.jfathom.core.dump.JavaThread.Status;
+import dev.jfathom.core.dump.JavaThread.ThreadObject;
+import dev.jfathom.core.dump.LockWait;
+import dev.jfathom.core.dump.LockWait.Kind;
+import dev.jfathom.core.dump.LockWait.Owner;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.layout.DumpLayout;
+import dev.jfathom.hotspot.lock.LockObjects;
+import dev.jfathom.hotspot.lock.Monitors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads what a thread is doing, in two steps: a few words while it keeps still, and what they point
+ * to afterwards. It knows one thread at a time.
+ */
+public final class ThreadStates {
+  private final MemoryReader memory;
+  private final DumpLayout layout;
+
+  private final JavaThreads threads;
+  private final ThreadObjects objects;
+  private final Monitors monitors;
+  private final LockObjects locks;
+
+  private long thread;
+  private long object;
+  private long mounted;
+  private boolean continuationRuns;
+  private long vmState;
+  private long pendingMonitor;
+  private long waitingMonitor;
+  private long parkBlocker;
+  private @Nullable Status status;
+
+  public ThreadStates(JavaThreads threads, Monitors monitors, LockObjects locks) {
+    memory = locks.memory();
+    layout = locks.layout();
+
+    this.threads = threads;
+    this.monitors = monitors;
+    this.locks = locks;
+    objects = new ThreadObjects(memory, locks.heap());
+  }
+
+  /** The first step, for a JavaThread. */
+  public void observe(long thread) {
+    this.thread = thread;
+    vmState = layout.threadState.read(memory, thread);
+    pendingMonitor = layout.pendingMonitor.read(memory, thread);
+    waitingMonitor = layout.waitingMonitor.read(memory, thread);
+    object = platformObjectOf(thread);
+    long current = object == 0 ? 0 : threads.currentThreadObject(thread);
+    mounted = current == object ? 0 : current;
+    continuationRuns = objects.runsContinuation(object);
+    status = objects.statusOf(object);
+    parkBlocker = objects.parkBlockerOf(mounted == 0 ? object : mounted);
+  }
+
+  public boolean carriesVirtualThread() {
+    return continuationRuns;
+  }
+
+  /** Null if the heap cannot be read, and no monitor tells. */
+  public @Nullable Status status() {
+    return status == null && pendingMonitor != 0 ? Status.BLOCKED : status;
+  }
+
+  public JavaThread describe() {
+    // An odd state is the transition out of the one before it.
+    long state = vmState & ~1;
+    return new JavaThread(
+        thread,
+        objects.describe(object),
+        status(),
+        state == layout.stateInJava || state == layout.stateInVm,
+        objects.describe(mounted));
+  }
+
+  /** Null if the thread waits for no lock. */
+  public @Nullable LockWait lockWait() {
+    if (pendingMonitor != 0 && pendingMonitor != waitingMonitor) {
+      return monitorWait(Kind.ENTER, pendingMonitor);
+    }
+    if (waitingMonitor != 0) {
+      return monitorWait(
+          status == Status.BLOCKED ? Kind.REENTER : Kind.NOTIFICATION, waitingMonitor);
+    }
+    boolean isParked = status == Status.PARKED || status == Status.PARKED_TIMED;
+    return isParked && parkBlocker != 0
+        ? new LockWait(Kind.PARK, locks.describe(parkBlocker), ownerOfSynchronizer(parkBlocker))
+        : null;
+  }
+
+  /** 0 unless the object points back, which tells it from whatever took its place. */
+  private long platformObjectOf(long javaThread) {
+    long found = threads.platformThreadObject(javaThread);
+    return objects.javaThreadOf(found) == javaThread ? found : 0;
+  }
+
+  private LockWait monitorWait(Kind kind, long monitor) {
+    Owner owner = kind == Kind.NOTIFICATION ? null : ownerOfMonitor(monitor);
+    return new LockWait(kind, locks.describe(monitors.objectOf(monitor)), owner);
+  }
+
+  private @Nullable Owner ownerOfMonitor(long monitor) {
+    long owner = monitors.ownerOf(monitor);
+    if (owner == 0) {
+      long id = monitors.ownerId(monitor);
+      return id == 0 ? null : new Owner(0, id, null);
+    }
+    long platform = platformObjectOf(owner);
+    return owner(owner, platform == 0 ? 0 : threads.currentThreadObject(owner));
+  }
+
+  private @Nullable Owner ownerOfSynchronizer(long lock) {
+    long owner = objects.exclusiveOwnerOf(lock);
+    if (owner == 0) {
+      return null;
+    }
+    long platform = objects.javaThreadOf(owner);
+    return owner(platform != 0 ? platform : carrierOf(owner), owner);
+  }
+
+  private long carrierOf(long virtualThread) {
+    long carrier = objects.javaThreadOf(objects.carrierOf(virtualThread));
+    return carrier != 0 && threads.currentThreadObject(carrier) == virtualThread ? carrier : 0;
+  }
+
+  private Owner owner(long javaThread, long threadObject) {
+    ThreadObject described = objects.describe(threadObject);
+    return described == null
+        ? new Owner(javaThread, 0, null)
+        : new Owner(javaThread, described.id(), described.name());
+  }
+}

@@ -1,0 +1,136 @@
+package dev.jfathom.recorder.inspect;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.dump.Capture;
+import dev.jfathom.core.dump.JavaThread;
+import dev.jfathom.core.dump.LockWait;
+import dev.jfathom.core.dump.OsThread;
+import dev.jfathom.core.dump.Safepoint;
+import dev.jfathom.core.dump.ThreadStack;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.VmThreads;
+import dev.jfathom.recorder.target.Unwinding;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Copies and walks the threads of one process, one at a time. Not thread-safe. */
+public final class Inspector {
+  private final ThreadSource source;
+  private final Unwinding unwinding;
+  private final StackSnapshot scratch;
+  private final ThreadCopier copier;
+  private final StackDescriber describer;
+  private @Nullable VmThreads vm;
+
+  /**
+   * The caller closes the source.
+   *
+   * @throws SetupException if the process has a JVM that cannot be read
+   */
+  public Inspector(ThreadSource source) {
+    this.source = source;
+    FrameTable frames = new FrameTable();
+    unwinding =
+        new Unwinding(source.architecture(), source.memory(), source.images(), frames, true);
+    scratch = new StackSnapshot(source.architecture());
+    copier = new ThreadCopier(source.memory(), scratch);
+    describer = new StackDescriber(unwinding, frames);
+    lookForJvm();
+  }
+
+  public ThreadSource source() {
+    return source;
+  }
+
+  /** Such as {@code HotSpot 21.0.10+7}, or {@code native}. */
+  public String runtime() {
+    return unwinding.runtime();
+  }
+
+  /** The threads at this moment. */
+  public List<OsThread> threads() {
+    List<OsThread> threads = source.threads();
+    if (vm == null) {
+      unwinding.refreshCode();
+      lookForJvm();
+    } else {
+      vm.listAgain();
+    }
+    return threads;
+  }
+
+  /** What the JVM says of a thread, which is not disturbed; null if it does not know it. */
+  public @Nullable JavaThread describe(OsThread thread) {
+    long javaThread = javaThread(thread);
+    if (vm == null || javaThread == 0) {
+      return null;
+    }
+    return vm.glanceAt(javaThread).describe();
+  }
+
+  public ThreadCopy copy(OsThread thread) {
+    return copy(thread, null);
+  }
+
+  /**
+   * With a seed, the copy has those registers in place of the thread's own, and starts at their sp.
+   */
+  public ThreadCopy copy(OsThread thread, @Nullable Registers seed) {
+    long javaThread = javaThread(thread);
+    copier.prepare(vm, javaThread);
+    scratch.identify(source.pid(), thread.tid(), 0);
+    Capture capture =
+        source.capture(thread, scratch.registers(), seed == null ? copier : () -> copyFrom(seed));
+    if (!capture.succeeded()) {
+      StackSnapshot empty = new StackSnapshot(source.architecture());
+      return new ThreadCopy(thread, capture, empty, describe(thread));
+    }
+    JavaThread java = vm == null || javaThread == 0 ? null : vm.states().describe();
+    return new ThreadCopy(thread, capture, scratch.copy(source.architecture()), java);
+  }
+
+  /** The lock that the thread of the last copy waited for; null if there was none. */
+  public @Nullable LockWait lockWaitOf(ThreadCopy last) {
+    return vm == null || last.java() == null ? null : vm.states().lockWait();
+  }
+
+  /** Down to the thread's very first frame, with no monitors. */
+  public ThreadStack walk(ThreadCopy copy) {
+    return describer.walk(copy.snapshot(), source.isLive(), 0);
+  }
+
+  /**
+   * For a copy that has just been made: its references are true only within a {@link #heapEpoch}.
+   */
+  public ThreadStack walkWithMonitors(ThreadCopy copy) {
+    JavaThread java = copy.java();
+    return describer.walk(copy.snapshot(), source.isLive(), java == null ? 0 : java.address());
+  }
+
+  /** See {@link VmThreads#heapEpoch()}. */
+  public long heapEpoch() {
+    return vm == null ? 0 : vm.heapEpoch();
+  }
+
+  public Safepoint safepoint() {
+    return vm == null ? Safepoint.UNKNOWN : vm.safepoint();
+  }
+
+  private void copyFrom(Registers seed) {
+    scratch.registers().copyFrom(seed);
+    copier.run();
+  }
+
+  private long javaThread(OsThread thread) {
+    return vm == null ? 0 : vm.find(thread.innerId());
+  }
+
+  private void lookForJvm() {
+    if (unwinding.openJvm()) {
+      vm = unwinding.vm().orElseThrow().newVmThreads(source.memory());
+      describer.useJvm(vm);
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package dev.jfathom.recorder.inspect;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.dump.Capture;
+import dev.jfathom.core.dump.OsThread;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.elf.ImageSource;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.Stat;
+import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.target.ProcessImages;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Another process. A thread that waits is read as it is, since a hold would wake it; one that runs
+ * is held with ptrace for the time of the copy.
+ */
+public final class LiveProcess implements ThreadSource {
+  private static final int ATTEMPTS = 20;
+  private static final Duration PAUSE = Duration.ofNanos(200_000);
+
+  private final ProcessFiles files;
+  private final ProcessMemory memory;
+  private final String program;
+  private final long startNanos;
+  private final boolean hasOwnIds;
+  private final boolean isOurChild;
+  private final Tracer tracer = new Tracer();
+
+  /** See {@link Tracer} for why holds need a thread of their own. */
+  private final ExecutorService tracing =
+      Executors.newSingleThreadExecutor(
+          Thread.ofPlatform().name("jfathom-holds").daemon().factory());
+
+  private boolean rehearsed;
+  private long longestHoldNanos;
+
+  /**
+   * Touches no thread yet.
+   *
+   * @throws SetupException if there is no such process, or it may not be read
+   */
+  public LiveProcess(int pid) {
+    TargetFinder.check(pid);
+    files = new ProcessFiles(pid);
+    memory = new ProcessMemory(pid);
+    program = TargetFinder.program(pid);
+    startNanos = startNanos();
+    hasOwnIds = files.innerThreadId(pid) != pid;
+    isOurChild = files.parent() == ProcessFiles.self().pid();
+  }
+
+  @Override
+  public int pid() {
+    return files.pid();
+  }
+
+  @Override
+  public String program() {
+    return program;
+  }
+
+  @Override
+  public Architecture architecture() {
+    return X86_64.INSTANCE;
+  }
+
+  @Override
+  public Memory memory() {
+    return memory;
+  }
+
+  @Override
+  public ImageSource images() {
+    return new ProcessImages(files);
+  }
+
+  /** None once the process has exited, also if another has its pid by now. */
+  @Override
+  public List<OsThread> threads() {
+    List<OsThread> threads = new ArrayList<>();
+    for (int tid : startNanos() == startNanos ? files.threads() : new int[0]) {
+      int innerId = hasOwnIds ? files.innerThreadId(tid) : tid;
+      files.comm(tid).ifPresent(name -> threads.add(new OsThread(tid, innerId, name)));
+    }
+    return threads;
+  }
+
+  @Override
+  public Capture capture(OsThread thread, Registers registers, Runnable copy) {
+    try (ThreadGauge gauge = new ThreadGauge(pid(), thread.tid())) {
+      Capture outcome = Capture.UNSAFE;
+      for (int i = 0; i < ATTEMPTS && !outcome.succeeded() && outcome != Capture.EXITED; i++) {
+        if (outcome == Capture.UNSUPPORTED) {
+          // It may be about to wait, and then needs no hold.
+          LockSupport.parkNanos(PAUSE.toNanos());
+        }
+        outcome = attempt(thread.tid(), gauge, registers, copy);
+      }
+      return outcome;
+    }
+  }
+
+  @Override
+  public boolean isLive() {
+    return true;
+  }
+
+  @Override
+  public long activity(OsThread thread) {
+    try (ThreadGauge gauge = new ThreadGauge(pid(), thread.tid())) {
+      return gauge.readClocks() ? gauge.runs() : 0;
+    }
+  }
+
+  @Override
+  public Duration longestHold() {
+    return Duration.ofNanos(longestHoldNanos);
+  }
+
+  @Override
+  public List<String> warnings() {
+    if (startNanos() != startNanos || files.stat().map(Stat::hasExited).orElse(true)) {
+      return List.of("The process exited while it was being read.");
+    }
+    return isStopped(pid()) ? List.of("The process is stopped, and stays so.") : List.of();
+  }
+
+  @Override
+  public void close() {
+    tracing.shutdown();
+  }
+
+  private Capture attempt(int tid, ThreadGauge gauge, Registers registers, Runnable copy) {
+    gauge.readClocks();
+    if (gauge.readWaiting()) {
+      // A thread that was stopped in its own code has all its registers, but only a hold shows
+      // them.
+      boolean inOwnCode = gauge.systemCall() == ThreadGauge.NO_SYSTEM_CALL;
+      if (inOwnCode && isStopped(tid) && hold(tid, gauge, registers, copy).succeeded()) {
+        return Capture.STOPPED;
+      }
+      return WaitingThread.copy(gauge, registers, copy) ? Capture.WAITING : Capture.UNSAFE;
+    }
+    if (files.stat(tid).map(Stat::isZombie).orElse(true)) {
+      return Capture.EXITED;
+    }
+    return hold(tid, gauge, registers, copy);
+  }
+
+  private Capture hold(int tid, ThreadGauge gauge, Registers registers, Runnable copy) {
+    if (isOurChild && tid == pid()) {
+      // The JDK's reaper would take its stop for an exit.
+      return Capture.UNSUPPORTED;
+    }
+    boolean isStopped = isStopped(tid);
+    Runnable whileHeld =
+        () -> {
+          tracer.copyRegisters(registers);
+          copy.run();
+        };
+    return CompletableFuture.supplyAsync(
+            () -> {
+              rehearse(registers, whileHeld);
+              return isStopped || gauge.readRunnable() ? holdNow(tid, whileHeld) : Capture.UNSAFE;
+            },
+            tracing)
+        .join();
+  }
+
+  /** What the copy needs is then loaded and at hand, so that the thread does not wait for that. */
+  private void rehearse(Registers registers, Runnable whileHeld) {
+    if (!rehearsed) {
+      rehearsed = true;
+      tracer.rehearse(registers);
+    }
+    whileHeld.run();
+  }
+
+  private Capture holdNow(int tid, Runnable whileHeld) {
+    long start = System.nanoTime();
+    Tracer.Outcome outcome = tracer.hold(pid(), tid, whileHeld);
+    if (outcome == Tracer.Outcome.HELD) {
+      longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start);
+    }
+    return switch (outcome) {
+      case HELD -> Capture.RUNNING;
+      case GONE -> Capture.EXITED;
+      case REFUSED -> Capture.UNSUPPORTED;
+    };
+  }
+
+  private boolean isStopped(int tid) {
+    return files.stat(tid).map(stat -> stat.state() == 'T').orElse(false);
+  }
+
+  private long startNanos() {
+    return files.stat().map(Stat::startNanos).orElse(-1L);
+  }
+}
