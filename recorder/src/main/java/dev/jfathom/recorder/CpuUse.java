@@ -20,6 +20,10 @@ record CpuUse(long nanos, long kernelNanos) {
         stat.systemNanos() + stat.childSystemNanos());
   }
 
+  CpuUse minus(CpuUse other) {
+    return new CpuUse(nanos - other.nanos, kernelNanos - other.kernelNanos);
+  }
+
   CpuUse plus(CpuUse other) {
     return new CpuUse(nanos + other.nanos, kernelNanos + other.kernelNanos);
   }

@@ -3,7 +3,7 @@ package dev.jfathom.recorder;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.linux.process.ChildProcess;
 import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.capture.Engine;
@@ -11,11 +11,10 @@ import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.target.SampleCollector;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One recording of one target. Any thread may stop it, signal its command or close it. */
@@ -32,6 +31,9 @@ public final class Recording implements AutoCloseable {
       this.number = number;
     }
   }
+
+  /** The length of a slice that never ends. */
+  public static final Duration UNSLICED = Duration.ofNanos(Long.MAX_VALUE);
 
   /**
    * Frames must be named before their code is freed. But each drain starts with cold CPU caches,
@@ -139,12 +141,25 @@ public final class Recording implements AutoCloseable {
    * @param progress called on this thread a few times a second
    */
   public Profile run(Consumer<Progress> progress) {
+    return run(progress, UNSLICED, _ -> {});
+  }
+
+  /**
+   * Records as {@link #run(Consumer)} does, but hands the samples over in slices and forgets them.
+   * Each slice is a profile of its own, with every series, that any thread may use. Together they
+   * have no gap, and {@link ProfileBuilder} joins them.
+   *
+   * @param length a slice ends at each multiple of this since the start
+   * @param slices gets all but the last, on this thread; samples wait meanwhile
+   * @return the last slice
+   */
+  public Profile run(Consumer<Progress> progress, Duration length, Consumer<Profile> slices) {
     capturing.lock();
     try {
       if (finished) {
         throw new IllegalStateException("the recording has already run or been closed");
       }
-      return capture(progress);
+      return capture(progress, length.toNanos(), slices);
     } finally {
       finish();
       capturing.unlock();
@@ -184,34 +199,29 @@ public final class Recording implements AutoCloseable {
     }
   }
 
-  private Profile capture(Consumer<Progress> progress) {
+  private Profile capture(Consumer<Progress> progress, long sliceNanos, Consumer<Profile> slices) {
     long start = subject.begin();
     engine.start();
     collector.begin(pid(), start, Event.cpu(Duration.ofNanos(engine.periodNanos())));
-    survive(() -> drainUntilDone(start, progress));
+    Slicer slicer = new Slicer(subject, program, engine, collector, start);
+    LongConsumer cut = elapsed -> slices.accept(cutWhileRunning(slicer, elapsed));
+    survive(() -> drainUntilDone(start, progress, sliceNanos, cut));
     engine.stop();
-    Duration duration = Duration.ofNanos(System.nanoTime() - start);
-    Instant startTime = Instant.now().minus(duration);
-    // The target runs on during the last drain, so its clocks are read first.
-    CpuUse cpu = subject.cpuUse(engine.descendants());
-    survive(engine::drain);
-    survive(() -> addUnsampled(cpu));
-    List<String> notes = new ArrayList<>(engine.notes());
-    notes.addAll(collector.notes());
-    if (failure != null) {
-      notes.addFirst("The recording was cut short by a failure in jfathom: " + failure + ".");
-    }
-    return collector.finish(
-        new RecordingInfo(
-            pid(),
-            program,
-            collector.runtime(),
-            engine.name(),
-            startTime,
-            duration,
-            engine.lost(),
-            Duration.ofNanos(cpu.nanos()),
-            notes));
+    Slicer.Reading end =
+        slicer.drainAndRead(System.nanoTime() - start, () -> survive(engine::drain));
+    survive(() -> slicer.addUnsampled(end));
+    return slicer.cut(
+        end,
+        failure == null
+            ? List.of()
+            : List.of("The recording was cut short by a failure in jfathom: " + failure + "."));
+  }
+
+  /** A copy, since the unwinders go on adding to the table of frames. */
+  private Profile cutWhileRunning(Slicer slicer, long elapsed) {
+    Slicer.Reading now = slicer.drainAndRead(elapsed, engine::drain);
+    slicer.addUnsampled(now);
+    return new ProfileBuilder(slicer.cut(now, List.of())).build();
   }
 
   /** A bug or a full heap must not cost the samples so far. No step runs after one has failed. */
@@ -225,7 +235,9 @@ public final class Recording implements AutoCloseable {
     }
   }
 
-  private void drainUntilDone(long start, Consumer<Progress> progress) {
+  private void drainUntilDone(
+      long start, Consumer<Progress> progress, long sliceNanos, LongConsumer cut) {
+    long nextCut = sliceNanos;
     long nextProgress = PROGRESS_NANOS;
     long drainNanos = subject instanceof LaunchedSubject ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
     while (true) {
@@ -236,25 +248,18 @@ public final class Recording implements AutoCloseable {
       if (stopped || elapsed >= limitNanos || subject.hasExited()) {
         return;
       }
+      if (elapsed >= nextCut) {
+        nextCut = (elapsed / sliceNanos + 1) * sliceNanos;
+        cut.accept(elapsed);
+      }
       if (elapsed >= nextProgress) {
         nextProgress = elapsed + PROGRESS_NANOS;
         progress.accept(
             new Progress(Duration.ofNanos(elapsed), collector.sampleCount(), engine.lost()));
       }
-      engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, limitNanos - elapsed));
+      long untilDue = Math.min(limitNanos, nextCut) - elapsed;
+      engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));
     }
-  }
-
-  private void addUnsampled(CpuUse cpu) {
-    new Shortfall(
-            cpu,
-            engine.periodNanos(),
-            collector.sampleCount(),
-            engine.lost(),
-            engine.has(Engine.BlindSpot.KERNEL),
-            Shortfall.lastResort(engine))
-        .byCause()
-        .forEach(collector::addUnsampled);
   }
 
   private void finish() {

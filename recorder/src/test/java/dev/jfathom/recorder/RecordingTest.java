@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.core.profile.Quality;
 import dev.jfathom.recorder.support.Machine;
 import dev.jfathom.recorder.support.Workload;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,6 +46,34 @@ class RecordingTest {
       assertThat(profile.info().pid()).isEqualTo(target.pid());
       assertThatThrownBy(() -> recording.run(_ -> {})).isInstanceOf(IllegalStateException.class);
     }
+  }
+
+  @Test
+  void slicesFollowEachOtherAndHoldEverySampleOnce() throws Exception {
+    List<Profile> slices = new ArrayList<>();
+    AtomicLong counted = new AtomicLong();
+    try (Workload target = Workload.start("marked");
+        Recording recording = Recording.attach(target.pid(), UNTIL_STOPPED)) {
+      Consumer<Progress> stopper =
+          progress -> {
+            counted.set(progress.samples());
+            if (progress.samples() >= 150 && slices.size() >= 3) {
+              recording.stop();
+            }
+          };
+      Profile last = recording.run(stopper, Duration.ofMillis(100), slices::add);
+      slices.add(last);
+    }
+
+    ProfileBuilder builder = new ProfileBuilder(slices.getFirst());
+    for (int index = 1; index < slices.size(); index++) {
+      assertThat(slices.get(index).info().start()).isEqualTo(slices.get(index - 1).info().end());
+      builder.append(slices.get(index));
+    }
+    Profile whole = builder.build();
+    assertThat(Quality.of(whole).samples()).isGreaterThanOrEqualTo(counted.get());
+    assertThat(Outcome.of(whole).sampledShare()).isBetween(0.9, 1.6);
+    assertThat(whole.threads()).extracting(ProfiledThread::tid).doesNotHaveDuplicates();
   }
 
   @Test

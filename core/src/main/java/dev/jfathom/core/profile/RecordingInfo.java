@@ -37,6 +37,24 @@ public record RecordingInfo(
         0, name, "", "", Instant.EPOCH, Duration.ZERO, 0, Duration.ZERO, List.of());
   }
 
+  public Instant end() {
+    return start.plus(duration);
+  }
+
+  /** Of this slice and a later one together. The later one knows more of the target. */
+  public RecordingInfo followedBy(RecordingInfo later) {
+    return new RecordingInfo(
+        later.pid,
+        later.program,
+        later.runtime,
+        later.engine,
+        start,
+        later.end().isAfter(end()) ? Duration.between(start, later.end()) : duration,
+        lostSamples + later.lostSamples,
+        targetCpuTime.plus(later.targetCpuTime),
+        later.notes);
+  }
+
   /** Whether the start, the duration and the samples' times are known. */
   public boolean isTimed() {
     return duration.isPositive();

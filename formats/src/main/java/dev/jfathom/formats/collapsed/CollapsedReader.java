@@ -73,8 +73,16 @@ public final class CollapsedReader {
         RecordingInfo.unknown(name),
         frames,
         stacks,
-        new ArrayList<>(threads.keySet()),
+        threads(),
         List.of(new Series(Event.UNKNOWN, samples)));
+  }
+
+  /** Two names with one id are two threads. */
+  private List<ProfiledThread> threads() {
+    List<ProfiledThread> list = new ArrayList<>();
+    threads.forEach(
+        (thread, number) -> list.add(new ProfiledThread(0, thread.tid(), thread.name(), number)));
+    return list;
   }
 
   private void addLine(String text) {

@@ -7,7 +7,6 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
-import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -17,29 +16,32 @@ import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.capture.HeldSampleSink;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks each sample as it arrives, while its code is still there, and builds the profile. */
+/** Walks each sample as it arrives, while its code is still there, and builds the slices. */
 public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** A launched java has loaded its VM well within this time. */
   private static final long LAUNCH_NANOS = 250_000_000;
 
   private final FrameTable frames = new FrameTable();
-  private final StackTable stacks = new StackTable();
-  private final Samples samples = new Samples();
   private final ThreadTable threads = new ThreadTable();
   private final StackBuilder stackBuilder;
   private final Targets targets;
   private final boolean launched;
-  private Event event = Event.cpu(RecordingOptions.DEFAULT_INTERVAL);
+
+  /** Of the present slice; the first is the main one. */
+  private final List<Series> series = new ArrayList<>();
+
   private int pid;
   private long startNanos;
+  private long sliceStartNanos;
   private long sampleCount;
   private boolean lastNeededHolding;
 
   private SampleCollector(RecordingOptions options, Precision.Policy policy) {
-    stackBuilder = new StackBuilder(frames, stacks, options.fullStack());
+    stackBuilder = new StackBuilder(frames, options.fullStack());
     targets = new Targets(frames, options.fullStack(), policy);
     launched = policy == Precision.Policy.SWITCH_ON;
   }
@@ -76,9 +78,10 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   public void begin(int pid, long startNanos, Event event) {
-    this.event = event;
+    series.add(new Series(event, new Samples()));
     this.pid = pid;
     this.startNanos = startNanos;
+    sliceStartNanos = startNanos;
   }
 
   /** Call after each batch. True means that the next should come at once. */
@@ -103,9 +106,15 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     addRow(0, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
   }
 
-  public Profile finish(RecordingInfo info) {
-    return new Profile(
-        info, frames, stacks, threads.threads(), List.of(new Series(event, samples)));
+  /**
+   * Hands over the samples since the last cut, and forgets them. The numbers of stacks and threads
+   * start anew; the table of frames is the one that the unwinders keep using.
+   */
+  public Profile cut(RecordingInfo info) {
+    Profile slice = new Profile(info, frames, stackBuilder.cut(), threads.cut(), series);
+    series.replaceAll(old -> new Series(old.event(), new Samples()));
+    sliceStartNanos += info.duration().toNanos();
+    return slice;
   }
 
   @Override
@@ -161,12 +170,14 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   private void add(StackSnapshot snapshot, int thread, int stack, int count) {
-    addRow(snapshot.timeNanos() - startNanos, thread, stack, count);
+    addRow(snapshot.timeNanos() - sliceStartNanos, thread, stack, count);
     sampleCount += count;
   }
 
   private void addRow(long timeNanos, int thread, int stack, int count) {
-    samples.add(timeNanos, thread, stack, count, count * event.interval(), ThreadState.RUNNING);
+    Series main = series.getFirst();
+    long weight = count * main.event().interval();
+    main.samples().add(timeNanos, thread, stack, count, weight, ThreadState.RUNNING);
   }
 
   @Override

@@ -13,18 +13,24 @@ import java.util.function.Function;
 /** Interns a walk's frames, root first, above the marker that the walk deserves. */
 final class StackBuilder {
   private final FrameTable frames;
-  private final StackTable stacks;
   private final KernelFrames kernelFrames;
   private final boolean fullStack;
   private final Map<StopReason, Integer> incompleteMarkers = new EnumMap<>(StopReason.class);
   private final Function<StopReason, Integer> internMarker;
+  private StackTable stacks = new StackTable();
 
-  StackBuilder(FrameTable frames, StackTable stacks, boolean fullStack) {
+  StackBuilder(FrameTable frames, boolean fullStack) {
     this.frames = frames;
-    this.stacks = stacks;
     this.fullStack = fullStack;
     internMarker = reason -> frames.intern(Markers.incomplete(reason));
     kernelFrames = new KernelFrames(frames);
+  }
+
+  /** Hands over the stacks so far, and starts a new table. */
+  StackTable cut() {
+    StackTable full = stacks;
+    stacks = new StackTable();
+    return full;
   }
 
   int intern(WalkedStack walked, long[] kernelChain, int kernelDepth) {

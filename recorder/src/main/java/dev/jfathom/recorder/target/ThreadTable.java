@@ -9,12 +9,17 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers the threads that have samples, and finds each one's best name while it lives. */
+/** Numbers the threads of each slice, and finds each one's best name while it lives. */
 final class ThreadTable {
   private static final int UNNUMBERED = -1;
 
   private static final class LiveThread {
+    /** In the present slice. */
     int number = UNNUMBERED;
+
+    /** As the slices know it; null until it has a sample. */
+    @Nullable ProfiledThread published;
+
     @Nullable String kernelName;
     @Nullable String javaName;
 
@@ -25,21 +30,31 @@ final class ThreadTable {
   private final IntObjectHashMap<LiveThread> live = new IntObjectHashMap<>();
   private final Map<ProfiledThread, Integer> withoutId = new HashMap<>();
   private final List<ProfiledThread> numbered = new ArrayList<>();
+  private int serial;
 
-  List<ProfiledThread> threads() {
-    return numbered;
+  /** Hands over the threads that were sampled or renamed since the last cut. */
+  List<ProfiledThread> cut() {
+    List<ProfiledThread> slice = List.copyOf(numbered);
+    numbered.clear();
+    withoutId.clear();
+    for (var thread : live.values()) {
+      thread.value.number = UNNUMBERED;
+    }
+    return slice;
   }
 
   /** The number of a thread that has just been sampled. */
   int numberOf(Target target, int tid, long nowNanos) {
     LiveThread thread = live(tid);
-    if (thread.number == UNNUMBERED) {
-      thread.number = numbered.size();
+    if (thread.published == null) {
       thread.nameAttempts = new Backoff(nowNanos);
       if (thread.kernelName == null) {
         thread.kernelName = target.files().comm(tid).orElse(null);
       }
-      numbered.add(new ProfiledThread(target.files().pid(), tid, nameOf(thread)));
+      thread.published = new ProfiledThread(target.files().pid(), tid, nameOf(thread), serial++);
+    }
+    if (thread.number == UNNUMBERED) {
+      thread.number = add(thread.published);
     }
     if (thread.nameAttempts != null && thread.nameAttempts.isDue(nowNanos)) {
       readJavaName(target, tid, thread);
@@ -80,11 +95,12 @@ final class ThreadTable {
 
   private int numberWithoutId(int pid, String name) {
     return withoutId.computeIfAbsent(
-        new ProfiledThread(pid, ProfiledThread.NO_ID, name),
-        thread -> {
-          numbered.add(thread);
-          return numbered.size() - 1;
-        });
+        new ProfiledThread(pid, ProfiledThread.NO_ID, name), this::add);
+  }
+
+  private int add(ProfiledThread thread) {
+    numbered.add(thread);
+    return numbered.size() - 1;
   }
 
   private void readJavaName(Target target, int tid, LiveThread thread) {
@@ -97,10 +113,17 @@ final class ThreadTable {
     }
   }
 
+  /** A better name goes into this slice even with no sample, for the sake of the earlier ones. */
   private void publish(LiveThread thread) {
-    if (thread.number != UNNUMBERED) {
-      ProfiledThread old = numbered.get(thread.number);
-      numbered.set(thread.number, new ProfiledThread(old.pid(), old.tid(), nameOf(thread)));
+    ProfiledThread old = thread.published;
+    if (old == null || old.name().equals(nameOf(thread))) {
+      return;
+    }
+    thread.published = new ProfiledThread(old.pid(), old.tid(), nameOf(thread), old.serial());
+    if (thread.number == UNNUMBERED) {
+      thread.number = add(thread.published);
+    } else {
+      numbered.set(thread.number, thread.published);
     }
   }
 

@@ -1,0 +1,91 @@
+package dev.jfathom.core.profile;
+
+import dev.jfathom.core.frame.FrameTable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Joins slices of a recording into one profile, which shares nothing mutable with them. */
+public final class ProfileBuilder {
+  private static final int UNSEEN = -1;
+
+  private final FrameTable frames = new FrameTable();
+  private final StackTable stacks = new StackTable();
+  private final List<ProfiledThread> threads = new ArrayList<>();
+  private final Map<ProfiledThread, Integer> threadNumbers = new HashMap<>();
+  private final List<Series> series = new ArrayList<>();
+  private RecordingInfo info;
+
+  public ProfileBuilder(Profile first) {
+    info = first.info();
+    addSamples(first);
+  }
+
+  /** Adds a slice that starts no earlier than the first. A thread takes its latest name. */
+  public void append(Profile slice) {
+    addSamples(slice);
+    info = info.followedBy(slice.info());
+  }
+
+  /** Valid until the next slice is added. */
+  public Profile build() {
+    return new Profile(info, frames, stacks, threads, series);
+  }
+
+  private void addSamples(Profile slice) {
+    int[] stackOf = addStacks(slice);
+    int[] threadOf = slice.threads().stream().mapToInt(this::addThread).toArray();
+    long offset = Duration.between(info.start(), slice.info().start()).toNanos();
+    for (Series part : slice.series()) {
+      Samples from = part.samples();
+      Samples to = samplesOf(part.event());
+      for (int row = 0; row < from.size(); row++) {
+        to.add(
+            offset + from.timeNanos(row),
+            threadOf[from.thread(row)],
+            stackOf[from.stack(row)],
+            from.count(row),
+            from.weight(row),
+            from.state(row));
+      }
+    }
+  }
+
+  private int[] addStacks(Profile slice) {
+    int[] frameOf = new int[slice.frames().size()];
+    Arrays.fill(frameOf, UNSEEN);
+    int[] stackOf = new int[slice.stacks().size()];
+    for (int stack = StackTable.EMPTY + 1; stack < stackOf.length; stack++) {
+      int frame = slice.stacks().frame(stack);
+      if (frameOf[frame] == UNSEEN) {
+        frameOf[frame] = frames.intern(slice.frames().get(frame));
+      }
+      stackOf[stack] = stacks.push(stackOf[slice.stacks().parent(stack)], frameOf[frame]);
+    }
+    return stackOf;
+  }
+
+  private int addThread(ProfiledThread thread) {
+    Integer known = threadNumbers.putIfAbsent(thread.identity(), threads.size());
+    if (known == null) {
+      threads.add(thread);
+      return threads.size() - 1;
+    }
+    threads.set(known, thread);
+    return known;
+  }
+
+  /** The intervals of two recordings differ a little, and each row has its own weight. */
+  private Samples samplesOf(Event event) {
+    for (Series known : series) {
+      if (known.event().kind() == event.kind() && known.event().name().equals(event.name())) {
+        return known.samples();
+      }
+    }
+    series.add(new Series(event, new Samples()));
+    return series.getLast().samples();
+  }
+}

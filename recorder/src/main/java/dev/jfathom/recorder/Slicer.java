@@ -1,0 +1,84 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.target.SampleCollector;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Divides a running recording into slices, each of which starts where the last one ended. */
+final class Slicer {
+  /**
+   * Samples and CPU time are compared over up to this long, and not for each slice: a thread's
+   * unfinished period is missing from one slice, and turns up in the next.
+   */
+  private static final long SHORTFALL_WINDOW_NANOS = 60_000_000_000L;
+
+  /** The recording's totals at one moment. */
+  record Reading(long elapsedNanos, CpuUse cpu, long samples, long lost) {}
+
+  private final Subject subject;
+  private final String program;
+  private final Engine engine;
+  private final SampleCollector collector;
+  private final Instant startTime;
+  private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0);
+  private Reading windowStart = lastCut;
+
+  Slicer(Subject subject, String program, Engine engine, SampleCollector collector, long start) {
+    this.subject = subject;
+    this.program = program;
+    this.engine = engine;
+    this.collector = collector;
+    startTime = Instant.now().minusNanos(System.nanoTime() - start);
+  }
+
+  /** The target runs on during a drain, so its clocks are read first. */
+  Reading drainAndRead(long elapsedNanos, Runnable drain) {
+    CpuUse cpu = subject.cpuUse(engine.descendants());
+    drain.run();
+    // The time of a child is out of sight from its exit until its parent has waited for it.
+    CpuUse known = cpu.nanos() < lastCut.cpu().nanos() ? lastCut.cpu() : cpu;
+    return new Reading(elapsedNanos, known, collector.sampleCount(), engine.lost());
+  }
+
+  void addUnsampled(Reading now) {
+    var byCause =
+        new Shortfall(
+                now.cpu().minus(windowStart.cpu()),
+                engine.periodNanos(),
+                now.samples() - windowStart.samples(),
+                now.lost() - windowStart.lost(),
+                engine.has(Engine.BlindSpot.KERNEL),
+                Shortfall.lastResort(engine))
+            .byCause();
+    byCause.forEach(collector::addUnsampled);
+    if (!byCause.isEmpty()
+        || now.elapsedNanos() - windowStart.elapsedNanos() >= SHORTFALL_WINDOW_NANOS) {
+      windowStart = now;
+    }
+  }
+
+  /** See {@link SampleCollector#cut}. The notes are those of the whole recording so far. */
+  Profile cut(Reading now, List<String> firstNotes) {
+    List<String> notes = new ArrayList<>(firstNotes);
+    notes.addAll(engine.notes());
+    notes.addAll(collector.notes());
+    RecordingInfo info =
+        new RecordingInfo(
+            subject.pid(),
+            program,
+            collector.runtime(),
+            engine.name(),
+            startTime.plusNanos(lastCut.elapsedNanos()),
+            Duration.ofNanos(now.elapsedNanos() - lastCut.elapsedNanos()),
+            now.lost() - lastCut.lost(),
+            Duration.ofNanos(now.cpu().minus(lastCut.cpu()).nanos()),
+            notes);
+    lastCut = now;
+    return collector.cut(info);
+  }
+}
