@@ -26,6 +26,7 @@ public final class Main {
         switch (ours.isEmpty() ? "" : ours.getFirst()) {
           case "record" -> run(new RecordCommand(launched), ours.subList(1, ours.size()));
           case "diff" -> run(new DiffCommand(), words.subList(1, words.size()));
+          case "dump" -> run(new DumpCommand(), words.subList(1, words.size()));
           case "fixture" -> run(new FixtureCommand(), words.subList(1, words.size()));
           case "ps" -> run(new PsCommand(), words.subList(1, words.size()));
           default -> run(new RecordCommand(launched), ours);

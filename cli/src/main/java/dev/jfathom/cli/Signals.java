@@ -41,13 +41,17 @@ final class Signals {
     for (Signal signal : Signal.values()) {
       sun.misc.Signal.handle(new sun.misc.Signal(signal.name()), _ -> signals.receive(signal));
     }
+    suspendOnlyBetweenHolds();
+    return signals;
+  }
+
+  static void suspendOnlyBetweenHolds() {
     sun.misc.Signal suspend = new sun.misc.Signal("TSTP");
     sun.misc.SignalHandler before =
         sun.misc.Signal.handle(suspend, _ -> Recording.suspendProcess());
     if (before.equals(sun.misc.SignalHandler.SIG_IGN)) {
       sun.misc.Signal.handle(suspend, before);
     }
-    return signals;
   }
 
   /** Signals that came earlier take effect now. */

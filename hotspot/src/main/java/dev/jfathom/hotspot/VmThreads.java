@@ -87,6 +87,10 @@ public final class VmThreads {
     return states;
   }
 
+  public boolean hasVirtualThreads() {
+    return continuations != null;
+  }
+
   public ThreadStates states() {
     return states;
   }

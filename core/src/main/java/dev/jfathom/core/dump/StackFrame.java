@@ -16,4 +16,8 @@ public record StackFrame(
   public StackFrame {
     monitors = List.copyOf(monitors);
   }
+
+  public StackFrame withMonitors(List<LockObject> others) {
+    return new StackFrame(frame, pc, sp, isNativeMethod, others);
+  }
 }

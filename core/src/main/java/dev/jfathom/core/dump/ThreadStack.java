@@ -32,4 +32,34 @@ public record ThreadStack(
     return new ThreadStack(
         kept, hasGap ? StopReason.GAP : StopReason.ROOT, guessed, virtualDepth, javaDepth);
   }
+
+  /** A gap has only native frames in it, so it leaves nothing out of this. */
+  public ThreadStack javaOnly() {
+    List<StackFrame> kept = javaFrames(frames);
+    return new ThreadStack(
+        kept,
+        javaDepth > 0 || stopReason == StopReason.GAP ? StopReason.ROOT : stopReason,
+        guessed,
+        javaFrames(frames.subList(0, virtualDepth)).size(),
+        javaDepth > 0 ? kept.size() : 0);
+  }
+
+  /** The index of the innermost Java frame; -1 if there is none. */
+  public int firstJavaFrame() {
+    for (int i = 0; i < frames.size(); i++) {
+      if (frames.get(i).frame().kind().isJava()) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** The same stack with as many other frames. */
+  public ThreadStack withFrames(List<StackFrame> others) {
+    return new ThreadStack(others, stopReason, guessed, virtualDepth, javaDepth);
+  }
+
+  private static List<StackFrame> javaFrames(List<StackFrame> frames) {
+    return frames.stream().filter(frame -> frame.frame().kind().isJava()).toList();
+  }
 }

@@ -114,6 +114,11 @@ public final class Inspector {
     return vm == null ? 0 : vm.heapEpoch();
   }
 
+  /** Whether the JVM is of a release that has them. */
+  public boolean hasVirtualThreads() {
+    return vm != null && vm.hasVirtualThreads();
+  }
+
   public Safepoint safepoint() {
     return vm == null ? Safepoint.UNKNOWN : vm.safepoint();
   }

@@ -18,6 +18,7 @@ import dev.jfathom.recorder.target.ProcessImages;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -122,6 +123,15 @@ public final class LiveProcess implements ThreadSource {
   public long activity(OsThread thread) {
     try (ThreadGauge gauge = new ThreadGauge(pid(), thread.tid())) {
       return gauge.readClocks() ? gauge.runs() : 0;
+    }
+  }
+
+  @Override
+  public Optional<Duration> cpuTime(OsThread thread) {
+    try (ThreadGauge gauge = new ThreadGauge(pid(), thread.tid())) {
+      return gauge.readClocks()
+          ? Optional.of(Duration.ofNanos(gauge.cpuNanos()))
+          : Optional.empty();
     }
   }
 

@@ -15,6 +15,9 @@ public final class ThreadCopier implements Runnable {
 
   private static final int MAX_UNKNOWN_STACK = 4 << 20;
 
+  /** Room that is made beforehand, since a held thread would wait for it. */
+  private static final int USUAL_STACK = 1 << 20;
+
   private final Memory memory;
   private final StackSnapshot snapshot;
   private @Nullable VmThreads vm;
@@ -23,7 +26,8 @@ public final class ThreadCopier implements Runnable {
   public ThreadCopier(Memory memory, StackSnapshot snapshot) {
     this.memory = memory;
     this.snapshot = snapshot;
-    snapshot.prepareStack(0, FIRST_STEP);
+    snapshot.prepareStack(0, USUAL_STACK);
+    snapshot.saved().reserve(FIRST_STEP);
   }
 
   /** Says which thread comes next. The JavaThread is 0 for any other kind. */

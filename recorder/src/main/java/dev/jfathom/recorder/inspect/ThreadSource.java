@@ -43,6 +43,11 @@ public interface ThreadSource extends AutoCloseable {
     return 0;
   }
 
+  /** What a thread has used since it started. */
+  default Optional<Duration> cpuTime(OsThread thread) {
+    return Optional.empty();
+  }
+
   /** The longest that a running thread has been held. */
   default Duration longestHold() {
     return Duration.ZERO;

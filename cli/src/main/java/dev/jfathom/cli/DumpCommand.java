@@ -1,0 +1,111 @@
+package dev.jfathom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.dump.DumpOptions;
+import dev.jfathom.core.dump.ThreadDump;
+import dev.jfathom.formats.dump.DumpJson;
+import dev.jfathom.formats.dump.DumpText;
+import dev.jfathom.recorder.dump.Dumper;
+import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.inspect.CoreThreads;
+import dev.jfathom.recorder.inspect.LiveProcess;
+import dev.jfathom.recorder.inspect.ThreadSource;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code jfathom dump}. */
+@Command(
+    name = "jfathom dump",
+    customSynopsis = {
+      "jfathom dump [OPTIONS] (PID | NAME)",
+      "   or: jfathom dump [OPTIONS] --core FILE [--sysroot DIR]"
+    },
+    description = {
+      "",
+      "Prints every thread's stack and locks in jstack's layout, with deadlocks first. The JVM"
+          + " takes no part, so it can be hung, stopped, or dead and in a core file."
+    },
+    optionListHeading = "%nOptions:%n",
+    sortOptions = false,
+    usageHelpWidth = 90,
+    mixinStandardHelpOptions = true)
+final class DumpCommand implements Callable<Integer> {
+  @Option(names = "--java-only", description = "Leave out native frames and the VM's own threads.")
+  private boolean javaOnly;
+
+  @Option(
+      names = "--full-stack",
+      description = "Keep the native frames below each thread's first Java frame.")
+  private boolean fullStack;
+
+  @Option(names = "--group", description = "Fold the threads that have the same stack.")
+  private boolean group;
+
+  @Option(names = "--json", description = "Print JSON, for programs.")
+  private boolean json;
+
+  @Option(
+      names = "--core",
+      paramLabel = "FILE",
+      description = "Read a core file, from the kernel or gcore.")
+  private @Nullable Path core;
+
+  @Option(
+      names = "--sysroot",
+      paramLabel = "DIR",
+      description = "Where the files of the core's machine are, with their paths below it.")
+  private @Nullable Path sysroot;
+
+  @Parameters(hidden = true, arity = "0..1")
+  private @Nullable String target;
+
+  @Override
+  public Integer call() {
+    if (target != null && core == null && sysroot == null) {
+      Signals.suspendOnlyBetweenHolds();
+      return print(new LiveProcess(TargetFinder.find(target)));
+    }
+    if (target == null && core != null) {
+      return print(new CoreThreads(core, sysroot == null ? Path.of("/") : sysroot));
+    }
+    return Main.wrongUsage(
+        core == null && sysroot != null
+            ? "--sysroot is for a core file; give one with --core"
+            : "give one thing to dump: a pid, a main class or jar, or --core and a file");
+  }
+
+  private int print(ThreadSource source) {
+    ThreadDump dump;
+    try (source) {
+      dump = Dumper.dump(source);
+    }
+    DumpOptions options = new DumpOptions(javaOnly, fullStack, group);
+    Writer out =
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+    try {
+      if (json) {
+        DumpJson.write(dump, options, out);
+      } else {
+        DumpText.write(dump, options, out);
+      }
+    } catch (IOException e) {
+      if (!"Broken pipe".equals(e.getMessage())) {
+        throw new SetupException("cannot write the dump: " + e.getMessage());
+      }
+    }
+    return ExitCode.OK;
+  }
+}

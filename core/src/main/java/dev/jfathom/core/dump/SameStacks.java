@@ -1,0 +1,43 @@
+package dev.jfathom.core.dump;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the threads that are doing the same. */
+public final class SameStacks {
+  private SameStacks() {}
+
+  /**
+   * The groups, in the order of their first threads. Two threads are in one if their states and
+   * lines agree, and the classes and owners of their locks; how a method was compiled is no matter.
+   */
+  public static List<List<DumpedThread>> of(List<DumpedThread> threads, DumpOptions options) {
+    Map<List<Object>, List<DumpedThread>> groups = new LinkedHashMap<>();
+    for (DumpedThread thread : threads) {
+      groups.computeIfAbsent(key(thread, options), _ -> new ArrayList<>()).add(thread);
+    }
+    return List.copyOf(groups.values());
+  }
+
+  private static List<Object> key(DumpedThread thread, DumpOptions options) {
+    if (thread.stack() == null) {
+      return List.of(thread.os());
+    }
+    ThreadStack stack = options.shown(thread.stack());
+    List<Object> key = new ArrayList<>(List.of(stack.stopReason(), stack.guessed()));
+    key.add(Arrays.asList(thread.java() == null ? null : thread.java().status()));
+    LockWait wait = thread.lockWait();
+    if (wait != null) {
+      key.add(Arrays.asList(wait.kind(), wait.lock().type(), wait.owner()));
+    }
+    for (StackFrame frame : stack.frames()) {
+      key.add(frame.frame().routine());
+      key.add(frame.frame().routine().name().isEmpty() ? frame.pc() : frame.frame().line());
+      frame.monitors().forEach(monitor -> key.add(monitor.type()));
+    }
+    return key;
+  }
+}

@@ -1,0 +1,205 @@
+package dev.jfathom.formats.dump;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.dump.Capture;
+import dev.jfathom.core.dump.Contention;
+import dev.jfathom.core.dump.DumpOptions;
+import dev.jfathom.core.dump.DumpedThread;
+import dev.jfathom.core.dump.JavaThread;
+import dev.jfathom.core.dump.JavaThread.Status;
+import dev.jfathom.core.dump.JavaThread.ThreadObject;
+import dev.jfathom.core.dump.LockObject;
+import dev.jfathom.core.dump.LockWait;
+import dev.jfathom.core.dump.StackFrame;
+import dev.jfathom.core.dump.ThreadStack;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.walk.StopReason;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread as jstack prints it. A line that jstack lacks starts neither with "at" nor with a
+ * quote.
+ */
+final class ThreadText {
+  private final DumpOptions options;
+  private final Contention contention;
+  private final StringBuilder text = new StringBuilder();
+  private final Map<Frame, String> lines = new HashMap<>();
+
+  ThreadText(DumpOptions options, Contention contention) {
+    this.options = options;
+    this.contention = contention;
+  }
+
+  static String quoted(String name) {
+    return '"' + SafeText.of(name) + '"';
+  }
+
+  static String lock(LockObject lock) {
+    return lock.isAvailable()
+        ? "<" + address(lock.address()) + "> (a " + SafeText.of(lock.type()) + ")"
+        : "<unavailable>";
+  }
+
+  static String address(long address) {
+    return "0x" + HexFormat.of().toHexDigits(address);
+  }
+
+  /** Ends with an empty line. */
+  String of(DumpedThread thread) {
+    text.setLength(0);
+    header(thread);
+    if (thread.stack() == null) {
+      text.append("\t[no stack: ").append(thread.capture().description()).append("]\n");
+    } else {
+      stack(thread, options.shown(thread.stack()));
+    }
+    locks("Locked monitors, in no frame above:", contention.framelessMonitorsOf(thread));
+    locks("Locked ownable synchronizers:", contention.synchronizersOf(thread));
+    return text.append('\n').toString();
+  }
+
+  private void header(DumpedThread thread) {
+    JavaThread java = thread.java();
+    ThreadObject object = java == null ? null : java.object();
+    text.append(quoted(thread.name()));
+    text.append(object == null ? "" : " #" + object.id());
+    text.append(" [").append(thread.os().tid()).append(']');
+    if (object != null) {
+      text.append(object.daemon() ? " daemon" : "").append(" prio=").append(object.priority());
+    }
+    if (thread.cpuTime() != null) {
+      text.append(" cpu=")
+          .append(BigDecimal.valueOf(thread.cpuTime().toNanos() / 10_000, 2))
+          .append("ms");
+    }
+    text.append(" tid=").append(address(java == null ? 0 : java.address()));
+    text.append(" nid=0x").append(Integer.toHexString(thread.os().tid()));
+    text.append(' ').append(activity(java == null ? null : java.status(), thread.capture()));
+    text.append('\n');
+    if (java != null) {
+      text.append("   java.lang.Thread.State: ").append(state(java.status())).append('\n');
+      text.append(thread.javaName() == null ? "   Its Java name is unavailable.\n" : "");
+    }
+  }
+
+  private static String activity(@Nullable Status status, Capture capture) {
+    return switch (status) {
+      case BLOCKED -> "waiting for monitor entry";
+      case IN_WAIT, IN_TIMED_WAIT -> "in Object.wait()";
+      case SLEEPING, PARKED, PARKED_TIMED -> "waiting on condition";
+      case NEW, RUNNABLE, TERMINATED -> "runnable";
+      case null -> capture == Capture.WAITING ? "waiting on condition" : "runnable";
+    };
+  }
+
+  private static String state(@Nullable Status status) {
+    if (status == null) {
+      return "unavailable";
+    }
+    return status.state() + (status.cause().isEmpty() ? "" : " (" + status.cause() + ")");
+  }
+
+  /** A carrier's frames come before those of its virtual thread, though they are further out. */
+  private void stack(DumpedThread thread, ThreadStack stack) {
+    int depth = stack.frames().size();
+    if (stack.virtualDepth() == 0) {
+      frames(thread, stack, 0, depth);
+    } else {
+      ThreadObject mounted = thread.java() == null ? null : thread.java().mounted();
+      String id = mounted == null ? "" : " #" + mounted.id();
+      String name =
+          mounted == null || mounted.name() == null || mounted.name().isEmpty()
+              ? ""
+              : " " + quoted(mounted.name());
+      text.append("   Carrying virtual thread").append(id).append('\n');
+      frames(thread, stack, stack.virtualDepth(), depth);
+      text.append("   Mounted virtual thread").append(name).append(id).append('\n');
+      frames(thread, stack, 0, stack.virtualDepth());
+    }
+    if (stack.stopReason() != StopReason.ROOT) {
+      text.append("\t[incomplete: ").append(stack.stopReason().description()).append("]\n");
+    }
+    text.append(stack.guessed() ? "\t[guessed: some frames above may be wrong]\n" : "");
+  }
+
+  private void frames(DumpedThread thread, ThreadStack stack, int from, int to) {
+    int waiter = stack.firstJavaFrame();
+    for (int i = from; i < to; i++) {
+      StackFrame frame = stack.frames().get(i);
+      boolean isNamed = !frame.frame().routine().name().isEmpty();
+      text.append(isNamed ? lines.computeIfAbsent(frame.frame(), _ -> line(frame)) : line(frame));
+      if (i == waiter && thread.lockWait() != null) {
+        lockWait(thread, thread.lockWait());
+      }
+      frame.monitors().forEach(held -> text.append("\t- locked ").append(lock(held)).append('\n'));
+    }
+  }
+
+  private static String line(StackFrame frame) {
+    Routine routine = frame.frame().routine();
+    String line =
+        switch (frame.frame().kind()) {
+          case INTERPRETED, BASELINE, COMPILED, INLINED ->
+              "at "
+                  + routine.owner().replace('/', '.')
+                  + "."
+                  + routine.name()
+                  + "("
+                  + source(frame)
+                  + ")";
+          case STUB -> "in " + routine.name() + " (VM stub)";
+          case MARKER -> routine.name();
+          default ->
+              "in "
+                  + (routine.name().isEmpty() ? address(frame.pc()) : routine.name())
+                  + (routine.owner().isEmpty() ? "" : " (" + routine.owner() + ")");
+        };
+    return "\t" + SafeText.of(line) + "\n";
+  }
+
+  private static String source(StackFrame frame) {
+    String file = frame.frame().routine().sourceFile();
+    if (frame.isNativeMethod()) {
+      return "Native Method";
+    }
+    if (file.isEmpty()) {
+      return "Unknown Source";
+    }
+    return frame.frame().line() > 0 ? file + ":" + frame.frame().line() : file;
+  }
+
+  private void lockWait(DumpedThread thread, LockWait wait) {
+    String verb =
+        switch (wait.kind()) {
+          case ENTER -> "waiting to lock ";
+          case NOTIFICATION -> "waiting on ";
+          case REENTER -> "waiting to re-lock in wait() ";
+          case PARK -> "parking to wait for  ";
+        };
+    text.append("\t- ").append(verb).append(lock(wait.lock())).append('\n');
+    if (wait.owner() != null) {
+      text.append("\t- which is held by ")
+          .append(owner(wait.owner(), contention.blockerOf(thread)));
+      text.append('\n');
+    }
+  }
+
+  private static String owner(LockWait.Owner owner, @Nullable DumpedThread dumped) {
+    String name = owner.name() == null && dumped != null ? dumped.name() : owner.name();
+    return (name == null || name.isEmpty() ? "thread" : quoted(name))
+        + (owner.id() == 0 ? "" : " #" + owner.id())
+        + (dumped == null ? ", which has ended, or is virtual and not mounted" : "");
+  }
+
+  private void locks(String heading, List<LockObject> locks) {
+    text.append(locks.isEmpty() ? "" : "\n   " + heading + "\n");
+    locks.forEach(lock -> text.append("\t- ").append(lock(lock)).append('\n'));
+  }
+}

@@ -1,0 +1,69 @@
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A JVM that no tool can attach to.
+ *
+ * <p>With "safepoint", the thread "culprit" runs counted loops for hours, which have no safepoint
+ * once C2 has compiled them (with -Xbatch and -XX:+UseSerialGC), and "main" asks for a collection.
+ * Meanwhile "bystander" holds the monitor Held in compiled code.
+ *
+ * <p>With "collecting", "main" does nothing but collect a heap that takes long to collect.
+ *
+ * <p>Usage: java Hangs (safepoint | collecting)
+ */
+public class Hangs {
+  static final class Held {}
+
+  static volatile int rounds = 3;
+  static volatile int sink;
+  static volatile boolean inLongRun;
+  static volatile Object[] kept;
+
+  public static void main(String[] args) throws InterruptedException {
+    Object held = new Held();
+    kept = new Object[] {held};
+    Locks.start("bystander", () -> standBy(held));
+    if (args[0].equals("safepoint")) {
+      Locks.start("culprit", Hangs::warmUpAndRun);
+      while (!inLongRun) {
+        Thread.sleep(1);
+      }
+      Thread.sleep(100);
+    } else {
+      for (int i = 0; i < 1_000_000; i++) {
+        kept = new Object[] {kept};
+      }
+    }
+    System.out.println("ready");
+    while (true) {
+      System.gc();
+      LockSupport.parkNanos(1);
+    }
+  }
+
+  static void standBy(Object held) {
+    synchronized (held) {
+      while (rounds > 0) {
+        sink++;
+      }
+    }
+  }
+
+  static void warmUpAndRun() {
+    for (int i = 0; i < 20_000; i++) {
+      sink += spin(20 + i % 7);
+    }
+    inLongRun = true;
+    sink += spin(1 << 30);
+  }
+
+  static int spin(int limit) {
+    int x = 1;
+    for (int i = 0; i < limit; i++) {
+      for (int j = 0; j < limit; j++) {
+        x = x * 31 + (x >>> 3);
+      }
+    }
+    return x;
+  }
+}
