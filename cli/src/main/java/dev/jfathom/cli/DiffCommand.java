@@ -130,12 +130,12 @@ final class DiffCommand implements Callable<Integer> {
     }
     Diff.Method most = grown.getFirst();
     Stderr.say(
-        "%s changed by %s points, which is above --fail-above %s%s"
+        "%s: %s points, which is above --fail-above %s%s"
             .formatted(
                 most.name(),
                 Figures.points(most.growth()),
                 failAbove,
-                grown.size() > 1 ? "; so did " + (grown.size() - 1) + " more" : ""));
+                grown.size() > 1 ? " (the most of " + grown.size() + " methods)" : ""));
     return GREW_TOO_MUCH;
   }
 }

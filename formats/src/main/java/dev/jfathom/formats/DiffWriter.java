@@ -34,16 +34,16 @@ public interface DiffWriter {
     }
     if (single instanceof TextWriter(var sections) && sections.size() == 1) {
       return switch (sections.getFirst()) {
-        case TextWriter.Summary _ -> text(DiffReport.SUMMARY_METHODS);
-        case TextWriter.Flat(int limit) -> text(limit);
+        case TextWriter.Summary _ -> text(DiffReport.Extent.SUMMARY);
+        case TextWriter.Flat(int limit) -> text(new DiffReport.Extent(limit, 0));
         case TextWriter.Traces _ -> throw refusal(file, format);
       };
     }
     throw refusal(file, format);
   }
 
-  private static DiffWriter text(int limit) {
-    return (diff, options, out) -> DiffReport.write(diff, options, limit, out);
+  private static DiffWriter text(DiffReport.Extent extent) {
+    return (diff, options, out) -> DiffReport.write(diff, options, extent, out);
   }
 
   private static SetupException refusal(String file, @Nullable String format) {

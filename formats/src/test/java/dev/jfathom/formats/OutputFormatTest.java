@@ -7,9 +7,12 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.html.HtmlWriter;
 import dev.jfathom.formats.text.CollapsedWriter;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputFormatTest {
@@ -31,6 +34,15 @@ class OutputFormatTest {
   @ValueSource(strings = {"jfr", "tree", "", "flat,", "flat,collapsed"})
   void refusesOtherNamesAndListsItsOwn(String name) {
     assertRefused(() -> OutputFormat.named(name), "'" + name + "'", OutputFormat.NAMES);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.pb.gz, pprof", "a.pprof, pprof", "a.otlp, otlp", "a.speedscope.json, speedscope"})
+  void otherToolsExtensionsPickTheirFormats(String file, String format) throws IOException {
+    TestProfile profile = TestProfile.everyEvent();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    OutputFormat.forFile(file).write(profile.build(), ViewOptions.DEFAULT, out);
+    assertThat(out.toByteArray()).isEqualTo(profile.bytes(format, TestProfile.options()));
   }
 
   @ParameterizedTest

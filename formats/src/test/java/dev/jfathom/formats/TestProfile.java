@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Builds a profile of 10 ms samples from stacks that are given outermost frame first. */
+/** Builds a profile, by default of 10 ms CPU samples, from stacks given outermost frame first. */
 public final class TestProfile {
   /** Something to break each kind of output. */
   public static final String HOSTILE =
@@ -35,14 +35,22 @@ public final class TestProfile {
 
   private static final Duration INTERVAL = Duration.ofMillis(10);
 
+  public static final Event CPU = Event.cpu(INTERVAL);
+  public static final Event WALL = new Event(Event.Kind.WALL, "wall", 5 * INTERVAL.toNanos());
+  public static final Event ALLOC = new Event(Event.Kind.ALLOC, "alloc", 512 << 10);
+  public static final Event LOCK = new Event(Event.Kind.LOCK, "lock", 0);
+  public static final Event FAULTS = new Event(Event.Kind.COUNTER, "page-faults", 100);
+
   private final FrameTable frames = new FrameTable();
   private final StackTable stacks = new StackTable();
-  private final Samples samples = new Samples();
+  private final List<Series> series = new ArrayList<>();
   private final List<ProfiledThread> threads = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private String program = "Demo";
   private Duration cpuTime = Duration.ofSeconds(1);
   private long lost;
+  private ThreadState state = ThreadState.RUNNING;
+  private boolean onlyStacks;
 
   public static ViewOptions.Builder options() {
     return ViewOptions.builder();
@@ -60,6 +68,38 @@ public final class TestProfile {
 
   public static Frame inLibrary(FrameKind kind, String library, String name) {
     return Frame.of(kind, new Routine(library, name, kind == FrameKind.CPP ? "(int)" : "", ""));
+  }
+
+  /** The class of what was allocated or waited for. */
+  public static Frame ofClass(FrameKind kind, String name) {
+    return Frame.of(kind, Routine.named(name));
+  }
+
+  /** Two threads, with every kind of event, and frames of most kinds. */
+  public static TestProfile everyEvent() {
+    Frame main = java(FrameKind.INTERPRETED, "main", 3);
+    return new TestProfile()
+        .add(6, main, java(FrameKind.COMPILED, "work", 10), java(FrameKind.INLINED, "add", 20))
+        .add(1, main, java(FrameKind.BASELINE, "work", 11))
+        .thread("worker")
+        .add(
+            3,
+            inLibrary(FrameKind.CPP, "libjvm.so", "Queue<int>::pop"),
+            inLibrary(FrameKind.KERNEL, "", "futex"))
+        .event(WALL)
+        .add(1, java("run"))
+        .state(ThreadState.SLEEPING)
+        .add(3, java("run"), java("nap"))
+        .event(LOCK)
+        .state(ThreadState.BLOCKED)
+        .addWeighing(2, 7_000_000, java("run"), ofClass(FrameKind.CLASS, "app.Cache"))
+        .event(ALLOC)
+        .state(ThreadState.RUNNING)
+        .add(3, java("run"), java("many"), ofClass(FrameKind.CLASS, "java.lang.String"))
+        .addWeighing(1, 8 << 20, java("run"), ofClass(FrameKind.CLASS_OUTSIDE_BUFFER, "byte[]"))
+        .add(1, java("run"), java("many"), ofClass(FrameKind.CLASS, "byte[]"))
+        .event(FAULTS)
+        .add(4, java("run"));
   }
 
   /** A profile with {@link #HOSTILE} wherever a target's text can be. */
@@ -88,7 +128,30 @@ public final class TestProfile {
     return this;
   }
 
+  /** Starts the series that the next samples belong to. */
+  public TestProfile event(Event event) {
+    series.add(new Series(event, new Samples()));
+    return this;
+  }
+
+  /** Sets the state of the next samples. */
+  public TestProfile state(ThreadState state) {
+    this.state = state;
+    return this;
+  }
+
+  /** Makes it a profile that says nothing of its recording, like one read from collapsed text. */
+  public TestProfile onlyStacks() {
+    onlyStacks = true;
+    return event(Event.UNKNOWN);
+  }
+
   public TestProfile add(int count, Frame... outermostFirst) {
+    return addWeighing(count, count * current().event().interval(), outermostFirst);
+  }
+
+  /** Adds a row with the given weight in all. Rows are 10 ms apart. */
+  public TestProfile addWeighing(int count, long weight, Frame... outermostFirst) {
     if (threads.isEmpty()) {
       thread("main");
     }
@@ -96,14 +159,17 @@ public final class TestProfile {
     for (Frame frame : outermostFirst) {
       stack = stacks.push(stack, frames.intern(frame));
     }
+    Samples samples = current().samples();
     samples.add(
-        samples.size() * INTERVAL.toNanos(),
-        threads.size() - 1,
-        stack,
-        count,
-        count * INTERVAL.toNanos(),
-        ThreadState.RUNNING);
+        samples.size() * INTERVAL.toNanos(), threads.size() - 1, stack, count, weight, state);
     return this;
+  }
+
+  private Series current() {
+    if (series.isEmpty()) {
+      event(CPU);
+    }
+    return series.getLast();
   }
 
   public TestProfile note(String note) {
@@ -134,7 +200,11 @@ public final class TestProfile {
             cpuTime,
             notes);
     return new Profile(
-        info, frames, stacks, threads, List.of(new Series(Event.cpu(INTERVAL), samples)));
+        onlyStacks ? RecordingInfo.unknown(program) : info,
+        frames,
+        stacks,
+        threads,
+        series.isEmpty() ? List.of(current()) : series);
   }
 
   public String write(String format) throws IOException {
@@ -142,8 +212,12 @@ public final class TestProfile {
   }
 
   public String write(String format, ViewOptions.Builder options) throws IOException {
+    return new String(bytes(format, options), UTF_8);
+  }
+
+  public byte[] bytes(String format, ViewOptions.Builder options) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     OutputFormat.named(format).write(build(), options.build(), out);
-    return out.toString(UTF_8);
+    return out.toByteArray();
   }
 }

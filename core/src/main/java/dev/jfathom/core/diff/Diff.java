@@ -60,8 +60,8 @@ public final class Diff {
   private final MergedTree tree;
   private final Tallies nodeSelf;
   private final Tallies nodeTotal;
-  private final NoiseTest nodeTest;
-  private final NoiseTest methodTest;
+  private final Significance nodeTest;
+  private final Significance methodTest;
   private final List<Method> methods;
 
   private Diff(Profile first, Profile second, ViewOptions options) {
@@ -78,12 +78,12 @@ public final class Diff {
     tally(before, firstView, firstStacks, nodeSelf.before);
     tally(after, secondView, secondStacks, nodeSelf.after);
     nodeTotal = withCallees();
-    nodeTest = new NoiseTest(nodeTotal, StackTable.EMPTY, nodeSelf, nodeTotal);
+    nodeTest = new Significance(nodeTotal, StackTable.EMPTY, nodeSelf, nodeTotal);
 
     Tallies self = new Tallies(tree.frames.size());
     Tallies total = new Tallies(tree.frames.size());
     tallyMethods(self, total);
-    methodTest = new NoiseTest(nodeTotal, StackTable.EMPTY, self, total);
+    methodTest = new Significance(nodeTotal, StackTable.EMPTY, self, total);
     methods =
         IntStream.range(0, total.size())
             .filter(frame -> !total.isEmpty(frame))
@@ -210,15 +210,35 @@ public final class Diff {
 
   private void tally(Side side, View view, int[] mergedStacks, double[] weights) {
     Samples samples = side.profile().samples();
-    double meanWeight = (double) side.weight() / side.samples();
+    double unit = typicalWeight(samples, view);
     for (int row = 0; row < samples.size(); row++) {
-      if (view.stackOfRow(row) != View.LEFT_OUT && samples.count(row) > 0) {
+      if (counts(samples, view, row)) {
         int stack = mergedStacks[view.stackOfRow(row)];
-        double weight = samples.weight(row) / meanWeight;
+        double weight = samples.weight(row) / unit;
         weights[stack] += weight;
         nodeSelf.squares[stack] += weight * weight / samples.count(row);
       }
     }
+  }
+
+  /** The geometric mean, which a few huge samples hardly move. */
+  private static double typicalWeight(Samples samples, View view) {
+    double logarithms = 0;
+    long count = 0;
+    for (int row = 0; row < samples.size(); row++) {
+      if (counts(samples, view, row)) {
+        logarithms +=
+            samples.count(row) * Math.log((double) samples.weight(row) / samples.count(row));
+        count += samples.count(row);
+      }
+    }
+    return Math.exp(logarithms / count);
+  }
+
+  private static boolean counts(Samples samples, View view, int row) {
+    return view.stackOfRow(row) != View.LEFT_OUT
+        && samples.count(row) > 0
+        && samples.weight(row) > 0;
   }
 
   private Tallies withCallees() {

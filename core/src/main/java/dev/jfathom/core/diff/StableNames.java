@@ -53,6 +53,7 @@ final class StableNames {
   }
 
   private static String strip(String name) {
-    return GENERATED.matcher(name).replaceAll("");
+    boolean mayVary = name.contains("$") || name.contains("0x") || name.contains("Accessor");
+    return mayVary ? GENERATED.matcher(name).replaceAll("") : name;
   }
 }

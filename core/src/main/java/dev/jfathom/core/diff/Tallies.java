@@ -1,8 +1,9 @@
 package dev.jfathom.core.diff;
 
 /**
- * The weights of numbered things, such as stacks or methods, in two profiles. The unit is the mean
- * weight of a sample in the same profile, so where all samples weigh the same these are counts.
+ * The weights of numbered things, such as stacks or methods, in two profiles. The unit is the
+ * typical weight of a sample in the same profile, so where all samples weigh the same these are
+ * counts.
  */
 final class Tallies {
   final double[] before;

@@ -13,13 +13,24 @@ import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 
 /** Ranks the methods whose shares changed by more than sampling noise explains. */
 public final class DiffReport {
-  /** How many of each list fit a terminal. */
-  public static final int SUMMARY_METHODS = 20;
+  /**
+   * How much of the lists to write.
+   *
+   * @param methods the most in each list
+   * @param leastPoints the least change to list, in percentage points
+   */
+  public record Extent(int methods, double leastPoints) {
+    /** Fits a terminal. Smaller changes are mostly start-up, which weighs more in a shorter run. */
+    public static final Extent SUMMARY = new Extent(20, 1);
+  }
 
   private static final String ROW = "  %7s  %6s  %6s  %-8s  %s\n";
 
@@ -28,21 +39,28 @@ public final class DiffReport {
 
   private final Diff diff;
   private final ViewOptions options;
+  private final Extent extent;
   private final StringBuilder text = new StringBuilder();
 
-  private DiffReport(Diff diff, ViewOptions options) {
+  /** The frames of the methods that changed, but by too little to be listed. */
+  private final BitSet tooSmall = new BitSet();
+
+  private final BitSet largeEnough = new BitSet();
+
+  private DiffReport(Diff diff, ViewOptions options, Extent extent) {
     this.diff = diff;
     this.options = options;
+    this.extent = extent;
   }
 
-  /** Writes at most {@code limit} methods by self share, and as many by total share. */
-  public static void write(Diff diff, ViewOptions options, int limit, OutputStream out)
+  /** Writes a list by self share and one by total share. */
+  public static void write(Diff diff, ViewOptions options, Extent extent, OutputStream out)
       throws IOException {
-    DiffReport report = new DiffReport(diff, options);
+    DiffReport report = new DiffReport(diff, options, extent);
     report.heading();
-    boolean anySelf = report.table("self", Diff.Method::self, limit);
-    boolean anyTotal = report.table("total", Diff.Method::total, limit);
-    report.footing(anySelf || anyTotal);
+    report.table("self", Diff.Method::self);
+    report.table("total", Diff.Method::total);
+    report.footing();
     out.write(report.text.toString().getBytes(UTF_8));
     out.flush();
   }
@@ -68,15 +86,20 @@ public final class DiffReport {
                 info.isTimed() ? " in " + Figures.time(info.duration()) : ""));
   }
 
-  /** Returns whether there was anything to list. */
-  private boolean table(String order, Function<Diff.Method, Change> measure, int limit) {
-    List<Diff.Method> changed =
-        diff.changed(measure).stream()
-            .filter(method -> 100 * Math.abs(measure.apply(method).growth()) >= options.minWidth())
-            .toList();
-    if (changed.isEmpty()) {
-      return false;
+  private void table(String order, Function<Diff.Method, Change> measure) {
+    List<Diff.Method> changed = new ArrayList<>();
+    for (Diff.Method method : diff.changed(measure)) {
+      if (100 * Math.abs(measure.apply(method).growth()) < leastPoints()) {
+        tooSmall.set(method.frame());
+      } else {
+        largeEnough.set(method.frame());
+        changed.add(method);
+      }
     }
+    if (changed.isEmpty()) {
+      return;
+    }
+    int limit = extent.methods();
     text.append("\nChanges in ").append(order).append(" share, in percentage points\n");
     text.append(ROW.formatted("change", "before", "after", "", "method"));
     for (Diff.Method method : changed.subList(0, Math.min(limit, changed.size()))) {
@@ -93,7 +116,6 @@ public final class DiffReport {
       String more = "... and " + number(changed.size() - limit) + " more; -o flat lists them all";
       text.append(ROW.formatted("", "", "", "", more));
     }
-    return true;
   }
 
   /** A method that lost its self share but still calls others has not vanished. */
@@ -107,13 +129,26 @@ public final class DiffReport {
     return change.growth() > 0 ? "grew" : "shrank";
   }
 
-  private void footing(boolean anyChange) {
-    text.append(
-        anyChange ? "\nChanges within sampling noise" : "\nNo change beyond sampling noise");
-    if (options.minWidth() > 0) {
-      text.append(anyChange ? " or below --minwidth" : " and --minwidth");
+  private double leastPoints() {
+    return options.minWidth() > 0 ? options.minWidth() : extent.leastPoints();
+  }
+
+  private void footing() {
+    tooSmall.andNot(largeEnough);
+    String least = BigDecimal.valueOf(leastPoints()).stripTrailingZeros().toPlainString();
+    least += least.equals("1") ? " point" : " points";
+    if (!largeEnough.isEmpty()) {
+      text.append("\nChanges within sampling noise are left out.\n");
+    } else {
+      String size = tooSmall.isEmpty() ? "" : " of " + least + " or more";
+      text.append("\nNo change").append(size).append(" beyond sampling noise.\n");
     }
-    text.append(anyChange ? " are left out.\n" : ".\n");
+    if (!tooSmall.isEmpty()) {
+      text.append(count(tooSmall.cardinality(), "method"))
+          .append(" changed by less than ")
+          .append(least)
+          .append(options.minWidth() > 0 ? ".\n" : "; -o flat lists them.\n");
+    }
     text.append("Noise is about ")
         .append(Figures.points(diff.resolution()).substring(1))
         .append(" points for a method with half of the profile, and less for smaller ones.\n");

@@ -4,6 +4,7 @@ import static dev.jfathom.formats.TestProfile.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.formats.TestProfile;
@@ -60,6 +61,48 @@ class ClosingSummaryTest {
         .doesNotContain("%");
     assertThat(render(new TestProfile())).contains("no single thread used 10 ms");
     assertThat(render(new TestProfile().lost(5))).contains("5 samples could not be read");
+  }
+
+  @Test
+  void everyEventHasItsFigures() {
+    assertThat(render(TestProfile.everyEvent().cpuMillis(125).lost(2)))
+        .isEqualTo(
+            """
+            Recorded Demo (pid 4242, HotSpot 21) for 2.5 s
+              Samples  10 (cpu every 10 ms, perf engine)
+              Stacks   100% complete, 0% guessed
+              CPU      80.0% of 125 ms accounted for
+              Samples  4 (wall every 50 ms, perf engine)
+              Stacks   100% complete, 0% guessed
+              States   25.0% running, 75.0% sleeping
+              Samples  2 (lock, perf engine) standing for 7 ms
+              Stacks   100% complete, 0% guessed
+              Samples  5 (alloc every 512 KiB, perf engine) standing for 10 MiB
+              Stacks   100% complete, 0% guessed
+              Samples  4 (page-faults every 100 events, perf engine)
+              Stacks   100% complete, 0% guessed
+              Lost     2
+            """);
+  }
+
+  @Test
+  void anEmptyEventIsNotBlamedOnCpuTime() {
+    assertThat(render(new TestProfile().add(1, java("a")).event(TestProfile.LOCK)))
+        .contains("No lock samples: no thread was seen waiting for a lock.");
+  }
+
+  @Test
+  void whatAFileDoesNotTellIsLeftOut() {
+    TestProfile profile = new TestProfile().onlyStacks().add(3, java("a"));
+    assertThat(render(profile)).isEqualTo("Recorded Demo\n  Samples  3\n");
+    assertThat(render(profile.add(1, Markers.incomplete(StopReason.STALE_CODE))))
+        .endsWith("  Stacks   25.0% incomplete (stale code: 1)\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0 B", "999, 999 B", "1023, 1023 B", "1024, 1 KiB", "1610612736, 1.5 GiB"})
+  void bytesHaveAFittingUnit(long bytes, String expected) {
+    assertThat(Figures.amount(bytes, Event.Unit.BYTES)).isEqualTo(expected);
   }
 
   @Test

@@ -77,6 +77,66 @@ class TextWriterTest {
   }
 
   @Test
+  void everyEventHasASection() throws IOException {
+    assertThat(TestProfile.everyEvent().write("flat").lines())
+        .containsSubsequence(
+            "Demo, cpu: 10 samples of 10 ms",
+            "Hottest methods by self time",
+            "Demo, wall: 4 samples of 50 ms",
+            "Hottest methods by self wall-clock time",
+            "Demo, lock: 2 samples standing for 7 ms",
+            "Classes by waiting time",
+            "Demo, alloc: 5 samples standing for 10 MiB",
+            "Demo, page-faults: 4 samples of 100 events",
+            "Hottest methods by self count");
+  }
+
+  @Test
+  void sharesGoByWeightAndAClassIsNoMethod() throws IOException {
+    assertThat(TestProfile.everyEvent().write("flat,traces=1"))
+        .contains(
+            """
+            Classes by allocation
+                self   total  samples       amount  class
+               85.0%   85.0%        2      8.5 MiB  byte[]
+               15.0%   15.0%        3      1.5 MiB  java.lang.String
+
+            Hottest methods by self allocation
+                self   total  samples       amount  method
+               80.0%    100%        1        8 MiB  app/App.run
+               20.0%   20.0%        4        2 MiB  app/App.many
+
+            --- 1 sample, 8 MiB (80.0%)
+              byte[]_[k]
+            """);
+  }
+
+  @Test
+  void totalIsInTheUnitOfEachEvent() throws IOException {
+    assertThat(TestProfile.everyEvent().write("traces=1", options().total(true)))
+        .containsSubsequence(
+            "--- 60,000,000 ns", "--- 7,000,000 ns", "--- 8,388,608 bytes", "--- 400 events");
+  }
+
+  @Test
+  void collapsedStacksHoldTheFirstEventByCountOrWeight() throws IOException {
+    TestProfile two =
+        new TestProfile()
+            .event(TestProfile.LOCK)
+            .addWeighing(2, 12_345, java("a"))
+            .event(TestProfile.CPU)
+            .add(1, java("b"));
+    assertThat(two.write("collapsed")).isEqualTo("app/App.a 2\n");
+    assertThat(two.write("collapsed", options().total(true))).isEqualTo("app/App.a 12345\n");
+  }
+
+  @Test
+  void bareStacksGetNoEventOrInterval() throws IOException {
+    assertThat(new TestProfile().onlyStacks().add(7, java("a")).write("flat"))
+        .startsWith("Demo: 7 samples\n");
+  }
+
+  @Test
   void theSummaryStaysShortWithManyThreads() throws IOException {
     for (int thread = 0; thread < 100; thread++) {
       profile.thread("pool").add(1, java("work"));

@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
  * and for profiles of very different sizes. The rate is divided among the shares that have enough
  * samples to raise an alarm at all (Bonferroni's correction, as refined by Tarone).
  */
-final class NoiseTest {
-  private static final double ROUNDING = 1e-3;
+final class Significance {
+  /** Sums differ by their order. Where all is inside, that must not pass for samples outside. */
+  private static final double ROUNDING = 1e-10;
 
   private final double allBefore;
   private final double allAfter;
@@ -21,7 +22,7 @@ final class NoiseTest {
   private final double threshold;
 
   /** The whole of both profiles is at {@code root} in {@code totals}. */
-  NoiseTest(Tallies totals, int root, Tallies... family) {
+  Significance(Tallies totals, int root, Tallies... family) {
     allBefore = totals.before[root];
     allAfter = totals.after[root];
     allSquares = totals.squares[root];
@@ -46,8 +47,8 @@ final class NoiseTest {
 
   /** About the least that a share of a half must move by to be significant; at most 1. */
   double resolution() {
-    double designEffect = allSquares / (allBefore + allAfter);
-    return Math.min(1, Math.sqrt(threshold / 2 * designEffect * (1 / allBefore + 1 / allAfter)));
+    double sampleWeight = allSquares / (allBefore + allAfter);
+    return Math.min(1, Math.sqrt(threshold / 2 * sampleWeight * (1 / allBefore + 1 / allAfter)));
   }
 
   private static double threshold(long candidates) {
@@ -66,22 +67,32 @@ final class NoiseTest {
 
   private double evidence(double before, double after, double squares) {
     double inside = before + after;
-    double outside = allBefore + allAfter - inside;
-    if (inside <= 0 || outside <= 0) {
+    double outsideBefore = Math.max(0, allBefore - before);
+    double outsideAfter = Math.max(0, allAfter - after);
+    double outside = outsideBefore + outsideAfter;
+    if (inside == 0 || outside == 0) {
       return 0;
     }
-    double share = inside / (allBefore + allAfter);
-    double ratio =
-        cell(before, allBefore * share)
-            + cell(after, allAfter * share)
-            + cell(allBefore - before, allBefore * (1 - share))
-            + cell(allAfter - after, allAfter * (1 - share));
-    // A few heavy samples say less than many light ones of the same sum. This is the variance of
-    // the weighted share over that of a count (Rao and Scott's design effect); 1 for equal weights.
-    double designEffect =
-        (1 - share) * squares / inside + share * Math.max(0, allSquares - squares) / outside;
-    // Where nearly all is inside, both the ratio and the design effect are only rounding errors.
-    return ratio > ROUNDING ? ratio / designEffect : 0;
+    // A few heavy samples say less than many light ones of the same sum, so each half of the table
+    // is scaled to its effective number of samples (Kish's). That keeps the ratio of the odds.
+    double insideScale = inside / squares;
+    double outsideScale = outside / (allSquares * (1 + ROUNDING) - squares);
+    return likelihoodRatio(
+        before * insideScale,
+        after * insideScale,
+        outsideBefore * outsideScale,
+        outsideAfter * outsideScale);
+  }
+
+  private static double likelihoodRatio(
+      double inBefore, double inAfter, double outBefore, double outAfter) {
+    double before = inBefore + outBefore;
+    double after = inAfter + outAfter;
+    double share = (inBefore + inAfter) / (before + after);
+    return cell(inBefore, before * share)
+        + cell(inAfter, after * share)
+        + cell(outBefore, before * (1 - share))
+        + cell(outAfter, after * (1 - share));
   }
 
   private static double cell(double observed, double expected) {
