@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
       "jfathom [record] [OPTIONS] PID",
       "   or: jfathom [record] [OPTIONS] NAME",
       "   or: jfathom [record] [OPTIONS] -- COMMAND...",
+      "   or: jfathom diff [OPTIONS] BEFORE AFTER",
       "   or: jfathom ps"
     },
     description = {

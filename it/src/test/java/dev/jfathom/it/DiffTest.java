@@ -1,0 +1,57 @@
+package dev.jfathom.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Result;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Compares real recordings of a program whose split goes from 60/30/10 to 40/50/10. */
+class DiffTest {
+  /** Leaves out the JVM's start, whose share depends on how busy the machine is. */
+  private static final String ONLY_THE_SPLIT = "--include=Split.kernel";
+
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void recordBoth() {
+    record("before.collapsed", 60, 30, 10);
+    record("after.collapsed", 40, 50, 10);
+  }
+
+  @Test
+  void findsTheShiftAndFailsTheBuild() {
+    Result diff = diff("before.collapsed", "after.collapsed", ONLY_THE_SPLIT, "--fail-above", 5);
+
+    assertThat(diff.stdout()).contains("grew      Shares$Check.run", "shrank    Shares$Parse.run");
+    assertThat(diff.stderr()).contains("Shares$Check.run", "--fail-above 5");
+    assertThat(diff.status()).isEqualTo(3);
+  }
+
+  @Test
+  void passesBelowTheLimit() {
+    diff("before.collapsed", "after.collapsed", ONLY_THE_SPLIT, "--fail-above=50%").succeeded();
+  }
+
+  @Test
+  void otherFailuresHaveOtherStatuses() {
+    assertThat(diff("before.collapsed", "missing", "--fail-above", 5).refusal(1))
+        .contains("cannot read missing");
+    assertThat(diff("before.collapsed", "after.collapsed", "--fail-above", "NaN").refusal(2))
+        .contains("--fail-above");
+  }
+
+  private static void record(String file, int parse, int check, int store) {
+    List<String> program = Jdk.current().command(List.of(), "Shares", 0.6, parse, check, store);
+    Command.jfathom("-i", "200us", "-f", file, "--", program).in(folder).run().succeeded();
+  }
+
+  private static Result diff(Object... arguments) {
+    return Command.jfathom("diff", List.of(arguments)).in(folder).run();
+  }
+}
