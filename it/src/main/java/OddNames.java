@@ -49,6 +49,6 @@ public class OddNames extends ClassLoader {
     Thread thread = new Thread((Runnable) spinner.getConstructor().newInstance(), THREAD);
     spinner.getField("end").set(null, System.nanoTime() + (long) (Double.valueOf(args[0]) * 1e9));
     thread.start();
-    thread.join();
+    System.out.println("ready");
   }
 }

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -13,15 +16,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Compares real recordings of a program whose split goes from 60/30/10 to 40/50/10. */
 class DiffTest {
-  /** Leaves out the JVM's start, whose share depends on how busy the machine is. */
+  /** Leaves out the compilers, whose share depends on how busy the machine is. */
   private static final String ONLY_THE_SPLIT = "--include=Split.kernel";
 
   @TempDir static Path folder;
 
   @BeforeAll
   static void recordBoth() {
-    record("before.collapsed", 60, 30, 10);
-    record("after.collapsed", 40, 50, 10);
+    try (Running target = Workload.start(Jdk.current(), List.of(), "Shares", 1)) {
+      record(target, "before.collapsed", 60, 30, 10);
+      record(target, "after.collapsed", 40, 50, 10);
+    }
   }
 
   @Test
@@ -46,9 +51,15 @@ class DiffTest {
         .contains("--fail-above");
   }
 
-  private static void record(String file, int parse, int check, int store) {
-    List<String> program = Jdk.current().command(List.of(), "Shares", 0.6, parse, check, store);
-    Command.jfathom("-i", "200us", "-f", file, "--", program).in(folder).run().succeeded();
+  private static void record(Running target, String file, int parse, int check, int store) {
+    try (Running jfathom =
+        Command.jfathom("-i", "500us", "-f", file, target.pid()).in(folder).start()) {
+      jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
+      target.type(parse + " " + check + " " + store + "\n");
+      target.awaitStdout("done " + parse + "\n");
+      jfathom.signal("TERM");
+      jfathom.finish().succeeded();
+    }
   }
 
   private static Result diff(Object... arguments) {

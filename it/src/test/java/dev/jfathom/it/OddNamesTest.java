@@ -7,6 +7,8 @@ import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +32,9 @@ class OddNamesTest {
         Stream.of("txt", "collapsed", "pb.gz", "otlp", "speedscope.json")
             .map(extension -> "--file=odd." + extension)
             .toList();
-    List<String> program = Jdk.current().command(List.of(), "OddNames", 0.5);
-    jfathom("-t", "-i", "1ms", outputs, "--", program).succeeded();
+    try (Running target = Workload.start(Jdk.current(), List.of(), "OddNames", 600)) {
+      jfathom("-t", "-d", 1, "-i", "1ms", outputs, target.pid()).succeeded();
+    }
   }
 
   @Test
