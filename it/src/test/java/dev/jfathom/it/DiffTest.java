@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;

@@ -23,6 +23,7 @@ public final class Samples {
    * @param thread an index into {@link Profile#threads()}
    * @param weight what the whole row stands for, in its event's unit
    */
+  @SuppressWarnings("EnumOrdinal") // Only ever turned back by the same process.
   public void add(
       long timeNanos, int thread, int stack, int count, long weight, ThreadState state) {
     times.add(timeNanos);
