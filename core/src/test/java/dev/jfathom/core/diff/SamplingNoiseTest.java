@@ -31,7 +31,6 @@ class SamplingNoiseTest {
   private static final int TRIALS = 100;
   private static final double[] SPLIT = {60, 30, 10};
   private static final double[] SHIFTED = {40, 50, 10};
-  private static final IntToLongFunction EQUAL = _ -> 10_000_000;
 
   private final Random random = new Random(1);
 
@@ -39,7 +38,7 @@ class SamplingNoiseTest {
   @CsvSource({"3, 500, 2000", "2000, 3000, 3000", "300, 30, 5000"})
   void runsOfOneProgramShowNoChange(int methods, int first, int second) {
     double[] shares = longTail(methods);
-    assertRareAlarms(() -> diff(run(shares, first, EQUAL), run(shares, second, EQUAL)));
+    assertRareAlarms(() -> diff(run(shares, first), run(shares, second)));
   }
 
   @Test
@@ -61,7 +60,7 @@ class SamplingNoiseTest {
   void aShiftedSplitIsFoundInFiveSecondsOfSamples() {
     assertThat(
             trials(
-                () -> diff(run(SPLIT, 500, EQUAL), run(SHIFTED, 500, _ -> 1_000_000)),
+                () -> diff(run(SPLIT, 500), run(SHIFTED, 500, _ -> 1_000_000)),
                 diff -> changed(diff).equals(List.of("m0", "m1"))))
         .isGreaterThanOrEqualTo(95);
   }
@@ -80,9 +79,9 @@ class SamplingNoiseTest {
   @Test
   void oneChangeIsFoundAmongThousandsOfMethods() {
     double[] shares = longTail(3000);
-    Profile before = run(shares, 20_000, EQUAL);
+    Profile before = run(shares, 20_000);
     shares[100] *= 6;
-    assertThat(changed(diff(before, run(shares, 20_000, EQUAL)))).containsExactly("m100");
+    assertThat(changed(diff(before, run(shares, 20_000)))).containsExactly("m100");
   }
 
   @Test
@@ -116,6 +115,10 @@ class SamplingNoiseTest {
 
   private static double[] longTail(int methods) {
     return IntStream.rangeClosed(1, methods).mapToDouble(rank -> 1.0 / rank).toArray();
+  }
+
+  private Profile run(double[] shares, int samples) {
+    return run(shares, samples, _ -> 10_000_000);
   }
 
   private Profile run(double[] shares, int samples, IntToLongFunction weightIn) {
