@@ -5,6 +5,7 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.diff.Diff;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.html.HtmlWriter;
 import dev.jfathom.formats.text.DiffReport;
 import dev.jfathom.formats.text.TextWriter;
 import java.io.IOException;
@@ -31,6 +32,9 @@ public interface DiffWriter {
     } catch (SetupException e) {
       // Its advice would name formats that are of no use here.
       throw refusal(file, format);
+    }
+    if (single instanceof HtmlWriter) {
+      return HtmlWriter::writeDiff;
     }
     if (single instanceof TextWriter(var sections) && sections.size() == 1) {
       return switch (sections.getFirst()) {

@@ -51,6 +51,7 @@ public final class TestProfile {
   private long lost;
   private ThreadState state = ThreadState.RUNNING;
   private boolean onlyStacks;
+  private long delayNanos;
 
   public static ViewOptions.Builder options() {
     return ViewOptions.builder();
@@ -140,6 +141,13 @@ public final class TestProfile {
     return this;
   }
 
+  /** Sets the time of the next row. */
+  public TestProfile atMillis(long millis) {
+    delayNanos =
+        Duration.ofMillis(millis).toNanos() - current().samples().size() * INTERVAL.toNanos();
+    return this;
+  }
+
   /** Makes it a profile that says nothing of its recording, like one read from collapsed text. */
   public TestProfile onlyStacks() {
     onlyStacks = true;
@@ -161,7 +169,12 @@ public final class TestProfile {
     }
     Samples samples = current().samples();
     samples.add(
-        samples.size() * INTERVAL.toNanos(), threads.size() - 1, stack, count, weight, state);
+        delayNanos + samples.size() * INTERVAL.toNanos(),
+        threads.size() - 1,
+        stack,
+        count,
+        weight,
+        state);
     return this;
   }
 

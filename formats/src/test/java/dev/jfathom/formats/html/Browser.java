@@ -18,17 +18,22 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.interactions.WheelInput;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** A real Chromium, used as a person would use the viewer. */
 final class Browser implements AutoCloseable {
+  /** The row at the bottom of the graph's window. */
+  static final int LAST_ROW = -1;
+
   private static final int ROW_HEIGHT = 20;
 
   /** It warns of a missing DevTools binding, which these tests do not use. */
   private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
   private final ChromeDriver driver;
+  private int pagesOpened;
 
   /** Skips the test if Chromium is missing, except in CI. */
   Browser() {
@@ -58,17 +63,38 @@ final class Browser implements AutoCloseable {
     driver.manage().timeouts().implicitlyWait(Duration.ofSeconds(30));
   }
 
-  void open(Path page) {
-    emulate(1000, 1, "light");
+  /** Loads a page afresh, even if only the fragment is new. */
+  void open(Path page, String fragment) {
+    emulate(1200, 1, "light");
     new Actions(driver, Duration.ZERO).moveToLocation(0, 0).perform();
-    driver.get(page.toUri().toString());
-    find("body[aria-busy=false]");
+    driver.get(page.toUri() + "?" + ++pagesOpened + "#" + fragment);
+    awaitPage();
+  }
+
+  void reload() {
+    driver.navigate().refresh();
+    awaitPage();
+  }
+
+  /** Takes a step that moves through the page's history, and waits until it has arrived. */
+  void travel(Runnable step) {
+    evaluate("window.arrived = new Promise(done => addEventListener('popstate', () => done()))");
+    step.run();
+    evaluate("return window.arrived");
+  }
+
+  void back() {
+    travel(driver.navigate()::back);
+  }
+
+  void forward() {
+    travel(driver.navigate()::forward);
   }
 
   void emulate(int width, int pixelRatio, String colourScheme) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", 600, "deviceScaleFactor", pixelRatio, "mobile", false));
+        Map.of("width", width, "height", 800, "deviceScaleFactor", pixelRatio, "mobile", false));
     driver.executeCdpCommand(
         "Emulation.setEmulatedMedia",
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
@@ -80,7 +106,19 @@ final class Browser implements AutoCloseable {
 
   /** What a person sees of an element, with each run of white space as one space. */
   String text(String selector) {
-    return find(selector).getText().replaceAll("\\s+", " ");
+    return String.join(" ", texts(selector));
+  }
+
+  /** The same for each element that matches and is shown. */
+  List<String> texts(String selector) {
+    String script =
+        """
+        return [...document.querySelectorAll(arguments[0])]
+          .filter(part => part.checkVisibility())
+          .map(part => part.innerText.replace(/\\s+/g, " ").trim());
+        """;
+    return ((List<?>) driver.executeScript(script, selector))
+        .stream().map(String::valueOf).toList();
   }
 
   /** Points at a row of the graph, at a share of its width, and reads the tooltip. */
@@ -90,8 +128,34 @@ final class Browser implements AutoCloseable {
     return text("#tooltip");
   }
 
+  void click(String selector) {
+    find(selector).click();
+  }
+
   void click(int row, double across) {
     pointAt(row, across).click().perform();
+  }
+
+  /** Drags over the timeline, between two shares of its width. */
+  void drag(double from, double to) {
+    Rectangle lanes = find("#brush").getRect();
+    new Actions(driver, Duration.ZERO)
+        .moveToLocation(lanes.x + (int) (lanes.width * from), lanes.y + ROW_HEIGHT)
+        .clickAndHold()
+        .moveToLocation(lanes.x + (int) (lanes.width * to), lanes.y + ROW_HEIGHT)
+        .release()
+        .perform();
+  }
+
+  /** Turns the wheel over the graph, and waits until it has scrolled. */
+  void scroll(int pixels) {
+    evaluate(
+        "window.scrolled = new Promise(done => addEventListener('scroll', () => done(), true))");
+    new Actions(driver, Duration.ZERO)
+        .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(find("#graph")), 0, pixels)
+        .perform();
+    evaluate("return window.scrolled");
+    awaitFrame();
   }
 
   void press(CharSequence... keys) {
@@ -133,11 +197,15 @@ final class Browser implements AutoCloseable {
     driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))");
   }
 
+  private void awaitPage() {
+    find("body[aria-busy=false]");
+  }
+
   private Actions pointAt(int row, double across) {
     Rectangle canvas = find("canvas").getRect();
+    int top = row == LAST_ROW ? canvas.height - ROW_HEIGHT : row * ROW_HEIGHT;
     return new Actions(driver, Duration.ZERO)
-        .moveToLocation(
-            canvas.x + (int) (canvas.width * across), canvas.y + row * ROW_HEIGHT + ROW_HEIGHT / 2);
+        .moveToLocation(canvas.x + (int) (canvas.width * across), canvas.y + top + ROW_HEIGHT / 2);
   }
 
   private static Optional<Path> onPath(String program) {

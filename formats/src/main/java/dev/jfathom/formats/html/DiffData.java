@@ -1,0 +1,63 @@
+package dev.jfathom.formats.html;
+
+import dev.jfathom.core.diff.Change;
+import dev.jfathom.core.diff.Diff;
+import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.view.ViewOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/** Writes the data of the page that compares two profiles. Each frame is a method of its own. */
+final class DiffData {
+  private final Diff diff;
+  private final ViewOptions options;
+  private final PageJson json;
+
+  DiffData(Diff diff, ViewOptions options, PageJson json) {
+    this.diff = diff;
+    this.options = options;
+    this.json = json;
+  }
+
+  void write() throws IOException {
+    json.text("title", options.titleFor(diff.after().profile().info()));
+    json.fraction("minWidthPercent", options.minWidth());
+    json.fraction("resolution", diff.resolution());
+    side("before", diff.before());
+    side("after", diff.after());
+    json.objects(
+        "methods",
+        IntStream.range(0, diff.frames().size()).boxed().toList(),
+        frame -> PageMethod.of(diff.frames().get(frame), diff.name(frame)).write(json));
+
+    StackData stacks = new StackData(diff.frames(), diff.stacks(), options.threads());
+    stacks.write(json, IntUnaryOperator.identity());
+    changes("stackSelf", stacks.size(), place -> diff.self(stacks.stackAt(place)));
+    changes("stackTotal", stacks.size(), place -> diff.total(stacks.stackAt(place)));
+
+    List<Diff.Method> rows = diff.methods();
+    json.intColumn("rowMethods", rows.size(), row -> rows.get(row).frame());
+    changes("rowSelf", rows.size(), row -> rows.get(row).self());
+    changes("rowTotal", rows.size(), row -> rows.get(row).total());
+  }
+
+  private void side(String name, Diff.Side side) throws IOException {
+    Samples samples = side.profile().samples();
+    long recorded = IntStream.range(0, samples.size()).mapToLong(samples::count).sum();
+    RecordingData.write(json, name, side.profile(), recorded - side.samples());
+  }
+
+  private void changes(String name, int length, IntFunction<Change> changeAt) throws IOException {
+    json.object(
+        name,
+        IntStream.range(0, length).mapToObj(changeAt).toList(),
+        changes -> {
+          json.doubleColumn("before", length, at -> changes.get(at).before());
+          json.doubleColumn("after", length, at -> changes.get(at).after());
+          json.intColumn("significant", length, at -> changes.get(at).significant() ? 1 : 0);
+        });
+  }
+}

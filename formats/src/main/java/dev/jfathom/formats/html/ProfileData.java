@@ -1,0 +1,128 @@
+package dev.jfathom.formats.html;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.profile.Markers;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.View;
+import dev.jfathom.core.view.ViewOptions;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** Writes the data of a profile's page. Its series share methods and threads, and nothing else. */
+final class ProfileData {
+  private static final long NO_TIME = -1;
+
+  /** A profile with one series, and what the options make of it. */
+  private record Viewed(Profile profile, View view) {}
+
+  private final Profile profile;
+  private final ViewOptions options;
+  private final PageJson json;
+  private final Map<PageMethod, Integer> methods = new LinkedHashMap<>();
+
+  ProfileData(Profile profile, ViewOptions options, PageJson json) {
+    this.profile = profile;
+    this.options = options;
+    this.json = json;
+  }
+
+  void write() throws IOException {
+    List<Viewed> series =
+        profile.series().stream()
+            .map(profile::only)
+            .map(one -> new Viewed(one, View.detailed(one, options)))
+            .toList();
+    json.text("title", options.titleFor(profile.info()));
+    json.fraction("minWidthPercent", options.minWidth());
+    json.flag("reverse", options.reverse());
+    json.texts("states", Arrays.stream(ThreadState.values()).map(PageJson::word).toList());
+    json.objects(
+        "threads",
+        profile.threads(),
+        thread -> {
+          json.text("name", thread.name());
+          json.number("tid", thread.tid());
+        });
+    json.objects("series", series, this::series);
+    methods(new SourceExcerpts(options.sources(), series.stream().map(Viewed::view).toList()));
+  }
+
+  private void series(Viewed one) throws IOException {
+    View view = one.view();
+    RecordingData.write(json, "recording", one.profile(), view.samplesLeftOut());
+    StackData stacks = new StackData(view.frames(), view.stacks(), options.threads());
+    stacks.write(json, frame -> method(view.frames().get(frame)));
+
+    Samples samples = one.profile().samples();
+    int[] rows =
+        IntStream.range(0, samples.size())
+            .filter(row -> view.stackOfRow(row) != View.LEFT_OUT)
+            .toArray();
+    json.intColumn("rowStacks", rows.length, at -> stacks.placeOf(view.stackOfRow(rows[at])));
+    json.intColumn("rowThreads", rows.length, at -> samples.thread(rows[at]));
+    json.intColumn("rowStates", rows.length, at -> samples.state(rows[at]).ordinal());
+    json.intColumn("rowCounts", rows.length, at -> samples.count(rows[at]));
+    json.doubleColumn("rowWeights", rows.length, at -> (double) samples.weight(rows[at]));
+    long[] millis = millis(samples, rows);
+    json.doubleColumn(
+        "rowMillisSteps",
+        rows.length,
+        at -> (double) (millis[at] - (at == 0 ? 0 : millis[at - 1])));
+  }
+
+  /** CPU time that gave no sample is known only as a sum, so it has no place on a timeline. */
+  private long[] millis(Samples samples, int[] rows) {
+    StackTable stacks = profile.stacks();
+    boolean[] unsampled = new boolean[stacks.size()];
+    for (int stack = 1; stack < stacks.size(); stack++) {
+      int parent = stacks.parent(stack);
+      unsampled[stack] =
+          parent == StackTable.EMPTY
+              ? profile.frames().get(stacks.frame(stack)).equals(Markers.UNSAMPLED)
+              : unsampled[parent];
+    }
+    return Arrays.stream(rows)
+        .mapToLong(row ->
+            unsampled[samples.stack(row)]
+                ? NO_TIME
+                : TimeUnit.NANOSECONDS.toMillis(Math.max(samples.timeNanos(row), 0)))
+        .toArray();
+  }
+
+  private int method(Frame frame) {
+    String name =
+        frame.kind() == FrameKind.KERNEL
+            ? FrameNames.full(frame, options)
+            : FrameNames.routine(frame, options);
+    return methods.computeIfAbsent(PageMethod.of(frame, name), _ -> methods.size());
+  }
+
+  private void methods(SourceExcerpts sources) throws IOException {
+    json.objects(
+        "methods",
+        methods.keySet(),
+        method -> {
+          method.write(json);
+          int excerpt = sources.numberOf(method.source());
+          if (excerpt >= 0) {
+            json.number("excerpt", excerpt);
+          }
+        });
+    json.objects(
+        "excerpts",
+        sources.excerpts(),
+        excerpt -> excerpt.forEach((line, text) -> json.text(line.toString(), text)));
+    json.texts("sourceNotes", sources.notes());
+    json.flag("searchedSources", !options.sources().isEmpty());
+  }
+}

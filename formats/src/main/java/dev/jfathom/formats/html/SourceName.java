@@ -1,0 +1,29 @@
+package dev.jfathom.formats.html;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.Routine;
+
+/**
+ * What a target says about a routine's source. It is text to compare with, and never a path.
+ *
+ * @param packageName with dots; empty if there is none
+ * @param file empty if unknown
+ * @param outermostClass without its package; empty for code that is not Java
+ */
+record SourceName(String packageName, String file, String outermostClass) {
+  static SourceName of(Frame frame) {
+    Routine routine = frame.routine();
+    String owner = frame.kind().isJava() ? routine.owner().replace('/', '.') : "";
+    int lastDot = owner.lastIndexOf('.');
+    int nested = owner.indexOf('$', lastDot + 1);
+    return new SourceName(
+        owner.substring(0, Math.max(lastDot, 0)),
+        routine.sourceFile(),
+        owner.substring(lastDot + 1, nested < 0 ? owner.length() : nested));
+  }
+
+  /** Other profilers' files have lines but no file names. */
+  String likelyFile() {
+    return file.isEmpty() ? outermostClass + ".java" : file;
+  }
+}

@@ -1,0 +1,126 @@
+// Numbers for people to read.
+
+/** @import { Event } from "../data/page-data.js" */
+
+/** @typedef {[size: number, name: string][]} Units the greatest first */
+
+const WHOLE_NUMBERS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
+export const NANOS_IN_MILLI = 1e6;
+
+/** @type {Units} */
+const TIME_UNITS = [
+  [3600e9, "h"],
+  [60e9, "min"],
+  [1e9, "s"],
+  [1e6, "ms"],
+  [1e3, "µs"],
+  [1, "ns"],
+];
+
+/** @type {Units} */
+const BYTE_UNITS = [
+  [2 ** 40, "TiB"],
+  [2 ** 30, "GiB"],
+  [2 ** 20, "MiB"],
+  [2 ** 10, "KiB"],
+  [1, "B"],
+];
+
+/** @param {number} number */
+export function formatNumber(number) {
+  return WHOLE_NUMBERS.format(number);
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function formatCount(count, noun) {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} nanos */
+export function formatTime(nanos) {
+  return inBestUnit(nanos, TIME_UNITS);
+}
+
+/**
+ * A weight in its event's unit.
+ *
+ * @param {number} weight
+ * @param {Event} event
+ */
+export function formatAmount(weight, { unit }) {
+  if (unit === "events") {
+    return formatNumber(weight);
+  }
+  return inBestUnit(weight, unit === "bytes" ? BYTE_UNITS : TIME_UNITS);
+}
+
+/**
+ * A weight, and the number of samples behind it unless that says the same.
+ *
+ * @param {number} weight
+ * @param {number} samples
+ * @param {Event} event
+ */
+export function formatEvidence(weight, samples, event) {
+  const basis = formatCount(samples, "sample");
+  const isTheSame = event.unit === "events" && weight === samples;
+  return isTheSame ? basis : `${formatAmount(weight, event)} ${event.name} · ${basis}`;
+}
+
+/**
+ * Never rounds a little down to nothing, nor nearly all up to all.
+ *
+ * @param {number} part
+ * @param {number} whole
+ */
+export function formatShare(part, whole) {
+  // Sums of the same weights in another order can differ in their last digits.
+  const share = part > 0 ? Number((part / whole).toPrecision(12)) : 0;
+  if (share === 0 || share === 1) {
+    return `${100 * share}%`;
+  }
+  const digits = (100 * share).toFixed(1);
+  return { "0.0": "<0.1%", "100.0": share < 1 ? ">99.9%" : "100%" }[digits] ?? `${digits}%`;
+}
+
+/**
+ * A difference of two shares, in percentage points.
+ *
+ * @param {number} growth
+ */
+export function formatPoints(growth) {
+  const points = Math.abs(100 * growth);
+  return `${growth < 0 ? "−" : "+"}${points.toFixed(points < 0.1 ? 2 : 1)}`;
+}
+
+/**
+ * A time since the start, as "1.25 s", "2:05" or "1:00:00".
+ *
+ * @param {number} millis
+ * @param {number} precision the step in milliseconds that must show
+ */
+export function formatOffset(millis, precision) {
+  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(precision / 1000)), 0), 3);
+  const seconds = Number((millis / 1000).toFixed(decimals));
+  if (seconds < 60) {
+    return `${seconds} s`;
+  }
+  const minutes = Math.floor(seconds / 60);
+  const rest = `${seconds % 60 < 10 ? "0" : ""}${(seconds % 60).toFixed(decimals)}`;
+  return minutes < 60
+    ? `${minutes}:${rest}`
+    : `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${rest}`;
+}
+
+/**
+ * @param {number} amount
+ * @param {Units} units
+ */
+function inBestUnit(amount, units) {
+  const found = units.find(([size]) => Number((amount / size).toPrecision(3)) >= 1);
+  return found ? `${Number((amount / found[0]).toPrecision(3))} ${found[1]}` : "0";
+}

@@ -1,0 +1,20 @@
+// Spares work whose inputs have not changed.
+
+/**
+ * The function, but it gives its last result again while its arguments stay the same.
+ *
+ * @template {unknown[]} Arguments
+ * @template Result
+ * @param {(...inputs: Arguments) => Result} compute
+ * @returns {(...inputs: Arguments) => Result}
+ */
+export function memo(compute) {
+  /** @type {{inputs: Arguments, result: Result} | undefined} */
+  let last;
+  return (...inputs) => {
+    if (!last || last.inputs.some((input, at) => input !== inputs[at])) {
+      last = { inputs, result: compute(...inputs) };
+    }
+    return last.result;
+  };
+}

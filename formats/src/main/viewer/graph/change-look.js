@@ -1,0 +1,51 @@
+// The boxes of a comparison: coloured by how their share changed, if that is more than noise.
+
+import { formatPoints, formatShare } from "../common/figures.js";
+import { verdictOf } from "../data/changes.js";
+
+/** @import { Change, Changes } from "../data/changes.js" */
+/** @import { Look } from "./flame-graph.js" */
+
+const PALEST = 0.4;
+
+/** @type {[colour: string, label: string][]} */
+export const CHANGE_LEGEND = [
+  ["grew", "Grew or appeared"],
+  ["shrank", "Shrank or vanished"],
+  ["unchanged", "Within sampling noise"],
+];
+
+/**
+ * The colour is the deeper, the greater the change is beside the box's own share.
+ *
+ * @param {Changes} self by stack
+ * @param {Changes} total
+ * @returns {Look}
+ */
+export function changeLook(self, total) {
+  return {
+    fill({ stack }) {
+      const change = total.at(stack);
+      const depth = Math.abs(change.growth) / Math.max(change.before, change.after);
+      const opacity = change.growth === 0 ? 1 : PALEST + (1 - PALEST) * depth;
+      return { colour: verdictOf(change).colour, opacity };
+    },
+    ink: "text",
+    describe: ({ stack, method, parent }) => [
+      ["Total", parent ? describeChange(total.at(stack)) : "100%"],
+      ["Self", parent ? describeChange(self.at(stack)) : ""],
+      ["Library", method.library ?? ""],
+    ],
+  };
+}
+
+/** @param {Change} change */
+function describeChange(change) {
+  if (change.before === 0 && change.after === 0) {
+    return "";
+  }
+  const verdict = change.growth
+    ? `${verdictOf(change).word}, ${formatPoints(change.growth)} points`
+    : "within noise";
+  return `${formatShare(change.before, 1)} → ${formatShare(change.after, 1)} · ${verdict}`;
+}
