@@ -14,7 +14,8 @@ import java.util.concurrent.locks.LockSupport;
 public class Hangs {
   static final class Held {}
 
-  static volatile int rounds = 3;
+  static final long LAPS_UNTIL_COMPILED = 2_000_000;
+  static volatile long laps;
   static volatile int sink;
   static volatile boolean inLongRun;
   static volatile Object[] kept;
@@ -23,38 +24,39 @@ public class Hangs {
     Object held = new Held();
     kept = new Object[] {held};
     Locks.start("bystander", () -> standBy(held));
-    if (args[0].equals("safepoint")) {
-      Locks.start("culprit", Hangs::warmUpAndRun);
-      while (!inLongRun) {
-        Thread.sleep(1);
-      }
-      Thread.sleep(100);
-    } else {
-      for (int i = 0; i < 1_000_000; i++) {
-        kept = new Object[] {kept};
-      }
+    boolean collecting = args[0].equals("collecting");
+    for (int i = 0; collecting && i < 1_000_000; i++) {
+      kept = new Object[] {kept};
+    }
+    while (laps < LAPS_UNTIL_COMPILED) {
+      Thread.sleep(1);
     }
     System.out.println("ready");
+    if (!collecting) {
+      Locks.start("culprit", Hangs::warmUpAndRun);
+    }
     while (true) {
-      System.gc();
+      if (collecting || inLongRun) {
+        System.gc();
+      }
       LockSupport.parkNanos(1);
     }
   }
 
   static void standBy(Object held) {
     synchronized (held) {
-      while (rounds > 0) {
-        sink++;
+      for (long lap = 1; lap > 0; lap++) {
+        laps = lap;
       }
     }
   }
 
   static void warmUpAndRun() {
     for (int i = 0; i < 20_000; i++) {
-      sink += spin(20 + i % 7);
+      sink = spin(20 + i % 7);
     }
     inLongRun = true;
-    sink += spin(1 << 30);
+    sink = spin(1 << 30);
   }
 
   static int spin(int limit) {

@@ -101,7 +101,7 @@ public class Locks {
 
   static void enter(Object monitor) {
     synchronized (monitor) {
-      sink++;
+      escaped = monitor;
     }
   }
 

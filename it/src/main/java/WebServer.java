@@ -21,7 +21,7 @@ import org.eclipse.jetty.servlet.ServletHolder;
 /**
  * A real program: Jetty serves compressed pages to four clients of its own process on loopback.
  *
- * <p>Usage: {@code java WebServer SECONDS}
+ * <p>Usage: {@code java WebServer SECONDS [linger]}; a lingering server stays up after its clients.
  */
 public class WebServer {
   static final int CLIENTS = 4;
@@ -64,6 +64,10 @@ public class WebServer {
           Double.parseDouble(args[0]),
           (Random random) ->
               fetch(site.resolve("/squares?rows=" + (10 + random.nextInt(60))).toURL()));
+      if (args.length > 1) {
+        System.out.println("idle");
+        server.join();
+      }
     } finally {
       server.stop();
     }

@@ -152,6 +152,11 @@ public final class HotSpotVm {
         && frame.routine().owner().equals("jdk/internal/vm/Continuation");
   }
 
+  /** Whether a thread in this frame has come to a safepoint, whatever its state says in Java 8. */
+  public static boolean isSafepointWait(Frame frame) {
+    return frame.routine().name().equals("SafepointSynchronize::block");
+  }
+
   /** Addresses in code of many kinds, on which to rehearse walks. */
   public long[] somePcs() {
     return CodeCensus.somePcs(memory, layout.code(), REHEARSED_BLOBS);

@@ -131,6 +131,11 @@ public final class NMethod {
     return index < pcDescCount() && pcOf(index) == pc;
   }
 
+  /** The pc of the last PcDesc before the closing sentinel. */
+  public long lastDescribedPc() {
+    return isNativeWrapper() ? codeStart : pcOf(Math.max(0, pcDescCount() - 2));
+  }
+
   /** This method's own frame at a bytecode. */
   public int[] frameAt(FrameTable frames, int bytecodeIndex) {
     return new int[] {method.frameId(frames, kind, bytecodeIndex)};

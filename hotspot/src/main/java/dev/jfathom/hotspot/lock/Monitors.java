@@ -82,13 +82,13 @@ public final class Monitors {
 
   /** Whether a thread holds an object's lock at this moment. A biased lock does not tell. */
   public boolean holds(long thread, long object) {
-    long mark = memory.word(object);
-    if (object == 0 || answersTo(thread, object)) {
+    if (object == 0 || lockStackOf(thread).anyMatch(locked -> locked == object)) {
       return object != 0;
     }
+    long mark = memory.word(object);
     long monitor = MarkWord.monitor(mark);
     return MarkWord.isThinLocked(mark)
-        ? isInStack(thread, mark)
+        ? isInStack(thread, mark) && heap.nameOf(heap.classOf(object)) != null
         : monitor != 0 && objectOf(monitor) == object && answersTo(thread, keyOf(monitor));
   }
 
@@ -118,12 +118,15 @@ public final class Monitors {
   }
 
   private LongStream keysOf(long thread) {
+    long own = layout.ownerId == null ? thread : layout.ownerId.read(memory, thread);
+    return LongStream.concat(LongStream.of(own), lockStackOf(thread));
+  }
+
+  private LongStream lockStackOf(long thread) {
     Field top = layout.lockStackTop;
     long locks = top == null ? 0 : (top.read(memory, thread) - layout.lockStackBase) / wordSize();
-    return LongStream.concat(
-        LongStream.of(layout.ownerId == null ? thread : layout.ownerId.read(memory, thread)),
-        LongStream.range(0, Math.min(locks, MAX_LOCK_STACK))
-            .map(i -> heap.locked(memory.word(thread + layout.lockStackBase + i * wordSize()))));
+    return LongStream.range(0, Math.min(locks, MAX_LOCK_STACK))
+        .map(i -> heap.locked(memory.word(thread + layout.lockStackBase + i * wordSize())));
   }
 
   private void index() {

@@ -35,6 +35,13 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
       return new RuleSite(RuleSite.NO_FRAMES, List.of(tracing.start(blob, pc, 0).returnRule()));
     }
     List<CallerRule> rules = trace(blob, nmethod, pc);
+    long position = isReturnAddress ? pc - 1 : pc;
+    if (rules.isEmpty()) {
+      // Wherever a long or endless path was left, that is within the body, unless it was about to
+      // halt. An endless loop can lie beyond every PcDesc, and then comes back to the last.
+      rules = List.of(tracing.tracer().frameRule(blob.frameBytes()), tracing.wholeFrameRule(blob));
+      position = Math.min(position, nmethod.lastDescribedPc() - 1);
+    }
     if (nmethod.isInsideDeoptHandler(pc)) {
       // The same goes for the handler, which pushes an address in itself as if it made a call.
       return new RuleSite(RuleSite.NO_FRAMES, rules.subList(0, 1), isGenerated);
@@ -43,11 +50,12 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
     int[] ids =
         isFrameMissing(blob, rules.getFirst())
             ? nmethod.frameAt(frames, JavaMethod.NO_BYTECODE)
-            : nmethod.framesAt(frames, isReturnAddress ? pc - 1 : pc);
+            : nmethod.framesAt(frames, position);
     // C code calls Java only through a stub, so a return address into it is a dead one.
     return ids == null ? null : new RuleSite(ids, rules, isGenerated);
   }
 
+  /** Empty if the code comes to no way out; the tracer then stands where it gave up. */
   private List<CallerRule> trace(CodeBlob blob, NMethod nmethod, long pc) {
     CodeTracer tracer = tracing.start(blob, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
@@ -62,10 +70,7 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
         default -> List.of(tracer.returnRule(), inFrame);
       };
     }
-    // Wherever a long or endless path was left, that is within the body, unless it was about to
-    // halt.
-    CallerRule atEnd = tracer.frameRule(blob.frameBytes());
-    return List.of(atEnd, tracing.wholeFrameRule(blob));
+    return List.of();
   }
 
   private boolean isFrameMissing(CodeBlob blob, CallerRule rule) {

@@ -150,7 +150,9 @@ public final class FrameMonitors {
   }
 
   private @Nullable Site siteOf(Positions positions, int frame) {
-    return sites.at(positions.pc(frame), positions.atReturnAddress(frame));
+    Site site = sites.at(positions.pc(frame), positions.atReturnAddress(frame));
+    // It has reported a frame, so it was not frameless.
+    return site instanceof FramelessSite frameless ? frameless.inFrame() : site;
   }
 
   private @Nullable CodeBlob blobOf(Positions positions, int frame) {

@@ -34,7 +34,10 @@ class VirtualThreadsTest {
     "21, -XX:+UseG1GC -Xint",
     "25, -XX:+UseSerialGC -Xint",
     "25, -XX:+UseParallelGC",
-    "25, -XX:+UseG1GC -XX:TieredStopAtLevel=3 -XX:+UseCompactObjectHeaders"
+    "25, -XX:+UseG1GC -XX:TieredStopAtLevel=3 -XX:+UseCompactObjectHeaders",
+    "21, -XX:+UseZGC -XX:ZCollectionInterval=0.2",
+    "25, -XX:+UseZGC -XX:ZCollectionIntervalMinor=0.2",
+    "25, -XX:+UseShenandoahGC"
   })
   void allLevelsAreThereUnderTheThreadsName(int release, String flags) {
     Collapsed burning = record(Jdk.of(release), flags).all().under("Virtual.burn");
@@ -43,12 +46,6 @@ class VirtualThreadsTest {
     assertAtLeast(burning, stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
     assertThat(burning.where(stack -> stack.hasMatch(".*ForkJoin.*")).stacks()).isEmpty();
     assertNoneWrong(burning);
-  }
-
-  @ParameterizedTest(name = "JDK {0} {1}")
-  @CsvSource({"21, -XX:+UseZGC", "25, -XX:+UseZGC", "25, -XX:+UseShenandoahGC"})
-  void underConcurrentCollectorsTheyAreRightOrMarked(int release, String flags) {
-    assertNoneWrong(record(Jdk.of(release), flags).all().under("Virtual.burn"));
   }
 
   @Test

@@ -23,12 +23,15 @@ public final class Benchmark {
 
     TimePerSample timePerSample = new TimePerSample();
     Footprint footprint = new Footprint(Duration.ofSeconds(Long.parseLong(args[1])));
+    DumpTime dumpTime = new DumpTime();
     for (int round = 1; round <= rounds; round++) {
       System.err.println("round " + round + " of " + rounds);
       timePerSample.measure();
       footprint.measure();
+      dumpTime.measure();
     }
     System.out.println(timePerSample.table());
     System.out.println(footprint.table());
+    System.out.println(dumpTime.table());
   }
 }

@@ -5,30 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Holding does the target no harm, and serves where perf does not. */
 class HoldingTest {
-  private static final Path HELD = Project.BUILD.resolve("held");
+
   private static final int PTRACE = 101;
   private static final int PERF_EVENT_OPEN = 298;
-
-  @BeforeAll
-  static void compile() {
-    Machine.requireProgram("gcc");
-    Command.of("gcc", "-O1", "-pthread", "-o", HELD, Project.ROOT.resolve("it/src/main/c/held.c"))
-        .run()
-        .succeeded();
-  }
 
   @Test
   void signalsAllArriveAndBlockedThreadsSleepOn() {
@@ -108,7 +99,7 @@ class HoldingTest {
 
     Result result =
         Command.of(
-                HELD,
+                Workload.held(),
                 "deny",
                 PERF_EVENT_OPEN,
                 Project.LAUNCHER,
@@ -132,7 +123,15 @@ class HoldingTest {
   void withPerfAndPtraceDeniedBothAreNamed() {
     Result result =
         Command.of(
-                HELD, "deny", PERF_EVENT_OPEN, HELD, "deny", PTRACE, Project.LAUNCHER, "--", "true")
+                Workload.held(),
+                "deny",
+                PERF_EVENT_OPEN,
+                Workload.held(),
+                "deny",
+                PTRACE,
+                Project.LAUNCHER,
+                "--",
+                "true")
             .run();
 
     assertThat(result.refusal(1)).contains("forbids perf_event_open", "forbids ptrace");
@@ -155,7 +154,7 @@ class HoldingTest {
   }
 
   private static Running start(Object... arguments) {
-    Running target = Command.of(HELD, List.of(arguments)).start();
+    Running target = Command.of(Workload.held(), List.of(arguments)).start();
     target.awaitStdout("ready\n");
     return target;
   }

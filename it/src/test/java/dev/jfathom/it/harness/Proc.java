@@ -1,10 +1,14 @@
 package dev.jfathom.it.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +35,18 @@ public final class Proc {
     return threadFiles(pid, "stat").stream()
         .map(stat -> stat.replaceAll("(?s).*\\) (.).*", "$1"))
         .collect(Collectors.joining());
+  }
+
+  /** How often each thread, by its id, has been put on a CPU. */
+  public static Map<Integer, Long> runs(long pid) {
+    Map<Integer, Long> runs = new HashMap<>();
+    for (String tid : requireNonNull(new File("/proc/" + pid + "/task").list())) {
+      read(pid, "task/" + tid + "/schedstat")
+          .lines()
+          .forEach(
+              line -> runs.put(Integer.valueOf(tid), Long.valueOf(line.replaceFirst(".* ", ""))));
+    }
+    return runs;
   }
 
   public static boolean handlesSuspension(long pid) {

@@ -5,6 +5,8 @@ import java.util.List;
 
 /** Starts the programs in {@code it/src/main}. Each one's comment states its true profile. */
 public final class Workload {
+  private static boolean heldIsBuilt;
+
   private Workload() {}
 
   /** Starts a workload and waits until it has warmed up and says "ready". The caller closes it. */
@@ -17,6 +19,20 @@ public final class Workload {
       workload.close();
       throw e;
     }
+  }
+
+  /** The program in {@code it/src/main/c/held.c}, compiled on the first call. */
+  public static synchronized Path held() {
+    Path program = Project.BUILD.resolve("held");
+    if (!heldIsBuilt) {
+      Machine.requireProgram("gcc");
+      Command.of(
+              "gcc", "-O1", "-pthread", "-o", program, Project.ROOT.resolve("it/src/main/c/held.c"))
+          .run()
+          .succeeded();
+      heldIsBuilt = true;
+    }
+    return program;
   }
 
   /** Compiles a workload's native half, from {@code it/src/main/c}. */

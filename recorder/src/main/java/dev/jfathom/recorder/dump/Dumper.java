@@ -5,10 +5,11 @@ import dev.jfathom.core.dump.Capture;
 import dev.jfathom.core.dump.Contention;
 import dev.jfathom.core.dump.Crash;
 import dev.jfathom.core.dump.DumpedThread;
-import dev.jfathom.core.dump.JavaThread;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.dump.ThreadDump;
+import dev.jfathom.core.dump.ThreadStack;
+import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.recorder.inspect.Inspector;
 import dev.jfathom.recorder.inspect.ThreadSource;
 import java.time.Duration;
@@ -76,7 +77,7 @@ public final class Dumper {
         lasted ? blockers : List.of(),
         deadlocks,
         ordered(threads, crash == null ? 0 : crash.tid(), blockers, deadlocks),
-        notes());
+        notes(threads));
   }
 
   /**
@@ -103,11 +104,7 @@ public final class Dumper {
     if (source.isLive()) {
       LockSupport.parkNanos(SAFEPOINT_PATIENCE.toNanos());
     }
-    return threads.stream()
-        .filter(thread -> thread.java() != null && thread.java().delaysSafepoints())
-        .filter(thread ->
-            inspector.describe(thread.os()) instanceof JavaThread now && now.delaysSafepoints())
-        .toList();
+    return threads.stream().filter(inspector::delaysSafepoint).toList();
   }
 
   /** What needs attention, then the Java threads in the order of their creation, then the rest. */
@@ -128,7 +125,7 @@ public final class Dumper {
         .toList();
   }
 
-  private List<String> notes() {
+  private List<String> notes(List<DumpedThread> threads) {
     List<String> notes = new ArrayList<>(source.warnings());
     if (source.isLive()) {
       String hold =
@@ -143,9 +140,19 @@ public final class Dumper {
     if (reader.metCollection()) {
       notes.add("A collection was moving objects, so locks and some names are unavailable.");
     }
+    if (!inspector.knowsEveryPosition() && threads.stream().anyMatch(Dumper::isInCompiledCode)) {
+      notes.add("In running compiled code, the innermost line and inlined frames are approximate.");
+    }
     if (inspector.hasVirtualThreads()) {
       notes.add("Virtual threads that are not mounted are left out.");
     }
     return notes;
+  }
+
+  private static boolean isInCompiledCode(DumpedThread thread) {
+    ThreadStack stack = thread.stack();
+    return stack != null
+        && stack.firstJavaFrame() == 0
+        && stack.frames().getFirst().frame().kind() != FrameKind.INTERPRETED;
   }
 }

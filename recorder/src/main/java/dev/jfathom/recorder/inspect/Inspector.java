@@ -3,13 +3,16 @@ package dev.jfathom.recorder.inspect;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.dump.Capture;
+import dev.jfathom.core.dump.DumpedThread;
 import dev.jfathom.core.dump.JavaThread;
 import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.dump.Safepoint;
+import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.recorder.target.Unwinding;
 import java.util.List;
@@ -114,9 +117,24 @@ public final class Inspector {
     return vm == null ? 0 : vm.heapEpoch();
   }
 
+  /** See {@link HotSpotVm#recordsAllPositions()}. */
+  public boolean knowsEveryPosition() {
+    return unwinding.vm().map(HotSpotVm::recordsAllPositions).orElse(true);
+  }
+
   /** Whether the JVM is of a release that has them. */
   public boolean hasVirtualThreads() {
     return vm != null && vm.hasVirtualThreads();
+  }
+
+  /** Whether a thread kept the JVM from a safepoint when it was read, and still does. */
+  public boolean delaysSafepoint(DumpedThread thread) {
+    List<StackFrame> frames = thread.stack() == null ? List.of() : thread.stack().frames();
+    return thread.java() != null
+        && thread.java().delaysSafepoints()
+        && frames.stream().noneMatch(frame -> HotSpotVm.isSafepointWait(frame.frame()))
+        && describe(thread.os()) instanceof JavaThread now
+        && now.delaysSafepoints();
   }
 
   public Safepoint safepoint() {
