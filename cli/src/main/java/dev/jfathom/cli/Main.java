@@ -25,6 +25,7 @@ public final class Main {
     System.exit(
         switch (ours.isEmpty() ? "" : ours.getFirst()) {
           case "record" -> run(new RecordCommand(launched), ours.subList(1, ours.size()));
+          case "convert" -> run(new ConvertCommand(), words.subList(1, words.size()));
           case "diff" -> run(new DiffCommand(), words.subList(1, words.size()));
           case "dump" -> run(new DumpCommand(), words.subList(1, words.size()));
           case "fixture" -> run(new FixtureCommand(), words.subList(1, words.size()));

@@ -13,8 +13,9 @@ final class OutputFlags {
       paramLabel = "FILE",
       description = {
         "Write to a file; %%p is the pid, %%t the time. Repeatable.",
-        "The extension picks the format: .html (flame graph), .collapsed,",
-        ".pb.gz (pprof), .otlp, .speedscope.json; any other gives text."
+        "The extension picks the format: .html (flame graph), .jfr,",
+        ".collapsed, .pb.gz (pprof), .otlp, .speedscope.json;",
+        "any other gives text."
       })
   private List<String> files = new ArrayList<>();
 

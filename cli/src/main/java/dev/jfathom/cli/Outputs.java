@@ -2,64 +2,179 @@ package dev.jfathom.cli;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfileBuilder;
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
+import dev.jfathom.formats.jfr.JfrWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The places that a profile will be written to, each known to be writable. */
+/**
+ * The places that one profile will be written to, each known to be writable. One that fails is
+ * reported at once, and does not stop the others.
+ */
 final class Outputs implements AutoCloseable {
   static final String STDOUT = "/dev/stdout";
   static final String STDERR = "/dev/stderr";
 
-  record Request(String file, ProfileWriter writer) {}
+  record Request(String file, ProfileWriter writer) {
+    /** Whether slices are written as they come. The other formats need the whole profile. */
+    boolean takesSlices() {
+      return writer instanceof JfrWriter;
+    }
 
-  /** The files that were written, and why the other outputs were not. */
-  record Outcome(List<Path> files, List<SetupException> failures) {}
-
-  private record Output(OutputFile file, Request request) {}
-
-  private final List<Output> outputs = new ArrayList<>();
-
-  /** Reserves all of the places, or none. */
-  Outputs(List<Request> requests) {
-    try {
-      for (Request request : requests) {
-        outputs.add(new Output(OutputFile.open(request.file()), request));
-      }
-    } catch (SetupException e) {
-      close();
-      throw e;
+    boolean isStandardStream() {
+      return file.equals(STDOUT) || file.equals(STDERR);
     }
   }
 
-  /** Writes to every place, whichever of them fail. */
-  Outcome write(Profile profile, ViewOptions view) {
-    List<Path> files = new ArrayList<>();
-    List<SetupException> failures = new ArrayList<>();
-    for (Output output : outputs) {
+  private record Output(OutputFile file, Request request) {}
+
+  /** Those that have not failed. A signal may close them from another thread. */
+  private final List<Output> outputs = new CopyOnWriteArrayList<>();
+
+  private final ViewOptions view;
+  private @Nullable ProfileBuilder whole;
+  private boolean failed;
+
+  private Outputs(ViewOptions view) {
+    this.view = view;
+  }
+
+  /** Reserves all of the places, or none. */
+  static Outputs open(List<Request> requests, ViewOptions view) {
+    Outputs opened = new Outputs(view);
+    try {
+      requests.forEach(request -> opened.add(OutputFile.open(request.file()), request));
+    } catch (SetupException e) {
+      opened.close();
+      throw e;
+    }
+    return opened;
+  }
+
+  /** Reserves those of the places that can be, for a later period of a loop. */
+  static Outputs openLater(List<Request> requests, ViewOptions view, RecordingInfo period) {
+    Outputs opened = new Outputs(view);
+    for (Request request : requests) {
       try {
-        Path path = output.file().write(profile, view, output.request().writer());
-        if (!List.of(STDOUT, STDERR).contains(output.request().file())) {
-          files.add(path);
-        }
+        opened.add(OutputFile.openLater(request.file(), period), request);
       } catch (SetupException e) {
-        failures.add(e);
+        opened.report(e);
       }
     }
-    return new Outcome(files, failures);
+    return opened;
+  }
+
+  /** Takes over the next slice of the profile, which may be all of it. */
+  void append(Profile slice) {
+    forEach(true, output -> output.file().append(slice, view, output.request().writer()));
+    if (outputs.stream().allMatch(output -> output.request().takesSlices())) {
+      whole = null;
+    } else if (whole == null) {
+      whole = ProfileBuilder.takeOver(slice);
+    } else {
+      keep(whole, slice);
+    }
+  }
+
+  /** Writes what is left, and returns the files that are now in place. */
+  List<Path> finish() {
+    if (whole != null) {
+      Profile profile = whole.build();
+      forEach(false, output -> output.file().append(profile, view, output.request().writer()));
+      whole = null;
+    }
+    List<Path> files = new ArrayList<>();
+    for (Output output : outputs) {
+      attempt(
+          output,
+          _ -> {
+            Path path = output.file().finish();
+            if (!output.request().isStandardStream()) {
+              files.add(path);
+            }
+          });
+    }
+    return files;
+  }
+
+  boolean anyFailed() {
+    return failed;
+  }
+
+  boolean allFailed() {
+    return outputs.isEmpty();
   }
 
   @Override
   public void close() {
+    outputs.forEach(Outputs::close);
+  }
+
+  private void add(OutputFile file, Request request) {
+    outputs.add(new Output(file, request));
+    file.rescued()
+        .ifPresent(path -> Stderr.say("what an interrupted recording left is now in " + path));
+  }
+
+  private void keep(ProfileBuilder builder, Profile slice) {
+    try {
+      builder.append(slice);
+    } catch (OutOfMemoryError e) {
+      whole = null;
+      forEach(
+          false,
+          _ -> {
+            throw e;
+          });
+    }
+  }
+
+  private void forEach(boolean takingSlices, Consumer<Output> step) {
     for (Output output : outputs) {
-      try {
-        output.file().close();
-      } catch (SetupException e) {
-        Stderr.say(e);
+      if (output.request().takesSlices() == takingSlices) {
+        attempt(output, step);
       }
+    }
+  }
+
+  private void attempt(Output output, Consumer<Output> step) {
+    try {
+      step.accept(output);
+    } catch (SetupException e) {
+      giveUp(output, e);
+    } catch (OutOfMemoryError e) {
+      giveUp(
+          output,
+          new SetupException(
+              "cannot write %s: the profile does not fit in memory; write JFR, and convert a part"
+                  .formatted(output.request().file())));
+    }
+  }
+
+  private void giveUp(Output output, SetupException failure) {
+    outputs.remove(output);
+    close(output);
+    report(failure);
+  }
+
+  private void report(SetupException failure) {
+    failed = true;
+    Stderr.say(failure);
+  }
+
+  private static void close(Output output) {
+    try {
+      output.file().close();
+    } catch (SetupException e) {
+      Stderr.say(e);
     }
   }
 }

@@ -9,7 +9,6 @@ final class ProgressLine implements AutoCloseable {
   private final int pid;
   private final String ofDuration;
   private long secondShown = -1;
-  private int width;
 
   ProgressLine(int pid, @Nullable Duration duration) {
     this.pid = pid;
@@ -29,15 +28,12 @@ final class ProgressLine implements AutoCloseable {
               + " s, "
               + progress.samples()
               + " samples (Ctrl-C stops)";
-      width = line.length();
-      Stderr.print("\r" + line);
+      Stderr.showStatus(line);
     }
   }
 
   @Override
   public void close() {
-    if (width > 0) {
-      Stderr.print("\r" + " ".repeat(width + "^C".length()) + "\r");
-    }
+    Stderr.wipeStatus();
   }
 }

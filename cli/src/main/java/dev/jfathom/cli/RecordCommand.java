@@ -2,12 +2,16 @@ package dev.jfathom.cli;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.OutputFile;
 import dev.jfathom.recorder.RecordingOptions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The command line of {@code jfathom record}. */
@@ -40,10 +44,23 @@ import picocli.CommandLine.Parameters;
     usageHelpWidth = 90,
     mixinStandardHelpOptions = true)
 final class RecordCommand implements Callable<Integer> {
+  /** A file's name tells the time to the second. */
+  private static final Duration SHORTEST_LOOP = Duration.ofSeconds(1);
+
+  private static final Duration LONGEST_LOOP = Duration.ofDays(365);
+
   private final List<String> launched;
 
   @Mixin private CaptureFlags capture = new CaptureFlags();
   @Mixin private OutputFlags output = new OutputFlags();
+
+  @Option(
+      names = "--loop",
+      paramLabel = "TIME",
+      converter = Durations.SecondsIfBare.class,
+      description = "Start new files this often, with no gap between them. Their names need %%t.")
+  private @Nullable Duration loop;
+
   @Mixin private ViewFlags view = new ViewFlags();
 
   @Parameters(hidden = true)
@@ -63,14 +80,31 @@ final class RecordCommand implements Callable<Integer> {
       recordingOptions = capture.options();
       viewOptions = view.options();
       requests = output.requests(launched.isEmpty() ? Outputs.STDOUT : Outputs.STDERR);
+      checkLoop(requests);
     } catch (SetupException e) {
       return Main.wrongUsage(e.getMessage());
     }
     Signals signals = Signals.handle(!launched.isEmpty());
-    try (Outputs outputs = new Outputs(requests)) {
-      signals.discardOnAbort(outputs);
-      Session session = new Session(recordingOptions, viewOptions, outputs, signals);
+    try (Delivery delivery = new Delivery(requests, viewOptions, loop)) {
+      signals.discardOnAbort(delivery);
+      Session session = new Session(recordingOptions, delivery, signals);
       return launched.isEmpty() ? session.attach(targets.getFirst()) : session.launch(launched);
+    }
+  }
+
+  private void checkLoop(List<Outputs.Request> requests) {
+    if (loop == null) {
+      return;
+    }
+    if (loop.compareTo(SHORTEST_LOOP) < 0 || loop.compareTo(LONGEST_LOOP) > 0) {
+      throw new SetupException("the period is out of range: give --loop from 1s to 365 days");
+    }
+    for (Outputs.Request request : requests) {
+      if (!request.isStandardStream() && !request.file().contains(OutputFile.TIME)) {
+        throw new SetupException(
+            "--loop would overwrite %s in each period; put %%t in its name, as in app-%%t.jfr"
+                .formatted(request.file()));
+      }
     }
   }
 

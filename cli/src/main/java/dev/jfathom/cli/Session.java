@@ -1,9 +1,6 @@
 package dev.jfathom.cli;
 
-import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.recorder.Progress;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.RecordingOptions;
@@ -11,6 +8,7 @@ import dev.jfathom.recorder.find.TargetFinder;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import picocli.CommandLine.ExitCode;
 
 /** One recording, from its start to the exit status. */
@@ -19,28 +17,26 @@ final class Session {
   private static final Duration SLOW_EXIT = Duration.ofSeconds(1);
 
   private final RecordingOptions options;
-  private final ViewOptions view;
-  private final Outputs outputs;
+  private final Delivery delivery;
   private final Signals signals;
 
   private Duration lastUninterrupted = Duration.ZERO;
   private boolean explainedWait;
 
-  Session(RecordingOptions options, ViewOptions view, Outputs outputs, Signals signals) {
+  Session(RecordingOptions options, Delivery delivery, Signals signals) {
     this.options = options;
-    this.view = view;
-    this.outputs = outputs;
+    this.delivery = delivery;
     this.signals = signals;
   }
 
   int attach(String target) {
     try (Recording recording = Recording.attach(TargetFinder.find(target), options)) {
       signals.directTo(recording);
-      Profile profile;
+      Profile last;
       try (ProgressLine line = new ProgressLine(recording.pid(), options.duration())) {
-        profile = recording.run(line::show);
+        last = record(recording, line::show);
       }
-      return deliver(profile);
+      return delivery.finish(last);
     }
   }
 
@@ -51,12 +47,14 @@ final class Session {
     }
     try (Recording recording = Recording.launch(command, options)) {
       signals.directTo(recording);
-      Profile profile = recording.run(this::explainSlowExit);
+      Profile last = record(recording, this::explainSlowExit);
       CompletableFuture<Integer> exit =
           CompletableFuture.supplyAsync(
               recording::awaitExit, task -> Thread.ofPlatform().daemon().start(task));
-      int ourStatus = deliver(profile);
-      if (!exit.isDone() && durationEnded(profile) && !signals.abandoned().isDone()) {
+      int ourStatus = delivery.finish(last);
+      if (!exit.isDone()
+          && (durationEnded() || delivery.isStuck())
+          && !signals.abandoned().isDone()) {
         Stderr.say("the recording is over; waiting for the command to exit");
       }
       int status = exit.applyToEither(signals.abandoned(), first -> first).join();
@@ -67,9 +65,9 @@ final class Session {
     }
   }
 
-  private boolean durationEnded(Profile profile) {
+  private boolean durationEnded() {
     Duration limit = options.duration();
-    return limit != null && profile.info().duration().compareTo(limit) >= 0;
+    return limit != null && delivery.recorded().compareTo(limit) >= 0;
   }
 
   private void explainSlowExit(Progress progress) {
@@ -82,12 +80,16 @@ final class Session {
     }
   }
 
-  /** Writes the profile and the closing summary, and returns the exit status. */
-  private int deliver(Profile profile) {
-    Outputs.Outcome outcome = outputs.write(profile, view);
-    Stderr.print(ClosingSummary.render(profile));
-    outcome.files().forEach(file -> Stderr.print("Wrote " + SafeText.of(file.toString()) + "\n"));
-    outcome.failures().forEach(Stderr::say);
-    return outcome.failures().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  /** Returns the last slice. */
+  private Profile record(Recording recording, Consumer<Progress> onProgress) {
+    return recording.run(
+        progress -> {
+          onProgress.accept(progress);
+          if (delivery.isStuck()) {
+            recording.stop();
+          }
+        },
+        delivery.sliceLength(),
+        delivery::accept);
   }
 }

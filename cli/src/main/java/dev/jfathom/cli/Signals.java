@@ -28,7 +28,7 @@ final class Signals {
   private final boolean launching;
   private final AtomicInteger requests = new AtomicInteger();
   private final CompletableFuture<Recording> recording = new CompletableFuture<>();
-  private final CompletableFuture<Outputs> outputs = new CompletableFuture<>();
+  private final CompletableFuture<Delivery> outputs = new CompletableFuture<>();
   private final CompletableFuture<Integer> abandoned = new CompletableFuture<>();
 
   private Signals(boolean launching) {
@@ -59,7 +59,7 @@ final class Signals {
     recording.complete(started);
   }
 
-  void discardOnAbort(Outputs reserved) {
+  void discardOnAbort(Delivery reserved) {
     outputs.complete(reserved);
   }
 
@@ -88,12 +88,12 @@ final class Signals {
     }
   }
 
-  /** Leaves the target as it was and no partial file, unless that blocks too. */
+  /** Leaves the target as it was and no partial file but whole chunks, unless that blocks too. */
   private void abort() {
     Executor ownThread = task -> Thread.ofPlatform().daemon().start(task);
     CompletableFuture.allOf(
             recording.thenAcceptAsync(Recording::close, ownThread),
-            outputs.thenAcceptAsync(Outputs::close, ownThread))
+            outputs.thenAcceptAsync(Delivery::close, ownThread))
         .orTimeout(CLEANUP_SECONDS, TimeUnit.SECONDS)
         .exceptionally(_ -> null)
         .join();

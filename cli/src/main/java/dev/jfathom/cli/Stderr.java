@@ -7,6 +7,7 @@ import dev.jfathom.core.SetupException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 
 /** Where everything but results goes, in UTF-8. */
 final class Stderr {
@@ -16,16 +17,36 @@ final class Stderr {
   private static final PrintStream STREAM =
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
 
+  private static int statusWidth;
+
   private Stderr() {}
 
+  /** Shows a line on a terminal, until a longer one replaces it or something else is printed. */
+  static synchronized void showStatus(String line) {
+    statusWidth = line.length();
+    STREAM.print("\r" + line);
+  }
+
+  static synchronized void wipeStatus() {
+    if (statusWidth > 0) {
+      STREAM.print("\r" + " ".repeat(statusWidth + "^C".length()) + "\r");
+      statusWidth = 0;
+    }
+  }
+
   /** Prints text as it is; whatever in it comes from a target must already be safe. */
-  static void print(String text) {
+  static synchronized void print(String text) {
+    wipeStatus();
     STREAM.print(text);
   }
 
   /** Prints one line that says whose it is, since a launched command may print here too. */
   static void say(String message) {
     print("jfathom: " + SafeText.of(message) + "\n");
+  }
+
+  static void wrote(Path file) {
+    print("Wrote " + SafeText.of(file.toString()) + "\n");
   }
 
   static void say(SetupException failure) {

@@ -3,6 +3,7 @@ package dev.jfathom.formats;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.FileDescriptor;
@@ -16,30 +17,40 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.LocalDateTime;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The place where a profile will go. Open it before recording, so that a place that cannot be
- * written costs no recording; write once; close it in any case.
+ * written costs no recording; write it at once or in parts; close it in any case.
  *
  * <p>In the name, {@code %t} is the time of opening and {@code %p} the pid in the profile. A file
  * is replaced only by a finished one. Devices, pipes and open descriptors are written directly.
  */
 public final class OutputFile implements AutoCloseable {
   private static final String PID = "%p";
-  private static final String TIME = "%t";
+  public static final String TIME = "%t";
   private static final DateTimeFormatter TIME_FORMAT =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
+
+  private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
+  private static final OutputStream STDERR = new FileOutputStream(FileDescriptor.err);
 
   /** The name, with only {@link #PID} left to expand. */
   private final String name;
 
   /** Null if the place is written directly. */
   private final @Nullable PartialFile partial;
+
+  private @Nullable OutputStream direct;
+
+  /** Known from the first part on. */
+  private @Nullable Path path;
 
   private OutputFile(String name, @Nullable PartialFile partial) {
     this.name = name;
@@ -52,8 +63,7 @@ public final class OutputFile implements AutoCloseable {
    * @throws SetupException if it cannot be written
    */
   public static OutputFile open(String pattern) {
-    String name =
-        pattern.replace(TIME, TIME_FORMAT.format(LocalDateTime.now(ZoneId.systemDefault())));
+    String name = withTime(pattern, Instant.now());
     if (name.isEmpty()) {
       throw new SetupException("the output's name is empty; name a file, such as profile.html");
     }
@@ -78,43 +88,102 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /**
-   * Writes the profile and puts it in place. Writing to a FIFO waits for its reader.
+   * As {@link #open}, for a later period of a recording. No file is replaced: where a clock was put
+   * back, the name has the next second that is free.
+   */
+  public static OutputFile openLater(String pattern, RecordingInfo period) {
+    Instant time = period.start();
+    while (pattern.contains(TIME) && Files.exists(withPid(withTime(pattern, time), period.pid()))) {
+      time = time.plusSeconds(1);
+    }
+    return open(withTime(pattern, time));
+  }
+
+  /** Where the chunks that a killed recording left in this place were moved. */
+  public Optional<Path> rescued() {
+    return partial == null ? Optional.empty() : partial.rescued();
+  }
+
+  /** Does {@link #append} and {@link #finish}. */
+  public Path write(Profile profile, ViewOptions options, ProfileWriter writer) {
+    append(profile, options, writer);
+    return finish();
+  }
+
+  /**
+   * Writes a profile, or one more slice of it, which stays in the partial file whatever happens
+   * later. Writing to a FIFO waits for its reader.
+   *
+   * @throws SetupException if that fails
+   */
+  public void append(Profile profile, ViewOptions options, ProfileWriter writer) {
+    Path file = withPid(name, profile.info().pid());
+    path = file;
+    try {
+      if (partial == null) {
+        writer.write(profile, options, directStream(file));
+      } else {
+        writer.write(profile, options, partial.stream());
+        partial.keepAs(file);
+      }
+    } catch (IOException e) {
+      SetupException failure = failure(file.toString(), e);
+      Optional<Path> kept = partial == null ? Optional.empty() : partial.kept();
+      close();
+      throw kept.isEmpty()
+          ? failure
+          : new SetupException(
+              SafeText.of(failure.getMessage() + ". What came before is in " + kept.get()), e);
+    }
+  }
+
+  /**
+   * Puts what was written in place.
    *
    * @return where it is
    * @throws SetupException if that fails
    */
-  public Path write(Profile profile, ViewOptions options, ProfileWriter writer) {
-    Path path = withPid(name, profile.info().pid());
-    FileDescriptor standard = standardStream(path);
+  public Path finish() {
+    Path file = Objects.requireNonNull(path, "nothing was written");
     try {
       if (partial != null) {
-        try (partial) {
-          writer.write(profile, options, partial.stream());
-          partial.finishAs(path);
-        }
-      } else if (standard != null) {
-        writer.write(profile, options, new FileOutputStream(standard));
-      } else {
-        try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.APPEND)) {
-          writer.write(profile, options, out);
-        }
+        partial.finishAs(file);
       }
-      return path;
+      return file;
     } catch (IOException e) {
-      throw failure(path.toString(), e);
+      throw failure(file.toString(), e);
+    } finally {
+      close();
     }
   }
 
-  /** Removes what was reserved, unless the profile was written. */
+  /** Removes what was reserved, unless a whole part was written. */
   @Override
   public void close() {
     try {
       if (partial != null) {
         partial.close();
+      } else if (direct != null) {
+        direct.close();
       }
     } catch (IOException e) {
       throw failure(name, e);
     }
+  }
+
+  private OutputStream directStream(Path file) throws IOException {
+    OutputStream standard = standardStream(file);
+    if (standard != null) {
+      return standard;
+    }
+    if (direct == null) {
+      direct = Files.newOutputStream(file, StandardOpenOption.APPEND);
+    }
+    return direct;
+  }
+
+  private static String withTime(String pattern, Instant time) {
+    return pattern.replace(TIME, TIME_FORMAT.format(time.atZone(ZoneId.systemDefault())));
   }
 
   private static Path withPid(String name, long pid) {
@@ -122,10 +191,10 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /** Opening these anew would lose their position in a file, and fails if they are sockets. */
-  private static @Nullable FileDescriptor standardStream(Path path) {
+  private static @Nullable OutputStream standardStream(Path path) {
     return switch (path.toAbsolutePath().normalize().toString()) {
-      case "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1" -> FileDescriptor.out;
-      case "/dev/stderr", "/dev/fd/2", "/proc/self/fd/2" -> FileDescriptor.err;
+      case "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1" -> STDOUT;
+      case "/dev/stderr", "/dev/fd/2", "/proc/self/fd/2" -> STDERR;
       default -> null;
     };
   }

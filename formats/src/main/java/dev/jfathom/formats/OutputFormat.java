@@ -4,6 +4,7 @@ import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.formats.html.HtmlWriter;
+import dev.jfathom.formats.jfr.JfrWriter;
 import dev.jfathom.formats.proto.Otlp;
 import dev.jfathom.formats.proto.Pprof;
 import dev.jfathom.formats.speedscope.Speedscope;
@@ -18,7 +19,7 @@ import java.util.Map;
 public final class OutputFormat {
   /** What {@link #named} accepts, for help texts. */
   public static final String NAMES =
-      "summary, flat[=N], traces[=N], collapsed, flamegraph, pprof, otlp, speedscope";
+      "summary, flat[=N], traces[=N], collapsed, flamegraph, jfr, pprof, otlp, speedscope";
 
   private static final Map<String, String> NAMES_BY_EXTENSION =
       Map.ofEntries(
@@ -26,14 +27,14 @@ public final class OutputFormat {
           Map.entry(".htm", "html"),
           Map.entry(".collapsed", "collapsed"),
           Map.entry(".folded", "collapsed"),
+          Map.entry(".jfr", "jfr"),
           Map.entry(".pb.gz", "pprof"),
           Map.entry(".pprof", "pprof"),
           Map.entry(".otlp", "otlp"),
           Map.entry(".speedscope.json", "speedscope"));
 
   /** A tool that expects one of these would choke on text. */
-  private static final List<String> FOREIGN_EXTENSIONS =
-      List.of(".jfr", ".pb", ".json", ".svg", ".gz");
+  private static final List<String> FOREIGN_EXTENSIONS = List.of(".pb", ".json", ".svg", ".gz");
 
   private OutputFormat() {}
 
@@ -51,6 +52,7 @@ public final class OutputFormat {
     return switch (name) {
       case "collapsed" -> new CollapsedWriter();
       case "flamegraph", "html" -> new HtmlWriter();
+      case "jfr" -> new JfrWriter();
       case "pprof" -> Pprof::write;
       case "otlp" -> Otlp::write;
       case "speedscope" -> Speedscope::write;
@@ -75,7 +77,7 @@ public final class OutputFormat {
     for (String extension : FOREIGN_EXTENSIONS) {
       if (name.endsWith(extension)) {
         throw new SetupException(
-            "cannot write %s: %s files are not supported; use .html, .collapsed, .pb.gz, .otlp, .speedscope.json or .txt"
+            "cannot write %s: %s files are not supported; use .html, .jfr, .collapsed, .pb.gz, .otlp, .speedscope.json or .txt"
                 .formatted(SafeText.of(file), extension));
       }
     }

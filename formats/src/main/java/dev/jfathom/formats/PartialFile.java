@@ -6,26 +6,34 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.jfathom.formats.jfr.JfrReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** {@code FILE.partial}: locked while it is written, then renamed or removed. */
+/** {@code FILE.partial}: locked while it is written, then renamed, removed or cut back. */
 final class PartialFile implements Closeable {
-  private final Path path;
+  static final String SUFFIX = ".partial";
 
   /** Not a view of {@link #lockHolder}, because an interrupt would close that. */
   private final OutputStream stream;
 
   private final FileChannel lockHolder;
+  private final @Nullable Path rescued;
+  private Path path;
+  private long keptBytes;
   private boolean settled;
 
-  private PartialFile(Path path) throws IOException {
+  private PartialFile(Path path, @Nullable Path rescued) throws IOException {
     this.path = path;
+    this.rescued = rescued;
     // Exclusive creation follows no link, even one that appears after the removal of leftovers.
     stream = Files.newOutputStream(path, CREATE_NEW);
     lockHolder = FileChannel.open(path, READ, WRITE, NOFOLLOW_LINKS);
@@ -34,24 +42,30 @@ final class PartialFile implements Closeable {
 
   /** Takes the place of whatever a killed recording left, but not of a running one's file. */
   static PartialFile create(Path file) throws IOException {
-    Path path = Path.of(file + ".partial");
-    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-      throw OutputFile.refusal(file.toString(), path + " is a folder; move it away");
-    }
-    if (Files.isRegularFile(path, NOFOLLOW_LINKS)) {
-      try (FileChannel leftover = FileChannel.open(path, READ, NOFOLLOW_LINKS)) {
-        if (lockedByAnother(leftover, /* shared= */ true)) {
-          throw OutputFile.refusal(
-              file.toString(), "it is already being recorded to; choose another name");
-        }
-      }
-    }
-    Files.deleteIfExists(path);
-    return new PartialFile(path);
+    return new PartialFile(Path.of(file + SUFFIX), makeRoomFor(file));
   }
 
   OutputStream stream() {
     return stream;
+  }
+
+  /** Where the chunks that a killed recording left in this place were moved. */
+  Optional<Path> rescued() {
+    return Optional.ofNullable(rescued);
+  }
+
+  /** Where the file stays if it is never finished; empty while nothing of it would. */
+  Optional<Path> kept() {
+    return keptBytes > 0 ? Optional.of(path) : Optional.empty();
+  }
+
+  /** What has been written is whole, and outlasts any failure. The name may now have a pid. */
+  void keepAs(Path file) throws IOException {
+    keptBytes = Files.isRegularFile(path) ? Files.size(path) : 0;
+    Path wanted = Path.of(file + SUFFIX);
+    if (keptBytes > 0 && !Files.exists(wanted, NOFOLLOW_LINKS)) {
+      path = Files.move(path, wanted);
+    }
   }
 
   /** If only the renaming fails, the file stays: it holds a whole recording. */
@@ -75,9 +89,43 @@ final class PartialFile implements Closeable {
         lockHolder) {
       if (!settled) {
         settled = true;
-        Files.deleteIfExists(path);
+        if (keptBytes > 0) {
+          lockHolder.truncate(keptBytes);
+        } else {
+          Files.deleteIfExists(path);
+        }
       }
     }
+  }
+
+  /** Only JFR is of use before it is finished. Returns where that was moved, if there was any. */
+  private static @Nullable Path makeRoomFor(Path file) throws IOException {
+    Path path = Path.of(file + SUFFIX);
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      throw OutputFile.refusal(file.toString(), path + " is a folder; move it away");
+    }
+    if (Files.isRegularFile(path, NOFOLLOW_LINKS)) {
+      try (FileChannel leftover = FileChannel.open(path, READ, NOFOLLOW_LINKS)) {
+        if (lockedByAnother(leftover, /* shared= */ true)) {
+          throw OutputFile.refusal(
+              file.toString(), "it is already being recorded to; choose another name");
+        }
+        byte[] start = Channels.newInputStream(leftover).readNBytes(JfrReader.MAGIC_BYTES);
+        if (JfrReader.recognises(start)) {
+          return Files.move(path, firstFreeAfter(path));
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+    return null;
+  }
+
+  private static Path firstFreeAfter(Path path) {
+    int number = 1;
+    while (Files.exists(Path.of(path + "." + number), NOFOLLOW_LINKS)) {
+      number++;
+    }
+    return Path.of(path + "." + number);
   }
 
   /** Takes the lock if it is free. */

@@ -25,13 +25,13 @@ class OutputFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a.jfr", "a.pb", "a.json", "a.txt.gz", "a.svg"})
+  @ValueSource(strings = {"a.pb", "a.json", "a.txt.gz", "a.svg"})
   void neverPutsTextUnderAnotherFormatsExtension(String file) {
     assertRefused(() -> OutputFormat.forFile(file), file, ".html, .collapsed");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"jfr", "tree", "", "flat,", "flat,collapsed"})
+  @ValueSource(strings = {"tree", "", "flat,", "flat,collapsed"})
   void refusesOtherNamesAndListsItsOwn(String name) {
     assertRefused(() -> OutputFormat.named(name), "'" + name + "'", OutputFormat.NAMES);
   }

@@ -221,7 +221,7 @@ public final class Recording implements AutoCloseable {
   private Profile cutWhileRunning(Slicer slicer, long elapsed) {
     Slicer.Reading now = slicer.drainAndRead(elapsed, engine::drain);
     slicer.addUnsampled(now);
-    return new ProfileBuilder(slicer.cut(now, List.of())).build();
+    return ProfileBuilder.copyOf(slicer.cut(now, List.of()));
   }
 
   /** A bug or a full heap must not cost the samples so far. No step runs after one has failed. */

@@ -65,7 +65,7 @@ class RecordingTest {
       slices.add(last);
     }
 
-    ProfileBuilder builder = new ProfileBuilder(slices.getFirst());
+    ProfileBuilder builder = ProfileBuilder.takeOver(slices.getFirst());
     for (int index = 1; index < slices.size(); index++) {
       assertThat(slices.get(index).info().start()).isEqualTo(slices.get(index - 1).info().end());
       builder.append(slices.get(index));

@@ -8,20 +8,39 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Joins slices of a recording into one profile, which shares nothing mutable with them. */
+/** Joins slices of a recording into one profile. */
 public final class ProfileBuilder {
   private static final int UNSEEN = -1;
 
-  private final FrameTable frames = new FrameTable();
-  private final StackTable stacks = new StackTable();
+  private final FrameTable frames;
+  private final StackTable stacks;
   private final List<ProfiledThread> threads = new ArrayList<>();
   private final Map<ProfiledThread, Integer> threadNumbers = new HashMap<>();
   private final List<Series> series = new ArrayList<>();
   private RecordingInfo info;
 
-  public ProfileBuilder(Profile first) {
-    info = first.info();
-    addSamples(first);
+  private ProfileBuilder(RecordingInfo info, FrameTable frames, StackTable stacks) {
+    this.info = info;
+    this.frames = frames;
+    this.stacks = stacks;
+  }
+
+  /** A profile that shares nothing mutable with this one, and has only the frames of its stacks. */
+  public static Profile copyOf(Profile profile) {
+    ProfileBuilder builder = new ProfileBuilder(profile.info(), new FrameTable(), new StackTable());
+    builder.addSamples(profile);
+    return builder.build();
+  }
+
+  /** Adds later slices to the tables of the first, which is of no other use from then on. */
+  public static ProfileBuilder takeOver(Profile first) {
+    ProfileBuilder builder = new ProfileBuilder(first.info(), first.frames(), first.stacks());
+    builder.series.addAll(first.series());
+    for (ProfiledThread thread : first.threads()) {
+      builder.threadNumbers.put(thread.identity(), builder.threads.size());
+      builder.threads.add(thread);
+    }
+    return builder;
   }
 
   /** Adds a slice that starts no earlier than the first. A thread takes its latest name. */

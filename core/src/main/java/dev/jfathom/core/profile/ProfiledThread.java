@@ -10,8 +10,16 @@ public record ProfiledThread(int pid, int tid, String name, int serial) {
   /** In place of the id of a thread that the kernel does not know, such as a virtual one. */
   public static final int NO_ID = 0;
 
+  /** Owns the samples of a profile that does not tell threads apart. */
+  public static final ProfiledThread ALL = new ProfiledThread(0, NO_ID, "all threads");
+
   public ProfiledThread(int pid, int tid, String name) {
     this(pid, tid, name, 0);
+  }
+
+  /** Virtual threads go by their names alone, and those that have none share one. */
+  public static ProfiledThread virtual(int pid, String name) {
+    return new ProfiledThread(pid, NO_ID, name.isEmpty() ? "virtual thread" : name);
   }
 
   /** What stays the same when the thread is renamed. One with no id goes by its name alone. */

@@ -3,6 +3,7 @@ package dev.jfathom.core.profile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How a profile was recorded. What a file does not tell is empty or zero.
@@ -39,6 +40,29 @@ public record RecordingInfo(
 
   public Instant end() {
     return start.plus(duration);
+  }
+
+  public RecordingInfo withSpan(Instant newStart, Duration newDuration) {
+    return new RecordingInfo(
+        pid, program, runtime, engine, newStart, newDuration, lostSamples, targetCpuTime, notes);
+  }
+
+  public RecordingInfo withLost(long lost) {
+    return new RecordingInfo(
+        pid, program, runtime, engine, start, duration, lost, targetCpuTime, notes);
+  }
+
+  /** For a part of the samples, which cannot be compared with it. */
+  public RecordingInfo withoutCpuTime() {
+    return new RecordingInfo(
+        pid, program, runtime, engine, start, duration, lostSamples, Duration.ZERO, notes);
+  }
+
+  /** With more notes after its own, each once. */
+  public RecordingInfo withNotes(List<String> more) {
+    List<String> all = Stream.concat(notes.stream(), more.stream()).distinct().toList();
+    return new RecordingInfo(
+        pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, all);
   }
 
   /** Of this slice and a later one together. The later one knows more of the target. */

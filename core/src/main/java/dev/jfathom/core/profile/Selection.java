@@ -2,7 +2,6 @@ package dev.jfathom.core.profile;
 
 import dev.jfathom.core.SetupException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -17,6 +16,9 @@ public record Selection(String event, Duration from, Duration to) {
   public static final Selection ALL =
       new Selection("", Duration.ZERO, Duration.ofNanos(Long.MAX_VALUE));
 
+  private static final String LOSSES_NOTE =
+      "Lost samples are counted for a little more than this time range.";
+
   public Selection {
     if (from.compareTo(to) >= 0) {
       throw new SetupException("the time range is empty: give a --to that is after --from");
@@ -25,6 +27,17 @@ public record Selection(String event, Duration from, Duration to) {
 
   public boolean hasRange() {
     return !from.equals(ALL.from) || !to.equals(ALL.to);
+  }
+
+  /** Whether a span of time since the recording's start reaches into the range. */
+  public boolean overlaps(long startNanos, long endNanos) {
+    return startNanos < to.toNanos() && (from.isZero() || endNanos >= from.toNanos());
+  }
+
+  /** Whether {@link #apply} may keep some of a row, so that a reader can pass over the others. */
+  public boolean touches(Event measured, long timeNanos, int count) {
+    return (event.isEmpty() || event.equals(measured.name()))
+        && overlaps(timeNanos, timeNanos + (count - 1) * step(measured));
   }
 
   /**
@@ -52,7 +65,7 @@ public record Selection(String event, Duration from, Duration to) {
                     .collect(Collectors.joining(" or -e "))));
   }
 
-  /** The losses and the target's CPU time are not known for a part. */
+  /** The target's CPU time is not known for a part. */
   private Profile within(Profile profile) {
     RecordingInfo info = profile.info();
     if (!info.isTimed()) {
@@ -63,21 +76,9 @@ public record Selection(String event, Duration from, Duration to) {
           "it ends after " + info.duration().toMillis() + "ms; give an earlier --from");
     }
     Duration end = to.compareTo(info.duration()) < 0 ? to : info.duration();
-    List<String> notes = new ArrayList<>(info.notes());
-    if (info.lostSamples() > 0) {
-      notes.add("Lost samples are counted for a little more than this time range.");
-    }
+    RecordingInfo part = info.withSpan(info.start().plus(from), end.minus(from)).withoutCpuTime();
     return new Profile(
-        new RecordingInfo(
-            info.pid(),
-            info.program(),
-            info.runtime(),
-            info.engine(),
-            info.start().plus(from),
-            end.minus(from),
-            info.lostSamples(),
-            Duration.ZERO,
-            notes),
+        info.lostSamples() > 0 ? part.withNotes(List.of(LOSSES_NOTE)) : part,
         profile.frames(),
         profile.stacks(),
         profile.threads(),
@@ -87,7 +88,7 @@ public record Selection(String event, Duration from, Duration to) {
   private Series within(Series series) {
     Samples all = series.samples();
     Samples kept = new Samples();
-    long step = series.event().kind() == Event.Kind.WALL ? series.event().interval() : 0;
+    long step = step(series.event());
     for (int row = 0; row < all.size(); row++) {
       int count = all.count(row);
       long time = all.timeNanos(row);
@@ -100,6 +101,11 @@ public record Selection(String event, Duration from, Duration to) {
       }
     }
     return new Series(series.event(), kept);
+  }
+
+  /** The time between the samples of one row. */
+  private static long step(Event event) {
+    return event.kind() == Event.Kind.WALL ? event.interval() : 0;
   }
 
   /** Of a row whose samples start at a time and are a step apart. */

@@ -24,10 +24,6 @@ import java.util.regex.Pattern;
 
 /** Reads lines of frames joined by semicolons, a space and a count. */
 public final class CollapsedReader {
-  /** Owns the stacks that do not start with a thread. */
-  private static final ProfiledThread ALL_THREADS =
-      new ProfiledThread(0, ProfiledThread.NO_ID, "all threads");
-
   /** Bounds the rows that large counts are spread over. As nanoseconds it is 115 days. */
   private static final long MAX_TOTAL = 10_000_000_000_000_000L;
 
@@ -93,7 +89,7 @@ public final class CollapsedReader {
     boolean hasThread = root.matches();
     int stack = stack(names, hasThread ? 1 : 0);
     int thread =
-        threads.computeIfAbsent(hasThread ? thread(root) : ALL_THREADS, _ -> threads.size());
+        threads.computeIfAbsent(hasThread ? thread(root) : ProfiledThread.ALL, _ -> threads.size());
     for (long left = count; left > 0; left -= Integer.MAX_VALUE) {
       int part = (int) Math.min(left, Integer.MAX_VALUE);
       samples.add(0, thread, stack, part, part, ThreadState.RUNNING);

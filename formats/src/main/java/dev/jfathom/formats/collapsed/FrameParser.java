@@ -2,6 +2,7 @@ package dev.jfathom.formats.collapsed;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.frame.Routine;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -73,7 +74,7 @@ final class FrameParser {
     if (dot <= 0 || !method.matches()) {
       return Frame.of(kind, Routine.named(text));
     }
-    String owner = text.substring(0, dot);
+    String owner = HiddenClasses.stableName(text.substring(0, dot));
     String descriptor = method.group(2) == null ? "" : method.group(2).replace('|', ';');
     Routine routine =
         new Routine(

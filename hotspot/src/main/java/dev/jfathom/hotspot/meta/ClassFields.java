@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.meta;
 
+import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.MetadataLayout;
@@ -63,7 +64,7 @@ public final class ClassFields {
               ? element.substring(1, element.length() - 1)
               : PRIMITIVES.getOrDefault(element, element);
     }
-    return Methods.stableName(element).replace('/', '.') + "[]".repeat(dimensions);
+    return HiddenClasses.stableName(element).replace('/', '.') + "[]".repeat(dimensions);
   }
 
   public boolean isSubclass(long klass, long ancestor) {

@@ -1,13 +1,13 @@
 package dev.jfathom.hotspot.meta;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.cache.Witness;
 import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.layout.MetadataLayout;
 import java.lang.reflect.Modifier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Methods by address, and caches them for as long as they are not replaced. */
@@ -16,10 +16,6 @@ public final class Methods {
   private static final int MAX_CACHED = 50_000;
 
   private static final int HAS_LINE_TABLE = 1;
-
-  /** What makes a hidden class's name differ from run to run: a lambda's counter, an address. */
-  private static final Pattern VARYING_SUFFIX =
-      Pattern.compile("((?<=\\$\\$Lambda)\\$\\d+)?([+/]0x\\p{XDigit}+)?$");
 
   private final MemoryReader memory;
   private final MetadataLayout layout;
@@ -96,16 +92,12 @@ public final class Methods {
     long bytecodes = constMethod + layout.constMethodSize;
     return new JavaMethod(
         witness,
-        new Routine(stableName(className).intern(), name, signature, sourceFile(holder)),
+        new Routine(
+            HiddenClasses.stableName(className).intern(), name, signature, sourceFile(holder)),
         Modifier.isNative(layout.accessFlags.readInt(memory, address)),
         bytecodes,
         codeSize,
         lineTable(constMethod, bytecodes + codeSize));
-  }
-
-  static String stableName(String className) {
-    boolean mayVary = className.contains("$$Lambda") || className.contains("0x");
-    return mayVary ? VARYING_SUFFIX.matcher(className).replaceFirst("") : className;
   }
 
   /** By the class's own pool: a method handle intrinsic has one with nothing but its names. */

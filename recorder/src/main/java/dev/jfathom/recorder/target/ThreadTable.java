@@ -64,12 +64,11 @@ final class ThreadTable {
 
   /** The number of a stand-in for whichever threads of a process used time that was not sampled. */
   int numberOfUnknown(int pid) {
-    return numberWithoutId(pid, "any thread");
+    return numberWithoutId(new ProfiledThread(pid, ProfiledThread.NO_ID, "any thread"));
   }
 
-  /** Virtual threads go by their names alone, and those that have none share one. */
   int numberOfVirtual(int pid, Optional<String> name) {
-    return numberWithoutId(pid, name.orElse("virtual thread"));
+    return numberWithoutId(ProfiledThread.virtual(pid, name.orElse("")));
   }
 
   void started(int tid, int parentTid) {
@@ -93,9 +92,8 @@ final class ThreadTable {
     live.remove(tid);
   }
 
-  private int numberWithoutId(int pid, String name) {
-    return withoutId.computeIfAbsent(
-        new ProfiledThread(pid, ProfiledThread.NO_ID, name), this::add);
+  private int numberWithoutId(ProfiledThread thread) {
+    return withoutId.computeIfAbsent(thread, this::add);
   }
 
   private int add(ProfiledThread thread) {

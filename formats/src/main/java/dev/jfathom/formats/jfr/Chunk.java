@@ -1,0 +1,129 @@
+package dev.jfathom.formats.jfr;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One chunk of any JFR file, read by its own description. Constants are decoded when they are asked
+ * for. Any method may throw {@link DamagedChunkException}.
+ */
+final class Chunk {
+  final ChunkHeader header;
+
+  private final Decoder bytes;
+  private final LongObjectHashMap<Type> types;
+  private final Map<String, Type> typesByName = new HashMap<>();
+  private final LongHashSet eventTypes = new LongHashSet();
+
+  /** By position, so that a name is in memory once however many refer to it. */
+  private final IntObjectHashMap<@Nullable String> texts = new IntObjectHashMap<>();
+
+  private interface EventVisitor {
+    void visit(long typeId, Decoder fields);
+  }
+
+  Chunk(ChunkHeader header, byte[] content) {
+    this.header = header;
+    bytes = new Decoder(content, 0);
+    types = MetadataReader.read(bytes.at(header.metadataOffset()));
+    for (var type : types.values()) {
+      typesByName.put(type.value.name, type.value);
+    }
+    visitEvents((typeId, fields) -> {
+      eventTypes.add(typeId);
+      if (typeId == Wire.CONSTANTS_EVENT) {
+        findConstants(fields);
+      }
+    });
+  }
+
+  @Nullable Type type(String name) {
+    return typesByName.get(name);
+  }
+
+  boolean hasEvents(String typeName) {
+    Type type = type(typeName);
+    return type != null && eventTypes.contains(type.id);
+  }
+
+  /** Hands each event to the reader for its type's name, in the order of the file. */
+  void readEvents(Map<String, Consumer<Struct>> readers) {
+    LongObjectHashMap<Consumer<Decoder>> byId = new LongObjectHashMap<>();
+    readers.forEach((name, reader) -> {
+      Type type = type(name);
+      if (type != null) {
+        Struct event = new Struct(this, type);
+        byId.put(type.id, fields -> reader.accept(event.read(fields)));
+      }
+    });
+    visitEvents((typeId, fields) -> {
+      Consumer<Decoder> reader = byId.get(typeId);
+      if (reader != null) {
+        reader.accept(fields);
+      }
+    });
+  }
+
+  /** Null if the chunk has no such type or constant. */
+  @Nullable Struct constant(@Nullable Type type, long key) {
+    int position = type == null ? 0 : type.constants.get(key);
+    return type == null || position == 0 ? null : new Struct(this, type).read(at(position));
+  }
+
+  Decoder at(long position) {
+    return bytes.at(position);
+  }
+
+  /** The string at a position. */
+  @Nullable String text(long position) {
+    Decoder in = at(position);
+    if (in.nextByte() != Wire.POOLED_STRING) {
+      return inlineText((int) position);
+    }
+    Type strings = type(Schema.STRING.typeName);
+    int pooled = strings == null ? 0 : strings.constants.get(in.number());
+    return pooled == 0 ? null : inlineText(pooled);
+  }
+
+  private @Nullable String inlineText(int position) {
+    if (!texts.containsKey(position)) {
+      texts.put(position, at(position).text());
+    }
+    return texts.get(position);
+  }
+
+  private void visitEvents(EventVisitor visitor) {
+    Decoder in = at(ChunkHeader.BYTES);
+    while (!in.atEnd()) {
+      long end = in.position() + in.number();
+      visitor.visit(in.number(), in);
+      if (in.position() > end) {
+        throw new DamagedChunkException("an event is longer than it says");
+      }
+      in.moveTo(end);
+    }
+  }
+
+  private void findConstants(Decoder in) {
+    // The event's time and duration, the way to the one before, and flags.
+    in.number();
+    in.number();
+    in.number();
+    in.nextByte();
+    for (int pools = in.count(); pools > 0; pools--) {
+      Type type = types.get(in.number());
+      if (type == null) {
+        throw new DamagedChunkException("it has constants of an unknown type");
+      }
+      for (int left = in.count(); left > 0; left--) {
+        type.constants.put(in.number(), in.position());
+        in.skip(type);
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.Series;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+
+/** One chunk: its header, events, constants and metadata. A tick is a nanosecond of the epoch. */
+final class ChunkWriter {
+  /** JFR's way to say that a time is not known. */
+  static final long UNKNOWN_TIME = Long.MIN_VALUE;
+
+  /** Readers hold a chunk in memory, and so do we. */
+  private static final int FULL_BYTES = 8 << 20;
+
+  final ConstantsWriter constants;
+
+  private final RecordingInfo info;
+  private final long startTicks;
+  private final Encoder events = new Encoder();
+  private final Encoder event = new Encoder();
+
+  /** Only the first chunk of a profile has its losses, its CPU time and all of its threads. */
+  ChunkWriter(Profile profile, List<Channel> channels, boolean first) {
+    info = profile.info();
+    startTicks = Duration.between(Instant.EPOCH, info.start()).toNanos();
+    constants = new ConstantsWriter(profile);
+    if (first) {
+      IntStream.range(0, profile.threads().size()).forEach(constants::thread);
+    }
+    describeRecording(first);
+    List<Series> series = profile.series();
+    for (int index = 0; index < series.size(); index++) {
+      describe(series.get(index).event(), channels.get(index));
+    }
+  }
+
+  /** Starts an event at a time since the profile's start. Add its fields, then {@link #end}. */
+  Encoder begin(Schema type, long timeNanos) {
+    return event.clear().number(type.id()).number(startTicks + timeNanos);
+  }
+
+  void end() {
+    events.event(event);
+  }
+
+  boolean isFull() {
+    return events.size() + constants.stackBytes() >= FULL_BYTES;
+  }
+
+  /** In one write, so that a kill hardly ever leaves a part. */
+  void writeTo(OutputStream out) throws IOException {
+    int constantsOffset = ChunkHeader.BYTES + events.size();
+    Encoder pools = constants.event(startTicks);
+    CRC32 metadataId = new CRC32();
+    metadataId.update(pools.view());
+    events.event(pools);
+    int metadataOffset = ChunkHeader.BYTES + events.size();
+    events.event(MetadataWriter.event(startTicks, metadataId.getValue()));
+
+    ByteBuffer chunk = ByteBuffer.allocate(ChunkHeader.BYTES + events.size());
+    new ChunkHeader(
+            chunk.capacity(),
+            constantsOffset,
+            metadataOffset,
+            startTicks,
+            info.duration().toNanos(),
+            startTicks,
+            ChunkHeader.NANOS_PER_SECOND)
+        .write(chunk);
+    out.write(chunk.put(events.view()).array());
+  }
+
+  private void describeRecording(boolean first) {
+    begin(Schema.RECORDING, 0)
+        .integer(Schema.FORMAT_VERSION)
+        .integer(info.pid())
+        .exactText(info.program())
+        .exactText(info.runtime())
+        .exactText(info.engine())
+        .number(first ? info.lostSamples() : 0)
+        .number(first ? info.targetCpuTime().toNanos() : 0);
+    end();
+    for (String note : info.notes()) {
+      begin(Schema.NOTE, 0).exactText(note);
+      end();
+    }
+    if (!info.runtime().isEmpty()) {
+      String runtime = SafeText.of(info.runtime());
+      // Of the VM's name, version, arguments and flags, the last two are not recorded.
+      begin(Schema.JVM_INFORMATION, 0).text(runtime).text(runtime).exactText(null).exactText(null);
+      event.text(SafeText.of(info.program())).number(UNKNOWN_TIME).number(info.pid());
+      end();
+    }
+  }
+
+  private void describe(Event series, Channel channel) {
+    begin(Schema.SERIES, 0).text(series.kind().name()).exactText(series.name());
+    event.number(series.interval());
+    end();
+    String interval = Long.toString(series.interval());
+    if (channel == Channel.EXECUTION) {
+      setting("event", SafeText.of(series.name()));
+      setting("interval", interval);
+    } else if (channel == Channel.WALL) {
+      setting("wall", interval);
+    }
+  }
+
+  /** As async-profiler names them, for its converter. */
+  private void setting(String name, String value) {
+    begin(Schema.ACTIVE_SETTING, 0).number(Schema.EXECUTION_SAMPLE.id()).text(name).text(value);
+    end();
+  }
+}

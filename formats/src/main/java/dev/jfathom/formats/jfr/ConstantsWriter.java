@@ -1,0 +1,217 @@
+package dev.jfathom.formats.jfr;
+
+import com.carrotsearch.hppc.BitMixer;
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.ObjectIntHashMap;
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.profile.Markers;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.core.profile.StackTable;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The constants that one chunk's events refer to. Other tools print the standard ones as they are,
+ * so those hold {@link SafeText}; where that differs from the name, ours hold the name.
+ */
+final class ConstantsWriter {
+  /** What async-profiler gives code that is no Java method. */
+  static final String NATIVE_DESCRIPTOR = "()L;";
+
+  static final String KERNEL_DESCRIPTOR = "(Lk;)L;";
+
+  private static final int NATIVE_MODIFIER = 0x100;
+  private static final Pattern DESCRIPTOR =
+      Pattern.compile("\\((?:\\[*+(?:[ZBCSIJFD]|L[^;()]++;))*+\\)\\[*+(?:[VZBCSIJFD]|L[^;()]++;)");
+
+  /** Above every id that Linux gives a thread. */
+  private static final int FIRST_SPARE_THREAD_KEY = 1 << 22;
+
+  private static final int SPARE_THREAD_KEYS = 1 << 30;
+
+  private static final class Pool {
+    final Encoder entries = new Encoder();
+    int count;
+  }
+
+  /** The tiers of a Java method share one entry, and have no kind of their own here. */
+  private record Method(Routine routine, boolean isJava, @Nullable FrameKind kind) {}
+
+  private final Profile profile;
+  private final Map<Schema, Pool> pools = new EnumMap<>(Schema.class);
+  private final ObjectIntHashMap<String> symbols = new ObjectIntHashMap<>();
+  private final ObjectIntHashMap<String> classes = new ObjectIntHashMap<>();
+  private final ObjectIntHashMap<Method> methods = new ObjectIntHashMap<>();
+  private final IntHashSet stacks = new IntHashSet();
+  private final IntHashSet takenThreadKeys = new IntHashSet();
+  private final int[] threadKeys;
+  private final @Nullable Encoder[] encodedFrames;
+  private final IntArrayList path = new IntArrayList();
+
+  ConstantsWriter(Profile profile) {
+    this.profile = profile;
+    threadKeys = new int[profile.threads().size()];
+    encodedFrames = new Encoder[profile.frames().size()];
+    for (FrameType type : FrameType.values()) {
+      entry(Schema.FRAME_TYPE, type.key).text(type.description);
+    }
+    for (SampleState state : SampleState.values()) {
+      entry(Schema.THREAD_STATE, state.key).text(state.name());
+    }
+    // The JDK's parser reads the first symbol as null if it is empty.
+    symbol(NATIVE_DESCRIPTOR);
+  }
+
+  /** In bytes, of the one pool that can be large. */
+  int stackBytes() {
+    Pool pool = pools.get(Schema.STACK_TRACE);
+    return pool == null ? 0 : pool.entries.size();
+  }
+
+  Encoder event(long ticks) {
+    Encoder event = new Encoder().number(Wire.CONSTANTS_EVENT).number(ticks);
+    // No duration, no earlier event of constants, no flags.
+    event.number(0).number(0).number(0).number(pools.size());
+    pools.forEach((type, pool) -> event.number(type.id()).number(pool.count).append(pool.entries));
+    return event;
+  }
+
+  int thread(int index) {
+    if (threadKeys[index] == Wire.NO_KEY) {
+      ProfiledThread thread = profile.threads().get(index);
+      int key = freeKey(thread);
+      String shown = SafeText.of(thread.name());
+      // Mission Control takes threads with the same two ids for one.
+      int javaId = key == thread.tid() ? 0 : key;
+      entry(Schema.THREAD, key).text(shown).number(thread.tid()).text(shown).number(javaId);
+      entry(Schema.EXACT_THREAD, key)
+          .integer(thread.pid())
+          .integer(thread.serial())
+          .exactText(unless(shown, thread.name()));
+      threadKeys[index] = key;
+    }
+    return threadKeys[index];
+  }
+
+  int stack(int stack) {
+    int key = stack + 1;
+    if (stacks.add(stack)) {
+      StackTable table = profile.stacks();
+      path.clear();
+      for (int at = stack; at != StackTable.EMPTY; at = table.parent(at)) {
+        path.add(table.frame(at));
+      }
+      boolean truncated =
+          !path.isEmpty()
+              && Markers.incompleteReason(profile.frames().get(path.get(path.size() - 1)))
+                  .isPresent();
+      Encoder trace = entry(Schema.STACK_TRACE, key).flag(truncated).number(path.size());
+      for (int index = 0; index < path.size(); index++) {
+        trace.append(frame(path.get(index)));
+      }
+    }
+    return key;
+  }
+
+  int classNamed(String vmName) {
+    int key = classes.get(vmName);
+    if (key == Wire.NO_KEY) {
+      key = classes.size() + 1;
+      classes.put(vmName, key);
+      int name = symbol(vmName);
+      entry(Schema.CLASS, key).number(Wire.NO_KEY).number(name).number(Wire.NO_KEY).number(0);
+    }
+    return key;
+  }
+
+  /** async-profiler's converter prints the key as the thread's id. */
+  private int freeKey(ProfiledThread thread) {
+    if (thread.tid() > 0 && takenThreadKeys.add(thread.tid())) {
+      return thread.tid();
+    }
+    // By the name, so that the key is the same in each chunk.
+    int hash = BitMixer.mix(thread.name().hashCode() + thread.serial());
+    int key = FIRST_SPARE_THREAD_KEY + Math.floorMod(hash, SPARE_THREAD_KEYS);
+    while (!takenThreadKeys.add(key)) {
+      key++;
+    }
+    return key;
+  }
+
+  private Encoder frame(int id) {
+    Encoder encoded = encodedFrames[id];
+    if (encoded == null) {
+      Frame frame = profile.frames().get(id);
+      FrameType type = FrameType.nearestTo(frame.kind());
+      boolean isJava = frame.kind().isJava();
+      FrameKind kind = isJava && type.kind == frame.kind() ? null : frame.kind();
+      encoded = new Encoder().number(method(new Method(frame.routine(), isJava, kind)));
+      encoded.integer(frame.line()).integer(frame.bytecodeIndex()).number(type.key);
+      encodedFrames[id] = encoded;
+    }
+    return encoded;
+  }
+
+  private int method(Method method) {
+    int key = methods.get(method);
+    if (key == Wire.NO_KEY) {
+      key = methods.size() + 1;
+      methods.put(method, key);
+      Routine routine = method.routine();
+      String owner = SafeText.of(routine.owner());
+      String name = routine.name().isEmpty() ? owner : SafeText.of(routine.name());
+      String descriptor = descriptor(method);
+      entry(Schema.METHOD, key)
+          .number(classNamed(owner))
+          .number(symbol(name))
+          .number(symbol(descriptor))
+          .number(method.isJava() ? 0 : NATIVE_MODIFIER)
+          .flag(false);
+      FrameKind kind = method.kind();
+      entry(Schema.EXACT_METHOD, key)
+          .exactText(kind == null ? null : kind.name())
+          .exactText(unless(owner, routine.owner()))
+          .exactText(unless(name, routine.name()))
+          .exactText(unless(descriptor, routine.signature()))
+          .exactText(routine.sourceFile());
+    }
+    return key;
+  }
+
+  /** Other tools fail on one that is not well formed. */
+  private static String descriptor(Method method) {
+    String signature = SafeText.of(method.routine().signature());
+    if (method.isJava() && DESCRIPTOR.matcher(signature).matches()) {
+      return signature;
+    }
+    return method.kind() == FrameKind.KERNEL ? KERNEL_DESCRIPTOR : NATIVE_DESCRIPTOR;
+  }
+
+  private int symbol(String text) {
+    int key = symbols.get(text);
+    if (key == Wire.NO_KEY) {
+      key = symbols.size() + 1;
+      symbols.put(text, key);
+      entry(Schema.SYMBOL, key).utf8(text);
+    }
+    return key;
+  }
+
+  /** Starts an entry, whose fields must follow before the next of its type. */
+  private Encoder entry(Schema type, int key) {
+    Pool pool = pools.computeIfAbsent(type, _ -> new Pool());
+    pool.count++;
+    return pool.entries.number(key);
+  }
+
+  private static @Nullable String unless(String shown, String exact) {
+    return shown.equals(exact) ? null : exact;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.jfathom.formats.jfr;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/** A position in a chunk. Every value takes at least one byte, which bounds every loop over it. */
+final class Decoder {
+  private static final int MAX_NESTING = 16;
+
+  private final byte[] bytes;
+  private int position;
+
+  Decoder(byte[] bytes, long position) {
+    this.bytes = bytes;
+    moveTo(position);
+  }
+
+  Decoder at(long otherPosition) {
+    return new Decoder(bytes, otherPosition);
+  }
+
+  int position() {
+    return position;
+  }
+
+  boolean atEnd() {
+    return position == bytes.length;
+  }
+
+  void moveTo(long newPosition) {
+    if (newPosition < 0 || newPosition > bytes.length) {
+      throw beyondEnd();
+    }
+    position = (int) newPosition;
+  }
+
+  byte nextByte() {
+    if (position >= bytes.length) {
+      throw beyondEnd();
+    }
+    return bytes[position++];
+  }
+
+  long number() {
+    long value = 0;
+    for (int shift = 0; shift < Wire.LAST_GROUP_SHIFT; shift += Wire.GROUP_BITS) {
+      byte group = nextByte();
+      value |= (long) (group & Wire.GROUP_MASK) << shift;
+      if (group >= 0) {
+        return value;
+      }
+    }
+    return value | (long) nextByte() << Wire.LAST_GROUP_SHIFT;
+  }
+
+  /** How many of something follow. */
+  int count() {
+    long count = number();
+    if (count < 0 || count > bytes.length - position) {
+      throw beyondEnd();
+    }
+    return (int) count;
+  }
+
+  /** A string that does not refer to a constant. */
+  @Nullable String text() {
+    return switch (nextByte()) {
+      case Wire.NULL_STRING -> null;
+      case Wire.EMPTY_STRING -> "";
+      case Wire.UTF8_STRING -> text(UTF_8);
+      case Wire.LATIN1_STRING -> text(ISO_8859_1);
+      case Wire.CHAR_STRING -> {
+        char[] characters = new char[count()];
+        for (int at = 0; at < characters.length; at++) {
+          characters[at] = (char) number();
+        }
+        yield new String(characters);
+      }
+      default -> throw unknownEncoding();
+    };
+  }
+
+  /** Reads one value for each field: a number or a key as it is, and anything else's position. */
+  void fields(Type type, long[] values) {
+    if (values.length == 0) {
+      throw new DamagedChunkException(type.name + " has no fields");
+    }
+    for (int index = 0; index < values.length; index++) {
+      values[index] = field(type.fields.get(index), 0);
+    }
+  }
+
+  void skip(Type type) {
+    value(type, 0);
+  }
+
+  private long field(Type.Field field, int nesting) {
+    if (!field.isArray()) {
+      return element(field, nesting);
+    }
+    int start = position;
+    for (int left = count(); left > 0; left--) {
+      element(field, nesting);
+    }
+    return start;
+  }
+
+  private long element(Type.Field field, int nesting) {
+    return field.isConstant() || field.type().form == Type.Form.NUMBER
+        ? number()
+        : value(field.type(), nesting);
+  }
+
+  private long value(Type type, int nesting) {
+    int start = position;
+    switch (type.form) {
+      case NUMBER -> {
+        return number();
+      }
+      case BYTE -> {
+        return nextByte();
+      }
+      case FLOAT -> moveTo((long) position + Float.BYTES);
+      case DOUBLE -> moveTo((long) position + Double.BYTES);
+      case STRING -> skipText();
+      case FIELDS -> skipFields(type, nesting);
+    }
+    return start;
+  }
+
+  private void skipFields(Type type, int nesting) {
+    if (nesting == MAX_NESTING || type.fields.isEmpty()) {
+      throw new DamagedChunkException(type.name + " is empty or contains itself");
+    }
+    for (int index = 0; index < type.fields.size(); index++) {
+      field(type.fields.get(index), nesting + 1);
+    }
+  }
+
+  private void skipText() {
+    switch (nextByte()) {
+      case Wire.NULL_STRING, Wire.EMPTY_STRING -> {}
+      case Wire.POOLED_STRING -> number();
+      case Wire.UTF8_STRING, Wire.LATIN1_STRING -> {
+        int length = count();
+        position += length;
+      }
+      case Wire.CHAR_STRING -> {
+        for (int left = count(); left > 0; left--) {
+          number();
+        }
+      }
+      default -> throw unknownEncoding();
+    }
+  }
+
+  private String text(Charset charset) {
+    int length = count();
+    position += length;
+    return new String(bytes, position - length, length, charset);
+  }
+
+  private static DamagedChunkException unknownEncoding() {
+    return new DamagedChunkException("a string has an unknown encoding");
+  }
+
+  private static DamagedChunkException beyondEnd() {
+    return new DamagedChunkException("a value reaches beyond its end");
+  }
+}

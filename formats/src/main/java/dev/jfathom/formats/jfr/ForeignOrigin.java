@@ -1,0 +1,126 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.RecordingInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of the JDK's recorder or of async-profiler, which hold for later chunks too. */
+final class ForeignOrigin implements Origin {
+  /** What async-profiler calls CPU time, and the intervals that it means by 0. */
+  private static final Set<String> CPU_EVENTS = Set.of("cpu", "cpu-clock", "itimer", "ctimer");
+
+  private static final long DEFAULT_CPU_NANOS = 10_000_000;
+  private static final long DEFAULT_WALL_NANOS = 50_000_000;
+
+  private static final Pattern AMOUNT = Pattern.compile("(\\d{1,12}) ?(|ns|us|ms)");
+  private static final Pattern JDK_VERSION = Pattern.compile("JRE .*?\\((\\d[^()]{0,99})\\)");
+  private static final int LONGEST_VERSION = 1000;
+
+  private final Map<String, String> settings = new HashMap<>();
+  private final Map<Channel, Event> events = new EnumMap<>(Channel.class);
+  private int pid;
+  private String program;
+  private String runtime = "";
+
+  ForeignOrigin(String fileName) {
+    program = fileName;
+  }
+
+  ForeignOrigin update(Chunk chunk) {
+    Type samples = chunk.type(Schema.EXECUTION_SAMPLE.typeName);
+    chunk.readEvents(
+        Map.of(
+            Schema.JVM_INFORMATION.typeName,
+            this::readJvm,
+            Schema.ACTIVE_SETTING.typeName,
+            setting -> {
+              // Each of the JDK's events has a period, and only that of samples matters.
+              String name = setting.text("name");
+              if (!name.equals("period")
+                  || (samples != null && samples.id == setting.number("id"))) {
+                settings.put(name, setting.text("value"));
+              }
+            }));
+    long wall = isWallOnly() && amount("wall") == 0 ? amount("interval") : amount("wall");
+    events.put(Channel.EXECUTION, execution());
+    events.put(
+        Channel.WALL, new Event(Event.Kind.WALL, "wall", wall > 0 ? wall : DEFAULT_WALL_NANOS));
+    events.put(Channel.ALLOC, new Event(Event.Kind.ALLOC, "alloc", amount("alloc")));
+    events.put(Channel.LOCK, new Event(Event.Kind.LOCK, "lock", 0));
+    return this;
+  }
+
+  @Override
+  public RecordingInfo info(Instant start, Duration duration) {
+    return new RecordingInfo(
+        pid, program, runtime, "", start, duration, 0, Duration.ZERO, List.of());
+  }
+
+  @Override
+  public List<Event> declared() {
+    return List.of();
+  }
+
+  @Override
+  public @Nullable Event eventOf(Channel channel) {
+    return events.get(channel);
+  }
+
+  /** Before version 4, and with {@code nobatch}, async-profiler has no event for the wall clock. */
+  boolean isWallClock(SampleState stateOfExecutionSample) {
+    return isWallOnly()
+        || (settings.containsKey("wall") && stateOfExecutionSample != SampleState.STATE_DEFAULT);
+  }
+
+  private boolean isWallOnly() {
+    return settings.getOrDefault("event", "").equals("wall");
+  }
+
+  private Event execution() {
+    String name = settings.getOrDefault("event", "");
+    long interval = amount("interval");
+    if (name.isEmpty()) {
+      long period = amount("period");
+      return period > 0 ? Event.cpu(Duration.ofNanos(period)) : Event.UNKNOWN;
+    }
+    return CPU_EVENTS.contains(name)
+        ? Event.cpu(Duration.ofNanos(interval > 0 ? interval : DEFAULT_CPU_NANOS))
+        : new Event(Event.Kind.COUNTER, name, Math.max(interval, 1));
+  }
+
+  /** In nanoseconds if it is a time; 0 if it is not known. */
+  private long amount(String setting) {
+    Matcher amount = AMOUNT.matcher(settings.getOrDefault(setting, ""));
+    if (!amount.matches()) {
+      return 0;
+    }
+    long number = Long.parseLong(amount.group(1));
+    return switch (amount.group(2)) {
+      case "ms" -> number * 1_000_000;
+      case "us" -> number * 1_000;
+      default -> number;
+    };
+  }
+
+  private void readJvm(Struct event) {
+    String main = event.text("javaArguments").split(" ", 2)[0];
+    if (!main.isEmpty()) {
+      program = main.substring(main.lastIndexOf('/') + 1);
+    }
+    // The JDK gives a long banner, and async-profiler the version alone.
+    String banner = event.text("jvmVersion");
+    Matcher version =
+        JDK_VERSION.matcher(banner).region(0, Math.min(banner.length(), LONGEST_VERSION));
+    runtime = (event.text("jvmName") + " " + (version.find() ? version.group(1) : banner)).strip();
+    pid = event.type.has("pid") ? event.integer("pid") : 0;
+  }
+}

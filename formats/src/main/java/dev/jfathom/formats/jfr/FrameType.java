@@ -1,0 +1,42 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.frame.FrameKind;
+
+/** The kinds of frame that other tools know. async-profiler's converter goes by the keys. */
+enum FrameType {
+  INTERPRETED(0, "Interpreted", FrameKind.INTERPRETED),
+  COMPILED(1, "JIT compiled", FrameKind.COMPILED),
+  INLINED(2, "Inlined", FrameKind.INLINED),
+  NATIVE(3, "Native", FrameKind.NATIVE),
+  CPP(4, "C++", FrameKind.CPP),
+  KERNEL(5, "Kernel", FrameKind.KERNEL),
+  BASELINE(6, "C1 compiled", FrameKind.BASELINE);
+
+  final int key;
+  final String description;
+  final FrameKind kind;
+
+  FrameType(int key, String description, FrameKind kind) {
+    this.key = key;
+    this.description = description;
+    this.kind = kind;
+  }
+
+  static FrameType nearestTo(FrameKind kind) {
+    for (FrameType type : values()) {
+      if (type.kind == kind) {
+        return type;
+      }
+    }
+    return kind.isJava() ? COMPILED : NATIVE;
+  }
+
+  static FrameKind kindOf(String description) {
+    for (FrameType type : values()) {
+      if (type.description.equals(description)) {
+        return type.kind;
+      }
+    }
+    return FrameKind.JAVA;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.Series;
+import dev.jfathom.core.view.FilteredProfile;
+import dev.jfathom.core.view.ProfileWriter;
+import dev.jfathom.core.view.ViewOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Writes all that a profile holds as whole chunks, so that the slices of a recording can follow
+ * each other in one file. Filters apply; names are chosen when the file is read.
+ */
+public final class JfrWriter implements ProfileWriter {
+  /** About 2 GB of events. */
+  private static final long MAX_EVENTS = 100_000_000;
+
+  /** A row with more may go on in the next chunk. */
+  private static final int EVENTS_AT_ONCE = 100_000;
+
+  @Override
+  public void write(Profile whole, ViewOptions options, OutputStream out) throws IOException {
+    Profile profile = FilteredProfile.of(whole, options);
+    List<Channel> channels = Channel.of(profile.series().stream().map(Series::event).toList());
+    List<RowWriter> writers =
+        IntStream.range(0, channels.size())
+            .mapToObj(index -> new RowWriter(profile, index, channels.get(index)))
+            .toList();
+    requireFewEnough(writers);
+
+    ChunkWriter chunk = new ChunkWriter(profile, channels, /* first= */ true);
+    for (RowWriter writer : writers) {
+      for (int row = 0; row < writer.rows(); row++) {
+        for (int from = 0; from < writer.events(row); from += EVENTS_AT_ONCE) {
+          if (chunk.isFull()) {
+            chunk.writeTo(out);
+            chunk = new ChunkWriter(profile, channels, /* first= */ false);
+          }
+          writer.write(chunk, row, from, Math.min(writer.events(row), from + EVENTS_AT_ONCE));
+        }
+      }
+    }
+    chunk.writeTo(out);
+    out.flush();
+  }
+
+  private static void requireFewEnough(List<RowWriter> writers) {
+    long events = 0;
+    for (RowWriter writer : writers) {
+      events += IntStream.range(0, writer.rows()).mapToLong(writer::events).sum();
+    }
+    if (events > MAX_EVENTS) {
+      throw new SetupException(
+          "JFR takes an event for each sample, and %d are more than the limit of %d;"
+                  .formatted(events, MAX_EVENTS)
+              + " choose another format");
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.RecordingInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a chunk says of its recording. jfathom says it in one way, and other profilers in theirs.
+ */
+sealed interface Origin permits OwnOrigin, ForeignOrigin {
+  RecordingInfo info(Instant start, Duration duration);
+
+  /** The series that exist even with no sample, in their order. */
+  List<Event> declared();
+
+  /** What the standard events of a channel measure; null if they are to be passed over. */
+  @Nullable Event eventOf(Channel channel);
+}

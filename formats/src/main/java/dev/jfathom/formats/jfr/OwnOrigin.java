@@ -1,0 +1,85 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.RecordingInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The events in which jfathom describes a chunk. */
+final class OwnOrigin implements Origin {
+  private static final int MAX_SERIES = 1000;
+
+  private final List<Event> events = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final List<Channel> channels;
+  private RecordingInfo info = RecordingInfo.unknown("");
+
+  /**
+   * Reads the description.
+   *
+   * @throws SetupException if a later jfathom wrote it in a way that this one would misread
+   */
+  OwnOrigin(Chunk chunk) {
+    chunk.readEvents(
+        Map.of(
+            Schema.RECORDING.typeName,
+            this::readRecording,
+            Schema.NOTE.typeName,
+            note -> notes.add(note.text("text")),
+            Schema.SERIES.typeName,
+            this::readSeries));
+    channels = Channel.of(events);
+  }
+
+  @Override
+  public RecordingInfo info(Instant start, Duration duration) {
+    return info.withSpan(start, duration).withNotes(notes);
+  }
+
+  @Override
+  public List<Event> declared() {
+    return events;
+  }
+
+  @Override
+  public @Nullable Event eventOf(Channel channel) {
+    int index = channel == Channel.OTHER ? -1 : channels.indexOf(channel);
+    return index < 0 ? null : events.get(index);
+  }
+
+  private void readRecording(Struct event) {
+    long version = event.number("formatVersion");
+    if (version > Schema.FORMAT_VERSION) {
+      throw new SetupException(
+          "it has version %d of jfathom's format, and this release reads up to %d; use a newer one"
+              .formatted(version, Schema.FORMAT_VERSION));
+    }
+    info =
+        new RecordingInfo(
+            event.integer("pid"),
+            event.text("program"),
+            event.text("runtime"),
+            event.text("engine"),
+            Instant.EPOCH,
+            Duration.ZERO,
+            event.number("lostSamples"),
+            Duration.ofNanos(event.number("targetCpuTime")),
+            List.of());
+  }
+
+  private void readSeries(Struct event) {
+    if (events.size() == MAX_SERIES) {
+      throw new DamagedChunkException("it has more than " + MAX_SERIES + " series");
+    }
+    events.add(
+        new Event(
+            event.constantOf(Event.Kind.class, "kind"),
+            event.text("name"),
+            event.number("interval")));
+  }
+}

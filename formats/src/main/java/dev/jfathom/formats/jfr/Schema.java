@@ -1,0 +1,144 @@
+package dev.jfathom.formats.jfr;
+
+import java.util.List;
+
+/**
+ * The types that jfathom writes. async-profiler's converter takes the fields of the standard ones
+ * by position, so those keep their order and get no more.
+ *
+ * <p>A field is a type and a name. {@code *} refers to a constant, {@code []} is an array, and a
+ * third word is one of {@link MetadataWriter}'s units.
+ */
+enum Schema {
+  BOOLEAN(Role.VALUE, "boolean"),
+  INT(Role.VALUE, "int"),
+  LONG(Role.VALUE, "long"),
+  STRING(Role.VALUE, "java.lang.String"),
+
+  LABEL(Role.ANNOTATION, "jdk.jfr.Label", "STRING value"),
+  CONTENT_TYPE(Role.ANNOTATION, "jdk.jfr.ContentType"),
+  TIMESTAMP(Role.UNIT, "jdk.jfr.Timestamp", "STRING value"),
+  TIMESPAN(Role.UNIT, "jdk.jfr.Timespan", "STRING value"),
+  DATA_AMOUNT(Role.UNIT, "jdk.jfr.DataAmount", "STRING value"),
+
+  SYMBOL(Role.WRAPPER, "jdk.types.Symbol", "STRING string"),
+  FRAME_TYPE(Role.WRAPPER, "jdk.types.FrameType", "STRING description"),
+  THREAD_STATE(Role.WRAPPER, "jdk.types.ThreadState", "STRING name"),
+  THREAD(
+      Role.VALUE,
+      "java.lang.Thread",
+      "STRING osName, LONG osThreadId, STRING javaName, LONG javaThreadId"),
+  CLASS_LOADER(Role.VALUE, "jdk.types.ClassLoader", "CLASS* type, SYMBOL* name"),
+  PACKAGE(Role.VALUE, "jdk.types.Package", "SYMBOL* name"),
+  CLASS(
+      Role.VALUE,
+      "java.lang.Class",
+      "CLASS_LOADER* classLoader, SYMBOL* name, PACKAGE* package, INT modifiers"),
+  METHOD(
+      Role.VALUE,
+      "jdk.types.Method",
+      "CLASS* type, SYMBOL* name, SYMBOL* descriptor, INT modifiers, BOOLEAN hidden"),
+  STACK_FRAME(
+      Role.VALUE,
+      "jdk.types.StackFrame",
+      "METHOD* method, INT lineNumber, INT bytecodeIndex, FRAME_TYPE* type"),
+  STACK_TRACE(Role.VALUE, "jdk.types.StackTrace", "BOOLEAN truncated, STACK_FRAME[] frames"),
+
+  /** Completes the method that has the same key. A null leaves that part as the method has it. */
+  EXACT_METHOD(
+      Role.VALUE,
+      "jfathom.types.Method",
+      "STRING kind, STRING owner, STRING name, STRING signature, STRING sourceFile"),
+  /** Completes the thread that has the same key, in the same way. */
+  EXACT_THREAD(Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name"),
+
+  EXECUTION_SAMPLE(Role.EVENT, "jdk.ExecutionSample", Shared.SAMPLE),
+  WALL_CLOCK_SAMPLE(
+      Role.EVENT, "profiler.WallClockSample", Shared.SAMPLE, "INT samples, LONG timeSpan span"),
+  ALLOCATION_IN_BUFFER(
+      Role.EVENT, "jdk.ObjectAllocationInNewTLAB", Shared.ALLOCATION, "LONG tlabSize bytes"),
+  ALLOCATION_OUTSIDE_BUFFER(Role.EVENT, "jdk.ObjectAllocationOutsideTLAB", Shared.ALLOCATION),
+  MONITOR_ENTER(
+      Role.EVENT,
+      "jdk.JavaMonitorEnter",
+      Shared.WAIT,
+      "CLASS* monitorClass, THREAD* previousOwner, LONG address"),
+  THREAD_PARK(
+      Role.EVENT,
+      "jdk.ThreadPark",
+      Shared.WAIT,
+      "CLASS* parkedClass, LONG timeout nanos, LONG until date, LONG address"),
+  ACTIVE_SETTING(
+      Role.EVENT, "jdk.ActiveSetting", Shared.TIME, "LONG id, STRING name, STRING value"),
+  JVM_INFORMATION(
+      Role.EVENT,
+      "jdk.JVMInformation",
+      Shared.TIME,
+      "STRING jvmName, STRING jvmVersion, STRING jvmArguments, STRING jvmFlags",
+      "STRING javaArguments, LONG jvmStartTime date, LONG pid"),
+
+  /** One in each chunk. The losses and the CPU time are the chunk's own share. */
+  RECORDING(
+      Role.EVENT,
+      "jfathom.Recording",
+      Shared.TIME,
+      "INT formatVersion, INT pid, STRING program, STRING runtime, STRING engine",
+      "LONG lostSamples, LONG targetCpuTime nanos"),
+  NOTE(Role.EVENT, "jfathom.Note", Shared.TIME, "STRING text"),
+  /** One in each chunk for each series, in their order. */
+  SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),
+  /** A sample of a series that has no standard event to itself. */
+  OTHER_SAMPLE(Role.EVENT, "jfathom.Sample", Shared.SAMPLE),
+  /** Says that the next {@code events} samples are one row, and what they cannot say of it. */
+  ROW(
+      Role.EVENT,
+      "jfathom.Row",
+      Shared.TIME,
+      "INT events, INT series, INT samples, LONG weight, STRING state");
+
+  /** Goes up when an older jfathom would misread a file. New fields and types need no new one. */
+  static final int FORMAT_VERSION = 1;
+
+  /** Lower ids have fixed meanings. */
+  private static final int FIRST_ID = 20;
+
+  enum Role {
+    VALUE,
+    /** Stands for its one field. */
+    WRAPPER,
+    ANNOTATION,
+    /** An annotation that says how to read a number. */
+    UNIT,
+    EVENT
+  }
+
+  private static final class Shared {
+    static final String TIME = "LONG startTime time";
+    static final String SAMPLE =
+        TIME + ", THREAD* sampledThread, STACK_TRACE* stackTrace, THREAD_STATE* state";
+    static final String PLACE = ", THREAD* eventThread, STACK_TRACE* stackTrace";
+    static final String ALLOCATION =
+        TIME + PLACE + ", CLASS* objectClass, LONG allocationSize bytes";
+    static final String WAIT = TIME + ", LONG duration span" + PLACE;
+  }
+
+  final Role role;
+  final String typeName;
+  private final String fields;
+
+  Schema(Role role, String typeName, String... fields) {
+    this.role = role;
+    this.typeName = typeName;
+    this.fields = String.join(", ", fields);
+  }
+
+  /** Readers find types by name, so ids may change between releases. */
+  @SuppressWarnings("EnumOrdinal")
+  int id() {
+    return FIRST_ID + ordinal();
+  }
+
+  List<String> fields() {
+    return fields.isEmpty() ? List.of() : List.of(fields.split(", ", -1));
+  }
+}

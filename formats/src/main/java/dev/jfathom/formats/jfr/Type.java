@@ -1,0 +1,68 @@
+package dev.jfathom.formats.jfr;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A type as one chunk describes it, with the constants that the chunk has of it. */
+final class Type {
+  /** How a value is stored. */
+  enum Form {
+    NUMBER,
+    BYTE,
+    FLOAT,
+    DOUBLE,
+    STRING,
+    FIELDS
+  }
+
+  /** A constant is stored as its key. */
+  record Field(Type type, boolean isConstant, boolean isArray) {}
+
+  final long id;
+  final String name;
+  final Form form;
+  final List<Field> fields = new ArrayList<>();
+
+  /** Where each constant is, by its key. No constant is at 0. */
+  final LongIntHashMap constants = new LongIntHashMap();
+
+  private final Map<String, Integer> fieldIndexes = new HashMap<>();
+
+  Type(long id, String name) {
+    this.id = id;
+    this.name = name;
+    form =
+        switch (name) {
+          case "char", "short", "int", "long" -> Form.NUMBER;
+          case "boolean", "byte" -> Form.BYTE;
+          case "float" -> Form.FLOAT;
+          case "double" -> Form.DOUBLE;
+          case "java.lang.String" -> Form.STRING;
+          default -> Form.FIELDS;
+        };
+  }
+
+  void add(String fieldName, Field field) {
+    fieldIndexes.put(fieldName, fields.size());
+    fields.add(field);
+  }
+
+  boolean has(String fieldName) {
+    return fieldIndexes.containsKey(fieldName);
+  }
+
+  int indexOf(String fieldName) {
+    Integer index = fieldIndexes.get(fieldName);
+    if (index == null) {
+      throw new DamagedChunkException(name + " has no field " + fieldName);
+    }
+    return index;
+  }
+
+  Field field(String fieldName) {
+    return fields.get(indexOf(fieldName));
+  }
+}
