@@ -21,22 +21,29 @@ import picocli.CommandLine.Parameters;
       "jfathom [record] [OPTIONS] PID",
       "   or: jfathom [record] [OPTIONS] NAME",
       "   or: jfathom [record] [OPTIONS] -- COMMAND...",
-      "   or: jfathom diff [OPTIONS] BEFORE AFTER",
-      "   or: jfathom ps"
+      "   or: jfathom dump|ps|convert|diff ..."
     },
     description = {
       "",
       "Profiles a JVM from outside: one that is running, by its pid or the name of its main class"
           + " or jar, or a command that jfathom launches. Records until -d ends, the target exits,"
-          + " or Ctrl-C. Without -f or -o, prints the hottest methods."
+          + " or Ctrl-C. Without -f or -o, prints the hottest methods.",
+      "",
+      "Commands, each with its own --help:",
+      "  record    profiles a JVM; the default",
+      "  dump      prints the stacks of all threads, of a running JVM or a core file",
+      "  ps        lists the JVMs that can be seen",
+      "  convert   turns a stored profile into another format",
+      "  diff      compares two stored profiles"
     },
-    optionListHeading = "%nOptions:%n",
+    optionListHeading = "%nOptions of record:%n",
     footerHeading = "%nExamples:%n",
     footer = {
       "  jfathom -f profile.html -- java -jar app.jar   a whole run, as a flame graph",
       "  jfathom -d 30 4242                             the hottest methods of a pid",
       "  jfathom -d 1m -t -f threads.html app.jar       by name, split by thread",
       "  jfathom -d 10 -i 1ms -o collapsed Main         collapsed stacks on stdout",
+      "  jfathom --loop 1h -f app-%%t.jfr 4242           for ever, into a file an hour",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage, or the launched command's."
     },

@@ -77,7 +77,7 @@ public final class OutputFormat {
     for (String extension : FOREIGN_EXTENSIONS) {
       if (name.endsWith(extension)) {
         throw new SetupException(
-            "cannot write %s: %s files are not supported; use .html, .jfr, .collapsed, .pb.gz, .otlp, .speedscope.json or .txt"
+            "cannot write %s: %s files are not supported; use .html, .collapsed, .jfr, .pb.gz, .otlp, .speedscope.json or .txt"
                 .formatted(SafeText.of(file), extension));
       }
     }
