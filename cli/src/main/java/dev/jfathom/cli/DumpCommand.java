@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -89,8 +90,10 @@ final class DumpCommand implements Callable<Integer> {
 
   private int print(ThreadSource source) {
     ThreadDump dump;
+    List<String> warnings;
     try (source) {
       dump = Dumper.dump(source);
+      warnings = source.isLive() ? List.of() : source.warnings();
     }
     DumpOptions options = new DumpOptions(javaOnly, fullStack, group);
     Writer out =
@@ -106,6 +109,8 @@ final class DumpCommand implements Callable<Integer> {
         throw new SetupException("cannot write the dump: " + e.getMessage());
       }
     }
+    // The dump has them too, but at its top, or in a file that nobody has opened yet.
+    warnings.forEach(warning -> Stderr.say("warning: " + warning));
     return ExitCode.OK;
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot;
 
+import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -54,6 +55,31 @@ public final class VmThreads {
   /** By the id in the VM's own pid namespace; 0 if it is no Java thread. */
   public long find(int threadId) {
     return threads.find(threadId);
+  }
+
+  /** The same for an id that may be of another namespace: the owner of the stack has priority. */
+  public long find(int threadId, long sp) {
+    long[] found = {threads.find(threadId)};
+    if (stackEnd(found[0], sp) == 0) {
+      threadLayout.forEachThread(
+          memory, thread -> found[0] = stackEnd(thread, sp) == 0 ? found[0] : thread);
+    }
+    return found[0];
+  }
+
+  /**
+   * For registers with a pc alone, which is that of a C function that Java code has called: adds
+   * the sp and fp that it was entered with. Any others stay as they are.
+   */
+  public void fillInCall(long thread, Registers registers) {
+    if (registers.sp() == 0) {
+      memory.forget();
+      long anchor = thread + layout.anchor;
+      conventions.calleeOfAnchor(
+          memory.word(anchor + threadLayout.anchorSp),
+          memory.word(anchor + threadLayout.anchorFp),
+          registers);
+    }
   }
 
   /** The first address past a thread's stack; 0 if sp is not on that stack. */

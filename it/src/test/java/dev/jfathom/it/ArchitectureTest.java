@@ -12,6 +12,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
@@ -22,10 +23,12 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +45,9 @@ class ArchitectureTest {
           "dev.jfathom.core.arch..",
           ELF,
           HOTSPOT);
+
+  private static final Set<JavaModifier> VISIBLE =
+      Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED);
 
   private static JavaClasses product;
 
@@ -74,6 +80,25 @@ class ArchitectureTest {
     modules = modules.whereLayer("api").mayOnlyAccessLayers("core", "recorder", "formats");
     modules = modules.whereLayer("cli").mayOnlyAccessLayers("core", "recorder", "formats", "api");
     modules.check(product);
+  }
+
+  @Test
+  void theLibraryShowsNoInternalType() {
+    Set<String> shown = new TreeSet<>();
+    for (JavaClass type : product.that(resideInAnyPackage("dev.jfathom"))) {
+      if (type.getModifiers().contains(JavaModifier.PUBLIC)) {
+        Stream.concat(
+                Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
+                    .flatMap(parent -> parent.getAllInvolvedRawTypes().stream()),
+                type.getMembers().stream()
+                    .filter(member -> !Collections.disjoint(member.getModifiers(), VISIBLE))
+                    .flatMap(member -> member.getAllInvolvedRawTypes().stream()))
+            .forEach(used -> shown.add(used.getName()));
+      }
+    }
+    assertThat(shown)
+        .contains("dev.jfathom.Frame")
+        .allMatch(name -> name.matches("java\\..*|dev\\.jfathom\\.[^.]+|[a-z]+"));
   }
 
   @Test

@@ -138,7 +138,7 @@ public final class Recording implements AutoCloseable {
    * command that has not exited runs on, no longer sampled. An unexpected failure also ends the
    * recording, and the profile has a note of it.
    *
-   * @param progress called on this thread a few times a second
+   * @param progress called on this thread once sampling has begun, and a few times a second
    */
   public Profile run(Consumer<Progress> progress) {
     return run(progress, UNSLICED, _ -> {});
@@ -238,7 +238,7 @@ public final class Recording implements AutoCloseable {
   private void drainUntilDone(
       long start, Consumer<Progress> progress, long sliceNanos, LongConsumer cut) {
     long nextCut = sliceNanos;
-    long nextProgress = PROGRESS_NANOS;
+    long nextProgress = 0;
     long drainNanos = subject instanceof LaunchedSubject ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
     while (true) {
       engine.drain();

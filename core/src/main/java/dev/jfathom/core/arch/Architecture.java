@@ -1,12 +1,16 @@
 package dev.jfathom.core.arch;
 
 import dev.jfathom.core.memory.Memory;
+import java.util.List;
 
 /** A target's CPU. Registers go by their DWARF numbers, and sets of them are bit masks. */
 public interface Architecture {
   int wordSize();
 
   int registerCount();
+
+  /** In lower case, by their numbers. */
+  List<String> registerNames();
 
   int pcRegister();
 

@@ -7,6 +7,8 @@ public enum StopReason {
   COPY_EXHAUSTED("stack deeper than the copy"),
   /** The process ended before the frame's code or method could be read. */
   TARGET_EXITED("process had exited"),
+  /** The frame's code or method is in neither the core file nor a file that can be trusted. */
+  NOT_IN_CORE("memory is missing from the core"),
   /** No unwinder knows the code at a pc. */
   UNKNOWN_CODE("unknown code"),
   /** The code is known, but no rule for it led to a caller that passed the checks. */

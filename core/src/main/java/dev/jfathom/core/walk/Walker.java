@@ -87,7 +87,8 @@ public final class Walker {
     cursor.start(snapshot, positions);
     StopReason reason = followCallers();
     boolean hasGap = false;
-    while (isDeadEnd(reason) && skipToLandmark()) {
+    // Code is also unreadable where a core lacks a library.
+    while ((isDeadEnd(reason) || reason == StopReason.TARGET_EXITED) && skipToLandmark()) {
       hasGap = true;
       reason = followCallers();
     }

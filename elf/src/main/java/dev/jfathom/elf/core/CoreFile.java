@@ -78,10 +78,10 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     return notes.pid();
   }
 
-  /** Never empty. If the arguments are lost, the words of their first 80 characters. */
+  /** Never empty. If the arguments are lost, the whole words among their first 80 characters. */
   public List<String> commandLine() {
     List<String> whole = notes.auxiliaryVector().commandLine(this);
-    return whole.isEmpty() ? List.of(notes.shortCommand().split(" ", -1)) : whole;
+    return whole.isEmpty() ? notes.shortCommand() : whole;
   }
 
   /** Never empty. The first is the one that took the {@link #fatalSignal()}. */
@@ -106,7 +106,7 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
         : Optional.ofNullable(Signal.parse(ByteRange.of(info, architecture().wordSize()), layout));
   }
 
-  /** A line for each thing that is wrong with the core, or with the files read so far. */
+  /** A sentence for each thing that is wrong with the core, or with the files read so far. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>(damage);
     warnings.addAll(files.warnings());
@@ -178,20 +178,21 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
             .mapToLong(s -> s.fileSize() == 0 ? 0 : s.offset() + s.fileSize())
             .max()
             .orElse(0);
-    String truncated = "%s is truncated (%d of %d bytes)".formatted(path, size, fullSize);
+    String truncated = " is truncated (" + size + " of " + fullSize + " bytes)";
     if (notes.threads().isEmpty()) {
       throw new SetupException(
-          (size < fullSize ? truncated + " and has lost" : path + " is damaged and lacks")
+          path
+              + (size < fullSize ? truncated + " and has lost" : " is damaged and lacks")
               + " its list of threads, which gcore writes last: take the core again");
     }
     if (size < fullSize) {
       damage.add(
-          truncated + ", so threads and frames may be missing; check ulimit -c and disk space");
+          "The core" + truncated + ", so frames may be missing; check ulimit -c and disk space.");
     } else if (!notes.isWhole()) {
-      damage.add(path + " has damaged notes, so threads may be missing");
+      damage.add("The core's notes are damaged, so threads may be missing.");
     }
     if (notes.files().isEmpty()) {
-      damage.add(path + " does not list the process's files, so its code cannot be named");
+      damage.add("The core does not list the process's files, so its code cannot be named.");
     }
   }
 

@@ -37,7 +37,7 @@ final class CoreNotes {
   private final List<Mapping> files = new ArrayList<>();
   private byte[] auxiliaryVector = new byte[0];
   private @Nullable Signal signal;
-  private String shortCommand = "";
+  private List<String> shortCommand = List.of("");
   private int pid;
   private boolean whole = true;
 
@@ -69,8 +69,8 @@ final class CoreNotes {
     return signal;
   }
 
-  /** The first characters of the command line. */
-  String shortCommand() {
+  /** The first words of the command line; at least one. */
+  List<String> shortCommand() {
     return shortCommand;
   }
 
@@ -106,7 +106,7 @@ final class CoreNotes {
       case NT_PRSTATUS -> readThread(note);
       case NT_PRPSINFO -> {
         pid = (int) note.u32(layout.infoPid());
-        shortCommand = note.string(layout.infoArguments(), ARGUMENTS_SIZE).strip();
+        shortCommand = wholeWords(note.string(layout.infoArguments(), ARGUMENTS_SIZE));
       }
       case NT_AUXV ->
           auxiliaryVector = note.slice(0, Math.min(note.size(), MAX_AUXILIARY_SIZE)).toArray();
@@ -154,6 +154,12 @@ final class CoreNotes {
         files.add(mapping);
       }
     }
+  }
+
+  private static List<String> wholeWords(String start) {
+    List<String> words = List.of(start.strip().split(" ", -1));
+    boolean mayBeCut = start.length() >= ARGUMENTS_SIZE - 1 && words.size() > 1;
+    return mayBeCut ? words.subList(0, words.size() - 1) : words;
   }
 
   private static long padded(long size) {

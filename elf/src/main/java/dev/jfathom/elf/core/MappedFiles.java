@@ -71,16 +71,18 @@ final class MappedFiles implements Memory {
 
   /** Names the files that were needed so far and could not be trusted or checked. */
   List<String> warnings() {
-    String cure = "; give --sysroot a folder with the process's own files";
+    String cure = "; give --sysroot a folder with the process's own files.";
     List<String> warnings = new ArrayList<>();
     name(Verdict.DIFFERENT, MappedFiles::withBuildId)
         .ifPresent(names ->
-            warnings.add("not the file that the process had, so not used: " + names + cure));
+            warnings.add(
+                "These files differ from the process's, and are not used: " + names + cure));
     name(Verdict.MISSING, MappedFile::name)
-        .ifPresent(names -> warnings.add("missing or unreadable: " + names + cure));
+        .ifPresent(names -> warnings.add("These files are missing or unreadable: " + names + cure));
     name(Verdict.UNCHECKED, MappedFile::name)
-        .ifPresent(
-            names -> warnings.add("used unchecked, as the core has nothing to compare: " + names));
+        .ifPresent(names ->
+            warnings.add(
+                "These files are used unchecked, as the core has no part of them: " + names + "."));
     return warnings;
   }
 
@@ -101,7 +103,8 @@ final class MappedFiles implements Memory {
   }
 
   private static String withBuildId(MappedFile file) {
-    return file.name() + file.wantedBuildId().map(id -> " (it had build id " + id + ")").orElse("");
+    return file.name()
+        + file.wantedBuildId().map(id -> " (which had the build id " + id + ")").orElse("");
   }
 
   private static Mapping asCode(Mapping data) {

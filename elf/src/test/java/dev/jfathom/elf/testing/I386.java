@@ -4,6 +4,7 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.memory.Memory;
+import java.util.List;
 
 /** A 32-bit CPU, with registers as DWARF numbers them on i386. */
 public enum I386 implements Architecture {
@@ -24,6 +25,11 @@ public enum I386 implements Architecture {
   @Override
   public int registerCount() {
     return EIP + 1;
+  }
+
+  @Override
+  public List<String> registerNames() {
+    return List.of("eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "eip");
   }
 
   @Override

@@ -71,6 +71,12 @@ public record FrameConventions(
     into.setFp(fp);
   }
 
+  /** The sp and fp at the first instruction of the function that an anchored frame has called. */
+  public void calleeOfAnchor(long sp, long fp, Registers into) {
+    into.setSp(sp - Long.BYTES);
+    into.setFp(fp);
+  }
+
   public static FrameConventions of(Architecture architecture, int javaVersion) {
     if (architecture != X86_64.INSTANCE) {
       throw new IllegalArgumentException("HotSpot's frames are not known for " + architecture);

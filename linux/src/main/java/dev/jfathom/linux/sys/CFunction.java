@@ -41,6 +41,10 @@ public final class CFunction {
     return LINKER.defaultLookup().findOrThrow(name).reinterpret(Long.BYTES).get(JAVA_LONG, 0);
   }
 
+  public long address() {
+    return address.address();
+  }
+
   /** Calls a function that returns an int. */
   public int call(long a, long b) {
     return call(a, b, 0, 0, 0, 0);

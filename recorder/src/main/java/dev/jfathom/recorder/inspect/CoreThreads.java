@@ -23,6 +23,7 @@ import dev.jfathom.elf.core.Signal;
 import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.target.JvmLibrary;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class CoreThreads implements ThreadSource {
 
   private final CoreFile core;
   private final Map<Integer, Registers> registersById = new LinkedHashMap<>();
+  private boolean lacksJvm;
 
   /**
    * Opens a core. The process's files are looked for under {@code sysroot}.
@@ -88,6 +90,15 @@ public final class CoreThreads implements ThreadSource {
     return false;
   }
 
+  /** With something missing, that is the likely cause, and not an unsupported JVM. */
+  @Override
+  public void jvmIsUnreadable(SetupException failure) {
+    if (core.warnings().isEmpty()) {
+      throw failure;
+    }
+    lacksJvm = true;
+  }
+
   @Override
   public Optional<Crash> crash() {
     CoreThread first = core.threads().getFirst();
@@ -99,7 +110,11 @@ public final class CoreThreads implements ThreadSource {
 
   @Override
   public List<String> warnings() {
-    return core.warnings();
+    List<String> warnings = new ArrayList<>(core.warnings());
+    if (lacksJvm) {
+      warnings.add("The JVM's own data cannot be read, so Java frames and names are missing.");
+    }
+    return warnings;
   }
 
   @Override

@@ -55,13 +55,18 @@ public final class Inspector {
   /** The threads at this moment. */
   public List<OsThread> threads() {
     List<OsThread> threads = source.threads();
+    lookAgain();
+    return threads;
+  }
+
+  /** Learns of a JVM, or of threads in it, that have started since the last look. */
+  public void lookAgain() {
     if (vm == null) {
       unwinding.refreshCode();
       lookForJvm();
     } else {
       vm.listAgain();
     }
-    return threads;
   }
 
   /** What the JVM says of a thread, which is not disturbed; null if it does not know it. */
@@ -147,13 +152,23 @@ public final class Inspector {
   }
 
   private long javaThread(OsThread thread) {
-    return vm == null ? 0 : vm.find(thread.innerId());
+    if (vm == null || source.isLive()) {
+      return vm == null ? 0 : vm.find(thread.innerId());
+    }
+    // A core that gcore wrote from outside a container has other ids than its JVM knew.
+    Registers registers = new Registers(source.architecture());
+    source.capture(thread, registers, () -> {});
+    return vm.find(thread.innerId(), registers.sp());
   }
 
   private void lookForJvm() {
-    if (unwinding.openJvm()) {
-      vm = unwinding.vm().orElseThrow().newVmThreads(source.memory());
-      describer.useJvm(vm);
+    try {
+      if (unwinding.openJvm()) {
+        vm = unwinding.vm().orElseThrow().newVmThreads(source.memory());
+        describer.useJvm(vm);
+      }
+    } catch (SetupException failure) {
+      source.jvmIsUnreadable(failure);
     }
   }
 }

@@ -57,7 +57,9 @@ final class StackDescriber {
     List<StackFrame> described = describe(snapshot, walked, javaThread);
     return new ThreadStack(
         described,
-        walked.stopReason(),
+        !isLive && walked.stopReason() == StopReason.TARGET_EXITED
+            ? StopReason.NOT_IN_CORE
+            : walked.stopReason(),
         walked.guessed(),
         walked.onVirtualThread() ? virtualDepth(described) : 0,
         walked.runtimeDepth());

@@ -41,6 +41,9 @@ public final class ThreadCopier implements Runnable {
     snapshot.identify(snapshot.pid(), snapshot.tid(), System.nanoTime());
     snapshot.saved().clear();
     snapshot.landmark().clear();
+    if (vm != null) {
+      vm.fillInCall(javaThread, snapshot.registers());
+    }
     long sp = snapshot.registers().sp();
     long end = vm == null ? 0 : vm.stackEnd(javaThread, sp);
     if (end != 0) {

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.inspect;
 
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.dump.Capture;
@@ -51,6 +52,11 @@ public interface ThreadSource extends AutoCloseable {
   /** The longest that a running thread has been held. */
   default Duration longestHold() {
     return Duration.ZERO;
+  }
+
+  /** The process has a JVM that cannot be read. Returns only if native frames alone must do. */
+  default void jvmIsUnreadable(SetupException failure) {
+    throw failure;
   }
 
   default Optional<Crash> crash() {

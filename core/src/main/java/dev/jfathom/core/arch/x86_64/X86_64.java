@@ -3,6 +3,7 @@ package dev.jfathom.core.arch.x86_64;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.memory.Memory;
+import java.util.List;
 
 /** x86-64 under the System V ABI. */
 public enum X86_64 implements Architecture {
@@ -47,6 +48,11 @@ public enum X86_64 implements Architecture {
   @Override
   public int registerCount() {
     return RIP + 1;
+  }
+
+  @Override
+  public List<String> registerNames() {
+    return List.of("rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 rip".split(" "));
   }
 
   @Override

@@ -1,0 +1,140 @@
+package dev.jfathom;
+
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.dump.StackFrame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.Routine;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** One call that was in progress when a {@link Snapshot} was taken. Immutable. */
+public final class Frame {
+  /** What kind of code a frame runs. */
+  public enum Kind {
+    /** A Java method, which may be a {@code native} one. */
+    JAVA,
+    /** A function of the JVM's own library. */
+    VM,
+    /** Code that the JVM generated and that belongs to no method. */
+    STUB,
+    /** A function of any other library or program. */
+    NATIVE,
+    /** No code, but a statement such as {@code [being deoptimized]}, or one that marks a gap. */
+    MARKER
+  }
+
+  /** How a Java method is being run. An inlined one has the tier of the method that it is in. */
+  public enum Tier {
+    INTERPRETED,
+    /** Compiled quickly, by HotSpot's C1. */
+    BASELINE,
+    /** Compiled by C2 or a JVMCI compiler; also the compiled entry to a {@code native} method. */
+    OPTIMIZED,
+    /** The frame is no Java method. */
+    NONE
+  }
+
+  private final StackFrame frame;
+  private final Routine routine;
+  private final Kind kind;
+  private final Tier tier;
+
+  Frame(StackFrame frame, Kind kind, Tier tier) {
+    this.frame = frame;
+    this.routine = frame.frame().routine();
+    this.kind = kind;
+    this.tier = tier;
+  }
+
+  /** Returns what kind of code this is. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Returns how a Java method is being run. */
+  public Tier tier() {
+    return tier;
+  }
+
+  /** Returns whether the method was compiled into its caller, whose pc and sp it then shares. */
+  public boolean isInlined() {
+    return frame.frame().kind() == FrameKind.INLINED;
+  }
+
+  /** Returns whether this is a Java method that is declared {@code native}. */
+  public boolean isNativeMethod() {
+    return frame.isNativeMethod();
+  }
+
+  /**
+   * Returns the name of the method, or the demangled symbol without its parameters. It is empty for
+   * native code that has no symbol.
+   */
+  public String name() {
+    return routine.name();
+  }
+
+  /** Returns a Java method's class, such as {@code java.util.Map$Entry}. */
+  public Optional<String> className() {
+    return kind == Kind.JAVA ? Optional.of(routine.owner().replace('/', '.')) : Optional.empty();
+  }
+
+  /** Returns the file name of a function's library or program, such as {@code libc.so.6}. */
+  public Optional<String> library() {
+    return kind == Kind.JAVA ? Optional.empty() : unlessEmpty(routine.owner());
+  }
+
+  /** Returns a Java descriptor, such as {@code (J)V}, or a C++ function's parameters. */
+  public Optional<String> signature() {
+    return unlessEmpty(routine.signature());
+  }
+
+  /** Returns a Java method's source file, without its folder, if the class records it. */
+  public Optional<String> sourceFile() {
+    return unlessEmpty(routine.sourceFile());
+  }
+
+  /** Returns the line in a Java method's source, if the class records it. */
+  public OptionalInt line() {
+    int line = frame.frame().line();
+    return line > 0 ? OptionalInt.of(line) : OptionalInt.empty();
+  }
+
+  /** Returns the position in a Java method's bytecode. */
+  public OptionalInt bytecodeIndex() {
+    int index = frame.frame().bytecodeIndex();
+    return index >= 0 && !isNativeMethod() ? OptionalInt.of(index) : OptionalInt.empty();
+  }
+
+  /**
+   * Returns the address at which the frame's code goes on: a return address, unless the frame was
+   * interrupted. It is 0 where there is none, as for a gap.
+   */
+  public long pc() {
+    return frame.pc();
+  }
+
+  /**
+   * Returns the frame's stack pointer. It is 0 for a gap, and for a virtual thread's frame that
+   * lies in the heap.
+   */
+  public long sp() {
+    return frame.sp();
+  }
+
+  /** Returns a line such as {@code Main.run(Main.java:12)} or {@code read (libc.so.6)}. */
+  @Override
+  public String toString() {
+    if (kind != Kind.JAVA) {
+      String name = name().isEmpty() ? "0x" + Long.toHexString(pc()) : name();
+      return SafeText.of(name + library().map(file -> " (" + file + ")").orElse(""));
+    }
+    String place = isNativeMethod() ? "Native Method" : sourceFile().orElse("Unknown Source");
+    String line = line().isPresent() ? ":" + line().getAsInt() : "";
+    return SafeText.of(className().orElseThrow() + "." + name() + "(" + place + line + ")");
+  }
+
+  private static Optional<String> unlessEmpty(String text) {
+    return text.isEmpty() ? Optional.empty() : Optional.of(text);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.jfathom;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jfathom.recorder.EngineChoice;
+import dev.jfathom.recorder.RecordingOptions;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/**
+ * A running CPU profile of a process, as {@code jfathom record} takes it. Thread-safe.
+ *
+ * {@snippet :
+ * try (Recording recording = Recording.ofProcess(pid).start()) {
+ *   runTheLoad();
+ *   recording.stop().write(Path.of("profile.html"));
+ * }
+ * }
+ */
+public final class Recording implements AutoCloseable {
+  private final dev.jfathom.recorder.Recording recording;
+  private final CompletableFuture<Profile> result;
+
+  /** Returns once samples are being taken. */
+  private Recording(dev.jfathom.recorder.Recording recording) {
+    this.recording = recording;
+    CompletableFuture<Boolean> sampling = new CompletableFuture<>();
+    result =
+        CompletableFuture.supplyAsync(
+            () -> new Profile(recording.run(_ -> sampling.complete(true))),
+            task -> Thread.ofPlatform().name("jfathom-record").daemon().start(task));
+    await(CompletableFuture.anyOf(sampling, result));
+  }
+
+  /** Prepares to record a running process. That takes ptrace rights, unless it is this one. */
+  public static Builder ofProcess(long pid) {
+    return new Builder(pid);
+  }
+
+  /**
+   * Prepares to record the caller's own process, which takes perf events. A process cannot hold its
+   * own threads, so stacks over 64 KiB and those of virtual threads can be marked as incomplete.
+   * The profile includes the threads that record it, whose names start with {@code jfathom}.
+   */
+  public static Builder ofCurrentProcess() {
+    return ofProcess(ProcessHandle.current().pid());
+  }
+
+  /**
+   * Ends the recording, unless the process's exit has, and returns the profile. A later call
+   * returns the same one.
+   */
+  public Profile stop() {
+    recording.stop();
+    return await(result);
+  }
+
+  /** Ends the recording, and frees what it took. {@link #stop()} still gives the profile. */
+  @Override
+  public void close() {
+    recording.close();
+  }
+
+  private static <T> T await(CompletableFuture<T> future) {
+    return JfathomException.from(() -> {
+      try {
+        return future.join();
+      } catch (CompletionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      }
+    });
+  }
+
+  /** The options of a recording. It can start any number of them. Not thread-safe. */
+  public static final class Builder {
+    private final long pid;
+    private Duration interval = RecordingOptions.DEFAULT_INTERVAL;
+    private boolean precise;
+
+    private Builder(long pid) {
+      this.pid = pid;
+    }
+
+    /** Sets the CPU time between a thread's samples: 100 µs to 10 s, and by default 10 ms. */
+    public Builder interval(Duration interval) {
+      this.interval = requireNonNull(interval);
+      return this;
+    }
+
+    /**
+     * Sets whether to switch {@code DebugNonSafepoints} on in the JVM while recording, so that code
+     * compiled from then on has exact inlined frames and lines. It is off by default, and is the
+     * only thing that jfathom ever writes to a process.
+     */
+    public Builder precise(boolean precise) {
+      this.precise = precise;
+      return this;
+    }
+
+    /**
+     * Starts a recording, and returns once samples are being taken.
+     *
+     * @throws JfathomException if an option is out of range, or the process cannot be recorded
+     */
+    public Recording start() {
+      EngineChoice engine =
+          pid == ProcessHandle.current().pid() ? EngineChoice.PERF : EngineChoice.AUTO;
+      return JfathomException.from(() -> {
+        var options = new RecordingOptions(interval, null, false, precise, engine);
+        return new Recording(dev.jfathom.recorder.Recording.attach(Target.checked(pid), options));
+      });
+    }
+  }
+}

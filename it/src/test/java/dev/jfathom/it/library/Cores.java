@@ -1,0 +1,98 @@
+package dev.jfathom.it.library;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Makes real core files, each in an empty folder. */
+final class Cores {
+
+  /**
+   * Leaves out the pages of files, as JDK 8 always does. And gcore writes what is only reserved.
+   */
+  private static final List<String> SMALL =
+      List.of(
+          "-XX:+IgnoreUnrecognizedVMOptions",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-DumpPrivateMappingsInCore",
+          "-XX:-DumpSharedMappingsInCore",
+          "-XX:ErrorFile=hs_err.log",
+          "-Xmx16m",
+          "-XX:CompressedClassSpaceSize=4m",
+          "-XX:ReservedCodeCacheSize=8m");
+
+  /** The kernel's default, whatever this process has inherited. */
+  private static final String WITH_CORES =
+      "ulimit -c $(ulimit -Hc); echo 0x33 >/proc/self/coredump_filter; exec \"$@\"";
+
+  private Cores() {}
+
+  /** Whether the kernel writes a core into the process's folder. That is the host's choice. */
+  static boolean kernelWrites() throws IOException {
+    String pattern = Files.readAllLines(Path.of("/proc/sys/kernel/core_pattern")).getFirst();
+    String limit = Command.of("sh", "-c", "ulimit -Hc").run().stdout().strip();
+    return pattern.matches("[^|@/][^/]*") && limit.equals("unlimited");
+  }
+
+  static Running startWaits(List<String> wrapper, Jdk jdk, Path folder) {
+    Running waits = start(wrapper, jdk, folder, "Waits", 600);
+    waits.awaitStdout("ready\n");
+    return waits;
+  }
+
+  static Path byKernel(Running process, Path folder) throws IOException {
+    requireKernel();
+    process.signal("ABRT");
+    process.finish();
+    return largestIn(folder);
+  }
+
+  static Path byGcore(long pid, Path folder) {
+    Machine.requireProgram("gcore");
+    Command.of("gcore", "-o", folder.resolve("gcore"), pid)
+        .without("DEBUGINFOD_URLS")
+        .run()
+        .succeeded();
+    return folder.resolve("gcore." + pid);
+  }
+
+  /** Also leaves libcrash.so and the JVM's report, hs_err.log. */
+  static Path ofCrash(Jdk jdk, Path folder) throws IOException {
+    requireKernel();
+
+    try (Running jvm =
+        start(List.of(), jdk, folder, "Crash", Workload.buildLibrary("crash", folder))) {
+      jvm.finish();
+    }
+    return largestIn(folder);
+  }
+
+  private static void requireKernel() throws IOException {
+    assumeTrue(kernelWrites(), "kernel.core_pattern or ulimit -Hc keeps cores from this folder");
+  }
+
+  private static Running start(
+      List<String> wrapper, Jdk jdk, Path folder, String workload, Object argument) {
+
+    return Command.of("sh", "-c", WITH_CORES, "sh", wrapper, jdk.command(SMALL, workload, argument))
+        .with("MALLOC_ARENA_MAX", 1)
+        .in(folder)
+        .start();
+  }
+
+  private static Path largestIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.max(Comparator.comparingLong(file -> file.toFile().length())).orElseThrow();
+    }
+  }
+}

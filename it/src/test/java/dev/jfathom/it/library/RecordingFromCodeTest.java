@@ -1,0 +1,68 @@
+package dev.jfathom.it.library;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jfathom.Format;
+import dev.jfathom.JfathomException;
+import dev.jfathom.Profile;
+import dev.jfathom.Recording;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A test that profiles a process that it has started. */
+class RecordingFromCodeTest {
+  @Test
+  void recordsAChildAndWritesEveryFormat(@TempDir Path folder) throws IOException {
+    Profile profile;
+    try (Running waits = Workload.start(Jdk.current(), List.of(), "Waits", 600);
+        Recording recording =
+            Recording.ofProcess(waits.pid()).interval(Duration.ofMillis(1)).start()) {
+      Duration enough = cpuTime(waits).plusMillis(300);
+      waits.await("CPU time", () -> cpuTime(waits).compareTo(enough) > 0);
+      profile = recording.stop();
+      assertThat(recording.stop()).isSameAs(profile);
+    }
+
+    assertThat(profile.sampleCount()).isGreaterThan(20);
+    assertThat(profile.duration()).isPositive();
+    for (Format format : Format.values()) {
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      profile.write(out, format);
+      byte[] bytes = out.toByteArray();
+      if (format == Format.PPROF) {
+        bytes = new GZIPInputStream(new ByteArrayInputStream(bytes)).readAllBytes();
+      }
+      assertThat(new String(bytes, UTF_8)).as("%s", format).contains("Waits");
+    }
+    assertThat(profile.write(folder.resolve("a.collapsed"))).content().contains(";Waits.spin");
+    assertThatThrownBy(() -> profile.write(folder.resolve("absent/a.html")))
+        .isInstanceOf(JfathomException.class)
+        .hasMessageContaining("folder does not exist");
+  }
+
+  @Test
+  void refusesToStartWithOneLine() {
+    assertThatThrownBy(() -> Recording.ofProcess(99_999_999).start())
+        .isInstanceOf(JfathomException.class)
+        .hasMessageContaining("no process");
+    assertThatThrownBy(() -> Recording.ofCurrentProcess().interval(Duration.ZERO).start())
+        .isInstanceOf(JfathomException.class)
+        .hasMessageContaining("interval");
+  }
+
+  private static Duration cpuTime(Running process) {
+    return process.handle().info().totalCpuDuration().orElseThrow();
+  }
+}
