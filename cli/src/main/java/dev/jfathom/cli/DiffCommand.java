@@ -42,7 +42,7 @@ import picocli.CommandLine.Parameters;
 final class DiffCommand implements Callable<Integer> {
   static final int GREW_TOO_MUCH = 3;
 
-  @Parameters(arity = "2", paramLabel = "BEFORE AFTER", hideParamSyntax = true, hidden = true)
+  @Parameters(hidden = true)
   private List<Path> inputs = new ArrayList<>();
 
   @Option(
@@ -75,6 +75,10 @@ final class DiffCommand implements Callable<Integer> {
     double allowedGrowth;
     List<String> places = files.isEmpty() ? List.of("-") : files;
     try {
+      if (inputs.size() != 2) {
+        throw new SetupException(
+            "give two profiles to compare, as in: jfathom diff old.jfr new.jfr");
+      }
       options = view.options();
       var _ = input.selection();
       writers = places.stream().map(place -> DiffWriter.of(place, format)).toList();

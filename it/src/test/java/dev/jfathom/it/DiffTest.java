@@ -1,5 +1,6 @@
 package dev.jfathom.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
@@ -31,11 +32,17 @@ class DiffTest {
 
   @Test
   void findsTheShiftAndFailsTheBuild() {
-    Result diff = diff("before.collapsed", "after.collapsed", ONLY_THE_SPLIT, "--fail-above", 5);
+    List<String> outputs = List.of("-f", "-", "-f", "diff.html");
+    Result diff =
+        diff("before.collapsed", "after.collapsed", ONLY_THE_SPLIT, outputs, "--fail-above", 5);
 
     assertThat(diff.stdout()).contains("grew      Shares$Check.run", "shrank    Shares$Parse.run");
     assertThat(diff.stderr()).contains("Shares$Check.run", "--fail-above 5");
     assertThat(diff.status()).isEqualTo(3);
+    assertThat(folder.resolve("diff.html"))
+        .content(UTF_8)
+        .containsIgnoringCase("<!doctype html>")
+        .contains("Shares$Check.run");
   }
 
   @Test

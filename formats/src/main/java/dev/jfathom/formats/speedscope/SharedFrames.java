@@ -28,8 +28,8 @@ final class SharedFrames {
     this.options = options;
   }
 
-  /** Adds the frames that a detailed view's samples use, and returns the index of each. */
-  int[] add(View view) {
+  /** Adds the frames that a detailed view's samples use. */
+  void add(View view) {
     StackTable stacks = view.stacks();
     long[] underStack = new long[stacks.size()];
     double[] underFrame = new double[view.frames().size()];
@@ -38,14 +38,21 @@ final class SharedFrames {
       underStack[stacks.parent(stack)] += underStack[stack];
       underFrame[stacks.frame(stack)] += underStack[stack];
     }
-    int[] indexes = new int[underFrame.length];
     IntStream.range(1, stacks.size())
         .map(stacks::frame)
         .distinct()
         .boxed()
         .sorted(Comparator.comparingDouble(frame -> -underFrame[frame]))
-        .forEach(frame -> indexes[frame] = index(view.frames().get(frame)));
-    return indexes;
+        .map(view.frames()::get)
+        .forEach(frame -> byName.putIfAbsent(name(frame), new Entry(byName.size(), frame)));
+  }
+
+  /** For each frame of a view; -1 for one that no sample uses. */
+  int[] indexes(View view) {
+    return IntStream.range(0, view.frames().size())
+        .mapToObj(frame -> byName.get(name(view.frames().get(frame))))
+        .mapToInt(entry -> entry == null ? -1 : entry.index())
+        .toArray();
   }
 
   void write(JsonGenerator json) {
@@ -67,12 +74,10 @@ final class SharedFrames {
     json.writeEndArray();
   }
 
-  private int index(Frame frame) {
-    // The suffix by which collapsed stacks mark a class would only split it in two here.
-    String name =
-        frame.kind().isClass()
-            ? FrameNames.routine(frame, options)
-            : FrameNames.full(frame, options);
-    return byName.computeIfAbsent(name, _ -> new Entry(byName.size(), frame)).index();
+  /** The suffix by which collapsed stacks mark a class would only split it in two here. */
+  private String name(Frame frame) {
+    return frame.kind().isClass()
+        ? FrameNames.routine(frame, options)
+        : FrameNames.full(frame, options);
   }
 }

@@ -64,7 +64,7 @@ public final class Speedscope {
     this.profile = profile;
     this.view = view;
     this.json = json;
-    frameIndexes = shared.add(view);
+    frameIndexes = shared.indexes(view);
   }
 
   /** A {@link dev.jfathom.core.view.ProfileWriter}. */
@@ -79,7 +79,8 @@ public final class Speedscope {
       json.writeArrayPropertyStart("profiles");
       for (Series series : profile.series()) {
         Profile one = profile.only(series);
-        new Speedscope(one, View.detailed(one, options), shared, json).writeEvent();
+        shared.add(View.detailed(one, options));
+        new Speedscope(one, View.mergedByName(one, options), shared, json).writeEvent();
       }
       json.writeEndArray();
       json.writeObjectPropertyStart("shared");

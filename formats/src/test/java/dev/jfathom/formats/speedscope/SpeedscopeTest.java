@@ -30,8 +30,8 @@ class SpeedscopeTest {
         .isEqualTo(
             """
             cpu: all threads, 100000000 nanoseconds
-              60000000 App.main App.java:3 > App.work App.java:10 > App.add App.java:20
               10000000 App.main App.java:3 > App.work App.java:10
+              60000000 App.main App.java:3 > App.work App.java:10 > App.add App.java:20
               30000000 Queue<int>::pop > futex_[k]
             cpu: main tid=1, 70000000 nanoseconds
               60000000 App.main App.java:3 > App.work App.java:10 > App.add App.java:20
