@@ -1,5 +1,6 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.core.SetupException;
 import dev.jfathom.formats.OutputFormat;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,13 @@ final class OutputFlags {
 
   /** The outputs that were asked for, or else the given stream. */
   List<Outputs.Request> requests(String stream) {
+    boolean isBinary = format != null && OutputFormat.isBinary(format);
+    // The closing summary goes to stderr too, and would spoil the profile there.
+    if (files.isEmpty()
+        && isBinary
+        && (stream.equals(Outputs.STDERR) || System.console() != null)) {
+      throw new SetupException("-o " + format + " is binary; give a file with -f");
+    }
     return (files.isEmpty() ? List.of(stream) : files).stream().map(this::request).toList();
   }
 

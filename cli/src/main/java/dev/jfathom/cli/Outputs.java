@@ -8,6 +8,7 @@ import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.jfr.JfrWriter;
+import dev.jfathom.formats.text.CollapsedWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,6 +91,12 @@ final class Outputs implements AutoCloseable {
       Profile profile = whole.build();
       forEach(false, output -> output.file().append(profile, view, output.request().writer()));
       whole = null;
+      if (profile.series().size() > 1
+          && outputs.stream().anyMatch(o -> o.request().writer() instanceof CollapsedWriter)) {
+        Stderr.say(
+            "collapsed stacks hold one event, here %s; convert -e picks another from a JFR file"
+                .formatted(profile.event().name()));
+      }
     }
     List<Path> files = new ArrayList<>();
     for (Output output : outputs) {

@@ -1,6 +1,7 @@
 package dev.jfathom.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static picocli.CommandLine.populateCommand;
 
 import dev.jfathom.core.view.ViewOptions;
@@ -27,6 +28,12 @@ class FlagsTest {
   @CsvSource({"1000000, 1000000", "500us, 500000", "1ms, 1000000", "1s, 1000000000"})
   void intervalIsNanosecondsIfBare(String text, long nanos) {
     assertThat(capture("-i", text).interval()).hasNanos(nanos);
+  }
+
+  @Test
+  void aBinaryFormatIsKeptOffStderr() {
+    OutputFlags flags = CommandLine.populateCommand(new OutputFlags(), "-o", "pprof");
+    assertThatThrownBy(() -> flags.requests(Outputs.STDERR)).hasMessageContaining("-f");
   }
 
   @Test

@@ -38,6 +38,11 @@ public final class OutputFormat {
 
   private OutputFormat() {}
 
+  /** Whether the format with this name would garble a terminal. */
+  public static boolean isBinary(String name) {
+    return List.of("jfr", "pprof", "otlp").contains(name);
+  }
+
   /** The format when nothing else is asked for: the hottest methods as text. */
   public static ProfileWriter summary() {
     return new TextWriter(List.of(new TextWriter.Summary()));
