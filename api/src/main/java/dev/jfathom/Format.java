@@ -8,6 +8,8 @@ public enum Format {
   COLLAPSED("collapsed"),
   /** A page with a flame graph: {@code .html}. */
   HTML("flamegraph"),
+  /** For JDK Mission Control and the {@code jfr} tool: {@code .jfr}. */
+  JFR("jfr"),
   /** For {@code pprof}: {@code .pb.gz}. */
   PPROF("pprof"),
   /** OpenTelemetry's profiles: {@code .otlp}. */

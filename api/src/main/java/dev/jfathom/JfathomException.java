@@ -12,14 +12,22 @@ public final class JfathomException extends RuntimeException {
     super(SafeText.of(message));
   }
 
-  /** Runs internal code, whose own exceptions are no API. */
+  /**
+   * Runs internal code, whose own exceptions are no API. A pending interrupt is set aside
+   * meanwhile, since it would close each file that is opened.
+   */
   static <T> T from(Supplier<T> work) {
+    boolean interrupted = Thread.interrupted();
     try {
       return work.get();
     } catch (SetupException internal) {
       JfathomException failure = new JfathomException(String.valueOf(internal.getMessage()));
       failure.initCause(internal);
       throw failure;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A process, running or dead, whose stacks can be read. Nothing is loaded into it or written to it.
  *
- * <p>Opening one takes tens of milliseconds, and snapshots get cheaper as it learns the code, so
- * keep it open. Thread-safe: calls take turns. Once it is closed, they throw {@link
+ * <p>Opening one costs much more than a snapshot, and snapshots get cheaper as it learns the code,
+ * so keep it open. Thread-safe: calls take turns. Once it is closed, they throw {@link
  * IllegalStateException}.
  */
 public final class Target implements AutoCloseable {

@@ -155,6 +155,22 @@ class CurrentProcessTest {
   }
 
   @Test
+  void worksOnAnInterruptedThreadAndLeavesItSo() throws Exception {
+    Snapshot snapshot =
+        onNewThread(() -> {
+          Thread.currentThread().interrupt();
+          try (Target fresh = Target.ofCurrentProcess()) {
+            return fresh.snapshotCurrentThread();
+          } finally {
+            assertThat(Thread.interrupted()).isTrue();
+          }
+        });
+
+    assertThat(nativeNames(snapshot))
+        .isEqualTo(nativeNames(onNewThread(SELF::snapshotCurrentThread)));
+  }
+
+  @Test
   void registersThatFitNoFrameGiveNoCompleteStack() {
     TargetThread me = SELF.snapshotCurrentThread().thread();
 
@@ -199,6 +215,13 @@ class CurrentProcessTest {
     FutureTask<T> task = new FutureTask<>(work);
     Thread.ofPlatform().name("a name of more than 15 bytes").start(task);
     return task.get();
+  }
+
+  private static List<String> nativeNames(Snapshot snapshot) {
+    return snapshot.frames(SKIP).stream()
+        .filter(f -> f.library().isPresent())
+        .map(Frame::name)
+        .toList();
   }
 
   private static Frame named(String name, Snapshot snapshot) {

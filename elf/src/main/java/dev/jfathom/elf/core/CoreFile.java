@@ -46,7 +46,9 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     noteDamage(path, elf, bytes.byteSize());
     dumped = new DumpedMemory(bytes, elf.segments());
     List<Mapping> steady = notes.files().stream().filter(m -> !changes.test(m.path())).toList();
-    files = new MappedFiles(steady, dumped, root, arena);
+    files =
+        new MappedFiles(
+            steady, dumped, new MappedFile.Place(root, Files.getLastModifiedTime(path), arena));
   }
 
   /**
@@ -56,6 +58,7 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
    * @param changes tells the paths of files that say nothing of the moment of the core
    * @throws SetupException if this is no core, or one that cannot be used
    */
+  @SuppressWarnings("MustBeClosedChecker") // The result owns the arena.
   public static CoreFile open(Path path, Path root, Predicate<String> changes) {
     if (!Files.isDirectory(root)) {
       throw new SetupException(

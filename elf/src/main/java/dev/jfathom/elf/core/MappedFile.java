@@ -9,8 +9,10 @@ import dev.jfathom.elf.file.Segment;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +26,14 @@ final class MappedFile {
   /** How today's file compares with what the core holds of the process's. */
   enum Verdict {
     SAME,
-    /** The core holds nothing to compare with. The file is used, since its size fits. */
+    /** It may be the same, as far as can be told without a build id, and is used. */
     UNCHECKED,
     MISSING,
     DIFFERENT
   }
+
+  /** Where files are looked for, when the core was written, and what keeps them mapped. */
+  record Place(Path root, FileTime coreTime, Arena arena) {}
 
   private static final String DELETED = " (deleted)";
   private static final int MIN_PAGE_SIZE = 4 << 10;
@@ -43,14 +48,15 @@ final class MappedFile {
 
   private final List<Mapping> mappings;
   private final DumpedMemory dumped;
-  private final Path root;
-  private final Arena arena;
+  private final Place place;
 
   /** Where the start of the file was mapped; 0 if nowhere. */
   private final long header;
 
   /** The ELF headers that the process had. */
   private final @Nullable ElfFile loaded;
+
+  private final boolean isPartlyHeld;
 
   private boolean needed;
   private @Nullable Verdict verdict;
@@ -59,11 +65,10 @@ final class MappedFile {
   private MemorySegment bytes = MemorySegment.NULL;
 
   /** The mappings are in order of address. */
-  MappedFile(List<Mapping> mappings, DumpedMemory dumped, Path root, Arena arena) {
+  MappedFile(List<Mapping> mappings, DumpedMemory dumped, Place place) {
     this.mappings = mappings;
     this.dumped = dumped;
-    this.root = root;
-    this.arena = arena;
+    this.place = place;
     header =
         mappings.stream()
             .filter(m -> m.fileOffset() == 0)
@@ -71,6 +76,7 @@ final class MappedFile {
             .map(Mapping::start)
             .orElse(0L);
     loaded = loadedHeaders();
+    isPartlyHeld = mappings.stream().anyMatch(mapping -> dumped.wasWritten(mapping.start()));
   }
 
   /** The path that the process knew. */
@@ -115,10 +121,13 @@ final class MappedFile {
     return source != null && !source.isWritable();
   }
 
-  /** Reads from today's file, no further than the mapping's end. */
+  /**
+   * Reads from today's file, no further than the mapping's end. Data of which the core has no part,
+   * such as a jar, cannot be checked and is not read: only a stray pointer leads there.
+   */
   int read(Mapping mapping, long address, byte[] into, int offset, long length) {
-    needed = true;
-    return isTrusted() ? copy(mapping, address, into, offset, length) : 0;
+    needed |= isPartlyHeld;
+    return needed && isTrusted() ? copy(mapping, address, into, offset, length) : 0;
   }
 
   private int copy(Mapping mapping, long address, byte[] into, int offset, long length) {
@@ -135,11 +144,13 @@ final class MappedFile {
   }
 
   private Verdict open() {
+    boolean isNewer;
     try {
       // Normalising first keeps a path with ".." inside the root.
       Path known = Path.of("/", name()).normalize();
-      path = root.resolve(known.getRoot().relativize(known));
-      bytes = ElfFile.bytesOf(path, arena);
+      path = place.root().resolve(known.getRoot().relativize(known));
+      bytes = ElfFile.bytesOf(path, place.arena());
+      isNewer = Files.getLastModifiedTime(path).compareTo(place.coreTime()) > 0;
     } catch (IOException | InvalidPathException e) {
       return Verdict.MISSING;
     }
@@ -147,7 +158,9 @@ final class MappedFile {
       stored = ElfFile.of(bytes);
       return compareElf(stored);
     } catch (MalformedElfException noElfFile) {
-      return loaded != null || mappedAsCode() ? Verdict.DIFFERENT : compareData();
+      Verdict likeness = loaded != null || mappedAsCode() ? Verdict.DIFFERENT : compareData();
+      // An archive that was made again from the same classes is much like its predecessor.
+      return likeness == Verdict.SAME && isNewer ? Verdict.UNCHECKED : likeness;
     }
   }
 

@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toList;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.core.MappedFile.Verdict;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,12 +28,12 @@ final class MappedFiles implements Memory {
   private final Map<Long, MappedFile> byInode = new LinkedHashMap<>();
 
   /** Checks every library now, and any other file when it is first needed. */
-  MappedFiles(List<Mapping> listed, DumpedMemory dumped, Path root, Arena arena) {
+  MappedFiles(List<Mapping> listed, DumpedMemory dumped, MappedFile.Place place) {
     this.dumped = dumped;
     listed.forEach(mapping -> byStart.put(mapping.start(), mapping));
     byStart.values().stream()
         .collect(groupingBy(Mapping::inode, LinkedHashMap::new, toList()))
-        .forEach((inode, parts) -> byInode.put(inode, new MappedFile(parts, dumped, root, arena)));
+        .forEach((inode, parts) -> byInode.put(inode, new MappedFile(parts, dumped, place)));
     byStart.replaceAll((_, mapping) -> fileOf(mapping).isCode(mapping) ? asCode(mapping) : mapping);
     byStart.values().stream()
         .filter(Mapping::executable)
@@ -82,7 +81,9 @@ final class MappedFiles implements Memory {
     name(Verdict.UNCHECKED, MappedFile::name)
         .ifPresent(names ->
             warnings.add(
-                "These files are used unchecked, as the core has no part of them: " + names + "."));
+                "These files are used unchecked, as the core has no build id for them: "
+                    + names
+                    + "."));
     return warnings;
   }
 

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
@@ -130,13 +131,20 @@ class CoreFileTest {
             .memory(BASE, PAGE, DATA, inUse)
             .file(BASE, 2 * PAGE, 0, "/../classes.jsa")
             .write(root.resolve("core"));
-    Files.write(root.resolve("classes.jsa"), archive);
+    Path file = Files.write(root.resolve("classes.jsa"), archive);
+    Files.setLastModifiedTime(file, FileTime.fromMillis(0));
     try (CoreFile core = open(path)) {
       assertThat(bytes(text(core, BASE + PAGE, 2 * PAGE)))
           .isEqualTo(Arrays.copyOfRange(archive, PAGE, 2 * PAGE));
       assertThat(core.warnings()).isEmpty();
     }
-    Files.write(root.resolve("classes.jsa"), noise(2, 2 * PAGE));
+    Files.setLastModifiedTime(path, FileTime.fromMillis(0));
+    try (CoreFile core = open(path)) {
+      Files.write(file, archive);
+      assertThat(text(core, BASE + PAGE, 1)).isNotEmpty();
+      assertThat(core.warnings()).singleElement().asString().contains("unchecked", "classes.jsa");
+    }
+    Files.write(file, noise(2, 2 * PAGE));
     try (CoreFile core = open(path)) {
       assertThat(core.warnings()).as("before the file is needed").isEmpty();
       assertThat(text(core, BASE + PAGE, 1)).isEmpty();

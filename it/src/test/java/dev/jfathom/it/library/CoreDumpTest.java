@@ -3,6 +3,7 @@ package dev.jfathom.it.library;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.Snapshot;
 import dev.jfathom.Target;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
@@ -59,7 +60,7 @@ class CoreDumpTest {
 
   @Test
   void putsACrashFirstAndTrustsOnlyTheLibrariesThatRan(@TempDir Path sysroot) throws IOException {
-    Path core = Cores.ofCrash(Jdk.of(8), folder);
+    Path core = Cores.ofCrash(Jdk.of(8), "poke", folder);
     Path library = folder.toRealPath().resolve("libcrash.so");
     for (Path file : filesNamedBy(dump(core, "--sysroot", sysroot).stderr())) {
       Path copy = Path.of(sysroot + file.toString());
@@ -89,6 +90,16 @@ class CoreDumpTest {
     Result different = dump(core);
     assertThat(different.stderr()).contains("not used", library.toString(), "build id");
     assertThat(different.stdout()).contains("Crash.run(").doesNotContain("impostor");
+  }
+
+  @Test
+  void walksAStackThatOverflowedInNativeCode() throws IOException {
+    try (Target core = Target.ofCore(Cores.ofCrash(Jdk.current(), "overflow", folder))) {
+      Snapshot crashed = core.snapshot(core.crash().orElseThrow().thread()).orElseThrow();
+
+      assertThat(crashed.status()).isEqualTo(Snapshot.Status.COMPLETE);
+      assertThat(crashed.toString()).containsSubsequence("descend", "descend", "Crash.overflow");
+    }
   }
 
   @Test

@@ -66,12 +66,17 @@ final class Cores {
     return folder.resolve("gcore." + pid);
   }
 
-  /** Also leaves libcrash.so and the JVM's report, hs_err.log. */
-  static Path ofCrash(Jdk jdk, Path folder) throws IOException {
+  /** Also leaves libcrash.so, and any report of the JVM as hs_err.log. */
+  static Path ofCrash(Jdk jdk, String how, Path folder) throws IOException {
     requireKernel();
 
     try (Running jvm =
-        start(List.of(), jdk, folder, "Crash", Workload.buildLibrary("crash", folder))) {
+        start(
+            List.of(),
+            jdk,
+            folder,
+            "Crash",
+            List.of(Workload.buildLibrary("crash", folder), how))) {
       jvm.finish();
     }
     return largestIn(folder);

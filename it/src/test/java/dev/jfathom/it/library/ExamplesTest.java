@@ -68,7 +68,7 @@ class ExamplesTest {
 
   @Test
   void readACrash() throws IOException {
-    Path core = Cores.ofCrash(Jdk.current(), folder);
+    Path core = Cores.ofCrash(Jdk.current(), "poke", folder);
 
     assertThat(run(List.of(), "ExplainCore", core))
         .startsWith("SIGSEGV at address 0x1234")

@@ -57,9 +57,7 @@ final class StackDescriber {
     List<StackFrame> described = describe(snapshot, walked, javaThread);
     return new ThreadStack(
         described,
-        !isLive && walked.stopReason() == StopReason.TARGET_EXITED
-            ? StopReason.NOT_IN_CORE
-            : walked.stopReason(),
+        isLive ? walked.stopReason() : inCore(walked.stopReason()),
         walked.guessed(),
         walked.onVirtualThread() ? virtualDepth(described) : 0,
         walked.runtimeDepth());
@@ -97,6 +95,12 @@ final class StackDescriber {
       }
     }
     return described;
+  }
+
+  /** Nothing exits or goes stale in a core, but it can seem so where memory is missing. */
+  private static StopReason inCore(StopReason reason) {
+    boolean unreadable = reason == StopReason.TARGET_EXITED || reason == StopReason.STALE_CODE;
+    return unreadable ? StopReason.NOT_IN_CORE : reason;
   }
 
   private static int virtualDepth(List<StackFrame> stack) {

@@ -15,6 +15,9 @@ public final class ThreadCopier implements Runnable {
 
   private static final int MAX_UNKNOWN_STACK = 4 << 20;
 
+  private static final int PAGE_SIZE = 4 << 10;
+  private static final int MAX_GUARD = 64 << 10;
+
   /** Room that is made beforehand, since a held thread would wait for it. */
   private static final int USUAL_STACK = 1 << 20;
 
@@ -47,7 +50,13 @@ public final class ThreadCopier implements Runnable {
     long sp = snapshot.registers().sp();
     long end = vm == null ? 0 : vm.stackEnd(javaThread, sp);
     if (end != 0) {
-      copyStack(sp, (int) Math.min(end - sp, MAX_STACK));
+      // After an overflow, sp points into guard pages, which cannot be read.
+      long start = sp;
+      do {
+        copyStack(start, (int) Math.min(end - start, MAX_STACK));
+        start = (start & -PAGE_SIZE) + PAGE_SIZE;
+      } while (snapshot.stackEnd() == snapshot.stackStart()
+          && start < Math.min(end, sp + MAX_GUARD));
     } else {
       int step = FIRST_STEP;
       while (copyStack(sp, step) && step < MAX_UNKNOWN_STACK) {
