@@ -152,11 +152,23 @@ public final class DiffReport {
     text.append("Noise is about ")
         .append(Figures.points(diff.resolution()).substring(1))
         .append(" points for a method with half of the profile, and less for smaller ones.\n");
+    if (!largeEnough.isEmpty() && differInLength()) {
+      text.append(
+          "If both include start-up, it weighs more in the shorter; --from leaves it out.\n");
+    }
     if (mayBeWeights(diff.before()) || mayBeWeights(diff.after())) {
       text.append(
           "The counts were taken for samples. If they were written with --total, the noise is far"
               + " greater than that.\n");
     }
+  }
+
+  /** Whether one is known to be more than twice as long as the other. */
+  private boolean differInLength() {
+    long before = diff.before().profile().info().duration().toMillis();
+    long after = diff.after().profile().info().duration().toMillis();
+    long shorter = Math.min(before, after);
+    return shorter > 0 && Math.max(before, after) > 2 * shorter;
   }
 
   private static boolean mayBeWeights(Diff.Side side) {
