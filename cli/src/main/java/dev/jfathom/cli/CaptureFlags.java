@@ -7,11 +7,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what to record. */
 final class CaptureFlags {
-  private static final List<String> EVENTS = List.of("cpu");
+
   private static final List<String> ENGINES = List.of("auto", "perf", "stop");
 
   @Option(
@@ -21,20 +22,7 @@ final class CaptureFlags {
       description = "Stop after this long, as in 30 (seconds) or 2m.")
   private @Nullable Duration duration;
 
-  @Option(
-      names = {"-i", "--interval"},
-      paramLabel = "TIME",
-      converter = Durations.NanosIfBare.class,
-      description =
-          "CPU time between samples, as in 1ms or 500us; a bare number is nanoseconds. Default:"
-              + " 10ms.")
-  private Duration interval = RecordingOptions.DEFAULT_INTERVAL;
-
-  @Option(
-      names = {"-e", "--event"},
-      paramLabel = "EVENT",
-      description = "What to sample: cpu.")
-  private String event = EVENTS.getFirst();
+  @Mixin private EventFlags events = new EventFlags();
 
   @Option(
       names = "--engine",
@@ -57,10 +45,10 @@ final class CaptureFlags {
   private boolean fullStack;
 
   RecordingOptions options() {
-    requireOneOf(EVENTS, "event", event);
+
     requireOneOf(ENGINES, "engine", engine);
     return new RecordingOptions(
-        interval,
+        events.events(),
         duration,
         fullStack,
         precise,

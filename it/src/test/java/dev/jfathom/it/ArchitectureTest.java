@@ -105,7 +105,8 @@ class ArchitectureTest {
   void onlyTheWiringKnowsHotSpot() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(HOTSPOT, WIRING, "dev.jfathom.recorder.inspect..")
+        .resideOutsideOfPackages(
+            HOTSPOT, WIRING, "dev.jfathom.recorder.inspect..", "dev.jfathom.recorder.wait..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(HOTSPOT)

@@ -11,6 +11,7 @@ import dev.jfathom.recorder.capture.HeldSampleSink;
 import dev.jfathom.recorder.capture.PerfEngine;
 import dev.jfathom.recorder.capture.SampleSink;
 import dev.jfathom.recorder.stop.MixedEngine;
+import dev.jfathom.recorder.stop.NewsOnly;
 import dev.jfathom.recorder.stop.StopEngine;
 import java.time.Duration;
 
@@ -30,11 +31,14 @@ public final class Engines {
   }
 
   public static Engine attach(int pid, RecordingOptions options, HeldSampleSink sink) {
-    return new Engines(pid, options.interval(), sink).open(options.engine());
+    return options
+        .cpuInterval()
+        .map(interval -> new Engines(pid, interval, sink).open(options.engine()))
+        .orElseGet(() -> new NewsOnly(pid, sink));
   }
 
   static Engine forLaunch(RecordingOptions options, HeldSampleSink sink) {
-    return new Engines(LAUNCH, options.interval(), sink).open(options.engine());
+    return attach(LAUNCH, options, sink);
   }
 
   private Engine open(EngineChoice choice) {

@@ -1,12 +1,10 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
-import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.linux.process.ChildProcess;
 import dev.jfathom.linux.process.Tracer;
-import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.target.SampleCollector;
@@ -55,7 +53,7 @@ public final class Recording implements AutoCloseable {
   private final String program;
   private final long limitNanos;
   private final SampleCollector collector;
-  private final Engine engine;
+  private final Probes engine;
 
   /** Held while the rings are in use, since reading one that is unmapped would crash the JVM. */
   private final ReentrantLock capturing = new ReentrantLock();
@@ -69,7 +67,7 @@ public final class Recording implements AutoCloseable {
       String program,
       RecordingOptions options,
       SampleCollector collector,
-      Engine engine) {
+      Probes engine) {
     this.subject = subject;
     this.program = program;
     this.collector = collector;
@@ -89,7 +87,7 @@ public final class Recording implements AutoCloseable {
     String program = TargetFinder.program(pid);
     SampleCollector collector = SampleCollector.attach(pid, options);
     try {
-      Engine engine = Engines.attach(pid, options, collector);
+      Probes engine = Probes.open(Engines.attach(pid, options, collector), options, collector);
       return new Recording(subject, program, options, collector, engine);
     } catch (RuntimeException failure) {
       collector.close();
@@ -109,9 +107,9 @@ public final class Recording implements AutoCloseable {
     Rights.current().checkLaunch();
     String program = TargetFinder.program(command);
     SampleCollector collector = SampleCollector.forLaunch(options);
-    Engine engine = null;
+    Probes engine = null;
     try {
-      engine = Engines.forLaunch(options, collector);
+      engine = Probes.open(Engines.forLaunch(options, collector), options, collector);
       Subject subject = new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch));
       engine.launched(subject.pid());
       return new Recording(subject, program, options, collector, engine);
@@ -200,15 +198,17 @@ public final class Recording implements AutoCloseable {
   }
 
   private Profile capture(Consumer<Progress> progress, long sliceNanos, Consumer<Profile> slices) {
+    engine.prepare(pid());
     long start = subject.begin();
     engine.start();
-    collector.begin(pid(), start, Event.cpu(Duration.ofNanos(engine.periodNanos())));
+    engine.startProbes(start);
+    collector.begin(pid(), start);
     Slicer slicer = new Slicer(subject, program, engine, collector, start);
     LongConsumer cut = elapsed -> slices.accept(cutWhileRunning(slicer, elapsed));
     survive(() -> drainUntilDone(start, progress, sliceNanos, cut));
     engine.stop();
     Slicer.Reading end =
-        slicer.drainAndRead(System.nanoTime() - start, () -> survive(engine::drain));
+        slicer.drainAndRead(System.nanoTime() - start, () -> survive(this::drainAndFlush));
     survive(() -> slicer.addUnsampled(end));
     return slicer.cut(
         end,
@@ -219,9 +219,14 @@ public final class Recording implements AutoCloseable {
 
   /** A copy, since the unwinders go on adding to the table of frames. */
   private Profile cutWhileRunning(Slicer slicer, long elapsed) {
-    Slicer.Reading now = slicer.drainAndRead(elapsed, engine::drain);
+    Slicer.Reading now = slicer.drainAndRead(elapsed, this::drainAndFlush);
     slicer.addUnsampled(now);
     return ProfileBuilder.copyOf(slicer.cut(now, List.of()));
+  }
+
+  private void drainAndFlush() {
+    engine.drain();
+    engine.flush();
   }
 
   /** A bug or a full heap must not cost the samples so far. No step runs after one has failed. */
@@ -255,7 +260,10 @@ public final class Recording implements AutoCloseable {
       if (elapsed >= nextProgress) {
         nextProgress = elapsed + PROGRESS_NANOS;
         progress.accept(
-            new Progress(Duration.ofNanos(elapsed), collector.sampleCount(), engine.lost()));
+            new Progress(
+                Duration.ofNanos(elapsed),
+                collector.recordedCpuSamples() + engine.samples(),
+                engine.lost()));
       }
       long untilDue = Math.min(limitNanos, nextCut) - elapsed;
       engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));

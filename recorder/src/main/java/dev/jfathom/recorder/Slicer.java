@@ -18,17 +18,17 @@ final class Slicer {
   private static final long SHORTFALL_WINDOW_NANOS = 60_000_000_000L;
 
   /** The recording's totals at one moment. */
-  record Reading(long elapsedNanos, CpuUse cpu, long samples, long lost) {}
+  record Reading(long elapsedNanos, CpuUse cpu, long samples, long lostCpuSamples, long lost) {}
 
   private final Subject subject;
   private final String program;
-  private final Engine engine;
+  private final Probes engine;
   private final SampleCollector collector;
   private final Instant startTime;
-  private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0);
+  private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0, 0);
   private Reading windowStart = lastCut;
 
-  Slicer(Subject subject, String program, Engine engine, SampleCollector collector, long start) {
+  Slicer(Subject subject, String program, Probes engine, SampleCollector collector, long start) {
     this.subject = subject;
     this.program = program;
     this.engine = engine;
@@ -42,7 +42,12 @@ final class Slicer {
     drain.run();
     // The time of a child is out of sight from its exit until its parent has waited for it.
     CpuUse known = cpu.nanos() < lastCut.cpu().nanos() ? lastCut.cpu() : cpu;
-    return new Reading(elapsedNanos, known, collector.sampleCount(), engine.lost());
+    return new Reading(
+        elapsedNanos,
+        known,
+        collector.recordedCpuSamples(),
+        engine.lostCpuSamples(),
+        engine.lost());
   }
 
   void addUnsampled(Reading now) {
@@ -51,7 +56,7 @@ final class Slicer {
                 now.cpu().minus(windowStart.cpu()),
                 engine.periodNanos(),
                 now.samples() - windowStart.samples(),
-                now.lost() - windowStart.lost(),
+                now.lostCpuSamples() - windowStart.lostCpuSamples(),
                 engine.has(Engine.BlindSpot.KERNEL),
                 Shortfall.lastResort(engine))
             .byCause();

@@ -3,6 +3,7 @@ package dev.jfathom.hotspot.thread;
 import dev.jfathom.core.dump.JavaThread;
 import dev.jfathom.core.dump.JavaThread.Status;
 import dev.jfathom.core.dump.JavaThread.ThreadObject;
+import dev.jfathom.core.dump.LockObject;
 import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.LockWait.Kind;
 import dev.jfathom.core.dump.LockWait.Owner;
@@ -10,6 +11,7 @@ import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.DumpLayout;
 import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.lock.Monitors;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * to afterwards. It knows one thread at a time.
  */
 public final class ThreadStates {
+  /** These are locks also at a moment when they have no exclusive owner. */
+  private static final List<String> KNOWN_LOCKS =
+      List.of("java.util.concurrent.locks.Reentrant", "java.util.concurrent.locks.StampedLock");
+
   private final MemoryReader memory;
   private final DumpLayout layout;
 
@@ -92,6 +98,21 @@ public final class ThreadStates {
     return isParked && parkBlocker != 0
         ? new LockWait(Kind.PARK, locks.describe(parkBlocker), ownerOfSynchronizer(parkBlocker))
         : null;
+  }
+
+  /** A wait for a lock that another thread holds, without that thread; null for any other. */
+  public @Nullable LockWait contention() {
+    if (pendingMonitor != 0) {
+      return new LockWait(Kind.ENTER, locks.describe(monitors.objectOf(pendingMonitor)), null);
+    }
+    if (parkBlocker == 0) {
+      return null;
+    }
+    LockObject blocker = locks.describe(parkBlocker);
+    boolean isLock =
+        KNOWN_LOCKS.stream().anyMatch(blocker.type()::startsWith)
+            || objects.exclusiveOwnerOf(parkBlocker) != 0;
+    return isLock ? new LockWait(Kind.PARK, blocker, null) : null;
   }
 
   /** 0 unless the object points back, which tells it from whatever took its place. */

@@ -93,6 +93,16 @@ public final class ProcessFiles {
     return KernelFiles.numbers(folder + "task");
   }
 
+  /** Costs the same however many there are; 0 once the process has gone. */
+  public int threadCount() {
+    try {
+      // The folder has a link for each thread, besides the usual two.
+      return (Integer) Files.getAttribute(Path.of(folder + "task"), "unix:nlink") - 2;
+    } catch (IOException gone) {
+      return 0;
+    }
+  }
+
   public int[] descriptors() {
     return KernelFiles.numbers(folder + "fd");
   }

@@ -28,6 +28,7 @@ public final class ThreadGauge implements AutoCloseable {
   private int clocksFile = CLOSED;
   private int statFile = CLOSED;
   private int callFile = CLOSED;
+  private boolean saidRunning;
   private long runs;
   private long systemCall;
   private long sp;
@@ -87,7 +88,9 @@ public final class ThreadGauge implements AutoCloseable {
     callFile = callFile == CLOSED ? open("syscall") : callFile;
     NativeBuffer text = NativeBuffer.scratch();
     // "running", or "-1 sp pc" outside a system call, or "number arguments... sp pc".
-    if (read(callFile, text) <= 0 || text.bytes().get(0) == 'r') {
+    boolean isThere = read(callFile, text) > 0;
+    saidRunning = isThere && text.bytes().get(0) == 'r';
+    if (!isThere || saidRunning) {
       return false;
     }
     systemCall = text.bytes().get(0) == '-' ? NO_SYSTEM_CALL : number(text, 0);
@@ -96,6 +99,11 @@ public final class ThreadGauge implements AutoCloseable {
     pc = address(text, skipFields(text, spAt, 1));
     // An exiting thread has no registers left.
     return sp != 0;
+  }
+
+  /** After {@link #readWaiting} has said no: whether that is not because the thread is exiting. */
+  public boolean isRunning() {
+    return saidRunning;
   }
 
   /** The number of the call in which the thread waits, or {@link #NO_SYSTEM_CALL}. */

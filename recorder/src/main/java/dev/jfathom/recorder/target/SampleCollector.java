@@ -5,7 +5,6 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.HeldThreadHook;
@@ -31,8 +30,13 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private final Targets targets;
   private final boolean launched;
 
-  /** Of the present slice; the first is the main one. */
-  private final List<Series> series = new ArrayList<>();
+  /** The first is the main one. */
+  private final List<SeriesWriter> series = new ArrayList<>();
+
+  private final List<CpuObserver> observers = new ArrayList<>();
+
+  /** Null if CPU samples are taken for the observers alone. */
+  private @Nullable SeriesWriter cpu;
 
   private int pid;
   private long startNanos;
@@ -77,8 +81,18 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return new SampleCollector(options, Precision.Policy.SWITCH_ON);
   }
 
-  public void begin(int pid, long startNanos, Event event) {
-    series.add(new Series(event, new Samples()));
+  /** Adds a series, which the engine's samples go to. */
+  public void recordCpu(Event event) {
+    cpu = newSeries(event);
+  }
+
+  public SeriesWriter newSeries(Event event) {
+    series.add(new SeriesWriter(event, targets, threads, stackBuilder, observers));
+    return series.getLast();
+  }
+
+  public void begin(int pid, long startNanos) {
+    series.forEach(writer -> writer.cut(startNanos));
     this.pid = pid;
     this.startNanos = startNanos;
     sliceStartNanos = startNanos;
@@ -89,8 +103,8 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return targets.poll() || (launched && System.nanoTime() - startNanos < LAUNCH_NANOS);
   }
 
-  public long sampleCount() {
-    return sampleCount;
+  public long recordedCpuSamples() {
+    return cpu == null ? 0 : sampleCount;
   }
 
   public String runtime() {
@@ -103,7 +117,10 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   /** Adds the samples that CPU time with none would have given. */
   public void addUnsampled(String cause, int count) {
-    addRow(0, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
+    if (cpu != null) {
+      addRow(
+          cpu, sliceStartNanos, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
+    }
   }
 
   /**
@@ -111,10 +128,9 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
    * start anew; the table of frames is the one that the unwinders keep using.
    */
   public Profile cut(RecordingInfo info) {
-    Profile slice = new Profile(info, frames, stackBuilder.cut(), threads.cut(), series);
-    series.replaceAll(old -> new Series(old.event(), new Samples()));
     sliceStartNanos += info.duration().toNanos();
-    return slice;
+    List<Series> full = series.stream().map(writer -> writer.cut(sliceStartNanos)).toList();
+    return new Profile(info, frames, stackBuilder.cut(), threads.cut(), full);
   }
 
   @Override
@@ -170,14 +186,21 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   private void add(StackSnapshot snapshot, int thread, int stack, int count) {
-    addRow(snapshot.timeNanos() - sliceStartNanos, thread, stack, count);
+    if (cpu != null) {
+      addRow(cpu, snapshot.timeNanos(), thread, stack, count);
+    }
     sampleCount += count;
+    for (int i = 0; i < observers.size(); i++) {
+      observers
+          .get(i)
+          .cpuSample(
+              snapshot.pid(), snapshot.tid(), snapshot.timeNanos(), stackBuilder.keep(stack));
+    }
   }
 
-  private void addRow(long timeNanos, int thread, int stack, int count) {
-    Series main = series.getFirst();
-    long weight = count * main.event().interval();
-    main.samples().add(timeNanos, thread, stack, count, weight, ThreadState.RUNNING);
+  private static void addRow(SeriesWriter cpu, long timeNanos, int thread, int stack, int count) {
+    cpu.addRow(
+        timeNanos, thread, stack, count, count * cpu.event().interval(), ThreadState.RUNNING);
   }
 
   @Override
@@ -211,6 +234,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   @Override
   public void threadExited(int pid, int tid) {
+    observers.forEach(observer -> observer.threadExited(pid, tid));
     threads.exited(tid);
     // The first thread usually goes first when a process exits, and others still have samples.
     if (pid == tid) {

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.target;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Markers;
@@ -57,6 +58,38 @@ final class StackBuilder {
       stack = stacks.push(stack, walked.frame(i));
     }
     return stack;
+  }
+
+  KeptStack keep(int stack) {
+    return new KeptStack(stacks, stack);
+  }
+
+  int numberOf(KeptStack kept) {
+    if (!kept.table.equals(stacks)) {
+      IntArrayList innermostFirst = new IntArrayList();
+      for (int at = kept.number; at != StackTable.EMPTY; at = kept.table.parent(at)) {
+        innermostFirst.add(kept.table.frame(at));
+      }
+      kept.table = stacks;
+      kept.number = StackTable.EMPTY;
+      while (!innermostFirst.isEmpty()) {
+        kept.number = stacks.push(kept.number, innermostFirst.removeLast());
+      }
+    }
+    return kept.number;
+  }
+
+  int push(int stack, Frame frame) {
+    return stacks.push(stack, frames.intern(frame));
+  }
+
+  /** Without what the innermost Java frame has called; all of it if there is no such frame. */
+  int upToJava(int stack) {
+    int at = stack;
+    while (at != StackTable.EMPTY && !frames.get(stacks.frame(at)).kind().isJava()) {
+      at = stacks.parent(at);
+    }
+    return at == StackTable.EMPTY ? stack : at;
   }
 
   int unsampled(String cause) {

@@ -9,6 +9,7 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -51,6 +52,7 @@ final class Target {
   private @Nullable Backoff jvmAttempts;
   private @Nullable SetupException refusal;
   private @Nullable Jvm jvm;
+  private @Nullable VmThreads vmThreads;
   private volatile @Nullable HeldThreadHook hook;
 
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
@@ -68,6 +70,14 @@ final class Target {
 
   @Nullable Jvm jvm() {
     return jvm;
+  }
+
+  /** Null while there is no JVM. Opened when first asked for. */
+  @Nullable VmThreads vmThreads() {
+    if (vmThreads == null && jvm != null) {
+      vmThreads = unwinding.vm().orElseThrow().newVmThreads(memory);
+    }
+    return vmThreads;
   }
 
   /** Any thread may ask. */

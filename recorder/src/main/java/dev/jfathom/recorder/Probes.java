@@ -1,0 +1,169 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.target.SampleCollector;
+import dev.jfathom.recorder.wait.WaitProbe;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An engine with the probes of the other events, driven as one. */
+final class Probes implements Engine {
+  private final Engine engine;
+  private final List<Probe> probes = new ArrayList<>();
+
+  private Probes(Engine engine) {
+    this.engine = engine;
+  }
+
+  /**
+   * Takes over the engine, and closes it on a failure.
+   *
+   * @throws SetupException if an event cannot be had
+   */
+  static Probes open(Engine engine, RecordingOptions options, SampleCollector collector) {
+    Probes all = new Probes(engine);
+    try {
+      for (Event event : options.events()) {
+        switch (event.kind()) {
+          case CPU ->
+              collector.recordCpu(new Event(event.kind(), event.name(), engine.periodNanos()));
+          case WALL, LOCK -> all.probes.add(new WaitProbe(collector.newSeries(event)));
+          case ALLOC, COUNTER ->
+              throw new SetupException("the event '" + event.name() + "' is not supported");
+        }
+      }
+      return all;
+    } catch (RuntimeException failure) {
+      all.close();
+      throw failure;
+    }
+  }
+
+  void prepare(int pid) {
+    probes.forEach(probe -> probe.prepare(pid));
+  }
+
+  void startProbes(long startNanos) {
+    probes.forEach(probe -> probe.start(startNanos));
+  }
+
+  void flush() {
+    probes.forEach(Probe::flush);
+  }
+
+  /** Those of the probes. */
+  long samples() {
+    return probes.stream().mapToLong(Probe::samples).sum();
+  }
+
+  /** What the engine has lost. */
+  long lostCpuSamples() {
+    return engine.lost();
+  }
+
+  @Override
+  public void coverLaunch(int parentTid) {
+    engine.coverLaunch(parentTid);
+    probes.forEach(probe -> probe.coverLaunch(parentTid));
+  }
+
+  @Override
+  public void launched(int pid) {
+    engine.launched(pid);
+  }
+
+  @Override
+  public void start() {
+    engine.start();
+  }
+
+  /** The probes get their ticks meanwhile. */
+  @Override
+  public void await(long nanos) {
+    long start = System.nanoTime();
+    while (true) {
+      long now = System.nanoTime();
+      long left = nanos - (now - start);
+      long untilTick = tickWhatIsDue(now);
+      if (left <= 0) {
+        return;
+      }
+      long wait = Math.min(left, untilTick);
+      if (wait > 0) {
+        engine.await(wait);
+        if (System.nanoTime() - now < wait) {
+          return;
+        }
+      }
+    }
+  }
+
+  /** Returns how long it is until the next is due; 0 if any was. */
+  private long tickWhatIsDue(long now) {
+    long soonest = Probe.NEVER;
+    for (int i = 0; i < probes.size(); i++) {
+      long dueIn = Math.max(0, probes.get(i).dueInNanos(now));
+      if (dueIn == 0) {
+        probes.get(i).tick();
+      }
+      soonest = Math.min(soonest, dueIn);
+    }
+    return soonest;
+  }
+
+  @Override
+  public void drain() {
+    engine.drain();
+    if (!probes.isEmpty()) {
+      int[] descendants = engine.descendants();
+      probes.forEach(probe -> probe.drain(descendants));
+    }
+  }
+
+  @Override
+  public void stop() {
+    engine.stop();
+    probes.forEach(Probe::stop);
+  }
+
+  @Override
+  public long lost() {
+    return engine.lost() + probes.stream().mapToLong(Probe::lost).sum();
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(engine.notes());
+    probes.forEach(probe -> notes.addAll(probe.notes()));
+    return notes;
+  }
+
+  @Override
+  public String name() {
+    return engine.name();
+  }
+
+  @Override
+  public long periodNanos() {
+    return engine.periodNanos();
+  }
+
+  @Override
+  public int[] descendants() {
+    return engine.descendants();
+  }
+
+  @Override
+  public boolean has(BlindSpot blindSpot) {
+    return engine.has(blindSpot);
+  }
+
+  @Override
+  public void close() {
+    probes.forEach(Probe::close);
+    engine.close();
+  }
+}

@@ -1,0 +1,9 @@
+package dev.jfathom.recorder.target;
+
+/** Is told of what the engine has brought. */
+public interface CpuObserver {
+  void cpuSample(int pid, int tid, long timeNanos, KeptStack stack);
+
+  /** The thread still has its name during this call. */
+  void threadExited(int pid, int tid);
+}

@@ -1,0 +1,45 @@
+package dev.jfathom.recorder.wait;
+
+import com.carrotsearch.hppc.LongArrayDeque;
+import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.recorder.target.KeptStack;
+import org.jspecify.annotations.Nullable;
+
+/** One thread, as of the last look at it. */
+final class PolledThread {
+  final int pid;
+  final int tid;
+  final ThreadGauge gauge;
+
+  // For ThreadPoller.
+  long cpuNanos;
+  long runs = -1;
+  long lastRanNanos;
+  boolean isActive;
+
+  /** Whether to look at it again even if it has not run. */
+  boolean isUnsettled;
+
+  // For WaitReader.
+  int innerId;
+  int missesInVm;
+
+  // For Spans.
+  /** Null unless it has waited since {@link #firstTick} in a way that counts. */
+  @Nullable KeptStack waitingAt;
+
+  ThreadState state = ThreadState.RUNNING;
+  long firstTick;
+
+  /** The ticks at which it ran, and that have no stack yet. Each is followed by its count. */
+  @Nullable LongArrayDeque runningTicks;
+
+  @Nullable KeptStack lastRanAt;
+
+  PolledThread(int pid, int tid) {
+    this.pid = pid;
+    this.tid = tid;
+    gauge = new ThreadGauge(pid, tid);
+  }
+}

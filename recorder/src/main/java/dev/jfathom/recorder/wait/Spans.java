@@ -1,0 +1,140 @@
+package dev.jfathom.recorder.wait;
+
+import com.carrotsearch.hppc.LongArrayDeque;
+import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.recorder.target.KeptStack;
+import dev.jfathom.recorder.target.SeriesWriter;
+import dev.jfathom.recorder.wait.WaitReader.Waiting;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns what looks have found into rows. Time goes in ticks of an interval, and a look decides the
+ * ticks since the last one. A wait becomes one row when it ends. A tick at which a thread ran gets
+ * the stack of its next CPU sample, so that no thread has to be held for it.
+ */
+final class Spans {
+  private static final String NO_CPU_SAMPLE = "running between CPU samples";
+
+  /** A thread that runs for this long with no CPU sample gets its previous one. */
+  private static final int MAX_RUNNING_TICKS = 1024;
+
+  private final SeriesWriter writer;
+  private final long intervalNanos;
+  private long startNanos;
+
+  /** The present look decides the ticks from the one up to before the other. */
+  private long fromTick;
+
+  private long toTick;
+  private long waiting;
+  private long samples;
+
+  Spans(SeriesWriter writer) {
+    this.writer = writer;
+    intervalNanos = writer.event().interval();
+  }
+
+  void start(long startNanos) {
+    this.startNanos = startNanos;
+  }
+
+  /** When the first tick that no look has decided begins. */
+  long nextTickNanos() {
+    return timeOf(toTick);
+  }
+
+  /** Returns how many ticks it decides. */
+  long beginLook(long now) {
+    toTick = Math.max(toTick, (now - startNanos) / intervalNanos + 1);
+    return toTick - fromTick;
+  }
+
+  void endLook() {
+    samples += waiting * (toTick - fromTick);
+    fromTick = toTick;
+  }
+
+  long samples() {
+    return samples;
+  }
+
+  /** With null, the thread does not wait in a way that counts. */
+  void waits(PolledThread thread, @Nullable Waiting wait) {
+    KeptStack old = thread.waitingAt;
+    if (old != null
+        && wait != null
+        && thread.state == wait.state()
+        && writer.numberOf(old) == writer.numberOf(wait.stack())) {
+      return;
+    }
+    writeWait(thread);
+    waiting += (wait == null ? 0 : 1) - (old == null ? 0 : 1);
+    thread.waitingAt = wait == null ? null : wait.stack();
+    if (wait != null) {
+      thread.state = wait.state();
+      writer.meet(thread.pid, thread.tid);
+    }
+  }
+
+  void runs(PolledThread thread) {
+    if (thread.runningTicks == null) {
+      thread.runningTicks = new LongArrayDeque();
+      writer.meet(thread.pid, thread.tid);
+    }
+    // A look can come to a thread twice.
+    long first = Math.max(fromTick, thread.firstTick);
+    if (first < toTick) {
+      thread.runningTicks.addLast(first, toTick - first);
+      samples += toTick - first;
+      thread.firstTick = toTick;
+    }
+    if (thread.runningTicks.size() >= 2 * MAX_RUNNING_TICKS) {
+      writeRunning(thread, Long.MAX_VALUE);
+    }
+  }
+
+  void cpuSample(PolledThread thread, long timeNanos, KeptStack stack) {
+    thread.lastRanAt = stack;
+    writeRunning(thread, (timeNanos - startNanos) / intervalNanos);
+  }
+
+  /** Writes all that is known of a thread, between two looks. Its wait goes on. */
+  void flush(PolledThread thread) {
+    writeWait(thread);
+    writeRunning(thread, Long.MAX_VALUE);
+    if (thread.lastRanAt != null) {
+      writer.numberOf(thread.lastRanAt);
+    }
+  }
+
+  private void writeWait(PolledThread thread) {
+    if (thread.waitingAt != null && thread.firstTick < fromTick) {
+      write(thread, thread.firstTick, fromTick - thread.firstTick, thread.waitingAt, thread.state);
+    }
+    thread.firstTick = Math.max(thread.firstTick, fromTick);
+  }
+
+  private void writeRunning(PolledThread thread, long lastTick) {
+    LongArrayDeque ticks = thread.runningTicks;
+    while (ticks != null && !ticks.isEmpty() && ticks.getFirst() <= lastTick) {
+      KeptStack stack =
+          thread.lastRanAt == null ? writer.unsampled(NO_CPU_SAMPLE) : thread.lastRanAt;
+      write(thread, ticks.removeFirst(), ticks.removeFirst(), stack, ThreadState.RUNNING);
+    }
+  }
+
+  private void write(
+      PolledThread thread, long tick, long count, KeptStack stack, ThreadState state) {
+    writer.add(
+        timeOf(tick),
+        thread.pid,
+        thread.tid,
+        stack,
+        Math.clamp(count, 0, Integer.MAX_VALUE),
+        state);
+  }
+
+  private long timeOf(long tick) {
+    return startNanos + tick * intervalNanos;
+  }
+}

@@ -1,0 +1,206 @@
+package dev.jfathom.recorder.wait;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.process.CpuClock;
+import dev.jfathom.linux.process.Scheduling;
+import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.target.CpuObserver;
+import dev.jfathom.recorder.target.KeptStack;
+import dev.jfathom.recorder.target.SeriesWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks at all threads once in each interval, at a random moment of it. For wall-clock time every
+ * thread counts; for locks only those that wait for one.
+ */
+public final class WaitProbe implements Probe, CpuObserver {
+  /** After a look, rest this many times as long as it took. It then counts for more ticks. */
+  private static final int REST_FACTOR = 4;
+
+  private static final long MAX_REST_NANOS = 100_000_000;
+
+  /** A gauge takes two, and the engine and another probe need theirs. */
+  private static final int DESCRIPTORS_PER_OPEN_GAUGE = 8;
+
+  /** Fewer looks than this for each tick get a note. */
+  private static final double ENOUGH_LOOKS = 0.7;
+
+  private final class Member implements ThreadPoller.Findings {
+    final int pid;
+    final WaitReader reader;
+    final ThreadPoller poller;
+
+    Member(int pid) {
+      this.pid = pid;
+      reader = new WaitReader(pid, writer);
+      poller = new ThreadPoller(pid, maxOpenGauges, this);
+    }
+
+    void look(long now) {
+      if (reader.beginLook()) {
+        poller.unsettle();
+      }
+      poller.look(now);
+    }
+
+    @Override
+    public void ran(PolledThread thread) {
+      WaitReader.Doing doing = reader.read(thread);
+      spans.waits(thread, doing instanceof WaitReader.Waiting wait ? wait : null);
+      thread.isUnsettled = doing == WaitReader.Other.RUNNING;
+      if (thread.isUnsettled && isWall) {
+        spans.runs(thread);
+      }
+    }
+
+    @Override
+    public void exited(PolledThread thread) {
+      spans.flush(thread);
+      spans.waits(thread, null);
+    }
+  }
+
+  private final SeriesWriter writer;
+  private final boolean isWall;
+  private final Spans spans;
+  private final int maxOpenGauges = Budget.available().descriptors() / DESCRIPTORS_PER_OPEN_GAUGE;
+  private final List<Member> members = new ArrayList<>();
+  private long dueNanos;
+  private long looks;
+  private long ticks;
+  private boolean sawJvm;
+
+  /**
+   * Follows no process until it is started.
+   *
+   * @throws SetupException if the kernel does not tell which threads have run
+   */
+  public WaitProbe(SeriesWriter writer) {
+    if (!ThreadGauge.isSupported()) {
+      throw new SetupException(
+          "cannot record %s: this kernel has no schedstat files; use one with CONFIG_SCHED_INFO"
+              .formatted(writer.event().name()));
+    }
+    this.writer = writer;
+    isWall = writer.event().kind() == Event.Kind.WALL;
+    spans = new Spans(writer);
+    writer.observeCpu(this);
+  }
+
+  /** The first look reads every thread, and counts for nothing. */
+  @Override
+  public void prepare(int pid) {
+    // A look that waits for a CPU comes when another thread yields one, not at a random moment.
+    Scheduling.wakePromptly();
+    members.add(new Member(pid));
+    members.getFirst().look(System.nanoTime());
+  }
+
+  @Override
+  public void start(long startNanos) {
+    spans.start(startNanos);
+    dueNanos = startNanos;
+  }
+
+  @Override
+  public long dueInNanos(long nowNanos) {
+    return dueNanos - nowNanos;
+  }
+
+  @Override
+  public void tick() {
+    long ownStart = CpuClock.ofThisThread();
+    long now = System.nanoTime();
+    ticks += spans.beginLook(now);
+    looks++;
+    for (int i = 0; i < members.size(); i++) {
+      members.get(i).look(now);
+      sawJvm |= members.get(i).reader.hasJvm();
+    }
+    spans.endLook();
+    long rest = Math.min(REST_FACTOR * (CpuClock.ofThisThread() - ownStart), MAX_REST_NANOS);
+    long phase = ThreadLocalRandom.current().nextLong(writer.event().interval());
+    dueNanos = Math.max(spans.nextTickNanos() + phase, System.nanoTime() + rest);
+  }
+
+  @Override
+  public void drain(int[] descendants) {
+    for (int pid : descendants) {
+      if (member(pid) == null) {
+        members.add(new Member(pid));
+      }
+    }
+    members
+        .subList(1, members.size())
+        .removeIf(member ->
+            member.poller.threads().isEmpty()
+                && Arrays.stream(descendants).noneMatch(pid -> pid == member.pid));
+  }
+
+  @Override
+  public void flush() {
+    members.forEach(member -> member.poller.threads().forEach(spans::flush));
+  }
+
+  @Override
+  public void cpuSample(int pid, int tid, long timeNanos, KeptStack stack) {
+    Member member = isWall ? member(pid) : null;
+    PolledThread thread = member == null ? null : member.poller.thread(tid);
+    if (thread != null) {
+      spans.cpuSample(thread, timeNanos, stack);
+    }
+  }
+
+  @Override
+  public void threadExited(int pid, int tid) {
+    Member member = member(pid);
+    if (member != null && member.poller.thread(tid) instanceof PolledThread thread) {
+      member.poller.forget(thread);
+    }
+  }
+
+  @Override
+  public long samples() {
+    return spans.samples();
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    if (looks < ENOUGH_LOOKS * ticks) {
+      notes.add(
+          String.format(
+              Locale.ROOT,
+              "For %s, threads were looked at only every %.1f ms, as many were waking or jfathom"
+                  + " was short of CPU time. Each look counts for several samples.",
+              writer.event().name(),
+              ticks * writer.event().interval() / 1e6 / looks));
+    }
+    if (!isWall && !sawJvm && looks > 0) {
+      notes.add("Locks are those of a JVM, and none was found. Use -e wall for other waits.");
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() {
+    members.forEach(member -> member.poller.close());
+  }
+
+  private @Nullable Member member(int pid) {
+    for (int i = 0; i < members.size(); i++) {
+      if (members.get(i).pid == pid) {
+        return members.get(i);
+      }
+    }
+    return null;
+  }
+}
