@@ -182,7 +182,7 @@ class DumpTest {
     assertThat(Command.jfathom("dump", 999_999_999).run().refusal(1)).contains("no process");
   }
 
-  private static void assertWaits(Printed dump) {
+  static void assertWaits(Printed dump) {
     assertThread(
         dump, "sleeper", "TIMED_WAITING (sleeping)", "Waits.sleep", "Thread.sleep(Integer");
     assertThread(dump, "parker", "WAITING (parking)", "Waits.park", "LockSupport.park();");

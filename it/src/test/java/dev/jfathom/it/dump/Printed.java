@@ -9,6 +9,7 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.recorder.dump.Dumper;
 import dev.jfathom.recorder.inspect.LiveProcess;
+import dev.jfathom.recorder.inspect.ThreadSource;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -26,9 +27,14 @@ record Printed(String text) {
 
   /** Taken within this JVM, which is much faster than the command. */
   static Printed of(Running target) {
+    return of(new LiveProcess(target.pid()));
+  }
+
+  /** Closes the source. */
+  static Printed of(ThreadSource source) {
     StringWriter out = new StringWriter();
-    try (LiveProcess process = new LiveProcess(target.pid())) {
-      DumpText.write(Dumper.dump(process), new DumpOptions(false, false, false), out);
+    try (source) {
+      DumpText.write(Dumper.dump(source), new DumpOptions(false, false, false), out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

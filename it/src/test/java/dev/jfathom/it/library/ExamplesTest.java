@@ -3,6 +3,7 @@ package dev.jfathom.it.library;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Cores;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Project;

@@ -1,2 +1,2 @@
-/** Core files, and the public library with its examples, on real JVMs. */
+/** The public library and its examples, on real JVMs. */
 package dev.jfathom.it.library;

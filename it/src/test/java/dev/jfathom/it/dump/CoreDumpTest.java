@@ -1,4 +1,4 @@
-package dev.jfathom.it.library;
+package dev.jfathom.it.dump;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.Snapshot;
 import dev.jfathom.Target;
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Cores;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.recorder.inspect.CoreThreads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,6 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code jfathom dump --core} on the cores of real JVMs. */
 class CoreDumpTest {
+  private static final Path ROOT = Path.of("/");
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -31,13 +35,14 @@ class CoreDumpTest {
   void showsEveryWait(Jdk jdk) throws IOException {
     try (Running waits = Cores.startWaits(List.of(), jdk, folder)) {
       Path core =
-          Cores.kernelWrites() ? Cores.byKernel(waits, folder) : Cores.byGcore(waits.pid(), folder);
+          Cores.kernelWrites() ? Cores.byKernel(waits, folder) : Cores.byGcore(waits, folder);
 
-      Result dump = dump(core);
+      Printed dump = read(core, ROOT);
 
-      assertThat(dump.stderr()).isEmpty();
-      assertThat(dump.stdout()).contains("(Waits, pid " + waits.pid() + ")");
-      assertShowsWaits(dump.stdout());
+      assertThat(dump.text())
+          .contains("(Waits, pid " + waits.pid() + ")")
+          .doesNotContain("These files");
+      DumpTest.assertWaits(dump);
     }
   }
 
@@ -48,13 +53,10 @@ class CoreDumpTest {
     Machine.requireProgram("unshare");
     boolean contained = Command.of(unshare, "true").run().status() == 0;
     try (Running waits = Cores.startWaits(contained ? unshare : List.of(), Jdk.current(), folder)) {
-      long pid = waits.handle().children().findAny().orElse(waits.handle()).pid();
+      Printed dump = read(Cores.byGcore(waits, folder), ROOT);
 
-      Result dump = dump(Cores.byGcore(pid, folder));
-
-      assertThat(dump.stderr()).isEmpty();
-      assertThat(dump.stdout()).doesNotContain("SIG");
-      assertShowsWaits(dump.stdout());
+      assertThat(dump.text()).doesNotContain("SIG", "These files");
+      DumpTest.assertWaits(dump);
     }
   }
 
@@ -62,7 +64,7 @@ class CoreDumpTest {
   void putsACrashFirstAndTrustsOnlyTheLibrariesThatRan(@TempDir Path sysroot) throws IOException {
     Path core = Cores.ofCrash(Jdk.of(8), "poke", folder);
     Path library = folder.toRealPath().resolve("libcrash.so");
-    for (Path file : filesNamedBy(dump(core, "--sysroot", sysroot).stderr())) {
+    for (Path file : filesNamedBy(read(core, sysroot).text())) {
       Path copy = Path.of(sysroot + file.toString());
       Files.createDirectories(copy.getParent());
       Files.copy(file, copy);
@@ -72,24 +74,24 @@ class CoreDumpTest {
     Result found = dump(core, "--sysroot", sysroot);
     assertThat(found.stderr()).isEmpty();
     assertThat(found.stdout()).contains("SIGSEGV at address 0x1234, then SIGABRT");
-    assertThat(found.stdout().lines().filter(line -> line.startsWith("\"")).findFirst().get())
-        .startsWith("\"crasher\"");
-    assertThat(thread("crasher", found.stdout()))
+    Printed whole = new Printed(found.stdout());
+    assertThat(whole.threads().keySet()).first().isEqualTo("crasher");
+    assertThat(whole.thread("crasher"))
         .containsSubsequence(
             "abort", "store_at", "Java_Crash_poke", "Crash.poke(Native", "Crash.run(")
         .doesNotContain("[incomplete", "[guessed");
 
     Result missing = dump(core);
     assertThat(missing.stderr()).contains("warning", "missing", library.toString());
-    assertThat(thread("crasher", missing.stdout()))
+    assertThat(new Printed(missing.stdout()).thread("crasher"))
         .contains("Crash.run(")
         .doesNotContain("store_at");
 
     Path source = Files.writeString(folder.resolve("other.c"), "int impostor(void) { return 1; }");
     Command.of("gcc", "-shared", "-o", library, source).run().succeeded();
-    Result different = dump(core);
-    assertThat(different.stderr()).contains("not used", library.toString(), "build id");
-    assertThat(different.stdout()).contains("Crash.run(").doesNotContain("impostor");
+    assertThat(read(core, ROOT).text())
+        .contains("not used", library.toString(), "Crash.run(")
+        .doesNotContain("impostor");
   }
 
   @Test
@@ -115,9 +117,9 @@ class CoreDumpTest {
     }
 
     // The first thread's stack is at the very end.
-    Result dump = dump(truncate(core, size - (64 << 10)));
-    assertThat(dump.stderr()).contains("warning", "truncated");
-    assertThat(thread("sleeper", dump.stdout())).contains("at Waits.sleep(");
+    Printed dump = read(truncate(core, size - (64 << 10)), ROOT);
+    assertThat(dump.text()).contains("truncated");
+    assertThat(dump.thread("sleeper")).contains("at Waits.sleep(");
 
     for (long left = size - (1 << 20); left > size / 8; left -= (size - left) / 2) {
       try (Target cut = Target.ofCore(truncate(core, left))) {
@@ -126,7 +128,7 @@ class CoreDumpTest {
       }
     }
     assertThat(dump(truncate(core, size / 8)).stderr())
-        .contains("Java frames and names are missing");
+        .contains("warning: The core is truncated", "Java frames and names are missing");
   }
 
   @Test
@@ -135,31 +137,8 @@ class CoreDumpTest {
         .contains(Project.JAR + " is no core file");
   }
 
-  private static void assertShowsWaits(String dump) throws IOException {
-    assertWait(dump, "sleeper", "TIMED_WAITING (sleeping)", "sleep", "Integer.MAX_VALUE");
-    assertWait(dump, "parker", "WAITING (parking)", "park", "LockSupport.park();");
-    assertWait(dump, "reader", "RUNNABLE", "read", "getInputStream().read()");
-    assertThat(thread("blocked", dump))
-        .containsSubsequence("State: BLOCKED", "at Waits.block(Waits.java:", "- waiting to lock");
-    assertThat(thread("spinner", dump)).contains("State: RUNNABLE", "at Waits.spin(Waits.java:");
-    assertThat(thread("main", dump)).containsSubsequence("at Waits.main(", "- locked");
-  }
-
-  private static void assertWait(
-      String dump, String name, String state, String method, String statement) throws IOException {
-    List<String> source = Files.readAllLines(Project.ROOT.resolve("it/src/main/java/Waits.java"));
-    long line = source.stream().takeWhile(text -> !text.contains(statement)).count() + 1;
-    assertThat(thread(name, dump))
-        .containsSubsequence(
-            "State: " + state, "at Waits.%s(Waits.java:%d)".formatted(method, line), "Thread.run(")
-        .doesNotContain("[incomplete", "[guessed");
-  }
-
-  private static String thread(String name, String dump) {
-    return Stream.of(dump.split("\n\n", -1))
-        .filter(paragraph -> paragraph.startsWith("\"" + name + "\""))
-        .findAny()
-        .orElseThrow(() -> new AssertionError("no thread " + name + " in " + dump));
+  private static Printed read(Path core, Path sysroot) {
+    return Printed.of(new CoreThreads(core, sysroot));
   }
 
   private static Result dump(Path core, Object... options) {
@@ -167,7 +146,7 @@ class CoreDumpTest {
   }
 
   private static List<Path> filesNamedBy(String warning) {
-    String names = warning.replaceFirst("(?s).*missing or unreadable: (.*?); .*", "$1");
+    String names = warning.replaceFirst("(?s).*?missing or unreadable: (.*?); .*", "$1");
     return Stream.of(names.split(", ", -1)).map(Path::of).toList();
   }
 

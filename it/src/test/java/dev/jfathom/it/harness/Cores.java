@@ -1,12 +1,7 @@
-package dev.jfathom.it.library;
+package dev.jfathom.it.harness;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.jfathom.it.harness.Command;
-import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Machine;
-import dev.jfathom.it.harness.Running;
-import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Makes real core files, each in an empty folder. */
-final class Cores {
+public final class Cores {
 
   /**
    * Leaves out the pages of files, as JDK 8 always does. And gcore writes what is only reserved.
@@ -38,26 +33,30 @@ final class Cores {
   private Cores() {}
 
   /** Whether the kernel writes a core into the process's folder. That is the host's choice. */
-  static boolean kernelWrites() throws IOException {
+  public static boolean kernelWrites() throws IOException {
     String pattern = Files.readAllLines(Path.of("/proc/sys/kernel/core_pattern")).getFirst();
     String limit = Command.of("sh", "-c", "ulimit -Hc").run().stdout().strip();
     return pattern.matches("[^|@/][^/]*") && limit.equals("unlimited");
   }
 
-  static Running startWaits(List<String> wrapper, Jdk jdk, Path folder) {
-    Running waits = start(wrapper, jdk, folder, "Waits", 600);
+  /** Returns when all its threads are where they stay. */
+  public static Running startWaits(List<String> wrapper, Jdk jdk, Path folder) {
+    Running waits = start(wrapper, jdk, folder, "Waits", 0);
     waits.awaitStdout("ready\n");
+    int pid = jvmIn(waits);
+    waits.await("one running thread", () -> Proc.threadStates(pid).matches("S*RS*"));
     return waits;
   }
 
-  static Path byKernel(Running process, Path folder) throws IOException {
+  public static Path byKernel(Running process, Path folder) throws IOException {
     requireKernel();
     process.signal("ABRT");
     process.finish();
     return largestIn(folder);
   }
 
-  static Path byGcore(long pid, Path folder) {
+  public static Path byGcore(Running process, Path folder) {
+    int pid = jvmIn(process);
     Machine.requireProgram("gcore");
     Command.of("gcore", "-o", folder.resolve("gcore"), pid)
         .without("DEBUGINFOD_URLS")
@@ -67,7 +66,7 @@ final class Cores {
   }
 
   /** Also leaves libcrash.so, and any report of the JVM as hs_err.log. */
-  static Path ofCrash(Jdk jdk, String how, Path folder) throws IOException {
+  public static Path ofCrash(Jdk jdk, String how, Path folder) throws IOException {
     requireKernel();
 
     try (Running jvm =
@@ -80,6 +79,11 @@ final class Cores {
       jvm.finish();
     }
     return largestIn(folder);
+  }
+
+  /** A wrapper may have started it as a child. */
+  private static int jvmIn(Running process) {
+    return (int) process.handle().children().findAny().orElse(process.handle()).pid();
   }
 
   private static void requireKernel() throws IOException {
