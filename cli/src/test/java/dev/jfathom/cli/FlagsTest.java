@@ -27,7 +27,7 @@ class FlagsTest {
   @ParameterizedTest
   @CsvSource({"1000000, 1000000", "500us, 500000", "1ms, 1000000", "1s, 1000000000"})
   void intervalIsNanosecondsIfBare(String text, long nanos) {
-    assertThat(capture("-i", text).interval()).hasNanos(nanos);
+    assertThat(capture("-i", text).events().getFirst().interval()).isEqualTo(nanos);
   }
 
   @Test
