@@ -45,6 +45,12 @@
       <version>4.6</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>tools.profiler</groupId>
+      <artifactId>jfr-converter</artifactId>
+      <version>4.5</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Real programs to profile, in the last versions that run on JDK 8. -->
     <dependency>
       <groupId>com.h2database</groupId>

@@ -58,6 +58,39 @@ class OutputFileTest {
   }
 
   @Test
+  void aFullDiskLeavesTheWholeChunksAndTheNextRecordingSparesThem() throws IOException {
+    ProfileWriter jfr = OutputFormat.named("jfr");
+    ProfileWriter failing =
+        (_, _, out) -> {
+          out.write(new byte[100]);
+          throw new IOException("No space left on device");
+        };
+    long whole;
+    try (OutputFile output = OutputFile.open(file.toString())) {
+      output.append(PROFILE, ViewOptions.DEFAULT, jfr);
+      whole = Files.size(partial);
+      assertRefused(
+          () -> output.write(PROFILE, ViewOptions.DEFAULT, failing), "before is in " + partial);
+    }
+    assertThat(partial).hasSize(whole);
+
+    try (OutputFile next = OutputFile.open(file.toString())) {
+      assertThat(next.rescued()).contains(Path.of(partial + ".1"));
+    }
+    assertThat(Path.of(partial + ".1")).hasSize(whole);
+  }
+
+  @Test
+  void aLaterPeriodReplacesNoFileWhenTheClockRepeats() {
+    for (int period = 0; period < 2; period++) {
+      try (OutputFile output = OutputFile.openLater(file + "%p-%t", PROFILE.info())) {
+        write(output);
+      }
+    }
+    assertThat(folder.toFile().list()).hasSize(2);
+  }
+
+  @Test
   void anAbandonedOutputLeavesNothing() {
     OutputFile.open(file.toString()).close();
     assertThat(folder).isEmptyDirectory();

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.zip.CRC32;
 
 /** One chunk: its header, events, constants and metadata. A tick is a nanosecond of the epoch. */
 final class ChunkWriter {
@@ -30,10 +29,10 @@ final class ChunkWriter {
   private final Encoder event = new Encoder();
 
   /** Only the first chunk of a profile has its losses, its CPU time and all of its threads. */
-  ChunkWriter(Profile profile, List<Channel> channels, boolean first) {
+  ChunkWriter(Profile profile, List<Channel> channels, Keys keys, boolean first) {
     info = profile.info();
     startTicks = Duration.between(Instant.EPOCH, info.start()).toNanos();
-    constants = new ConstantsWriter(profile);
+    constants = new ConstantsWriter(profile, keys);
     if (first) {
       IntStream.range(0, profile.threads().size()).forEach(constants::thread);
     }
@@ -60,12 +59,9 @@ final class ChunkWriter {
   /** In one write, so that a kill hardly ever leaves a part. */
   void writeTo(OutputStream out) throws IOException {
     int constantsOffset = ChunkHeader.BYTES + events.size();
-    Encoder pools = constants.event(startTicks);
-    CRC32 metadataId = new CRC32();
-    metadataId.update(pools.view());
-    events.event(pools);
+    events.event(constants.event(startTicks));
     int metadataOffset = ChunkHeader.BYTES + events.size();
-    events.event(MetadataWriter.event(startTicks, metadataId.getValue()));
+    events.event(MetadataWriter.event(startTicks));
 
     ByteBuffer chunk = ByteBuffer.allocate(ChunkHeader.BYTES + events.size());
     new ChunkHeader(

@@ -3,7 +3,7 @@ package dev.jfathom.formats.jfr;
 import com.carrotsearch.hppc.BitMixer;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
-import com.carrotsearch.hppc.ObjectIntHashMap;
+import com.carrotsearch.hppc.IntIntHashMap;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
@@ -38,7 +38,7 @@ final class ConstantsWriter {
 
   private static final class Pool {
     final Encoder entries = new Encoder();
-    int count;
+    final IntHashSet keys = new IntHashSet();
   }
 
   /** The tiers of a Java method share one entry, and have no kind of their own here. */
@@ -46,16 +46,16 @@ final class ConstantsWriter {
 
   private final Profile profile;
   private final Map<Schema, Pool> pools = new EnumMap<>(Schema.class);
-  private final ObjectIntHashMap<String> symbols = new ObjectIntHashMap<>();
-  private final ObjectIntHashMap<String> classes = new ObjectIntHashMap<>();
-  private final ObjectIntHashMap<Method> methods = new ObjectIntHashMap<>();
-  private final IntHashSet stacks = new IntHashSet();
+  private final Keys keys;
+  private final IntIntHashMap stackKeys = new IntIntHashMap();
   private final IntHashSet takenThreadKeys = new IntHashSet();
   private final int[] threadKeys;
   private final @Nullable Encoder[] encodedFrames;
   private final IntArrayList path = new IntArrayList();
 
-  ConstantsWriter(Profile profile) {
+  ConstantsWriter(Profile profile, Keys keys) {
+    this.keys = keys;
+    keys.nextChunk();
     this.profile = profile;
     threadKeys = new int[profile.threads().size()];
     encodedFrames = new Encoder[profile.frames().size()];
@@ -79,7 +79,8 @@ final class ConstantsWriter {
     Encoder event = new Encoder().number(Wire.CONSTANTS_EVENT).number(ticks);
     // No duration, no earlier event of constants, no flags.
     event.number(0).number(0).number(0).number(pools.size());
-    pools.forEach((type, pool) -> event.number(type.id()).number(pool.count).append(pool.entries));
+    pools.forEach(
+        (type, pool) -> event.number(type.id()).number(pool.keys.size()).append(pool.entries));
     return event;
   }
 
@@ -101,8 +102,10 @@ final class ConstantsWriter {
   }
 
   int stack(int stack) {
-    int key = stack + 1;
-    if (stacks.add(stack)) {
+    int key = stackKeys.get(stack);
+    if (key == Wire.NO_KEY) {
+      key = keys.ofStack(stackKeys.size() + 1);
+      stackKeys.put(stack, key);
       StackTable table = profile.stacks();
       path.clear();
       for (int at = stack; at != StackTable.EMPTY; at = table.parent(at)) {
@@ -121,10 +124,8 @@ final class ConstantsWriter {
   }
 
   int classNamed(String vmName) {
-    int key = classes.get(vmName);
-    if (key == Wire.NO_KEY) {
-      key = classes.size() + 1;
-      classes.put(vmName, key);
+    int key = keys.of(Schema.CLASS, vmName);
+    if (lacks(Schema.CLASS, key)) {
       int name = symbol(vmName);
       entry(Schema.CLASS, key).number(Wire.NO_KEY).number(name).number(Wire.NO_KEY).number(0);
     }
@@ -160,10 +161,8 @@ final class ConstantsWriter {
   }
 
   private int method(Method method) {
-    int key = methods.get(method);
-    if (key == Wire.NO_KEY) {
-      key = methods.size() + 1;
-      methods.put(method, key);
+    int key = keys.of(Schema.METHOD, method);
+    if (lacks(Schema.METHOD, key)) {
       Routine routine = method.routine();
       String owner = SafeText.of(routine.owner());
       String name = routine.name().isEmpty() ? owner : SafeText.of(routine.name());
@@ -195,19 +194,22 @@ final class ConstantsWriter {
   }
 
   private int symbol(String text) {
-    int key = symbols.get(text);
-    if (key == Wire.NO_KEY) {
-      key = symbols.size() + 1;
-      symbols.put(text, key);
+    int key = keys.of(Schema.SYMBOL, text);
+    if (lacks(Schema.SYMBOL, key)) {
       entry(Schema.SYMBOL, key).utf8(text);
     }
     return key;
   }
 
+  private boolean lacks(Schema type, int key) {
+    Pool pool = pools.get(type);
+    return pool == null || !pool.keys.contains(key);
+  }
+
   /** Starts an entry, whose fields must follow before the next of its type. */
   private Encoder entry(Schema type, int key) {
     Pool pool = pools.computeIfAbsent(type, _ -> new Pool());
-    pool.count++;
+    pool.keys.add(key);
     return pool.entries.number(key);
   }
 

@@ -60,16 +60,8 @@ final class Encoder {
     return number(Wire.UTF8_STRING).number(encoded.length).append(encoded, encoded.length);
   }
 
-  /** Character by character. */
   Encoder exactText(@Nullable String text) {
-    if (text == null || text.isEmpty()) {
-      return number(text == null ? Wire.NULL_STRING : Wire.EMPTY_STRING);
-    }
-    number(Wire.CHAR_STRING).number(text.length());
-    for (int at = 0; at < text.length(); at++) {
-      number(text.charAt(at));
-    }
-    return this;
+    return text == null ? number(Wire.NULL_STRING) : text(ExactText.spell(text));
   }
 
   Encoder append(Encoder other) {

@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 
 /**
  * Writes all that a profile holds as whole chunks, so that the slices of a recording can follow
- * each other in one file. Filters apply; names are chosen when the file is read.
+ * each other in one file; give them all to one writer. Filters apply; names are chosen when the
+ * file is read.
  */
 public final class JfrWriter implements ProfileWriter {
   /** About 2 GB of events. */
@@ -21,6 +22,8 @@ public final class JfrWriter implements ProfileWriter {
 
   /** A row with more may go on in the next chunk. */
   private static final int EVENTS_AT_ONCE = 100_000;
+
+  private final Keys keys = new Keys();
 
   @Override
   public void write(Profile whole, ViewOptions options, OutputStream out) throws IOException {
@@ -32,13 +35,13 @@ public final class JfrWriter implements ProfileWriter {
             .toList();
     requireFewEnough(writers);
 
-    ChunkWriter chunk = new ChunkWriter(profile, channels, /* first= */ true);
+    ChunkWriter chunk = new ChunkWriter(profile, channels, keys, /* first= */ true);
     for (RowWriter writer : writers) {
       for (int row = 0; row < writer.rows(); row++) {
         for (int from = 0; from < writer.events(row); from += EVENTS_AT_ONCE) {
           if (chunk.isFull()) {
             chunk.writeTo(out);
-            chunk = new ChunkWriter(profile, channels, /* first= */ false);
+            chunk = new ChunkWriter(profile, channels, keys, /* first= */ false);
           }
           writer.write(chunk, row, from, Math.min(writer.events(row), from + EVENTS_AT_ONCE));
         }

@@ -7,18 +7,20 @@ import java.util.Map;
 final class MetadataWriter {
   private static final Encoder DESCRIPTION = new MetadataWriter().describe();
 
+  /** Readers skip a description that has the id of the one before. */
+  private static final int ID = DESCRIPTION.view().hashCode();
+
   private final Map<String, Integer> strings = new LinkedHashMap<>();
   private final Encoder tree = new Encoder();
 
   private MetadataWriter() {}
 
-  /** Where a chunk has the id of the one before, the JDK's parser keeps that one's constants. */
-  static Encoder event(long ticks, long id) {
+  static Encoder event(long ticks) {
     return new Encoder()
         .number(Wire.METADATA_EVENT)
         .number(ticks)
         .number(0)
-        .number(id)
+        .integer(ID)
         .append(DESCRIPTION);
   }
 

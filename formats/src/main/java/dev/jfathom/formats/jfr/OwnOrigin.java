@@ -30,7 +30,7 @@ final class OwnOrigin implements Origin {
             Schema.RECORDING.typeName,
             this::readRecording,
             Schema.NOTE.typeName,
-            note -> notes.add(note.text("text")),
+            note -> notes.add(note.exactText("text")),
             Schema.SERIES.typeName,
             this::readSeries));
     channels = Channel.of(events);
@@ -62,9 +62,9 @@ final class OwnOrigin implements Origin {
     info =
         new RecordingInfo(
             event.integer("pid"),
-            event.text("program"),
-            event.text("runtime"),
-            event.text("engine"),
+            event.exactText("program"),
+            event.exactText("runtime"),
+            event.exactText("engine"),
             Instant.EPOCH,
             Duration.ZERO,
             event.number("lostSamples"),
@@ -79,7 +79,7 @@ final class OwnOrigin implements Origin {
     events.add(
         new Event(
             event.constantOf(Event.Kind.class, "kind"),
-            event.text("name"),
+            event.exactText("name"),
             event.number("interval")));
   }
 }

@@ -120,12 +120,12 @@ final class StackReader {
     String descriptor = method.text("descriptor");
     if (exact != null) {
       return new Code(
-          exact.text("kind").isEmpty() ? kind : exact.constantOf(FrameKind.class, "kind"),
+          exact.exactText("kind").isEmpty() ? kind : exact.constantOf(FrameKind.class, "kind"),
           new Routine(
-              exact.text("owner", owner),
-              exact.text("name", name),
-              exact.text("signature", descriptor),
-              exact.text("sourceFile")),
+              exact.exactText("owner", owner),
+              exact.exactText("name", name),
+              exact.exactText("signature", descriptor),
+              exact.exactText("sourceFile")),
           new LongIntHashMap());
     }
     boolean isMethod =

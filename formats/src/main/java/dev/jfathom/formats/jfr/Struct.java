@@ -48,14 +48,27 @@ final class Struct {
     return text(field, "");
   }
 
-  /** A string, or a constant that wraps one, such as a symbol. */
   String text(String field, String ifNull) {
-    Struct holder = type.field(field).isConstant() ? constant(field) : this;
-    if (holder == null) {
-      return ifNull;
+    return Objects.requireNonNullElse(nullableText(field), ifNull);
+  }
+
+  /** Empty for null. */
+  String exactText(String field) {
+    return exactText(field, "");
+  }
+
+  String exactText(String field, String ifNull) {
+    String spelled = nullableText(field);
+    return spelled == null ? ifNull : ExactText.read(spelled);
+  }
+
+  /** A string, or a constant that wraps one, such as a symbol. */
+  private @Nullable String nullableText(String field) {
+    if (!type.field(field).isConstant()) {
+      return chunk.text(number(field));
     }
-    long position = holder == this ? number(field) : holder.number(0);
-    return Objects.requireNonNullElse(chunk.text(position), ifNull);
+    Struct holder = constant(field);
+    return holder == null ? null : chunk.text(holder.number(0));
   }
 
   /** One of ours, which a file holds by its name. */

@@ -1,5 +1,6 @@
 package dev.jfathom.it.benchmark;
 
+import dev.jfathom.it.harness.AsyncProfiler;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Jdk;
@@ -39,7 +40,7 @@ public final class Accuracy {
       System.err.printf("JDK %1$s is not installed: run scripts/get-jdks %1$s%n", args[0]);
       System.exit(1);
     }
-    Profiler.Async.unpack();
+    AsyncProfiler.unpack();
     System.out.print(Profiler.Jfathom.command("--version").run().succeeded().stdout());
     System.out.printf(
         "Target: %s on %d CPUs.%n%n", jdk, Runtime.getRuntime().availableProcessors());

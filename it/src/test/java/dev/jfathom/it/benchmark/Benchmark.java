@@ -1,5 +1,6 @@
 package dev.jfathom.it.benchmark;
 
+import dev.jfathom.it.harness.AsyncProfiler;
 import dev.jfathom.it.harness.Jdk;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,7 +16,7 @@ public final class Benchmark {
   /** The arguments are the number of rounds and the seconds of each recording of CompileLoop. */
   public static void main(String[] args) throws IOException, InterruptedException {
     int rounds = Integer.parseInt(args[0]);
-    Profiler.Async.unpack();
+    AsyncProfiler.unpack();
     System.out.print(Profiler.Jfathom.command("--version").run().succeeded().stdout());
     System.out.printf(
         "Target: %s on %d CPUs. Medians (and ranges) of %d rounds.%n%n",

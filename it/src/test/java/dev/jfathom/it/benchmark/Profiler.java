@@ -1,17 +1,12 @@
 package dev.jfathom.it.benchmark;
 
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
-import static java.util.Objects.requireNonNull;
-
+import dev.jfathom.it.harness.AsyncProfiler;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -86,7 +81,6 @@ interface Profiler extends AutoCloseable {
 
   /** async-profiler's agent, loaded by jcmd, with its default stack walker. */
   final class Async implements Profiler {
-    private static final Path LIBRARY = Project.BUILD.resolve("libasyncProfiler.so");
     private static final String TO_FILE = "collapsed,file=" + OUTPUT;
 
     private final int target;
@@ -100,15 +94,7 @@ interface Profiler extends AutoCloseable {
 
     /** Records from the JVM's start to its exit. */
     static String launchFlag(Duration interval) {
-      return "-agentpath:" + LIBRARY + "=" + start(interval) + "," + TO_FILE;
-    }
-
-    static void unpack() throws IOException {
-      String cpu = System.getProperty("os.arch").equals("aarch64") ? "arm64" : "x64";
-      String resource = "/linux-" + cpu + "/" + LIBRARY.getFileName();
-      try (InputStream in = requireNonNull(Async.class.getResourceAsStream(resource), resource)) {
-        Files.copy(in, LIBRARY, REPLACE_EXISTING);
-      }
+      return "-agentpath:" + AsyncProfiler.LIBRARY + "=" + start(interval) + "," + TO_FILE;
     }
 
     @Override
@@ -126,7 +112,7 @@ interface Profiler extends AutoCloseable {
           target,
           "return code: 0",
           "JVMTI.agent_load",
-          LIBRARY,
+          AsyncProfiler.LIBRARY,
           '"' + command + "," + options + '"');
     }
   }

@@ -1,0 +1,130 @@
+package dev.jfathom.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.core.profile.Quality;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.Series;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.core.view.ProfileWriter;
+import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.OutputFormat;
+import dev.jfathom.formats.ProfileReader;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class DeliveryTest {
+  /** After the time in the first file's name, which is the present. */
+  private static final Instant START = Instant.now().plus(Duration.ofDays(1));
+
+  @TempDir Path folder;
+
+  @Test
+  void eachPeriodHasItsOwnSlicesInEveryFormat() {
+    Duration period = Duration.ofSeconds(11);
+    try (Delivery delivery = delivery(period, request("%t.jfr"), request("%t.collapsed"))) {
+      Duration length = delivery.sliceLength();
+      for (int number = 0; number < 7; number++) {
+        delivery.accept(slice(number, length));
+      }
+      assertThat(delivery.finish(slice(7, length))).isZero();
+      assertThat(delivery.recorded()).isEqualTo(length.multipliedBy(8));
+    }
+    assertThat(samples(".jfr")).containsExactly(0b111L, 0b111_000L, 0b11_000_000L);
+    assertThat(samples(".collapsed")).isEqualTo(samples(".jfr"));
+  }
+
+  @Test
+  void anOutputThatFailsStopsNoOther() {
+    Outputs.Request full = new Outputs.Request("/dev/full", OutputFormat.named("jfr"));
+    try (Delivery delivery = delivery(null, full, request("whole.collapsed"))) {
+      delivery.accept(slice(0, delivery.sliceLength()));
+      assertThat(delivery.finish(slice(1, delivery.sliceLength()))).isEqualTo(1);
+      assertThat(delivery.isStuck()).isFalse();
+    }
+    assertThat(samples(".collapsed")).containsExactly(0b11L);
+
+    try (Delivery delivery = delivery(null, full)) {
+      delivery.accept(slice(0, delivery.sliceLength()));
+      assertThat(delivery.finish(slice(1, delivery.sliceLength()))).isEqualTo(1);
+      assertThat(delivery.isStuck()).isTrue();
+    }
+  }
+
+  @Test
+  void anOutputThatBlocksHoldsUpNoSliceUntilTooManyWait() {
+    CompletableFuture<Void> unblocked = new CompletableFuture<>();
+    ProfileWriter blocking = (_, _, _) -> unblocked.join();
+    Duration period = Duration.ofSeconds(1);
+    try (Delivery delivery = delivery(period, new Outputs.Request("/dev/null", blocking))) {
+      int accepted = 0;
+      while (!delivery.isStuck()) {
+        delivery.accept(slice(accepted++, period));
+      }
+      unblocked.complete(null);
+
+      assertThat(accepted).isEqualTo(61);
+      assertThat(delivery.finish(slice(accepted, period))).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aLoopNeedsATimeInEachNameAndAPeriodInRange() {
+    for (String line :
+        List.of("--loop 1h -f a-%t.jfr -f b.html NoSuchJvm", "--loop 999ms NoSuchJvm")) {
+      assertThat(new CommandLine(new RecordCommand(List.of())).execute(line.split(" ", -1)))
+          .isEqualTo(CommandLine.ExitCode.USAGE);
+    }
+  }
+
+  private Outputs.Request request(String name) {
+    return new Outputs.Request(folder + "/" + name, OutputFormat.forFile(name));
+  }
+
+  private static Delivery delivery(Duration period, Outputs.Request... requests) {
+    return new Delivery(List.of(requests), ViewOptions.DEFAULT, period);
+  }
+
+  /** The count of samples has one bit, which tells the slice. */
+  private static Profile slice(int number, Duration length) {
+    FrameTable frames = new FrameTable();
+    StackTable stacks = new StackTable();
+    int frame = frames.intern(Frame.of(FrameKind.NATIVE, Routine.named("work")));
+    Samples samples = new Samples();
+    int count = 1 << (number % Byte.SIZE);
+    samples.add(0, 0, stacks.push(StackTable.EMPTY, frame), count, count, ThreadState.RUNNING);
+    return new Profile(
+        RecordingInfo.unknown("App").withSpan(START.plus(length.multipliedBy(number)), length),
+        frames,
+        stacks,
+        List.of(ProfiledThread.ALL),
+        List.of(new Series(Event.UNKNOWN, samples)));
+  }
+
+  private List<Long> samples(String extension) {
+    return Stream.of(folder.toFile().listFiles((_, name) -> name.endsWith(extension)))
+        .map(File::toPath)
+        .sorted()
+        .map(file -> Quality.of(ProfileReader.read(file)).samples())
+        .toList();
+  }
+}

@@ -1,0 +1,28 @@
+package dev.jfathom.formats.jfr;
+
+import dev.jfathom.core.SafeText;
+import java.util.HexFormat;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The form of text in our own types: safe for {@code jfr print}, and yet it loses nothing. */
+final class ExactText {
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[\\\\nrt]|u(\\p{XDigit}{4}))");
+
+  private ExactText() {}
+
+  static String spell(String text) {
+    return SafeText.of(text.replace("\\", "\\\\"));
+  }
+
+  static String read(String spelled) {
+    return ESCAPE.matcher(spelled).replaceAll(found -> Matcher.quoteReplacement(character(found)));
+  }
+
+  private static String character(MatchResult escape) {
+    return escape.group(1) == null
+        ? escape.group().translateEscapes()
+        : Character.toString(HexFormat.fromHexDigits(escape.group(1)));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.jfathom.formats.jfr;
+
+import static dev.jfathom.formats.TestProfile.java;
+import static dev.jfathom.formats.jfr.Stored.slice;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.Quality;
+import dev.jfathom.core.profile.Selection;
+import dev.jfathom.formats.ProfileReader;
+import dev.jfathom.formats.TestProfile;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BadFileTest {
+  private static final Profile FIRST = slice(0, "main", new TestProfile().add(1, java("a")));
+  private static final Profile SECOND = slice(1, "main", new TestProfile().add(2, java("b")));
+  private static final int VERSION_OFFSET = 4;
+  private static final int SIZE_OFFSET = 8;
+
+  private final List<String> warnings = new ArrayList<>();
+
+  @TempDir Path folder;
+
+  @Test
+  void aFileCutShortGivesItsWholeChunksAndAWarning() throws IOException {
+    int first = Stored.bytes(FIRST).length;
+    byte[] both = Stored.bytes(FIRST, SECOND);
+    for (int more : new int[] {1, ChunkHeader.BYTES, 1000, both.length - first - 1}) {
+      warnings.clear();
+      Profile profile = read(Arrays.copyOf(both, first + more));
+
+      assertThat(Quality.of(profile).samples()).isEqualTo(1);
+      assertThat(warnings).singleElement().asString().contains("cut short", more + " bytes");
+      assertThat(profile.info().notes()).isEqualTo(warnings);
+    }
+    assertRefused(Arrays.copyOf(both, first - 1), "cut short in its first chunk");
+  }
+
+  @Test
+  void aDamagedChunkIsLeftOut() throws IOException {
+    byte[] both = Stored.bytes(FIRST, SECOND);
+    Arrays.fill(both, ChunkHeader.BYTES, 2 * ChunkHeader.BYTES, (byte) 0);
+
+    assertThat(Quality.of(read(both)).samples()).isEqualTo(2);
+    assertThat(warnings).singleElement().asString().contains("Damaged", "1 of 2");
+    assertRefused(Arrays.copyOf(both, Stored.bytes(FIRST).length), "it is damaged");
+  }
+
+  @Test
+  void aLaterVersionIsRefused() throws IOException {
+    byte[] file = Stored.bytes(FIRST);
+    // The first event is the recording's: a size, a type, a time, and then the version.
+    Decoder in = new Decoder(file, ChunkHeader.BYTES);
+    in.number();
+    in.number();
+    in.number();
+    file[in.position()] = Schema.FORMAT_VERSION + 1;
+    assertRefused(file, "version 2 of jfathom's format");
+
+    ByteBuffer.wrap(file).putShort(VERSION_OFFSET, (short) 0);
+    assertRefused(file, "version 0.0 of the JFR format");
+  }
+
+  @Test
+  void aChunkBeyondTheLimitIsRefusedUnread() throws IOException {
+    long size = 3L << 30;
+    Path file =
+        Stored.file(
+            folder, ByteBuffer.wrap(Stored.bytes(FIRST)).putLong(SIZE_OFFSET, size).array());
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(size);
+    }
+    assertThatThrownBy(() -> ProfileReader.read(file)).hasMessageContaining("limit of 1 GiB");
+  }
+
+  @Test
+  void randomDamageGivesAProfileOrOneLine() throws IOException {
+    byte[] good = Stored.bytes(TestProfile.everyEvent().build());
+    Random random = new Random(1);
+    int refused = 0;
+    int rounds = 1000;
+    for (int round = 0; round < rounds; round++) {
+      byte[] bad = good.clone();
+      for (int left = 1 + random.nextInt(3); left > 0; left--) {
+        bad[random.nextInt(bad.length)] = (byte) random.nextInt();
+      }
+      try {
+        assertThat(Listing.of(read(bad))).isNotEmpty();
+      } catch (SetupException e) {
+        assertThat(e.getMessage()).hasLineCount(1).doesNotContain("memory");
+        refused++;
+      }
+    }
+    assertThat(refused).isStrictlyBetween(0, rounds);
+  }
+
+  private Profile read(byte[] content) throws IOException {
+    return ProfileReader.read(Stored.file(folder, content), Selection.ALL, warnings::add);
+  }
+
+  private void assertRefused(byte[] content, String cause) {
+    assertThatThrownBy(() -> read(content))
+        .isInstanceOf(SetupException.class)
+        .hasMessageContainingAll("profile.jfr", cause);
+  }
+}
