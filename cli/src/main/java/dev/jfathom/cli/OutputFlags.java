@@ -2,6 +2,7 @@ package dev.jfathom.cli;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.formats.OutputFormat;
+import java.io.Console;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +31,15 @@ final class OutputFlags {
   List<Outputs.Request> requests(String stream) {
     boolean isBinary = format != null && OutputFormat.isBinary(format);
     // The closing summary goes to stderr too, and would spoil the profile there.
-    if (files.isEmpty()
-        && isBinary
-        && (stream.equals(Outputs.STDERR) || System.console() != null)) {
+    if (files.isEmpty() && isBinary && (stream.equals(Outputs.STDERR) || isTerminal())) {
       throw new SetupException("-o " + format + " is binary; give a file with -f");
     }
     return (files.isEmpty() ? List.of(stream) : files).stream().map(this::request).toList();
+  }
+
+  private static boolean isTerminal() {
+    Console console = System.console();
+    return console != null && console.isTerminal();
   }
 
   private Outputs.Request request(String file) {
