@@ -26,7 +26,7 @@ final class CoreBuilder {
   private static final int PN_XNUM = 0xffff;
 
   /** The tail is the end of what is dumped; what comes before it is a hole in the file. */
-  private record Load(long address, long size, int flags, long dumpedSize, byte[] tail) {}
+  private record Load(long address, long size, int flags, long dumpedSize, ByteBuffer tail) {}
 
   private final List<Load> loads = new ArrayList<>();
   private final ByteArrayOutputStream notes = new ByteArrayOutputStream();
@@ -42,12 +42,12 @@ final class CoreBuilder {
   }
 
   CoreBuilder memory(long address, long size, int flags, byte[] dumped) {
-    loads.add(new Load(address, size, flags, dumped.length, dumped));
+    loads.add(new Load(address, size, flags, dumped.length, ByteBuffer.wrap(dumped)));
     return this;
   }
 
   CoreBuilder sparseMemory(long address, long size, byte[] tail) {
-    loads.add(new Load(address, size, DATA, size, tail));
+    loads.add(new Load(address, size, DATA, size, ByteBuffer.wrap(tail)));
     return this;
   }
 
@@ -70,7 +70,7 @@ final class CoreBuilder {
         head.putInt(1).putInt(load.flags).putLong(position).putLong(load.address).putLong(0);
         head.putLong(load.dumpedSize).putLong(load.size).putLong(1);
         position += load.dumpedSize;
-        out.write(ByteBuffer.wrap(load.tail), position - load.tail.length);
+        out.write(load.tail.rewind(), position - load.tail.capacity());
       }
       head.put(allNotes).rewind();
       head.put(new byte[] {0x7f, 'E', 'L', 'F', 2, 1, 1}).position(16);
@@ -96,7 +96,9 @@ final class CoreBuilder {
   private CoreBuilder note(int type, ByteBuffer content) {
     ByteBuffer note = buffer(20 + (content.capacity() + 3) / 4 * 4);
     note.putInt(5).putInt(content.capacity()).putInt(type).put("CORE\0\0\0\0".getBytes(UTF_8));
-    notes.writeBytes(note.put(content.array()).array());
+    byte[] bytes = new byte[note.capacity()];
+ note.put(content.rewind()).get(0, bytes);
+ notes.writeBytes(bytes);
     return this;
   }
 

@@ -86,7 +86,8 @@ public final class DumpText {
     StringBuilder text = new StringBuilder("Found one Java-level deadlock:\n");
     text.append("=============================\n");
     for (int i = 0; i < cycle.size(); i++) {
-      if (cycle.get(i).lockWait() instanceof LockWait wait) {
+      LockWait wait = cycle.get(i).lockWait();
+      if (wait != null) {
         text.append(quoted(cycle.get(i).name()))
             .append(
                 wait.kind() == LockWait.Kind.PARK
