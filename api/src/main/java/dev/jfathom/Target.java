@@ -70,7 +70,7 @@ public final class Target implements AutoCloseable {
   }
 
   /**
-   * Opens a core file of this machine, from the kernel or {@code gcore}.
+   * Opens a core file of this machine, from the kernel or gdb.
    *
    * @throws JfathomException if it is no core, or one that cannot be read
    */

@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -75,19 +76,19 @@ class CurrentProcessTest {
     assertThat(views.ours.thread().name()).isEqualTo("a name of more than 15 bytes");
   }
 
-  /** After a yield, all but the innermost frames stay in the heap. */
+  /** After a wait, all but the innermost frames stay in the heap. */
   @Test
   void walksVirtualThreadsThatCompeteForIt() throws Exception {
-    Supplier<Views> afterYield =
+    Supplier<Views> afterWait =
         () -> {
-          Thread.yield();
+          LockSupport.parkNanos(1_000_000);
           return Views.take();
         };
     try (ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor()) {
       List<Future<Views>> all = new ArrayList<>();
       for (int i = 0; i < 20; i++) {
         int depth = 10 * i;
-        all.add(virtual.submit(() -> atDepth(depth, afterYield)));
+        all.add(virtual.submit(() -> atDepth(depth, afterWait)));
       }
       for (Future<Views> views : all) {
         views.get().assertAgreement();

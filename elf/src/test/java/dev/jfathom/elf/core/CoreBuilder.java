@@ -97,8 +97,8 @@ final class CoreBuilder {
     ByteBuffer note = buffer(20 + (content.capacity() + 3) / 4 * 4);
     note.putInt(5).putInt(content.capacity()).putInt(type).put("CORE\0\0\0\0".getBytes(UTF_8));
     byte[] bytes = new byte[note.capacity()];
- note.put(content.rewind()).get(0, bytes);
- notes.writeBytes(bytes);
+    note.put(content.rewind()).get(0, bytes);
+    notes.writeBytes(bytes);
     return this;
   }
 

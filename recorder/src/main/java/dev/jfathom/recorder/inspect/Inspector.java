@@ -16,6 +16,7 @@ import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.recorder.target.Unwinding;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Copies and walks the threads of one process, one at a time. Not thread-safe. */
@@ -138,8 +139,9 @@ public final class Inspector {
     return thread.java() != null
         && thread.java().delaysSafepoints()
         && frames.stream().noneMatch(frame -> HotSpotVm.isSafepointWait(frame.frame()))
-        && describe(thread.os()) instanceof JavaThread now
-        && now.delaysSafepoints();
+        && Optional.ofNullable(describe(thread.os()))
+            .filter(JavaThread::delaysSafepoints)
+            .isPresent();
   }
 
   public Safepoint safepoint() {
