@@ -74,6 +74,10 @@ public class Locks {
     awaitState(Thread.State.BLOCKED, start("queued", () -> enter(busy)));
     awaitState(Thread.State.TIMED_WAITING, start(ODD_NAME, () -> sleep(Integer.MAX_VALUE)));
     System.gc();
+    for (int i = 0; i < 1500; i++) {
+      // Overwrites the places that the objects have left.
+      escaped = new byte[10_000];
+    }
     System.out.println("ready");
     sleep(Integer.MAX_VALUE);
   }

@@ -66,13 +66,13 @@ public final class GenerationalZgc implements Relocation {
     return Long.numberOfTrailingZeros(colour & REMAPPED_BITS) - FIRST_REMAPPED_BIT;
   }
 
-  /** Each follows a pointer to the page table, and starts with the same size as that does. */
+  /** Each follows a pair of pointers, to the page allocator and to the page table. */
   private void findTables() {
     long heap = tables.heap();
     long pageTable = heap + layout.pageTable;
     for (long at = heap; at < heap + layout.heapSize; at += Long.BYTES) {
       long table = at + Long.BYTES;
-      if (memory.word(at) == pageTable && memory.word(table) == memory.word(pageTable)) {
+      if (memory.word(at) == pageTable && memory.word(at - Long.BYTES) == heap + layout.pageAllocator) {
         if (memory.u8(at - ID_BEFORE_PAGE_TABLE) == YOUNG_ID) {
           youngTable = table;
         } else {

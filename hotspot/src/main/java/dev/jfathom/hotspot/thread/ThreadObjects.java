@@ -62,12 +62,9 @@ public final class ThreadObjects {
     priority = new MovedField(heap.field(THREAD, "priority"), heap.field(HOLDER, "priority"));
   }
 
-  /** Null if the object is no Thread. A virtual thread has no holder. */
+  /** Null if the object is no Thread. A virtual thread has a carrier, and no holder. */
   public @Nullable ThreadObject describe(long thread) {
-    if (id.addressIn(thread) == 0) {
-      return null;
-    }
-    long daemonAt = addressIn(thread, daemon);
+    long daemonAt = addressIn(thread, daemon); if (daemonAt == 0 && carrier.addressIn(thread) == 0) { return null; }
     return new ThreadObject(
         memory.unsigned(id.addressIn(thread), Long.BYTES),
         string.read(name.referenceIn(thread)),
