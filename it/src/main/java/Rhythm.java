@@ -1,4 +1,3 @@
-import java.io.IOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -10,10 +9,10 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>Truth: "worker" alternates 3 ms in Rhythm.work with 7 ms in Rhythm.rest. In turn, "entering"
  * waits 6 ms in Rhythm.enter for the monitor Gate, and "locking" 2 ms in Rhythm.lock for a
- * ReentrantLock. Nothing else is contention: a pool is idle, and the holder of the locks sleeps.
- * At the end of its input it prints the shares of work and of the monitor as measured.
+ * ReentrantLock. Nothing else is contention: a pool is idle, and the holder of the locks sleeps. At
+ * the end it prints the shares of work and of the monitor as measured.
  *
- * <p>Usage: java Rhythm
+ * <p>Usage: java Rhythm SECONDS
  */
 public class Rhythm {
   static final class Gate {}
@@ -28,7 +27,7 @@ public class Rhythm {
   static final ReentrantLock EXPLICIT = new ReentrantLock();
   static volatile long sink;
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) {
     ExecutorService idlePool = Executors.newFixedThreadPool(2);
     idlePool.execute(() -> {});
     repeat("worker", Rhythm::workAndRest);
@@ -37,7 +36,7 @@ public class Rhythm {
     repeat("holder", () -> holdInTurn(entering, locking));
     Locks.sleep(300);
     System.out.println("ready");
-    while (System.in.read() >= 0) {}
+    Locks.sleep((long) (Double.parseDouble(args[0]) * 1000));
     System.out.printf("work %.1f%%%nmonitor %.1f%%%n", share(WORK, REST), share(MONITOR, LOCK));
     idlePool.shutdown();
   }

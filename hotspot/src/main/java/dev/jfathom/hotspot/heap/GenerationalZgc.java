@@ -72,7 +72,8 @@ public final class GenerationalZgc implements Relocation {
     long pageTable = heap + layout.pageTable;
     for (long at = heap; at < heap + layout.heapSize; at += Long.BYTES) {
       long table = at + Long.BYTES;
-      if (memory.word(at) == pageTable && memory.word(at - Long.BYTES) == heap + layout.pageAllocator) {
+      if (memory.word(at) == pageTable
+          && memory.word(at - Long.BYTES) == heap + layout.pageAllocator) {
         if (memory.u8(at - ID_BEFORE_PAGE_TABLE) == YOUNG_ID) {
           youngTable = table;
         } else {

@@ -19,7 +19,8 @@ public final class ZgcLayout {
   public final long collectedHeapAddress;
   public final int heap;
   public final int heapSize;
-  public final int pageAllocator; public final int pageTable;
+  public final int pageAllocator;
+  public final int pageTable;
 
   /**
    * In the heap, with one generation. Each of two generations has its own, at no exported place.
@@ -45,7 +46,8 @@ public final class ZgcLayout {
     collectedHeapAddress = structs.address("Universe::_collectedHeap");
     heap = structs.offset(z + "CollectedHeap::_heap");
     heapSize = structs.size(z + "Heap");
-    pageAllocator = structs.offset(z + "Heap::_page_allocator"); pageTable = structs.offset(z + "Heap::_page_table");
+    pageAllocator = structs.offset(z + "Heap::_page_allocator");
+    pageTable = structs.offset(z + "Heap::_page_table");
     forwardingTable = generational ? 0 : structs.offset(z + "Heap::_forwarding_table");
     tableMap = structs.offset(z + "GranuleMapForForwarding::_map");
     granuleShift = (int) structs.constant(z + "GranuleSizeShift", 0);

@@ -64,7 +64,10 @@ public final class ThreadObjects {
 
   /** Null if the object is no Thread. A virtual thread has a carrier, and no holder. */
   public @Nullable ThreadObject describe(long thread) {
-    long daemonAt = addressIn(thread, daemon); if (daemonAt == 0 && carrier.addressIn(thread) == 0) { return null; }
+    long daemonAt = addressIn(thread, daemon);
+    if (daemonAt == 0 && carrier.addressIn(thread) == 0) {
+      return null;
+    }
     return new ThreadObject(
         memory.unsigned(id.addressIn(thread), Long.BYTES),
         string.read(name.referenceIn(thread)),

@@ -25,14 +25,17 @@ public final class Benchmark {
     TimePerSample timePerSample = new TimePerSample();
     Footprint footprint = new Footprint(Duration.ofSeconds(Long.parseLong(args[1])));
     DumpTime dumpTime = new DumpTime();
+    WallCost wallCost = new WallCost();
     for (int round = 1; round <= rounds; round++) {
       System.err.println("round " + round + " of " + rounds);
       timePerSample.measure();
       footprint.measure();
       dumpTime.measure();
+      wallCost.measure();
     }
     System.out.println(timePerSample.table());
     System.out.println(footprint.table());
     System.out.println(dumpTime.table());
+    System.out.println(wallCost.table());
   }
 }

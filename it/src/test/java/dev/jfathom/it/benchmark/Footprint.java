@@ -90,7 +90,7 @@ final class Footprint {
     table.add(RATE, name, (double) samples / START_UP.plus(window).toSeconds());
   }
 
-  private static double coresUsed(Running process, Duration time) throws InterruptedException {
+  static double coresUsed(Running process, Duration time) throws InterruptedException {
     Duration before = cpuTime(process);
     Thread.sleep(time);
     return (double) cpuTime(process).minus(before).toNanos() / time.toNanos();

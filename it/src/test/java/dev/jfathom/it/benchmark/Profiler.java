@@ -87,14 +87,18 @@ interface Profiler extends AutoCloseable {
     private final String options;
 
     Async(int target, Duration interval, String... options) {
+      this(target, "cpu", interval, options);
+    }
+
+    Async(int target, String event, Duration interval, String... options) {
       this.target = target;
       this.options = String.join(",", options);
-      tell(start(interval));
+      tell(start(event, interval));
     }
 
     /** Records from the JVM's start to its exit. */
     static String launchFlag(Duration interval) {
-      return "-agentpath:" + AsyncProfiler.LIBRARY + "=" + start(interval) + "," + TO_FILE;
+      return "-agentpath:" + AsyncProfiler.LIBRARY + "=" + start("cpu", interval) + "," + TO_FILE;
     }
 
     @Override
@@ -103,8 +107,8 @@ interface Profiler extends AutoCloseable {
       return written().total();
     }
 
-    private static String start(Duration interval) {
-      return "start,event=cpu,interval=" + interval.toNanos();
+    private static String start(String event, Duration interval) {
+      return "start,event=" + event + ",interval=" + interval.toNanos();
     }
 
     private void tell(String command) {

@@ -142,7 +142,8 @@ class LocksTest {
 
   private static Running start(Jdk jdk, String flags) {
     List<String> all =
-        new ArrayList<>(List.of("-Xms256m", "-Xmx256m", "-Xbatch", "-XX:+UnlockDiagnosticVMOptions"));
+        new ArrayList<>(
+            List.of("-Xms256m", "-Xmx256m", "-Xbatch", "-XX:+UnlockDiagnosticVMOptions"));
     all.addAll(List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Locks::pause"));
     all.addAll(List.of(flags.split(" ")));
     return Workload.start(jdk, all, "Locks");

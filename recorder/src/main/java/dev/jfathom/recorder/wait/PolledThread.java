@@ -14,6 +14,11 @@ final class PolledThread {
 
   // For ThreadPoller.
   long cpuNanos;
+  long queuedNanos;
+
+  /** The time on a CPU or queued for one since the reading before; -1 after the first reading. */
+  long busyNanos;
+
   long runs = -1;
   long lastRanNanos;
   boolean isActive;

@@ -1,5 +1,8 @@
 package dev.jfathom.recorder.wait;
 
+import dev.jfathom.recorder.wait.WaitReader.Doing;
+import dev.jfathom.recorder.wait.WaitReader.Other;
+import dev.jfathom.core.profile.Event;
 import com.carrotsearch.hppc.LongArrayDeque;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.target.KeptStack;
@@ -15,12 +18,19 @@ import org.jspecify.annotations.Nullable;
 final class Spans {
   private static final String NO_CPU_SAMPLE = "running between CPU samples";
 
+  private static final String LATE = "jfathom was late";
+
+  /** One look stands for no more of a changing thread's time. */
+  private static final long MAX_LOOK_NANOS = 100_000_000;
+
+  private static final double MOSTLY = 0.9;
+
   /** A thread that runs for this long with no CPU sample gets its previous one. */
   private static final int MAX_RUNNING_TICKS = 1024;
 
   private final SeriesWriter writer;
   private final long intervalNanos;
-  private long startNanos;
+  private final boolean isWall; private long startNanos;
 
   /** The present look decides the ticks from the one up to before the other. */
   private long fromTick;
@@ -31,7 +41,7 @@ final class Spans {
 
   Spans(SeriesWriter writer) {
     this.writer = writer;
-    intervalNanos = writer.event().interval();
+    intervalNanos = writer.event().interval(); isWall = writer.event().kind() == Event.Kind.WALL;
   }
 
   void start(long startNanos) {
@@ -58,17 +68,47 @@ final class Spans {
     return samples;
   }
 
-  /** With null, the thread does not wait in a way that counts. */
-  void waits(PolledThread thread, @Nullable Waiting wait) {
-    KeptStack old = thread.waitingAt;
-    if (old != null
-        && wait != null
-        && thread.state == wait.state()
-        && writer.numberOf(old) == writer.numberOf(wait.stack())) {
-      return;
+  void found(PolledThread thread, Doing doing) {
+    Waiting wait = doing instanceof Waiting found ? found : null;
+    boolean runs = doing == Other.RUNNING && isWall;
+    boolean isSameWait =
+        thread.waitingAt != null
+            && wait != null
+            && thread.state == wait.state()
+            && writer.numberOf(thread.waitingAt) == writer.numberOf(wait.stack());
+    double busy = (double) thread.busyNanos / (intervalNanos * Math.max(1, toTick - fromTick));
+    boolean keptAtIt = isSameWait ? busy < 1 - MOSTLY : runs && busy > MOSTLY;
+    if (!keptAtIt && (runs || wait != null || thread.waitingAt != null)) {
+      skipLateTicks(thread);
     }
+    if (!isSameWait) {
+      waits(thread, wait);
+    }
+    if (runs) {
+      runs(thread);
+    }
+  }
+
+  void exited(PolledThread thread) {
+    flush(thread);
+    waits(thread, null);
+  }
+
+  /** Nobody knows what a thread did while we were away, if it has not done one thing throughout. */
+  private void skipLateTicks(PolledThread thread) {
+    long late = toTick - fromTick - Math.ceilDiv(MAX_LOOK_NANOS, intervalNanos) - 1;
+    if (late > 0 && thread.firstTick <= fromTick) {
+      writeWait(thread);
+      if (thread.busyNanos >= 0) {
+        write(thread, fromTick, late, writer.unsampled(LATE), ThreadState.SLEEPING);
+      }
+      thread.firstTick += late;
+    }
+  }
+
+  private void waits(PolledThread thread, @Nullable Waiting wait) {
     writeWait(thread);
-    waiting += (wait == null ? 0 : 1) - (old == null ? 0 : 1);
+    waiting += (wait == null ? 0 : 1) - (thread.waitingAt == null ? 0 : 1);
     thread.waitingAt = wait == null ? null : wait.stack();
     if (wait != null) {
       thread.state = wait.state();
@@ -76,7 +116,7 @@ final class Spans {
     }
   }
 
-  void runs(PolledThread thread) {
+  private void runs(PolledThread thread) {
     if (thread.runningTicks == null) {
       thread.runningTicks = new LongArrayDeque();
       writer.meet(thread.pid, thread.tid);

@@ -25,7 +25,7 @@ public final class WaitProbe implements Probe, CpuObserver {
   /** After a look, rest this many times as long as it took. It then counts for more ticks. */
   private static final int REST_FACTOR = 4;
 
-  private static final long MAX_REST_NANOS = 100_000_000;
+  private static final long MAX_REST_NANOS = 80_000_000;
 
   /** A gauge takes two, and the engine and another probe need theirs. */
   private static final int DESCRIPTORS_PER_OPEN_GAUGE = 8;
@@ -54,17 +54,12 @@ public final class WaitProbe implements Probe, CpuObserver {
     @Override
     public void ran(PolledThread thread) {
       WaitReader.Doing doing = reader.read(thread);
-      spans.waits(thread, doing instanceof WaitReader.Waiting wait ? wait : null);
-      thread.isUnsettled = doing == WaitReader.Other.RUNNING;
-      if (thread.isUnsettled && isWall) {
-        spans.runs(thread);
-      }
+      thread.isUnsettled = doing == WaitReader.Other.RUNNING; spans.found(thread, doing);
     }
 
     @Override
     public void exited(PolledThread thread) {
-      spans.flush(thread);
-      spans.waits(thread, null);
+      spans.exited(thread);
     }
   }
 

@@ -1,0 +1,143 @@
+package dev.jfathom.it.accuracy;
+
+import static dev.jfathom.it.accuracy.Profiled.SEALED;
+import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
+import static dev.jfathom.it.accuracy.Profiled.assertShare;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Project;
+import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Wall-clock time and lock contention go where the workloads say, and no wait is disturbed. */
+class WaitingTest {
+  private static final int PERF_EVENT_OPEN = 298;
+  private static final int UNTIL_INPUT_ENDS = 0;
+
+  /** More than are polled at each look. */
+  private static final int IDLE_THREADS = 200;
+
+  private static final Map<String, String> WAITS =
+      Map.of(
+          "sleeper",
+          "Waits.sleep",
+          "parker",
+          "Waits.park",
+          "blocked",
+          "Waits.block",
+          "reader",
+          "Waits.read",
+          "idle-199",
+          "Waits.idle");
+
+  @ParameterizedTest
+  @MethodSource(Jdk.LONG_TERM)
+  void everyThreadGetsTheSameWeight(Jdk jdk) {
+    try (Running target = Workload.start(jdk, SEALED, "Waits", UNTIL_INPUT_ENDS, IDLE_THREADS)) {
+      assertWaits(Profiled.attach(target, "-e", "wall", "-d", 1));
+      assertThat(target.finish().stdout()).isEqualTo("ready\nwakeups 0\n");
+    }
+  }
+
+  @Test
+  void itWorksWithoutPerf() {
+    try (Running target =
+        Workload.start(Jdk.current(), SEALED, "Waits", UNTIL_INPUT_ENDS, IDLE_THREADS)) {
+      List<Object> wall = List.of("-e", "wall", "-d", 1, "-t", "-o", "collapsed", target.pid());
+      Profiled profile =
+          Profiled.of(
+              Command.of(Workload.held(), "deny", PERF_EVENT_OPEN, Project.LAUNCHER, wall).run());
+
+      assertWaits(profile);
+      assertThat(profile.summary()).contains("stop engine");
+      assertThat(target.finish().stdout()).isEqualTo("ready\nwakeups 0\n");
+    }
+  }
+
+  @Test
+  void aRawEpollWaitSeesNoInterruption() {
+    try (Running target = Command.of(Workload.held(), "watch", 0).start()) {
+      target.awaitStdout("ready\n");
+      Profiled profile =
+          Profiled.attach(target, "-e", "wall", "-i", "2ms", "-d", 0.5, "--engine", "stop");
+
+      assertThat(profile.all().under("epoll_wait", "sys_epoll_wait_[k]").total())
+          .isGreaterThan(100);
+      assertThat(target.finish().stdout()).contains("wakeups 0");
+    }
+  }
+
+  /** One launched recording holds both events, and a stored profile gives each back. */
+  @ParameterizedTest
+  @CsvSource({"8", "25"})
+  void rhythmsAndContentionHaveTheirShares(int release, @TempDir Path folder) {
+    Path stored = folder.resolve("rhythm.jfr");
+    Path wall = folder.resolve("wall.collapsed");
+    List<String> java = Jdk.of(release).command(SEALED, "Rhythm", 3);
+    Result run =
+        Command.jfathom("--wall", "5ms", "--lock", "5ms", "-f", stored, "-f", wall, "--", java)
+            .run()
+            .succeeded();
+    Collapsed locks =
+        Collapsed.parse(
+            Command.jfathom("convert", stored, "-e", "lock", "-o", "collapsed")
+                .run()
+                .succeeded()
+                .stdout());
+
+    Collapsed worker = Collapsed.read(wall).under("Rhythm.workAndRest");
+    assertShare(worker, stack -> !stack.has("Rhythm.rest"), printed(run, "work"), 0.05);
+    assertAtLeast(worker, Profiled::isComplete, 0.98);
+    Collapsed timed = locks.under("Rhythm.whenWoken");
+    assertShare(timed, stack -> stack.has("Rhythm.enter"), printed(run, "monitor"), 0.05);
+    assertAtLeast(
+        timed.under("Rhythm.enter"), stack -> stack.leaf().equals("Rhythm$Gate_[i]"), 0.95);
+    assertThat(
+            timed
+                .under("Rhythm.lock")
+                .share(stack -> stack.leaf().endsWith("ReentrantLock$NonfairSync_[i]")))
+        .isGreaterThan(0.8);
+    assertThat(
+            locks
+                .where(stack ->
+                    stack.hasMatch("Rhythm.rest|Locks.sleep|.*Object.await|.*ConditionObject.*"))
+                .stacks())
+        .isEmpty();
+  }
+
+  private static void assertWaits(Profiled profile) {
+    long each = profile.thread("spinner").total();
+    assertThat(each).isGreaterThan(50);
+    assertThat(profile.thread("spinner").shareUnder("Waits.spin")).isGreaterThan(0.97);
+    WAITS.forEach((name, method) -> {
+      Collapsed thread = profile.thread(name);
+      assertThat(thread.total()).as(name).isCloseTo(each, withinPercentage(3));
+      assertThat(thread.share(s -> s.root().equals("java/lang/Thread.run") && s.has(method)))
+          .as("%s", thread)
+          .isGreaterThan(0.97);
+    });
+    assertThat(profile.thread("reader").stacks())
+        .allMatch(stack -> stack.leaf().matches("sys_(read|recvfrom)_\\[k]"));
+    assertThat(profile.thread("parker").stacks())
+        .allMatch(stack -> stack.has("Unsafe_Park") && stack.leaf().equals("sys_futex_[k]"));
+    assertThat(profile.summary()).contains("running", "blocked", "parked", "sleeping");
+  }
+
+  private static double printed(Result run, String share) {
+    return Double.parseDouble(run.stdout().replaceFirst("(?s).*" + share + " ([\\d.]+)%.*", "$1"))
+        / 100;
+  }
+}
