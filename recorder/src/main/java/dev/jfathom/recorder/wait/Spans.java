@@ -1,12 +1,12 @@
 package dev.jfathom.recorder.wait;
 
-import dev.jfathom.recorder.wait.WaitReader.Doing;
-import dev.jfathom.recorder.wait.WaitReader.Other;
-import dev.jfathom.core.profile.Event;
 import com.carrotsearch.hppc.LongArrayDeque;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.target.KeptStack;
 import dev.jfathom.recorder.target.SeriesWriter;
+import dev.jfathom.recorder.wait.WaitReader.Doing;
+import dev.jfathom.recorder.wait.WaitReader.Other;
 import dev.jfathom.recorder.wait.WaitReader.Waiting;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,8 @@ final class Spans {
 
   private final SeriesWriter writer;
   private final long intervalNanos;
-  private final boolean isWall; private long startNanos;
+  private final boolean isWall;
+  private long startNanos;
 
   /** The present look decides the ticks from the one up to before the other. */
   private long fromTick;
@@ -41,7 +42,8 @@ final class Spans {
 
   Spans(SeriesWriter writer) {
     this.writer = writer;
-    intervalNanos = writer.event().interval(); isWall = writer.event().kind() == Event.Kind.WALL;
+    intervalNanos = writer.event().interval();
+    isWall = writer.event().kind() == Event.Kind.WALL;
   }
 
   void start(long startNanos) {

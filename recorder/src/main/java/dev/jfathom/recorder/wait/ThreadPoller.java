@@ -176,7 +176,8 @@ final class ThreadPoller {
     long used = thread.gauge.cpuNanos() - thread.cpuNanos;
     // A kernel that counts no runs leaves no way to tell.
     boolean ran = used != 0 || thread.gauge.runs() != thread.runs || thread.runs == 0;
-    thread.busyNanos = thread.runs < 0 ? -1 : used + thread.gauge.queuedNanos() - thread.queuedNanos;
+    thread.busyNanos =
+        thread.runs < 0 ? -1 : used + thread.gauge.queuedNanos() - thread.queuedNanos;
     thread.queuedNanos = thread.gauge.queuedNanos();
     explainedNanos += used;
     thread.cpuNanos += used;

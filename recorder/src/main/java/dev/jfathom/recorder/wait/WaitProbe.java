@@ -54,7 +54,8 @@ public final class WaitProbe implements Probe, CpuObserver {
     @Override
     public void ran(PolledThread thread) {
       WaitReader.Doing doing = reader.read(thread);
-      thread.isUnsettled = doing == WaitReader.Other.RUNNING; spans.found(thread, doing);
+      thread.isUnsettled = doing == WaitReader.Other.RUNNING;
+      spans.found(thread, doing);
     }
 
     @Override
