@@ -122,7 +122,7 @@ final class PageJson {
   private void pack(String name, ByteBuffer values) throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream deflating = new DeflaterOutputStream(packed)) {
-      deflating.write(values.array());
+      deflating.write(values.array(), values.arrayOffset(), values.capacity());
     }
     generator.writeBinaryProperty(name, packed.toByteArray());
   }

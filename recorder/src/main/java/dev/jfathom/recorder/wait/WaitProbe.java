@@ -158,7 +158,8 @@ public final class WaitProbe implements Probe, CpuObserver {
   @Override
   public void threadExited(int pid, int tid) {
     Member member = member(pid);
-    if (member != null && member.poller.thread(tid) instanceof PolledThread thread) {
+    PolledThread thread = member == null ? null : member.poller.thread(tid);
+    if (member != null && thread != null) {
       member.poller.forget(thread);
     }
   }
