@@ -15,7 +15,7 @@ import { wantedStates } from "./series.js";
 
 const MOST_SLICES = 300;
 
-/** With fewer, a slice would show how samples happen to fall more than what the thread did. */
+/** With fewer, a slice of CPU time would show chance more than what the thread did. */
 const INTERVALS_IN_A_SLICE = 4;
 
 /**
@@ -29,7 +29,8 @@ const INTERVALS_IN_A_SLICE = 4;
 export function sliceActivity(series, axis, listed, without, matches) {
   const { kind, interval } = series.recording.event;
   const isClock = kind === "cpu" || kind === "wall";
-  const shortest = Math.max(isClock ? (INTERVALS_IN_A_SLICE * interval) / NANOS_IN_MILLI : 0, 1);
+  const steadyMillis = kind === "cpu" ? (INTERVALS_IN_A_SLICE * interval) / NANOS_IN_MILLI : 0;
+  const shortest = Math.max(steadyMillis, series.stepMillis, 1);
   const count = Math.min(Math.ceil((axis.to - axis.from) / shortest), MOST_SLICES);
   const sliceMillis = (axis.to - axis.from) / count;
   const blank = () => ({
@@ -48,7 +49,9 @@ export function sliceActivity(series, axis, listed, without, matches) {
   /** @type {(activity: Activity, row: number, slice: number, weight: number) => void} */
   const add = (activity, row, slice, weight) => {
     activity.states[states[row]][slice] += weight;
-    activity.matched[slice] += matches?.stacks[stacks[row]] ? weight : 0;
+    if (matches?.stacks[stacks[row]]) {
+      activity.matched[slice] += weight;
+    }
   };
   for (let row = 0; row < stacks.length; row++) {
     if (stateWanted[states[row]]) {

@@ -47,7 +47,7 @@ export function analyser(allSeries) {
       graph() {
         const folded = foldedOf(stacks, state.fold);
         const widths = foldedWeightsOf(folded, selection.weightByStack);
-        const samples = foldedSamplesOf(folded, selection.samplesByStack);
+        const samples = () => foldedSamplesOf(folded, selection.samplesByStack);
         return { root: rootOf(folded, widths, state.direction === "bottom-up"), widths, samples };
       },
     };

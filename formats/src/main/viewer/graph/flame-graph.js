@@ -197,6 +197,7 @@ export class FlameGraph {
       layout: this.#layout,
       top: this.#scroller.scrollTop,
       height: this.#scroller.clientHeight,
+      pixelRatio: devicePixelRatio,
       current: this.#current,
       look: this.#picture.look,
       matches: this.#picture.matches,

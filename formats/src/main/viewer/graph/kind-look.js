@@ -16,7 +16,7 @@ const SHADE_STEP = 0.035;
 /**
  * @param {Event} event
  * @param {Measure} weights
- * @param {Measure} samples
+ * @param {() => Measure} samples
  * @returns {Look}
  */
 export function kindLook(event, weights, samples) {
@@ -29,7 +29,7 @@ export function kindLook(event, weights, samples) {
     fill: (box) => ({ colour: `kind-${box.kind}`, opacity: shade(box.method.name) }),
     ink: "box-text",
     describe(box, focus) {
-      const counts = box.sum(samples);
+      const counts = box.sum(samples());
       const total = amount(box.total, counts.total);
       if (!box.parent) {
         return [["Total", total]];

@@ -14,6 +14,7 @@ import { ROW_HEIGHT } from "./layout.js";
  * @property {Look} look
  * @property {number} top how far the graph is scrolled
  * @property {number} height of the part in view
+ * @property {number} pixelRatio
  * @property {Box | undefined} current
  * @property {Matches | undefined} matches
  */
@@ -41,13 +42,13 @@ export class Painter {
 
   /** @param {Scene} scene */
   paint(scene) {
-    const { layout, top, height, current } = scene;
+    const { layout, top, height, pixelRatio, current } = scene;
     const context = this.#context;
     this.#styles.clear();
     context.canvas.style.height = `${height}px`;
-    context.canvas.width = Math.round(layout.width * devicePixelRatio);
-    context.canvas.height = Math.round(height * devicePixelRatio);
-    context.scale(devicePixelRatio, devicePixelRatio);
+    context.canvas.width = Math.round(layout.width * pixelRatio);
+    context.canvas.height = Math.round(height * pixelRatio);
+    context.scale(pixelRatio, pixelRatio);
     context.font = `12px ${this.#style("font")}`;
     context.textBaseline = "middle";
     const inView = layout.rows.slice(top / ROW_HEIGHT, (top + height) / ROW_HEIGHT + 1);
@@ -163,13 +164,13 @@ export class Painter {
  * @param {Box} box
  * @returns {Bounds}
  */
-function onScreen({ layout, top }, box) {
-  const snap = (/** @type {number} */ at) => Math.round(at * devicePixelRatio) / devicePixelRatio;
+function onScreen({ layout, top, pixelRatio }, box) {
+  const snap = (/** @type {number} */ at) => Math.round(at * pixelRatio) / pixelRatio;
   const { x, y, width } = layout.bounds(box);
   const snapped = snap(x + width) - snap(x);
   return {
     x: snap(x),
     y: snap(y - top),
-    width: snapped > 2 ? snapped - 1 : Math.max(snapped, 1 / devicePixelRatio),
+    width: snapped > 2 ? snapped - 1 : Math.max(snapped, 1 / pixelRatio),
   };
 }

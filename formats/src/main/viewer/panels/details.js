@@ -1,7 +1,7 @@
 // One method: its figures, its callers and callees, and its lines.
 
 import { byId, element, factList, span, withMeter } from "../common/dom.js";
-import { formatAmount, formatShare } from "../common/figures.js";
+import { formatAmount, formatNumber, formatShare } from "../common/figures.js";
 import { kindList } from "../common/kinds.js";
 import { methodLabel, withoutPackage } from "../common/names.js";
 import { kindsOf, surroundings } from "../data/methods.js";
@@ -119,7 +119,7 @@ export class Details {
         list.append(link);
       }
       more.hidden = list.children.length === ranked.length;
-      more.textContent = `${ranked.length - list.children.length} more`;
+      more.textContent = `${formatNumber(ranked.length - list.children.length)} more`;
     };
     extend(FIRST_NEIGHBOURS);
     return ranked.length > 0 ? [element("h3", {}, title), list, more] : [];

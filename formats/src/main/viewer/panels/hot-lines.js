@@ -43,7 +43,7 @@ export function hotLines({ method, total }, sums, { excerpts, searchedSources })
       element("td", { className: "muted" }, String(line)),
       element("td", { className: "code" }, text?.[line]?.slice(indent) ?? ""),
     );
-    row.style.setProperty("--heat", String(Math.sqrt((sums.get(line)?.total ?? 0) / total)));
+    row.style.setProperty("--heat", String((sums.get(line)?.total ?? 0) / total));
     row.classList.toggle("sampled", sums.has(line));
     row.classList.toggle("after-gap", text !== undefined && at > 0 && lines[at - 1] !== line - 1);
     return row;
@@ -57,7 +57,7 @@ export function hotLines({ method, total }, sums, { excerpts, searchedSources })
   ];
   return [
     element("h3", {}, "Hot lines ", span("muted", method.file ?? "")),
-    element("div", { id: "lines" }, table),
+    element("div", { id: "lines", className: text ? "with-text" : "bare" }, table),
     element("p", { className: "remark" }, remarks.filter(Boolean).join(" ")),
   ];
 }

@@ -30,6 +30,7 @@ export class Timeline {
   #brush;
   /** @type {Series | undefined} */
   #series;
+  #showIfChanged = memo(this.#showAll.bind(this));
 
   #lanes = memo((/** @type {Series} */ series, /** @type {string} */ query) => {
     const pick = (/** @type {string} */ thread) =>
@@ -70,22 +71,35 @@ export class Timeline {
    * @param {Matches | undefined} matches
    */
   show(series, selection, matches) {
+    const { axis, lanes } = this.#address.state;
+    this.#showIfChanged(series, selection, matches, axis, lanes, this.#isOpen());
+  }
+
+  /**
+   * @param {Series} series
+   * @param {Selection} selection stands for the range, the threads and the states in the address
+   * @param {Matches | undefined} matches
+   * @param {string} magnified
+   * @param {string} query
+   * @param {boolean} isOpen
+   */
+  #showAll(series, selection, matches, magnified, query, isOpen) {
     this.#series = series;
-    const { state } = this.#address;
+    const { range, threads, without } = this.#address.state;
     const { timed } = series.recording;
     const section = byId("timeline", HTMLElement);
     section.hidden = series.threads.length < (timed ? 1 : 2) && !selection.isPart;
     section.classList.toggle("untimed", !timed);
     this.#showBar(series, selection);
-    byId("lanes", HTMLElement).hidden = !this.#isOpen();
-    if (this.#isOpen()) {
-      const lanes = this.#lanes(series, state.lanes);
-      showInField(this.#search, state.lanes);
-      lanes.showShares(selection, itemsOf(state.threads));
+    byId("lanes", HTMLElement).hidden = !isOpen;
+    if (isOpen) {
+      const lanes = this.#lanes(series, query);
+      showInField(this.#search, query);
+      lanes.showShares(selection, itemsOf(threads));
       if (timed) {
-        const axis = parseSpan(state.axis) ?? { from: 0, to: series.endMillis };
-        lanes.draw(axis.from, axis.to, state.without, matches);
-        this.#brush.show(axis, parseSpan(state.range));
+        const axis = parseSpan(magnified) ?? { from: 0, to: series.endMillis };
+        lanes.draw(axis.from, axis.to, without, matches);
+        this.#brush.show(axis, parseSpan(range));
       }
     }
   }
