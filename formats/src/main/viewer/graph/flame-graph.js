@@ -63,9 +63,12 @@ export class FlameGraph {
     this.#picture = picture;
     if (picture.focus !== this.#layout.focus || this.#layout.width === 0) {
       this.#focusOn(picture.focus);
-    } else {
-      this.#draw();
+      return;
     }
+    if (this.#layout.width !== this.#extent.clientWidth) {
+      this.#arrange(picture.focus);
+    }
+    this.#draw();
   }
 
   goToNextMatch() {

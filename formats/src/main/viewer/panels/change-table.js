@@ -48,6 +48,9 @@ function changeColumn(measure, label) {
     key: (row) => Math.abs(row[measure].growth),
     cell(row) {
       const change = row[measure];
+      if (change.before === 0 && change.after === 0) {
+        return "";
+      }
       const { colour, word } = verdictOf(change);
       const shares = `${formatShare(change.before, 1)} → ${formatShare(change.after, 1)}`;
       const isWhole = change.before === 0 || change.after === 0;

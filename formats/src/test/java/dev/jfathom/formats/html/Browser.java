@@ -98,6 +98,9 @@ final class Browser implements AutoCloseable {
     driver.executeCdpCommand(
         "Emulation.setEmulatedMedia",
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
+    await(
+        "innerWidth === %d && devicePixelRatio === %d && matchMedia('(prefers-color-scheme: %s)').matches"
+            .formatted(width, pixelRatio, colourScheme));
   }
 
   WebElement find(String selector) {
@@ -147,14 +150,12 @@ final class Browser implements AutoCloseable {
         .perform();
   }
 
-  /** Turns the wheel over the graph, and waits until it has scrolled. */
-  void scroll(int pixels) {
-    evaluate(
-        "window.scrolled = new Promise(done => addEventListener('scroll', () => done(), true))");
+  /** Turns the wheel over the graph, further than any graph is tall. */
+  void scrollToEnd() {
     new Actions(driver, Duration.ZERO)
-        .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(find("#graph")), 0, pixels)
+        .scrollFromOrigin(WheelInput.ScrollOrigin.fromElement(find("#graph")), 0, 2_000_000)
         .perform();
-    evaluate("return window.scrolled");
+    await("graph.scrollTop + graph.clientHeight >= graph.scrollHeight - 1");
     awaitFrame();
   }
 
@@ -193,8 +194,14 @@ final class Browser implements AutoCloseable {
   }
 
   /** Scroll, resize and pointer events are delivered as a frame is drawn. */
-  void awaitFrame() {
+  private void awaitFrame() {
     driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))");
+  }
+
+  private void await(String condition) {
+    driver.executeAsyncScript(
+        "const check = () => %s ? arguments[0]() : requestAnimationFrame(check); check();"
+            .formatted(condition));
   }
 
   private void awaitPage() {
@@ -202,6 +209,7 @@ final class Browser implements AutoCloseable {
   }
 
   private Actions pointAt(int row, double across) {
+    awaitFrame();
     Rectangle canvas = find("canvas").getRect();
     int top = row == LAST_ROW ? canvas.height - ROW_HEIGHT : row * ROW_HEIGHT;
     return new Actions(driver, Duration.ZERO)

@@ -185,7 +185,7 @@ class FlameGraphTest extends PageTest {
   @Test
   void scrollsToTheEndOfTheDeepestStack() throws IOException {
     open(TestProfile.deepest(), options());
-    browser.scroll(2_000_000);
+    browser.scrollToEnd();
     assertThat(browser.hover(Browser.LAST_ROW, 0.5)).startsWith("app/App.leaf");
     browser.press(Keys.HOME, Keys.END, Keys.ENTER);
     assertThat(browser.text("#breadcrumbs")).startsWith("all › … ›").endsWith("› App.leaf");

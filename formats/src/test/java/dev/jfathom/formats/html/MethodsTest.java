@@ -8,10 +8,15 @@ import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.TestProfile.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.view.Ranking;
+import dev.jfathom.core.view.View;
+import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.TestProfile;
+import dev.jfathom.formats.text.Figures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +58,16 @@ class MethodsTest extends PageTest {
     assertThat(names()).startsWith("walk");
     browser.press("/", "boot");
     assertThat(names()).isEqualTo("boot");
+  }
+
+  @Test
+  void agreesWithTheTextReportOnTangledRecursion() throws IOException {
+    TestProfile tangled = new LargeProfile(900, 300, 40, 3).make();
+    open(tangled, options(), "view=methods");
+    assertThat(selfAndTotal()).containsExactlyInAnyOrderElementsOf(ranked(tangled, options()));
+    browser.click("#frames [value=inlined]");
+    assertThat(selfAndTotal())
+        .containsExactlyInAnyOrderElementsOf(ranked(tangled, options().physical(true)));
   }
 
   @Test
@@ -103,6 +118,33 @@ class MethodsTest extends PageTest {
     browser.press("3");
     assertThat(browser.texts(".notes li")).contains(HOSTILE_AS_TEXT);
     assertThat(browser.evaluate("return document.images.length")).isEqualTo(0L);
+  }
+
+  /** Below 1,000 samples, the three digits of a time tell their number. */
+  private static List<String> ranked(TestProfile profile, ViewOptions.Builder options) {
+    ViewOptions simple = options.simpleNames(true).build();
+    return Ranking.of(View.mergedByName(profile.build(), simple), simple)
+        .getFirst()
+        .byTotal()
+        .stream()
+        .map(method ->
+            (time(method.self().weight())
+                    + " "
+                    + time(method.total().weight())
+                    + " "
+                    + method.name())
+                .strip())
+        .toList();
+  }
+
+  private static String time(long weight) {
+    return weight == 0 ? "" : Figures.time(Duration.ofNanos(weight));
+  }
+
+  private List<String> selfAndTotal() {
+    return browser.texts(ROWS).stream()
+        .map(row -> row.replaceAll("\\S+% | com/acme.*", ""))
+        .toList();
   }
 
   private String names() {

@@ -63,7 +63,8 @@ public final class ViewerBenchmark {
     }
     System.out.printf(
         Locale.ROOT,
-        "%,d samples, %,d distinct stacks, %,d tree nodes: a page of %.1f MB, written in %.1f s%n%n",
+        "%,d samples, %,d distinct stacks, %,d tree nodes: a page of %.1f MB, written in %.1f"
+            + " s%n%n",
         SIZE.samples(),
         SIZE.stacks(),
         profile.stacks().size(),
@@ -103,16 +104,15 @@ public final class ViewerBenchmark {
 
   private void print() {
     System.out.println("| Step | Median ms | Least | Greatest |\n| --- | --- | --- | --- |");
-    millis.forEach(
-        (step, times) -> {
-          times.sort(null);
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %.0f | %.0f | %.0f |%n",
-              step,
-              times.get(times.size() / 2),
-              times.getFirst(),
-              times.getLast());
-        });
+    millis.forEach((step, times) -> {
+      times.sort(null);
+      System.out.printf(
+          Locale.ROOT,
+          "| %s | %.0f | %.0f | %.0f |%n",
+          step,
+          times.get(times.size() / 2),
+          times.getFirst(),
+          times.getLast());
+    });
   }
 }
