@@ -36,9 +36,6 @@ public interface DiffWriter {
     if (single instanceof HtmlWriter) {
       return HtmlWriter::writeDiff;
     }
-    if (single instanceof HtmlWriter) {
-      return HtmlWriter::writeDiff;
-    }
     if (single instanceof TextWriter(var sections) && sections.size() == 1) {
       return switch (sections.getFirst()) {
         case TextWriter.Summary _ -> text(DiffReport.Extent.SUMMARY);
