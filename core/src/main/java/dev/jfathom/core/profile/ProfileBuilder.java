@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /** Joins slices of a recording into one profile. */
 public final class ProfileBuilder {
@@ -43,7 +44,10 @@ public final class ProfileBuilder {
     return builder;
   }
 
-  /** Adds a slice that starts no earlier than the first. A thread takes its latest name. */
+  /**
+   * Adds a slice that starts no earlier than the first, and may share its tables. A thread takes
+   * its latest name.
+   */
   public void append(Profile slice) {
     addSamples(slice);
     info = info.followedBy(slice.info());
@@ -55,7 +59,7 @@ public final class ProfileBuilder {
   }
 
   private void addSamples(Profile slice) {
-    int[] stackOf = addStacks(slice);
+    IntUnaryOperator stackOf = slice.stacks() == stacks ? stack -> stack : addStacks(slice);
     int[] threadOf = slice.threads().stream().mapToInt(this::addThread).toArray();
     long offset = Duration.between(info.start(), slice.info().start()).toNanos();
     for (Series part : slice.series()) {
@@ -65,7 +69,7 @@ public final class ProfileBuilder {
         to.add(
             offset + from.timeNanos(row),
             threadOf[from.thread(row)],
-            stackOf[from.stack(row)],
+            stackOf.applyAsInt(from.stack(row)),
             from.count(row),
             from.weight(row),
             from.state(row));
@@ -73,7 +77,7 @@ public final class ProfileBuilder {
     }
   }
 
-  private int[] addStacks(Profile slice) {
+  private IntUnaryOperator addStacks(Profile slice) {
     int[] frameOf = new int[slice.frames().size()];
     Arrays.fill(frameOf, UNSEEN);
     int[] stackOf = new int[slice.stacks().size()];
@@ -84,7 +88,7 @@ public final class ProfileBuilder {
       }
       stackOf[stack] = stacks.push(stackOf[slice.stacks().parent(stack)], frameOf[frame]);
     }
-    return stackOf;
+    return stack -> stackOf[stack];
   }
 
   private int addThread(ProfiledThread thread) {

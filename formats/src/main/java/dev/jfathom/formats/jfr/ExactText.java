@@ -17,7 +17,9 @@ final class ExactText {
   }
 
   static String read(String spelled) {
-    return ESCAPE.matcher(spelled).replaceAll(found -> Matcher.quoteReplacement(character(found)));
+    return spelled.indexOf('\\') < 0
+        ? spelled
+        : ESCAPE.matcher(spelled).replaceAll(found -> Matcher.quoteReplacement(character(found)));
   }
 
   private static String character(MatchResult escape) {

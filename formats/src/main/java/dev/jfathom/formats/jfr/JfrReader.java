@@ -28,6 +28,7 @@ public final class JfrReader {
   private final RandomAccessFile file;
   private final Selection selection;
   private final ForeignOrigin foreign;
+  private final StackReader.Tables tables = new StackReader.Tables();
   private final List<String> problems = new ArrayList<>();
   private boolean hasForeignChunks;
   private long lostInRange;
@@ -133,6 +134,7 @@ public final class JfrReader {
         new SliceReader(
                 chunk,
                 isOurs ? new OwnOrigin(chunk) : foreign.update(chunk),
+                tables,
                 (event, time, count) -> selection.touches(event, sinceStart + time, count))
             .read();
     if (selection.overlaps(sinceStart, sinceStart + header.durationNanos())) {

@@ -44,6 +44,7 @@ final class SliceReader {
   private final Origin origin;
   private final Filter filter;
   private final RecordingInfo info;
+  private final StackReader.Tables tables;
   private final StackReader stacks;
   private final ThreadReader threads;
   private final Map<Event, Samples> series = new LinkedHashMap<>();
@@ -55,7 +56,8 @@ final class SliceReader {
   private long announcedEvents;
   private long announcedTicks;
 
-  SliceReader(Chunk chunk, Origin origin, Filter filter) {
+  SliceReader(Chunk chunk, Origin origin, StackReader.Tables tables, Filter filter) {
+    this.tables = tables;
     this.chunk = chunk;
     this.origin = origin;
     this.filter = filter;
@@ -63,7 +65,7 @@ final class SliceReader {
     info =
         origin.info(
             Instant.EPOCH.plusNanos(header.startNanos()), Duration.ofNanos(header.durationNanos()));
-    stacks = new StackReader(chunk, origin instanceof OwnOrigin);
+    stacks = new StackReader(chunk, origin instanceof OwnOrigin, tables);
     threads = new ThreadReader(chunk, info.pid());
     origin.declared().forEach(event -> series.put(event, new Samples()));
   }
@@ -92,8 +94,8 @@ final class SliceReader {
     chunk.readEvents(readers);
     return new Profile(
         info,
-        stacks.frames,
-        stacks.stacks,
+        tables.frames,
+        tables.stacks,
         threads.threads,
         series.entrySet().stream().map(one -> new Series(one.getKey(), one.getValue())).toList());
   }

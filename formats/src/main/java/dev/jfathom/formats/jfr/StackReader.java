@@ -1,6 +1,7 @@
 package dev.jfathom.formats.jfr;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.frame.Frame;
@@ -11,27 +12,59 @@ import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.walk.StopReason;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the stack traces of one chunk into stacks, each when an event first refers to it. */
 final class StackReader {
   private static final int UNSEEN = -1;
+  private static final int TYPE_BITS = 4;
+  private static final int PLACE_BITS = 17;
+  private static final int METHOD_BITS = Long.SIZE - TYPE_BITS - 2 * PLACE_BITS;
 
   /** A method as one type of frame, with its frames by line and bytecode index. */
   private record Code(FrameKind kind, Routine routine, LongIntHashMap frames) {}
 
-  final FrameTable frames = new FrameTable();
-  final StackTable stacks = new StackTable();
+  /** Shared by the chunks of a file, which repeat most of each other's frames. */
+  static final class Tables {
+    final FrameTable frames = new FrameTable();
+    final StackTable stacks = new StackTable();
+    private final Map<Frame, Code> code = new HashMap<>();
 
+    /** For each frame, the last parent and the stack that the two made. Most have few callers. */
+    private final LongArrayList lastPushes = new LongArrayList();
+
+    private int push(int parent, int frame) {
+      if (frame >= lastPushes.size()) {
+        lastPushes.resize(frame + 1);
+      }
+      long last = lastPushes.get(frame);
+      if ((int) last == StackTable.EMPTY || last >>> Integer.SIZE != parent) {
+        last = (long) parent << Integer.SIZE | stacks.push(parent, frame);
+        lastPushes.set(frame, last);
+      }
+      return (int) last;
+    }
+
+    private Code code(FrameKind kind, Routine routine) {
+      return code.computeIfAbsent(
+          Frame.of(kind, routine), _ -> new Code(kind, routine, new LongIntHashMap()));
+    }
+  }
+
+  private final Tables tables;
   private final Chunk chunk;
   private final boolean isOurs;
   private final LongIntHashMap stacksByKey = new LongIntHashMap();
   private final LongObjectHashMap<LongObjectHashMap<Code>> codeByType = new LongObjectHashMap<>();
   private final LongObjectHashMap<String> classNames = new LongObjectHashMap<>();
+  private final LongIntHashMap framesByFields = new LongIntHashMap();
   private final IntArrayList path = new IntArrayList();
 
   /** Names and markers are final in a chunk that jfathom wrote. */
-  StackReader(Chunk chunk, boolean isOurs) {
+  StackReader(Chunk chunk, boolean isOurs, Tables tables) {
+    this.tables = tables;
     this.chunk = chunk;
     this.isOurs = isOurs;
   }
@@ -59,7 +92,8 @@ final class StackReader {
       name = ClassNames.inSource(className(type));
       classNames.put(key, name);
     }
-    return stacks.push(stackOf(event), frames.intern(Frame.of(kind, Routine.named(name))));
+    return tables.stacks.push(
+        stackOf(event), tables.frames.intern(Frame.of(kind, Routine.named(name))));
   }
 
   private int read(Struct trace) {
@@ -72,17 +106,39 @@ final class StackReader {
     Decoder in = trace.array("frames");
     for (int left = in.count(); left > 0; left--) {
       frame.read(in);
-      Code code = code(frame, frame.number(type), frame.number(method));
-      path.add(frame(code, (int) frame.number(line), (int) frame.number(index)));
+      path.add(
+          frame(
+              frame,
+              frame.number(type),
+              frame.number(method),
+              (int) frame.number(line),
+              (int) frame.number(index)));
     }
     if (!isOurs && trace.number("truncated") != 0) {
-      path.add(frames.intern(Markers.incomplete(StopReason.DEPTH_LIMIT)));
+      path.add(tables.frames.intern(Markers.incomplete(StopReason.DEPTH_LIMIT)));
     }
     int stack = StackTable.EMPTY;
     for (int at = path.size() - 1; at >= 0; at--) {
-      stack = stacks.push(stack, path.get(at));
+      stack = tables.push(stack, path.get(at));
     }
     return stack;
+  }
+
+  /** Reading is bound by cache misses, so the usual frame is found in one flat table. */
+  private int frame(Struct frame, long type, long method, int line, int bytecodeIndex) {
+    long index = bytecodeIndex + 1L;
+    if (method >>> METHOD_BITS != 0
+        || type >>> TYPE_BITS != 0
+        || (line | index) >>> PLACE_BITS != 0) {
+      return frame(code(frame, type, method), line, bytecodeIndex);
+    }
+    long packed = ((method << TYPE_BITS | type) << PLACE_BITS | line) << PLACE_BITS | index;
+    int id = framesByFields.getOrDefault(packed, UNSEEN);
+    if (id == UNSEEN) {
+      id = frame(code(frame, type, method), line, bytecodeIndex);
+      framesByFields.put(packed, id);
+    }
+    return id;
   }
 
   private int frame(Code code, int line, int bytecodeIndex) {
@@ -90,7 +146,8 @@ final class StackReader {
     int frame = code.frames().getOrDefault(place, UNSEEN);
     if (frame == UNSEEN) {
       int index = isOurs || code.kind().isJava() ? bytecodeIndex : -1;
-      frame = frames.intern(new Frame(code.kind(), code.routine(), Math.max(line, 0), index));
+      frame =
+          tables.frames.intern(new Frame(code.kind(), code.routine(), Math.max(line, 0), index));
       code.frames().put(place, frame);
     }
     return frame;
@@ -113,29 +170,27 @@ final class StackReader {
 
   private Code describe(FrameKind kind, @Nullable Struct method, @Nullable Struct exact) {
     if (method == null) {
-      return new Code(kind, Routine.named(""), new LongIntHashMap());
+      return tables.code(kind, Routine.named(""));
     }
     String owner = className(method.constant("type"));
     String name = method.text("name");
     String descriptor = method.text("descriptor");
     if (exact != null) {
-      return new Code(
+      return tables.code(
           exact.exactText("kind").isEmpty() ? kind : exact.constantOf(FrameKind.class, "kind"),
           new Routine(
               exact.exactText("owner", owner),
               exact.exactText("name", name),
               exact.exactText("signature", descriptor),
-              exact.exactText("sourceFile")),
-          new LongIntHashMap());
+              exact.exactText("sourceFile")));
     }
     boolean isMethod =
         !descriptor.equals(ConstantsWriter.NATIVE_DESCRIPTOR)
             && !descriptor.equals(ConstantsWriter.KERNEL_DESCRIPTOR);
     // The JDK's "Native" is a Java method that is declared native.
-    return new Code(
+    return tables.code(
         isMethod && kind == FrameKind.NATIVE ? FrameKind.JAVA : kind,
-        new Routine(owner, name, isMethod ? descriptor : "", ""),
-        new LongIntHashMap());
+        new Routine(owner, name, isMethod ? descriptor : "", ""));
   }
 
   private String className(@Nullable Struct type) {
