@@ -32,6 +32,7 @@ final class Delivery implements AutoCloseable {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("jfathom-write").daemon().factory());
+  private final HeapTrimmer heap = new HeapTrimmer();
   private final AtomicInteger waiting = new AtomicInteger();
   private CompletableFuture<@Nullable Void> written = CompletableFuture.completedFuture(null);
   private boolean fellBehind;
@@ -114,6 +115,7 @@ final class Delivery implements AutoCloseable {
       outputs = null;
     }
     waiting.decrementAndGet();
+    heap.trimIfGrown();
   }
 
   private Outline outline(Profile slice) {

@@ -75,7 +75,7 @@ class DeliveryTest {
     CompletableFuture<Void> unblocked = new CompletableFuture<>();
     ProfileWriter blocking = (_, _, _) -> unblocked.join();
     Duration period = Duration.ofSeconds(1);
-    try (Delivery delivery = delivery(period, new Outputs.Request("/dev/null", blocking))) {
+    try (Delivery delivery = delivery(period, new Outputs.Request(Outputs.STDERR, blocking))) {
       int accepted = 0;
       while (!delivery.isStuck()) {
         delivery.accept(slice(accepted++, period));

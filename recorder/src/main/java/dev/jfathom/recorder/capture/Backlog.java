@@ -11,9 +11,6 @@ import java.util.function.Consumer;
 public final class Backlog implements SampleSink {
   private static final int MAX_CHUNKS = (48 << 20) / BacklogChunk.SIZE;
 
-  /** Enough for a sink that keeps up, so that then nothing is allocated. */
-  private static final int SPARE_CHUNKS = 8;
-
   private final Architecture architecture;
   private final Deque<BacklogChunk> waiting = new ArrayDeque<>();
   private final Deque<BacklogChunk> spare = new ArrayDeque<>();
@@ -43,11 +40,10 @@ public final class Backlog implements SampleSink {
     }
   }
 
+  /** Every chunk is kept: dropped ones would pile up in the old generation, and grow the heap. */
   void recycle(BacklogChunk emptied) {
     chunksInUse--;
-    if (spare.size() < SPARE_CHUNKS) {
-      spare.push(emptied);
-    }
+    spare.push(emptied);
   }
 
   @Override

@@ -1,0 +1,23 @@
+package dev.jfathom.cli;
+
+/**
+ * Gives back the memory of slices that have been written. They live long enough to reach the old
+ * generation, which the serial collector would rather grow to its limit than collect.
+ */
+final class HeapTrimmer {
+  /** A full collection pauses sampling for some tens of milliseconds, so it should be rare. */
+  private static final long TOLERATED_BYTES = 24 << 20;
+
+  private long afterLastTrim = used();
+
+  void trimIfGrown() {
+    if (used() - afterLastTrim > Math.max(TOLERATED_BYTES, afterLastTrim)) {
+      System.gc();
+      afterLastTrim = used();
+    }
+  }
+
+  private static long used() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+}
