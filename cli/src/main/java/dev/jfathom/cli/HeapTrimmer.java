@@ -6,12 +6,15 @@ package dev.jfathom.cli;
  */
 final class HeapTrimmer {
   /** A full collection pauses sampling for some tens of milliseconds, so it should be rare. */
-  private static final long TOLERATED_BYTES = 24 << 20;
+  private static final long TOLERATED_BYTES = 16 << 20;
+
+  /** A large heap, which holds a profile for another format, may grow by a quarter. */
+  private static final int TOLERATED_PART = 4;
 
   private long afterLastTrim = used();
 
   void trimIfGrown() {
-    if (used() - afterLastTrim > Math.max(TOLERATED_BYTES, afterLastTrim)) {
+    if (used() - afterLastTrim > Math.max(TOLERATED_BYTES, afterLastTrim / TOLERATED_PART)) {
       System.gc();
       afterLastTrim = used();
     }
