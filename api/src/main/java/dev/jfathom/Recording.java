@@ -1,15 +1,20 @@
 package dev.jfathom;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.recorder.EngineChoice;
+import dev.jfathom.recorder.Events;
 import dev.jfathom.recorder.RecordingOptions;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /**
- * A running CPU profile of a process, as {@code jfathom record} takes it. Thread-safe.
+ * A running profile of a process, as {@code jfathom record} takes it. Thread-safe.
  *
  * {@snippet :
  * try (Recording recording = Recording.ofProcess(pid).start()) {
@@ -74,8 +79,12 @@ public final class Recording implements AutoCloseable {
 
   /** The options of a recording. It can start any number of them. Not thread-safe. */
   public static final class Builder {
+    /** Stands for what {@link #interval} sets, before or after. */
+    private static final long AS_SET = -1;
+
     private final long pid;
     private Duration interval = RecordingOptions.DEFAULT_INTERVAL;
+    private final List<Event> events = new ArrayList<>();
     private boolean precise;
 
     private Builder(long pid) {
@@ -86,6 +95,35 @@ public final class Recording implements AutoCloseable {
     public Builder interval(Duration interval) {
       this.interval = requireNonNull(interval);
       return this;
+    }
+
+    /**
+     * Adds an event by the name that {@code jfathom record -e} takes, at its usual interval: {@code
+     * cpu}, {@code wall}, {@code lock}, {@code alloc}, one of perf's events or a native function.
+     * With none added, CPU time is recorded. A format that holds one event gets the first.
+     */
+    public Builder event(String name) {
+      Event usual = Events.named(name);
+      events.add(usual.kind() == Event.Kind.CPU ? usual.withInterval(AS_SET) : usual);
+      return this;
+    }
+
+    /**
+     * Adds {@code cpu}, {@code wall} or {@code lock}, with the time between samples.
+     *
+     * @throws IllegalArgumentException for any other event
+     */
+    public Builder event(String name, Duration interval) {
+      return add(name, NANOSECONDS.convert(interval), true);
+    }
+
+    /**
+     * Adds {@code alloc} with the bytes between samples, or another event with the count.
+     *
+     * @throws IllegalArgumentException for an event that measures time
+     */
+    public Builder event(String name, long interval) {
+      return add(name, interval, false);
     }
 
     /**
@@ -107,9 +145,26 @@ public final class Recording implements AutoCloseable {
       EngineChoice engine =
           pid == ProcessHandle.current().pid() ? EngineChoice.PERF : EngineChoice.AUTO;
       return JfathomException.from(() -> {
-        var options = new RecordingOptions(interval, null, false, precise, engine);
+        var options = new RecordingOptions(chosenEvents(), null, false, precise, engine);
         return new Recording(dev.jfathom.recorder.Recording.attach(Target.checked(pid), options));
       });
+    }
+
+    private Builder add(String name, long amount, boolean isTime) {
+      Event usual = Events.named(name);
+      if (isTime != (usual.unit() == Event.Unit.NANOSECONDS)) {
+        throw new IllegalArgumentException(
+            "the interval of %s is a %s".formatted(name, isTime ? "number" : "Duration"));
+      }
+      events.add(usual.withInterval(Math.max(0, amount)));
+      return this;
+    }
+
+    private List<Event> chosenEvents() {
+      Event cpu = Event.cpu(interval);
+      return events.isEmpty()
+          ? List.of(cpu)
+          : events.stream().map(event -> event.interval() == AS_SET ? cpu : event).toList();
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.jfathom.cli;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
-import dev.jfathom.recorder.RecordingOptions;
+import dev.jfathom.recorder.Events;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,8 +13,6 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The options that say which events to record, and how often. */
 final class EventFlags {
-  private static final long DEFAULT_ALLOC_BYTES = 512 << 10;
-
   @Option(
       names = {"-e", "--event"},
       paramLabel = "EVENT",
@@ -73,28 +71,17 @@ final class EventFlags {
   }
 
   private static Event event(String name, @Nullable String interval) {
+    Event usual = Events.named(name);
+    if (interval == null) {
+      return usual;
+    }
     try {
-      return switch (name) {
-        case "cpu" -> new Event(Event.Kind.CPU, name, nanos(interval));
-        case "wall" -> new Event(Event.Kind.WALL, name, nanos(interval));
-        case "lock" -> new Event(Event.Kind.LOCK, name, nanos(interval));
-        case "alloc" ->
-            new Event(
-                Event.Kind.ALLOC,
-                name,
-                interval == null ? DEFAULT_ALLOC_BYTES : Amounts.parse(interval));
-        default ->
-            new Event(Event.Kind.COUNTER, name, interval == null ? 0 : Amounts.parse(interval));
-      };
+      return usual.withInterval(
+          usual.unit() == Event.Unit.NANOSECONDS
+              ? new Durations.NanosIfBare().convert(interval).toNanos()
+              : Amounts.parse(interval));
     } catch (TypeConversionException e) {
       throw new SetupException("wrong interval for " + name + ": " + e.getMessage());
     }
-  }
-
-  private static long nanos(@Nullable String time) {
-    return (time == null
-            ? RecordingOptions.DEFAULT_INTERVAL
-            : new Durations.NanosIfBare().convert(time))
-        .toNanos();
   }
 }

@@ -29,6 +29,7 @@ public final class Main {
           case "diff" -> run(new DiffCommand(), words.subList(1, words.size()));
           case "dump" -> run(new DumpCommand(), words.subList(1, words.size()));
           case "fixture" -> run(new FixtureCommand(), words.subList(1, words.size()));
+          case "list" -> run(new ListCommand(), words.subList(1, words.size()));
           case "ps" -> run(new PsCommand(), words.subList(1, words.size()));
           default -> run(new RecordCommand(launched), ours);
         });

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
       "jfathom [record] [OPTIONS] PID",
       "   or: jfathom [record] [OPTIONS] NAME",
       "   or: jfathom [record] [OPTIONS] -- COMMAND...",
-      "   or: jfathom dump|ps|convert|diff ..."
+      "   or: jfathom dump|ps|list|convert|diff ..."
     },
     description = {
       "",
@@ -33,6 +33,7 @@ import picocli.CommandLine.Parameters;
       "  record    profiles a JVM; the default",
       "  dump      prints the stacks of all threads, of a running JVM or a core file",
       "  ps        lists the JVMs that can be seen",
+      "  list      lists the events that can be recorded here",
       "  convert   turns a stored profile into another format",
       "  diff      compares two stored profiles"
     },

@@ -5,6 +5,7 @@ import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.cfi.EhFrame;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.elf.symbols.Symbol;
 import dev.jfathom.elf.symbols.Symbols;
 import java.nio.file.Path;
@@ -52,6 +53,13 @@ final class ElfImage implements Image {
   public OptionalLong addressOf(String name) {
     OptionalLong address = symbols.addressOf(name);
     return address.isPresent() ? OptionalLong.of(address.getAsLong() + bias) : address;
+  }
+
+  @Override
+  public List<EntryPoint> functionsStarting(String prefix) {
+    return symbols.functionsStarting(prefix).stream()
+        .map(f -> new EntryPoint(f.name(), f.address() + bias, f.local(), f.indirect()))
+        .toList();
   }
 
   @Override

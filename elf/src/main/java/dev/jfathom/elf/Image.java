@@ -3,7 +3,9 @@ package dev.jfathom.elf;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.elf.symbols.Symbol;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,10 @@ public interface Image {
   boolean isReplacedIn(Memory memory);
 
   OptionalLong addressOf(String name);
+
+  default List<EntryPoint> functionsStarting(String prefix) {
+    return List.of();
+  }
 
   @Nullable Symbol symbolAt(long address);
 

@@ -1,6 +1,7 @@
 package dev.jfathom.elf;
 
 import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.elf.symbols.EntryPoint;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -40,6 +41,16 @@ public final class NativeModule {
       return found == null ? OptionalLong.empty() : found.addressOf(mangledSymbol);
     } catch (InternalError truncatedWhileMapped) {
       return OptionalLong.empty();
+    }
+  }
+
+  /** The functions whose mangled names start so, by run-time address; some more than once. */
+  public List<EntryPoint> functionsStarting(String prefix) {
+    try {
+      Image found = image();
+      return found == null ? List.of() : found.functionsStarting(prefix);
+    } catch (InternalError truncatedWhileMapped) {
+      return List.of();
     }
   }
 

@@ -12,6 +12,7 @@ import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.code.CodeCensus;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.continuation.SavedTags;
+import dev.jfathom.hotspot.heap.Allocations;
 import dev.jfathom.hotspot.heap.GenerationalZgc;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.PointerFormat;
@@ -139,6 +140,17 @@ public final class HotSpotVm {
         layout.threads(),
         FrameConventions.of(architecture, layout.javaVersion()),
         new LockObjects(reader, layout.late().dump(), heapIn(reader)));
+  }
+
+  /** Reads the target through a cache of its own. */
+  public Allocations newAllocations(Memory target) {
+    MemoryReader reader = new MemoryReader(target, architecture.wordSize());
+    JavaHeap heap = heapIn(reader);
+    return new Allocations(
+        reader,
+        heap,
+        new JavaThreads(reader, layout.threads(), heap),
+        layout.late().allocation().orElse(null));
   }
 
   /** The name of the virtual thread in a snapshot that was taken with the hook. */

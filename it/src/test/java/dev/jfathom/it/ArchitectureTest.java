@@ -106,7 +106,11 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            HOTSPOT, WIRING, "dev.jfathom.recorder.inspect..", "dev.jfathom.recorder.wait..")
+            HOTSPOT,
+            WIRING,
+            "dev.jfathom.recorder.inspect..",
+            "dev.jfathom.recorder.wait..",
+            "dev.jfathom.recorder.count..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(HOTSPOT)

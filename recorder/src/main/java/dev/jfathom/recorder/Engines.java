@@ -2,7 +2,7 @@ package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.x86_64.X86_64;
-import dev.jfathom.linux.perf.TaskClock;
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.recorder.capture.Backlog;
 import dev.jfathom.recorder.capture.Budget;
 import dev.jfathom.recorder.capture.BufferedEngine;
@@ -18,7 +18,7 @@ import java.time.Duration;
 /** Opens the engine that the options ask for. */
 public final class Engines {
   /** Stands for the pid of a command that is yet to be launched. */
-  private static final int LAUNCH = 0;
+  static final int LAUNCH = 0;
 
   private final int pid;
   private final Duration interval;
@@ -51,7 +51,7 @@ public final class Engines {
 
   private Engine auto() {
     try {
-      TaskClock clock = PerfEngine.clockFor(interval);
+      EventSource clock = PerfEngine.clockFor(interval);
       Duration period = Duration.ofNanos(clock.periodNanos());
       return new MixedEngine(pid == LAUNCH, period, sink, merger -> perf(clock, merger));
     } catch (SetupException denied) {
@@ -63,7 +63,7 @@ public final class Engines {
     }
   }
 
-  private Engine perf(TaskClock clock, SampleSink receiver) {
+  private Engine perf(EventSource clock, SampleSink receiver) {
     Backlog backlog = new Backlog(X86_64.INSTANCE);
     Engine perf =
         pid == LAUNCH

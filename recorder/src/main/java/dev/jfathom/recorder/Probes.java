@@ -4,7 +4,9 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.count.CountingProbes;
 import dev.jfathom.recorder.target.SampleCollector;
+import dev.jfathom.recorder.target.SeriesWriter;
 import dev.jfathom.recorder.wait.WaitProbe;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,24 +23,38 @@ final class Probes implements Engine {
   /**
    * Takes over the engine, and closes it on a failure.
    *
+   * @param pid of a running process, or {@link Engines#LAUNCH}
    * @throws SetupException if an event cannot be had
    */
-  static Probes open(Engine engine, RecordingOptions options, SampleCollector collector) {
+  static Probes open(Engine engine, int pid, RecordingOptions options, SampleCollector collector) {
     Probes all = new Probes(engine);
     try {
       for (Event event : options.events()) {
-        switch (event.kind()) {
-          case CPU ->
-              collector.recordCpu(new Event(event.kind(), event.name(), engine.periodNanos()));
-          case WALL, LOCK -> all.probes.add(new WaitProbe(collector.newSeries(event)));
-          case ALLOC, COUNTER ->
-              throw new SetupException("the event '" + event.name() + "' is not supported");
+        try {
+          all.add(event, pid, options, collector);
+        } catch (SetupException obstacle) {
+          throw Probe.cannotRecord(event, obstacle);
         }
       }
       return all;
     } catch (RuntimeException failure) {
       all.close();
       throw failure;
+    }
+  }
+
+  private void add(Event event, int pid, RecordingOptions options, SampleCollector collector) {
+    if (event.kind() == Event.Kind.CPU) {
+      collector.recordCpu(event.withInterval(engine.periodNanos()));
+      return;
+    }
+    SeriesWriter writer = collector.newSeries(event);
+    probes.add(
+        event.unit() == Event.Unit.NANOSECONDS
+            ? new WaitProbe(writer)
+            : CountingProbes.open(writer, options.events()));
+    if (pid != Engines.LAUNCH) {
+      probes.getLast().attach(pid);
     }
   }
 

@@ -87,7 +87,7 @@ public final class Recording implements AutoCloseable {
     String program = TargetFinder.program(pid);
     SampleCollector collector = SampleCollector.attach(pid, options);
     try {
-      Probes engine = Probes.open(Engines.attach(pid, options, collector), options, collector);
+      Probes engine = Probes.open(Engines.attach(pid, options, collector), pid, options, collector);
       return new Recording(subject, program, options, collector, engine);
     } catch (RuntimeException failure) {
       collector.close();
@@ -109,7 +109,8 @@ public final class Recording implements AutoCloseable {
     SampleCollector collector = SampleCollector.forLaunch(options);
     Probes engine = null;
     try {
-      engine = Probes.open(Engines.forLaunch(options, collector), options, collector);
+      engine =
+          Probes.open(Engines.forLaunch(options, collector), Engines.LAUNCH, options, collector);
       Subject subject = new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch));
       engine.launched(subject.pid());
       return new Recording(subject, program, options, collector, engine);

@@ -28,6 +28,7 @@ public record RecordingOptions(
   private static final Duration MIN_INTERVAL = Duration.ofNanos(100_000);
 
   private static final Duration MAX_INTERVAL = Duration.ofSeconds(10);
+  private static final long MAX_AMOUNT = 1L << 40;
   private static final Duration MAX_DURATION = Duration.ofDays(365);
 
   public RecordingOptions {
@@ -40,6 +41,9 @@ public record RecordingOptions(
           && (event.interval() < MIN_INTERVAL.toNanos()
               || event.interval() > MAX_INTERVAL.toNanos())) {
         throw new SetupException("the interval is out of range: give one from 100us to 10s");
+      }
+      if (event.interval() < 1 || event.interval() > MAX_AMOUNT) {
+        throw new SetupException("the interval is out of range: give one from 1 to 1024g");
       }
     }
     if (duration != null && (!duration.isPositive() || duration.compareTo(MAX_DURATION) > 0)) {

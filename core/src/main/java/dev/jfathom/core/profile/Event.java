@@ -42,6 +42,10 @@ public record Event(Kind kind, String name, long interval) {
     return new Event(Kind.CPU, "cpu", interval.toNanos());
   }
 
+  public Event withInterval(long other) {
+    return new Event(kind, name, other);
+  }
+
   public Unit unit() {
     return kind.unit;
   }

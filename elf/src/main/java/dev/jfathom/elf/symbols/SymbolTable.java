@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.Section;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** A view of an array of {@code Elf32_Sym} or {@code Elf64_Sym}, and of their names. */
@@ -15,6 +17,7 @@ final class SymbolTable {
   private static final int MAX_SYMBOLS = 1 << INDEX_BITS;
 
   private static final int MAX_NAME_LENGTH = 4096;
+  private static final int MAX_MATCHES = 4096;
   private static final int TYPE_MASK = 0xf;
   private static final int STT_NOTYPE = 0;
   private static final int STT_OBJECT = 1;
@@ -99,6 +102,19 @@ final class SymbolTable {
       }
     }
     return OptionalLong.empty();
+  }
+
+  /** The functions whose names start so. */
+  List<EntryPoint> functionsStarting(String prefix) {
+    byte[] encoded = prefix.getBytes(UTF_8);
+    List<EntryPoint> found = new ArrayList<>();
+    for (int index = count() - 1; index >= 0 && found.size() < MAX_MATCHES; index--) {
+      if (names.matches(nameOffset(index), encoded) && isFunction(index)) {
+        boolean indirect = (info(index) & TYPE_MASK) == STT_GNU_IFUNC;
+        found.add(new EntryPoint(name(index), address(index), isLocal(index), indirect));
+      }
+    }
+    return found;
   }
 
   static byte[] encode(String name) {

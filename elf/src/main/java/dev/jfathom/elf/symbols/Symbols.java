@@ -4,7 +4,9 @@ import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Section;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +31,7 @@ public final class Symbols {
   private final @Nullable DynamicSymbols exported;
   private final Map<Source, Optional<SymbolTable>> tables = new EnumMap<>(Source.class);
   private final Map<Source, FunctionIndex> indexes = new EnumMap<>(Source.class);
+  private final Map<String, List<EntryPoint>> searches = new HashMap<>();
 
   /** Debug files are looked for in {@code usr/lib/debug} under each of the roots. */
   public Symbols(ElfFile elf, List<Path> debugRoots) {
@@ -66,6 +69,26 @@ public final class Symbols {
       }
     }
     return address;
+  }
+
+  /** The functions whose names start so, some more than once. Costs a pass through every table. */
+  public List<EntryPoint> functionsStarting(String prefix) {
+    return searches.computeIfAbsent(prefix, this::searchFunctions);
+  }
+
+  private List<EntryPoint> searchFunctions(String prefix) {
+    List<EntryPoint> found = new ArrayList<>();
+    try {
+      for (Source source : Source.values()) {
+        SymbolTable table = table(source);
+        if (table != null) {
+          found.addAll(table.functionsStarting(prefix));
+        }
+      }
+      return found;
+    } catch (MalformedElfException e) {
+      return found;
+    }
   }
 
   private @Nullable Symbol functionAt(long address) {

@@ -20,6 +20,10 @@ public final class LateLayouts {
     return new DumpLayout(structs, symbols);
   }
 
+  public Optional<AllocationLayout> allocation() {
+    return AllocationLayout.find(structs);
+  }
+
   public Optional<ZgcLayout> zgc(boolean generational) {
     return ZgcLayout.find(structs, generational);
   }

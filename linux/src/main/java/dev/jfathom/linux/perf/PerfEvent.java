@@ -8,6 +8,7 @@ public final class PerfEvent implements AutoCloseable {
   private static final int IOC_ENABLE = 0x2400;
   private static final int IOC_DISABLE = 0x2401;
   private static final int IOC_SET_OUTPUT = 0x2405;
+  private static final long IOC_ID = 0x80082407L;
 
   private int descriptor;
 
@@ -44,6 +45,17 @@ public final class PerfEvent implements AutoCloseable {
       Syscall.CLOSE.call(descriptor);
       descriptor = -1;
     }
+  }
+
+  /** What its samples carry, and those of its copies. */
+  long id() {
+    NativeBuffer id = NativeBuffer.scratch();
+    Syscall.IOCTL.call(descriptor, IOC_ID, id.address());
+    return id.bytes().getLong(0);
+  }
+
+  boolean isClosed() {
+    return descriptor < 0;
   }
 
   int descriptor() {

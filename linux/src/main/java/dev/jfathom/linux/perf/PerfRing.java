@@ -1,6 +1,6 @@
 package dev.jfathom.linux.perf;
 
-import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.LongLongHashMap;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 import java.lang.invoke.VarHandle;
@@ -28,7 +28,7 @@ public final class PerfRing {
   private final long address;
   private final ByteBuffer memory;
   private final int dataSize;
-  private final IntLongHashMap eventOfThread = new IntLongHashMap();
+  private final LongLongHashMap eventOfThread = new LongLongHashMap();
   private long head;
   private long tail;
   private boolean orphaned;
@@ -68,6 +68,10 @@ public final class PerfRing {
     return head != previous;
   }
 
+  boolean isHalfFull() {
+    return head - tail >= dataSize / 2;
+  }
+
   boolean hasRecord() {
     return tail != head;
   }
@@ -80,12 +84,19 @@ public final class PerfRing {
   }
 
   /**
-   * Whether a thread's samples in this ring are to come from this event. A thread that starts while
-   * events are being opened may get one by inheritance and another by its id. Either samples it in
-   * full, so the first that is heard from is kept.
+   * Whether a thread's samples of a trigger in this ring are to come from this event. A thread that
+   * starts while events are being opened may get one by inheritance and another by its id. Either
+   * samples it in full, so the first that is heard from is kept.
    */
-  boolean claim(int tid, long eventId) {
-    return eventOfThread.putIfAbsent(tid, eventId) || eventOfThread.get(tid) == eventId;
+  boolean claim(int tid, int trigger, long eventId) {
+    long key = (long) trigger << Integer.SIZE | tid;
+    return eventOfThread.putIfAbsent(key, eventId) || eventOfThread.get(key) == eventId;
+  }
+
+  void releaseClaims() {
+    if (!eventOfThread.isEmpty()) {
+      eventOfThread.clear();
+    }
   }
 
   void releaseClaim(int tid) {

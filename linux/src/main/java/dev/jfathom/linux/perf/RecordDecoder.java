@@ -8,7 +8,7 @@ import dev.jfathom.core.walk.StackSnapshot;
 import java.util.List;
 
 /**
- * Decodes the records that {@link TaskClock}'s events write. After the header they hold:
+ * Decodes the records that {@link EventSource}'s events write. After the header they hold:
  *
  * <pre>
  * sample      origin, depth, chain[depth], abi, registers (if abi), size, stack[size], used (if size)
@@ -75,11 +75,13 @@ final class RecordDecoder {
   private static final String ANONYMOUS = "//anon";
 
   private final List<PerfRing> rings;
+  private final Roster roster;
   private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
-  private final long[] kernelChain = new long[TaskClock.RECORD_SIZE / Long.BYTES];
+  private final long[] kernelChain = new long[EventSource.RECORD_SIZE / Long.BYTES];
   private long lost;
 
-  RecordDecoder(List<PerfRing> rings) {
+  RecordDecoder(List<PerfRing> rings, Roster roster) {
+    this.roster = roster;
     this.rings = rings;
   }
 
@@ -119,7 +121,9 @@ final class RecordDecoder {
 
   private void sample(PerfRing ring, int pid, RecordHandler handler) {
     int tid = ring.s32(TID_AT);
-    if (!ring.claim(tid, ring.s64(SAMPLE_EVENT_AT))) {
+    long eventId = ring.s64(SAMPLE_EVENT_AT);
+    Roster.Entry event = roster.hear(eventId);
+    if (!ring.claim(tid, event == null ? 0 : event.trigger, eventId)) {
       return;
     }
     snapshot.identify(pid, tid, ring.s64(SAMPLE_TIME_AT));

@@ -8,13 +8,13 @@ public interface RecordHandler {
   void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth);
 
   /** The path is empty for anonymous memory. */
-  void codeMapped(int pid, String path);
+  default void codeMapped(int pid, String path) {}
 
-  void execed(int pid);
+  default void execed(int pid) {}
 
-  void threadNamed(int pid, int tid, String comm);
+  default void threadNamed(int pid, int tid, String comm) {}
 
-  void threadStarted(int pid, int tid, int parentTid);
+  default void threadStarted(int pid, int tid, int parentTid) {}
 
-  void threadExited(int pid, int tid);
+  default void threadExited(int pid, int tid) {}
 }

@@ -20,11 +20,17 @@ public final class RingSet implements AutoCloseable {
   private static final long NANOS_PER_SECOND = TimeUnit.SECONDS.toNanos(1);
 
   private final List<PerfRing> rings = new ArrayList<>();
-  private final RecordDecoder decoder = new RecordDecoder(rings);
+  private final Roster roster = new Roster();
+  private final RecordDecoder decoder = new RecordDecoder(rings, roster);
   private NativeBuffer polled = NativeBuffer.allocate(POLLFD_SIZE);
 
   /** For each ring, the time of its oldest record, or the greatest long if it has none. */
   private long[] oldest = new long[1];
+
+  /** For the source of events that write to these rings. */
+  public Roster roster() {
+    return roster;
+  }
 
   /** Maps a ring for an event, and takes the event over even on failure. */
   public PerfRing add(PerfEvent owner, int size) throws PerfException {
@@ -35,6 +41,10 @@ public final class RingSet implements AutoCloseable {
       polled = NativeBuffer.allocate(oldest.length * POLLFD_SIZE);
     }
     return ring;
+  }
+
+  public boolean isEmpty() {
+    return rings.isEmpty();
   }
 
   /** Unmaps a ring and closes its event. */
@@ -75,6 +85,23 @@ public final class RingSet implements AutoCloseable {
       }
     }
     return passes > 1;
+  }
+
+  /** Whether the batch takes so much of some ring that records may have been lost. */
+  public boolean isCrowded() {
+    for (int i = 0; i < rings.size(); i++) {
+      if (rings.get(i).isHalfFull()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** For events that bring no news of exits: any thread id may now be another thread's. */
+  public void forgetThreads() {
+    for (int i = 0; i < rings.size(); i++) {
+      rings.get(i).releaseClaims();
+    }
   }
 
   public void drain(RecordHandler handler) {

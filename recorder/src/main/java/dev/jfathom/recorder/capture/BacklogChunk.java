@@ -3,6 +3,7 @@ package dev.jfathom.recorder.capture;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.RecordHandler;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -72,6 +73,16 @@ final class BacklogChunk {
         readSample(kernelDepth, snapshot);
         sink.sample(snapshot, chain, kernelDepth);
       }
+    }
+    bytes.clear();
+  }
+
+  /** As {@link #replay}, for a chunk without news. */
+  void replaySamples(RecordHandler handler, StackSnapshot snapshot) {
+    for (bytes.flip(); bytes.hasRemaining(); ) {
+      int kernelDepth = bytes.getInt();
+      readSample(kernelDepth, snapshot);
+      handler.sample(snapshot, chain, kernelDepth);
     }
     bytes.clear();
   }

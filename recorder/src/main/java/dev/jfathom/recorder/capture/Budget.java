@@ -1,6 +1,6 @@
 package dev.jfathom.recorder.capture;
 
-import dev.jfathom.linux.perf.TaskClock;
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Status;
@@ -42,14 +42,25 @@ public record Budget(int descriptors, long lockedBytes) {
 
   /** The size for each of so many rings: a power of two. */
   int ringSize(int rings, long periodNanos) {
-    long forStall = 2 * Math.ceilDiv(STALL_NANOS, periodNanos) * TaskClock.RECORD_SIZE;
+    long forStall = 2 * Math.ceilDiv(STALL_NANOS, periodNanos) * EventSource.RECORD_SIZE;
     long wanted = Math.max(FAIR_RING, Math.min(forStall, ALL_RINGS / rings));
     long allowed = lockedBytes / rings - Syscall.PAGE_SIZE;
     return (int) Long.highestOneBit(Math.max(MIN_RING, Math.min(wanted, allowed)));
   }
 
-  /** How many events can each have a ring of the fair size; at least one. */
-  int fairRings() {
-    return Math.clamp(lockedBytes / (FAIR_RING + Syscall.PAGE_SIZE), 1, descriptors);
+  /** How many threads can each have so many events and a ring of the fair size; at least one. */
+  int fairRings(int eventsEach) {
+    return Math.clamp(
+        lockedBytes / (FAIR_RING + Syscall.PAGE_SIZE), 1, Math.max(1, descriptors / eventsEach));
+  }
+
+  Budget atMost(Budget other) {
+    return new Budget(
+        Math.min(descriptors, other.descriptors), Math.min(lockedBytes, other.lockedBytes));
+  }
+
+  /** One of so many equal parts. */
+  public Budget share(int parts) {
+    return new Budget(Math.max(1, descriptors / parts), lockedBytes / parts);
   }
 }

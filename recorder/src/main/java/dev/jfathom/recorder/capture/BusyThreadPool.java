@@ -2,11 +2,11 @@ package dev.jfathom.recorder.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntLongHashMap;
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.PerfRing;
 import dev.jfathom.linux.perf.RingSet;
-import dev.jfathom.linux.perf.TaskClock;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One event and ring for each of the busiest threads, for a process with too many threads to cover
+ * Events and a ring for each of the busiest threads, for a process with too many threads to cover
  * them all. The threads are scanned only when samples fail to explain the process's CPU time, and
  * then in slices, so that the rings are drained in between.
  */
@@ -41,7 +41,7 @@ final class BusyThreadPool implements Coverage {
 
   private static final class Member {
     final int tid;
-    final PerfEvent event;
+    final List<PerfEvent> events = new ArrayList<>();
     final PerfRing ring;
 
     /** CPU time between the last two scans. */
@@ -49,13 +49,17 @@ final class BusyThreadPool implements Coverage {
 
     Member(int tid, PerfEvent event, PerfRing ring, long load) {
       this.tid = tid;
-      this.event = event;
+      events.add(event);
       this.ring = ring;
       this.load = load;
     }
+
+    long lost() {
+      return events.stream().mapToLong(PerfEvent::lost).sum();
+    }
   }
 
-  private final TaskClock clock;
+  private final EventSource source;
   private final RingSet rings;
   private final ProcessFiles process;
   private final List<Member> members = new ArrayList<>();
@@ -73,12 +77,12 @@ final class BusyThreadPool implements Coverage {
   /** The process's CPU time less its sampled time, when that was last accounted for. */
   private long settledGap;
 
-  BusyThreadPool(TaskClock clock, RingSet rings, Budget budget, int cpus, ProcessFiles process) {
-    this.clock = clock;
+  BusyThreadPool(EventSource source, RingSet rings, Budget budget, int cpus, ProcessFiles process) {
+    this.source = source;
     this.rings = rings;
     this.process = process;
-    capacity = Math.min(Math.max(MIN_CAPACITY, cpus), budget.fairRings());
-    ringSize = budget.ringSize(capacity, clock.periodNanos());
+    capacity = Math.min(Math.max(MIN_CAPACITY, cpus), budget.fairRings(source.triggers()));
+    ringSize = budget.ringSize(capacity, source.periodNanos());
   }
 
   int capacity() {
@@ -101,7 +105,7 @@ final class BusyThreadPool implements Coverage {
   @Override
   public void enable() {
     enabled = true;
-    members.forEach(member -> member.event.enable());
+    members.forEach(member -> member.events.forEach(PerfEvent::enable));
     settledGap = CpuClock.nanos(process.pid());
     nextCheck = System.nanoTime() + CHECK_NANOS;
   }
@@ -118,8 +122,8 @@ final class BusyThreadPool implements Coverage {
       scanSlice(now);
     } else if (enabled && now - nextCheck >= 0) {
       nextCheck = now + CHECK_NANOS;
-      long gap = CpuClock.nanos(process.pid()) - samples * clock.periodNanos();
-      if (gap - settledGap > UNEXPLAINED_PERIODS * clock.periodNanos()) {
+      long gap = CpuClock.nanos(process.pid()) - samples * source.periodNanos();
+      if (gap - settledGap > UNEXPLAINED_PERIODS * source.periodNanos()) {
         settledGap = gap;
         startScan();
         scanSlice(now);
@@ -131,12 +135,12 @@ final class BusyThreadPool implements Coverage {
   @Override
   public void disable() {
     enabled = false;
-    members.forEach(member -> member.event.disable());
+    members.forEach(member -> member.events.forEach(PerfEvent::disable));
   }
 
   @Override
   public long lost() {
-    return lostByFormerMembers + members.stream().mapToLong(member -> member.event.lost()).sum();
+    return lostByFormerMembers + members.stream().mapToLong(Member::lost).sum();
   }
 
   @Override
@@ -213,10 +217,15 @@ final class BusyThreadPool implements Coverage {
 
   private void admit(int tid, long load) throws PerfException {
     try {
-      PerfEvent event = clock.open(tid, TaskClock.ANY_CPU, TaskClock.Heirs.NONE);
-      members.add(new Member(tid, event, rings.add(event, ringSize), load));
+      PerfEvent owner = open(0, tid);
+      Member member = new Member(tid, owner, rings.add(owner, ringSize), load);
+      members.add(member);
+      for (int trigger = 1; trigger < source.triggers(); trigger++) {
+        member.events.add(open(trigger, tid));
+        member.events.getLast().writeTo(member.ring);
+      }
       if (enabled) {
-        event.enable();
+        member.events.forEach(PerfEvent::enable);
       }
     } catch (PerfException refusal) {
       if (refusal.errno() != Errno.ESRCH) {
@@ -225,8 +234,13 @@ final class BusyThreadPool implements Coverage {
     }
   }
 
+  private PerfEvent open(int trigger, int tid) throws PerfException {
+    return source.open(trigger, tid, EventSource.ANY_CPU, EventSource.Heirs.NONE);
+  }
+
   private void dismiss(Member member) {
-    lostByFormerMembers += member.event.lost();
+    lostByFormerMembers += member.lost();
+    member.events.forEach(PerfEvent::close);
     rings.remove(member.ring);
     members.remove(member);
   }

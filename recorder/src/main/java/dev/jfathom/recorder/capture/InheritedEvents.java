@@ -1,16 +1,17 @@
 package dev.jfathom.recorder.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.linux.perf.EventSource;
+import dev.jfathom.linux.perf.EventSource.Heirs;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.PerfRing;
 import dev.jfathom.linux.perf.RingSet;
-import dev.jfathom.linux.perf.TaskClock;
-import dev.jfathom.linux.perf.TaskClock.Heirs;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.sys.Errno;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * An event for each thread and CPU, which new threads inherit, and a ring for each CPU. The kernel
@@ -20,7 +21,7 @@ final class InheritedEvents implements Coverage {
   /** A target that starts threads all the time never gives a listing with nothing new. */
   private static final int MAX_LISTINGS = 4;
 
-  private final TaskClock clock;
+  private final EventSource source;
   private final RingSet rings;
   private final Budget budget;
   private final int[] cpus;
@@ -28,23 +29,57 @@ final class InheritedEvents implements Coverage {
   private final List<PerfEvent> events = new ArrayList<>();
   private boolean startsAtExec;
 
-  InheritedEvents(TaskClock clock, RingSet rings, Budget budget, int[] cpus) {
-    this.clock = clock;
+  InheritedEvents(EventSource source, RingSet rings, Budget budget, int[] cpus) {
+    this.source = source;
     this.rings = rings;
     this.budget = budget;
     this.cpus = cpus;
   }
 
+  boolean fits(int threads) {
+    return descriptorsFor(threads) <= budget.descriptors();
+  }
+
   /** Counts the rings' owners too. */
-  static long descriptorsFor(int threads, int cpus) {
-    return (threads + 1L) * cpus;
+  private long descriptorsFor(int threads) {
+    return ((long) threads * source.triggers() + 1) * cpus.length;
   }
 
   /** Covers whatever a thread of ours goes on to launch. */
   void coverLaunch(int parentTid) throws PerfException {
     startsAtExec = true;
     mapRings();
-    open(parentTid, Heirs.PROGRAMS);
+    open(parentTid, Heirs.PROGRAMS, false);
+  }
+
+  /** Covers a running process; if it has too many threads, with a pool and a note that says so. */
+  Coverage coverOrPool(ProcessFiles process, Consumer<String> notes) throws PerfException {
+    if (cover(process)) {
+      return this;
+    }
+    close();
+    BusyThreadPool pool = new BusyThreadPool(source, rings, budget, cpus.length, process);
+    try {
+      pool.fill();
+    } catch (PerfException refusal) {
+      pool.close();
+      throw refusal;
+    }
+    int threads = process.threads().length;
+    long needed = descriptorsFor(threads);
+    notes.accept(
+        ("Only the %d busiest threads were sampled at a time, because %d threads on %d CPUs need %d"
+                + " descriptors and the budget is %d. To sample them all, %s.")
+            .formatted(
+                pool.capacity(),
+                threads,
+                cpus.length,
+                needed,
+                budget.descriptors(),
+                needed > Budget.MAX_DESCRIPTORS
+                    ? "launch the program with jfathom"
+                    : "raise ulimit -n"));
+    return pool;
   }
 
   /**
@@ -54,12 +89,12 @@ final class InheritedEvents implements Coverage {
    * nothing tells which. So it gets its own as well, and the rings drop the samples that come
    * twice.
    */
-  boolean cover(ProcessFiles process) throws PerfException {
+  private boolean cover(ProcessFiles process) throws PerfException {
     IntHashSet covered = new IntHashSet();
     for (int listing = 0; listing < MAX_LISTINGS; listing++) {
       IntHashSet fresh = IntHashSet.from(process.threads());
       fresh.removeAll(covered);
-      if (descriptorsFor(covered.size() + fresh.size(), cpus.length) > budget.descriptors()) {
+      if (!fits(covered.size() + fresh.size())) {
         return false;
       }
       if (cpuRings.isEmpty()) {
@@ -68,7 +103,7 @@ final class InheritedEvents implements Coverage {
         break;
       }
       for (int tid : fresh.toArray()) {
-        open(tid, Heirs.THREADS);
+        open(tid, Heirs.THREADS, listing > 0);
       }
       covered.addAll(fresh);
     }
@@ -108,14 +143,18 @@ final class InheritedEvents implements Coverage {
     unmapRings();
   }
 
-  private void open(int tid, Heirs heirs) throws PerfException {
+  private void open(int tid, Heirs heirs, boolean isRelisting) throws PerfException {
     try {
       for (int i = 0; i < cpus.length; i++) {
-        events.add(clock.open(tid, cpus[i], heirs));
-        events.getLast().writeTo(cpuRings.get(i));
+        for (int trigger = 0; trigger < source.triggers(); trigger++) {
+          events.add(source.open(trigger, tid, cpus[i], heirs));
+          events.getLast().writeTo(cpuRings.get(i));
+        }
       }
     } catch (PerfException refusal) {
-      if (refusal.errno() != Errno.ESRCH) {
+      // Inherited breakpoints leave no room for the same ones again.
+      boolean mayHaveInherited = refusal.errno() == Errno.ENOSPC && isRelisting;
+      if (refusal.errno() != Errno.ESRCH && !mayHaveInherited) {
         throw refusal;
       }
     }
@@ -123,10 +162,10 @@ final class InheritedEvents implements Coverage {
 
   /** The user's other processes may hold part of the allowance, so a refusal halves the size. */
   private void mapRings() throws PerfException {
-    for (int size = budget.ringSize(cpus.length, clock.periodNanos()); ; size /= 2) {
+    for (int size = budget.ringSize(cpus.length, source.periodNanos()); ; size /= 2) {
       try {
         for (int cpu : cpus) {
-          cpuRings.add(rings.add(clock.openRingOwner(cpu), size));
+          cpuRings.add(rings.add(source.openRingOwner(cpu), size));
         }
         return;
       } catch (PerfException refusal) {

@@ -1,9 +1,9 @@
 package dev.jfathom.recorder.capture;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
-import dev.jfathom.linux.perf.TaskClock;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.find.Rights;
@@ -20,22 +20,19 @@ public final class PerfEngine implements Engine {
   /** Threads beyond the budget give no news, so it is taken as missed this often. */
   private static final long UNWATCHED_NANOS = 1_000_000_000;
 
-  private final TaskClock clock;
+  private final EventSource clock;
   private final RecordRelay relay;
   private final RingSet rings = new RingSet();
   private final List<String> notes = new ArrayList<>();
-  private final Budget budget;
-  private final int[] cpus = Host.cpus();
   private final InheritedEvents inherited;
   private Coverage coverage;
   private long lostByEvents;
   private long newsMissedAt = System.nanoTime();
 
-  private PerfEngine(TaskClock clock, Budget budget, RecordRelay relay) {
+  private PerfEngine(EventSource clock, Budget budget, RecordRelay relay) {
     this.relay = relay;
-    this.budget = budget;
     this.clock = clock;
-    inherited = new InheritedEvents(clock, rings, budget, cpus);
+    inherited = new InheritedEvents(clock, rings, budget, Host.cpus());
     coverage = inherited;
     if (!clock.samplesKernel()) {
       notes.add(
@@ -49,20 +46,20 @@ public final class PerfEngine implements Engine {
    *
    * @throws SetupException if perf is denied to this process
    */
-  public static TaskClock clockFor(Duration interval) {
+  public static EventSource clockFor(Duration interval) {
     double jitter = ThreadLocalRandom.current().nextDouble(-PERIOD_JITTER, PERIOD_JITTER);
     try {
-      return new TaskClock(Math.round(interval.toNanos() * (1 + jitter)));
+      return EventSource.taskClock(Math.round(interval.toNanos() * (1 + jitter)));
     } catch (PerfException refusal) {
       throw explained(refusal);
     }
   }
 
   /** Opens events on a running process, but not on its children. */
-  public static PerfEngine attach(int pid, TaskClock clock, Budget budget, SampleSink sink) {
+  public static PerfEngine attach(int pid, EventSource clock, Budget budget, SampleSink sink) {
     PerfEngine engine = new PerfEngine(clock, budget, new RecordRelay(sink, pid));
     try {
-      engine.cover(new ProcessFiles(pid));
+      engine.coverage = engine.inherited.coverOrPool(new ProcessFiles(pid), engine.notes::add);
     } catch (PerfException refusal) {
       engine.close();
       throw explained(refusal);
@@ -71,7 +68,7 @@ public final class PerfEngine implements Engine {
   }
 
   /** Opens no events until {@link #coverLaunch}. */
-  public static PerfEngine forLaunch(TaskClock clock, Budget budget, SampleSink sink) {
+  public static PerfEngine forLaunch(EventSource clock, Budget budget, SampleSink sink) {
     return new PerfEngine(clock, budget, new RecordRelay(sink, RecordRelay.EVERY_PROCESS));
   }
 
@@ -155,30 +152,6 @@ public final class PerfEngine implements Engine {
   public void close() {
     coverage.close();
     rings.close();
-  }
-
-  private void cover(ProcessFiles process) throws PerfException {
-    if (inherited.cover(process)) {
-      return;
-    }
-    inherited.close();
-    BusyThreadPool pool = new BusyThreadPool(clock, rings, budget, cpus.length, process);
-    coverage = pool;
-    pool.fill();
-    int threads = process.threads().length;
-    long needed = InheritedEvents.descriptorsFor(threads, cpus.length);
-    notes.add(
-        ("Only the %d busiest threads were sampled at a time, because %d threads on %d CPUs need %d"
-                + " descriptors and the budget is %d. To sample them all, %s.")
-            .formatted(
-                pool.capacity(),
-                threads,
-                cpus.length,
-                needed,
-                budget.descriptors(),
-                needed > Budget.MAX_DESCRIPTORS
-                    ? "launch the program with jfathom"
-                    : "raise ulimit -n"));
   }
 
   private static SetupException explained(PerfException refusal) {

@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.capture;
 
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
 import java.util.List;
 
 /**
@@ -10,11 +12,20 @@ public interface Probe extends AutoCloseable {
   /** What {@link #dueInNanos} answers if drains are enough. */
   long NEVER = Long.MAX_VALUE;
 
+  /** Puts the event's name before an obstacle's cause and cure. */
+  static SetupException cannotRecord(Event event, SetupException obstacle) {
+    return new SetupException(
+        "cannot record %s: %s".formatted(event.name(), obstacle.getMessage()), obstacle);
+  }
+
+  /** For a running process. Throws a {@link SetupException} with a cause and a cure alone. */
+  default void attach(int pid) {}
+
   /** For a launch: this thread of ours is about to start the command. */
   default void coverLaunch(int parentTid) {}
 
   /** Does what is slow, just before the start. */
-  void prepare(int pid);
+  default void prepare(int pid) {}
 
   void start(long startNanos);
 

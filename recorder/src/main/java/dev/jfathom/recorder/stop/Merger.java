@@ -2,7 +2,7 @@ package dev.jfathom.recorder.stop;
 
 import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.linux.perf.TaskClock;
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import dev.jfathom.recorder.capture.SampleSink;
 import java.util.ArrayDeque;
@@ -11,7 +11,7 @@ import java.util.Queue;
 /** Puts held samples among perf's, in place of those that perf took of the same threads. */
 final class Merger implements SampleSink {
   /** A stack this long may not fit in a perf record, beside the registers and kernel frames. */
-  private static final int BEYOND_PERF = TaskClock.RECORD_SIZE - 2048;
+  private static final int BEYOND_PERF = EventSource.RECORD_SIZE - 2048;
 
   private final HeldSampleSink sink;
   private final HeldQueue queue;

@@ -9,7 +9,9 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.elf.NativeModule;
 import dev.jfathom.hotspot.VmThreads;
+import dev.jfathom.hotspot.heap.Allocations;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,14 +53,28 @@ public final class SeriesWriter {
     return targets.get(pid).vmThreads();
   }
 
+  /** Null while the process has no JVM. */
+  public @Nullable Allocations allocationsOf(int pid) {
+    return targets.get(pid).allocations();
+  }
+
+  /** What a process has loaded, as far as the engine has told. */
+  public List<NativeModule> modulesOf(int pid) {
+    return targets.get(pid).modules();
+  }
+
   /** Every snapshot that is walked from now until the next call was taken before this one. */
   public void batchStarted() {
     targets.advanced();
   }
 
   public KeptStack walk(StackSnapshot snapshot) {
+    return walk(snapshot, NO_KERNEL_FRAMES, 0);
+  }
+
+  public KeptStack walk(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     WalkedStack walked = targets.get(snapshot.pid()).walk(snapshot);
-    return stacks.keep(stacks.intern(walked, NO_KERNEL_FRAMES, 0));
+    return stacks.keep(stacks.intern(walked, kernelChain, kernelDepth));
   }
 
   /** The stack with one more frame on top. */
@@ -90,6 +106,16 @@ public final class SeriesWriter {
   public void add(long timeNanos, int pid, int tid, KeptStack stack, int count, ThreadState state) {
     int thread = threads.numberOf(targets.get(pid), tid, System.nanoTime());
     addRow(timeNanos, thread, stacks.numberOf(stack), count, count * event.interval(), state);
+  }
+
+  /** The thread's number in the present slice. */
+  public int threadOf(StackSnapshot snapshot) {
+    return threads.numberOf(targets.get(snapshot.pid()), snapshot.tid(), snapshot.timeNanos());
+  }
+
+  /** Adds one sample of a running thread, with a weight in the event's unit. */
+  public void addWeighted(long timeNanos, int thread, KeptStack stack, long weight) {
+    addRow(timeNanos, thread, stacks.numberOf(stack), 1, weight, ThreadState.RUNNING);
   }
 
   void addRow(long timeNanos, int thread, int stack, int count, long weight, ThreadState state) {

@@ -8,14 +8,17 @@ import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.elf.NativeModule;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.hotspot.cache.UnloadWatch;
+import dev.jfathom.hotspot.heap.Allocations;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,7 @@ final class Target {
   private @Nullable SetupException refusal;
   private @Nullable Jvm jvm;
   private @Nullable VmThreads vmThreads;
+  private @Nullable Allocations allocations;
   private volatile @Nullable HeldThreadHook hook;
 
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
@@ -78,6 +82,19 @@ final class Target {
       vmThreads = unwinding.vm().orElseThrow().newVmThreads(memory);
     }
     return vmThreads;
+  }
+
+  /** Null while there is no JVM. Opened when first asked for. */
+  @Nullable Allocations allocations() {
+    if (allocations == null && jvm != null) {
+      allocations = unwinding.vm().orElseThrow().newAllocations(memory);
+    }
+    return allocations;
+  }
+
+  List<NativeModule> modules() {
+    refreshCode();
+    return unwinding.modules();
   }
 
   /** Any thread may ask. */

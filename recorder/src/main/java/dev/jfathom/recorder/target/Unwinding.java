@@ -59,6 +59,10 @@ public final class Unwinding {
     code.refresh();
   }
 
+  List<NativeModule> modules() {
+    return code.modules();
+  }
+
   public boolean hasJvmLibrary() {
     return jvmLibrary().isPresent();
   }

@@ -80,15 +80,19 @@ public final class WaitProbe implements Probe, CpuObserver {
    * @throws SetupException if the kernel does not tell which threads have run
    */
   public WaitProbe(SeriesWriter writer) {
-    if (!ThreadGauge.isSupported()) {
-      throw new SetupException(
-          "cannot record %s: this kernel has no schedstat files; use one with CONFIG_SCHED_INFO"
-              .formatted(writer.event().name()));
-    }
+    check();
     this.writer = writer;
     isWall = writer.event().kind() == Event.Kind.WALL;
     spans = new Spans(writer);
     writer.observeCpu(this);
+  }
+
+  /** Throws a {@link SetupException} with the cause and the cure, if no probe can work here. */
+  public static void check() {
+    if (!ThreadGauge.isSupported()) {
+      throw new SetupException(
+          "this kernel has no schedstat files: use one with CONFIG_SCHED_INFO");
+    }
   }
 
   /** The first look reads every thread, and counts for nothing. */

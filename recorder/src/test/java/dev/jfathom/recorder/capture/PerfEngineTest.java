@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.RingSet;
-import dev.jfathom.linux.perf.TaskClock;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.KernelSymbols;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -83,7 +83,7 @@ class PerfEngineTest {
 
   @Test
   void samplesAThreadOnceThoughItHasSeveralEvents() throws Exception {
-    TaskClock clock = new TaskClock(INTERVAL.toNanos());
+    EventSource clock = EventSource.taskClock(INTERVAL.toNanos());
     int[] cpus = Host.cpus();
     try (Workload target = Workload.start("idle");
         RingSet rings = new RingSet();

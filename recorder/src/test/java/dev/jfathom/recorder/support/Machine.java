@@ -3,8 +3,8 @@ package dev.jfathom.recorder.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
-import dev.jfathom.linux.perf.TaskClock;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Status;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class Machine {
   /** Returns whether time in the kernel can be sampled too. */
   public static boolean needsPerf() {
     try {
-      return new TaskClock(1_000_000).samplesKernel();
+      return EventSource.taskClock(1_000_000).samplesKernel();
     } catch (PerfException refusal) {
       need(false, "perf events are not allowed: " + refusal.getMessage());
       return false;

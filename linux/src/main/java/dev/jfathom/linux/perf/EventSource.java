@@ -4,13 +4,15 @@ import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Opens events that sample a thread each time it has run for a period, with the best features that
- * this kernel has and allows. Events start disabled. Their period never changes: a change discards
- * the part that has elapsed, and misses inherited copies.
+ * Opens events that sample a thread at each of some triggers, with the best features that this
+ * kernel has and allows. Events start disabled. Their period never changes: a change discards the
+ * part that has elapsed, and misses inherited copies.
  */
-public final class TaskClock {
+public final class EventSource {
   /** Who else gets a copy of an event. */
   public enum Heirs {
     NONE,
@@ -35,6 +37,9 @@ public final class TaskClock {
   private static final int SAMPLE_TYPE_AT = 24;
   private static final int READ_FORMAT_AT = 32;
   private static final int FLAGS_AT = 40;
+  private static final int BREAKPOINT_TYPE_AT = 52;
+  private static final int BREAKPOINT_ADDRESS_AT = 56;
+  private static final int BREAKPOINT_LENGTH_AT = 64;
   private static final int USER_REGISTERS_AT = 80;
   private static final int USER_STACK_AT = 88;
   private static final int CLOCK_AT = 92;
@@ -53,26 +58,31 @@ public final class TaskClock {
   private static final long USE_CLOCK = 1L << 25;
   private static final long INHERIT_THREAD = 1L << 35;
 
-  private static final int TYPE_SOFTWARE = 1;
+  private static final int BREAK_ON_EXECUTION = 4;
   private static final int TASK_CLOCK = 1;
-  private static final int DUMMY = 9;
+  private static final Trigger DUMMY = new Trigger(Trigger.Type.SOFTWARE, 9, 0);
   private static final long FORMAT_LOST = 1 << 4;
   private static final int CLOCK_MONOTONIC = 1;
   private static final int NO_GROUP = -1;
   private static final int FLAG_FD_CLOEXEC = 8;
   private static final int CALLING_THREAD = 0;
 
+  private final List<Trigger> triggers;
   private final long periodNanos;
+  private final @Nullable Roster roster;
   private long excluded = EXCLUDE_HYPERVISOR;
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
-  public TaskClock(long periodNanos) throws PerfException {
+  private EventSource(List<Trigger> triggers, long periodNanos, @Nullable Roster roster)
+      throws PerfException {
+    this.triggers = triggers;
+    this.roster = roster;
     this.periodNanos = periodNanos;
     while (true) {
       try {
-        open(CALLING_THREAD, ANY_CPU, Heirs.THREADS).close();
+        open(0, CALLING_THREAD, ANY_CPU, Heirs.THREADS).close();
         return;
       } catch (PerfException refusal) {
         askForLess(refusal);
@@ -80,6 +90,24 @@ public final class TaskClock {
     }
   }
 
+  /** Samples by CPU time, and brings the news of code and threads. */
+  public static EventSource taskClock(long periodNanos) throws PerfException {
+    Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, periodNanos);
+    return new EventSource(List.of(clock), periodNanos, null);
+  }
+
+  /** Brings no news, and enters its events in a roster. */
+  public static EventSource of(List<Trigger> triggers, long periodNanos, Roster roster)
+      throws PerfException {
+    return new EventSource(List.copyOf(triggers), periodNanos, roster);
+  }
+
+  /** How many events it takes to cover one thread on one CPU. */
+  public int triggers() {
+    return triggers.size();
+  }
+
+  /** The CPU time that is expected between samples. */
   public long periodNanos() {
     return periodNanos;
   }
@@ -89,23 +117,27 @@ public final class TaskClock {
     return (excluded & EXCLUDE_KERNEL) == 0;
   }
 
-  public PerfEvent open(int tid, int cpu, Heirs heirs) throws PerfException {
+  public PerfEvent open(int trigger, int tid, int cpu, Heirs heirs) throws PerfException {
     long inheritance =
         switch (heirs) {
           case NONE -> 0;
           case THREADS -> INHERIT | threadsOnly;
           case PROGRAMS -> INHERIT | ENABLE_ON_EXEC;
         };
+    long news = roster == null ? MMAP | COMM | TASK : 0;
     NativeBuffer attr =
         attributes(
-            TASK_CLOCK, inheritance | MMAP | COMM | TASK | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
+            triggers.get(trigger), inheritance | news | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
     attr.bytes()
-        .putLong(PERIOD_AT, periodNanos)
         .putLong(SAMPLE_TYPE_AT, RecordDecoder.SAMPLE_TYPE)
         .putLong(READ_FORMAT_AT, readFormat)
         .putLong(USER_REGISTERS_AT, RecordDecoder.USER_REGISTERS)
         .putInt(USER_STACK_AT, RECORD_SIZE);
-    return submit(attr, tid, cpu);
+    PerfEvent event = submit(attr, tid, cpu);
+    if (roster != null) {
+      roster.add(event, trigger);
+    }
+    return event;
   }
 
   /**
@@ -130,10 +162,18 @@ public final class TaskClock {
   }
 
   /** Sets no watermark, so a ring wakes its reader each time that half of it has been written. */
-  private NativeBuffer attributes(int config, long flags) {
+  private NativeBuffer attributes(Trigger trigger, long flags) {
     NativeBuffer attr = NativeBuffer.scratch();
     ByteBuffer fields = attr.bytes();
-    fields.putInt(TYPE_AT, TYPE_SOFTWARE).putInt(SIZE_AT, ATTR_SIZE).putLong(CONFIG_AT, config);
+    fields.putInt(TYPE_AT, trigger.type().number).putInt(SIZE_AT, ATTR_SIZE);
+    fields.putLong(PERIOD_AT, trigger.period());
+    if (trigger.type() == Trigger.Type.BREAKPOINT) {
+      fields.putInt(BREAKPOINT_TYPE_AT, BREAK_ON_EXECUTION);
+      fields.putLong(BREAKPOINT_ADDRESS_AT, trigger.config());
+      fields.putLong(BREAKPOINT_LENGTH_AT, Long.BYTES);
+    } else {
+      fields.putLong(CONFIG_AT, trigger.config());
+    }
     fields.putLong(FLAGS_AT, flags | excluded | DISABLED | USE_CLOCK);
     fields.putInt(CLOCK_AT, CLOCK_MONOTONIC);
     return attr;

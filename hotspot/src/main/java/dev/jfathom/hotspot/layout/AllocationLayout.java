@@ -1,0 +1,23 @@
+package dev.jfathom.hotspot.layout;
+
+import dev.jfathom.core.memory.MemoryReader;
+import java.util.Optional;
+
+/** A thread's own count of allocated bytes, which takes in each TLAB when that is given up. */
+public record AllocationLayout(Field counted, int tlab, Field tlabStart, Field tlabTop) {
+  static Optional<AllocationLayout> find(VmStructs structs) {
+    Field counted = structs.fieldIfPresent("Thread::_allocated_bytes");
+    Field start = structs.fieldIfPresent("ThreadLocalAllocBuffer::_start");
+    Field top = structs.fieldIfPresent("ThreadLocalAllocBuffer::_top");
+    return counted == null || start == null || top == null || !structs.has("Thread::_tlab")
+        ? Optional.empty()
+        : Optional.of(new AllocationLayout(counted, structs.offset("Thread::_tlab"), start, top));
+  }
+
+  /** A thread that is changing its TLAB gives a count that is off by that TLAB. */
+  public long allocatedBytes(MemoryReader memory, long thread) {
+    long start = tlabStart.read(memory, thread + tlab);
+    long top = tlabTop.read(memory, thread + tlab);
+    return counted.read(memory, thread) + (start == 0 || top < start ? 0 : top - start);
+  }
+}

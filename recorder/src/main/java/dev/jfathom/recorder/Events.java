@@ -1,0 +1,68 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.recorder.capture.PerfEngine;
+import dev.jfathom.recorder.count.Counter;
+import dev.jfathom.recorder.count.CountingProbes;
+import dev.jfathom.recorder.find.Rights;
+import dev.jfathom.recorder.wait.WaitProbe;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The events that users can name, and whether they can be had here. */
+public final class Events {
+  /** In the list, stands for the name of any native function. */
+  public static final String ANY_FUNCTION = "FUNCTION";
+
+  private static final long USUAL_BYTES = 512 << 10;
+
+  /** An event with its usual interval, and the cause and the cure if it cannot be had. */
+  public record Listed(Event event, Optional<String> obstacle) {}
+
+  private Events() {}
+
+  /** With its usual interval. A name that is not known is taken for a native function's. */
+  public static Event named(String name) {
+    long nanos = RecordingOptions.DEFAULT_INTERVAL.toNanos();
+    return switch (name) {
+      case "cpu", "cpu-clock", "task-clock" -> new Event(Event.Kind.CPU, "cpu", nanos);
+      case "wall" -> new Event(Event.Kind.WALL, name, nanos);
+      case "lock" -> new Event(Event.Kind.LOCK, name, nanos);
+      case "alloc" -> new Event(Event.Kind.ALLOC, name, USUAL_BYTES);
+      default ->
+          Counter.named(name)
+              .map(
+                  counter -> new Event(Event.Kind.COUNTER, counter.name(), counter.usualInterval()))
+              .orElse(new Event(Event.Kind.COUNTER, name, 1));
+    };
+  }
+
+  /** Tries each event on this process. */
+  public static List<Listed> list() {
+    List<String> names = new ArrayList<>(List.of("cpu", "wall", "lock", "alloc", ANY_FUNCTION));
+    Counter.ALL.forEach(counter -> names.add(counter.name()));
+    return names.stream().map(Events::named).map(e -> new Listed(e, obstacleTo(e))).toList();
+  }
+
+  private static Optional<String> obstacleTo(Event event) {
+    try {
+      Rights.current().checkLaunch();
+      switch (event.kind()) {
+        case CPU -> {
+          // Where threads can be gauged, holding them stands in for perf.
+          if (!ThreadGauge.isSupported()) {
+            PerfEngine.clockFor(RecordingOptions.DEFAULT_INTERVAL);
+          }
+        }
+        case WALL, LOCK -> WaitProbe.check();
+        case ALLOC, COUNTER -> CountingProbes.check(event.name());
+      }
+      return Optional.empty();
+    } catch (SetupException obstacle) {
+      return Optional.of(String.valueOf(obstacle.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.jfathom.recorder.count;
+
+import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.elf.NativeModule;
+import dev.jfathom.elf.symbols.EntryPoint;
+import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.heap.Allocations;
+import dev.jfathom.hotspot.heap.SlowPath;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.recorder.target.KeptStack;
+import dev.jfathom.recorder.target.SeriesWriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Attributes bytes to stacks and classes, by the arguments of the VM's slow paths. */
+final class AllocationWatch implements Watch {
+  /** Where a C function has its first arguments. */
+  private static final int[] ARGUMENTS = {X86_64.RDI, X86_64.RSI, X86_64.RDX};
+
+  /** An array of 2^31 longs; a larger size is junk. */
+  private static final long MAX_BYTES = 1L << 35;
+
+  private final SeriesWriter writer;
+  private final Ledger<Row> ledger;
+
+  /** The processes that have been read since the batch started. */
+  private final IntHashSet current = new IntHashSet();
+
+  private long samples;
+
+  private record Row(long timeNanos, int thread, KeptStack stack) {}
+
+  AllocationWatch(SeriesWriter writer) {
+    this.writer = writer;
+    ledger =
+        new Ledger<>(
+            this::bytesOf,
+            (row, bytes) -> writer.addWeighted(row.timeNanos(), row.thread(), row.stack(), bytes));
+  }
+
+  @Override
+  public List<EntryPoint> find(List<NativeModule> modules) {
+    List<EntryPoint> functions = new ArrayList<>();
+    for (NativeModule module : modules) {
+      if (module.fileName().equals(HotSpotVm.LIBRARY) && functions.isEmpty()) {
+        for (SlowPath path : SlowPath.values()) {
+          functions.add(find(module, path));
+        }
+      }
+    }
+    return functions;
+  }
+
+  private static EntryPoint find(NativeModule vm, SlowPath path) {
+    return vm.functionsStarting(SlowPath.PREFIX).stream()
+        .filter(function -> path.isNamed(function.name()))
+        .findFirst()
+        .orElseThrow(() ->
+            new SetupException(
+                "libjvm.so has no symbols for AllocTracer: install the JDK's debug symbols (such as"
+                    + " openjdk-21-dbg), or use a build that is not stripped, such as Temurin"));
+  }
+
+  @Override
+  public String whyAbsent() {
+    return "allocations are those of a HotSpot JVM, and none was found; for native code, use -e"
+        + " malloc";
+  }
+
+  @Override
+  public boolean waitsForLibrary() {
+    return false;
+  }
+
+  @Override
+  public void batchStarted() {
+    current.clear();
+  }
+
+  @Override
+  public void called(EntryPoint function, StackSnapshot snapshot, double scale) {
+    long bytes = snapshot.registers().get(ARGUMENTS[SlowPath.bytesArgument(function.name())]);
+    if (bytes <= 0 || bytes > MAX_BYTES) {
+      return;
+    }
+    Ledger<Row>.Account account = ledger.accountOf(snapshot.pid(), snapshot.tid());
+    account.count(bytes, scale);
+    long weight = Thinning.weigh(scale * bytes, writer.event().interval());
+    if (weight > 0) {
+      samples++;
+      KeptStack stack = stackOf(snapshot, SlowPath.isOutsideTlab(function.name()));
+      account.add(new Row(snapshot.timeNanos(), writer.threadOf(snapshot), stack), weight);
+    }
+  }
+
+  private KeptStack stackOf(StackSnapshot snapshot, boolean outsideTlab) {
+    KeptStack stack = writer.upToJava(writer.walk(snapshot));
+    Allocations vm = allocationsOf(snapshot.pid());
+    long klass = snapshot.registers().get(ARGUMENTS[SlowPath.CLASS_ARGUMENT]);
+    String name = vm == null ? null : vm.className(klass);
+    return name == null
+        ? stack
+        : writer.push(stack, outsideTlab ? FrameKind.CLASS_OUTSIDE_BUFFER : FrameKind.CLASS, name);
+  }
+
+  @Override
+  public void settle(boolean flush) {
+    current.clear();
+    ledger.settle(System.nanoTime(), flush);
+  }
+
+  @Override
+  public long samples() {
+    return samples;
+  }
+
+  private long bytesOf(int pid, int tid) {
+    Allocations vm = allocationsOf(pid);
+    return vm == null ? Allocations.UNKNOWN : vm.bytesOf(new ProcessFiles(pid).innerThreadId(tid));
+  }
+
+  private @Nullable Allocations allocationsOf(int pid) {
+    Allocations vm = writer.allocationsOf(pid);
+    if (vm != null && current.add(pid)) {
+      vm.targetAdvanced();
+    }
+    return vm;
+  }
+}

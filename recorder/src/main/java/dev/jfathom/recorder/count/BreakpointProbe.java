@@ -1,0 +1,204 @@
+package dev.jfathom.recorder.count;
+
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.elf.NativeModule;
+import dev.jfathom.elf.symbols.EntryPoint;
+import dev.jfathom.linux.perf.PerfException;
+import dev.jfathom.linux.perf.Trigger;
+import dev.jfathom.linux.sys.Syscall;
+import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.HitSink;
+import dev.jfathom.recorder.capture.LimitedEvents;
+import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.target.SeriesWriter;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Keeps hardware breakpoints on a {@link Watch}'s functions, as processes and libraries come. */
+final class BreakpointProbe implements Probe, HitSink {
+  /** Each takes rings of its own. */
+  private static final int MAX_PROCESSES = 8;
+
+  /** Hits of a process that has ended can still be on their way for this long. */
+  private static final long LINGER_NANOS = 100_000_000;
+
+  private static final class Member {
+    List<NativeModule> searched = List.of();
+    List<EntryPoint> functions = List.of();
+    long seenNanos;
+  }
+
+  private final Watch watch;
+  private final SeriesWriter writer;
+  private final LimitedEvents events;
+  private final IntObjectHashMap<Member> members = new IntObjectHashMap<>();
+  private final Set<String> obstacles = new LinkedHashSet<>();
+  private int pid;
+  private boolean found;
+  private boolean stopped;
+
+  BreakpointProbe(Watch watch, SeriesWriter writer, Budget budget) {
+    check();
+    this.watch = watch;
+    this.writer = writer;
+    events = new LimitedEvents(writer.event().name(), budget);
+  }
+
+  /** Throws a {@link SetupException} with the cause and the cure, if there are no breakpoints. */
+  static void check() {
+    try {
+      // Any address will do, since the breakpoint is never switched on.
+      LimitedEvents.check(Trigger.breakpoint(Syscall.PAGE_SIZE));
+    } catch (PerfException refusal) {
+      throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
+    }
+  }
+
+  @Override
+  public void attach(int pid) {
+    follow(pid);
+    if (!found && !watch.waitsForLibrary()) {
+      throw new SetupException(watch.whyAbsent());
+    }
+  }
+
+  @Override
+  public void prepare(int pid) {
+    this.pid = pid;
+  }
+
+  @Override
+  public void start(long startNanos) {
+    events.start();
+  }
+
+  @Override
+  public void drain(int[] descendants) {
+    if (!stopped) {
+      followOrNote(pid);
+      for (int descendant : descendants) {
+        followOrNote(descendant);
+      }
+    }
+    events.drain(this);
+    watch.settle(false);
+    if (members.size() > 1) {
+      dropEnded(IntHashSet.from(descendants));
+    }
+  }
+
+  private void dropEnded(IntHashSet descendants) {
+    for (int member : members.keys().toArray()) {
+      if (member != pid
+          && !descendants.contains(member)
+          && System.nanoTime() - members.get(member).seenNanos > LINGER_NANOS
+          && !members.remove(member).functions.isEmpty()) {
+        events.uncover(member);
+      }
+    }
+  }
+
+  /** A launched command is running by now, so the other events go on. */
+  private void followOrNote(int process) {
+    try {
+      follow(process);
+    } catch (SetupException obstacle) {
+      obstacles.add(String.valueOf(obstacle.getMessage()));
+    }
+  }
+
+  private void follow(int process) {
+    Member member = members.get(process);
+    if (member == null) {
+      member = new Member();
+      members.put(process, member);
+    }
+    member.seenNanos = System.nanoTime();
+    List<NativeModule> modules = writer.modulesOf(process);
+    if (modules.equals(member.searched)) {
+      return;
+    }
+    member.searched = modules;
+    List<EntryPoint> functions = watch.find(modules);
+    if (!functions.equals(member.functions)) {
+      member.functions = List.of();
+      arm(process, functions);
+      member.functions = functions;
+      found |= !functions.isEmpty();
+    }
+  }
+
+  private void arm(int process, List<EntryPoint> functions) {
+    int armed = 0;
+    for (var member : members.values()) {
+      armed += member.value.functions.isEmpty() ? 0 : 1;
+    }
+    if (armed >= MAX_PROCESSES) {
+      throw new SetupException(
+          "only %d processes are watched at a time: attach to the one that matters"
+              .formatted(MAX_PROCESSES));
+    }
+    try {
+      events.cover(process, functions.stream().map(f -> Trigger.breakpoint(f.address())).toList());
+    } catch (PerfException refusal) {
+      throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
+    }
+  }
+
+  @Override
+  public void batchStarted() {
+    writer.batchStarted();
+    watch.batchStarted();
+  }
+
+  @Override
+  public void hit(StackSnapshot snapshot, long[] kernelChain, int kernelDepth, double scale) {
+    Member member = members.get(snapshot.pid());
+    for (int i = 0; member != null && i < member.functions.size(); i++) {
+      if (member.functions.get(i).address() == snapshot.registers().pc()) {
+        watch.called(member.functions.get(i), snapshot, scale);
+      }
+    }
+  }
+
+  @Override
+  public void flush() {
+    watch.settle(true);
+  }
+
+  @Override
+  public void stop() {
+    stopped = true;
+    events.stop();
+  }
+
+  @Override
+  public long samples() {
+    return watch.samples();
+  }
+
+  @Override
+  public long lost() {
+    return events.lost();
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = events.notes();
+    watch.caveat(events.hitsPerSecondSeen()).ifPresent(notes::add);
+    String what = found ? "Not all of %s was recorded: %s." : "Could not record %s: %s.";
+    for (String obstacle : found || !obstacles.isEmpty() ? obstacles : Set.of(watch.whyAbsent())) {
+      notes.add(what.formatted(writer.event().name(), obstacle));
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() {
+    events.close();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.jfathom.recorder.count;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.perf.PerfException;
+import dev.jfathom.linux.perf.Trigger;
+import dev.jfathom.linux.perf.Trigger.Type;
+import dev.jfathom.recorder.capture.LimitedEvents;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One of perf's events, by the name that {@code perf list} gives it.
+ *
+ * @param config its number in perf_event.h
+ * @param usualInterval gives a busy thread some hundreds of samples a second
+ */
+public record Counter(String name, Type type, long config, long usualInterval) {
+  // A cache event's number: | result: 8 | operation: 8 | cache: 8 |
+  private static final int L1_DATA = 0;
+  private static final int L1_CODE = 1;
+  private static final int LAST_LEVEL = 2;
+  private static final int DATA_TLB = 3;
+  private static final int CODE_TLB = 4;
+  private static final int STORE = 1 << 8;
+  private static final int MISS = 1 << 16;
+
+  private static final long CONSTANT = 10_000_000;
+  private static final long FREQUENT = 1_000_000;
+  private static final long COMMON = 100_000;
+  private static final long OCCASIONAL = 10_000;
+  private static final long FAULTS = 100;
+
+  private static final Counter SWITCHES = new Counter("context-switches", Type.SOFTWARE, 3, 1);
+  private static final Counter MIGRATIONS = new Counter("cpu-migrations", Type.SOFTWARE, 4, 1);
+
+  public static final List<Counter> ALL =
+      List.of(
+          new Counter("page-faults", Type.SOFTWARE, 2, FAULTS),
+          new Counter("minor-faults", Type.SOFTWARE, 5, FAULTS),
+          new Counter("major-faults", Type.SOFTWARE, 6, 1),
+          SWITCHES,
+          MIGRATIONS,
+          new Counter("cycles", Type.HARDWARE, 0, CONSTANT),
+          new Counter("instructions", Type.HARDWARE, 1, CONSTANT),
+          new Counter("cache-references", Type.HARDWARE, 2, COMMON),
+          new Counter("cache-misses", Type.HARDWARE, 3, OCCASIONAL),
+          new Counter("branches", Type.HARDWARE, 4, FREQUENT),
+          new Counter("branch-misses", Type.HARDWARE, 5, COMMON),
+          new Counter("bus-cycles", Type.HARDWARE, 6, FREQUENT),
+          new Counter("stalled-cycles-frontend", Type.HARDWARE, 7, CONSTANT),
+          new Counter("stalled-cycles-backend", Type.HARDWARE, 8, CONSTANT),
+          new Counter("ref-cycles", Type.HARDWARE, 9, CONSTANT),
+          new Counter("L1-dcache-loads", Type.CACHE, L1_DATA, FREQUENT),
+          new Counter("L1-dcache-load-misses", Type.CACHE, L1_DATA | MISS, COMMON),
+          new Counter("L1-icache-load-misses", Type.CACHE, L1_CODE | MISS, COMMON),
+          new Counter("LLC-loads", Type.CACHE, LAST_LEVEL, COMMON),
+          new Counter("LLC-load-misses", Type.CACHE, LAST_LEVEL | MISS, OCCASIONAL),
+          new Counter("LLC-store-misses", Type.CACHE, LAST_LEVEL | STORE | MISS, OCCASIONAL),
+          new Counter("dTLB-load-misses", Type.CACHE, DATA_TLB | MISS, OCCASIONAL),
+          new Counter("iTLB-load-misses", Type.CACHE, CODE_TLB | MISS, OCCASIONAL));
+
+  private static final Map<String, String> ALIASES =
+      Map.of(
+          "faults", "page-faults",
+          "cs", "context-switches",
+          "migrations", "cpu-migrations",
+          "cpu-cycles", "cycles",
+          "branch-instructions", "branches");
+
+  public static Optional<Counter> named(String name) {
+    String usual = ALIASES.getOrDefault(name, name);
+    return ALL.stream().filter(counter -> counter.name.equals(usual)).findFirst();
+  }
+
+  Trigger trigger(long interval) {
+    return new Trigger(type, config, interval);
+  }
+
+  /**
+   * Returns whether it is counted in the kernel too.
+   *
+   * @throws SetupException with the cause and the cure alone, if it cannot be had
+   */
+  boolean check() {
+    try {
+      boolean inKernel = LimitedEvents.check(trigger(usualInterval));
+      if (!inKernel && (equals(SWITCHES) || equals(MIGRATIONS))) {
+        throw new SetupException("it happens in the kernel: " + Obstacles.KERNEL_CURE);
+      }
+      return inKernel;
+    } catch (PerfException refusal) {
+      throw Obstacles.explain(type, refusal);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.jfathom.recorder.count;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.PerfException;
+import dev.jfathom.linux.perf.Trigger;
+import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.HitSink;
+import dev.jfathom.recorder.capture.LimitedEvents;
+import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.target.SeriesWriter;
+import java.util.List;
+
+/** Samples one of perf's events. The kernel does the counting. */
+final class CounterProbe implements Probe, HitSink {
+  private final SeriesWriter writer;
+  private final Trigger trigger;
+  private final boolean inKernel;
+  private final LimitedEvents events;
+  private long samples;
+
+  CounterProbe(Counter counter, SeriesWriter writer, Budget budget) {
+    this.writer = writer;
+    inKernel = counter.check();
+    trigger = counter.trigger(writer.event().interval());
+    events = new LimitedEvents(writer.event().name(), budget);
+  }
+
+  @Override
+  public void attach(int pid) {
+    try {
+      events.cover(pid, List.of(trigger));
+    } catch (PerfException refusal) {
+      throw Obstacles.explain(trigger.type(), refusal);
+    }
+  }
+
+  @Override
+  public void coverLaunch(int parentTid) {
+    try {
+      events.coverLaunch(parentTid, trigger);
+    } catch (PerfException refusal) {
+      SetupException obstacle = Obstacles.explain(trigger.type(), refusal);
+      throw Probe.cannotRecord(writer.event(), obstacle);
+    }
+  }
+
+  @Override
+  public void start(long startNanos) {
+    events.start();
+  }
+
+  @Override
+  public void drain(int[] descendants) {
+    events.drain(this);
+  }
+
+  @Override
+  public void batchStarted() {
+    writer.batchStarted();
+  }
+
+  @Override
+  public void hit(StackSnapshot snapshot, long[] kernelChain, int kernelDepth, double scale) {
+    samples++;
+    writer.addWeighted(
+        snapshot.timeNanos(),
+        writer.threadOf(snapshot),
+        writer.walk(snapshot, kernelChain, kernelDepth),
+        Thinning.weigh(scale * trigger.period(), trigger.period()));
+  }
+
+  @Override
+  public void stop() {
+    events.stop();
+  }
+
+  @Override
+  public long samples() {
+    return samples;
+  }
+
+  @Override
+  public long lost() {
+    return events.lost();
+  }
+
+  @Override
+  public List<String> notes() {
+    List<String> notes = events.notes();
+    if (!inKernel) {
+      notes.add(
+          "%s in the kernel were not counted. To see them, %s."
+              .formatted(writer.event().name(), Obstacles.KERNEL_CURE));
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() {
+    events.close();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.jfathom.recorder.count;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.linux.perf.Trigger;
+import dev.jfathom.recorder.capture.Budget;
+import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.target.SeriesWriter;
+import java.util.List;
+import java.util.Optional;
+
+/** Opens the probes of allocations, perf's events and native functions. */
+public final class CountingProbes {
+  private static final int BREAKPOINTS_FOR_ALLOC = 2;
+
+  private CountingProbes() {}
+
+  /**
+   * Covers no process yet.
+   *
+   * @param all the recording's events, which share the debug registers and the budget
+   * @throws SetupException with the cause and the cure, if the event cannot be had
+   */
+  public static Probe open(SeriesWriter writer, List<Event> all) {
+    Budget budget = Budget.available().share(all.size());
+    Event event = writer.event();
+    Optional<Counter> counter = Counter.named(event.name());
+    if (counter.isPresent()) {
+      return new CounterProbe(counter.get(), writer, budget);
+    }
+    Watch watch =
+        event.kind() == Event.Kind.ALLOC ? new AllocationWatch(writer) : new FunctionWatch(writer);
+    if (all.stream().mapToInt(CountingProbes::breakpointsFor).sum() > Trigger.MAX_BREAKPOINTS) {
+      throw new SetupException(Obstacles.NO_FREE_BREAKPOINT);
+    }
+    return new BreakpointProbe(watch, writer, budget);
+  }
+
+  /** Throws a {@link SetupException} with the cause and the cure, if the event cannot be had. */
+  public static void check(String name) {
+    Counter.named(name).ifPresentOrElse(Counter::check, BreakpointProbe::check);
+  }
+
+  private static int breakpointsFor(Event event) {
+    return switch (event.kind()) {
+      case ALLOC -> BREAKPOINTS_FOR_ALLOC;
+      case COUNTER -> Counter.named(event.name()).isPresent() ? 0 : 1;
+      case CPU, WALL, LOCK -> 0;
+    };
+  }
+}

@@ -1,0 +1,126 @@
+package dev.jfathom.recorder.count;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongArrayList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+
+/**
+ * Fits the weights of a busy thread's samples to the JVM's own count of its bytes.
+ *
+ * <p>Scaling by time is too low for such a thread, since its breakpoints slow it during the windows
+ * and not between them. Its samples wait here until enough have come to share out the count.
+ *
+ * @param <R> a sample, less its weight
+ */
+final class Ledger<R> {
+  /** Gives a thread's bytes so far; a negative number if they are not known. */
+  interface Meter {
+    long bytesOf(int pid, int tid);
+  }
+
+  /** With fewer hits, small objects that are hit often would gain on large ones. */
+  static final int ENOUGH_HITS = 32;
+
+  /** The count is ahead of the samples by some milliseconds, which must be a small part of this. */
+  static final long PERIOD_NANOS = 250_000_000;
+
+  static final long MAX_WAIT_NANOS = 2_000_000_000;
+
+  /** A thread that was hit almost every time needs no fitting. */
+  private static final double MIN_SCALE = 1.1;
+
+  private static final long UNREAD = Long.MIN_VALUE;
+
+  /** One thread's hits since its count was read. */
+  final class Account {
+    private final int pid;
+    private final int tid;
+    private final List<R> rows = new ArrayList<>();
+    private final LongArrayList weights = new LongArrayList();
+    private long counted = UNREAD;
+    private long countedNanos;
+    private int hits;
+    private double seenBytes;
+    private double scaledBytes;
+
+    private Account(int pid, int tid) {
+      this.pid = pid;
+      this.tid = tid;
+    }
+
+    /** For every hit, whether or not it becomes a sample. */
+    void count(long bytes, double scale) {
+      hits++;
+      seenBytes += bytes;
+      scaledBytes += scale * bytes;
+    }
+
+    void add(R row, long weight) {
+      rows.add(row);
+      weights.add(weight);
+    }
+
+    private boolean isLimited() {
+      return scaledBytes > MIN_SCALE * seenBytes;
+    }
+
+    private boolean isDue(long now) {
+      long waited = now - countedNanos;
+      return counted == UNREAD
+          || waited >= MAX_WAIT_NANOS
+          || (waited >= PERIOD_NANOS && (hits >= ENOUGH_HITS || !isLimited()));
+    }
+
+    private void settle(long now) {
+      boolean isBusy = counted == UNREAD ? hits > 1 : hits >= ENOUGH_HITS;
+      long total = isBusy || isLimited() ? meter.bytesOf(pid, tid) : -1;
+      boolean fits = isLimited() && hits >= ENOUGH_HITS && counted >= 0 && total > counted;
+      double factor = fits ? (total - counted) / scaledBytes : 1;
+      for (int i = 0; i < rows.size(); i++) {
+        sink.accept(rows.get(i), Math.max(1, Math.round(factor * weights.get(i))));
+      }
+      rows.clear();
+      weights.clear();
+      counted = total < 0 ? UNREAD : total;
+      countedNanos = now;
+      hits = 0;
+      seenBytes = 0;
+      scaledBytes = 0;
+    }
+  }
+
+  private final Meter meter;
+  private final ObjLongConsumer<R> sink;
+  private final IntObjectHashMap<Account> byTid = new IntObjectHashMap<>();
+
+  Ledger(Meter meter, ObjLongConsumer<R> sink) {
+    this.meter = meter;
+    this.sink = sink;
+  }
+
+  Account accountOf(int pid, int tid) {
+    Account account = byTid.get(tid);
+    if (account == null) {
+      account = new Account(pid, tid);
+      byTid.put(tid, account);
+    }
+    return account;
+  }
+
+  /**
+   * Passes on the samples that are due, or all of them, and closes the accounts of calm threads.
+   */
+  void settle(long nowNanos, boolean all) {
+    for (int tid : byTid.keys().toArray()) {
+      Account account = byTid.get(tid);
+      if (all || account.isDue(nowNanos)) {
+        account.settle(nowNanos);
+        if (account.counted == UNREAD) {
+          byTid.remove(tid);
+        }
+      }
+    }
+  }
+}
