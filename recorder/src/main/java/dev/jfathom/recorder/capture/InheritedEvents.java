@@ -89,7 +89,7 @@ final class InheritedEvents implements Coverage {
    * nothing tells which. So it gets its own as well, and the rings drop the samples that come
    * twice.
    */
-  private boolean cover(ProcessFiles process) throws PerfException {
+  boolean cover(ProcessFiles process) throws PerfException {
     IntHashSet covered = new IntHashSet();
     for (int listing = 0; listing < MAX_LISTINGS; listing++) {
       IntHashSet fresh = IntHashSet.from(process.threads());
