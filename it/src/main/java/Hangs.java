@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
  *
  * <p>Usage: java Hangs (safepoint | collecting)
  */
+@SuppressWarnings("StaticGuardedByInstance") // the monitor guards nothing
 public class Hangs {
   static final class Held {}
 

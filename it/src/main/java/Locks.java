@@ -20,6 +20,7 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>Usage: java Locks
  */
+@SuppressWarnings("StaticGuardedByInstance") // the monitors guard nothing
 public class Locks {
   static final class Left {}
 
@@ -69,7 +70,7 @@ public class Locks {
     Object busy = scattered(new Busy());
     start("busy", () -> compute(busy));
     while (sink == 1) {
-      Thread.yield();
+      sleep(1);
     }
     awaitState(Thread.State.BLOCKED, start("queued", () -> enter(busy)));
     awaitState(Thread.State.TIMED_WAITING, start(ODD_NAME, () -> sleep(Integer.MAX_VALUE)));
@@ -99,7 +100,7 @@ public class Locks {
   static void meet(CountDownLatch latch) {
     latch.countDown();
     while (latch.getCount() > 0) {
-      Thread.yield();
+      sleep(1);
     }
   }
 

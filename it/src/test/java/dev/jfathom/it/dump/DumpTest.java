@@ -59,7 +59,8 @@ class DumpTest {
       // Only a thread that did not run between the two dumps has to be the same in both.
       for (int round = 0; round < 10 && compared.size() < 8; round++) {
         Map<Integer, Long> before = Proc.runs(target.pid());
-        Printed dumped = ours = Printed.of(target);
+        Printed dumped = Printed.of(target);
+        ours = dumped;
         jstack = Printed.byJstack(jdk, target);
         Map<Integer, Long> after = Proc.runs(target.pid());
         compared =
@@ -227,7 +228,12 @@ class DumpTest {
 
   private static Printed await(Running target, String text) {
     Printed[] dump = new Printed[1];
-    target.await(text, () -> (dump[0] = Printed.of(target)).text().contains(text));
+    target.await(
+        text,
+        () -> {
+          dump[0] = Printed.of(target);
+          return dump[0].text().contains(text);
+        });
     return dump[0];
   }
 
