@@ -19,18 +19,18 @@ record PageTemplate(String beforeData, String afterData) {
   private static final Pattern STYLE_IMPORT = Pattern.compile("(?m)^@import \"([^\"]+)\";\n");
   private static final Pattern SCRIPT_IMPORT = Pattern.compile("(?m)^import [^;]*\"([^\"]+)\";\n");
   private static final Pattern EXPORT = Pattern.compile("(?m)^export ");
-  private static final String POLICY =
-      "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:;"
-          + " style-src '%s'; script-src '%s'";
 
   static PageTemplate assemble() throws IOException {
     String style = withImports("main.css", STYLE_IMPORT, new HashSet<>());
     // Joined, the modules share one scope, so no two may use the same name at their top level.
     String script =
         EXPORT.matcher(withImports("main.js", SCRIPT_IMPORT, new HashSet<>())).replaceAll("");
+    String policy =
+        "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src '%s'; script-src '%s'"
+            .formatted(hash(style), hash(script));
     String[] aroundData =
         source("page.html")
-            .replace("{policy}", POLICY.formatted(hash(style), hash(script)))
+            .replace("{policy}", policy)
             .replace("<!-- style -->", "<style>" + style + "</style>")
             .replace("<!-- script -->", "<script type=\"module\">" + script + "</script>")
             .split("<!-- data -->", 2);

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 /** Writes the data of a profile's page. Its series share methods and threads, and nothing else. */
 final class ProfileData {
   private static final long NO_TIME = -1;
+  private static final List<ThreadState> STATES = List.of(ThreadState.values());
 
   /** A profile with one series, and what the options make of it. */
   private record Viewed(Profile profile, View view) {}
@@ -45,7 +46,7 @@ final class ProfileData {
     json.text("title", options.titleFor(profile.info()));
     json.fraction("minWidthPercent", options.minWidth());
     json.flag("reverse", options.reverse());
-    json.texts("states", Arrays.stream(ThreadState.values()).map(PageJson::word).toList());
+    json.texts("states", STATES.stream().map(PageJson::word).toList());
     json.objects(
         "threads",
         profile.threads(),
@@ -70,7 +71,7 @@ final class ProfileData {
             .toArray();
     json.intColumn("rowStacks", rows.length, at -> stacks.placeOf(view.stackOfRow(rows[at])));
     json.intColumn("rowThreads", rows.length, at -> samples.thread(rows[at]));
-    json.intColumn("rowStates", rows.length, at -> samples.state(rows[at]).ordinal());
+    json.intColumn("rowStates", rows.length, at -> STATES.indexOf(samples.state(rows[at])));
     json.intColumn("rowCounts", rows.length, at -> samples.count(rows[at]));
     json.doubleColumn("rowWeights", rows.length, at -> (double) samples.weight(rows[at]));
     long[] millis = millis(samples, rows);
