@@ -30,6 +30,7 @@ public final class Main {
           case "dump" -> run(new DumpCommand(), words.subList(1, words.size()));
           case "fixture" -> run(new FixtureCommand(), words.subList(1, words.size()));
           case "list" -> run(new ListCommand(), words.subList(1, words.size()));
+          case "top" -> run(new TopCommand(launched), ours.subList(1, ours.size()));
           case "ps" -> run(new PsCommand(), words.subList(1, words.size()));
           default -> run(new RecordCommand(launched), ours);
         });

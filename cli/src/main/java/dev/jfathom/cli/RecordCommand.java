@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
       "jfathom [record] [OPTIONS] PID",
       "   or: jfathom [record] [OPTIONS] NAME",
       "   or: jfathom [record] [OPTIONS] -- COMMAND...",
-      "   or: jfathom dump|ps|list|convert|diff ..."
+      "   or: jfathom top|dump|ps|list|convert|diff ..."
     },
     description = {
       "",
@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Commands, each with its own --help:",
       "  record    profiles a JVM; the default",
+      "  top       shows the hottest methods and the threads of a JVM, live",
       "  dump      prints the stacks of all threads, of a running JVM or a core file",
       "  ps        lists the JVMs that can be seen",
       "  list      lists the events that can be recorded here",

@@ -3,6 +3,7 @@ package dev.jfathom.recorder;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.process.ChildProcess;
 import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.find.Rights;
@@ -215,7 +216,7 @@ public final class Recording implements AutoCloseable {
         end,
         failure == null
             ? List.of()
-            : List.of("The recording was cut short by a failure in jfathom: " + failure + "."));
+            : List.of(RecordingInfo.CUT_SHORT + failure + "."));
   }
 
   /** A copy, since the unwinders go on adding to the table of frames. */

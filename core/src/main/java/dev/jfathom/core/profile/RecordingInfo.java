@@ -28,6 +28,9 @@ public record RecordingInfo(
   public static final String APPROXIMATE_INLINING =
       "Inlined leaf frames and their lines are approximate";
 
+  /** Starts the note of a recording that a bug or a full heap ended. */
+  public static final String CUT_SHORT = "The recording was cut short by a failure in jfathom: ";
+
   public RecordingInfo {
     notes = List.copyOf(notes);
   }

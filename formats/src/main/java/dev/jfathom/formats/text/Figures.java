@@ -21,11 +21,11 @@ public final class Figures {
   }
 
   /** As in "1 sample" and "1,200 samples". */
-  static String count(long count, String noun) {
+  public static String count(long count, String noun) {
     return number(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
-  static String percent(long part, long whole) {
+  public static String percent(long part, long whole) {
     return percent(part == 0 ? 0 : (double) part / whole);
   }
 

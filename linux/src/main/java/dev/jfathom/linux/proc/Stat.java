@@ -8,6 +8,7 @@ import java.util.Optional;
  *
  * @param startNanos since boot; with the pid, it identifies a process
  * @param childUserNanos used by children that have been waited for, as is {@code childSystemNanos}
+ * @param isInBackground whether it has a terminal, which another process group is using
  */
 public record Stat(
     char state,
@@ -16,12 +17,15 @@ public record Stat(
     long userNanos,
     long systemNanos,
     long childUserNanos,
-    long childSystemNanos) {
+    long childSystemNanos,
+    boolean isInBackground) {
   /** USER_HZ is 100 on every architecture that runs a JVM. */
   static final long TICK_NANOS = 10_000_000;
 
   // Fields as proc(5) numbers them.
   private static final int STATE = 3;
+  private static final int PGRP = 5;
+  private static final int TPGID = 8;
   private static final int UTIME = 14;
   private static final int STIME = 15;
   private static final int CUTIME = 16;
@@ -44,7 +48,8 @@ public record Stat(
             number(fields, UTIME) * TICK_NANOS,
             number(fields, STIME) * TICK_NANOS,
             number(fields, CUTIME) * TICK_NANOS,
-            number(fields, CSTIME) * TICK_NANOS));
+            number(fields, CSTIME) * TICK_NANOS,
+            number(fields, TPGID) > 0 && number(fields, TPGID) != number(fields, PGRP)));
   }
 
   public boolean isRunning() {

@@ -1,0 +1,163 @@
+package dev.jfathom.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.jfathom.cli.top.History;
+import dev.jfathom.cli.top.LiveView;
+import dev.jfathom.cli.top.PlainView;
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.view.ProfileWriter;
+import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.OutputFile;
+import dev.jfathom.formats.OutputFormat;
+import dev.jfathom.recorder.Recording;
+import dev.jfathom.recorder.RecordingOptions;
+import dev.jfathom.recorder.find.TargetFinder;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOError;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+
+/**
+ * One run of {@code jfathom top}. The view has a thread of its own, so that a terminal or pipe that
+ * takes no output never stalls the recording.
+ */
+final class TopSession {
+  private static final String DEFAULT_FILE = "jfathom-%p-%t.html";
+
+  private final ViewOptions viewOptions;
+  private final @Nullable String givenFile;
+  private final String file;
+  private final ProfileWriter writer;
+  private final History history;
+  private final PlainView plain;
+  private final LiveView live;
+
+  private volatile boolean isOver;
+  private volatile boolean userLeft;
+  private volatile @Nullable Throwable outputFailure;
+
+  /**
+   * Records nothing yet.
+   *
+   * @throws SetupException if the file's name stands for no format that can be written
+   */
+  TopSession(ViewOptions viewOptions, @Nullable String givenFile) {
+    this.viewOptions = viewOptions;
+    this.givenFile = givenFile;
+    file = requireNonNullElse(givenFile, DEFAULT_FILE);
+    writer = OutputFormat.forFile(file);
+    history = new History(viewOptions, History.DEFAULT_BYTES);
+    plain = new PlainView(history, new FileOutputStream(FileDescriptor.out));
+    live = new LiveView(history, viewOptions, this::save);
+  }
+
+  int run(String target, RecordingOptions options, Duration period, boolean isLive) {
+    if (givenFile != null) {
+      OutputFile.open(givenFile).close();
+    }
+    Signals signals = Signals.handle(false);
+    RecordingInfo last;
+    CompletableFuture<Void> view;
+    try (Recording recording = Recording.attach(TargetFinder.find(target), options)) {
+      signals.directTo(recording);
+      view =
+          CompletableFuture.runAsync(
+              () -> show(recording, isLive), task -> Thread.ofPlatform().daemon().start(task));
+      try {
+        Profile slice = recording.run(_ -> {}, period, history::add);
+        last = slice.info();
+        isOver = true;
+        history.add(slice);
+      } finally {
+        isOver = true;
+        // Whatever is said next, a failure too, needs the terminal back.
+        view.exceptionally(_ -> null).join();
+      }
+    }
+    boolean endedByItself = !userLeft && !signals.interrupted();
+    if (endedByItself || (!isLive && !userLeft)) {
+      printAll();
+    }
+    int status = explainEnd(last, options, endedByItself);
+    reportSaves();
+    if (givenFile != null) {
+      Stderr.wrote(save());
+    }
+    view.join();
+    return status;
+  }
+
+  private void show(Recording recording, boolean isLive) {
+    try {
+      if (isLive) {
+        Signals.onSuspend(live::suspend);
+        live.run(() -> isOver);
+      } else {
+        plain.run(() -> isOver);
+      }
+    } catch (IOException | UncheckedIOException | IOError e) {
+      outputFailure = e;
+    } finally {
+      userLeft = !isOver;
+      recording.stop();
+      Signals.suspendOnlyBetweenHolds();
+    }
+  }
+
+  private void printAll() {
+    try {
+      plain.printAll();
+    } catch (IOException e) {
+      outputFailure = e;
+    }
+  }
+
+  /** A reader that has seen enough, such as head, is no failure. */
+  private int explainEnd(RecordingInfo last, RecordingOptions options, boolean endedByItself) {
+    last.notes().forEach(Stderr::say);
+    Throwable failure = outputFailure;
+    if (failure != null && !"Broken pipe".equals(failure.getMessage())) {
+      Stderr.say("cannot show the figures: " + failure.getMessage());
+      return ExitCode.SOFTWARE;
+    }
+    if (last.notes().stream().anyMatch(note -> note.startsWith(RecordingInfo.CUT_SHORT))) {
+      return ExitCode.SOFTWARE;
+    }
+    Duration limit = options.duration();
+    if (endedByItself && (limit == null || history.elapsed().compareTo(limit) < 0)) {
+      Stderr.say("pid " + last.pid() + " has exited");
+    }
+    return ExitCode.OK;
+  }
+
+  /** What the screen said of them has gone with it. */
+  private void reportSaves() {
+    for (CompletableFuture<Path> save : live.saves()) {
+      try {
+        Stderr.wrote(save.join());
+      } catch (CompletionException e) {
+        Stderr.say(LiveView.explain(requireNonNullElse(e.getCause(), e)));
+      }
+    }
+  }
+
+  private Path save() {
+    Profile collected =
+        history
+            .collected()
+            .orElseThrow(() -> new SetupException("there are no samples to save yet; try again"));
+    try (OutputFile output = OutputFile.open(file)) {
+      return output.write(collected, viewOptions, writer);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.jfathom.cli.top;
+
+/** A key that was pressed. */
+sealed interface Key {
+  /** One that gives text. */
+  record Typed(int character) implements Key {}
+
+  /** Any other that has a meaning. */
+  enum Named implements Key {
+    UP,
+    DOWN,
+    LEFT,
+    RIGHT,
+    PAGE_UP,
+    PAGE_DOWN,
+    HOME,
+    END,
+    ENTER,
+    TAB,
+    BACKSPACE,
+    ESCAPE,
+    REDRAW
+  }
+}

@@ -1,0 +1,140 @@
+package dev.jfathom.cli.top;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.recorder.JobControl;
+import dev.jfathom.recorder.Recording;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jline.terminal.Size;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the dashboard on the terminal and answers the keys, all on one thread. */
+public final class LiveView {
+  private static final Duration BACKGROUND_POLL = Duration.ofMillis(100);
+
+  private final Dashboard dashboard;
+  private final Supplier<Path> saver;
+  private final AtomicBoolean mustSuspend = new AtomicBoolean();
+
+  /** A page can take seconds to write, and the view stays alive meanwhile. */
+  private @Nullable CompletableFuture<Path> saving;
+
+  private final List<CompletableFuture<Path>> saves = new ArrayList<>();
+
+  /** The saver writes what has been collected, or throws a {@link SetupException}. */
+  public LiveView(History history, ViewOptions options, Supplier<Path> saver) {
+    dashboard = new Dashboard(history, options, Runtime.getRuntime().availableProcessors());
+    this.saver = saver;
+  }
+
+  /** Whether standard input and output are a terminal that can place its cursor. */
+  public static boolean isPossible() {
+    String type = System.getenv().getOrDefault("TERM", "");
+    Console console = System.console();
+    return console != null && console.isTerminal() && !type.matches("|unknown|dumb.*");
+  }
+
+  /** For a handler of Ctrl-Z: gives the terminal back, and then suspends the process. */
+  public void suspend() {
+    mustSuspend.set(true);
+  }
+
+  /**
+   * Runs until the user quits or it is over, and leaves the terminal as it was. A background job
+   * leaves the terminal alone, and records on.
+   *
+   * @throws IOException if the terminal has gone
+   */
+  public void run(BooleanSupplier isOver) throws IOException {
+    while (!isOver.getAsBoolean()) {
+      if (mustSuspend.getAndSet(false)) {
+        Recording.suspendProcess();
+      } else if (JobControl.isInBackground()) {
+        LockSupport.parkNanos(BACKGROUND_POLL.toNanos());
+      } else {
+        try (Screen screen = Screen.open()) {
+          if (show(screen, () -> isOver.getAsBoolean() || mustSuspend.get())) {
+            return;
+          }
+        }
+      }
+    }
+  }
+
+  /** Each time that saving was asked for; the last may still be under way. */
+  public List<CompletableFuture<Path>> saves() {
+    return List.copyOf(saves);
+  }
+
+  /** Why a save failed, in one line. */
+  public static String explain(Throwable failure) {
+    return failure instanceof SetupException
+        ? String.valueOf(failure.getMessage())
+        : "cannot save: " + failure;
+  }
+
+  /** Returns whether the user has quit. */
+  private boolean show(Screen screen, BooleanSupplier mustLeave) throws IOException {
+    Size drawnAt = null;
+    while (!mustLeave.getAsBoolean()) {
+      Size size = screen.size();
+      boolean isResized = !size.equals(drawnAt);
+      if (isResized) {
+        screen.forget();
+        drawnAt = size;
+      }
+      if (reportSave() || isResized || dashboard.isStale()) {
+        draw(screen, size);
+      }
+      for (Key key : screen.readKeys()) {
+        switch (dashboard.press(key)) {
+          case QUIT -> {
+            return true;
+          }
+          case SAVE -> save();
+          case REDRAW -> screen.forget();
+          case NONE -> {}
+        }
+        draw(screen, size);
+      }
+    }
+    return false;
+  }
+
+  private void draw(Screen screen, Size size) throws IOException {
+    screen.draw(dashboard.render(size.getColumns(), size.getRows()), size.getColumns());
+  }
+
+  private void save() {
+    if (saving == null) {
+      saving = CompletableFuture.supplyAsync(saver, task -> Thread.ofPlatform().start(task));
+      saves.add(saving);
+    }
+    dashboard.say(Line.of("Saving...", Style.LABEL));
+  }
+
+  /** Returns whether a save has ended since the last call. */
+  private boolean reportSave() {
+    CompletableFuture<Path> ended = saving;
+    if (ended == null || !ended.isDone()) {
+      return false;
+    }
+    saving = null;
+    if (!ended.isCompletedExceptionally()) {
+      dashboard.say(Line.of("Wrote " + ended.join(), Style.GOOD));
+    } else {
+      dashboard.say(Line.of(explain(ended.exceptionNow()), Style.BAD));
+    }
+    return true;
+  }
+}

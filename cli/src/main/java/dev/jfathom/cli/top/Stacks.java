@@ -1,0 +1,48 @@
+package dev.jfathom.cli.top;
+
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.StackTable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the stacks of a slice, and picks the frames that say most about them. */
+final class Stacks {
+  private static final List<String> PLATFORM_PACKAGES = List.of("java/", "javax/", "jdk/", "sun/");
+
+  private Stacks() {}
+
+  /** Innermost first. */
+  static List<Frame> frames(Profile slice, int stack) {
+    List<Frame> frames = new ArrayList<>();
+    for (int at = stack; at != StackTable.EMPTY; at = slice.stacks().parent(at)) {
+      frames.add(slice.frames().get(slice.stacks().frame(at)));
+    }
+    return frames;
+  }
+
+  /**
+   * The stack up to its innermost Java frame; with none, up to its innermost C++ frame. Nearly all
+   * waits end in the same few functions of the C library and the kernel.
+   */
+  static int withoutSystemFrames(Profile slice, int stack) {
+    int upToCpp = StackTable.EMPTY;
+    for (int at = stack; at != StackTable.EMPTY; at = slice.stacks().parent(at)) {
+      FrameKind kind = slice.frames().get(slice.stacks().frame(at)).kind();
+      if (kind.isJava()) {
+        return at;
+      }
+      if (kind == FrameKind.CPP && upToCpp == StackTable.EMPTY) {
+        upToCpp = at;
+      }
+    }
+    return upToCpp == StackTable.EMPTY ? stack : upToCpp;
+  }
+
+  /** Whether it is a Java frame from outside the JDK. */
+  static boolean isProgram(Frame frame) {
+    return frame.kind().isJava()
+        && PLATFORM_PACKAGES.stream().noneMatch(frame.routine().owner()::startsWith);
+  }
+}

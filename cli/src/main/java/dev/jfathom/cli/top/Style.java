@@ -1,0 +1,17 @@
+package dev.jfathom.cli.top;
+
+/** How text looks. Each style can be told from its neighbours without its colour. */
+enum Style {
+  PLAIN,
+  STRONG,
+  FAINT,
+  LABEL,
+  HEADING,
+  SORTED_HEADING,
+  SELECTED,
+  ALERT,
+  GOOD,
+  BAD,
+  GC,
+  JIT
+}

@@ -1,0 +1,129 @@
+package dev.jfathom.cli.top;
+
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.Series;
+import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.core.view.ViewOptions;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The time of each thread, with its latest state and position. */
+final class ThreadSums {
+  /** One thread. */
+  static final class Entry {
+    /** Stays the same when the thread is renamed. */
+    final String key;
+
+    ProfiledThread thread;
+    long cpuNanos;
+    long runningNanos;
+    long blockedNanos;
+    Position position = Position.UNKNOWN;
+
+    /** Null if the thread has ended, or the kernel does not know it. */
+    @Nullable ThreadState state;
+
+    private Entry(String key, ProfiledThread thread) {
+      this.key = key;
+      this.thread = thread;
+    }
+
+    boolean hasId() {
+      return thread.tid() != ProfiledThread.NO_ID;
+    }
+  }
+
+  private final Map<String, Entry> entries = new HashMap<>();
+
+  /** A slice can be too short for a look at the threads. */
+  private boolean hasStates;
+
+  static ThreadSums of(Profile slice, ViewOptions options) {
+    ThreadSums sums = new ThreadSums();
+    List<Entry> threads = slice.threads().stream().map(sums::entry).toList();
+    Map<Integer, Position> positions = new HashMap<>();
+    // Wall-clock rows go last, as they know better where a thread is.
+    for (Event.Kind kind : List.of(Event.Kind.CPU, Event.Kind.WALL)) {
+      for (Series series : slice.series()) {
+        if (series.event().kind() == kind) {
+          sums.addRows(series, threads)
+              .forEach(
+                  (thread, stack) ->
+                      thread.position =
+                          positions.computeIfAbsent(
+                              stack, _ -> Position.of(slice, stack, options)));
+        }
+      }
+    }
+    return sums;
+  }
+
+  void add(ThreadSums later) {
+    if (later.hasStates) {
+      hasStates = true;
+      entries.values().forEach(entry -> entry.state = null);
+    }
+    for (Entry theirs : later.entries.values()) {
+      Entry ours = entry(theirs.thread);
+      ours.thread = theirs.thread;
+      ours.cpuNanos += theirs.cpuNanos;
+      ours.runningNanos += theirs.runningNanos;
+      ours.blockedNanos += theirs.blockedNanos;
+      ours.state = later.hasStates ? theirs.state : ours.state;
+      ours.position = theirs.position.stack().isEmpty() ? ours.position : theirs.position;
+    }
+  }
+
+  Collection<Entry> entries() {
+    return entries.values();
+  }
+
+  Optional<Entry> find(String key) {
+    return Optional.ofNullable(entries.get(key));
+  }
+
+  /** Returns the latest stack of each thread that has rows. */
+  private Map<Entry, Integer> addRows(Series series, List<Entry> threads) {
+    Samples rows = series.samples();
+    boolean isWall = series.event().kind() == Event.Kind.WALL;
+    Map<Entry, Integer> latest = new HashMap<>();
+    long end = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      Entry entry = threads.get(rows.thread(row));
+      latest.merge(entry, row, (a, b) -> rows.timeNanos(a) > rows.timeNanos(b) ? a : b);
+      end = Math.max(end, rows.timeNanos(row) + rows.weight(row));
+      if (!isWall) {
+        entry.cpuNanos += rows.weight(row);
+      } else if (rows.state(row) == ThreadState.RUNNING) {
+        entry.runningNanos += rows.weight(row);
+      } else if (rows.state(row) == ThreadState.BLOCKED) {
+        entry.blockedNanos += rows.weight(row);
+      }
+    }
+    for (var last : latest.entrySet()) {
+      int row = last.getValue();
+      // The rows of every thread that lives reach to the last look.
+      if (isWall && rows.timeNanos(row) + rows.weight(row) >= end - series.event().interval()) {
+        hasStates = true;
+        last.getKey().state = rows.state(row);
+      }
+      last.setValue(rows.stack(row));
+    }
+    return latest;
+  }
+
+  private Entry entry(ProfiledThread thread) {
+    String key =
+        thread.tid() == ProfiledThread.NO_ID
+            ? "named " + thread.name()
+            : thread.tid() + " " + thread.serial();
+    return entries.computeIfAbsent(key, _ -> new Entry(key, thread));
+  }
+}
