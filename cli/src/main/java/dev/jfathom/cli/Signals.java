@@ -52,8 +52,7 @@ final class Signals {
   /** Replaces what Ctrl-Z does, unless it is ignored. */
   static void onSuspend(Runnable handler) {
     sun.misc.Signal suspend = new sun.misc.Signal("TSTP");
-    sun.misc.SignalHandler before =
-        sun.misc.Signal.handle(suspend, _ -> handler.run());
+    sun.misc.SignalHandler before = sun.misc.Signal.handle(suspend, _ -> handler.run());
     if (before.equals(sun.misc.SignalHandler.SIG_IGN)) {
       sun.misc.Signal.handle(suspend, before);
     }

@@ -24,8 +24,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "",
       "Shows a running JVM live: its hottest methods, its threads with their state and current"
-          + " frame, and the share of its CPU time that goes to GC and the JIT. Press ? for the keys."
-          + " Without a terminal, prints plain tables.",
+          + " frame, and the share of its CPU time that goes to GC and the JIT. Press ? for the"
+          + " keys. Without a terminal, prints plain tables.",
       "",
       "It always records cpu and wall (every 50ms unless given); -e says which to show first, and"
           + " adds others."

@@ -88,6 +88,8 @@ final class TopSession {
     if (endedByItself || (!isLive && !userLeft)) {
       printAll();
     }
+    // The live view has shown the others.
+    last.notes().stream().filter(note -> !isLive || isFailure(note)).forEach(Stderr::say);
     int status = explainEnd(last, options, endedByItself);
     reportSaves();
     if (givenFile != null) {
@@ -124,13 +126,12 @@ final class TopSession {
 
   /** A reader that has seen enough, such as head, is no failure. */
   private int explainEnd(RecordingInfo last, RecordingOptions options, boolean endedByItself) {
-    last.notes().forEach(Stderr::say);
     Throwable failure = outputFailure;
     if (failure != null && !"Broken pipe".equals(failure.getMessage())) {
       Stderr.say("cannot show the figures: " + failure.getMessage());
       return ExitCode.SOFTWARE;
     }
-    if (last.notes().stream().anyMatch(note -> note.startsWith(RecordingInfo.CUT_SHORT))) {
+    if (last.notes().stream().anyMatch(TopSession::isFailure)) {
       return ExitCode.SOFTWARE;
     }
     Duration limit = options.duration();
@@ -138,6 +139,10 @@ final class TopSession {
       Stderr.say("pid " + last.pid() + " has exited");
     }
     return ExitCode.OK;
+  }
+
+  private static boolean isFailure(String note) {
+    return note.startsWith(RecordingInfo.CUT_SHORT);
   }
 
   /** What the screen said of them has gone with it. */

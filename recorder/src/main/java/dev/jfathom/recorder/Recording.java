@@ -213,10 +213,7 @@ public final class Recording implements AutoCloseable {
         slicer.drainAndRead(System.nanoTime() - start, () -> survive(this::drainAndFlush));
     survive(() -> slicer.addUnsampled(end));
     return slicer.cut(
-        end,
-        failure == null
-            ? List.of()
-            : List.of(RecordingInfo.CUT_SHORT + failure + "."));
+        end, failure == null ? List.of() : List.of(RecordingInfo.CUT_SHORT + failure + "."));
   }
 
   /** A copy, since the unwinders go on adding to the table of frames. */

@@ -125,7 +125,8 @@ final class Dashboard {
     int notes = reading.digest().info().notes().size();
     return notes == 0
         ? line
-        : line.addIfRoom(Line.of("  " + Figures.count(notes, "note") + " under ?", Style.GC), width);
+        : line.addIfRoom(
+            Line.of("  " + Figures.count(notes, "note") + " under ?", Style.GC), width);
   }
 
   private List<Line> tables(Digest digest, int width, int room, int rows) {

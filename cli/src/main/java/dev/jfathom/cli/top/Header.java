@@ -47,7 +47,8 @@ final class Header {
     long used = digest.info().targetCpuTime().toNanos();
     Line line =
         Line.of("CPU ", Style.LABEL)
-            .add(String.format(Locale.ROOT, "%3d%%", Math.round(100.0 * used / span)), Style.STRONG);
+            .add(
+                String.format(Locale.ROOT, "%3d%%", Math.round(100.0 * used / span)), Style.STRONG);
     int meterWidth = Math.min(width - FIGURES_WIDTH, MAX_METER_WIDTH);
     if (meterWidth >= MIN_METER_WIDTH && width != Table.UNLIMITED) {
       line.add(" [").add(meter(digest, Cells.ticks(used, span * cpus, meterWidth)));
@@ -90,7 +91,8 @@ final class Header {
 
   private static Line meter(Digest digest, int length) {
     long gc = digest.cpuNanos(Activity.GARBAGE_COLLECTION);
-    int vmTicks = Cells.ticks(gc + digest.cpuNanos(Activity.COMPILATION), digest.cpuNanos(), length);
+    int vmTicks =
+        Cells.ticks(gc + digest.cpuNanos(Activity.COMPILATION), digest.cpuNanos(), length);
     int gcTicks = Cells.ticks(gc, digest.cpuNanos(), length);
     return Line.of("|".repeat(length - vmTicks), Style.GOOD)
         .add("g".repeat(gcTicks), Style.GC)

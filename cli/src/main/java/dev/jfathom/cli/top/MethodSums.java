@@ -15,6 +15,7 @@ import dev.jfathom.core.view.ViewOptions;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The weight of one event in each method, and under each of its callers. */
 final class MethodSums {
@@ -40,7 +41,7 @@ final class MethodSums {
   }
 
   static MethodSums of(Profile slice, Series series, ViewOptions options) {
-    View view = View.mergedByName(slice.only(withShortWaits(slice, series)), options);
+    View view = View.mergedByName(slice.only(withTellingWaits(slice, series)), options);
     MethodSums sums = new MethodSums(series.event());
     sums.samples = view.samples();
     sums.weight = view.weight();
@@ -116,15 +117,23 @@ final class MethodSums {
     }
   }
 
-  private static Series withShortWaits(Profile slice, Series series) {
+  /** Left in, the idle threads of the VM and the JDK would head every table of wall-clock time. */
+  private static Series withTellingWaits(Profile slice, Series series) {
     if (series.event().kind() != Event.Kind.WALL) {
       return series;
     }
     Samples all = series.samples();
     Samples cut = new Samples();
+    boolean runsJava =
+        IntStream.range(0, slice.frames().size())
+            .anyMatch(frame -> slice.frames().get(frame).kind().isJava());
     for (int row = 0; row < all.size(); row++) {
       ThreadState state = all.state(row);
       int stack = all.stack(row);
+      boolean mayBeIdle = state == ThreadState.PARKED || state == ThreadState.SLEEPING;
+      if (runsJava && mayBeIdle && Stacks.isAllPlatform(slice, stack)) {
+        continue;
+      }
       cut.add(
           all.timeNanos(row),
           all.thread(row),

@@ -73,9 +73,14 @@ final class Pane {
   private Line heading(Table table, int width, boolean hasFocus) {
     Line heading = table.heading(width, Style.HEADING, Style.SORTED_HEADING);
     String count = hasFocus && !rows.isEmpty() ? (selected + 1) + "/" : "";
-    Line right = Line.of((filter.isEmpty() ? " " : " /" + filter + "  ") + count + rows.size() + " ");
+    Line right =
+        Line.of((filter.isEmpty() ? " " : " /" + filter + "  ") + count + rows.size() + " ");
     int room = width - heading.width();
     return heading.add(
-        new Line().padTo(room - right.width()).addIfRoom(right, room).padTo(room).in(Style.HEADING));
+        new Line()
+            .padTo(room - right.width())
+            .addIfRoom(right, room)
+            .padTo(room)
+            .in(Style.HEADING));
   }
 }

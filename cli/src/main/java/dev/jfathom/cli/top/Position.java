@@ -1,6 +1,7 @@
 package dev.jfathom.cli.top;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.FrameNames;
 import dev.jfathom.core.view.ViewOptions;
@@ -20,7 +21,7 @@ record Position(List<Frame> stack, String current, String origin, boolean isInPr
 
   static Position of(Profile slice, int stack, ViewOptions options) {
     List<Frame> telling = Stacks.frames(slice, Stacks.withoutSystemFrames(slice, stack));
-    if (telling.isEmpty()) {
+    if (telling.isEmpty() || telling.getLast().equals(Markers.UNSAMPLED)) {
       return UNKNOWN;
     }
     Optional<Frame> origin =
@@ -31,6 +32,6 @@ record Position(List<Frame> stack, String current, String origin, boolean isInPr
         Stacks.frames(slice, stack),
         FrameNames.full(telling.getFirst(), options),
         origin.map(frame -> FrameNames.full(frame, options)).orElse(""),
- origin.isPresent() || Stacks.isProgram(telling.getFirst()));
+        origin.isPresent() || Stacks.isProgram(telling.getFirst()));
   }
 }

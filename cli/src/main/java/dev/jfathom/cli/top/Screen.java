@@ -184,7 +184,8 @@ final class Screen implements AutoCloseable {
       case STRONG -> plain.bold();
       case FAINT -> plain.faint();
       case LABEL -> colored(plain, AttributedStyle.CYAN);
-      case HEADING -> colored(hasColor ? plain.inverse() : plain.underline(), AttributedStyle.GREEN);
+      case HEADING ->
+          colored(hasColor ? plain.inverse() : plain.underline(), AttributedStyle.GREEN);
       case SORTED_HEADING -> look(Style.HEADING).bold();
       case SELECTED -> colored(plain.inverse(), AttributedStyle.CYAN);
       case ALERT -> colored(plain.inverse().bold(), AttributedStyle.YELLOW);

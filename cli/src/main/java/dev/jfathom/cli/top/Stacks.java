@@ -40,6 +40,12 @@ final class Stacks {
     return upToCpp == StackTable.EMPTY ? stack : upToCpp;
   }
 
+  /** Whether it has no frame of the program, and no marker that says that some may be missing. */
+  static boolean isAllPlatform(Profile slice, int stack) {
+    return frames(slice, stack).stream()
+        .noneMatch(frame -> isProgram(frame) || frame.kind() == FrameKind.MARKER);
+  }
+
   /** Whether it is a Java frame from outside the JDK. */
   static boolean isProgram(Frame frame) {
     return frame.kind().isJava()

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The time of each thread, with its latest state and position. */
@@ -35,6 +36,10 @@ final class ThreadSums {
       this.thread = thread;
     }
 
+    private void moveTo(Position later) {
+      position = later.stack().isEmpty() ? position : later;
+    }
+
     boolean hasId() {
       return thread.tid() != ProfiledThread.NO_ID;
     }
@@ -49,16 +54,13 @@ final class ThreadSums {
     ThreadSums sums = new ThreadSums();
     List<Entry> threads = slice.threads().stream().map(sums::entry).toList();
     Map<Integer, Position> positions = new HashMap<>();
+    Function<Integer, Position> locate = stack -> Position.of(slice, stack, options);
     // Wall-clock rows go last, as they know better where a thread is.
     for (Event.Kind kind : List.of(Event.Kind.CPU, Event.Kind.WALL)) {
       for (Series series : slice.series()) {
         if (series.event().kind() == kind) {
           sums.addRows(series, threads)
-              .forEach(
-                  (thread, stack) ->
-                      thread.position =
-                          positions.computeIfAbsent(
-                              stack, _ -> Position.of(slice, stack, options)));
+              .forEach((thread, stack) -> thread.moveTo(positions.computeIfAbsent(stack, locate)));
         }
       }
     }
@@ -77,7 +79,7 @@ final class ThreadSums {
       ours.runningNanos += theirs.runningNanos;
       ours.blockedNanos += theirs.blockedNanos;
       ours.state = later.hasStates ? theirs.state : ours.state;
-      ours.position = theirs.position.stack().isEmpty() ? ours.position : theirs.position;
+      ours.moveTo(theirs.position);
     }
   }
 
@@ -98,7 +100,10 @@ final class ThreadSums {
     for (int row = 0; row < rows.size(); row++) {
       Entry entry = threads.get(rows.thread(row));
       latest.merge(entry, row, (a, b) -> rows.timeNanos(a) > rows.timeNanos(b) ? a : b);
-      end = Math.max(end, rows.timeNanos(row) + rows.weight(row));
+      // A row that began before the slice is moved to its start, and so seems to end later.
+      if (rows.timeNanos(row) > 0) {
+        end = Math.max(end, rows.timeNanos(row) + rows.weight(row));
+      }
       if (!isWall) {
         entry.cpuNanos += rows.weight(row);
       } else if (rows.state(row) == ThreadState.RUNNING) {
