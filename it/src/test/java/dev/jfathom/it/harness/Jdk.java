@@ -30,14 +30,18 @@ public record Jdk(int release, Path home) {
   }
 
   /**
-   * For slow tests: leaves out the short-lived releases between those that CI needs, unless {@code
-   * -Djdks=all} is given.
+   * For slow tests: the oldest and the newest JDK. {@code -Djdks=lts} adds the long-term releases
+   * between them, and {@code -Djdks=all} every other one too.
    */
   public static List<Jdk> longTerm() {
-    boolean wantsAll = "all".equals(System.getProperty("jdks"));
-    return all().stream()
+    List<Jdk> all = all();
+    String wanted = System.getProperty("jdks", "");
+    return all.stream()
         .filter(jdk ->
-            wantsAll || NEEDED_IN_CI.contains(jdk.release) || jdk.release > NEEDED_IN_CI.getLast())
+            wanted.equals("all")
+                || jdk.equals(all.getFirst())
+                || jdk.release >= NEEDED_IN_CI.getLast()
+                || (wanted.equals("lts") && NEEDED_IN_CI.contains(jdk.release)))
         .toList();
   }
 

@@ -17,12 +17,16 @@ import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks each sample as it arrives, while its code is still there, and builds the slices. */
 public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** A launched java has loaded its VM well within this time. */
   private static final long LAUNCH_NANOS = 250_000_000;
+
+  private static final long SLOW_LAUNCH_NANOS = 2_000_000_000;
+  private static final int SHORT_COPY = 48 << 10;
 
   private final FrameTable frames = new FrameTable();
   private final ThreadTable threads = new ThreadTable();
@@ -175,8 +179,22 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private WalkedStack walk(Target target, StackSnapshot snapshot) {
     WalkedStack walked = target.walk(snapshot);
     lastNeededHolding =
-        walked.onVirtualThread() || walked.stopReason() == StopReason.COPY_EXHAUSTED;
+        walked.onVirtualThread()
+            || (walked.stopReason() == StopReason.COPY_EXHAUSTED
+                && !isStartingJvm(snapshot, walked));
     return walked;
+  }
+
+  /**
+   * Perf's copy ends at a page that was never touched, and a JVM starts in a frame that has some. A
+   * hold would come too late for that, and cost the main thread its kernel frames for a second.
+   */
+  private boolean isStartingJvm(StackSnapshot snapshot, WalkedStack walked) {
+    return launched
+        && snapshot.timeNanos() - startNanos < SLOW_LAUNCH_NANOS
+        && snapshot.stackEnd() - snapshot.stackStart() < SHORT_COPY
+        && IntStream.range(0, walked.depth())
+            .noneMatch(i -> frames.get(walked.frame(i)).kind().isJava());
   }
 
   private int threadOf(Target target, StackSnapshot snapshot, WalkedStack walked) {
