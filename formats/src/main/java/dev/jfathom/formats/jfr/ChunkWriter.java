@@ -73,7 +73,8 @@ final class ChunkWriter {
             startTicks,
             ChunkHeader.NANOS_PER_SECOND)
         .write(chunk);
-    out.write(chunk.put(events.view()).array());
+    chunk.put(events.view());
+    out.write(chunk.array());
   }
 
   private void describeRecording(boolean first) {

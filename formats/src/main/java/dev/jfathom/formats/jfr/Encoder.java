@@ -71,7 +71,7 @@ final class Encoder {
   /** Puts the event's size, which counts its own bytes too, before its type and fields. */
   Encoder event(Encoder body) {
     int sizeBytes = 1;
-    while ((long) body.size + sizeBytes >= 1L << Wire.GROUP_BITS * sizeBytes) {
+    while ((long) body.size + sizeBytes >= 1L << (Wire.GROUP_BITS * sizeBytes)) {
       sizeBytes++;
     }
     return number((long) body.size + sizeBytes).append(body);

@@ -75,9 +75,9 @@ class BadFileTest {
   @Test
   void aChunkBeyondTheLimitIsRefusedUnread() throws IOException {
     long size = 3L << 30;
-    Path file =
-        Stored.file(
-            folder, ByteBuffer.wrap(Stored.bytes(FIRST)).putLong(SIZE_OFFSET, size).array());
+    byte[] start = Stored.bytes(FIRST);
+    ByteBuffer.wrap(start).putLong(SIZE_OFFSET, size);
+    Path file = Stored.file(folder, start);
     try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
       sparse.setLength(size);
     }
