@@ -34,7 +34,7 @@ final class Delivery implements AutoCloseable {
           Thread.ofPlatform().name("jfathom-write").daemon().factory());
   private final HeapTrimmer heap = new HeapTrimmer();
   private final AtomicInteger waiting = new AtomicInteger();
-  private CompletableFuture<@Nullable Void> written = CompletableFuture.completedFuture(null);
+  private CompletableFuture<?> written = CompletableFuture.completedFuture(true);
   private boolean fellBehind;
 
   /** Null between two periods. */

@@ -34,7 +34,7 @@ import picocli.CommandLine;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DeliveryTest {
   /** After the time in the first file's name, which is the present. */
-  private static final Instant START = Instant.now().plus(Duration.ofDays(1));
+  private final Instant start = Instant.now().plus(Duration.ofDays(1));
 
   @TempDir Path folder;
 
@@ -105,7 +105,7 @@ class DeliveryTest {
   }
 
   /** The count of samples has one bit, which tells the slice. */
-  private static Profile slice(int number, Duration length) {
+  private Profile slice(int number, Duration length) {
     FrameTable frames = new FrameTable();
     StackTable stacks = new StackTable();
     int frame = frames.intern(Frame.of(FrameKind.NATIVE, Routine.named("work")));
@@ -113,7 +113,7 @@ class DeliveryTest {
     int count = 1 << (number % Byte.SIZE);
     samples.add(0, 0, stacks.push(StackTable.EMPTY, frame), count, count, ThreadState.RUNNING);
     return new Profile(
-        RecordingInfo.unknown("App").withSpan(START.plus(length.multipliedBy(number)), length),
+        RecordingInfo.unknown("App").withSpan(start.plus(length.multipliedBy(number)), length),
         frames,
         stacks,
         List.of(ProfiledThread.ALL),
