@@ -37,6 +37,7 @@ final class OutputFlags {
     return (files.isEmpty() ? List.of(stream) : files).stream().map(this::request).toList();
   }
 
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
   private static boolean isTerminal() {
     Console console = System.console();
     return console != null && console.isTerminal();
