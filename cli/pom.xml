@@ -82,10 +82,14 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <!-- JLine is used through FFM, so its JNI libraries are never loaded. -->
+                    <exclude>org/jline/nativ/*/**/*.*</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                   </excludes>
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.jfathom.cli.Main</mainClass>
                   <manifestEntries>

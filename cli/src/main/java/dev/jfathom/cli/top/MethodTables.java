@@ -7,6 +7,8 @@ import dev.jfathom.core.profile.Event;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** The tables of methods and of one method's callers. */
 final class MethodTables {
@@ -33,6 +35,10 @@ final class MethodTables {
           case TOTAL -> byTotal.thenComparing(bySelf).thenComparing(byName);
           case NAME -> byName;
         };
+    // The heaviest method fills its bar, so that a flat profile has bars too.
+    ToLongFunction<Method> drawn = method -> order == Order.SELF ? method.self : method.total;
+    long fullBar = sums.methods().stream().mapToLong(drawn).max().orElse(0);
+    Function<Method, Line> bar = method -> Cells.bar(method.self, drawn.applyAsLong(method), fullBar);
     return new Table(
         List.of(
             Column.number("SELF", Cells.SHARE_WIDTH, order == Order.NAME ? 0 : WIDTH_FOR_TWO_SHARES)
@@ -43,7 +49,7 @@ final class MethodTables {
             Column.number("TOTAL " + measure(sums.event), AMOUNT_WIDTH, WIDTH_FOR_AMOUNTS),
             Column.text("", Cells.BAR_WIDTH, WIDTH_FOR_BAR),
             Column.text("METHOD", 0, 0).sortedIf(order == Order.NAME)),
-        sums.methods().stream().sorted(comparator).map(method -> row(sums, method)).toList(),
+        sums.methods().stream().sorted(comparator).map(method -> row(sums, method, bar)).toList(),
         "no " + sums.event.name() + " samples in this time");
   }
 
@@ -79,7 +85,7 @@ final class MethodTables {
             width);
   }
 
-  private static Row row(MethodSums sums, Method method) {
+  private static Row row(MethodSums sums, Method method, Function<Method, Line> bar) {
     return new Row(
         method.name,
         method.name,
@@ -89,7 +95,7 @@ final class MethodTables {
                 Cells.share(method.total, sums.weight()),
                 Cells.amount(method.self, sums.event),
                 Cells.amount(method.total, sums.event),
-                Cells.bar(method.self, method.total, sums.weight()),
+                bar.apply(method),
                 Cells.name(method.name, room)));
   }
 

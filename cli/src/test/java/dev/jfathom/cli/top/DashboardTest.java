@@ -40,12 +40,12 @@ class DashboardTest {
             Threads 3  1 running  1 blocked  0 parked  1 sleeping
             [cpu] wall   last 1 s, 100 samples  1 note under ?
               SELF*   TOTAL              METHOD                                         1/6
-              60.0%   60.0%  ||||||      java/util/HashMap.get
-              20.0%   20.0%  ||          WorkerThread::run
-              10.0%   20.0%  |.          Shop.list
-              10.0%   10.0%  |           Compile::Optimize
-                  -   70.0%  .......     Shop.main
-                  -   50.0%  .....       Shop.buy
+              60.0%   60.0%  ||||||||||  java/util/HashMap.get
+              20.0%   20.0%  |||         WorkerThread::run
+              10.0%   20.0%  ||          Shop.list
+              10.0%   10.0%  ||          Compile::Optimize
+                  -   70.0%              Shop.main
+                  -   50.0%              Shop.buy
                CPU*  STATE     THREAD           CURRENT FRAME                             4
               70.0%  running   main             HashMap.get < Shop.buy
               20.0%  sleeping  GC Thread#0      Semaphore::wait
