@@ -38,6 +38,7 @@ public final class LiveView {
   }
 
   /** Whether standard input and output are a terminal that can place its cursor. */
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
   public static boolean isPossible() {
     String type = System.getenv().getOrDefault("TERM", "");
     Console console = System.console();
