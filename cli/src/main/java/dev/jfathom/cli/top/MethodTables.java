@@ -38,7 +38,8 @@ final class MethodTables {
     // The heaviest method fills its bar, so that a flat profile has bars too.
     ToLongFunction<Method> drawn = method -> order == Order.SELF ? method.self : method.total;
     long fullBar = sums.methods().stream().mapToLong(drawn).max().orElse(0);
-    Function<Method, Line> bar = method -> Cells.bar(method.self, drawn.applyAsLong(method), fullBar);
+    Function<Method, Line> bar =
+        method -> Cells.bar(method.self, drawn.applyAsLong(method), fullBar);
     return new Table(
         List.of(
             Column.number("SELF", Cells.SHARE_WIDTH, order == Order.NAME ? 0 : WIDTH_FOR_TWO_SHARES)
