@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the threads of a process that have run since the last look. Active threads are polled each
  * time. The others are dormant: they are searched only for CPU time of the process that the active
- * ones do not explain, and a few at each look, since the clocks cannot be read at one moment.
+ * ones do not explain, and a few in turn, since the clocks cannot be read at one moment.
  */
 final class ThreadPoller {
   /** What a look has found. The thread's gauge has just read its clocks. */
@@ -25,7 +25,10 @@ final class ThreadPoller {
   private static final int FEW_THREADS = 128;
 
   private static final long ACTIVE_NANOS = 60_000_000_000L;
-  private static final int SWEPT_PER_LOOK = 4;
+  private static final int SWEPT_PER_SEARCH = 8;
+
+  /** The kernel takes 0.2 µs for each thread to add up a process's clock: 1% of this. */
+  private static final long SEARCH_NANOS_PER_THREAD = 20_000;
 
   private final ProcessFiles files;
   private final int maxOpenGauges;
@@ -38,6 +41,7 @@ final class ThreadPoller {
   private final List<PolledThread> active = new ArrayList<>();
   private boolean mustList = true;
   private int swept;
+  private long nextSearchNanos = System.nanoTime();
 
   /** The sum of the threads' clocks, plus what the process's clock has beyond that. */
   private long explainedNanos;
@@ -57,12 +61,13 @@ final class ThreadPoller {
   }
 
   void look(long now) {
-    boolean hasDormant = active.size() < all.size();
-    long processNanos = hasDormant ? CpuClock.nanos(files.pid()) : 0;
+    boolean searches = active.size() < all.size() && now - nextSearchNanos >= 0;
+    long processNanos = searches ? CpuClock.nanos(files.pid()) : 0;
     pollActive(now);
     if (mustList || files.threadCount() != all.size()) {
       list(now);
-    } else if (hasDormant) {
+    } else if (searches) {
+      nextSearchNanos = now + all.size() * SEARCH_NANOS_PER_THREAD;
       searchDormant(processNanos, now);
     }
   }
@@ -106,7 +111,7 @@ final class ThreadPoller {
   }
 
   private void searchDormant(long processNanos, long now) {
-    for (int i = 0; i < SWEPT_PER_LOOK && !all.isEmpty(); i++) {
+    for (int i = 0; i < SWEPT_PER_SEARCH && !all.isEmpty(); i++) {
       swept = (swept + 1) % all.size();
       pollIfDormant(all.get(swept), now);
     }
