@@ -1,6 +1,7 @@
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Scanner;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -22,6 +23,7 @@ public class Allocates {
   static final int UNIT = 16 << 10;
   static final int ARRAY_HEADER = 16;
   static final int NODE_BYTES = 80;
+  static final Semaphore DONE = new Semaphore(0);
   static Object sink;
   static long seed = 1;
 
@@ -40,11 +42,13 @@ public class Allocates {
     Runnable task =
         () -> {
           if (seconds > 0) System.out.println("done " + work(seconds));
+          DONE.release();
           while (true) LockSupport.park();
         };
     Thread thread = new Thread(task, name);
     thread.setDaemon(true);
     thread.start();
+    DONE.acquireUninterruptibly();
   }
 
   static String work(double seconds) {

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 
 /** Scores each tool against the truth that each workload's comment states. */
 public final class Accuracy {
+  private static final int ALLOCATING_SECONDS = 5;
   private static final int FIRST_WITH_VIRTUAL_THREADS = 21;
   private static final int DEPTH = 3000;
   private static final List<String> STUBS_PARTS =
@@ -55,7 +56,8 @@ public final class Accuracy {
       accuracy.wholeness();
       accuracy.compileLoop();
     }
-    System.out.print(table);
+    System.out.println(table);
+    System.out.print(AllocationShares.measure(ALLOCATING_SECONDS));
   }
 
   /** Whether time goes where it was spent. */

@@ -26,16 +26,19 @@ public final class Benchmark {
     Footprint footprint = new Footprint(Duration.ofSeconds(Long.parseLong(args[1])));
     DumpTime dumpTime = new DumpTime();
     WallCost wallCost = new WallCost();
+    AllocationCost allocationCost = new AllocationCost();
     for (int round = 1; round <= rounds; round++) {
       System.err.println("round " + round + " of " + rounds);
       timePerSample.measure();
       footprint.measure();
       dumpTime.measure();
       wallCost.measure();
+      allocationCost.measure();
     }
     System.out.println(timePerSample.table());
     System.out.println(footprint.table());
     System.out.println(dumpTime.table());
     System.out.println(wallCost.table());
+    System.out.println(allocationCost.table());
   }
 }

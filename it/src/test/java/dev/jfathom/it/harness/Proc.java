@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,11 @@ public final class Proc {
   /** Whether a jfathom has started the thread that holds those of its target. */
   public static boolean isHolding(long pid) {
     return threadFiles(pid, "comm").contains("jfathom-stop\n");
+  }
+
+  /** Whether a jfathom has switched on so many of its events that are not time. */
+  public static boolean isCounting(long pid, int events) {
+    return Collections.frequency(threadFiles(pid, "comm"), "jfathom-gate\n") >= events;
   }
 
   /** A letter for each thread: T if it is stopped, and t if a tracer holds it. */

@@ -53,6 +53,26 @@ class RecordingFromCodeTest {
   }
 
   @Test
+  void recordsOtherEventsByName(@TempDir Path folder) {
+    Profile profile;
+    try (Running target = Workload.start(Jdk.current(), List.of("-Xmx128m"), "Allocates");
+        Recording recording =
+            Recording.ofProcess(target.pid())
+                .event("alloc", 1 << 20)
+                .event("wall", Duration.ofMillis(20))
+                .event("cpu")
+                .start()) {
+      target.type("0.3\n");
+      target.awaitStdout("done");
+      profile = recording.stop();
+    }
+    assertThat(profile.write(folder.resolve("a.collapsed"))).content().contains(";Allocates$Node");
+    assertThat(profile.write(folder.resolve("a.txt"))).content().contains("wall", "cpu");
+    assertThatThrownBy(() -> Recording.ofCurrentProcess().event("alloc", Duration.ofMillis(1)))
+        .hasMessage("the interval of alloc is a number");
+  }
+
+  @Test
   void refusesToStartWithOneLine() {
     assertThatThrownBy(() -> Recording.ofProcess(99_999_999).start())
         .isInstanceOf(JfathomException.class)

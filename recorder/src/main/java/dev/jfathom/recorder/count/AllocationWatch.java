@@ -78,6 +78,11 @@ final class AllocationWatch implements Watch {
   }
 
   @Override
+  public void armed(int pid) {
+    ledger.knowThreads(new ProcessFiles(pid).threads());
+  }
+
+  @Override
   public void batchStarted() {
     current.clear();
   }
@@ -88,7 +93,8 @@ final class AllocationWatch implements Watch {
     if (bytes <= 0 || bytes > MAX_BYTES) {
       return;
     }
-    Ledger<Row>.Account account = ledger.accountOf(snapshot.pid(), snapshot.tid());
+    Ledger<Row>.Account account =
+        ledger.accountOf(snapshot.pid(), snapshot.tid(), snapshot.timeNanos());
     account.count(bytes, scale);
     long weight = Thinning.weigh(scale * bytes, writer.event().interval());
     if (weight > 0) {

@@ -144,6 +144,7 @@ final class BreakpointProbe implements Probe, HitSink {
     }
     try {
       events.cover(process, functions.stream().map(f -> Trigger.breakpoint(f.address())).toList());
+      watch.armed(process);
     } catch (PerfException refusal) {
       throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
     }

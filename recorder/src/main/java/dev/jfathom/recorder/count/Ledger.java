@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.count;
 
+import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
@@ -21,12 +22,18 @@ final class Ledger<R> {
   }
 
   /** With fewer hits, small objects that are hit often would gain on large ones. */
-  static final int ENOUGH_HITS = 32;
+  private static final int ENOUGH_HITS = 32;
+
+  /** A thread with so few is not slowed by them. */
+  private static final int MIN_HITS = 8;
+
+  /** Once so many threads have come and gone, none is taken for new any more. */
+  private static final int MAX_KNOWN_THREADS = 1 << 17;
 
   /** The count is ahead of the samples by some milliseconds, which must be a small part of this. */
   static final long PERIOD_NANOS = 250_000_000;
 
-  static final long MAX_WAIT_NANOS = 2_000_000_000;
+  private static final long MAX_WAIT_NANOS = 2_000_000_000;
 
   /** A thread that was hit almost every time needs no fitting. */
   private static final double MIN_SCALE = 1.1;
@@ -41,6 +48,7 @@ final class Ledger<R> {
     private final LongArrayList weights = new LongArrayList();
     private long counted = UNREAD;
     private long countedNanos;
+    private long sumOfWeights;
     private int hits;
     private double seenBytes;
     private double scaledBytes;
@@ -60,6 +68,7 @@ final class Ledger<R> {
     void add(R row, long weight) {
       rows.add(row);
       weights.add(weight);
+      sumOfWeights += weight;
     }
 
     private boolean isLimited() {
@@ -68,16 +77,14 @@ final class Ledger<R> {
 
     private boolean isDue(long now) {
       long waited = now - countedNanos;
-      return counted == UNREAD
-          || waited >= MAX_WAIT_NANOS
-          || (waited >= PERIOD_NANOS && (hits >= ENOUGH_HITS || !isLimited()));
+      boolean hasEnough = isLimited() ? hits >= ENOUGH_HITS && !rows.isEmpty() : hits > 0;
+      return counted == UNREAD || waited >= (hasEnough ? PERIOD_NANOS : MAX_WAIT_NANOS);
     }
 
     private void settle(long now) {
-      boolean isBusy = counted == UNREAD ? hits > 1 : hits >= ENOUGH_HITS;
-      long total = isBusy || isLimited() ? meter.bytesOf(pid, tid) : -1;
-      boolean fits = isLimited() && hits >= ENOUGH_HITS && counted >= 0 && total > counted;
-      double factor = fits ? (total - counted) / scaledBytes : 1;
+      long total = isLimited() || hits >= MIN_HITS ? meter.bytesOf(pid, tid) : -1;
+      boolean fits = isLimited() && hits >= MIN_HITS && counted >= 0 && total > counted;
+      double factor = fits ? (double) (total - counted) / sumOfWeights : 1;
       for (int i = 0; i < rows.size(); i++) {
         sink.accept(rows.get(i), Math.max(1, Math.round(factor * weights.get(i))));
       }
@@ -85,6 +92,7 @@ final class Ledger<R> {
       weights.clear();
       counted = total < 0 ? UNREAD : total;
       countedNanos = now;
+      sumOfWeights = 0;
       hits = 0;
       seenBytes = 0;
       scaledBytes = 0;
@@ -94,16 +102,26 @@ final class Ledger<R> {
   private final Meter meter;
   private final ObjLongConsumer<R> sink;
   private final IntObjectHashMap<Account> byTid = new IntObjectHashMap<>();
+  private final IntHashSet known = new IntHashSet();
 
   Ledger(Meter meter, ObjLongConsumer<R> sink) {
     this.meter = meter;
     this.sink = sink;
   }
 
-  Account accountOf(int pid, int tid) {
+  /** These threads may have allocated before. Any other's count starts at zero. */
+  void knowThreads(int... tids) {
+    known.addAll(tids);
+  }
+
+  Account accountOf(int pid, int tid, long nowNanos) {
     Account account = byTid.get(tid);
     if (account == null) {
       account = new Account(pid, tid);
+      account.countedNanos = nowNanos;
+      if (known.size() < MAX_KNOWN_THREADS && known.add(tid)) {
+        account.counted = 0;
+      }
       byTid.put(tid, account);
     }
     return account;

@@ -22,6 +22,9 @@ interface Watch {
   /** Whether to attach to a process that has not loaded them yet. */
   boolean waitsForLibrary();
 
+  /** The process has just got its breakpoints. */
+  default void armed(int pid) {}
+
   /** The snapshot stands at the function's first instruction, for so many calls. */
   void called(EntryPoint function, StackSnapshot snapshot, double scale);
 
