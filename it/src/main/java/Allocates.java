@@ -1,5 +1,7 @@
 import com.sun.management.ThreadMXBean;
+import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.util.Scanner;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
@@ -33,7 +35,7 @@ public class Allocates {
   public static void main(String[] args) {
     work(0.1);
     for (int i = args.length == 0 ? 0 : Integer.parseInt(args[0]); i > 0; i--) start("idle", 0);
-    Scanner in = new Scanner(System.in, "UTF-8");
+    Scanner in = new Scanner(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     System.out.println("ready");
     while (in.hasNext()) start("allocator", Double.parseDouble(in.next()));
   }

@@ -14,7 +14,6 @@ import java.util.List;
  * In 8 the names end in {@code _event}, and builds without JFR pass no object and no thread.
  */
 public enum SlowPath {
-  /** Stands for the bytes of the whole new TLAB. */
   NEW_TLAB("27send_allocation_in_new_tlabE", "33send_allocation_in_new_tlab_eventE"),
   OUTSIDE_TLAB("28send_allocation_outside_tlabE", "34send_allocation_outside_tlab_eventE");
 
@@ -39,8 +38,8 @@ public enum SlowPath {
     return symbol.contains("outside_tlab");
   }
 
-  /** Which argument of the function with this symbol has the bytes. */
-  public static int bytesArgument(String symbol) {
+  /** Which argument of the function with this symbol is the first number of bytes. */
+  public static int firstSizeArgument(String symbol) {
     return symbol.contains("HeapWord") ? 2 : 1;
   }
 }

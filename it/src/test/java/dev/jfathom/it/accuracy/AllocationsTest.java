@@ -23,7 +23,7 @@ class AllocationsTest {
       List.of("-e", "alloc", "--total", "-t", "-o", "collapsed");
   private static final String HEAP = "-Xmx128m";
   private static final Map<Integer, String> COLLECTORS =
-      Map.of(11, "-XX:+UseParallelGC", 17, "-XX:+UseZGC", 21, "-XX:+UseSerialGC");
+      Map.of(11, "-XX:+UseParallelGC", 17, "-XX:+UseSerialGC", 25, "-XX:+UseZGC");
 
   @ParameterizedTest
   @MethodSource(Jdk.LONG_TERM)

@@ -9,6 +9,7 @@ import java.util.List;
 final class AllocationShares {
   private static final List<String> SITES = List.of("small", "middling", "large");
   private static final String TOTAL = "% of the JVM's count";
+  private static final List<Integer> LONG_TERM = List.of(8, 11, 17, 21, 25);
   private static final int FIRST_WITH_ZGC = 11;
 
   private AllocationShares() {}
@@ -21,7 +22,7 @@ final class AllocationShares {
   static Table measure(double seconds) {
     Table table =
         new Table("Allocates (60, 30, 10)", SITES.get(0), SITES.get(1), SITES.get(2), TOTAL);
-    for (Jdk jdk : Jdk.longTerm()) {
+    for (Jdk jdk : Jdk.all().stream().filter(j -> LONG_TERM.contains(j.release())).toList()) {
       for (String collector : List.of("G1", "Parallel", "Z")) {
         if (jdk.release() >= FIRST_WITH_ZGC || !collector.equals("Z")) {
           measure(table, jdk, collector + "GC", seconds);

@@ -6,6 +6,7 @@ import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.Scheduling;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntPredicate;
@@ -25,9 +26,9 @@ final class Gate implements RecordHandler {
   private final Runnable betweenCycles;
   private final RateLimit limit = new RateLimit();
   private volatile boolean stopped;
-  private volatile long totalNanos;
-  private volatile long totalSeenNanos;
-  private volatile long totalSeenHits;
+  private final AtomicLong totalNanos = new AtomicLong();
+  private final AtomicLong totalSeenNanos = new AtomicLong();
+  private final AtomicLong totalSeenHits = new AtomicLong();
   private long lost;
   private long lostByEvents;
   private boolean muted;
@@ -72,11 +73,11 @@ final class Gate implements RecordHandler {
 
   /** The share of the time so far that lay in windows. */
   double duty() {
-    return totalNanos == 0 ? 1 : (double) totalSeenNanos / totalNanos;
+    return totalNanos.get() == 0 ? 1 : (double) totalSeenNanos.get() / totalNanos.get();
   }
 
   double hitsPerSecondSeen() {
-    return totalSeenNanos == 0 ? 0 : totalSeenHits * 1e9 / totalSeenNanos;
+    return totalSeenHits.get() * 1e9 / Math.max(1, totalSeenNanos.get());
   }
 
   /** Whether events are being switched. Call with the lock. */
@@ -110,9 +111,9 @@ final class Gate implements RecordHandler {
     }
     long seenNanos = windowEnd - opened;
     accountedNanos = start + (long) (scale * seenNanos);
-    totalNanos += accountedNanos - start;
-    totalSeenNanos += seenNanos;
-    totalSeenHits += seenHits;
+    totalNanos.addAndGet(accountedNanos - start);
+    totalSeenNanos.addAndGet(seenNanos);
+    totalSeenHits.addAndGet(seenHits);
     limit.plan(accountedNanos - start, seenNanos, seenHits, allHits, switchedNanos);
     seenHits = 0;
     allHits = 0;

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.count;
 
 import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameKind;
@@ -20,13 +21,17 @@ import org.jspecify.annotations.Nullable;
 /** Attributes bytes to stacks and classes, by the arguments of the VM's slow paths. */
 final class AllocationWatch implements Watch {
   /** Where a C function has its first arguments. */
-  private static final int[] ARGUMENTS = {X86_64.RDI, X86_64.RSI, X86_64.RDX};
+  private static final int[] ARGUMENTS = {X86_64.RDI, X86_64.RSI, X86_64.RDX, X86_64.RCX};
 
   /** An array of 2^31 longs; a larger size is junk. */
   private static final long MAX_BYTES = 1L << 35;
 
+  /** Nothing tells of ended threads here, so all start afresh at this number. */
+  private static final int MAX_THREADS = 1 << 15;
+
   private final SeriesWriter writer;
   private final Ledger<Row> ledger;
+  private final IntObjectHashMap<TlabWeights> weightsByTid = new IntObjectHashMap<>();
 
   /** The processes that have been read since the batch started. */
   private final IntHashSet current = new IntHashSet();
@@ -89,19 +94,36 @@ final class AllocationWatch implements Watch {
 
   @Override
   public void called(EntryPoint function, StackSnapshot snapshot, double scale) {
-    long bytes = snapshot.registers().get(ARGUMENTS[SlowPath.bytesArgument(function.name())]);
-    if (bytes <= 0 || bytes > MAX_BYTES) {
+    boolean outside = SlowPath.isOutsideTlab(function.name());
+    int sizesAt = SlowPath.firstSizeArgument(function.name());
+    long first = snapshot.registers().get(ARGUMENTS[sizesAt]);
+    long objectBytes = outside ? first : snapshot.registers().get(ARGUMENTS[sizesAt + 1]);
+    if (objectBytes <= 0 || objectBytes > first || first > MAX_BYTES) {
       return;
     }
+    TlabWeights weights = weightsOf(snapshot.tid());
+    double bytes = outside ? weights.outsideTlab(first) : weights.inNewTlab(objectBytes, first);
     Ledger<Row>.Account account =
         ledger.accountOf(snapshot.pid(), snapshot.tid(), snapshot.timeNanos());
     account.count(bytes, scale);
     long weight = Thinning.weigh(scale * bytes, writer.event().interval());
     if (weight > 0) {
       samples++;
-      KeptStack stack = stackOf(snapshot, SlowPath.isOutsideTlab(function.name()));
+      KeptStack stack = stackOf(snapshot, outside);
       account.add(new Row(snapshot.timeNanos(), writer.threadOf(snapshot), stack), weight);
     }
+  }
+
+  private TlabWeights weightsOf(int tid) {
+    TlabWeights weights = weightsByTid.get(tid);
+    if (weights == null) {
+      if (weightsByTid.size() >= MAX_THREADS) {
+        weightsByTid.clear();
+      }
+      weights = new TlabWeights();
+      weightsByTid.put(tid, weights);
+    }
+    return weights;
   }
 
   private KeptStack stackOf(StackSnapshot snapshot, boolean outsideTlab) {

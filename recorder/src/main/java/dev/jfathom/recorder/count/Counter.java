@@ -1,9 +1,12 @@
 package dev.jfathom.recorder.count;
 
+import static dev.jfathom.linux.perf.Trigger.Type.CACHE;
+import static dev.jfathom.linux.perf.Trigger.Type.HARDWARE;
+import static dev.jfathom.linux.perf.Trigger.Type.SOFTWARE;
+
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
-import dev.jfathom.linux.perf.Trigger.Type;
 import dev.jfathom.recorder.capture.LimitedEvents;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +18,7 @@ import java.util.Optional;
  * @param config its number in perf_event.h
  * @param usualInterval gives a busy thread some hundreds of samples a second
  */
-public record Counter(String name, Type type, long config, long usualInterval) {
+public record Counter(String name, Trigger.Type type, long config, long usualInterval) {
   // A cache event's number: | result: 8 | operation: 8 | cache: 8 |
   private static final int L1_DATA = 0;
   private static final int L1_CODE = 1;
@@ -31,34 +34,34 @@ public record Counter(String name, Type type, long config, long usualInterval) {
   private static final long OCCASIONAL = 10_000;
   private static final long FAULTS = 100;
 
-  private static final Counter SWITCHES = new Counter("context-switches", Type.SOFTWARE, 3, 1);
-  private static final Counter MIGRATIONS = new Counter("cpu-migrations", Type.SOFTWARE, 4, 1);
+  private static final Counter SWITCHES = new Counter("context-switches", SOFTWARE, 3, 1);
+  private static final Counter MIGRATIONS = new Counter("cpu-migrations", SOFTWARE, 4, 1);
 
   public static final List<Counter> ALL =
       List.of(
-          new Counter("page-faults", Type.SOFTWARE, 2, FAULTS),
-          new Counter("minor-faults", Type.SOFTWARE, 5, FAULTS),
-          new Counter("major-faults", Type.SOFTWARE, 6, 1),
+          new Counter("page-faults", SOFTWARE, 2, FAULTS),
+          new Counter("minor-faults", SOFTWARE, 5, FAULTS),
+          new Counter("major-faults", SOFTWARE, 6, 1),
           SWITCHES,
           MIGRATIONS,
-          new Counter("cycles", Type.HARDWARE, 0, CONSTANT),
-          new Counter("instructions", Type.HARDWARE, 1, CONSTANT),
-          new Counter("cache-references", Type.HARDWARE, 2, COMMON),
-          new Counter("cache-misses", Type.HARDWARE, 3, OCCASIONAL),
-          new Counter("branches", Type.HARDWARE, 4, FREQUENT),
-          new Counter("branch-misses", Type.HARDWARE, 5, COMMON),
-          new Counter("bus-cycles", Type.HARDWARE, 6, FREQUENT),
-          new Counter("stalled-cycles-frontend", Type.HARDWARE, 7, CONSTANT),
-          new Counter("stalled-cycles-backend", Type.HARDWARE, 8, CONSTANT),
-          new Counter("ref-cycles", Type.HARDWARE, 9, CONSTANT),
-          new Counter("L1-dcache-loads", Type.CACHE, L1_DATA, FREQUENT),
-          new Counter("L1-dcache-load-misses", Type.CACHE, L1_DATA | MISS, COMMON),
-          new Counter("L1-icache-load-misses", Type.CACHE, L1_CODE | MISS, COMMON),
-          new Counter("LLC-loads", Type.CACHE, LAST_LEVEL, COMMON),
-          new Counter("LLC-load-misses", Type.CACHE, LAST_LEVEL | MISS, OCCASIONAL),
-          new Counter("LLC-store-misses", Type.CACHE, LAST_LEVEL | STORE | MISS, OCCASIONAL),
-          new Counter("dTLB-load-misses", Type.CACHE, DATA_TLB | MISS, OCCASIONAL),
-          new Counter("iTLB-load-misses", Type.CACHE, CODE_TLB | MISS, OCCASIONAL));
+          new Counter("cycles", HARDWARE, 0, CONSTANT),
+          new Counter("instructions", HARDWARE, 1, CONSTANT),
+          new Counter("cache-references", HARDWARE, 2, COMMON),
+          new Counter("cache-misses", HARDWARE, 3, OCCASIONAL),
+          new Counter("branches", HARDWARE, 4, FREQUENT),
+          new Counter("branch-misses", HARDWARE, 5, COMMON),
+          new Counter("bus-cycles", HARDWARE, 6, FREQUENT),
+          new Counter("stalled-cycles-frontend", HARDWARE, 7, CONSTANT),
+          new Counter("stalled-cycles-backend", HARDWARE, 8, CONSTANT),
+          new Counter("ref-cycles", HARDWARE, 9, CONSTANT),
+          new Counter("L1-dcache-loads", CACHE, L1_DATA, FREQUENT),
+          new Counter("L1-dcache-load-misses", CACHE, L1_DATA | MISS, COMMON),
+          new Counter("L1-icache-load-misses", CACHE, L1_CODE | MISS, COMMON),
+          new Counter("LLC-loads", CACHE, LAST_LEVEL, COMMON),
+          new Counter("LLC-load-misses", CACHE, LAST_LEVEL | MISS, OCCASIONAL),
+          new Counter("LLC-store-misses", CACHE, LAST_LEVEL | STORE | MISS, OCCASIONAL),
+          new Counter("dTLB-load-misses", CACHE, DATA_TLB | MISS, OCCASIONAL),
+          new Counter("iTLB-load-misses", CACHE, CODE_TLB | MISS, OCCASIONAL));
 
   private static final Map<String, String> ALIASES =
       Map.of(
