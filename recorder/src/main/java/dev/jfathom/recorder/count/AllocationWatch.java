@@ -102,7 +102,7 @@ final class AllocationWatch implements Watch {
       return;
     }
     TlabWeights weights = weightsOf(snapshot.tid());
-    double bytes = outside ? weights.outsideTlab(first) : weights.inNewTlab(objectBytes, first);
+    long bytes = outside ? weights.outsideTlab(first) : weights.inNewTlab(objectBytes, first);
     Ledger<Row>.Account account =
         ledger.accountOf(snapshot.pid(), snapshot.tid(), snapshot.timeNanos());
     account.count(bytes, scale);

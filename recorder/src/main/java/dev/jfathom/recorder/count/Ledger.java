@@ -59,7 +59,7 @@ final class Ledger<R> {
     }
 
     /** For every hit, whether or not it becomes a sample. */
-    void count(double bytes, double scale) {
+    void count(long bytes, double scale) {
       hits++;
       seenBytes += bytes;
       scaledBytes += scale * bytes;

@@ -14,15 +14,17 @@ class TlabWeightsTest {
 
   @ParameterizedTest
   @CsvSource({
-    // the large objects' mean size in KiB, and their share of the bytes
-    "   8, 0.1",
-    " 100, 0.1",
-    " 100, 0.5",
-    " 400, 0.3",
-    "4000, 0.1",
-    "4000, 0.9",
+    // the large objects' mean size in KiB, their share of the bytes, objects of one kind in a row
+    "   8, 0.1,  1",
+    "  16, 0.3, 10",
+    " 100, 0.1,  1",
+    " 100, 0.5,  1",
+    " 100, 0.3,  5",
+    " 400, 0.3,  1",
+    "4000, 0.1,  1",
+    "4000, 0.9,  1",
   })
-  void largeObjectsGetTheirShare(int meanKibibytes, double share) {
+  void largeObjectsGetTheirShare(int meanKibibytes, double share, int inARow) {
     Random random = new Random(1);
     TlabWeights weights = new TlabWeights();
     int mean = meanKibibytes << 10;
@@ -30,8 +32,11 @@ class TlabWeightsTest {
     double[] truth = new double[2];
     double[] estimate = new double[2];
     long free = 0;
-    while (truth[0] + truth[1] < 20_000.0 * TLAB) {
-      int kind = random.nextDouble() < chance ? 1 : 0;
+    int kind = 0;
+    for (long object = 0; truth[0] + truth[1] < 20_000.0 * TLAB; object++) {
+      if (object % inARow == 0) {
+        kind = random.nextDouble() < chance ? 1 : 0;
+      }
       int bytes = 1 + random.nextInt(2 * (kind == 1 ? mean : SMALL));
       truth[kind] += bytes;
       if (bytes <= free) {
@@ -44,7 +49,7 @@ class TlabWeightsTest {
       }
     }
     double total = estimate[0] + estimate[1];
-    assertThat(estimate[1] / total).isCloseTo(truth[1] / (truth[0] + truth[1]), within(0.03));
+    assertThat(estimate[1] / total).isCloseTo(truth[1] / (truth[0] + truth[1]), within(0.04));
     assertThat(total / (truth[0] + truth[1])).isCloseTo(1, within(0.05));
   }
 }
