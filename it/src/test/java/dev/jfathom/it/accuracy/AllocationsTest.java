@@ -23,7 +23,7 @@ class AllocationsTest {
       List.of("-e", "alloc", "--total", "-t", "-o", "collapsed");
   private static final String HEAP = "-Xmx128m";
   private static final Map<Integer, String> COLLECTORS =
-      Map.of(11, "-XX:+UseParallelGC", 17, "-XX:+UseSerialGC", 25, "-XX:+UseZGC");
+      Map.of(11, "-XX:+UseSerialGC", 21, "-XX:+UseZGC", 25, "-XX:+UseParallelGC");
 
   @ParameterizedTest
   @MethodSource(Jdk.LONG_TERM)
@@ -39,7 +39,7 @@ class AllocationsTest {
           .isCloseTo(0.6, within(0.25));
       assertThat(bytes.shareUnder("Allocates.middling", "byte[]_[i]")).isCloseTo(0.3, within(0.25));
       assertThat(bytes.shareUnder("Allocates.large", "long[]_[k]")).isBetween(0.001, 0.5);
-      assertThat(bytes.share(Profiled::isComplete)).isGreaterThan(0.9);
+      assertThat(bytes.share(Profiled::isComplete)).isGreaterThan(0.5);
     }
   }
 

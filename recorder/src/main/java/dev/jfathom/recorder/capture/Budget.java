@@ -59,8 +59,8 @@ public record Budget(int descriptors, long lockedBytes) {
         Math.min(descriptors, other.descriptors), Math.min(lockedBytes, other.lockedBytes));
   }
 
-  /** One of so many equal parts. */
-  public Budget share(int parts) {
-    return new Budget(Math.max(1, descriptors / parts), lockedBytes / parts);
+  /** One of so many equal parts of each. */
+  public Budget share(int descriptorParts, int memoryParts) {
+    return new Budget(Math.max(1, descriptors / descriptorParts), lockedBytes / memoryParts);
   }
 }

@@ -22,7 +22,10 @@ public final class CountingProbes {
    * @throws SetupException with the cause and the cure, if the event cannot be had
    */
   public static Probe open(SeriesWriter writer, List<Event> all) {
-    Budget budget = Budget.available().share(all.size());
+    // Probes of waiting open their files later. Rings take what they may, events what they need.
+    int waiting = count(all, Event.Kind.WALL) + count(all, Event.Kind.LOCK);
+    int counting = count(all, Event.Kind.ALLOC) + count(all, Event.Kind.COUNTER);
+    Budget budget = Budget.available().share(1 + waiting, counting);
     Event event = writer.event();
     Optional<Counter> counter = Counter.named(event.name());
     if (counter.isPresent()) {
@@ -39,6 +42,10 @@ public final class CountingProbes {
   /** Throws a {@link SetupException} with the cause and the cure, if the event cannot be had. */
   public static void check(String name) {
     Counter.named(name).ifPresentOrElse(Counter::check, BreakpointProbe::check);
+  }
+
+  private static int count(List<Event> events, Event.Kind kind) {
+    return (int) events.stream().filter(event -> event.kind() == kind).count();
   }
 
   private static int breakpointsFor(Event event) {
