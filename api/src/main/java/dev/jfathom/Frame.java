@@ -6,8 +6,12 @@ import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.Routine;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
-/** One call that was in progress when a {@link Snapshot} was taken. Immutable. */
+/**
+ * One call that was in progress when a {@link Snapshot} was taken. Immutable. Two are equal if they
+ * tell the same, pc and sp included.
+ */
 public final class Frame {
   /** What kind of code a frame runs. */
   public enum Kind {
@@ -120,6 +124,16 @@ public final class Frame {
    */
   public long sp() {
     return frame.sp();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Frame that && frame.equals(that.frame) && tier == that.tier;
+  }
+
+  @Override
+  public int hashCode() {
+    return frame.hashCode();
   }
 
   /** Returns a line such as {@code Main.run(Main.java:12)} or {@code read (libc.so.6)}. */

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** The entry to the jfathom library. */
+/** Facts about the library itself. Its work starts at {@link Target} and {@link Recording}. */
 public final class Jfathom {
   private Jfathom() {}
 

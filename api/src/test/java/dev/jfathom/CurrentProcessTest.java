@@ -156,6 +156,15 @@ class CurrentProcessTest {
   }
 
   @Test
+  void framesThatTellTheSameAreEqual() {
+    List<Frame> first = SELF.snapshotCurrentThread().frames(SKIP);
+    List<Frame> second = SELF.snapshotCurrentThread().frames(SKIP);
+
+    assertThat(second.getLast()).isEqualTo(first.getLast()).hasSameHashCodeAs(first.getLast());
+    assertThat(second.getFirst()).isNotEqualTo(first.getFirst());
+  }
+
+  @Test
   void worksOnAnInterruptedThreadAndLeavesItSo() throws Exception {
     Snapshot snapshot =
         onNewThread(() -> {

@@ -27,6 +27,10 @@ public final class DumpText {
     for (List<DumpedThread> deadlock : dump.deadlocks()) {
       out.write(deadlock(deadlock));
     }
+    int deadlocks = dump.deadlocks().size();
+    if (deadlocks > 0) {
+      out.write("Found " + deadlocks + (deadlocks == 1 ? " deadlock.\n\n" : " deadlocks.\n\n"));
+    }
     ThreadText text = new ThreadText(options, new Contention(dump.threads()));
     List<DumpedThread> threads = options.threadsOf(dump);
     for (List<DumpedThread> group :

@@ -192,10 +192,13 @@ final class ThreadText {
   }
 
   private static String owner(LockWait.Owner owner, @Nullable DumpedThread dumped) {
+    if (owner.threadAddress() == 0 && owner.id() == 0) {
+      return "an unknown thread, such as a virtual one that is not mounted";
+    }
     String name = owner.name() == null && dumped != null ? dumped.name() : owner.name();
     return (name == null || name.isEmpty() ? "thread" : quoted(name))
         + (owner.id() == 0 ? "" : " #" + owner.id())
-        + (dumped == null ? ", which has ended, or is virtual and not mounted" : "");
+        + (owner.threadAddress() == 0 ? ", which has ended, or is virtual and not mounted" : "");
   }
 
   private void locks(String heading, List<LockObject> locks) {

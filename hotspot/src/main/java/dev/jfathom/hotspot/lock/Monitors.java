@@ -69,6 +69,12 @@ public final class Monitors {
     return layout.ownerId != null && owner >= FIRST_OWNER_ID ? owner : 0;
   }
 
+  /** Whether the monitor has an owner that it does not name, and which has yet to notice it. */
+  public boolean hasAnonymousOwner(long monitor) {
+    return layout.lockStackTop != null
+        && layout.monitorOwner.read(memory, monitor) == ANONYMOUS_OWNER;
+  }
+
   /** The JavaThread that owns the monitor; 0 if none does. */
   public long ownerOf(long monitor) {
     long key = keyOf(monitor);

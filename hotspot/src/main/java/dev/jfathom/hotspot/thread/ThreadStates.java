@@ -121,16 +121,19 @@ public final class ThreadStates {
     return objects.javaThreadOf(found) == javaThread ? found : 0;
   }
 
-  private LockWait monitorWait(Kind kind, long monitor) {
+  /** Null if the thread has just got the monitor, which would else look like a deadlock of one. */
+  private @Nullable LockWait monitorWait(Kind kind, long monitor) {
     Owner owner = kind == Kind.NOTIFICATION ? null : ownerOfMonitor(monitor);
-    return new LockWait(kind, locks.describe(monitors.objectOf(monitor)), owner);
+    return owner != null && owner.threadAddress() == thread
+        ? null
+        : new LockWait(kind, locks.describe(monitors.objectOf(monitor)), owner);
   }
 
   private @Nullable Owner ownerOfMonitor(long monitor) {
     long owner = monitors.ownerOf(monitor);
     if (owner == 0) {
       long id = monitors.ownerId(monitor);
-      return id == 0 ? null : new Owner(0, id, null);
+      return id == 0 && !monitors.hasAnonymousOwner(monitor) ? null : new Owner(0, id, null);
     }
     long platform = platformObjectOf(owner);
     return owner(owner, platform == 0 ? 0 : threads.currentThreadObject(owner));

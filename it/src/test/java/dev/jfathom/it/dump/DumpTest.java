@@ -8,11 +8,13 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.recorder.inspect.LiveProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -130,11 +132,16 @@ class DumpTest {
   void aMountedVirtualThreadIsWholeAboveItsCarrier(int release, String collector) {
     List<String> flags = List.of(collector, "-Xint", "-Xmx64m");
     try (Running target = Workload.start(Jdk.of(release), flags, "Virtual", 600)) {
+      // A collection that moves the thread's name or frames leaves them out, and says so.
+      Predicate<String> isUndisturbed =
+          thread ->
+              thread.contains("Virtual.burn")
+                  && thread.contains("\"virtual-")
+                  && !thread.contains("[incomplete");
+      Printed dump =
+          await(target, target.pid(), d -> d.threads().values().stream().anyMatch(isUndisturbed));
       String carrier =
-          await(target, "Virtual.burn").threads().values().stream()
-              .filter(thread -> thread.contains("Virtual.burn"))
-              .findFirst()
-              .orElseThrow();
+          dump.threads().values().stream().filter(isUndisturbed).findFirst().orElseThrow();
 
       Stream<String> levels =
           IntStream.range(0, 20).mapToObj(i -> "Virtual.level%02d".formatted(20 - i));
@@ -144,8 +151,7 @@ class DumpTest {
               "ForkJoinWorkerThread.run",
               "Mounted virtual thread \"virtual-",
               "Virtual.burn")
-          .containsSubsequence(Stream.concat(levels, Stream.of("Virtual.task")).toList())
-          .doesNotContain("[incomplete");
+          .containsSubsequence(Stream.concat(levels, Stream.of("Virtual.task")).toList());
     }
   }
 
@@ -167,9 +173,14 @@ class DumpTest {
     List<String> java = Jdk.current().command(List.of("-Xint"), "Waits", 600);
     try (Running tracer = Command.of(Workload.held(), "trace", java).start()) {
       tracer.awaitStdout("ready\n");
-      long pid = tracer.handle().children().findAny().orElseThrow().pid();
+      int pid = (int) tracer.handle().children().findAny().orElseThrow().pid();
 
-      Printed dump = new Printed(Command.jfathom("dump", pid).run().succeeded().stdout());
+      // The spinner can pause for the VM, and the other be on its way into its wait.
+      Printed dump =
+          await(
+              tracer,
+              pid,
+              d -> !d.thread("spinner").contains("\tat ") && d.thread("blocked").contains("\tat "));
 
       assertThat(dump.thread("spinner")).contains("[no stack: the thread is running", "debugger");
       assertThat(dump.thread("blocked")).contains("at Waits.block(", "held by \"main\"");
@@ -226,13 +237,13 @@ class DumpTest {
     return Printed.of(target);
   }
 
-  private static Printed await(Running target, String text) {
+  private static Printed await(Running process, int pid, Predicate<Printed> isWanted) {
     Printed[] dump = new Printed[1];
-    target.await(
-        text,
+    process.await(
+        "a dump to check",
         () -> {
-          dump[0] = Printed.of(target);
-          return dump[0].text().contains(text);
+          dump[0] = Printed.of(new LiveProcess(pid));
+          return isWanted.test(dump[0]);
         });
     return dump[0];
   }

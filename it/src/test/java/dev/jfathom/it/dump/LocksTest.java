@@ -7,9 +7,14 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.recorder.inspect.LiveProcess;
+import dev.jfathom.recorder.inspect.ThreadSource;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -115,6 +120,7 @@ class LocksTest {
               "Found one Java-level deadlock:",
               "\"left\":\n  waiting to lock monitor <0x",
               "> (a Locks$Right),\n  which is held by \"right\"",
+              "Found 2 deadlocks.",
               "\"left\" #",
               "\"" + ODD_NAME + "\" #")
           .doesNotContain("\tin ", "VM Thread", "\u001b");
@@ -138,6 +144,29 @@ class LocksTest {
               "BLOCKED Locks$Left left enter Locks.java true null libc.so.6",
               "true");
     }
+  }
+
+  @Test
+  void aDeadlockIsReportedOnlyOnceItsThreadsKeepStill() {
+    try (Running target = start(Jdk.current(), "-Xint")) {
+      assertThat(Printed.of(restless(target, 50)).text()).contains("Found 2 deadlocks.");
+      assertThat(Printed.of(restless(target, Long.MAX_VALUE)).text())
+          .contains("which is held by \"left\"")
+          .doesNotContain("deadlock");
+    }
+  }
+
+  /** The process, whose threads seem to have run each time that is asked, up to so many times. */
+  private static ThreadSource restless(Running target, long times) {
+    ThreadSource process = new LiveProcess(target.pid());
+    AtomicLong asked = new AtomicLong();
+    InvocationHandler handler =
+        (_, method, arguments) ->
+            method.getName().equals("activity") && asked.incrementAndGet() <= times
+                ? Long.valueOf(-asked.get())
+                : method.invoke(process, arguments);
+    Class<?>[] types = {ThreadSource.class};
+    return (ThreadSource) Proxy.newProxyInstance(types[0].getClassLoader(), types, handler);
   }
 
   private static Running start(Jdk jdk, String flags) {

@@ -25,6 +25,10 @@ record Printed(String text) {
   private static final Pattern THREAD =
       Pattern.compile("^\"(.*)\" .*tid=0x.*\n((?:(?!\"|Found ).*\n)*)", Pattern.MULTILINE);
 
+  /** By default, jstack gives up on a JVM that a busy host keeps waiting for five seconds. */
+  private static final List<String> JSTACK_FLAGS =
+      List.of("-J-XX:TieredStopAtLevel=1", "-J-Dsun.tools.attach.attachTimeout=60000");
+
   /** Taken within this JVM, which is much faster than the command. */
   static Printed of(Running target) {
     return of(new LiveProcess(target.pid()));
@@ -43,7 +47,7 @@ record Printed(String text) {
 
   static Printed byJstack(Jdk jdk, Running target) {
     return new Printed(
-        Command.of(jdk.home().resolve("bin/jstack"), "-J-XX:TieredStopAtLevel=1", target.pid())
+        Command.of(jdk.home().resolve("bin/jstack"), JSTACK_FLAGS, target.pid())
             .run()
             .succeeded()
             .stdout());

@@ -27,12 +27,16 @@ public final class Dumper {
   /** A safepoint is usually reached within a millisecond. */
   private static final Duration SAFEPOINT_PATIENCE = Duration.ofMillis(100);
 
-  /** A thread that waits for a monitor may wake now and then to look at it. */
-  private static final int DEADLOCK_LOOKS = 5;
+  /** A thread that waits for a monitor may wake to look at it, and then has to get a CPU. */
+  private static final Duration DEADLOCK_PAUSE = Duration.ofMillis(10);
+
+  /** How often a whole dump pauses for the threads of deadlocks to come to rest. */
+  private static final int MAX_DEADLOCK_PAUSES = 100;
 
   private final ThreadSource source;
   private final Inspector inspector;
   private final ThreadReader reader;
+  private int deadlockPauses;
 
   private Dumper(ThreadSource source) {
     this.source = source;
@@ -85,15 +89,22 @@ public final class Dumper {
    * and none can let go of its lock.
    */
   private boolean isDeadlock(List<DumpedThread> cycle) {
-    for (int look = 0; source.isLive() && look < DEADLOCK_LOOKS; look++) {
+    while (source.isLive()) {
       List<Long> before = activity(cycle);
       List<DumpedThread> again = cycle.stream().map(thread -> reader.read(thread.os())).toList();
+      if (new Contention(again).cycles().stream().noneMatch(c -> c.size() == cycle.size())) {
+        return false;
+      }
       if (again.stream().allMatch(thread -> thread.capture() == Capture.WAITING)
           && activity(cycle).equals(before)) {
-        return new Contention(again).cycles().stream().anyMatch(c -> c.size() == cycle.size());
+        return true;
       }
+      if (deadlockPauses++ >= MAX_DEADLOCK_PAUSES) {
+        return false;
+      }
+      LockSupport.parkNanos(DEADLOCK_PAUSE.toNanos());
     }
-    return !source.isLive();
+    return true;
   }
 
   private List<Long> activity(List<DumpedThread> threads) {

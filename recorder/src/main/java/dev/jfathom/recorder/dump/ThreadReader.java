@@ -70,19 +70,29 @@ final class ThreadReader {
     return new DumpedThread(thread, copy.capture(), copy.java(), stack, wait, cpuTime);
   }
 
-  /** A frame lists the monitor that it is entering with those that it holds. */
-  private static ThreadStack withoutWanted(ThreadStack stack, @Nullable LockWait wait) {
+  /**
+   * A frame lists the monitor that it is entering before those that it holds, unless the VM or
+   * native code enters it, as for a class loader's.
+   */
+  static ThreadStack withoutWanted(ThreadStack stack, @Nullable LockWait wait) {
     int top = stack.firstJavaFrame();
     if (wait == null || wait.kind() != LockWait.Kind.ENTER || top < 0) {
       return stack;
     }
     List<StackFrame> frames = new ArrayList<>(stack.frames());
     List<LockObject> monitors = new ArrayList<>(frames.get(top).monitors());
-    if (!monitors.remove(wait.lock()) && !monitors.isEmpty()) {
+    if (!monitors.remove(wait.lock())
+        && !monitors.isEmpty()
+        && mayBeSame(monitors.getFirst(), wait.lock())) {
       monitors.removeFirst();
     }
     frames.set(top, frames.get(top).withMonitors(monitors));
     return stack.withFrames(frames);
+  }
+
+  /** A concurrent collector can move an object between two readings. */
+  private static boolean mayBeSame(LockObject one, LockObject other) {
+    return !one.isAvailable() || !other.isAvailable() || one.type().equals(other.type());
   }
 
   /** A reference may lead to another object now. Who owns a monitor is kept outside the heap. */

@@ -27,6 +27,7 @@ public final class Inspector {
   private final ThreadCopier copier;
   private final StackDescriber describer;
   private @Nullable VmThreads vm;
+  private String runtime;
 
   /**
    * The caller closes the source.
@@ -41,6 +42,7 @@ public final class Inspector {
     scratch = new StackSnapshot(source.architecture());
     copier = new ThreadCopier(source.memory(), scratch);
     describer = new StackDescriber(unwinding, frames);
+    runtime = unwinding.runtime();
     lookForJvm();
   }
 
@@ -48,9 +50,9 @@ public final class Inspector {
     return source;
   }
 
-  /** Such as {@code HotSpot 21.0.10+7}, or {@code native}. */
+  /** Such as {@code HotSpot 21.0.10+7}, or {@code native}; also once the process has exited. */
   public String runtime() {
-    return unwinding.runtime();
+    return runtime;
   }
 
   /** The threads at this moment. */
@@ -168,6 +170,7 @@ public final class Inspector {
       if (unwinding.openJvm()) {
         vm = unwinding.vm().orElseThrow().newVmThreads(source.memory());
         describer.useJvm(vm);
+        runtime = unwinding.runtime();
       }
     } catch (SetupException failure) {
       source.jvmIsUnreadable(failure);
