@@ -46,6 +46,11 @@ public record Event(Kind kind, String name, long interval) {
     return new Event(kind, name, other);
   }
 
+  /** How a note starts that says why this event could not be had. */
+  public String obstacleHeading() {
+    return "Could not record " + name + ": ";
+  }
+
   public Unit unit() {
     return kind.unit;
   }

@@ -162,6 +162,9 @@ public final class ClosingSummary {
     if (!info.isOurs()) {
       return none + ".";
     }
+    if (info.notes().stream().anyMatch(note -> note.startsWith(event.obstacleHeading()))) {
+      return none + ".";
+    }
     if (quality.lost() > 0) {
       return none
           + ": "

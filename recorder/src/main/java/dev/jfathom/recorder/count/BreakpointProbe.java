@@ -3,6 +3,7 @@ package dev.jfathom.recorder.count;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
@@ -191,9 +192,11 @@ final class BreakpointProbe implements Probe, HitSink {
   public List<String> notes() {
     List<String> notes = events.notes();
     watch.caveat(events.hitsPerSecondSeen()).ifPresent(notes::add);
-    String what = found ? "Not all of %s was recorded: %s." : "Could not record %s: %s.";
+    Event event = writer.event();
+    String heading =
+        found ? "Not all of " + event.name() + " was recorded: " : event.obstacleHeading();
     for (String obstacle : found || !obstacles.isEmpty() ? obstacles : Set.of(watch.whyAbsent())) {
-      notes.add(what.formatted(writer.event().name(), obstacle));
+      notes.add(heading + obstacle + ".");
     }
     return notes;
   }

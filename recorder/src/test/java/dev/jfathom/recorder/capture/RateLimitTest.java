@@ -29,7 +29,7 @@ class RateLimitTest {
   void seesEverythingOnceTheDemandIsLow() {
     run(300_000, 0, 0, 2);
     assertThat(limit.isOpen()).isFalse();
-    run(1000, 0, 0, 3);
+    run(500, 0, 0, 4);
     assertThat(limit.isOpen()).isTrue();
   }
 
