@@ -37,7 +37,7 @@ class BadInputTest {
           2 | -d 0 -- touch ran                           | duration is out of range
           2 | -d 99999999999999999999d -- touch ran       | duration is out of range
           2 | -i 10 -- touch ran                          | interval is out of range
-          2 | -e nonsense -- touch ran                    | use cpu
+          1 | -e non-sense -- touch ran                   | jfathom list
           2 | --engine nonsense -- touch ran              | use auto or perf or stop
           2 | -o nonsense -- touch ran                    | collapsed
           2 | -j 0 -- touch ran                           | give -j 1 or more
