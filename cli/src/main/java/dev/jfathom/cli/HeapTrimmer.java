@@ -1,5 +1,7 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.recorder.Recording;
+
 /**
  * Gives back the memory of slices that have been written. They live long enough to reach the old
  * generation, which the serial collector would rather grow to its limit than collect.
@@ -15,7 +17,7 @@ final class HeapTrimmer {
 
   void trimIfGrown() {
     if (used() - afterLastTrim > Math.max(TOLERATED_BYTES, afterLastTrim / TOLERATED_PART)) {
-      System.gc();
+      Recording.collectGarbage();
       afterLastTrim = used();
     }
   }

@@ -129,6 +129,11 @@ public final class Recording implements AutoCloseable {
     Tracer.suspendBetweenHolds();
   }
 
+  /** Runs a full collection in this process, at a moment when it holds no thread. */
+  public static void collectGarbage() {
+    Tracer.betweenHolds(System::gc);
+  }
+
   public int pid() {
     return subject.pid();
   }

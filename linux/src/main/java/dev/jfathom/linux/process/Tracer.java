@@ -82,13 +82,20 @@ public final class Tracer {
    * last as long. For that signal's handler; returns once the process is continued.
    */
   public static void suspendBetweenHolds() {
-    HOLDING.lock();
-    try {
+    betweenHolds(() -> {
       long byDefault = NativeBuffer.scratch().address();
       long handler = byDefault + SIGACTION_SIZE;
       Syscall.RT_SIGACTION.call(SIGTSTP, byDefault, handler, SIGSET_SIZE, 0, 0);
       Syscall.TGKILL.call(Syscall.GETPID.call(), Syscall.GETTID.call(), SIGTSTP);
       Syscall.RT_SIGACTION.call(SIGTSTP, handler, 0, SIGSET_SIZE, 0, 0);
+    });
+  }
+
+  /** Runs something that pauses this whole process, while no thread is held. */
+  public static void betweenHolds(Runnable pause) {
+    HOLDING.lock();
+    try {
+      pause.run();
     } finally {
       HOLDING.unlock();
     }
