@@ -43,7 +43,11 @@ public final class FrameNames {
       return routine.owner().isEmpty() ? UNKNOWN : SafeText.of(routine.owner());
     }
     String signature = options.signatures() ? routine.signature() : "";
-    return SafeText.of(qualifier(frame, options, dotted) + routine.name() + signature);
+    String name = routine.name();
+    if (options.simpleNames() && frame.kind().isClass()) {
+      name = name.substring(name.lastIndexOf('.') + 1);
+    }
+    return SafeText.of(qualifier(frame, options, dotted) + name + signature);
   }
 
   private static String qualifier(Frame frame, ViewOptions options, boolean dotted) {

@@ -1,6 +1,7 @@
 package dev.jfathom.formats.text;
 
 import static dev.jfathom.core.frame.FrameKind.BASELINE;
+import static dev.jfathom.core.frame.FrameKind.CLASS;
 import static dev.jfathom.core.frame.FrameKind.COMPILED;
 import static dev.jfathom.core.frame.FrameKind.CPP;
 import static dev.jfathom.core.frame.FrameKind.INLINED;
@@ -9,6 +10,7 @@ import static dev.jfathom.core.frame.FrameKind.KERNEL;
 import static dev.jfathom.core.frame.FrameKind.NATIVE;
 import static dev.jfathom.formats.TestProfile.inLibrary;
 import static dev.jfathom.formats.TestProfile.java;
+import static dev.jfathom.formats.TestProfile.ofClass;
 import static dev.jfathom.formats.TestProfile.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -37,6 +39,12 @@ class CollapsedWriterTest {
               inLibrary(CPP, "libjvm.so", "os::read"),
               inLibrary(NATIVE, "libc.so", ""),
               inLibrary(KERNEL, "", "vfs"));
+
+  @Test
+  void aSimpleNameOfAnAllocatedClassHasNoPackage() throws IOException {
+    TestProfile profile = new TestProfile().add(1, ofClass(CLASS, "java.lang.String[]"));
+    assertThat(lines(profile, options().simpleNames(true))).containsExactly("String[]_[i] 1");
+  }
 
   record Spelling(ViewOptions.Builder options, String line) {}
 
