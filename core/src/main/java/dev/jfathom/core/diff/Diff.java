@@ -28,6 +28,9 @@ public final class Diff {
    */
   public static final double FALSE_ALARM_RATE = 0.01;
 
+  /** The most of a changing thread's time that one look stands for. */
+  private static final long LONGEST_LOOK_NANOS = 100_000_000;
+
   /**
    * One of the two profiles, with the compared event alone.
    *
@@ -216,9 +219,16 @@ public final class Diff {
         int stack = mergedStacks[view.stackOfRow(row)];
         double weight = samples.weight(row) / unit;
         weights[stack] += weight;
-        nodeSelf.squares[stack] += weight * weight / samples.count(row);
+        nodeSelf.squares[stack] += weight * weight / observations(side.profile(), row);
       }
     }
+  }
+
+  /** The samples of a wait are no separate draws: one look at a thread may have given several. */
+  private static double observations(Profile profile, int row) {
+    int count = profile.samples().count(row);
+    double step = (double) profile.event().stepNanos();
+    return step == 0 ? count : Math.clamp(count * step / LONGEST_LOOK_NANOS, 1, count);
   }
 
   /** The geometric mean, which a few huge samples hardly move. */

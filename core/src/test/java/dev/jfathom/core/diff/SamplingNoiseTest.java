@@ -57,6 +57,18 @@ class SamplingNoiseTest {
   }
 
   @Test
+  void looksThatCountForSeveralSamplesAreNoChange() {
+    Event wall = new Event(Event.Kind.WALL, "wall", 1_000_000);
+    Supplier<Profile> looks =
+        () -> {
+          Profile profile = empty(wall);
+          random.ints(300, 0, 3).forEach(method -> add(profile, method, 20, 20 * wall.interval()));
+          return profile;
+        };
+    assertRareAlarms(() -> diff(looks.get(), looks.get()));
+  }
+
+  @Test
   void aShiftedSplitIsFoundInFiveSecondsOfSamples() {
     assertThat(
             trials(
@@ -124,7 +136,7 @@ class SamplingNoiseTest {
   private Profile run(double[] shares, int samples, IntToLongFunction weightIn) {
     double[] ends = shares.clone();
     Arrays.parallelPrefix(ends, Double::sum);
-    Profile profile = empty();
+    Profile profile = empty(Event.UNKNOWN);
     for (int sample = 0; sample < samples; sample++) {
       int method = -1 - Arrays.binarySearch(ends, random.nextDouble(ends[ends.length - 1]));
       add(profile, method, 1, weightIn.applyAsLong(method));
@@ -133,19 +145,19 @@ class SamplingNoiseTest {
   }
 
   private static Profile exactly(int first, int second) {
-    Profile profile = empty();
+    Profile profile = empty(Event.UNKNOWN);
     add(profile, 0, first, first);
     add(profile, 1, second, second);
     return profile;
   }
 
-  private static Profile empty() {
+  private static Profile empty(Event event) {
     return new Profile(
         RecordingInfo.unknown("test"),
         new FrameTable(),
         new StackTable(),
         List.of(new ProfiledThread(1, 1, "main")),
-        List.of(new Series(Event.UNKNOWN, new Samples())));
+        List.of(new Series(event, new Samples())));
   }
 
   private static void add(Profile profile, int method, int count, long weight) {
