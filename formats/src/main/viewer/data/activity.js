@@ -28,7 +28,7 @@ const INTERVALS_IN_A_SLICE = 4;
  */
 export function sliceActivity(series, axis, listed, without, matches) {
   const { kind, interval } = series.recording.event;
-  const isClock = kind === "cpu" || kind === "wall";
+  const isClock = kind === "cpu" || series.stepMillis > 0;
   const steadyMillis = kind === "cpu" ? (INTERVALS_IN_A_SLICE * interval) / NANOS_IN_MILLI : 0;
   const shortest = Math.max(steadyMillis, series.stepMillis, 1);
   const count = Math.min(Math.ceil((axis.to - axis.from) / shortest), MOST_SLICES);
@@ -54,7 +54,7 @@ export function sliceActivity(series, axis, listed, without, matches) {
     }
   };
   for (let row = 0; row < stacks.length; row++) {
-    if (stateWanted[states[row]]) {
+    if (stateWanted[states[row]] && millis[row] >= 0) {
       const start = (millis[row] - axis.from) / sliceMillis;
       const length = (counts[row] * series.stepMillis) / sliceMillis;
       const last = Math.min(Math.floor(start + length), count - 1);

@@ -10,6 +10,7 @@
  * @property {"cpu" | "wall" | "alloc" | "lock" | "counter"} kind
  * @property {"nanoseconds" | "bytes" | "events"} unit
  * @property {number} interval in the unit; 0 if there is none
+ * @property {number} stepNanos between the samples of one row; 0 if a row is a point in time
  */
 
 /**

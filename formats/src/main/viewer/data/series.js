@@ -57,7 +57,7 @@ export async function readSeries(data, profile, methods) {
     weight: threadWeights.reduce((sum, weight) => sum + weight, 0),
     endMillis,
     /** How far apart the samples of one row are. */
-    stepMillis: isWall ? recording.event.interval / NANOS_IN_MILLI : 0,
+    stepMillis: recording.event.stepNanos / NANOS_IN_MILLI,
   };
 }
 
@@ -119,10 +119,10 @@ export function select(series, range, pickedThreads, without) {
  * Of a row whose samples start at a time and are a step apart.
  *
  * @param {number} limit
- * @param {number} time
+ * @param {number} time negative if the row has none
  * @param {number} step
  * @param {number} count
  */
 function samplesBefore(limit, time, step, count) {
-  return time >= limit ? 0 : Math.min(count, Math.ceil((limit - time) / step));
+  return time < 0 || time >= limit ? 0 : Math.min(count, Math.ceil((limit - time) / step));
 }

@@ -43,11 +43,14 @@ export function showVerdict(recordings, otherNotes) {
   const samples = sum((one) => one.samples);
   const complete = sum((one) => one.complete);
   const lost = sum((one) => one.lost);
+  const unsampled = sum((one) => one.unsampled);
+  const hasGaps = samples < SOUND_SHARE * (samples + unsampled);
   const leftOut = sum((one) => one.leftOut);
   const notes = sum((one) => one.notes.length) + otherNotes.length;
   const isKnown = samples > 0 && recordings.every((one) => one.ours);
   const isDoubtful =
     notes + lost > 0 ||
+    hasGaps ||
     complete < SOUND_SHARE * samples ||
     recordings.some(({ cpuShare = 1 }) => cpuShare < SOUND_SHARE);
   const verdict = byId("verdict", HTMLElement);
@@ -55,6 +58,7 @@ export function showVerdict(recordings, otherNotes) {
   verdict.textContent = [
     formatCount(samples, "sample"),
     isKnown && `${formatShare(complete, samples)} complete`,
+    hasGaps && `${formatShare(unsampled, samples + unsampled)} unsampled`,
     lost > 0 && "some lost",
     leftOut > 0 && "filtered",
     notes > 0 && formatCount(notes, "note"),

@@ -80,14 +80,17 @@ function aboutRecording(recording) {
 }
 
 /** @param {Recording} recording */
-function aboutSampling({ ours, timed, engine, event, samples, lost, leftOut }) {
+function aboutSampling({ ours, timed, engine, event, samples, unsampled, lost, leftOut }) {
+  const usesEngine = event.kind === "cpu" || event.kind === "wall";
+  const unsampledShare = formatShare(unsampled, samples + unsampled);
   const lostShare = `${formatNumber(lost)} (${formatShare(lost, lost + samples)})`;
   return factList([
-    ["Engine", engine || "Not jfathom's"],
+    ["Engine", ours ? (usesEngine ? engine : "") : "Not jfathom's"],
     ["Event", event.name],
     ["Interval", timed && event.interval > 0 ? formatAmount(event.interval, event) : ""],
     ["Samples", formatNumber(samples)],
     ["Lost", lost > 0 ? lostShare : ours ? "None" : UNKNOWN],
+    ["Unsampled", unsampled > 0 ? `${formatNumber(unsampled)} (${unsampledShare})` : ""],
     ["Filter", leftOut > 0 ? `${formatCount(leftOut, "sample")} left out by -I or -X` : ""],
   ]);
 }

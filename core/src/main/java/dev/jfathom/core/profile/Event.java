@@ -54,4 +54,9 @@ public record Event(Kind kind, String name, long interval) {
   public Unit unit() {
     return kind.unit;
   }
+
+  /** The time between the samples of one row; 0 if a row is a point in time. */
+  public long stepNanos() {
+    return kind == Kind.WALL || kind == Kind.LOCK ? interval : 0;
+  }
 }

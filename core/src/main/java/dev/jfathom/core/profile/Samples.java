@@ -16,8 +16,7 @@ public final class Samples {
   private final IntArrayList counts = new IntArrayList();
 
   /**
-   * Adds a row that stands for {@code count} samples. Those of a wall-clock row follow each other,
-   * an interval apart; any other row is a point in time.
+   * Adds a row that stands for {@code count} samples. They are {@link Event#stepNanos} apart.
    *
    * @param timeNanos of the first sample, since the start of the recording
    * @param thread an index into {@link Profile#threads()}

@@ -37,7 +37,7 @@ public record Selection(String event, Duration from, Duration to) {
   /** Whether {@link #apply} may keep some of a row, so that a reader can pass over the others. */
   public boolean touches(Event measured, long timeNanos, int count) {
     return (event.isEmpty() || event.equals(measured.name()))
-        && overlaps(timeNanos, timeNanos + (count - 1) * step(measured));
+        && overlaps(timeNanos, timeNanos + (count - 1) * measured.stepNanos());
   }
 
   /**
@@ -88,7 +88,7 @@ public record Selection(String event, Duration from, Duration to) {
   private Series within(Series series) {
     Samples all = series.samples();
     Samples kept = new Samples();
-    long step = step(series.event());
+    long step = series.event().stepNanos();
     for (int row = 0; row < all.size(); row++) {
       int count = all.count(row);
       long time = all.timeNanos(row);
@@ -101,11 +101,6 @@ public record Selection(String event, Duration from, Duration to) {
       }
     }
     return new Series(series.event(), kept);
-  }
-
-  /** The time between the samples of one row. */
-  private static long step(Event event) {
-    return event.kind() == Event.Kind.WALL ? event.interval() : 0;
   }
 
   /** Of a row whose samples start at a time and are a step apart. */

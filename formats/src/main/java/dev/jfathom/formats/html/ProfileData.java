@@ -2,6 +2,7 @@ package dev.jfathom.formats.html;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Writes the data of a profile's page. Its series share methods and threads, and nothing else. */
@@ -74,15 +76,21 @@ final class ProfileData {
     json.intColumn("rowStates", rows.length, at -> STATES.indexOf(samples.state(rows[at])));
     json.intColumn("rowCounts", rows.length, at -> samples.count(rows[at]));
     json.doubleColumn("rowWeights", rows.length, at -> (double) samples.weight(rows[at]));
-    long[] millis = millis(samples, rows);
+    long[] millis = millis(one.profile(), rows);
     json.doubleColumn(
         "rowMillisSteps",
         rows.length,
         at -> (double) (millis[at] - (at == 0 ? 0 : millis[at - 1])));
   }
 
-  /** CPU time that gave no sample is known only as a sum, so it has no place on a timeline. */
-  private long[] millis(Samples samples, int[] rows) {
+  /**
+   * Unsampled time has no place on a timeline: it is known only as a sum, or its state is not. Only
+   * the wall clock knows when a thread ran without a sample.
+   */
+  private long[] millis(Profile one, int[] rows) {
+    Samples samples = one.samples();
+    IntPredicate seenRunning =
+        row -> one.event().kind() == Event.Kind.WALL && samples.state(row) == ThreadState.RUNNING;
     StackTable stacks = profile.stacks();
     boolean[] unsampled = new boolean[stacks.size()];
     for (int stack = 1; stack < stacks.size(); stack++) {
@@ -94,7 +102,7 @@ final class ProfileData {
     }
     return Arrays.stream(rows)
         .mapToLong(row ->
-            unsampled[samples.stack(row)]
+            unsampled[samples.stack(row)] && !seenRunning.test(row)
                 ? NO_TIME
                 : TimeUnit.NANOSECONDS.toMillis(Math.max(samples.timeNanos(row), 0)))
         .toArray();

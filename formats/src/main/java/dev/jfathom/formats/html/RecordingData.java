@@ -44,6 +44,7 @@ final class RecordingData {
     json.text("kind", PageJson.word(event.kind()));
     json.text("unit", PageJson.word(event.unit()));
     json.number("interval", event.interval());
+    json.number("stepNanos", event.stepNanos());
   }
 
   private static void quality(PageJson json, Quality quality) throws IOException {

@@ -36,9 +36,9 @@ final class RowWriter {
     return samples.size();
   }
 
-  /** Other tools count events, except of the wall clock. */
+  /** Other tools count events. But a wait is one event, which says how long it lasted. */
   int events(int row) {
-    return channel == Channel.WALL ? 1 : samples.count(row);
+    return channel == Channel.WALL || channel == Channel.LOCK ? 1 : samples.count(row);
   }
 
   /** Writes some of a row's {@link #events}. Only the first part adds the row when it is read. */

@@ -73,7 +73,13 @@ public final class ClosingSummary {
     if (quality.complete() < quality.samples() || (quality.samples() > 0 && info.isOurs())) {
       facts.add(new Fact("Stacks", stacks(quality, info)));
     }
-    quality.cpuShare().ifPresent(share -> facts.add(new Fact("CPU", cpu(share, quality, info))));
+    if (quality.cpuShare().isPresent()) {
+      facts.add(new Fact("CPU", cpu(quality.cpuShare().getAsDouble(), quality, info)));
+    } else if (quality.unsampledWeight() > 0) {
+      long all = quality.weight() + quality.unsampledWeight();
+      facts.add(
+          new Fact("Gaps", percent(quality.unsampledWeight(), all) + " shown as [unsampled]"));
+    }
     if (quality.event().kind() == Event.Kind.WALL && quality.weight() > 0) {
       facts.add(new Fact("States", states(quality)));
     }
@@ -99,7 +105,8 @@ public final class ClosingSummary {
 
   private static String samples(Quality quality, RecordingInfo info) {
     Event event = quality.event();
-    String engine = info.isOurs() ? info.engine() + " engine" : "";
+    boolean usesEngine = event.kind() == Event.Kind.CPU || event.kind() == Event.Kind.WALL;
+    String engine = info.isOurs() && usesEngine ? info.engine() + " engine" : "";
     return number(quality.samples())
         + SafeText.of(inBrackets(EventWords.sampling(event), engine))
         + EventWords.standingFor(event, quality.weight());

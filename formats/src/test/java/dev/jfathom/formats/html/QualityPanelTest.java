@@ -27,7 +27,7 @@ class QualityPanelTest extends PageTest {
             .note(RecordingInfo.APPROXIMATE_INLINING + "."),
         options());
     assertThat(browser.text("#verdict"))
-        .isEqualTo("80 samples · 90.0% complete · some lost · 1 note");
+        .isEqualTo("80 samples · 90.0% complete · 20.0% unsampled · some lost · 1 note");
     browser.click("#verdict");
     assertThat(browser.text("#quality"))
         .contains(

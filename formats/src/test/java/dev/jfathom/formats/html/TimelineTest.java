@@ -77,6 +77,24 @@ class TimelineTest extends PageTest {
   }
 
   @Test
+  void aWaitForALockSpansItsTimeAndAnUnsampledOneHasNone() throws IOException {
+    open(
+        new TestProfile()
+            .event(TestProfile.LOCK.withInterval(50_000_000))
+            .state(ThreadState.BLOCKED)
+            .atMillis(1000)
+            .add(30, java("enter"))
+            .state(ThreadState.SLEEPING)
+            .add(10, Markers.UNSAMPLED, Frame.marker("late")),
+        options(),
+        "range=0-1500");
+    assertThat(browser.text("#verdict")).contains("25.0% unsampled");
+    assertThat(browser.hover(1, 0.1)).contains("enter Total 100% · 500 ms lock · 10 samples");
+    assertThat(colourOfLaneAt(0.1)).isEqualTo("");
+    assertThat(colourOfLaneAt(0.9)).isEqualTo("var(--state-blocked)");
+  }
+
+  @Test
   void eachEventIsShownByWeightInItsUnit() throws IOException {
     open(TestProfile.everyEvent(), options());
     assertThat(browser.text("#events")).isEqualTo("cpu wall lock alloc page-faults");

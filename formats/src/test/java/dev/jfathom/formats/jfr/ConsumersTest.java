@@ -115,7 +115,7 @@ class ConsumersTest {
     events = JfrLoaderToolkit.loadEvents(Stored.file(folder, Awkward.profile()).toFile());
     IQuantity parks =
         events.apply(ItemFilters.type("jdk.ThreadPark")).getAggregate(Aggregators.count());
-    assertThat(parks.longValue()).isEqualTo(9);
+    assertThat(parks.longValue()).isEqualTo(7);
   }
 
   @Test
@@ -128,9 +128,10 @@ class ConsumersTest {
       assertThat(converted(file, "--" + event.name(), "--threads", "--lines"))
           .isEqualTo(collapsed(only(profile, event), options));
     }
+    assertThat(converted(file, "--alloc", "--threads", "--lines"))
+        .isEqualTo(collapsed(only(profile, TestProfile.ALLOC), options));
+    assertThat(converted(file, "--lock").values()).as("a wait is one event").containsExactly(1L);
     for (Event event : List.of(TestProfile.ALLOC, TestProfile.LOCK)) {
-      assertThat(converted(file, "--" + event.name(), "--threads", "--lines"))
-          .isEqualTo(collapsed(only(profile, event), options.total(false)));
       assertThat(converted(file, "--" + event.name(), "--threads", "--lines", "--total"))
           .isEqualTo(collapsed(only(profile, event), options.total(true)));
     }

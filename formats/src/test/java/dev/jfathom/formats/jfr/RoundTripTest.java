@@ -123,6 +123,14 @@ class RoundTripTest {
   }
 
   @Test
+  void aTimeRangeCutsAWaitForALock() throws IOException {
+    TestProfile wait = new TestProfile().event(TestProfile.LOCK.withInterval(50_000_000));
+    Path file = Stored.file(folder, wait.add(40, java("enter")).build());
+
+    assertThat(collapsed(read(file, "lock", 1_000, 1_500))).containsExactly("app/App.enter 10");
+  }
+
+  @Test
   void filtersApplyAndNamesDoNot() throws IOException {
     TestProfile profile =
         new TestProfile()

@@ -75,14 +75,24 @@ class ClosingSummaryTest {
               Samples  4 (wall every 50 ms, perf engine)
               Stacks   100% complete, 0% guessed
               States   25.0% running, 75.0% sleeping
-              Samples  2 (lock, perf engine) standing for 7 ms
+              Samples  2 (lock) standing for 7 ms
               Stacks   100% complete, 0% guessed
-              Samples  5 (alloc every 512 KiB, perf engine) standing for 10 MiB
+              Samples  5 (alloc every 512 KiB) standing for 10 MiB
               Stacks   100% complete, 0% guessed
-              Samples  4 (page-faults every 100 events, perf engine)
+              Samples  4 (page-faults every 100 events)
               Stacks   100% complete, 0% guessed
               Lost     2
             """);
+  }
+
+  @Test
+  void unsampledTimeOfAnyEventIsOwnedUpTo() {
+    TestProfile profile =
+        new TestProfile()
+            .event(TestProfile.WALL)
+            .add(3, java("a"))
+            .add(1, Markers.UNSAMPLED, Frame.marker("late"));
+    assertThat(render(profile)).contains("Gaps     25.0% shown as [unsampled]");
   }
 
   @Test
