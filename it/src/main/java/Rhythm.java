@@ -9,8 +9,9 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>Truth: "worker" alternates 3 ms in Rhythm.work with 7 ms in Rhythm.rest. In turn, "entering"
  * waits 6 ms in Rhythm.enter for the monitor Gate, and "locking" 2 ms in Rhythm.lock for a
- * ReentrantLock. Nothing else is contention: a pool is idle, and the holder of the locks sleeps. At
- * the end it prints the shares of work and of the monitor as measured.
+ * ReentrantLock. Nothing else is contention: a large pool is idle but for 1 ms in Rhythm.brief
+ * every 5 ms, and the holder of the locks sleeps. At the end it prints the shares of work and of
+ * the monitor as measured.
  *
  * <p>Usage: java Rhythm SECONDS
  */
@@ -18,6 +19,7 @@ public class Rhythm {
   static final class Gate {}
 
   static final long MILLI = 1_000_000;
+  static final int POOL_THREADS = 150;
   static final int WORK = 0;
   static final int REST = 1;
   static final int MONITOR = 2;
@@ -28,8 +30,8 @@ public class Rhythm {
   static volatile long sink;
 
   public static void main(String[] args) {
-    ExecutorService idlePool = Executors.newFixedThreadPool(2);
-    idlePool.execute(() -> {});
+    ExecutorService pool = Executors.newFixedThreadPool(POOL_THREADS);
+    repeat("feeder", () -> feed(pool));
     repeat("worker", Rhythm::workAndRest);
     Thread entering = repeat("entering", () -> whenWoken(MONITOR, Rhythm::enter));
     Thread locking = repeat("locking", () -> whenWoken(LOCK, Rhythm::lock));
@@ -38,7 +40,7 @@ public class Rhythm {
     System.out.println("ready");
     Locks.sleep((long) (Double.parseDouble(args[0]) * 1000));
     System.out.printf("work %.1f%%%nmonitor %.1f%%%n", share(WORK, REST), share(MONITOR, LOCK));
-    idlePool.shutdown();
+    System.exit(0);
   }
 
   static void workAndRest() {
@@ -46,8 +48,21 @@ public class Rhythm {
     time(REST, Rhythm::rest);
   }
 
+  static void feed(ExecutorService pool) {
+    pool.execute(Rhythm::brief);
+    Locks.sleep(5);
+  }
+
+  static void brief() {
+    spin(MILLI);
+  }
+
   static void work() {
-    for (long end = System.nanoTime() + 3 * MILLI; System.nanoTime() - end < 0; ) {
+    spin(3 * MILLI);
+  }
+
+  static void spin(long nanos) {
+    for (long end = System.nanoTime() + nanos; System.nanoTime() - end < 0; ) {
       sink = end;
     }
   }

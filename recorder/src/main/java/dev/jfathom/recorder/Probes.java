@@ -51,7 +51,7 @@ final class Probes implements Engine {
     SeriesWriter writer = collector.newSeries(event);
     probes.add(
         event.unit() == Event.Unit.NANOSECONDS
-            ? new WaitProbe(writer)
+            ? new WaitProbe(writer, options.engine() != EngineChoice.PERF)
             : CountingProbes.open(writer, options.events()));
     if (pid != Engines.LAUNCH) {
       probes.getLast().attach(pid);

@@ -101,6 +101,7 @@ class WaitingTest {
     Collapsed worker = Collapsed.read(wall).under("Rhythm.workAndRest");
     assertShare(worker, stack -> !stack.has("Rhythm.rest"), printed(run, "work"), 0.05);
     assertAtLeast(worker, Profiled::isComplete, 0.98);
+    assertThat(Collapsed.read(wall).under("Rhythm.brief").total()).isGreaterThan(10);
     Collapsed timed = locks.under("Rhythm.whenWoken");
     assertShare(timed, stack -> stack.has("Rhythm.enter"), printed(run, "monitor"), 0.05);
     assertAtLeast(

@@ -19,6 +19,9 @@ final class PolledThread {
   /** The time on a CPU or queued for one since the reading before; -1 after the first reading. */
   long busyNanos;
 
+  /** The CPU time since the reading before. */
+  long usedNanos;
+
   long runs = -1;
   long lastRanNanos;
   boolean isActive;
@@ -41,6 +44,9 @@ final class PolledThread {
   @Nullable LongArrayDeque runningTicks;
 
   @Nullable KeptStack lastRanAt;
+
+  /** When its latest CPU sample was taken; 0 if it has had none. */
+  long lastSampledNanos;
 
   PolledThread(int pid, int tid) {
     this.pid = pid;

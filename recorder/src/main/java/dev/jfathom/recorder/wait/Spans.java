@@ -6,6 +6,7 @@ import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.target.KeptStack;
 import dev.jfathom.recorder.target.SeriesWriter;
 import dev.jfathom.recorder.wait.WaitReader.Doing;
+import dev.jfathom.recorder.wait.WaitReader.Held;
 import dev.jfathom.recorder.wait.WaitReader.Other;
 import dev.jfathom.recorder.wait.WaitReader.Waiting;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns what looks have found into rows. Time goes in ticks of an interval, and a look decides the
  * ticks since the last one. A wait becomes one row when it ends. A tick at which a thread ran gets
- * the stack of its next CPU sample, so that no thread has to be held for it.
+ * the stack of its next CPU sample, unless it was held.
  */
 final class Spans {
   private static final String NO_CPU_SAMPLE = "running between CPU samples";
 
   private static final String LATE = "jfathom was late";
 
-  /** One look stands for no more of a changing thread's time. */
+  /** One look stands for no more of a changing thread's time, unless all looks are that rare. */
   private static final long MAX_LOOK_NANOS = 100_000_000;
+
+  private static final int MAX_OVER_USUAL = 4;
+  private static final int LOOKS_TO_SETTLE = 8;
 
   private static final double MOSTLY = 0.9;
 
@@ -37,6 +41,7 @@ final class Spans {
   private long fromTick;
 
   private long toTick;
+  private double usualTicks = 1;
   private long waiting;
   private long samples;
 
@@ -61,7 +66,13 @@ final class Spans {
     return toTick - fromTick;
   }
 
+  private long maxTicks() {
+    return Math.max(
+        Math.ceilDiv(MAX_LOOK_NANOS, intervalNanos) + 1, (long) (MAX_OVER_USUAL * usualTicks));
+  }
+
   void endLook() {
+    usualTicks += (Math.min(toTick - fromTick, maxTicks()) - usualTicks) / LOOKS_TO_SETTLE;
     samples += waiting * (toTick - fromTick);
     fromTick = toTick;
   }
@@ -72,7 +83,7 @@ final class Spans {
 
   void found(PolledThread thread, Doing doing) {
     Waiting wait = doing instanceof Waiting found ? found : null;
-    boolean runs = doing == Other.RUNNING && isWall;
+    boolean runs = isWall && (doing == Other.RUNNING || doing instanceof Held);
     boolean isSameWait =
         thread.waitingAt != null
             && wait != null
@@ -89,6 +100,10 @@ final class Spans {
     if (runs) {
       runs(thread);
     }
+    if (doing instanceof Held(KeptStack stack)) {
+      thread.lastRanAt = stack;
+      writeRunning(thread, Long.MAX_VALUE);
+    }
   }
 
   void exited(PolledThread thread) {
@@ -98,7 +113,7 @@ final class Spans {
 
   /** Nobody knows what a thread did while we were away, if it has not done one thing throughout. */
   private void skipLateTicks(PolledThread thread) {
-    long late = toTick - fromTick - Math.ceilDiv(MAX_LOOK_NANOS, intervalNanos) - 1;
+    long late = toTick - fromTick - maxTicks();
     if (late > 0 && thread.firstTick <= fromTick) {
       writeWait(thread);
       if (thread.busyNanos >= 0) {
@@ -136,6 +151,7 @@ final class Spans {
   }
 
   void cpuSample(PolledThread thread, long timeNanos, KeptStack stack) {
+    thread.lastSampledNanos = timeNanos;
     thread.lastRanAt = stack;
     writeRunning(thread, (timeNanos - startNanos) / intervalNanos);
   }

@@ -40,6 +40,7 @@ final class ThreadPoller {
 
   private final List<PolledThread> active = new ArrayList<>();
   private boolean mustList = true;
+  private boolean mustRebase;
   private int swept;
   private long nextSearchNanos = System.nanoTime();
 
@@ -64,11 +65,14 @@ final class ThreadPoller {
     boolean searches = active.size() < all.size() && now - nextSearchNanos >= 0;
     long processNanos = searches ? CpuClock.nanos(files.pid()) : 0;
     pollActive(now);
+    if (searches) {
+      nextSearchNanos = now + all.size() * SEARCH_NANOS_PER_THREAD;
+      explainedNanos = mustRebase || mustList ? processNanos : explainedNanos;
+      mustRebase = false;
+      searchDormant(processNanos, now);
+    }
     if (mustList || files.threadCount() != all.size()) {
       list(now);
-    } else if (searches) {
-      nextSearchNanos = now + all.size() * SEARCH_NANOS_PER_THREAD;
-      searchDormant(processNanos, now);
     }
   }
 
@@ -159,10 +163,8 @@ final class ThreadPoller {
       // Whatever woke while the others were being read.
       List.copyOf(all).forEach(thread -> pollIfDormant(thread, now));
     }
-    long processNanos = CpuClock.nanos(files.pid());
-    pollActive(now);
-    explainedNanos = processNanos;
     mustList = false;
+    mustRebase = true;
   }
 
   private void activate(PolledThread thread) {
@@ -184,6 +186,7 @@ final class ThreadPoller {
     thread.busyNanos =
         thread.runs < 0 ? -1 : used + thread.gauge.queuedNanos() - thread.queuedNanos;
     thread.queuedNanos = thread.gauge.queuedNanos();
+    thread.usedNanos = used;
     explainedNanos += used;
     thread.cpuNanos += used;
     thread.runs = thread.gauge.runs();

@@ -5,6 +5,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.Scheduling;
+import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.capture.Budget;
 import dev.jfathom.recorder.capture.Probe;
 import dev.jfathom.recorder.target.CpuObserver;
@@ -40,7 +41,7 @@ public final class WaitProbe implements Probe, CpuObserver {
 
     Member(int pid) {
       this.pid = pid;
-      reader = new WaitReader(pid, writer);
+      reader = new WaitReader(pid, writer, mayHold);
       poller = new ThreadPoller(pid, maxOpenGauges, this);
     }
 
@@ -54,7 +55,7 @@ public final class WaitProbe implements Probe, CpuObserver {
     @Override
     public void ran(PolledThread thread) {
       WaitReader.Doing doing = reader.read(thread);
-      thread.isUnsettled = doing == WaitReader.Other.RUNNING;
+      thread.isUnsettled = doing == WaitReader.Other.RUNNING || doing instanceof WaitReader.Held;
       spans.found(thread, doing);
     }
 
@@ -66,12 +67,14 @@ public final class WaitProbe implements Probe, CpuObserver {
 
   private final SeriesWriter writer;
   private final boolean isWall;
+  private final boolean mayHold;
   private final Spans spans;
   private final int maxOpenGauges = Budget.available().descriptors() / DESCRIPTORS_PER_OPEN_GAUGE;
   private final List<Member> members = new ArrayList<>();
   private long dueNanos;
   private long looks;
   private long ticks;
+  private long longestHoldNanos;
   private boolean sawJvm;
 
   /**
@@ -79,10 +82,11 @@ public final class WaitProbe implements Probe, CpuObserver {
    *
    * @throws SetupException if the kernel does not tell which threads have run
    */
-  public WaitProbe(SeriesWriter writer) {
+  public WaitProbe(SeriesWriter writer, boolean holdsAreWanted) {
     check();
     this.writer = writer;
     isWall = writer.event().kind() == Event.Kind.WALL;
+    mayHold = isWall && holdsAreWanted && Tracer.isAllowed();
     spans = new Spans(writer);
     writer.observeCpu(this);
   }
@@ -122,8 +126,15 @@ public final class WaitProbe implements Probe, CpuObserver {
     ticks += spans.beginLook(now);
     looks++;
     for (int i = 0; i < members.size(); i++) {
-      members.get(i).look(now);
-      sawJvm |= members.get(i).reader.hasJvm();
+      Member member = members.get(i);
+      BriefRuns briefRuns = member.reader.briefRuns();
+      if (briefRuns != null) {
+        briefRuns.beginLook(now);
+      }
+      member.look(now);
+      sawJvm |= member.reader.hasJvm();
+      longestHoldNanos =
+          Math.max(longestHoldNanos, briefRuns == null ? 0 : briefRuns.longestNanos());
     }
     spans.endLook();
     long rest = Math.min(REST_FACTOR * (CpuClock.ofThisThread() - ownStart), MAX_REST_NANOS);
@@ -184,6 +195,11 @@ public final class WaitProbe implements Probe, CpuObserver {
                   + " was short of CPU time. Each look counts for several samples.",
               writer.event().name(),
               ticks * writer.event().interval() / 1e6 / looks));
+    }
+    if (longestHoldNanos > 0) {
+      notes.add(
+          "For wall, threads that ran too briefly for CPU samples were held. The longest hold took %d µs."
+              .formatted(Math.ceilDiv(longestHoldNanos, 1000)));
     }
     if (!isWall && !sawJvm && looks > 0) {
       notes.add("Locks are those of a JVM, and none was found. Use -e wall for other waits.");

@@ -25,6 +25,9 @@ final class WaitReader {
 
   record Waiting(KeptStack stack, ThreadState state) implements Doing {}
 
+  /** Running, and held to see where. */
+  record Held(KeptStack stack) implements Doing {}
+
   enum Other implements Doing {
     RUNNING,
     /** A wait that the event leaves out, or the thread's exit. */
@@ -36,14 +39,21 @@ final class WaitReader {
   private final boolean locksOnly;
   private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
   private final ThreadCopier copier;
+  private final @Nullable BriefRuns briefRuns;
   private @Nullable VmThreads vm;
   private boolean mayListAgain;
 
-  WaitReader(int pid, SeriesWriter writer) {
+  WaitReader(int pid, SeriesWriter writer, boolean mayHold) {
     files = new ProcessFiles(pid);
     this.writer = writer;
     locksOnly = writer.event().kind() == Event.Kind.LOCK;
     copier = new ThreadCopier(new ProcessMemory(pid), snapshot);
+    briefRuns =
+        mayHold ? new BriefRuns(files, writer.event().interval(), snapshot.registers()) : null;
+  }
+
+  @Nullable BriefRuns briefRuns() {
+    return briefRuns;
   }
 
   /** Returns whether a JVM has come or gone, so that earlier findings are out of date. */
@@ -62,7 +72,7 @@ final class WaitReader {
   Doing read(PolledThread thread) {
     if (!thread.gauge.readWaiting()) {
 
-      return thread.gauge.isRunning() ? Other.RUNNING : Other.NOTHING_THAT_COUNTS;
+      return thread.gauge.isRunning() ? running(thread) : Other.NOTHING_THAT_COUNTS;
     }
     long javaThread = javaThread(thread);
     VmThreads known = javaThread == 0 ? null : vm;
@@ -76,6 +86,15 @@ final class WaitReader {
       return locksOnly && known != null ? contention(known, epoch) : anyWait(thread.gauge, known);
     }
     return Other.RUNNING;
+  }
+
+  private Doing running(PolledThread thread) {
+    if (briefRuns == null || !briefRuns.wants(thread)) {
+      return Other.RUNNING;
+    }
+    copier.prepare(vm, javaThread(thread));
+    snapshot.identify(thread.pid, thread.tid, 0);
+    return briefRuns.copy(thread, snapshot.registers(), copier) ? new Held(walk()) : Other.RUNNING;
   }
 
   private Doing anyWait(ThreadGauge gauge, @Nullable VmThreads known) {
