@@ -60,7 +60,9 @@ final class ThreadText {
     } else {
       stack(thread, options.shown(thread.stack()));
     }
-    locks("Locked monitors, in no frame above:", contention.framelessMonitorsOf(thread));
+    locks(
+        "Locked monitors, in no frame above or taken since:",
+        contention.framelessMonitorsOf(thread));
     locks("Locked ownable synchronizers:", contention.synchronizersOf(thread));
     return text.append('\n').toString();
   }

@@ -42,6 +42,9 @@ final class ThreadReader {
     for (int attempt = 1; ; attempt++) {
       long epoch = awaitStillHeap();
       DumpedThread read = readOnce(thread);
+      if (waitsForItself(read) && attempt < ATTEMPTS) {
+        continue;
+      }
       if (read.java() == null || (epoch >= 0 && inspector.heapEpoch() == epoch)) {
         return read;
       }
@@ -50,6 +53,14 @@ final class ThreadReader {
         return withoutObjects(read, read.java());
       }
     }
+  }
+
+  /** An owner is read after the copy, by when the thread may have got the lock. */
+  private static boolean waitsForItself(DumpedThread thread) {
+    LockWait.Owner owner = thread.lockWait() == null ? null : thread.lockWait().owner();
+    return owner != null
+        && thread.java() != null
+        && owner.threadAddress() == thread.java().address();
   }
 
   private long awaitStillHeap() {

@@ -29,7 +29,9 @@ import java.util.concurrent.locks.LockSupport;
  * is held with ptrace for the time of the copy.
  */
 public final class LiveProcess implements ThreadSource {
-  private static final int ATTEMPTS = 20;
+  /** A thread that waits and runs by turns of microseconds slips away from most of them. */
+  private static final int ATTEMPTS = 100;
+
   private static final Duration PAUSE = Duration.ofNanos(200_000);
 
   private final ProcessFiles files;
