@@ -1,5 +1,7 @@
+import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.charset.StandardCharsets;
 import java.util.Scanner;
 
 /**
@@ -38,7 +40,7 @@ public class Shares {
   public static void main(String[] args) {
     long nanos = (long) (Double.parseDouble(args[0]) * 1e9);
     ThreadMXBean clock = ManagementFactory.getThreadMXBean();
-    Scanner in = new Scanner(System.in, "UTF-8");
+    Scanner in = new Scanner(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     System.out.println("ready");
     while (in.hasNextInt()) {
       int[] shares = {in.nextInt(), in.nextInt(), in.nextInt()};

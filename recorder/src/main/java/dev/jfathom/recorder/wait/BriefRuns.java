@@ -5,15 +5,18 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.Tracer;
 
 /**
- * Holds the running threads that CPU samples miss. A thread of a large pool may take minutes to use
- * one interval of CPU time, while the pool as a whole is always running somewhere.
+ * Holds the running threads that CPU samples do not stand for. A thread of a large pool may take
+ * minutes to use one interval of CPU time. And one that keeps waking on a crowded host spends much
+ * of its running time queued, still at the end of its wait.
  */
 final class BriefRuns {
-  /** A thread with a CPU sample this recent will soon have another. */
+  /** What a thread has done this recently, it will soon do again. */
   private static final long RECENT_NANOS = 1_000_000_000;
 
   /** A hold waits for its thread to get a CPU, so a look that has taken this long makes no more. */
   private static final long MAX_LOOK_NANOS = 30_000_000;
+
+  private static final double CROWDED = 0.15;
 
   private final Tracer tracer = new Tracer();
   private final int pid;
@@ -39,10 +42,15 @@ final class BriefRuns {
   /** The first thread of a child is spared, since a reaper would take its stop for an exit. */
   boolean wants(PolledThread thread) {
     long now = System.nanoTime();
-    return now - lookNanos < MAX_LOOK_NANOS
-        && (thread.lastSampledNanos == 0 || now - thread.lastSampledNanos > RECENT_NANOS)
-        && thread.usedNanos < intervalNanos
+    boolean isMissed = !isRecent(thread.lastSampledNanos, now) && thread.usedNanos < intervalNanos;
+    boolean queuesOnWaking = isRecent(thread.lastWaitedNanos, now) && thread.queuedShare > CROWDED;
+    return (isMissed || queuesOnWaking)
+        && now - lookNanos < MAX_LOOK_NANOS
         && !(isOurChild && thread.tid == pid);
+  }
+
+  private static boolean isRecent(long nanos, long now) {
+    return nanos != 0 && now - nanos < RECENT_NANOS;
   }
 
   /** False if the thread has begun to wait, has exited or is not ours to hold. */

@@ -22,6 +22,9 @@ final class PolledThread {
   /** The CPU time since the reading before. */
   long usedNanos;
 
+  /** The recent share of that time in which it was queued. */
+  double queuedShare;
+
   long runs = -1;
   long lastRanNanos;
   boolean isActive;
@@ -32,6 +35,9 @@ final class PolledThread {
   // For WaitReader.
   int innerId;
   int missesInVm;
+
+  /** When it was last seen waiting; 0 if never. */
+  long lastWaitedNanos;
 
   // For Spans.
   /** Null unless it has waited since {@link #firstTick} in a way that counts. */

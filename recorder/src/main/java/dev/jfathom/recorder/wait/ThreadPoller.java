@@ -26,6 +26,7 @@ final class ThreadPoller {
 
   private static final long ACTIVE_NANOS = 60_000_000_000L;
   private static final int SWEPT_PER_SEARCH = 8;
+  private static final int SMOOTHING = 8;
 
   /** The kernel takes 0.2 µs for each thread to add up a process's clock: 1% of this. */
   private static final long SEARCH_NANOS_PER_THREAD = 20_000;
@@ -186,6 +187,9 @@ final class ThreadPoller {
     thread.busyNanos =
         thread.runs < 0 ? -1 : used + thread.gauge.queuedNanos() - thread.queuedNanos;
     thread.queuedNanos = thread.gauge.queuedNanos();
+    if (thread.busyNanos > 0) {
+      thread.queuedShare += (1 - (double) used / thread.busyNanos - thread.queuedShare) / SMOOTHING;
+    }
     thread.usedNanos = used;
     explainedNanos += used;
     thread.cpuNanos += used;

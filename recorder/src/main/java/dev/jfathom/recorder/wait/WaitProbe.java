@@ -198,7 +198,7 @@ public final class WaitProbe implements Probe, CpuObserver {
     }
     if (longestHoldNanos > 0) {
       notes.add(
-          "For wall, threads that ran too briefly for CPU samples were held. The longest hold took %d µs."
+          "For wall, threads that ran briefly or waited for a CPU were held. The longest hold took %d µs."
               .formatted(Math.ceilDiv(longestHoldNanos, 1000)));
     }
     if (!isWall && !sawJvm && looks > 0) {

@@ -74,6 +74,7 @@ final class WaitReader {
 
       return thread.gauge.isRunning() ? running(thread) : Other.NOTHING_THAT_COUNTS;
     }
+    thread.lastWaitedNanos = System.nanoTime();
     long javaThread = javaThread(thread);
     VmThreads known = javaThread == 0 ? null : vm;
     if (locksOnly && (known == null || known.glanceAt(javaThread).contention() == null)) {
