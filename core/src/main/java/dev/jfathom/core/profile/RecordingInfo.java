@@ -24,7 +24,10 @@ public record RecordingInfo(
     long lostSamples,
     Duration targetCpuTime,
     List<String> notes) {
-  /** Starts the note of a JVM that did not record where inlined code lies between safepoints. */
+  /**
+   * Starts the note of a JVM that did not record where inlined code lies between safepoints. Stored
+   * files are judged by these words, so they must not change.
+   */
   public static final String APPROXIMATE_INLINING =
       "Inlined leaf frames and their lines are approximate";
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.profile.Markers;
-import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.formats.TestProfile;
 import java.io.IOException;
@@ -24,7 +23,7 @@ class QualityPanelTest extends PageTest {
             .add(6, Markers.incomplete(reason), java("main"))
             .add(20, Markers.UNSAMPLED, Frame.marker("[short threads]"))
             .lost(20)
-            .note(RecordingInfo.APPROXIMATE_INLINING + "."),
+            .note("Inlined leaf frames and their lines are approximate, as stored files say."),
         options());
     assertThat(browser.text("#verdict"))
         .isEqualTo("80 samples · 90.0% complete · 20.0% unsampled · some lost · 1 note");
