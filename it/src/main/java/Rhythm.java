@@ -9,11 +9,12 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p>Truth: "worker" alternates 3 ms in Rhythm.work with 7 ms in Rhythm.rest. In turn, "entering"
  * waits 6 ms in Rhythm.enter for the monitor Gate, and "locking" 2 ms in Rhythm.lock for a
- * ReentrantLock. Nothing else is contention: a large pool is idle but for 1 ms in Rhythm.brief
- * every 5 ms, and the holder of the locks sleeps. At the end it prints the shares of work and of
- * the monitor as measured.
+ * ReentrantLock. Nothing else is contention: a pool is idle, and the holder of the locks sleeps. At
+ * the end it prints the shares of work and of the monitor as measured.
  *
- * <p>Usage: java Rhythm SECONDS
+ * <p>A pool that is fed has many threads, of which one spends 1 ms in Rhythm.brief every 5 ms.
+ *
+ * <p>Usage: java Rhythm SECONDS [fed]
  */
 public class Rhythm {
   static final class Gate {}
@@ -31,7 +32,11 @@ public class Rhythm {
 
   public static void main(String[] args) {
     ExecutorService pool = Executors.newFixedThreadPool(POOL_THREADS);
-    repeat("feeder", () -> feed(pool));
+    if (args.length > 1) {
+      repeat("feeder", () -> feed(pool));
+    } else {
+      pool.execute(() -> {});
+    }
     repeat("worker", Rhythm::workAndRest);
     Thread entering = repeat("entering", () -> whenWoken(MONITOR, Rhythm::enter));
     Thread locking = repeat("locking", () -> whenWoken(LOCK, Rhythm::lock));

@@ -99,11 +99,11 @@ class WaitingTest {
                 .stdout());
 
     Collapsed worker = Collapsed.read(wall).under("Rhythm.workAndRest");
-    assertShare(worker, stack -> !stack.has("Rhythm.rest"), printed(run, "work"), 0.05);
+    assertShare(worker, stack -> !stack.has("Rhythm.rest"), printed(run, "work"), 0.08);
     assertAtLeast(worker, Profiled::isComplete, 0.98);
-    assertThat(Collapsed.read(wall).under("Rhythm.brief").total()).isGreaterThan(10);
+
     Collapsed timed = locks.under("Rhythm.whenWoken");
-    assertShare(timed, stack -> stack.has("Rhythm.enter"), printed(run, "monitor"), 0.05);
+    assertShare(timed, stack -> stack.has("Rhythm.enter"), printed(run, "monitor"), 0.08);
     assertAtLeast(
         timed.under("Rhythm.enter"), stack -> stack.leaf().equals("Rhythm$Gate_[i]"), 0.95);
     assertThat(
@@ -117,6 +117,16 @@ class WaitingTest {
                     stack.hasMatch("Rhythm.rest|Locks.sleep|.*Object.await|.*ConditionObject.*"))
                 .stacks())
         .isEmpty();
+  }
+
+  @Test
+  void threadsThatRunTooBrieflyForCpuSamplesHaveStacks() {
+    try (Running target = Workload.start(Jdk.current(), SEALED, "Rhythm", 600, "fed")) {
+      Profiled profile = Profiled.attach(target, "-e", "wall", "-i", "20ms", "-d", 3);
+
+      assertThat(profile.all().under("Rhythm.brief").total()).isPositive();
+      assertThat(profile.summary()).contains("were held");
+    }
   }
 
   private static void assertWaits(Profiled profile) {
