@@ -42,9 +42,9 @@ class SpeedscopeTest {
               50000000 App.run
               150000000 App.run > App.nap
             lock: worker tid=2, 7000000 nanoseconds
-              7000000 App.run > app.Cache
+              7000000 App.run > Cache
             alloc: worker tid=2, 10485760 bytes
-              1572864 App.run > App.many > java.lang.String
+              1572864 App.run > App.many > String
               8388608 App.run > byte[]
               524288 App.run > App.many > byte[]
             page-faults: worker tid=2, 400 none
