@@ -6,7 +6,9 @@ import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.find.TargetFinder;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import picocli.CommandLine.ExitCode;
@@ -19,6 +21,7 @@ final class Session {
   private final RecordingOptions options;
   private final Delivery delivery;
   private final Signals signals;
+  private final Set<String> toldObstacles = new HashSet<>();
 
   private Duration lastUninterrupted = Duration.ZERO;
   private boolean explainedWait;
@@ -84,6 +87,11 @@ final class Session {
   private Profile record(Recording recording, Consumer<Progress> onProgress) {
     return recording.run(
         progress -> {
+          for (String obstacle : progress.obstacles()) {
+            if (toldObstacles.add(obstacle)) {
+              Stderr.say(obstacle);
+            }
+          }
           onProgress.accept(progress);
           if (delivery.isStuck()) {
             recording.stop();

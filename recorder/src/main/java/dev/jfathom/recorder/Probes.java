@@ -75,6 +75,14 @@ final class Probes implements Engine {
     return probes.stream().mapToLong(Probe::samples).sum();
   }
 
+  List<String> obstacles() {
+    List<String> obstacles = new ArrayList<>();
+    for (Probe probe : probes) {
+      obstacles.addAll(probe.obstacles());
+    }
+    return obstacles;
+  }
+
   /** What the engine has lost. */
   long lostCpuSamples() {
     return engine.lost();

@@ -267,7 +267,8 @@ public final class Recording implements AutoCloseable {
             new Progress(
                 Duration.ofNanos(elapsed),
                 collector.recordedCpuSamples() + engine.samples(),
-                engine.lost()));
+                engine.lost(),
+                engine.obstacles()));
       }
       long untilDue = Math.min(limitNanos, nextCut) - elapsed;
       engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));

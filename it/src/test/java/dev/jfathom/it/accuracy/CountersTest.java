@@ -90,6 +90,15 @@ class CountersTest {
   }
 
   @Test
+  void tellsOfAMisspeltEventWhileTheCommandRuns() {
+    String line = "jfathom: so far nothing of wal is recorded: it is no event";
+    try (Running jfathom = Command.jfathom("-e", "wal", "--", "cat").start()) {
+      jfathom.await("the warning", () -> jfathom.stderr().contains(line));
+      assertThat(jfathom.finish().succeeded().stderr()).containsOnlyOnce(line);
+    }
+  }
+
+  @Test
   void refusesWhatCannotBeHad() {
     try (Running target = Command.of("cat").start()) {
       target.type("ready\n");

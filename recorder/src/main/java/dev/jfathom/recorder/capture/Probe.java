@@ -58,6 +58,11 @@ public interface Probe extends AutoCloseable {
     return 0;
   }
 
+  /** What keeps it from recording so far, in lines that should not wait for the summary. */
+  default List<String> obstacles() {
+    return List.of();
+  }
+
   /** Whole sentences on what limits it here, and what to do about it. */
   List<String> notes();
 

@@ -27,6 +27,9 @@ final class BreakpointProbe implements Probe, HitSink {
   /** Hits of a process that has ended can still be on their way for this long. */
   private static final long LINGER_NANOS = 100_000_000;
 
+  /** A launched JVM has loaded its own libraries by then. */
+  private static final long LOADING_NANOS = 2_000_000_000;
+
   private static final class Member {
     List<NativeModule> searched = List.of();
     List<EntryPoint> functions = List.of();
@@ -39,6 +42,7 @@ final class BreakpointProbe implements Probe, HitSink {
   private final IntObjectHashMap<Member> members = new IntObjectHashMap<>();
   private final Set<String> obstacles = new LinkedHashSet<>();
   private int pid;
+  private long startNanos;
   private boolean found;
   private boolean stopped;
 
@@ -74,6 +78,7 @@ final class BreakpointProbe implements Probe, HitSink {
 
   @Override
   public void start(long startNanos) {
+    this.startNanos = startNanos;
     events.start();
   }
 
@@ -189,13 +194,26 @@ final class BreakpointProbe implements Probe, HitSink {
   }
 
   @Override
+  public List<String> obstacles() {
+    if (obstacles.isEmpty() && System.nanoTime() - startNanos < LOADING_NANOS) {
+      return List.of();
+    }
+    String heading = (found ? "not all of " : "so far nothing of ") + writer.event().name();
+    return causes().stream().map(cause -> heading + " is recorded: " + cause).toList();
+  }
+
+  private Set<String> causes() {
+    return found || !obstacles.isEmpty() ? obstacles : Set.of(watch.whyAbsent());
+  }
+
+  @Override
   public List<String> notes() {
     List<String> notes = events.notes();
     watch.caveat(events.hitsPerSecondSeen()).ifPresent(notes::add);
     Event event = writer.event();
     String heading =
         found ? "Not all of " + event.name() + " was recorded: " : event.obstacleHeading();
-    for (String obstacle : found || !obstacles.isEmpty() ? obstacles : Set.of(watch.whyAbsent())) {
+    for (String obstacle : causes()) {
       notes.add(heading + obstacle + ".");
     }
     return notes;
