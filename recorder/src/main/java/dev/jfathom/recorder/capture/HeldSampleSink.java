@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.capture;
 
+import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import org.jspecify.annotations.Nullable;
@@ -18,4 +19,7 @@ public interface HeldSampleSink extends SampleSink {
 
   /** Null while the process has no runtime that needs one. Any thread may ask. */
   @Nullable HeldThreadHook hookOf(int pid);
+
+  /** Gives the pid and id of each thread that it remembers until {@link #threadExited}. */
+  default void forEachSampledThread(IntIntProcedure action) {}
 }

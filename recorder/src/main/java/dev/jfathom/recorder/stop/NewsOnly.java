@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.capture.Engine;
-import dev.jfathom.recorder.capture.SampleSink;
+import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -14,16 +14,19 @@ public final class NewsOnly implements Engine {
   /** An exit is told one round late, so that it follows the thread's last samples. */
   private static final long EXIT_ROUND_NANOS = 1_000_000_000;
 
-  private final SampleSink sink;
+  private final HeldSampleSink sink;
   private final ProcessNews news;
-  private final IntObjectHashMap<IntHashSet> threadsByPid = new IntObjectHashMap<>();
   private final IntObjectHashMap<IntHashSet> exitsByPid = new IntObjectHashMap<>();
+
+  /** Those that the next round looks for. */
+  private final IntObjectHashMap<IntHashSet> threadsByPid = new IntObjectHashMap<>();
+
   private int pid;
   private boolean launched;
   private long roundNanos = System.nanoTime() - EXIT_ROUND_NANOS;
 
   /** The pid counts unless {@link #launched} follows. */
-  public NewsOnly(int pid, SampleSink sink) {
+  public NewsOnly(int pid, HeldSampleSink sink) {
     this.pid = pid;
     this.sink = sink;
     news = new ProcessNews(sink);
@@ -58,7 +61,7 @@ public final class NewsOnly implements Engine {
   @Override
   public void drain() {
     if (launched) {
-      news.findChildren(_ -> {});
+      news.findChildren(child -> remember(child, child));
     }
     news.reportCode();
     if (System.nanoTime() - roundNanos >= EXIT_ROUND_NANOS) {
@@ -73,14 +76,26 @@ public final class NewsOnly implements Engine {
         sink.threadExited(process.key, tid);
       }
     }
+    // Lets go of ended processes even if no probe has a sample.
+    sink.batchStarted();
+    // No listing has seen a thread that came and went since the last round.
+    sink.forEachSampledThread(this::remember);
     exitsByPid.clear();
     exitsByPid.putAll(threadsByPid);
+    for (var process : exitsByPid) {
+      process.value.removeAll(IntHashSet.from(new ProcessFiles(process.key).threads()));
+    }
     threadsByPid.clear();
     for (int member : news.pids()) {
-      IntHashSet threads = IntHashSet.from(new ProcessFiles(member).threads());
-      threadsByPid.put(member, threads);
-      exitsByPid.getOrDefault(member, new IntHashSet()).removeAll(threads);
+      remember(member, member);
     }
+  }
+
+  private void remember(int process, int tid) {
+    if (!threadsByPid.containsKey(process)) {
+      threadsByPid.put(process, IntHashSet.from(process));
+    }
+    threadsByPid.get(process).add(tid);
   }
 
   @Override

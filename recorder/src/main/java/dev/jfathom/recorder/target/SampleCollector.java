@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.target;
 
+import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Event;
@@ -174,6 +175,11 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   @Override
   public @Nullable HeldThreadHook hookOf(int pid) {
     return targets.hookOf(pid);
+  }
+
+  @Override
+  public void forEachSampledThread(IntIntProcedure action) {
+    threads.forEachSampled(action);
   }
 
   private WalkedStack walk(Target target, StackSnapshot snapshot) {

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.target;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.profile.ProfiledThread;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,6 +86,14 @@ final class ThreadTable {
     thread.kernelName = kernelName;
     thread.nameAttempts = new Backoff(nowNanos);
     publish(thread);
+  }
+
+  void forEachSampled(IntIntProcedure action) {
+    for (var thread : live) {
+      if (thread.value.published != null) {
+        action.apply(thread.value.published.pid(), thread.key);
+      }
+    }
   }
 
   /** A later thread with the same id is another thread. */
