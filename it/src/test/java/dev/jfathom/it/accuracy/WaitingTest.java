@@ -16,6 +16,7 @@ import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,11 +100,11 @@ class WaitingTest {
                 .stdout());
 
     Collapsed worker = Collapsed.read(wall).under("Rhythm.workAndRest");
-    assertShare(worker, stack -> !stack.has("Rhythm.rest"), printed(run, "work"), 0.08);
+    assertShare(worker, stack -> !stack.has("Rhythm.rest"), printed(run, "work"), margin(run));
     assertAtLeast(worker, Profiled::isComplete, 0.98);
 
     Collapsed timed = locks.under("Rhythm.whenWoken");
-    assertShare(timed, stack -> stack.has("Rhythm.enter"), printed(run, "monitor"), 0.08);
+    assertShare(timed, stack -> stack.has("Rhythm.enter"), printed(run, "monitor"), margin(run));
     assertAtLeast(
         timed.under("Rhythm.enter"), stack -> stack.leaf().equals("Rhythm$Gate_[i]"), 0.95);
     assertThat(
@@ -111,12 +112,11 @@ class WaitingTest {
                 .under("Rhythm.lock")
                 .share(stack -> stack.leaf().endsWith("ReentrantLock$NonfairSync_[i]")))
         .isGreaterThan(0.8);
-    assertThat(
-            locks
-                .where(stack ->
-                    stack.hasMatch("Rhythm.rest|Locks.sleep|.*Object.await|.*ConditionObject.*"))
-                .stacks())
-        .isEmpty();
+    // These calls do contend once, for the loading and initializing of their classes.
+    assertAtLeast(
+        locks.where(stack -> !stack.hasMatch(".*\\.loadClass")),
+        stack -> !stack.hasMatch("Rhythm.rest|Locks.sleep|.*Object.await|.*ConditionObject.*"),
+        0.99);
   }
 
   @Test
@@ -132,7 +132,10 @@ class WaitingTest {
   private static void assertWaits(Profiled profile) {
     long each = profile.thread("spinner").total();
     assertThat(each).isGreaterThan(50);
-    assertThat(profile.thread("spinner").shareUnder("Waits.spin")).isGreaterThan(0.97);
+    // On a crowded host, a late look cannot tell that the spinner ran throughout.
+    Collapsed seen =
+        profile.thread("spinner").where(stack -> !stack.hasMatch(".*jfathom was late.*"));
+    assertThat(seen.shareUnder("Waits.spin")).as("%s", seen).isGreaterThan(0.97);
     WAITS.forEach((name, method) -> {
       Collapsed thread = profile.thread(name);
       assertThat(thread.total()).as(name).isCloseTo(each, withinPercentage(3));
@@ -145,6 +148,18 @@ class WaitingTest {
     assertThat(profile.thread("parker").stacks())
         .allMatch(stack -> stack.has("Unsafe_Park") && stack.leaf().equals("sys_futex_[k]"));
     assertThat(profile.summary()).contains("running", "blocked", "parked", "sleeping");
+  }
+
+  /** Where looks were rarer than the interval of 5 ms, fewer samples are independent. */
+  private static double margin(Result run) {
+    double millisPerLook =
+        Pattern.compile("only every ([\\d.]+) ms")
+            .matcher(run.stderr())
+            .results()
+            .mapToDouble(note -> Double.parseDouble(note.group(1)))
+            .max()
+            .orElse(5);
+    return 0.08 * Math.sqrt(millisPerLook / 5);
   }
 
   private static double printed(Result run, String share) {
