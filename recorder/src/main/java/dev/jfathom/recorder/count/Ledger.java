@@ -88,9 +88,12 @@ final class Ledger<R> {
       for (int i = 0; i < rows.size(); i++) {
         sink.accept(rows.get(i), Math.max(1, Math.round(factor * weights.get(i))));
       }
+      // Bytes that no sample can take wait for the next, or a long interval would lose them.
+      if (!fits || !rows.isEmpty()) {
+        counted = total < 0 ? UNREAD : total;
+      }
       rows.clear();
       weights.clear();
-      counted = total < 0 ? UNREAD : total;
       countedNanos = now;
       sumOfWeights = 0;
       hits = 0;

@@ -47,6 +47,16 @@ class WeightsTest {
   }
 
   @Test
+  void carriesBytesOverAPeriodWhoseHitsWereAllThinnedOut() {
+    for (int i = 0; i < 100; i++) {
+      ledger.accountOf(1, 2, now).count(30, 10);
+    }
+    ledger.settle(now, true);
+    period(10, 75_000);
+    assertThat(written).containsOnly(entry("large", 60_000L), entry("small", 20_000L));
+  }
+
+  @Test
   void thinningKeepsOneSampleAnIntervalAndTheSum() {
     LongSummaryStatistics kept =
         LongStream.generate(() -> Thinning.weigh(100, 1000))
