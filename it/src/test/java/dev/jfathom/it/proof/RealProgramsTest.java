@@ -70,7 +70,7 @@ class RealProgramsTest {
         .filteredOn(sample -> sample.thread().equals("main") && !sample.isMarked())
         .extracting(sample -> sample.stack().getFirst().routine().owner())
         .containsOnly("CompileLoop");
-    for (FrameKind kind : Arrays.stream(FrameKind.values()).filter(FrameKind::isJava).toList()) {
+    for (FrameKind kind : List.of(FrameKind.INTERPRETED, FrameKind.BASELINE, FrameKind.COMPILED, FrameKind.INLINED)) {
       assertThat(count(audit, frame -> frame.kind() == kind && isIn("com/sun/tools/", frame)))
           .as("javac's %s frames", kind)
           .isPositive();
