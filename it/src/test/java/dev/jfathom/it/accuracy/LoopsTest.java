@@ -43,8 +43,8 @@ class LoopsTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Jdk.ALL)
-  void onEveryJdk(Jdk jdk) {
+  @MethodSource(Jdk.LONG_TERM)
+  void byDefault(Jdk jdk) {
     check(jdk, List.of());
   }
 

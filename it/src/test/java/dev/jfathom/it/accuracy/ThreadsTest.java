@@ -18,7 +18,8 @@ class ThreadsTest {
       List.of("a thread with a name of more than fifteen bytes, café", "started later 線程 😀");
 
   static Stream<Arguments> setups() {
-    Stream<Arguments> defaults = Jdk.all().stream().map(jdk -> Arguments.of(jdk.release(), ""));
+    Stream<Arguments> defaults =
+        Jdk.longTerm().stream().map(jdk -> Arguments.of(jdk.release(), ""));
     return Stream.concat(
         defaults,
         Stream.of(

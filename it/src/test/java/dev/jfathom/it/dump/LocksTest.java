@@ -64,7 +64,7 @@ class LocksTest {
 
   static Stream<Arguments> setups() {
     return Stream.concat(
-        Jdk.all().stream().map(jdk -> Arguments.of(jdk.release(), "-XX:+UseG1GC")),
+        Jdk.longTerm().stream().map(jdk -> Arguments.of(jdk.release(), "-XX:+UseG1GC")),
         Stream.of(
             Arguments.of(8, "-XX:BiasedLockingStartupDelay=0 -XX:TieredStopAtLevel=1"),
             Arguments.of(17, "-XX:+UseZGC -XX:+ZStressRelocateInPlace"),

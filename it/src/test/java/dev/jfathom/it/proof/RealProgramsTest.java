@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -50,7 +49,7 @@ class RealProgramsTest {
   private static final double FALSE_ALARMS = 1e-5;
 
   static Stream<Integer> compilerReleases() {
-    return releases(8, 11, 17, 21, 25);
+    return releases(Jdk.longTerm().stream().map(Jdk::release).toArray(Integer[]::new));
   }
 
   static Stream<Integer> databaseReleases() {
@@ -70,7 +69,8 @@ class RealProgramsTest {
         .filteredOn(sample -> sample.thread().equals("main") && !sample.isMarked())
         .extracting(sample -> sample.stack().getFirst().routine().owner())
         .containsOnly("CompileLoop");
-    for (FrameKind kind : List.of(FrameKind.INTERPRETED, FrameKind.BASELINE, FrameKind.COMPILED, FrameKind.INLINED)) {
+    for (FrameKind kind :
+        List.of(FrameKind.INTERPRETED, FrameKind.BASELINE, FrameKind.COMPILED, FrameKind.INLINED)) {
       assertThat(count(audit, frame -> frame.kind() == kind && isIn("com/sun/tools/", frame)))
           .as("javac's %s frames", kind)
           .isPositive();

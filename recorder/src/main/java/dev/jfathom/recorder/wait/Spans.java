@@ -116,7 +116,8 @@ final class Spans {
     long late = toTick - fromTick - maxTicks();
     if (late > 0 && thread.firstTick <= fromTick) {
       writeWait(thread);
-      if (thread.busyNanos >= 0) {
+      // Time that is unknown is still wall-clock time, but nothing says that it was contention.
+      if (isWall && thread.busyNanos >= 0) {
         write(thread, fromTick, late, writer.unsampled(LATE), ThreadState.SLEEPING);
       }
       thread.firstTick += late;
