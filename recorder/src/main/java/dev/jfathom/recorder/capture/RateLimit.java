@@ -8,8 +8,8 @@ package dev.jfathom.recorder.capture;
  * scaled by it favour no phase of the program.
  */
 final class RateLimit {
-  /** A hit takes up to 15 µs, with the deepest stack, and switching up to 1% of the time. */
-  static final double HITS_PER_SECOND = 1000;
+  /** A hit takes some 30 µs in a virtual machine, and switching up to 1% of the time. */
+  static final double HITS_PER_SECOND = 500;
 
   /** So many hits may come at once. */
   static final int BURST = 300;
