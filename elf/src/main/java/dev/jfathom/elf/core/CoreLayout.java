@@ -4,6 +4,7 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.elf.file.ElfFile;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,27 +43,15 @@ record CoreLayout(
               X86_64.INSTANCE,
               /* statusThreadId= */ 32,
               /* statusRegisters= */ 112,
-              List.of(
-                  X86_64.R15,
-                  X86_64.R14,
-                  X86_64.R13,
-                  X86_64.R12,
-                  X86_64.RBP,
-                  X86_64.RBX,
-                  X86_64.R11,
-                  X86_64.R10,
-                  X86_64.R9,
-                  X86_64.R8,
-                  X86_64.RAX,
-                  X86_64.RCX,
-                  X86_64.RDX,
-                  X86_64.RSI,
-                  X86_64.RDI,
-                  UNUSED, // orig_rax
-                  X86_64.RIP,
-                  UNUSED, // cs
-                  UNUSED, // eflags
-                  X86_64.RSP),
+              Stream.concat(
+                      X86_64.KERNEL_ORDER.stream(),
+                      Stream.of(
+                          UNUSED, // orig_rax
+                          X86_64.RIP,
+                          UNUSED, // cs
+                          UNUSED, // eflags
+                          X86_64.RSP))
+                  .toList(),
               /* infoPid= */ 24,
               /* infoArguments= */ 56,
               /* signalDetails= */ 16,

@@ -41,25 +41,6 @@ public final class Tracer {
   private static final int FS_BASE = 21;
   private static final long CS_64_BIT = 0x33;
 
-  /** The DWARF numbers of the structure's first words. */
-  private static final int[] GENERAL_REGISTERS = {
-    X86_64.R15,
-    X86_64.R14,
-    X86_64.R13,
-    X86_64.R12,
-    X86_64.RBP,
-    X86_64.RBX,
-    X86_64.R11,
-    X86_64.R10,
-    X86_64.R9,
-    X86_64.R8,
-    X86_64.RAX,
-    X86_64.RCX,
-    X86_64.RDX,
-    X86_64.RSI,
-    X86_64.RDI
-  };
-
   private static final int SIGTSTP = 20;
   private static final int SIGACTION_SIZE = 32;
   private static final int SIGSET_SIZE = 8;
@@ -141,8 +122,8 @@ public final class Tracer {
   public void copyRegisters(Registers into) {
     into.clear();
     if (word(CS) == CS_64_BIT) {
-      for (int i = 0; i < GENERAL_REGISTERS.length; i++) {
-        into.set(GENERAL_REGISTERS[i], word(i));
+      for (int i = 0; i < X86_64.KERNEL_ORDER.size(); i++) {
+        into.set(X86_64.KERNEL_ORDER.get(i), word(i));
       }
       into.setPc(word(RIP));
       into.setSp(word(RSP));

@@ -30,6 +30,10 @@ public enum X86_64 implements Architecture {
   /** From the numbers in an instruction to DWARF's. */
   static final int[] DWARF = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
 
+  /** The first words of the kernel's user_regs_struct, which ptrace and core files share. */
+  public static final List<Integer> KERNEL_ORDER =
+      List.of(R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8, RAX, RCX, RDX, RSI, RDI);
+
   private static final int SHORTEST_CALL = 2;
 
   /** Without prefixes: the rest of a call is a call too. */
