@@ -1,7 +1,6 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.recorder.capture.Backlog;
 import dev.jfathom.recorder.capture.Budget;
@@ -64,7 +63,7 @@ public final class Engines {
   }
 
   private Engine perf(EventSource clock, SampleSink receiver) {
-    Backlog backlog = new Backlog(X86_64.INSTANCE);
+    Backlog backlog = new Backlog();
     Engine perf =
         pid == LAUNCH
             ? PerfEngine.forLaunch(clock, Budget.available(), backlog)

@@ -5,6 +5,12 @@ import java.util.List;
 
 /** A target's CPU. Registers go by their DWARF numbers, and sets of them are bit masks. */
 public interface Architecture {
+  /** As users know it, such as {@code x86-64}. */
+  String cpuName();
+
+  /** As {@code e_machine} numbers it. */
+  int elfMachine();
+
   int wordSize();
 
   int registerCount();

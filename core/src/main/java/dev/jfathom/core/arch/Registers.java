@@ -1,22 +1,48 @@
 package dev.jfathom.core.arch;
 
-/** The registers of one frame, any of which may be unknown. Reusable. */
+/** The registers of one frame, any of which may be unknown. Reusable, also for another CPU. */
 public final class Registers {
-  private final long[] values;
-  private final int pcRegister;
-  private final int spRegister;
-  private final int fpRegister;
+  private Architecture architecture;
+  private long[] values = {};
+  private int count;
+  private int wordSize;
+  private int pcRegister;
+  private int spRegister;
+  private int fpRegister;
   private long known;
 
   public Registers(Architecture architecture) {
-    values = new long[architecture.registerCount()];
-    pcRegister = architecture.pcRegister();
-    spRegister = architecture.spRegister();
-    fpRegister = architecture.fpRegister();
+    adopt(architecture);
+  }
+
+  public Architecture architecture() {
+    return architecture;
+  }
+
+  public int wordSize() {
+    return wordSize;
+  }
+
+  /** Forgets every register, and takes those that are set next for this CPU's. */
+  public void reset(Architecture cpu) {
+    if (!cpu.equals(architecture)) {
+      adopt(cpu);
+    }
+    known = 0;
+  }
+
+  private void adopt(Architecture cpu) {
+    architecture = cpu;
+    count = cpu.registerCount();
+    values = values.length < count ? new long[count] : values;
+    wordSize = cpu.wordSize();
+    pcRegister = cpu.pcRegister();
+    spRegister = cpu.spRegister();
+    fpRegister = cpu.fpRegister();
   }
 
   public boolean has(int register) {
-    return register >= 0 && register < values.length && (known >>> register & 1) != 0;
+    return register >= 0 && register < count && (known >>> register & 1) != 0;
   }
 
   /** The register's value, or 0 if it is unknown. */
@@ -41,9 +67,10 @@ public final class Registers {
     copyFrom(other, -1L);
   }
 
-  /** Takes the registers in the mask from another frame, and forgets the rest. */
+  /** Takes the CPU and the registers in the mask from another frame, and forgets the rest. */
   public void copyFrom(Registers other, long mask) {
-    System.arraycopy(other.values, 0, values, 0, values.length);
+    reset(other.architecture);
+    System.arraycopy(other.values, 0, values, 0, count);
     known = other.known & mask;
   }
 

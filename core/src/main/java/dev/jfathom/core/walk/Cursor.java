@@ -168,8 +168,11 @@ public final class Cursor {
   void start(StackSnapshot snapshot, @Nullable Positions positions) {
     this.snapshot = snapshot;
     this.positions = positions;
-    landmark.copyFrom(snapshot.landmark());
     frame.copyFrom(snapshot.registers());
+    landmark.reset(frame.architecture());
+    if (snapshot.landmark().architecture().equals(frame.architecture())) {
+      landmark.copyFrom(snapshot.landmark());
+    }
     caller.clear();
     trustsSavedData = true;
     atReturnAddress = false;

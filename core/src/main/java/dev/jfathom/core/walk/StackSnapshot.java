@@ -1,6 +1,7 @@
 package dev.jfathom.core.walk;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.memory.Bytes;
 
@@ -14,7 +15,6 @@ public final class StackSnapshot {
   private final Registers registers;
   private final Registers landmark;
   private final SavedData saved = new SavedData();
-  private final int wordSize;
   private byte[] stack = new byte[0];
   private long stackStart;
   private int stackLength;
@@ -22,10 +22,14 @@ public final class StackSnapshot {
   private int tid;
   private long timeNanos;
 
+  /** For the threads of any process: what fills in the registers says which CPU's they are. */
+  public StackSnapshot() {
+    this(Architectures.host());
+  }
+
   public StackSnapshot(Architecture architecture) {
     registers = new Registers(architecture);
     landmark = new Registers(architecture);
-    wordSize = architecture.wordSize();
   }
 
   /** Says whose snapshot this is, and when it was taken by the monotonic clock. */
@@ -46,8 +50,8 @@ public final class StackSnapshot {
   }
 
   /** One that shares nothing with this one, and has no room to spare. */
-  public StackSnapshot copy(Architecture architecture) {
-    StackSnapshot copy = new StackSnapshot(architecture);
+  public StackSnapshot copy() {
+    StackSnapshot copy = new StackSnapshot(registers.architecture());
     copy.identify(pid, tid, timeNanos);
     copy.registers.copyFrom(registers);
     copy.landmark.copyFrom(landmark);
@@ -111,11 +115,12 @@ public final class StackSnapshot {
   /** Whether the copy has a whole word at this address. */
   public boolean holds(long address) {
     long offset = address - stackStart;
-    return offset >= 0 && offset <= stackLength - wordSize;
+    return offset >= 0 && offset <= stackLength - registers.wordSize();
   }
 
   /** The word at this address, or 0 if the copy does not hold it. */
   public long word(long address) {
-    return holds(address) ? Bytes.unsigned(stack, (int) (address - stackStart), wordSize) : 0;
+    int at = (int) (address - stackStart);
+    return holds(address) ? Bytes.unsigned(stack, at, registers.wordSize()) : 0;
   }
 }

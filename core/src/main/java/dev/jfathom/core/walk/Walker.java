@@ -81,8 +81,13 @@ public final class Walker {
   }
 
   private StopReason walkOnce(StackSnapshot snapshot, @Nullable Positions positions) {
-    if (!snapshot.registers().has(architecture.pcRegister())) {
+    Architecture sampled = snapshot.registers().architecture();
+    if (!snapshot.registers().has(sampled.pcRegister())) {
       return StopReason.NO_USER_STACK;
+    }
+    if (!sampled.equals(architecture)) {
+      // The process has since exited, or started a program for another CPU.
+      return StopReason.UNKNOWN_CODE;
     }
     cursor.start(snapshot, positions);
     StopReason reason = followCallers();

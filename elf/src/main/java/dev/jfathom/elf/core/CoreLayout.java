@@ -1,6 +1,7 @@
 package dev.jfathom.elf.core;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.elf.file.ElfFile;
 import java.util.List;
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where one kind of CPU keeps things in a core's notes, as byte offsets.
  *
- * @param machine the CPU, as {@code e_machine} numbers it
  * @param statusThreadId {@code pr_pid} in {@code elf_prstatus}
  * @param statusRegisters {@code pr_reg} in {@code elf_prstatus}
  * @param registerOrder the DWARF number of each word of {@code pr_reg}, or {@link #UNUSED}
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param frameSignalInfo the {@code siginfo_t} in a signal frame, from the trampoline's sp
  */
 record CoreLayout(
-    int machine,
     Architecture architecture,
     int statusThreadId,
     int statusRegisters,
@@ -39,7 +38,6 @@ record CoreLayout(
   private static final List<CoreLayout> KNOWN =
       List.of(
           new CoreLayout(
-              EM_X86_64,
               X86_64.INSTANCE,
               /* statusThreadId= */ 32,
               /* statusRegisters= */ 112,
@@ -58,8 +56,9 @@ record CoreLayout(
               /* frameSignalInfo= */ 304));
 
   static @Nullable CoreLayout of(ElfFile core) {
+    Architecture cpu = Architectures.ofElf(core.machine(), core.wordSize()).orElse(null);
     for (CoreLayout layout : KNOWN) {
-      if (layout.machine == core.machine() && layout.architecture.wordSize() == core.wordSize()) {
+      if (layout.architecture.equals(cpu)) {
         return layout;
       }
     }

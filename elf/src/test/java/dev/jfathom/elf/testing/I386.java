@@ -18,6 +18,16 @@ public enum I386 implements Architecture {
   public static final int EIP = 8;
 
   @Override
+  public String cpuName() {
+    return "i386";
+  }
+
+  @Override
+  public int elfMachine() {
+    return 3;
+  }
+
+  @Override
   public int wordSize() {
     return Integer.BYTES;
   }

@@ -33,7 +33,7 @@ final class Faults {
       if (snapshot.saved().size() > 0) {
         snapshot.saved().bytes()[random.nextInt(snapshot.saved().size())] ^= anyBits();
       }
-      int register = random.nextInt(2 * Fixture.ARCHITECTURE.registerCount());
+      int register = random.nextInt(2 * fixture.architecture().registerCount());
       if (registers.has(register) && random.nextInt(MAX_CHANGES) == 0) {
         registers.forget(register);
       } else if (registers.has(register)) {

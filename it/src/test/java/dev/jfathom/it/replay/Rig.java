@@ -26,7 +26,7 @@ final class Rig implements Memory {
     memory = fixture.memory().replayed(_ -> {});
     unwinding =
         new Unwinding(
-            Fixture.ARCHITECTURE, this, fixture.code().replayed(_ -> {}), frames, fullStack);
+            fixture.architecture(), this, fixture.code().replayed(_ -> {}), frames, fullStack);
   }
 
   /** With the JVM open, and nothing of what that read left in a cache. */

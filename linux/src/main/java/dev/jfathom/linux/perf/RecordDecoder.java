@@ -76,7 +76,7 @@ final class RecordDecoder {
 
   private final List<PerfRing> rings;
   private final Roster roster;
-  private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  private final StackSnapshot snapshot = new StackSnapshot();
   private final long[] kernelChain = new long[EventSource.RECORD_SIZE / Long.BYTES];
   private long lost;
 

@@ -3,9 +3,14 @@ package dev.jfathom.linux.proc;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
+import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Mapping;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -20,6 +25,8 @@ import java.util.Optional;
  */
 public final class ProcessFiles {
   private static final String DELETED = " (deleted)";
+  private static final int ELF_CLASS_AT = 4;
+  private static final int ELF_MACHINE_AT = 18;
 
   private final int pid;
   private final String folder;
@@ -128,6 +135,20 @@ public final class ProcessFiles {
     } catch (IOException goneOrForbidden) {
       return Optional.empty();
     }
+  }
+
+  /** The CPU that the program was built for; the host's if that cannot be told. */
+  public Architecture architecture() {
+    byte[] header = new byte[ELF_MACHINE_AT + Short.BYTES];
+    try (InputStream program = new FileInputStream(folder + "exe")) {
+      program.readNBytes(header, 0, header.length);
+    } catch (IOException goneOrForbidden) {
+      return Architectures.host();
+    }
+    // The classes 1 and 2 have words of 4 and 8 bytes.
+    int wordSize = Integer.BYTES * header[ELF_CLASS_AT];
+    return Architectures.ofElf(Bytes.u16(header, ELF_MACHINE_AT), wordSize)
+        .orElse(Architectures.host());
   }
 
   /** The name of the user that the process runs as, or the id if it has no name here. */

@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.capture;
 
-import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,18 +10,9 @@ import java.util.function.Consumer;
 public final class Backlog implements SampleSink {
   private static final int MAX_CHUNKS = (48 << 20) / BacklogChunk.SIZE;
 
-  private final Architecture architecture;
   private final Deque<BacklogChunk> waiting = new ArrayDeque<>();
   private final Deque<BacklogChunk> spare = new ArrayDeque<>();
   private int chunksInUse;
-
-  public Backlog(Architecture architecture) {
-    this.architecture = architecture;
-  }
-
-  Architecture architecture() {
-    return architecture;
-  }
 
   boolean isEmpty() {
     return waiting.isEmpty();
@@ -89,7 +79,7 @@ public final class Backlog implements SampleSink {
 
   private BacklogChunk addChunk() {
     chunksInUse++;
-    waiting.add(spare.isEmpty() ? new BacklogChunk(architecture) : spare.pop());
+    waiting.add(spare.isEmpty() ? new BacklogChunk() : spare.pop());
     return waiting.getLast();
   }
 }

@@ -1,6 +1,6 @@
 package dev.jfathom.recorder.capture;
 
-import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.RecordHandler;
@@ -25,12 +25,7 @@ final class BacklogChunk {
 
   private final ByteBuffer bytes = ByteBuffer.allocate(SIZE).order(ByteOrder.nativeOrder());
   private final Queue<Consumer<SampleSink>> news = new ArrayDeque<>();
-  private final int registerCount;
   private long[] chain = new long[0];
-
-  BacklogChunk(Architecture architecture) {
-    registerCount = architecture.registerCount();
-  }
 
   /** Returns false if there is no room. */
   boolean offer(Consumer<SampleSink> item) {
@@ -53,6 +48,8 @@ final class BacklogChunk {
     }
     bytes.putInt(snapshot.pid()).putInt(snapshot.tid()).putLong(snapshot.timeNanos());
     Registers registers = snapshot.registers();
+    bytes.put((byte) Architectures.ALL.indexOf(registers.architecture()));
+    int registerCount = registers.architecture().registerCount();
     for (int register = 0; register < registerCount; register++) {
       bytes.put((byte) (registers.has(register) ? 1 : 0)).putLong(registers.get(register));
     }
@@ -95,7 +92,8 @@ final class BacklogChunk {
       chain[i] = bytes.getLong();
     }
     snapshot.identify(bytes.getInt(), bytes.getInt(), bytes.getLong());
-    snapshot.registers().clear();
+    snapshot.registers().reset(Architectures.ALL.get(bytes.get()));
+    int registerCount = snapshot.registers().architecture().registerCount();
     for (int register = 0; register < registerCount; register++) {
       boolean known = bytes.get() != 0;
       long value = bytes.getLong();

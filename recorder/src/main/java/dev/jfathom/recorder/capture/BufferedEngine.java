@@ -20,7 +20,7 @@ public final class BufferedEngine implements Engine {
   private final Engine engine;
   private final Backlog backlog;
   private final SampleSink sink;
-  private final StackSnapshot snapshot;
+  private final StackSnapshot snapshot = new StackSnapshot();
   private final Queue<BacklogChunk> batch = new ArrayDeque<>();
   private volatile boolean driverWaits;
   private volatile boolean running;
@@ -31,7 +31,6 @@ public final class BufferedEngine implements Engine {
     this.engine = engine;
     this.backlog = backlog;
     this.sink = sink;
-    snapshot = new StackSnapshot(backlog.architecture());
   }
 
   @Override

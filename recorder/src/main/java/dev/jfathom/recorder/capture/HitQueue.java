@@ -1,14 +1,13 @@
 package dev.jfathom.recorder.capture;
 
 import com.carrotsearch.hppc.DoubleArrayList;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
 /** Carries hits and their scales from the gate's thread to the walker's. It is its own lock. */
 final class HitQueue {
-  private final Backlog backlog = new Backlog(X86_64.INSTANCE);
+  private final Backlog backlog = new Backlog();
   private final DoubleArrayList scales = new DoubleArrayList();
   private int unweighed;
   private long dropped;
@@ -16,7 +15,7 @@ final class HitQueue {
   // The walker's own.
   private final Queue<BacklogChunk> batch = new ArrayDeque<>();
   private final DoubleArrayList batchScales = new DoubleArrayList();
-  private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  private final StackSnapshot snapshot = new StackSnapshot();
   private int replayed;
 
   /** Hold the lock from here until {@link #weigh}. */

@@ -99,7 +99,7 @@ public final class Inspector {
       return new ThreadCopy(thread, capture, empty, describe(thread));
     }
     JavaThread java = vm == null || javaThread == 0 ? null : vm.states().describe();
-    return new ThreadCopy(thread, capture, scratch.copy(source.architecture()), java);
+    return new ThreadCopy(thread, capture, scratch.copy(), java);
   }
 
   /** The lock that the thread of the last copy waited for; null if there was none. */

@@ -3,7 +3,6 @@ package dev.jfathom.recorder.inspect;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.dump.Capture;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.memory.Memory;
@@ -36,6 +35,7 @@ public final class LiveProcess implements ThreadSource {
 
   private final ProcessFiles files;
   private final ProcessMemory memory;
+  private final Architecture architecture;
   private final String program;
   private final long startNanos;
   private final boolean hasOwnIds;
@@ -59,6 +59,7 @@ public final class LiveProcess implements ThreadSource {
     TargetFinder.check(pid);
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
+    architecture = files.architecture();
     program = TargetFinder.program(pid);
     startNanos = startNanos();
     hasOwnIds = files.innerThreadId(pid) != pid;
@@ -77,7 +78,7 @@ public final class LiveProcess implements ThreadSource {
 
   @Override
   public Architecture architecture() {
-    return X86_64.INSTANCE;
+    return architecture;
   }
 
   @Override
@@ -164,7 +165,9 @@ public final class LiveProcess implements ThreadSource {
       if (inOwnCode && isStopped(tid) && hold(tid, gauge, registers, copy).succeeded()) {
         return Capture.STOPPED;
       }
-      return WaitingThread.copy(gauge, registers, copy) ? Capture.WAITING : Capture.UNSAFE;
+      return WaitingThread.copy(gauge, architecture, registers, copy)
+          ? Capture.WAITING
+          : Capture.UNSAFE;
     }
     if (files.stat(tid).map(Stat::isZombie).orElse(true)) {
       return Capture.EXITED;

@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.inspect;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.dump.Capture;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.memory.Memory;
@@ -43,7 +43,7 @@ public final class OwnProcess implements ThreadSource {
 
   @Override
   public Architecture architecture() {
-    return X86_64.INSTANCE;
+    return Architectures.host();
   }
 
   @Override
@@ -93,7 +93,7 @@ public final class OwnProcess implements ThreadSource {
         gauge.readClocks();
         if (gauge.readWaiting()) {
           hasWaited = true;
-          if (WaitingThread.copy(gauge, registers, copy)) {
+          if (WaitingThread.copy(gauge, architecture(), registers, copy)) {
             return Capture.WAITING;
           }
         }

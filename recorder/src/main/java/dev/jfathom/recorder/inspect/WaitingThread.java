@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.inspect;
 
+import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.proc.ThreadGauge;
 
@@ -12,11 +13,12 @@ public final class WaitingThread {
    *
    * @param gauge has read the clocks, and then found the thread waiting
    */
-  public static boolean copy(ThreadGauge gauge, Registers registers, Runnable copy) {
+  public static boolean copy(
+      ThreadGauge gauge, Architecture cpu, Registers registers, Runnable copy) {
     long runs = gauge.runs();
     long sp = gauge.sp();
     long pc = gauge.pc();
-    registers.clear();
+    registers.reset(cpu);
     registers.setPc(pc);
     registers.setSp(sp);
     copy.run();

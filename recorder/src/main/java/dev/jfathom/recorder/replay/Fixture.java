@@ -2,16 +2,13 @@ package dev.jfathom.recorder.replay;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.Arrays;
 
 /** One sample, and all that a walk of it reads. */
 public final class Fixture {
-  public static final Architecture ARCHITECTURE = X86_64.INSTANCE;
-
   final String name;
-  final Registers registers = new Registers(ARCHITECTURE);
+  final Registers registers;
   final long stackStart;
   final byte[] stack;
   final byte[] saved;
@@ -27,6 +24,7 @@ public final class Fixture {
       MemoryExcerpt memory,
       CodeExcerpt code) {
     this.name = name;
+    this.registers = new Registers(registers.architecture());
     this.registers.copyFrom(registers);
     this.stackStart = stackStart;
     this.stack = stack;
@@ -52,6 +50,10 @@ public final class Fixture {
     return name;
   }
 
+  public Architecture architecture() {
+    return registers.architecture();
+  }
+
   public MemoryExcerpt memory() {
     return memory;
   }
@@ -66,7 +68,7 @@ public final class Fixture {
 
   /** A new copy, which the caller may change. */
   public StackSnapshot snapshot() {
-    StackSnapshot snapshot = new StackSnapshot(ARCHITECTURE);
+    StackSnapshot snapshot = new StackSnapshot(architecture());
     snapshot.registers().copyFrom(registers);
     System.arraycopy(stack, 0, snapshot.prepareStack(stackStart, stack.length), 0, stack.length);
     snapshot.saved().restore(saved, 0, saved.length);

@@ -1,7 +1,7 @@
 package dev.jfathom.recorder.replay;
 
-import static dev.jfathom.recorder.replay.Fixture.ARCHITECTURE;
-
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.elf.cfi.RuleCodec;
@@ -22,7 +22,7 @@ import java.util.Map;
  * occurs and referred to by number after that, so fixtures of one process share the VM's tables.
  *
  * <pre>
- * fixture: | name | registers | stack start | stack | saved | lines | mappings | facts | symbols |
+ * fixture: | name | CPU | registers | stack start | stack | saved | lines | mappings | facts | symbols |
  * line:    | address | number | content, if the number is new |
  * </pre>
  */
@@ -38,7 +38,8 @@ final class FixtureCodec {
     out.writeInt(limited(fixtures.size(), MAX_FIXTURES, "fixtures"));
     for (Fixture fixture : fixtures) {
       out.writeUTF(fixture.name);
-      for (int register = 0; register < ARCHITECTURE.registerCount(); register++) {
+      out.writeUTF(fixture.architecture().cpuName());
+      for (int register = 0; register < fixture.architecture().registerCount(); register++) {
         out.writeBoolean(fixture.registers.has(register));
         out.writeLong(fixture.registers.get(register));
       }
@@ -54,22 +55,25 @@ final class FixtureCodec {
     List<byte[]> lines = new ArrayList<>();
     List<Fixture> fixtures = new ArrayList<>();
     for (int left = limited(in.readInt(), MAX_FIXTURES, "fixtures"); left > 0; left--) {
+      String name = in.readUTF();
+      Architecture cpu =
+          Architectures.named(in.readUTF()).orElseThrow(() -> new IOException("an unknown CPU"));
       fixtures.add(
           new Fixture(
-              in.readUTF(),
-              readRegisters(in),
+              name,
+              readRegisters(cpu, in),
               in.readLong(),
               readBytes(in),
               readBytes(in),
               readMemory(lines, in),
-              readCode(in)));
+              readCode(cpu, in)));
     }
     return fixtures;
   }
 
-  private static Registers readRegisters(DataInputStream in) throws IOException {
-    Registers registers = new Registers(ARCHITECTURE);
-    for (int register = 0; register < ARCHITECTURE.registerCount(); register++) {
+  private static Registers readRegisters(Architecture cpu, DataInputStream in) throws IOException {
+    Registers registers = new Registers(cpu);
+    for (int register = 0; register < cpu.registerCount(); register++) {
       boolean known = in.readBoolean();
       long value = in.readLong();
       if (known) {
@@ -135,7 +139,7 @@ final class FixtureCodec {
     }
   }
 
-  private static CodeExcerpt readCode(DataInputStream in) throws IOException {
+  private static CodeExcerpt readCode(Architecture cpu, DataInputStream in) throws IOException {
     CodeExcerpt code = new CodeExcerpt();
     for (int left = readLength(in); left > 0; left--) {
       code.mappings.add(
@@ -143,7 +147,7 @@ final class FixtureCodec {
               in.readLong(), in.readLong(), true, in.readLong(), in.readLong(), in.readUTF()));
     }
     for (int left = readLength(in); left > 0; left--) {
-      code.facts.put(in.readLong(), readFacts(in));
+      code.facts.put(in.readLong(), readFacts(cpu, in));
     }
     for (int left = readLength(in); left > 0; left--) {
       code.addresses.put(in.readUTF(), in.readLong());
@@ -168,10 +172,10 @@ final class FixtureCodec {
     out.writeBoolean(facts.entryCode());
   }
 
-  private static Facts readFacts(DataInputStream in) throws IOException {
+  private static Facts readFacts(Architecture cpu, DataInputStream in) throws IOException {
     return new Facts(
         in.readBoolean() ? new Symbol(in.readUTF(), in.readLong(), in.readBoolean()) : null,
-        in.readBoolean() ? RuleCodec.read(in, ARCHITECTURE) : null,
+        in.readBoolean() ? RuleCodec.read(in, cpu) : null,
         in.readBoolean(),
         in.readBoolean());
   }

@@ -48,8 +48,9 @@ public final class FixtureRecorder {
         new RecordingOptions(
             INTERVAL, null, true, false, hold ? EngineChoice.STOP : EngineChoice.PERF);
     memory = new ProcessMemory(pid);
-    images = new ProcessImages(new ProcessFiles(pid));
-    live = new Unwinding(Fixture.ARCHITECTURE, memory, images, frames, true);
+    ProcessFiles files = new ProcessFiles(pid);
+    images = new ProcessImages(files);
+    live = new Unwinding(files.architecture(), memory, images, frames, true);
     live.openJvm();
     hook = live.newHeldThreadHook(new ProcessMemory(pid)).orElse(null);
   }
@@ -86,11 +87,12 @@ public final class FixtureRecorder {
   private @Nullable Fixture capture(String name, StackSnapshot snapshot, NamedStack walked) {
     Fixture fixture = Fixture.of(name, snapshot);
     Memory keptMemory = fixture.memory().filledFrom(memory);
-    ImageSource keptImages = fixture.code().filledFrom(images, Fixture.ARCHITECTURE);
+    ImageSource keptImages = fixture.code().filledFrom(images, fixture.architecture());
     for (boolean fullStack : new boolean[] {true, false}) {
       // Unwinders that have cached nothing read all that a replay will.
       Unwinding fresh =
-          new Unwinding(Fixture.ARCHITECTURE, keptMemory, keptImages, new FrameTable(), fullStack);
+          new Unwinding(
+              fixture.architecture(), keptMemory, keptImages, new FrameTable(), fullStack);
       fresh.openJvm();
       fresh.runtime();
       fresh.walk(snapshot);

@@ -25,7 +25,7 @@ public final class Replay {
     this.fixture = fixture;
     unwinding =
         new Unwinding(
-            Fixture.ARCHITECTURE,
+            fixture.architecture(),
             fixture.memory().replayed(line -> unrecorded.add("memory at %#x".formatted(line))),
             fixture.code().replayed(unrecorded::add),
             frames,

@@ -1,11 +1,10 @@
 package dev.jfathom.recorder.stop;
 
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
 
 /** What one hold gave. It reaches the sink uncopied, with its saved data, and is then reused. */
 final class HeldSample {
-  final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  final StackSnapshot snapshot = new StackSnapshot();
   int count;
   boolean inSystemCall;
 

@@ -3,7 +3,6 @@ package dev.jfathom.recorder.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.SetupException;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -59,7 +58,7 @@ public final class JvmVersion {
       ProcessMemory memory = new ProcessMemory(process.pid());
       Unwinding unwinding =
           new Unwinding(
-              X86_64.INSTANCE, memory, new ProcessImages(process), new FrameTable(), false);
+              process.architecture(), memory, new ProcessImages(process), new FrameTable(), false);
       Matcher version = DESCRIPTION.matcher(unwinding.openJvm() ? unwinding.runtime() : "");
       if (!version.lookingAt()) {
         return Optional.empty();

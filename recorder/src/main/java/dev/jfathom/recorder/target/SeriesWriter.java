@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.target;
 
+import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.Routine;
@@ -46,6 +47,10 @@ public final class SeriesWriter {
 
   public void observeCpu(CpuObserver observer) {
     observers.add(observer);
+  }
+
+  public Architecture architectureOf(int pid) {
+    return targets.get(pid).architecture();
   }
 
   /** For a process's threads that keep still; null while it has no JVM. */

@@ -2,7 +2,6 @@ package dev.jfathom.recorder.target;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -28,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * program until a JVM is found in it.
  */
 final class Target {
-  private static final Architecture ARCHITECTURE = X86_64.INSTANCE;
-
   /** A JVM needs some tens of milliseconds from being loaded to compiling its first method. */
   private static final long JVM_START_NANOS = 500_000_000;
 
@@ -44,6 +41,7 @@ final class Target {
   record Jvm(String description, JavaThreads threads, UnloadWatch unloading, Precision precision) {}
 
   private final ProcessFiles files;
+  private final Architecture architecture;
   private final ProcessMemory memory;
   private final Precision.Policy precisionPolicy;
   private final long startTime;
@@ -62,14 +60,19 @@ final class Target {
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
     this.precisionPolicy = precisionPolicy;
     files = new ProcessFiles(pid);
+    architecture = files.architecture();
     memory = new ProcessMemory(pid);
     startTime = startTime();
-    unwinding = new Unwinding(ARCHITECTURE, memory, new ProcessImages(files), frames, fullStack);
+    unwinding = new Unwinding(architecture, memory, new ProcessImages(files), frames, fullStack);
     noticeJvmLibrary();
   }
 
   ProcessFiles files() {
     return files;
+  }
+
+  Architecture architecture() {
+    return architecture;
   }
 
   @Nullable Jvm jvm() {

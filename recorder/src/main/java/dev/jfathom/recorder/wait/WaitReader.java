@@ -1,6 +1,6 @@
 package dev.jfathom.recorder.wait;
 
-import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.dump.JavaThread.Status;
 import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.frame.FrameKind;
@@ -37,7 +37,7 @@ final class WaitReader {
   private final ProcessFiles files;
   private final SeriesWriter writer;
   private final boolean locksOnly;
-  private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  private final StackSnapshot snapshot = new StackSnapshot();
   private final ThreadCopier copier;
   private final @Nullable BriefRuns briefRuns;
   private @Nullable VmThreads vm;
@@ -83,7 +83,8 @@ final class WaitReader {
     long epoch = locksOnly && known != null ? known.heapEpoch() : 0;
     copier.prepare(known, javaThread);
     snapshot.identify(thread.pid, thread.tid, 0);
-    if (WaitingThread.copy(thread.gauge, snapshot.registers(), copier)) {
+    Architecture cpu = writer.architectureOf(thread.pid);
+    if (WaitingThread.copy(thread.gauge, cpu, snapshot.registers(), copier)) {
       return locksOnly && known != null ? contention(known, epoch) : anyWait(thread.gauge, known);
     }
     return Other.RUNNING;

@@ -161,7 +161,7 @@ class PerfEngineTest {
               }
             }
           };
-      Backlog backlog = new Backlog(X86_64.INSTANCE);
+      Backlog backlog = new Backlog();
       Engine perf =
           PerfEngine.attach(
               target.pid(),

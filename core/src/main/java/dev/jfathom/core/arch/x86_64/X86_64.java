@@ -34,6 +34,7 @@ public enum X86_64 implements Architecture {
   public static final List<Integer> KERNEL_ORDER =
       List.of(R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8, RAX, RCX, RDX, RSI, RDI);
 
+  private static final int EM_X86_64 = 62;
   private static final int SHORTEST_CALL = 2;
 
   /** Without prefixes: the rest of a call is a call too. */
@@ -42,6 +43,16 @@ public enum X86_64 implements Architecture {
   /** The general register that instructions give this number; -1 if there is none. */
   public static int registerNumbered(int number) {
     return number >= 0 && number < DWARF.length ? DWARF[number] : -1;
+  }
+
+  @Override
+  public String cpuName() {
+    return "x86-64";
+  }
+
+  @Override
+  public int elfMachine() {
+    return EM_X86_64;
   }
 
   @Override

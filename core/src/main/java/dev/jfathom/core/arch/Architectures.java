@@ -1,0 +1,38 @@
+package dev.jfathom.core.arch;
+
+import dev.jfathom.core.arch.x86_64.X86_64;
+import java.util.List;
+import java.util.Optional;
+
+/** The one list of the CPUs whose programs can be read. */
+public final class Architectures {
+  public static final List<Architecture> ALL = List.of(X86_64.INSTANCE);
+
+  private Architectures() {}
+
+  /** By {@link Architecture#cpuName()}. */
+  public static Optional<Architecture> named(String name) {
+    for (Architecture architecture : ALL) {
+      if (architecture.cpuName().equals(name)) {
+        return Optional.of(architecture);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The CPU of an ELF file with this {@code e_machine} and class. */
+  public static Optional<Architecture> ofElf(int machine, int wordSize) {
+    for (Architecture architecture : ALL) {
+      if (architecture.elfMachine() == machine && architecture.wordSize() == wordSize) {
+        return Optional.of(architecture);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The CPU that this JVM runs on. A target may have another, also on the same machine. */
+  public static Architecture host() {
+    String name = System.getProperty("os.arch");
+    return name.equals("amd64") ? X86_64.INSTANCE : named(name).orElseThrow();
+  }
+}
