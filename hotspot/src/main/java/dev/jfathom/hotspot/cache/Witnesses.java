@@ -17,6 +17,7 @@ public final class Witnesses {
   private final ObjectArrayList<Witness> created = new ObjectArrayList<>();
   private int round;
   private long sampleNanos;
+  private int doubts;
 
   /** The life sign is any address that is readable for as long as the target exists. */
   public Witnesses(MemoryReader memory, UnloadWatch unloading, long lifeSign) {
@@ -51,7 +52,14 @@ public final class Witnesses {
     if (witness.round != round) {
       recheck(witness);
     }
-    return witness.wasInPlaceAt(sampleNanos);
+    boolean wasInPlace = witness.wasInPlaceAt(sampleNanos);
+    doubts += wasInPlace ? 0 : 1;
+    return wasInPlace;
+  }
+
+  /** Counts the times that {@link #use} has said no. */
+  public int doubts() {
+    return doubts;
   }
 
   /** Notes that more was read on the strength of a cached object, after any check so far. */

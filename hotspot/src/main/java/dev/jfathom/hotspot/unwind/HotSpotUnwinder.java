@@ -66,8 +66,13 @@ public final class HotSpotUnwinder implements FrameUnwinder {
   @Override
   public @Nullable StopReason step(Cursor cursor) {
     witnesses.walking(cursor.snapshot().timeNanos());
+    int doubts = witnesses.doubts();
     Site site = sites.at(cursor.frame().pc(), cursor.atReturnAddress());
     StopReason reason = site == null ? StopReason.STALE_CODE : site.step(cursor);
+    if (reason == StopReason.NO_CALLER && witnesses.doubts() != doubts) {
+      // The caller was found but cannot be named, and a guess would skip it.
+      reason = StopReason.STALE_CODE;
+    }
     boolean missedSomething = reason == StopReason.STALE_CODE || reason == StopReason.NO_CALLER;
     return missedSomething && witnesses.targetIsGone() ? StopReason.TARGET_EXITED : reason;
   }
