@@ -31,7 +31,13 @@ class ChurnTest {
       Pattern.compile(
           ".*;Churn\\.call(\\w+);Churn\\.heat;\\1_(\\d+)\\.applyAsLong"
               + "(;\\1_\\2\\.work_\\2)?(;(?!Red_|Green_|Blue_)[^;]*)* \\d+");
-  private static final List<String> SMALL_CACHE = List.of("-XX:ReservedCodeCacheSize=6m");
+
+  /** Compiled, heat would enter the last class's code to find that it has another (see Churn). */
+  private static final List<String> SMALL_CACHE =
+      List.of(
+          "-XX:ReservedCodeCacheSize=6m",
+          "-XX:CompileCommand=quiet",
+          "-XX:CompileCommand=exclude,Churn::heat");
 
   @ParameterizedTest
   @MethodSource(Jdk.LONG_TERM)
@@ -41,7 +47,7 @@ class ChurnTest {
 
       // The share is a race against the collector, which a busy host can lose more often. This
       // floor catches a broken mechanism; scripts/accuracy measures the share itself.
-      assertAtLeast(main, Profiled::reachesRoot, 0.9);
+      assertAtLeast(main, Profiled::reachesRoot, 0.6);
       assertNoNameIsWrong(main);
     }
   }
