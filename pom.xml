@@ -35,6 +35,8 @@
     <root>${maven.multiModuleProjectDirectory}</root>
     <module.name>dev.jfathom.${project.basedir.name}</module.name>
     <google-java-format.version>2.0.0</google-java-format.version>
+    <!-- The JUnit tag that is left out. An empty value runs every test, as CI does. -->
+    <tests.without>slow</tests.without>
   </properties>
 
   <dependencyManagement>
@@ -154,6 +156,7 @@
         <configuration>
           <jvm>${root}/scripts/jdk/bin/java</jvm>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <excludedGroups>${tests.without}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>
