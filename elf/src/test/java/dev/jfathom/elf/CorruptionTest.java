@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.Walker;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.Section;
-import dev.jfathom.elf.testing.I386;
 import dev.jfathom.elf.testing.Tools;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -1,12 +1,13 @@
 package dev.jfathom.core.arch;
 
+import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import java.util.List;
 import java.util.Optional;
 
 /** The one list of the CPUs whose programs can be read. */
 public final class Architectures {
-  public static final List<Architecture> ALL = List.of(X86_64.INSTANCE);
+  public static final List<Architecture> ALL = List.of(X86_64.INSTANCE, I386.INSTANCE);
 
   private Architectures() {}
 

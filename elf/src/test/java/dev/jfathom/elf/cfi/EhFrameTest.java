@@ -3,9 +3,9 @@ package dev.jfathom.elf.cfi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.elf.file.ElfFile;
-import dev.jfathom.elf.testing.I386;
 import dev.jfathom.elf.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;

@@ -12,13 +12,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.cfi.UnwindRule.Restore;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ByteReader;
-import dev.jfathom.elf.testing.I386;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;

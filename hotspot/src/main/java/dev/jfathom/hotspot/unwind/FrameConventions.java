@@ -48,7 +48,7 @@ public record FrameConventions(
 
   /** From the number that instructions use for a register to DWARF's; -1 for no such register. */
   int registerNumbered(int number) {
-    return X86_64.registerNumbered(number);
+    return X86_64.INSTANCE.registerNumbered(number);
   }
 
   /** Where a blob that saves all registers has one, in words from its caller's sp. */

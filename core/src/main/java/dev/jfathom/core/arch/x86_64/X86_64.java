@@ -1,12 +1,10 @@
 package dev.jfathom.core.arch.x86_64;
 
-import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.core.arch.CodeTracer;
-import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.arch.x86.X86;
 import java.util.List;
 
 /** x86-64 under the System V ABI. */
-public enum X86_64 implements Architecture {
+public enum X86_64 implements X86 {
   INSTANCE;
 
   public static final int RAX = 0;
@@ -28,20 +26,16 @@ public enum X86_64 implements Architecture {
   public static final int RIP = 16;
 
   /** From the numbers in an instruction to DWARF's. */
-  static final int[] DWARF = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
+  private static final int[] DWARF = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
 
   /** The first words of the kernel's user_regs_struct, which ptrace and core files share. */
   public static final List<Integer> KERNEL_ORDER =
       List.of(R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8, RAX, RCX, RDX, RSI, RDI);
 
   private static final int EM_X86_64 = 62;
-  private static final int SHORTEST_CALL = 2;
 
-  /** Without prefixes: the rest of a call is a call too. */
-  private static final int LONGEST_CALL = 7;
-
-  /** The general register that instructions give this number; -1 if there is none. */
-  public static int registerNumbered(int number) {
+  @Override
+  public int registerNumbered(int number) {
     return number >= 0 && number < DWARF.length ? DWARF[number] : -1;
   }
 
@@ -88,23 +82,5 @@ public enum X86_64 implements Architecture {
   @Override
   public long calleeSaved() {
     return 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15;
-  }
-
-  @Override
-  public boolean followsCall(Memory code, long address) {
-    Instruction instruction = new Instruction();
-    for (int length = SHORTEST_CALL; length <= LONGEST_CALL; length++) {
-      if (instruction.decode(code, address - length)
-          && instruction.length == length
-          && instruction.isCall()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  @Override
-  public CodeTracer newTracer() {
-    return new X86Tracer();
   }
 }

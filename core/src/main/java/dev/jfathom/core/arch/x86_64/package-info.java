@@ -1,4 +1,4 @@
-/** The registers and instructions of x86-64. */
+/** The registers and calling convention of x86-64. */
 @NullMarked
 package dev.jfathom.core.arch.x86_64;
 

@@ -1,4 +1,4 @@
-package dev.jfathom.core.arch.x86_64;
+package dev.jfathom.core.arch.x86;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InstructionTest {
   private static final List<String> REGISTERS =
@@ -24,14 +26,15 @@ class InstructionTest {
       "cmp|test|bt|push|pop|call|jmp|i?div|mul|imul|notrack|rdssp.|incssp.|rd[fg]sbase";
 
   /** The C library has hand-written SSE, AVX and AVX-512 besides all that a compiler emits. */
-  @Test
-  void agreesWithObjdumpOnLengthsAndDestinationsThroughoutTheCLibrary() throws Exception {
-    Path libc = Path.of("/lib/x86_64-linux-gnu/libc.so.6");
+  @ParameterizedTest
+  @CsvSource({"8, /lib/x86_64-linux-gnu/libc.so.6", "4, /usr/i686-linux-gnu/lib/libc.so.6"})
+  void agreesWithObjdumpOnLengthsAndDestinationsThroughoutTheCLibrary(int wordSize, Path libc)
+      throws Exception {
     boolean present = Files.exists(libc) && Files.exists(Path.of("/usr/bin/objdump"));
-    assumeTrue(present || "true".equals(System.getenv("CI")), "needs objdump and Debian's libc");
+    assumeTrue(present || "true".equals(System.getenv("CI")), "needs objdump and " + libc);
     Process objdump =
         new ProcessBuilder("objdump", "-d", "-Mintel", "--insn-width=15", libc.toString()).start();
-    Instruction instruction = new Instruction();
+    Instruction instruction = new Instruction(wordSize);
     List<String> wrong = new ArrayList<>();
     int checked = 0;
     try (BufferedReader lines = objdump.inputReader()) {
@@ -53,10 +56,11 @@ class InstructionTest {
     assertThat(wrong).isEmpty();
   }
 
-  @Test
-  void decodesAnyBytesWithoutFailing() {
+  @ParameterizedTest
+  @ValueSource(ints = {8, 4})
+  void decodesAnyBytesWithoutFailing(int wordSize) {
     Random random = new Random(1);
-    Instruction instruction = new Instruction();
+    Instruction instruction = new Instruction(wordSize);
     byte[] bytes = new byte[15];
     int decoded = 0;
     for (int i = 0; i < 200_000; i++) {
@@ -73,7 +77,7 @@ class InstructionTest {
   /** Also: nothing is said to write rsp or rbp unless the disassembly mentions it. */
   private static boolean writesItsDestination(Instruction instruction, String text) {
     String[] words = text.split("[ ,]+", -1);
-    int destination = words.length > 1 ? REGISTERS.indexOf(words[1]) : -1;
+    int destination = words.length > 1 ? REGISTERS.indexOf(words[1].replaceFirst("^e", "r")) : -1;
     if (words[0].matches(KEEPS_FIRST_OPERAND) || instruction.opcode == 0xff) {
       return true;
     }

@@ -1,11 +1,11 @@
-package dev.jfathom.core.arch.x86_64;
+package dev.jfathom.core.arch.x86;
 
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Memory;
 
 /**
- * Splits one 64-bit-mode instruction into its fields: legacy, VEX and EVEX encodings. Registers are
- * numbered as in the encoding. Reusable.
+ * Splits one instruction of 64-bit or 32-bit mode into its fields: legacy, VEX and EVEX encodings.
+ * Registers are numbered as in the encoding. Reusable.
  */
 final class Instruction {
   static final int ONE_BYTE_MAP = 0;
@@ -15,11 +15,16 @@ final class Instruction {
   static final int NO_REGISTER = -1;
 
   private static final int MAX_LENGTH = 15;
+  private static final int SHORTEST_CALL = 2;
+
+  /** Without prefixes: the rest of a call is a call too. */
+  private static final int LONGEST_CALL = 7;
 
   /**
    * What follows each opcode, sixteen to a row. "." nothing, "m" ModRM, "b" imm8, "w" imm16, "z"
-   * imm16 or imm32, "d" rel32, "v" an immediate as wide as the operand, "q" a 64-bit address, "B"
-   * and "Z" ModRM and then "b" or "z", "t" the test group, "x" not an instruction.
+   * imm16 or imm32, "d" rel32, "v" an immediate as wide as the operand, "q" an address, "B" and "Z"
+   * ModRM and then "b" or "z", "t" the test group, "x" not an instruction, "3" nothing in 32-bit
+   * mode and not an instruction in 64-bit mode.
    */
   private static final String ONE_BYTE_FORMS =
       """
@@ -27,9 +32,9 @@ final class Instruction {
       mmmmbzxxmmmmbzxx\
       mmmmbzxxmmmmbzxx\
       mmmmbzxxmmmmbzxx\
-      xxxxxxxxxxxxxxxx\
+      3333333333333333\
       ................\
-      xxxmxxxxzZbB....\
+      33xmxxxxzZbB....\
       bbbbbbbbbbbbbbbb\
       BZxBmmmmmmmmmmmm\
       ..........x.....\
@@ -64,6 +69,7 @@ final class Instruction {
   /** Longer than any instruction, so that decoding junk never runs off the end. */
   private final byte[] bytes = new byte[3 * MAX_LENGTH];
 
+  private final boolean longMode;
   private int rex;
 
   int length;
@@ -75,7 +81,10 @@ final class Instruction {
 
   boolean hasRex;
   boolean isVector;
+
+  /** Whether the operands are whole registers. */
   boolean isWide;
+
   boolean isNarrow;
 
   /** ModRM's reg field, or for a group of opcodes the member in its low three bits. */
@@ -93,6 +102,10 @@ final class Instruction {
 
   long immediate;
 
+  Instruction(int wordSize) {
+    longMode = wordSize == Long.BYTES;
+  }
+
   /** False if the bytes are unreadable or no instruction. */
   boolean decode(Memory code, long address) {
     int available = code.read(address, bytes, 0, MAX_LENGTH);
@@ -102,7 +115,16 @@ final class Instruction {
     return readOperands(form()) && length <= available;
   }
 
-  boolean isCall() {
+  boolean isCallEndingAt(Memory code, long end) {
+    for (int size = SHORTEST_CALL; size <= LONGEST_CALL; size++) {
+      if (decode(code, end - size) && length == size && isCall()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isCall() {
     return map == ONE_BYTE_MAP && (opcode == 0xe8 || (opcode == 0xff && (reg & 7) == 2));
   }
 
@@ -125,7 +147,7 @@ final class Instruction {
         case 0xf2, 0xf3 -> variant = prefix;
         case 0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65, 0x67, 0xf0 -> {}
         default -> {
-          if ((prefix & 0xf0) != 0x40) {
+          if (!longMode || (prefix & 0xf0) != 0x40) {
             return;
           }
           rex = prefix;
@@ -147,7 +169,7 @@ final class Instruction {
       map = opcode == 0x38 ? MAP_0F38 : opcode == 0x3a ? MAP_0F3A : MAP_0F;
       opcode = map == MAP_0F ? opcode : nextByte();
     }
-    isWide = (rex & 8) != 0;
+    isWide = longMode ? (rex & 8) != 0 : !isNarrow;
   }
 
   /** VEX and EVEX hold the REX bits and the extra register inverted. */
@@ -163,7 +185,8 @@ final class Instruction {
       rex = ((~first >> 5) & 7) | ((last >> 4) & 8);
       length += opcode == 0x62 ? 1 : 0;
     }
-    extraRegister = (~last >> 3) & 15;
+    rex = longMode ? rex : 0;
+    extraRegister = (~last >> 3) & (longMode ? 15 : 7);
     variant = (0xf2f36600 >>> (8 * (last & 3))) & 0xff;
   }
 
@@ -187,13 +210,13 @@ final class Instruction {
               case 'b', 'B' -> 1;
               case 'w' -> 2;
               case 'd' -> 4;
-              case 'q' -> 8;
+              case 'q' -> longMode ? 8 : 4;
               case 'z', 'Z' -> operandBytes;
-              case 'v' -> isWide ? 8 : operandBytes;
+              case 'v' -> isWide && longMode ? 8 : operandBytes;
               case 't' -> (reg & 7) > 1 ? 0 : opcode == 0xf6 ? 1 : operandBytes;
               default -> 0;
             });
-    return form != 'x';
+    return form != 'x' && !(form == '3' && longMode);
   }
 
   private void readModRm() {

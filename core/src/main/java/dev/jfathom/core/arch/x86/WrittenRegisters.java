@@ -1,4 +1,4 @@
-package dev.jfathom.core.arch.x86_64;
+package dev.jfathom.core.arch.x86;
 
 /** Which general registers an instruction overwrites, as a mask by their encoding numbers. */
 final class WrittenRegisters {
@@ -9,9 +9,6 @@ final class WrittenRegisters {
   private static final int RSI = 1 << 6;
   private static final int RDI = 1 << 7;
   private static final int R11 = 1 << 11;
-
-  /** What a C function need not preserve. */
-  static final int BY_CALL = RAX | RCX | RDX | RSI | RDI | 0xf00;
 
   private WrittenRegisters() {}
 
@@ -58,8 +55,9 @@ final class WrittenRegisters {
       case 0x80, 0x81, 0x83 -> member == 7 ? 0 : sized(i, i.rm); // arithmetic; 7 is cmp
       case 0x86, 0x87 -> sized(i, i.rm) | sized(i, i.reg); // xchg
       case 0x88, 0x89, 0xc6, 0xc7 -> sized(i, i.rm); // mov
+      case 0x8c -> bit(i.rm); // mov from a segment register
       case 0x8a, 0x8b -> sized(i, i.reg); // mov
-      case 0x98, 0x9f, 0xa0, 0xa1, 0xd7 -> RAX; // cdqe, lahf, mov, xlat
+      case 0x98, 0x9f, 0xa0, 0xa1, 0xcd, 0xd7 -> RAX; // cdqe, lahf, mov, int, xlat
       case 0x99 -> RDX; // cqo
       case 0xa4, 0xa5, 0xa6, 0xa7, 0xaa, 0xab, 0xae, 0xaf -> RCX | RSI | RDI; // strings
       case 0xac, 0xad -> RAX | RSI; // lods
@@ -67,6 +65,7 @@ final class WrittenRegisters {
       case 0xf6, 0xf7 -> member < 2 ? 0 : member < 4 ? sized(i, i.rm) : RAX | RDX; // neg, mul, div
       default ->
           switch (i.opcode & 0xf8) {
+            case 0x40, 0x48 -> bit(i.opcodeRegister()); // inc, dec
             case 0x90 -> i.opcodeRegister() == 0 ? 0 : RAX | bit(i.opcodeRegister()); // nop, xchg
             case 0xb0 -> byteRegister(i, i.opcodeRegister()); // mov
             case 0xb8 -> bit(i.opcodeRegister()); // mov

@@ -1,21 +1,31 @@
-package dev.jfathom.elf.testing;
+package dev.jfathom.core.arch.i386;
 
-import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.core.arch.CodeTracer;
-import dev.jfathom.core.arch.x86_64.X86_64;
-import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.arch.x86.X86;
 import java.util.List;
 
-/** A 32-bit CPU, with registers as DWARF numbers them on i386. */
-public enum I386 implements Architecture {
+/** 32-bit x86 under the System V ABI. */
+public enum I386 implements X86 {
   INSTANCE;
 
+  public static final int EAX = 0;
+  public static final int ECX = 1;
+  public static final int EDX = 2;
   public static final int EBX = 3;
   public static final int ESP = 4;
   public static final int EBP = 5;
   public static final int ESI = 6;
   public static final int EDI = 7;
   public static final int EIP = 8;
+
+  /** The first words of the kernel's user_regs_struct, which ptrace and core files share. */
+  public static final List<Integer> KERNEL_ORDER = List.of(EBX, ECX, EDX, ESI, EDI, EBP, EAX);
+
+  private static final int EM_386 = 3;
+
+  @Override
+  public int registerNumbered(int number) {
+    return number >= EAX && number <= EDI ? number : -1;
+  }
 
   @Override
   public String cpuName() {
@@ -24,7 +34,7 @@ public enum I386 implements Architecture {
 
   @Override
   public int elfMachine() {
-    return 3;
+    return EM_386;
   }
 
   @Override
@@ -39,7 +49,7 @@ public enum I386 implements Architecture {
 
   @Override
   public List<String> registerNames() {
-    return List.of("eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "eip");
+    return List.of("eax ecx edx ebx esp ebp esi edi eip".split(" "));
   }
 
   @Override
@@ -60,16 +70,5 @@ public enum I386 implements Architecture {
   @Override
   public long calleeSaved() {
     return 1 << EBX | 1 << EBP | 1 << ESI | 1 << EDI;
-  }
-
-  @Override
-  public boolean followsCall(Memory code, long address) {
-    return false;
-  }
-
-  /** No test relies on what is traced, so the nearest relative will do. */
-  @Override
-  public CodeTracer newTracer() {
-    return X86_64.INSTANCE.newTracer();
   }
 }

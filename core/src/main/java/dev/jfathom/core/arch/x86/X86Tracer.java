@@ -1,11 +1,8 @@
-package dev.jfathom.core.arch.x86_64;
+package dev.jfathom.core.arch.x86;
 
 import static dev.jfathom.core.arch.Expression.UNKNOWN;
 import static dev.jfathom.core.arch.Expression.plus;
-import static dev.jfathom.core.arch.x86_64.Instruction.NO_REGISTER;
-import static dev.jfathom.core.arch.x86_64.X86_64.DWARF;
-import static dev.jfathom.core.arch.x86_64.X86_64.RBP;
-import static dev.jfathom.core.arch.x86_64.X86_64.RSP;
+import static dev.jfathom.core.arch.x86.Instruction.NO_REGISTER;
 
 import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.core.arch.CodeTracer;
@@ -15,14 +12,19 @@ import dev.jfathom.core.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows 64-bit moves, pushes, pops and additions of constants exactly. Any other instruction only
- * makes the registers that it writes unknown.
+ * Follows word-sized moves, pushes, pops and additions of constants exactly. Any other instruction
+ * only makes the registers that it writes unknown.
  */
 final class X86Tracer implements CodeTracer {
-  private static final int WORD = Long.BYTES;
+  /** What pusha saves. */
+  private static final int LEGACY_REGISTERS = 8;
 
-  private final Instruction instruction = new Instruction();
-  private final TraceState state = new TraceState(DWARF.length);
+  private final X86 cpu;
+  private final int word;
+  private final int sp;
+  private final int fp;
+  private final Instruction instruction;
+  private final TraceState state;
   private Memory code = (address, into, offset, length) -> 0;
   private long pc;
   private long start;
@@ -32,6 +34,15 @@ final class X86Tracer implements CodeTracer {
   private long jumpTarget;
   private boolean pathEnded;
   private boolean inCall;
+
+  X86Tracer(X86 cpu) {
+    this.cpu = cpu;
+    word = cpu.wordSize();
+    sp = cpu.spRegister();
+    fp = cpu.fpRegister();
+    instruction = new Instruction(word);
+    state = new TraceState(cpu.registerCount());
+  }
 
   @Override
   public void start(Memory code, long pc, long start, long end, int instructionBudget) {
@@ -50,7 +61,11 @@ final class X86Tracer implements CodeTracer {
   public Event next() {
     if (inCall) {
       inCall = false;
-      overwrite(WrittenRegisters.BY_CALL);
+      for (int register = 0; register < cpu.registerCount(); register++) {
+        if (register != sp && (cpu.calleeSaved() >> register & 1) == 0) {
+          set(register, UNKNOWN);
+        }
+      }
     }
     while (budget > 0 && (!pathEnded || state.hasFork())) {
       budget--;
@@ -93,13 +108,13 @@ final class X86Tracer implements CodeTracer {
 
   @Override
   public CallerRule returnRule() {
-    return new CallerRule(load(register(RSP)), plus(register(RSP), WORD), register(RBP));
+    return new CallerRule(load(register(sp)), plus(register(sp), word), register(fp));
   }
 
   @Override
   public CallerRule frameRule(int frameBytes) {
-    long callerSp = plus(register(RSP), frameBytes);
-    return new CallerRule(load(plus(callerSp, -WORD)), callerSp, load(plus(callerSp, -2 * WORD)));
+    long callerSp = plus(register(sp), frameBytes);
+    return new CallerRule(load(plus(callerSp, -word)), callerSp, load(plus(callerSp, -2 * word)));
   }
 
   private @Nullable Event execute() {
@@ -140,15 +155,17 @@ final class X86Tracer implements CodeTracer {
       case 0xcc, 0xf4 -> pathEnded = true; // int3, hlt
       case 0x68, 0x6a, 0x9c -> push(UNKNOWN); // push immediate, pushf
       case 0x9d -> pop(); // popf
+      case 0x60 -> pushAll();
+      case 0x61 -> popAll();
       case 0x8f -> writeOperand(pop());
       case 0xc9 -> { // leave
-        set(RSP, register(RBP));
-        set(RBP, pop());
+        set(sp, register(fp));
+        set(fp, pop());
       }
       default -> {
         switch (instruction.opcode & 0xf8) {
-          case 0x50 -> push(register(DWARF[instruction.opcodeRegister()]));
-          case 0x58 -> set(DWARF[instruction.opcodeRegister()], pop());
+          case 0x50 -> push(register(cpu.registerNumbered(instruction.opcodeRegister())));
+          case 0x58 -> set(cpu.registerNumbered(instruction.opcodeRegister()), pop());
           case 0x70, 0x78, 0xe0 -> state.fork(pc + instruction.immediate); // jcc, loop
           default -> executeDataMove();
         }
@@ -180,11 +197,11 @@ final class X86Tracer implements CodeTracer {
     int opcode = instruction.isWide ? instruction.opcode : 0;
     int member = instruction.reg & 7;
     if (opcode == 0x89) { // mov to operand
-      writeOperand(register(DWARF[instruction.reg]));
+      writeOperand(register(cpu.registerNumbered(instruction.reg)));
     } else if (opcode == 0x8b) { // mov from operand
-      set(DWARF[instruction.reg], readOperand());
+      set(cpu.registerNumbered(instruction.reg), readOperand());
     } else if (opcode == 0x8d) { // lea
-      set(DWARF[instruction.reg], address());
+      set(cpu.registerNumbered(instruction.reg), address());
     } else if ((opcode == 0x81 || opcode == 0x83)
         && (member == 0 || member == 5) // add, sub
         && instruction.rm != NO_REGISTER) {
@@ -198,41 +215,58 @@ final class X86Tracer implements CodeTracer {
   private long address() {
     return instruction.base == NO_REGISTER || instruction.index != NO_REGISTER
         ? UNKNOWN
-        : plus(register(DWARF[instruction.base]), instruction.displacement);
+        : plus(register(cpu.registerNumbered(instruction.base)), instruction.displacement);
   }
 
   private long readOperand() {
-    return instruction.rm == NO_REGISTER ? load(address()) : register(DWARF[instruction.rm]);
+    return instruction.rm == NO_REGISTER
+        ? load(address())
+        : register(cpu.registerNumbered(instruction.rm));
   }
 
   private void writeOperand(long value) {
     if (instruction.rm == NO_REGISTER) {
       pathEnded = !state.store(address(), value);
     } else {
-      set(DWARF[instruction.rm], value);
+      set(cpu.registerNumbered(instruction.rm), value);
     }
   }
 
   private void push(long value) {
-    set(RSP, plus(register(RSP), -WORD));
-    pathEnded = !state.store(register(RSP), value);
+    set(sp, plus(register(sp), -word));
+    pathEnded = !state.store(register(sp), value);
   }
 
   private long pop() {
-    long value = load(register(RSP));
-    set(RSP, plus(register(RSP), WORD));
+    long value = load(register(sp));
+    set(sp, plus(register(sp), word));
     return value;
+  }
+
+  private void pushAll() {
+    for (int number = 0; number < LEGACY_REGISTERS; number++) {
+      push(register(cpu.registerNumbered(number)));
+    }
+  }
+
+  private void popAll() {
+    for (int number = LEGACY_REGISTERS - 1; number >= 0; number--) {
+      long value = pop();
+      if (cpu.registerNumbered(number) != sp) {
+        set(cpu.registerNumbered(number), value);
+      }
+    }
   }
 
   private void overwrite(int registers) {
     for (int left = registers; left != 0; left &= left - 1) {
-      set(DWARF[Integer.numberOfTrailingZeros(left)], UNKNOWN);
+      set(cpu.registerNumbered(Integer.numberOfTrailingZeros(left)), UNKNOWN);
     }
   }
 
   /** An sp that cannot be computed still pairs each later pop with its push. */
   private void set(int register, long value) {
-    boolean lostSp = register == RSP && value == UNKNOWN;
+    boolean lostSp = register == sp && value == UNKNOWN;
     state.set(register, lostSp ? Expression.opaque(realignments++) : value);
   }
 

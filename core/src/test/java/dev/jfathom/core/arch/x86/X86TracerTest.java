@@ -1,4 +1,4 @@
-package dev.jfathom.core.arch.x86_64;
+package dev.jfathom.core.arch.x86;
 
 import static dev.jfathom.core.arch.Expression.UNKNOWN;
 import static dev.jfathom.core.arch.Expression.load;
@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.arch.CodeTracer.Event;
+import dev.jfathom.core.arch.i386.I386;
+import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.memory.ByteMemory;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -19,7 +21,7 @@ class X86TracerTest {
   private static final long RBP = register(X86_64.RBP);
   private static final long START = 0x1000;
 
-  private final CodeTracer tracer = X86_64.INSTANCE.newTracer();
+  private CodeTracer tracer = X86_64.INSTANCE.newTracer();
 
   @Test
   void findsTheCallerAtEachInstructionOfAPrologueAndAnEpilogue() {
@@ -99,6 +101,26 @@ class X86TracerTest {
     assertThat(tracer.next()).isEqualTo(Event.RETURN);
     assertThat(tracer.register(X86_64.RDX)).isEqualTo(UNKNOWN);
     assertThat(tracer.register(X86_64.RBX)).isEqualTo(register(X86_64.RBX));
+  }
+
+  @Test
+  void follows32BitCodeThatSavesAllRegisters() {
+    tracer = I386.INSTANCE.newTracer();
+    String code =
+        """
+        60                    pusha
+        83 ec 0c              sub esp, 12
+        4d                    dec ebp
+        83 c4 0c              add esp, 12
+        61                    popa
+        c3                    ret
+        """;
+    long esp = register(I386.ESP);
+
+    assertThat(ruleAtReturn(code, 0))
+        .isEqualTo(new CallerRule(load(esp), plus(esp, 4), register(I386.EBP)));
+    assertThat(ruleAtReturn(code, 2))
+        .isEqualTo(new CallerRule(load(plus(esp, 44)), plus(esp, 48), load(plus(esp, 20))));
   }
 
   @Test

@@ -1,0 +1,21 @@
+package dev.jfathom.core.arch.x86;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.CodeTracer;
+import dev.jfathom.core.memory.Memory;
+
+/** A CPU that runs x86 instructions, in the mode that its word size tells. */
+public interface X86 extends Architecture {
+  /** The general register that instructions give this number; -1 if there is none. */
+  int registerNumbered(int number);
+
+  @Override
+  default boolean followsCall(Memory code, long address) {
+    return new Instruction(wordSize()).isCallEndingAt(code, address);
+  }
+
+  @Override
+  default CodeTracer newTracer() {
+    return new X86Tracer(this);
+  }
+}
