@@ -6,6 +6,8 @@
 //   held kernel            a thread reads /dev/zero until the input ends
 //   held deny NR COMMAND   runs a command that is refused system call NR, as in a container
 //   held trace COMMAND     runs a command and traces all of its threads, as a debugger does
+//   held job COMMAND       runs a command in a process group of its own, as a shell does. The
+//                          kernel does not suspend a group that no one could continue
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -114,6 +116,7 @@ static int trace(char **command) {
 int main(int argc, char **argv) {
   if (!strcmp(argv[1], "deny")) return deny(atoi(argv[2]), argv + 3);
   if (!strcmp(argv[1], "trace")) return trace(argv + 2);
+  if (!strcmp(argv[1], "job")) return setpgid(0, 0) || execvp(argv[2], argv + 2);
   // Under Yama, a profiler that is not our ancestor needs leave.
   prctl(PR_SET_PTRACER, getppid());
   if (!strcmp(argv[1], "watch")) return watch(atoi(argv[2]));

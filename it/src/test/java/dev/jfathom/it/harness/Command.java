@@ -26,8 +26,13 @@ public final class Command {
 
   /** The real {@code ./jfathom} with these arguments. */
   public static Command jfathom(Object... arguments) {
+    return jfathomBehind(List.of(), arguments);
+  }
+
+  /** The same, as the command of a wrapper such as {@code env}. */
+  public static Command jfathomBehind(List<?> wrapper, Object... arguments) {
     ClassArchive.ensure();
-    return of(Project.LAUNCHER, words(arguments));
+    return of(wrapper, Project.LAUNCHER, words(arguments));
   }
 
   public Command with(String variable, Object value) {

@@ -43,6 +43,21 @@ public final class Proc {
         .collect(Collectors.joining());
   }
 
+  /** Whether a jfathom has begun to sample CPU time, with any engine. */
+  public static boolean isSampling(long pid) {
+    return isHolding(pid) || threadFiles(pid, "comm").contains("jfathom-drain\n");
+  }
+
+  public static boolean leadsItsGroup(long pid) {
+    return read(pid, "stat").matches("(?s).*\\) . \\d+ " + pid + " .*");
+  }
+
+  /** Whether any thread has a tracer. */
+  public static boolean isTraced(long pid) {
+    return threadFiles(pid, "status").stream()
+        .anyMatch(status -> !status.isEmpty() && !status.contains("\nTracerPid:\t0\n"));
+  }
+
   /** How often each thread, by its id, has been put on a CPU. */
   public static Map<Integer, Long> runs(long pid) {
     Map<Integer, Long> runs = new HashMap<>();

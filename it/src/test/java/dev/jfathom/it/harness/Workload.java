@@ -1,11 +1,13 @@
 package dev.jfathom.it.harness;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Starts the programs in {@code it/src/main}. Each one's comment states its true profile. */
 public final class Workload {
-  private static boolean heldIsBuilt;
+  private static final Map<String, Path> PROGRAMS = new HashMap<>();
 
   private Workload() {}
 
@@ -21,18 +23,26 @@ public final class Workload {
     }
   }
 
-  /** The program in {@code it/src/main/c/held.c}, compiled on the first call. */
-  public static synchronized Path held() {
-    Path program = Project.BUILD.resolve("held");
-    if (!heldIsBuilt) {
-      Machine.requireProgram("gcc");
-      Command.of(
-              "gcc", "-O1", "-pthread", "-o", program, Project.ROOT.resolve("it/src/main/c/held.c"))
-          .run()
-          .succeeded();
-      heldIsBuilt = true;
-    }
-    return program;
+  public static Path held() {
+    return program("held");
+  }
+
+  /** A program in {@code it/src/main/c}, compiled on the first call. */
+  public static synchronized Path program(String name) {
+    return PROGRAMS.computeIfAbsent(
+        name,
+        _ -> {
+          Machine.requireProgram("gcc");
+          Path program = Project.BUILD.resolve(name);
+          Path include = Jdk.current().home().resolve("include");
+          Command.of(
+                  List.of("gcc", "-O1", "-pthread", "-o", program),
+                  List.of("-I", include, "-I", include.resolve("linux")),
+                  List.of(Project.ROOT.resolve("it/src/main/c/" + name + ".c"), "-ldl"))
+              .run()
+              .succeeded();
+          return program;
+        });
   }
 
   /** Compiles a workload's native half, from {@code it/src/main/c}. */

@@ -2,10 +2,14 @@ package dev.jfathom.linux.process;
 
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 
 /**
  * Holds one thread at a time with ptrace. It is attached only during a hold: HotSpot takes signals
@@ -18,6 +22,8 @@ public final class Tracer {
   /** How an attempt to hold a thread went. */
   public enum Outcome {
     HELD,
+    /** The caller's last look at it said no. */
+    UNWANTED,
     /** The thread was exiting. */
     GONE,
     /** It has another tracer, or is not ours to trace. */
@@ -40,6 +46,14 @@ public final class Tracer {
   private static final int RSP = 19;
   private static final int FS_BASE = 21;
   private static final long CS_64_BIT = 0x33;
+
+  private static final int REAP = WaitId.WEXITED | WaitId.WALL | WaitId.WNOTHREAD;
+  private static final int PEEK = REAP | WaitId.WNOWAIT;
+
+  /** A thread that is on another CPU stops within this time. */
+  private static final long USUAL_STOP_NANOS = 20_000;
+
+  private static final long SLOW_STOP_NANOS = 10_000_000;
 
   private static final int SIGTSTP = 20;
   private static final int SIGACTION_SIZE = 32;
@@ -87,7 +101,7 @@ public final class Tracer {
     awaitStop(0, 0);
     ptrace(PTRACE_GETREGS, 0, registers.address());
     copyRegisters(into);
-    hold(0, 0, () -> {});
+    hold(0, 0, () -> true, () -> {});
   }
 
   /** Names a {@link ChildProcess}, whose exit status must be left for it to collect. */
@@ -96,17 +110,22 @@ public final class Tracer {
   }
 
   /**
-   * Stops a thread, runs the action and lets the thread go on. A blocked thread would be woken, and
-   * some system calls would fail, so the caller has just seen it running. The first thread of a
-   * {@link Process} must not be held: the JDK's reaper would take its stop for an exit.
+   * Stops a thread, runs the action and lets the thread go on. The first thread of a {@link
+   * Process} must not be held: the JDK's reaper would take its stop for an exit.
+   *
+   * @param isRunning asked last of all, with no suspension or collection of ours to follow it: a
+   *     blocked thread would be woken, and some system calls would fail
    */
-  public Outcome hold(int pid, int tid, Runnable whileHeld) {
+  public Outcome hold(int pid, int tid, BooleanSupplier isRunning, Runnable whileHeld) {
     if (launchedHasExited) {
       // Every wait would find that zombie first.
       return Outcome.GONE;
     }
     HOLDING.lock();
     try {
+      if (!isRunning.getAsBoolean()) {
+        return Outcome.UNWANTED;
+      }
       long seized = Syscall.PTRACE.call(PTRACE_SEIZE, tid);
       if (seized < 0) {
         return seized == -Errno.ESRCH ? Outcome.GONE : Outcome.REFUSED;
@@ -161,9 +180,7 @@ public final class Tracer {
   /** False if the thread has exited. A stop is not consumed, so our death would lose no signal. */
   private boolean awaitStop(int pid, int tid) {
     // A thread that calls exec takes the first thread's id, and is not found under its own.
-    int idType = tid == pid ? WaitId.P_PID : WaitId.P_ALL;
-    int options = WaitId.WEXITED | WaitId.WALL | WaitId.WNOTHREAD;
-    if (!WaitId.await(idType, tid, info, options | WaitId.WNOWAIT)) {
+    if (!(tid == pid ? awaitFirstThread(pid) : WaitId.await(WaitId.P_ALL, 0, info, PEEK))) {
       return false;
     }
     if (info.bytes().getInt(WaitId.CODE_AT) == WaitId.CLD_TRAPPED) {
@@ -174,7 +191,29 @@ public final class Tracer {
       launchedHasExited = true;
     } else {
       // Its process cannot end, nor its parent hear of that, until the tracer has done this.
-      WaitId.await(WaitId.P_PID, exited, info, options);
+      WaitId.await(WaitId.P_PID, exited, info, REAP);
+    }
+    return false;
+  }
+
+  /** Polls, since the kernel does not report the exit of a first thread until the others end. */
+  private boolean awaitFirstThread(int pid) {
+    long start = System.nanoTime();
+    boolean isZombie = false;
+    while (WaitId.await(WaitId.P_PID, pid, info, PEEK | WaitId.WNOHANG)) {
+      if (info.bytes().getInt(WaitId.PID_AT) != 0) {
+        return true;
+      }
+      if (isZombie) {
+        return false;
+      }
+      long waited = System.nanoTime() - start;
+      isZombie =
+          waited > SLOW_STOP_NANOS
+              && new ProcessFiles(pid).stat(pid).map(Stat::isZombie).orElse(false);
+      if (waited > USUAL_STOP_NANOS) {
+        LockSupport.parkNanos(Math.min(waited / 4, SLOW_STOP_NANOS));
+      }
     }
     return false;
   }

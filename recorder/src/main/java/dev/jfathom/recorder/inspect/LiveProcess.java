@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * Another process. A thread that waits is read as it is, since a hold would wake it; one that runs
@@ -189,7 +190,7 @@ public final class LiveProcess implements ThreadSource {
     return CompletableFuture.supplyAsync(
             () -> {
               rehearse(registers, whileHeld);
-              return isStopped || gauge.readRunnable() ? holdNow(tid, whileHeld) : Capture.UNSAFE;
+              return holdNow(tid, () -> isStopped || gauge.readRunnable(), whileHeld);
             },
             tracing)
         .join();
@@ -204,14 +205,15 @@ public final class LiveProcess implements ThreadSource {
     whileHeld.run();
   }
 
-  private Capture holdNow(int tid, Runnable whileHeld) {
+  private Capture holdNow(int tid, BooleanSupplier isRunning, Runnable whileHeld) {
     long start = System.nanoTime();
-    Tracer.Outcome outcome = tracer.hold(pid(), tid, whileHeld);
+    Tracer.Outcome outcome = tracer.hold(pid(), tid, isRunning, whileHeld);
     if (outcome == Tracer.Outcome.HELD) {
       longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start);
     }
     return switch (outcome) {
       case HELD -> Capture.RUNNING;
+      case UNWANTED -> Capture.UNSAFE;
       case GONE -> Capture.EXITED;
       case REFUSED -> Capture.UNSUPPORTED;
     };

@@ -79,7 +79,7 @@ final class Holder {
       if (hook != null) {
         hook.beforeHold(thread.innerId);
       }
-      if (!thread.gauge.readRunnable() || !hold(thread)) {
+      if (!hold(thread)) {
         return false;
       }
     }
@@ -91,7 +91,7 @@ final class Holder {
 
   private boolean hold(WatchedThread thread) {
     long start = System.nanoTime();
-    Outcome outcome = tracer.hold(thread.process.pid(), thread.tid, copy);
+    Outcome outcome = tracer.hold(thread.process.pid(), thread.tid, thread.isRunnable, copy);
     if (outcome == Outcome.HELD) {
       longestNanos = Math.max(longestNanos, System.nanoTime() - start);
     }

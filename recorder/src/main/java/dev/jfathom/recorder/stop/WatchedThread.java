@@ -3,6 +3,7 @@ package dev.jfathom.recorder.stop;
 import dev.jfathom.linux.proc.ThreadGauge;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
 /** A thread that may be held. Once the sampler has it, others use only the thread-safe fields. */
 final class WatchedThread {
@@ -14,6 +15,7 @@ final class WatchedThread {
   final WatchedProcess process;
   final int tid;
   final ThreadGauge gauge;
+  final BooleanSupplier isRunnable;
   final Account account;
 
   /** Samples of perf's that were dropped though they came before {@link #startNow}. */
@@ -51,6 +53,7 @@ final class WatchedThread {
     this.process = process;
     this.tid = tid;
     gauge = new ThreadGauge(process.pid(), tid);
+    isRunnable = gauge::readRunnable;
     account = new Account(periodNanos, ThreadLocalRandom.current().nextDouble());
   }
 

@@ -61,8 +61,8 @@ final class BriefRuns {
           copy.run();
         };
     long start = System.nanoTime();
-    if (thread.gauge.readWaiting()
-        || tracer.hold(pid, thread.tid, whileHeld) != Tracer.Outcome.HELD) {
+    if (tracer.hold(pid, thread.tid, () -> !thread.gauge.readWaiting(), whileHeld)
+        != Tracer.Outcome.HELD) {
       return false;
     }
 

@@ -1,0 +1,203 @@
+package dev.jfathom.it.life;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Whenever jfathom is suspended or killed, its target runs on unharmed. {@code -Dharm.rounds=200}
+ * makes that many rounds for each engine, in each of which one jfathom is suspended and then ended.
+ */
+class NoHarmTest {
+  private static final int ROUNDS = Integer.getInteger("harm.rounds", 3);
+  private static final List<Signal> ENDINGS = List.of(Signal.KILL, Signal.INT, Signal.TERM);
+  private static final long MAX_DELAY_NANOS = 50_000_000;
+
+  /** When a signal is sent. */
+  private enum Moment {
+    IN_A_HOLD,
+    WHILE_SAMPLING,
+    WHILE_STARTING
+  }
+
+  /** Their number shares no factor with that of the endings, so each meets each. */
+  private static final List<Moment> MOMENTS =
+      List.of(
+          Moment.IN_A_HOLD,
+          Moment.IN_A_HOLD,
+          Moment.WHILE_SAMPLING,
+          Moment.WHILE_STARTING,
+          Moment.WHILE_SAMPLING);
+
+  private static Path library;
+
+  private final Random random = new Random();
+  private final Map<String, Integer> counts = new TreeMap<>();
+  private Running target;
+  private int answers;
+  private long startingNanos = 1;
+
+  @BeforeAll
+  static void buildLibrary(@TempDir Path folder) {
+    library = Workload.buildLibrary("steady", folder);
+  }
+
+  @BeforeEach
+  void startTarget() {
+    List<String> flags = List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+UseSerialGC");
+    target = Workload.start(Jdk.current(), flags, "Steady", library);
+  }
+
+  @AfterEach
+  void killTarget() {
+    target.close();
+  }
+
+  @Test
+  void stopEngine() {
+    playRounds("stop");
+  }
+
+  @Test
+  @Tag("slow")
+  void perfEngine() {
+    playRounds("perf");
+  }
+
+  @Test
+  @Tag("slow")
+  void bothEngines() {
+    playRounds("auto");
+  }
+
+  private void playRounds(String engine) {
+    for (int round = 0; round < ROUNDS; round++) {
+      Moment moment = MOMENTS.get(round % MOMENTS.size());
+      boolean isImpossible = moment == Moment.IN_A_HOLD && engine.equals("perf");
+      playRound(
+          engine,
+          ENDINGS.get(round % ENDINGS.size()),
+          isImpossible ? Moment.WHILE_SAMPLING : moment);
+    }
+    System.out.println(engine + ": " + counts);
+  }
+
+  private void playRound(String engine, Signal ending, Moment moment) {
+    // KILL cannot be handled, and would leave the flag on for the later rounds.
+    boolean precise = ending != Signal.KILL;
+    // The launcher's shell can drop an INT that reaches it alone.
+    String limit = moment == Moment.WHILE_STARTING ? "20s" : "1h";
+    try (Running jfathom = startJfathom(engine, limit, precise)) {
+      if (moment == Moment.WHILE_STARTING) {
+        long due = System.nanoTime() + random.nextLong(startingNanos);
+        jfathom.await(
+            "the moment", () -> System.nanoTime() > due || Proc.isSampling(jfathom.pid()));
+        counts.merge("TSTP " + moment, 1, Integer::sum);
+        suspendAndResume(jfathom);
+      } else {
+        awaitSampling(jfathom);
+        assertUnharmed('w', precise);
+        awaitMoment(jfathom, moment);
+        // CONT would discard a TSTP that came before it.
+        Signal.CONT.sendTo(jfathom.pid());
+        counts.merge("TSTP " + moment, 1, Integer::sum);
+        suspendAndResume(jfathom);
+        jfathom.await("the handler", () -> Proc.handlesSuspension(jfathom.pid()));
+        awaitMoment(jfathom, moment);
+      }
+      counts.merge(ending + " " + moment, 1, Integer::sum);
+      ending.sendTo(jfathom.pid());
+      Signal.CONT.sendTo(jfathom.pid());
+      int status = jfathom.finish().status();
+      if (ending != Signal.KILL && moment != Moment.WHILE_STARTING) {
+        assertThat(status).as(jfathom.stderr()).isZero();
+      }
+    }
+    assertFree();
+    assertUnharmed('r', false);
+  }
+
+  private Running startJfathom(String engine, String limit, boolean precise) {
+    Running jfathom =
+        Command.jfathomBehind(
+                List.of("env", "--default-signal", Workload.held(), "job"),
+                List.of("--engine", engine, "-d", limit, "-i", "1ms", "-f", "/dev/null"),
+                precise ? List.of("--precise") : List.of(),
+                target.pid())
+            .start();
+    jfathom.await("its own job", () -> Proc.leadsItsGroup(jfathom.pid()));
+    return jfathom;
+  }
+
+  private void awaitSampling(Running jfathom) {
+    long start = System.nanoTime();
+    jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
+    startingNanos = System.nanoTime() - start;
+  }
+
+  /**
+   * A hold is too short to aim at, so jfathom is stopped until that happens in one, and left so.
+   */
+  private void awaitMoment(Running jfathom, Moment moment) {
+    LockSupport.parkNanos(random.nextLong(MAX_DELAY_NANOS));
+    if (moment == Moment.IN_A_HOLD) {
+      jfathom.await(
+          "a hold",
+          () -> {
+            Signal.STOP.sendTo(jfathom.pid());
+            jfathom.await("the stop", () -> isStopped(jfathom));
+            boolean caught = Proc.isTraced(target.pid());
+            if (!caught) {
+              Signal.CONT.sendTo(jfathom.pid());
+            }
+            return caught;
+          });
+    }
+  }
+
+  private void suspendAndResume(Running jfathom) {
+    Signal.TSTP.sendTo(jfathom.pid());
+    jfathom.await("the suspension", () -> isStopped(jfathom));
+    assertFree();
+    assertThat(ask('w')).contains("wrong 0, lost 0");
+    Signal.CONT.sendTo(jfathom.pid());
+  }
+
+  private static boolean isStopped(Running jfathom) {
+    return Proc.threadStates(jfathom.pid()).matches("T+");
+  }
+
+  private void assertFree() {
+    assertThat(Proc.isTraced(target.pid())).as("traced after %s", counts).isFalse();
+    assertThat(Proc.threadStates(target.pid())).as("after %s", counts).doesNotContain("t", "T");
+  }
+
+  private void assertUnharmed(char order, boolean flag) {
+    assertThat(ask(order)).as("after %s", counts).isEqualTo("wrong 0, lost 0, flag " + flag);
+  }
+
+  private String ask(char order) {
+    String label = "\n" + ++answers + ": ";
+    target.type(String.valueOf(order));
+    target.await(
+        "an answer", () -> target.stdout().contains(label) && target.stdout().endsWith("\n"));
+    String all = target.stdout();
+    return all.substring(all.lastIndexOf(label) + label.length()).strip();
+  }
+}
