@@ -5,10 +5,10 @@ import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.cfi.EhFrame;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.symbols.DebugFiles;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.elf.symbols.Symbol;
 import dev.jfathom.elf.symbols.Symbols;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +28,11 @@ final class ElfImage implements Image {
   private @Nullable EhFrame frames;
 
   /** The bias is what the loader added to link-time addresses. */
-  ElfImage(ElfFile elf, long bias, List<Path> debugRoots) {
+  ElfImage(ElfFile elf, long bias, DebugFiles debugFiles) {
     this.elf = elf;
     this.bias = bias;
     fingerprint = new Fingerprint(elf, bias);
-    symbols = new Symbols(elf, debugRoots);
+    symbols = new Symbols(elf, debugFiles);
   }
 
   Fingerprint fingerprint() {

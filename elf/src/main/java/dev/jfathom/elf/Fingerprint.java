@@ -15,13 +15,20 @@ final class Fingerprint {
 
   private static final int MAX_HEADERS_SIZE = 1024;
 
+  private final boolean isBuildId;
   private final long address;
   private final byte[] expected;
 
   Fingerprint(ElfFile elf, long bias) {
     BuildId id = BuildId.of(elf);
+    isBuildId = id != null;
     address = bias + (id != null ? id.address() : elf.headerAddress());
     expected = (id != null ? id.bytes() : elf.headers(MAX_HEADERS_SIZE)).toArray();
+  }
+
+  /** Headers can be the same in two builds whose functions have other names. */
+  boolean isBuildId() {
+    return isBuildId;
   }
 
   Verdict compareWith(Memory memory) {

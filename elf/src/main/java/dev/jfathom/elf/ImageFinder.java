@@ -2,12 +2,11 @@ package dev.jfathom.elf;
 
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Segment;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.jfathom.elf.symbols.DebugFiles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,8 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
 
   private @Nullable Image search(Mapping code, List<Mapping> siblings) {
     if (code.inode() != 0) {
-      for (Path path : source.candidates(code)) {
-        Image image = fromFile(path, code);
+      for (StoredFile file : source.candidates(code)) {
+        Image image = fromFile(file, code);
         if (image != null) {
           return image;
         }
@@ -42,18 +41,18 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
     return null;
   }
 
-  private @Nullable Image fromFile(Path path, Mapping code) {
+  private @Nullable Image fromFile(StoredFile file, Mapping code) {
     try {
-      ElfFile elf = ElfFile.map(path);
-      ElfImage image = new ElfImage(elf, bias(elf, code), source.debugRoots());
+      ElfFile elf = ElfFile.of(file.bytes());
+      ElfImage image = new ElfImage(elf, bias(elf, code), debugFiles(code));
       Fingerprint.Verdict verdict = image.fingerprint().compareWith(memory);
       // The last samples of a process are walked after its memory has gone.
       boolean fits =
-          verdict == Fingerprint.Verdict.UNREADABLE
-              ? Files.getAttribute(path, "unix:ino").equals(code.inode())
-              : verdict == Fingerprint.Verdict.SAME;
+          file.hasInodeOf(code)
+              ? verdict != Fingerprint.Verdict.DIFFERENT
+              : verdict == Fingerprint.Verdict.SAME && image.fingerprint().isBuildId();
       return fits ? image : null;
-    } catch (IOException | MalformedElfException e) {
+    } catch (MalformedElfException | InternalError damagedOrTruncated) {
       return null;
     }
   }
@@ -63,11 +62,16 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
       ElfFile elf = ElfFile.loadedAt(memory, header.start());
       long bias = bias(elf, code);
       return bias + elf.headerAddress() == header.start()
-          ? new ElfImage(elf, bias, source.debugRoots())
+          ? new ElfImage(elf, bias, debugFiles(code))
           : null;
     } catch (MalformedElfException e) {
       return null;
     }
+  }
+
+  private DebugFiles debugFiles(Mapping code) {
+    String folder = code.path().substring(0, code.path().lastIndexOf('/') + 1);
+    return new DebugFiles(source.debugRoots(), folder);
   }
 
   private long bias(ElfFile elf, Mapping code) {

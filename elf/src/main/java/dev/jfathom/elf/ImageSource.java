@@ -1,7 +1,8 @@
 package dev.jfathom.elf;
 
+import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
-import java.nio.file.Path;
+import dev.jfathom.core.memory.StoredFile;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +12,11 @@ public interface ImageSource {
   /** The mappings at this moment in order of address; empty if the process is gone. */
   List<Mapping> mappings();
 
-  /** Paths that may lead to the mapped file, best first. Each is checked before it is believed. */
-  List<Path> candidates(Mapping mapping);
+  /** Files that may be the mapped one, best first. Each is checked before it is believed. */
+  List<StoredFile> candidates(Mapping mapping);
 
-  /** File system roots, such as {@code /}, whose {@code usr/lib/debug} may hold debug files. */
-  List<Path> debugRoots();
+  /** Where debug files are looked for, by the paths at which they are usually installed. */
+  List<FileTree> debugRoots();
 
   /** The image behind a mapping of code. The search tries the candidates, and then memory. */
   default @Nullable Image image(Mapping code, Supplier<@Nullable Image> search) {

@@ -1,7 +1,9 @@
 package dev.jfathom.elf;
 
+import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -25,12 +27,14 @@ final class FakeProcess implements ImageSource, Memory {
   }
 
   @Override
-  public List<Path> candidates(Mapping mapping) {
-    return candidates;
+  public List<StoredFile> candidates(Mapping mapping) {
+    return LiveProcess.mapAll(candidates).stream()
+        .map(file -> new StoredFile(file.bytes(), mapping.inode()))
+        .toList();
   }
 
   @Override
-  public List<Path> debugRoots() {
+  public List<FileTree> debugRoots() {
     return List.of();
   }
 

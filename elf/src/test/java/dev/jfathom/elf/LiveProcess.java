@@ -1,7 +1,10 @@
 package dev.jfathom.elf;
 
+import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
+import dev.jfathom.elf.file.LocalFiles;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -33,12 +36,17 @@ final class LiveProcess implements ImageSource, Memory, AutoCloseable {
   }
 
   @Override
-  public List<Path> candidates(Mapping mapping) {
-    return candidates.apply(mapping);
+  public List<StoredFile> candidates(Mapping mapping) {
+    return mapAll(candidates.apply(mapping));
+  }
+
+  static List<StoredFile> mapAll(List<Path> paths) {
+    FileTree all = new LocalFiles(Path.of("/"));
+    return paths.stream().flatMap(path -> all.map(path.toString()).stream()).toList();
   }
 
   @Override
-  public List<Path> debugRoots() {
+  public List<FileTree> debugRoots() {
     return List.of();
   }
 

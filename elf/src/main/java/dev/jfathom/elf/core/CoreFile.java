@@ -2,13 +2,17 @@ package dev.jfathom.elf.core;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.ImageSource;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.file.LocalFiles;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Segment;
+import dev.jfathom.elf.symbols.DebugFiles;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -146,13 +150,13 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
   }
 
   @Override
-  public List<Path> candidates(Mapping mapping) {
-    return files.trustedPath(mapping).stream().toList();
+  public List<StoredFile> candidates(Mapping mapping) {
+    return files.trustedFile(mapping).stream().toList();
   }
 
   @Override
-  public List<Path> debugRoots() {
-    return List.of(root, Path.of("/"));
+  public List<FileTree> debugRoots() {
+    return List.of(new LocalFiles(root), DebugFiles.installedIn(new LocalFiles(Path.of("/"))));
   }
 
   /** Unmaps the core. It must not be read after this. */

@@ -2,8 +2,10 @@ package dev.jfathom.elf.core;
 
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.BuildId;
 import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.file.LocalFiles;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Segment;
 import java.io.IOException;
@@ -60,7 +62,6 @@ final class MappedFile {
 
   private boolean needed;
   private @Nullable Verdict verdict;
-  private @Nullable Path path;
   private @Nullable ElfFile stored;
   private MemorySegment bytes = MemorySegment.NULL;
 
@@ -96,9 +97,11 @@ final class MappedFile {
   }
 
   /** Today's file, if it can be used. */
-  Optional<Path> trustedPath() {
+  Optional<StoredFile> trustedFile() {
     needed = true;
-    return isTrusted() ? Optional.ofNullable(path) : Optional.empty();
+    return isTrusted()
+        ? Optional.of(new StoredFile(bytes, mappings.getFirst().inode()))
+        : Optional.empty();
   }
 
   /**
@@ -146,9 +149,7 @@ final class MappedFile {
   private Verdict open() {
     boolean isNewer;
     try {
-      // Normalising first keeps a path with ".." inside the root.
-      Path known = Path.of("/", name()).normalize();
-      path = place.root().resolve(known.getRoot().relativize(known));
+      Path path = new LocalFiles(place.root()).resolve(name());
       bytes = ElfFile.bytesOf(path, place.arena());
       isNewer = Files.getLastModifiedTime(path).compareTo(place.coreTime()) > 0;
     } catch (IOException | InvalidPathException e) {

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toList;
 
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.core.MappedFile.Verdict;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ final class MappedFiles implements Memory {
     byStart.values().stream()
         .filter(Mapping::executable)
         .limit(MAX_CHECKED_AT_ONCE)
-        .forEach(this::trustedPath);
+        .forEach(this::trustedFile);
   }
 
   /** In order of address. */
@@ -46,8 +46,8 @@ final class MappedFiles implements Memory {
     return List.copyOf(byStart.values());
   }
 
-  Optional<Path> trustedPath(Mapping mapping) {
-    return Optional.ofNullable(byInode.get(mapping.inode())).flatMap(MappedFile::trustedPath);
+  Optional<StoredFile> trustedFile(Mapping mapping) {
+    return Optional.ofNullable(byInode.get(mapping.inode())).flatMap(MappedFile::trustedFile);
   }
 
   /**

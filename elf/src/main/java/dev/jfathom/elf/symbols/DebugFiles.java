@@ -1,21 +1,38 @@
 package dev.jfathom.elf.symbols;
 
+import dev.jfathom.core.memory.FileTree;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.BuildId;
+import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Section;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
-/** Finds the ELF files that hold what was stripped from another. */
-final class DebugFiles {
-  private static final String BUILD_ID_DIRECTORY = "usr/lib/debug/.build-id";
+/**
+ * Finds the ELF files that hold what was stripped from another, where gdb would.
+ *
+ * @param folder where the stripped file is, with a slash at its end
+ */
+public record DebugFiles(List<FileTree> roots, String folder) {
+  private static final String DEBUG_FOLDER = "/usr/lib/debug";
   private static final int DIRECTORY_DIGITS = 2;
+  private static final int MAX_NAME_LENGTH = 255;
+
+  /** A checksum takes a pass through the whole file. */
+  private static final int MAX_SUMMED_SIZE = 1 << 30;
+
+  private static final int SUMMED_AT_ONCE = 64 << 10;
 
   /** The most bytes that {@code .gnu_debugdata} may take, packed or unpacked. */
   private static final int MAX_EMBEDDED_SIZE = 16 << 20;
@@ -23,32 +40,54 @@ final class DebugFiles {
   /** Admits xz's default dictionary of 8 MiB, and the next larger one. */
   private static final int MAX_DECODER_KIB = 17 << 10;
 
-  private DebugFiles() {}
+  /** Only the debug folder of a root, so that names from a target lead to no other file there. */
+  public static FileTree installedIn(FileTree root) {
+    return path ->
+        path.startsWith(DEBUG_FOLDER + "/") && !path.contains("/../")
+            ? root.map(path)
+            : Optional.empty();
+  }
 
-  /** The installed debug file that has the same build id. */
-  static @Nullable ElfFile installed(ElfFile elf, List<Path> roots) {
+  /** The debug file that has the same build id, or else the checksum in {@code .gnu_debuglink}. */
+  @Nullable ElfFile of(ElfFile elf) {
     BuildId id = BuildId.of(elf);
-    if (id == null) {
-      return null;
+    List<String> paths = new ArrayList<>();
+    if (id != null) {
+      String name = new StringBuilder(id.hex()).insert(DIRECTORY_DIGITS, '/') + ".debug";
+      paths.add(DEBUG_FOLDER + "/.build-id/" + name);
     }
-    String hex = id.hex();
-    Path path =
-        Path.of(
-            BUILD_ID_DIRECTORY,
-            hex.substring(0, DIRECTORY_DIGITS),
-            hex.substring(DIRECTORY_DIGITS).concat(".debug"));
-    for (Path root : roots) {
-      try {
-        ElfFile debug = ElfFile.map(root.resolve(path));
-        BuildId debugId = BuildId.of(debug);
-        if (debugId != null && debugId.hex().equals(hex)) {
+    Link link = Link.of(elf);
+    if (link != null) {
+      paths.add(folder + link.name());
+      paths.add(folder + ".debug/" + link.name());
+      paths.add(DEBUG_FOLDER + folder + link.name());
+    }
+    for (FileTree root : roots) {
+      for (String path : paths) {
+        StoredFile file = root.map(path).orElse(null);
+        ElfFile debug = file == null ? null : ifMatching(file.bytes(), id, link);
+        if (debug != null) {
           return debug;
         }
-      } catch (IOException | MalformedElfException e) {
-        // Most files have none; another root may.
       }
     }
     return null;
+  }
+
+  private static @Nullable ElfFile ifMatching(
+      MemorySegment file, @Nullable BuildId id, @Nullable Link link) {
+    try {
+      ElfFile debug = ElfFile.of(file);
+      BuildId debugId = BuildId.of(debug);
+      boolean matches =
+          id != null
+              ? debugId != null && debugId.hex().equals(id.hex())
+              : link != null && link.isTo(file);
+      // The link may have the stripped file's own name.
+      return matches && debug.section(".symtab") != null ? debug : null;
+    } catch (MalformedElfException anotherKindOfFile) {
+      return null;
+    }
   }
 
   /** The MiniDebugInfo, which has the functions that {@code .dynsym} lacks. */
@@ -62,6 +101,35 @@ final class DebugFiles {
       return ElfFile.of(in.readNBytes(MAX_EMBEDDED_SIZE));
     } catch (IOException e) {
       return null;
+    }
+  }
+
+  /** {@code .gnu_debuglink}: a file's name, and in the last four bytes its CRC-32. */
+  private record Link(String name, long checksum) {
+    static @Nullable Link of(ElfFile elf) {
+      Section section = elf.section(".gnu_debuglink");
+      if (section == null) {
+        return null;
+      }
+      ByteRange bytes = elf.bytes(section);
+      String name = bytes.string(0, MAX_NAME_LENGTH);
+      return name.contains("/") ? null : new Link(name, bytes.u32(bytes.size() - Integer.BYTES));
+    }
+
+    boolean isTo(MemorySegment file) {
+      if (file.byteSize() > MAX_SUMMED_SIZE) {
+        return false;
+      }
+      // The JVM would crash if it summed a mapping that is being truncated, so it gets copies.
+      ByteBuffer bytes = file.asByteBuffer();
+      byte[] part = new byte[SUMMED_AT_ONCE];
+      CRC32 sum = new CRC32();
+      while (bytes.hasRemaining()) {
+        int length = Math.min(part.length, bytes.remaining());
+        bytes.get(part, 0, length);
+        sum.update(part, 0, length);
+      }
+      return sum.getValue() == checksum;
     }
   }
 }

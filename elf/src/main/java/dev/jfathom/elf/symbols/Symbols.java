@@ -3,7 +3,6 @@ package dev.jfathom.elf.symbols;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Section;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -27,16 +26,15 @@ public final class Symbols {
   }
 
   private final ElfFile elf;
-  private final List<Path> debugRoots;
+  private final DebugFiles debugFiles;
   private final @Nullable DynamicSymbols exported;
   private final Map<Source, Optional<SymbolTable>> tables = new EnumMap<>(Source.class);
   private final Map<Source, FunctionIndex> indexes = new EnumMap<>(Source.class);
   private final Map<String, List<EntryPoint>> searches = new HashMap<>();
 
-  /** Debug files are looked for in {@code usr/lib/debug} under each of the roots. */
-  public Symbols(ElfFile elf, List<Path> debugRoots) {
+  public Symbols(ElfFile elf, DebugFiles debugFiles) {
     this.elf = elf;
-    this.debugRoots = debugRoots;
+    this.debugFiles = debugFiles;
     exported = openExported(elf);
   }
 
@@ -113,7 +111,7 @@ public final class Symbols {
     try {
       return switch (source) {
         case SYMTAB -> symtabOf(elf);
-        case DEBUG_FILE -> symtabOf(DebugFiles.installed(elf, debugRoots));
+        case DEBUG_FILE -> symtabOf(debugFiles.of(elf));
         case DYNSYM -> exported == null ? null : exported.table();
         case MINI_DEBUG_INFO -> symtabOf(DebugFiles.embedded(elf));
       };

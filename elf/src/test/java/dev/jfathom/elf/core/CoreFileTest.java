@@ -84,7 +84,9 @@ class CoreFileTest {
     long constant = BASE + Tools.symbols(library).get("constant");
     try (CoreFile core = open(path)) {
       assertThat(text(core, constant, 3)).isEqualTo("one");
-      assertThat(core.candidates(code(core))).containsExactly(library);
+      assertThat(core.candidates(code(core)))
+          .extracting(file -> file.bytes().byteSize())
+          .containsExactly(Files.size(library));
       assertThat(core.warnings()).isEmpty();
     }
     compile("two");

@@ -2,8 +2,10 @@ package dev.jfathom.elf.symbols;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.elf.file.BuildId;
 import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.file.LocalFiles;
 import dev.jfathom.elf.testing.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -133,11 +135,26 @@ class SymbolsTest {
     List<Path> roots = List.of(directory.resolve("target"), directory.resolve("host"));
     installDebugFile(other, roots.get(0), id);
     installDebugFile(library, roots.get(1), id);
-    Symbols symbols = new Symbols(ElfFile.map(strip(library)), roots);
+    Symbols symbols = openWith(strip(library), roots);
 
     assertThat(Tools.run("readelf", "-n", library.toString())).anyMatch(line -> line.endsWith(id));
     assertThat(nameAt(symbols, "private_function", 1)).isEqualTo("private_function");
     assertThat(symbols.addressOf("private_function")).hasValue(addresses.get("private_function"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sha1, lib", "none, lib", "none, lib/.debug", "none, usr/lib/debug/lib"})
+  void readsTheDebugFileThatALinkNames(String buildId, String folder) throws Exception {
+    Path other = Files.move(build("-O0"), directory.resolve("other.so"));
+    Path library = build("-Wl,--build-id=" + buildId);
+    Path debug = Files.createDirectories(directory.resolve(folder)).resolve("lib.debuginfo");
+    Tools.run("objcopy", "--only-keep-debug", library.toString(), debug.toString());
+    Tools.run("objcopy", "--strip-all", "--add-gnu-debuglink=" + debug, library.toString());
+
+    assertThat(openWith(library, List.of(directory)).addressOf("private_function"))
+        .hasValue(addresses.get("private_function"));
+    Tools.run("objcopy", "--only-keep-debug", other.toString(), debug.toString());
+    assertThat(openWith(library, List.of(directory)).addressOf("private_function")).isEmpty();
   }
 
   @Test
@@ -188,8 +205,13 @@ class SymbolsTest {
     return file;
   }
 
+  private static Symbols openWith(Path file, List<Path> roots) throws Exception {
+    List<FileTree> trees = roots.stream().<FileTree>map(LocalFiles::new).toList();
+    return new Symbols(ElfFile.map(file), new DebugFiles(trees, "/lib/"));
+  }
+
   private static Symbols open(Path file) throws Exception {
-    return new Symbols(ElfFile.map(file), List.of());
+    return openWith(file, List.of());
   }
 
   private String nameAt(Symbols symbols, String base, int offset) {

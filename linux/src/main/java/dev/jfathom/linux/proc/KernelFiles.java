@@ -7,9 +7,12 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads files that may vanish or be forbidden at any moment; those read as empty. */
 final class KernelFiles {
@@ -27,6 +30,14 @@ final class KernelFiles {
       return new String(in.readNBytes(MAX_SIZE), charset);
     } catch (IOException goneOrForbidden) {
       return "";
+    }
+  }
+
+  static Optional<String> link(String path) {
+    try {
+      return Optional.of(Files.readSymbolicLink(Path.of(path)).toString());
+    } catch (IOException goneOrForbidden) {
+      return Optional.empty();
     }
   }
 

@@ -7,13 +7,11 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Mapping;
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +40,11 @@ public final class ProcessFiles {
 
   /** The last part of a path, without the kernel's mark for a file that has been deleted. */
   public static String fileName(String path) {
-    int end = path.length() - (path.endsWith(DELETED) ? DELETED.length() : 0);
-    return path.substring(path.lastIndexOf('/') + 1, end);
+    return withoutMark(path).substring(path.lastIndexOf('/') + 1);
+  }
+
+  static String withoutMark(String path) {
+    return path.endsWith(DELETED) ? path.substring(0, path.length() - DELETED.length()) : path;
   }
 
   public int pid() {
@@ -68,32 +69,6 @@ public final class ProcessFiles {
       }
     }
     return Optional.empty();
-  }
-
-  /**
-   * The readable regular files that may be what a mapping maps, best first. The path under {@code
-   * map_files} is the very file, even if deleted, but needs privilege; the one under {@code root}
-   * may by now be another file, so check its build id.
-   */
-  public List<Path> filesOf(Mapping mapping) {
-    if (!mapping.path().startsWith("/")) {
-      return List.of();
-    }
-    String range = Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
-    List<Path> files = new ArrayList<>();
-    readableFile(folder + "map_files/" + range).ifPresent(files::add);
-    file(mapping.path()).ifPresent(files::add);
-    return files;
-  }
-
-  /** The readable regular file that the process sees at an absolute path. */
-  public Optional<Path> file(String path) {
-    return readableFile(folder + "root" + path);
-  }
-
-  /** The top of the file system that the process sees. */
-  public Path root() {
-    return Path.of(folder + "root");
   }
 
   public int[] threads() {
@@ -130,11 +105,7 @@ public final class ProcessFiles {
 
   /** The path of the program, as the process sees it. */
   public Optional<String> executable() {
-    try {
-      return Optional.of(Files.readSymbolicLink(Path.of(folder + "exe")).toString());
-    } catch (IOException goneOrForbidden) {
-      return Optional.empty();
-    }
+    return link("exe");
   }
 
   /** The CPU that the program was built for; the host's if that cannot be told. */
@@ -201,21 +172,20 @@ public final class ProcessFiles {
     return KernelFiles.text(folder + "auxv", ISO_8859_1);
   }
 
+  String path(String entry) {
+    return folder + entry;
+  }
+
+  Optional<String> link(String entry) {
+    return KernelFiles.link(path(entry));
+  }
+
   private String statusField(int tid, String name) {
     return Status.field(KernelFiles.text(threadFile(tid, "status")), name, "0");
   }
 
   private String threadFile(int tid, String name) {
     return folder + "task/" + tid + "/" + name;
-  }
-
-  private static Optional<Path> readableFile(String path) {
-    File file = new File(path);
-    try {
-      return file.isFile() && file.canRead() ? Optional.of(file.toPath()) : Optional.empty();
-    } catch (InvalidPathException notInOurLocale) {
-      return Optional.empty();
-    }
   }
 
   /** Parses {@code start-end perms offset device inode path}; empty for a line that was cut. */

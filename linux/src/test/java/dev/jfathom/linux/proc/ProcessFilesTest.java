@@ -55,20 +55,19 @@ class ProcessFilesTest {
 
     assertThat(code.path()).isEqualTo(program.toString());
     assertThat(code.inode()).isPositive();
-    assertThat(files.filesOf(code))
-        .isNotEmpty()
-        .allSatisfy(file -> assertThat(file).hasSameBinaryContentAs(program));
+    assertThat(new ProcessRoot(files).filesOf(code)).singleElement().matches(f -> f.hasInodeOf(code));
     assertThat(files.mappings()).extracting(Mapping::path).contains("[stack]", "");
   }
 
   @Test
-  void doesNotOfferTheFileThatReplacedAMappedOne() throws Exception {
+  void doesNotPassOffTheFileThatReplacedAMappedOne() throws Exception {
     Files.delete(program);
     Files.writeString(program, "an upgrade");
 
     assertThat(ProcessFiles.fileName(code().path())).isEqualTo(AWKWARD_NAME);
-    assertThat(files.filesOf(code()))
-        .allSatisfy(file -> assertThat(file).hasSameBinaryContentAs(Path.of("/bin/bash")));
+    assertThat(new ProcessRoot(files).filesOf(code()))
+        .filteredOn(file -> file.hasInodeOf(code()))
+        .allSatisfy(file -> assertThat(file.bytes().byteSize()).isGreaterThan(Files.size(program)));
   }
 
   @Test

@@ -1,15 +1,16 @@
 package dev.jfathom.recorder.replay;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.Image;
 import dev.jfathom.elf.ImageSource;
 import dev.jfathom.elf.NativeCode;
 import dev.jfathom.elf.NativeModule;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.symbols.Symbol;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,12 +48,12 @@ public final class CodeExcerpt {
       }
 
       @Override
-      public List<Path> candidates(Mapping mapping) {
+      public List<StoredFile> candidates(Mapping mapping) {
         return List.of();
       }
 
       @Override
-      public List<Path> debugRoots() {
+      public List<FileTree> debugRoots() {
         return List.of();
       }
 
@@ -84,12 +85,12 @@ public final class CodeExcerpt {
       }
 
       @Override
-      public List<Path> candidates(Mapping mapping) {
+      public List<StoredFile> candidates(Mapping mapping) {
         return process.candidates(mapping);
       }
 
       @Override
-      public List<Path> debugRoots() {
+      public List<FileTree> debugRoots() {
         return process.debugRoots();
       }
 

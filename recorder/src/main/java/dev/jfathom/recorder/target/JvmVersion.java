@@ -1,16 +1,11 @@
 package dev.jfathom.recorder.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.ProcessRoot;
 import dev.jfathom.linux.process.ProcessMemory;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,17 +35,14 @@ public final class JvmVersion {
   /** After an upgrade the library's path is marked as deleted, and so does not match. */
   private static Optional<String> fromReleaseFile(ProcessFiles process, Mapping library) {
     Matcher home = LIBRARY_IN_HOME.matcher(library.path());
-    Optional<Path> file =
-        home.matches() ? process.file(home.group(1) + "/release") : Optional.empty();
-    if (file.isEmpty()) {
+    if (!home.matches()) {
       return Optional.empty();
     }
-    try (InputStream in = Files.newInputStream(file.get())) {
-      Matcher line = RELEASE_LINE.matcher(new String(in.readNBytes(MAX_RELEASE_FILE_SIZE), UTF_8));
-      return line.find() ? Optional.of(line.group(1)) : Optional.empty();
-    } catch (IOException goneOrForbidden) {
-      return Optional.empty();
-    }
+    return new ProcessRoot(process)
+        .text(home.group(1) + "/release", MAX_RELEASE_FILE_SIZE)
+        .map(RELEASE_LINE::matcher)
+        .filter(Matcher::find)
+        .map(line -> line.group(1));
   }
 
   private static Optional<String> fromMemory(ProcessFiles process) {

@@ -1,0 +1,83 @@
+package dev.jfathom.linux.proc;
+
+import dev.jfathom.core.memory.FileTree;
+import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.memory.StoredFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The files that a process sees. /proc gives its paths from the top of its mount namespace, or from
+ * our root; under chroot they therefore start with a part that the process does not know.
+ */
+public final class ProcessRoot implements FileTree {
+  private static final ConfinedFiles OURS = new ConfinedFiles("/");
+
+  private final ProcessFiles process;
+  private final ConfinedFiles files;
+
+  /** Noted early, since the last samples are walked after the process has gone. */
+  private final boolean hadOurMounts;
+
+  public ProcessRoot(ProcessFiles process) {
+    this.process = process;
+    files = new ConfinedFiles(process.path("root"));
+    hadOurMounts = process.link("ns/mnt").equals(KernelFiles.link("/proc/self/ns/mnt"));
+  }
+
+  /** Takes a path as /proc gives it, or as the process would. */
+  @Override
+  public Optional<StoredFile> map(String path) {
+    return files.map(inside(path));
+  }
+
+  /**
+   * The start of a file that the process's user can read, by a path that is absolute or starts at
+   * the working directory.
+   */
+  public Optional<String> text(String path, int maxBytes) {
+    Optional<String> start = path.startsWith("/") ? Optional.of("") : process.link("cwd");
+    Optional<Status> status = process.status();
+    return start.isEmpty() || status.isEmpty()
+        ? Optional.empty()
+        : files
+            .openTo(status.get().userIds().getFirst())
+            .text(inside(start.get() + "/" + path), maxBytes);
+  }
+
+  /**
+   * The files that may be what a mapping maps, best first. One that has another inode is at best a
+   * copy: the process may have upgraded it, or mounted something over it.
+   */
+  public List<StoredFile> filesOf(Mapping mapping) {
+    if (!mapping.path().startsWith("/")) {
+      return List.of();
+    }
+    Optional<StoredFile> exact = veryFileOf(mapping);
+    if (exact.isPresent()) {
+      return List.of(new StoredFile(exact.get().bytes(), mapping.inode()));
+    }
+    String path = ProcessFiles.withoutMark(mapping.path());
+    List<StoredFile> found = new ArrayList<>(1);
+    map(path).ifPresent(found::add);
+    // It may have exited, or mapped the file before it changed its root.
+    if (hadOurMounts && (found.isEmpty() || !found.getFirst().hasInodeOf(mapping))) {
+      OURS.map(path).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  /** Works for a deleted file too, but needs CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
+  private Optional<StoredFile> veryFileOf(Mapping mapping) {
+    String range = Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
+    try (PathHandle file = PathHandle.of(process.path("map_files/" + range))) {
+      return file.map();
+    }
+  }
+
+  private String inside(String path) {
+    String root = process.link("root").orElse("");
+    return path.startsWith(root + "/") ? path.substring(root.length()) : path;
+  }
+}
