@@ -1,25 +1,40 @@
 package dev.jfathom.it.benchmark;
 
+import dev.jfathom.Recording;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
+import java.util.Arrays;
 
-/** How much a thread that does nothing but allocate is slowed, against runs before and after. */
+/**
+ * How much a thread that does nothing but allocate is slowed. Its speed drifts by more than that
+ * within seconds, so many short turns are compared, each with an unprofiled one next to it.
+ */
 final class AllocationCost {
   private static final String SLOWDOWN = "% slower";
-  private static final String BY_CPU = "% slower by its CPU clock";
-  private static final String NOISE = "% slower after than before";
+  private static final String ERROR = "standard error";
   private static final String SPEED = "GB/s unprofiled";
   private static final int MANY_THREADS = 2000;
-  private static final double SECONDS = 2;
+  private static final int USUAL_PAIRS = 20;
+  private static final double TURN_SECONDS = 0.25;
 
-  private final Table table = new Table("Allocates under -e alloc", SLOWDOWN, BY_CPU, NOISE, SPEED);
+  /** A recording starts with the burst that the rate limit allows. */
+  private static final double SETTLING_SECONDS = 0.1;
 
-  /** Measures this alone, for so many rounds. */
+  private final Table table = new Table("Allocates under -e alloc", SLOWDOWN, ERROR, SPEED);
+  private final int pairs;
+
+  AllocationCost() {
+    this(USUAL_PAIRS);
+  }
+
+  private AllocationCost(int pairs) {
+    this.pairs = pairs;
+  }
+
+  /** Measures this alone, with so many pairs of turns. */
   public static void main(String[] args) {
-    AllocationCost cost = new AllocationCost();
-    for (int round = Integer.parseInt(args[0]); round > 0; round--) {
-      cost.measure();
-    }
+    AllocationCost cost = new AllocationCost(Integer.parseInt(args[0]));
+    cost.measure();
     System.out.println(cost.table());
   }
 
@@ -36,15 +51,32 @@ final class AllocationCost {
 
   private void measure(String row, String flags, int idleThreads) {
     try (Running target = AllocationRun.start(Jdk.current(), flags, idleThreads)) {
-      AllocationRun.of(target, SECONDS / 2);
-      AllocationRun before = AllocationRun.of(target, SECONDS);
-      AllocationRun profiled = AllocationRun.profiled(target, 2 * SECONDS);
-      AllocationRun after = AllocationRun.of(target, SECONDS);
-      double speed = (before.bytesPerNano() + after.bytesPerNano()) / 2;
-      table.add(row, SLOWDOWN, 100 * (speed / profiled.bytesPerNano() - 1));
-      table.add(row, BY_CPU, 100 * ((before.bytes() + after.bytes()) / profiled.bytes() - 1));
-      table.add(row, NOISE, 100 * (before.bytesPerNano() / after.bytesPerNano() - 1));
-      table.add(row, SPEED, speed);
+      profiledSpeed(target);
+      double[] slowdowns = new double[pairs];
+      double sumOfSpeeds = 0;
+      for (int pair = 0; pair < pairs; pair++) {
+        boolean profiledFirst = pair % 2 == 0;
+        double first = profiledFirst ? profiledSpeed(target) : speed(target);
+        double second = profiledFirst ? speed(target) : profiledSpeed(target);
+        slowdowns[pair] = Math.log(profiledFirst ? second / first : first / second);
+        sumOfSpeeds += profiledFirst ? second : first;
+      }
+      double mean = Arrays.stream(slowdowns).sum() / pairs;
+      double squares = Arrays.stream(slowdowns).map(s -> (s - mean) * (s - mean)).sum();
+      table.add(row, SLOWDOWN, 100 * Math.expm1(mean));
+      table.add(row, ERROR, 100 * Math.sqrt(squares / (pairs - 1) / pairs));
+      table.add(row, SPEED, sumOfSpeeds / pairs);
     }
+  }
+
+  private static double profiledSpeed(Running target) {
+    try (Recording _ = Recording.ofProcess(target.pid()).event("alloc").start()) {
+      return speed(target);
+    }
+  }
+
+  private static double speed(Running target) {
+    AllocationRun.of(target, SETTLING_SECONDS);
+    return AllocationRun.of(target, TURN_SECONDS).bytesPerNano();
   }
 }
