@@ -20,8 +20,14 @@ final class RateLimit {
   private static final double MAX_DEBT = 5 * HITS_PER_SECOND;
 
   private static final long OPEN_NANOS = 20_000_000;
-  private static final long CYCLE_NANOS = 10_000_000;
-  private static final long MAX_CYCLE_NANOS = 2_000_000_000;
+  private static final long CYCLE_NANOS = 20_000_000;
+  private static final long MAX_CYCLE_NANOS = 3_000_000_000L;
+
+  /**
+   * The part of the usual duty that is kept while a debt is paid off. With none, a window of a few
+   * hits would stand for the whole rest.
+   */
+  private static final double DUTY_IN_DEBT = 1 / 3.0;
 
   /** A thread cannot sleep for much less. */
   private static final long MIN_WINDOW_NANOS = 100_000;
@@ -80,9 +86,12 @@ final class RateLimit {
       cycleNanos = OPEN_NANOS;
       windowNanos = OPEN_NANOS;
     } else {
-      double wanted = Math.clamp(SWITCHING_FACTOR * switchingNanos, CYCLE_NANOS, MAX_CYCLE_NANOS);
-      windowNanos = (long) Math.max(MIN_WINDOW_NANOS, duty * wanted);
-      cycleNanos = (long) Math.min(windowNanos / duty + rest, MAX_CYCLE_NANOS);
+      double wanted = Math.max(CYCLE_NANOS, SWITCHING_FACTOR * switchingNanos);
+      double restCycle = rest / (1 - DUTY_IN_DEBT);
+      double windows = duty * (wanted + DUTY_IN_DEBT * restCycle);
+      double shortening = Math.min(1, MAX_CYCLE_NANOS / (wanted + restCycle));
+      windowNanos = (long) Math.max(MIN_WINDOW_NANOS, shortening * windows);
+      cycleNanos = (long) Math.min((wanted + restCycle) * windowNanos / windows, MAX_CYCLE_NANOS);
     }
   }
 }

@@ -34,6 +34,17 @@ class RateLimitTest {
   }
 
   @Test
+  void keepsWatchingWhileItMakesUpForAWindowThatClosedLate() {
+    run(20_000, 0, 0, 2);
+    double usualDuty = (double) limit.windowNanos() / limit.cycleNanos();
+    long seen = limit.windowNanos() * 20_000 / SECOND;
+    limit.plan(limit.cycleNanos(), limit.windowNanos(), seen, seen + 600, 0);
+
+    assertThat(limit.cycleNanos()).isGreaterThan(SECOND / 2);
+    assertThat((double) limit.windowNanos() / limit.cycleNanos() / usualDuty).isBetween(0.3, 0.5);
+  }
+
+  @Test
   void switchesSeldomWhereThatIsSlow() {
     run(20_000, 0, 5_000_000, 5);
     assertThat(limit.cycleNanos()).isGreaterThan(400_000_000);
