@@ -78,6 +78,7 @@ public final class VmThreads {
       conventions.calleeOfAnchor(
           memory.word(anchor + threadLayout.anchorSp),
           memory.word(anchor + threadLayout.anchorFp),
+          memory.word(anchor + threadLayout.anchorPc),
           registers);
     }
   }
@@ -99,6 +100,7 @@ public final class VmThreads {
         snapshot,
         memory.word(anchor + threadLayout.anchorSp),
         memory.word(anchor + threadLayout.anchorFp),
+        memory.word(anchor + threadLayout.anchorPc),
         snapshot.landmark());
     states.observe(thread);
     if (continuations != null && states.carriesVirtualThread()) {

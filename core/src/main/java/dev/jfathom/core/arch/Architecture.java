@@ -24,6 +24,26 @@ public interface Architecture {
 
   int fpRegister();
 
+  /** The general register that instructions give this number; -1 if there is none. */
+  default int registerNumbered(int number) {
+    return number >= 0 && number < registerCount() ? number : -1;
+  }
+
+  /** Where a call leaves its return address; -1 if it pushes it. */
+  default int linkRegister() {
+    return -1;
+  }
+
+  /** Where a C function has one of its first four arguments on entry; -1 if on the stack. */
+  default int argumentRegister(int index) {
+    return -1;
+  }
+
+  /** The bits of a return address that are no signature, in a thread that has this sp. */
+  default long codeAddressMask(long sp) {
+    return -1;
+  }
+
   /** The registers that a C function gives back unchanged. */
   long calleeSaved();
 

@@ -10,6 +10,7 @@ public final class Registers {
   private int spRegister;
   private int fpRegister;
   private long known;
+  private long codeAddressMask = -1;
 
   public Registers(Architecture architecture) {
     adopt(architecture);
@@ -86,8 +87,13 @@ public final class Registers {
     return get(fpRegister);
   }
 
+  /** From now on {@link #setPc} keeps only these bits; see {@link Architecture#codeAddressMask}. */
+  public void stripSignatures(long codeAddressMask) {
+    this.codeAddressMask = codeAddressMask;
+  }
+
   public void setPc(long pc) {
-    set(pcRegister, pc);
+    set(pcRegister, pc & codeAddressMask);
   }
 
   public void setSp(long sp) {

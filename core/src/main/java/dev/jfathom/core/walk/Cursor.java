@@ -16,6 +16,7 @@ public final class Cursor {
   private Registers caller;
   private StackSnapshot snapshot;
   private @Nullable Positions positions;
+  private long codeAddressMask;
   private boolean atReturnAddress;
   private boolean callerWasInterrupted;
   private boolean trustsSavedData;
@@ -59,6 +60,11 @@ public final class Cursor {
   /** An address within the frame's current instruction; a return address is one past it. */
   public long instructionAddress() {
     return atReturnAddress ? frame.pc() - 1 : frame.pc();
+  }
+
+  /** A return address without its signature. Setting the caller's pc does this by itself. */
+  public long codeAddress(long word) {
+    return word & codeAddressMask;
   }
 
   /** Adds a frame, by its number in the frame table. Inlined frames come before their host. */
@@ -173,6 +179,9 @@ public final class Cursor {
     if (snapshot.landmark().architecture().equals(frame.architecture())) {
       landmark.copyFrom(snapshot.landmark());
     }
+    codeAddressMask = frame.architecture().codeAddressMask(frame.sp());
+    frame.stripSignatures(codeAddressMask);
+    caller.stripSignatures(codeAddressMask);
     caller.clear();
     trustsSavedData = true;
     atReturnAddress = false;

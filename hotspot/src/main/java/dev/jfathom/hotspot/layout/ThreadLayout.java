@@ -25,6 +25,7 @@ public final class ThreadLayout {
   public final int anchorSp;
 
   public final int anchorFp;
+  public final int anchorPc;
   public final int wrapperAnchor;
 
   private final long listAddress;
@@ -43,6 +44,7 @@ public final class ThreadLayout {
     currentThreadObject = structs.fieldIfPresent("JavaThread::_vthread");
     anchorSp = structs.offset("JavaFrameAnchor::_last_Java_sp");
     anchorFp = structs.offset("JavaFrameAnchor::_last_Java_fp");
+    anchorPc = structs.offset("JavaFrameAnchor::_last_Java_pc");
     wrapperAnchor = structs.offset("JavaCallWrapper::_anchor");
     isLinkedList = structs.has("Threads::_thread_list");
     listAddress = structs.address("Threads::_thread_list", "ThreadsSMRSupport::_java_thread_list");

@@ -37,7 +37,11 @@ record CallStubSite(
       cursor.markRuntimeRoot();
     }
     conventions.anchoredFrame(
-        snapshot, lastJavaSp, snapshot.word(anchor + layout.anchorFp), cursor.landmark());
+        snapshot,
+        lastJavaSp,
+        snapshot.word(anchor + layout.anchorFp),
+        snapshot.word(anchor + layout.anchorPc),
+        cursor.landmark());
     return stub.step(cursor);
   }
 

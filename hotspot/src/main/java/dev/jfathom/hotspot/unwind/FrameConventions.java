@@ -2,8 +2,11 @@ package dev.jfathom.hotspot.unwind;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.unwind.aarch64.Aarch64Frames;
+import dev.jfathom.hotspot.unwind.x86_64.X86_64Frames;
 
 /**
  * The registers and frame slots that HotSpot's generated code uses on one CPU (frame_x86.hpp and
@@ -15,45 +18,50 @@ import dev.jfathom.core.walk.StackSnapshot;
  * -1  caller's sp, which is not just above: adapters and locals lie between
  * -2  last sp, while a Java method is being called; else 0
  * -3  Method
- * -7  locals
- * -8  bytecode pointer, as of the last call * -9  the newest monitor (these three are one higher in Java 8)
+ *     ...
+ *     locals
+ *     bytecode pointer, as of the last call
+ *     the newest monitor
  * </pre>
  *
  * @param senderSpRegister carries the caller's sp into the interpreter and through adapters
  * @param exceptionPcRegister carries the return address while an exception is passed to a caller
  * @param callWrapperSlot in the call stub's frame, points to the VM's JavaCallWrapper
+ * @param firstSavedSlot where a blob that saves all registers has the first, from its caller's sp
+ * @param savedSlotStep from each of those to the next
  */
 public record FrameConventions(
+    Architecture cpu,
     int methodRegister,
     int bytecodeRegister,
     int senderSpRegister,
     int exceptionPcRegister,
     int bytecodeSlot,
-    int callWrapperSlot) {
+    int callWrapperSlot,
+    int firstSavedSlot,
+    int savedSlotStep) {
   static final int RETURN_ADDRESS_SLOT = 1;
   static final int SENDER_SP_SLOT = -1;
   static final int LAST_SP_SLOT = -2;
   static final int METHOD_SLOT = -3;
 
-  /** Below the return address, fp, the flags and a word for alignment. */
-  private static final int FIRST_SAVED_REGISTER_SLOT = -5;
+  public static FrameConventions of(Architecture cpu, int javaVersion) {
+    if (cpu == X86_64.INSTANCE) {
+      return X86_64Frames.of(javaVersion);
+    }
+    if (cpu == Aarch64.INSTANCE) {
+      return Aarch64Frames.of(javaVersion);
+    }
+    throw new IllegalArgumentException("HotSpot's frames are not known for " + cpu);
+  }
 
   int localsSlot() {
     return bytecodeSlot + 1;
   }
 
-  int fpRegister() {
-    return X86_64.RBP;
-  }
-
-  /** From the number that instructions use for a register to DWARF's; -1 for no such register. */
-  int registerNumbered(int number) {
-    return X86_64.INSTANCE.registerNumbered(number);
-  }
-
-  /** Where a blob that saves all registers has one, in words from its caller's sp. */
+  /** By the number that instructions use for the register. */
   int savedRegisterSlot(int number) {
-    return FIRST_SAVED_REGISTER_SLOT - number;
+    return firstSavedSlot + number * savedSlotStep;
   }
 
   /** The monitors lie below this slot, which says where the newest is. */
@@ -62,26 +70,24 @@ public record FrameConventions(
   }
 
   /**
-   * The frame that a JavaFrameAnchor points to. Its own pc can be any in the frame's code, so the
-   * return address of the call that is under way is taken instead.
+   * The frame that a JavaFrameAnchor points to. The anchor's pc can be any in the frame's code, so
+   * the return address is taken instead wherever that has been put just below sp.
    */
-  public void anchoredFrame(StackSnapshot snapshot, long sp, long fp, Registers into) {
-    into.setPc(snapshot.word(sp - Long.BYTES));
+  public void anchoredFrame(StackSnapshot snapshot, long sp, long fp, long pc, Registers into) {
+    into.reset(cpu);
+    into.setPc(cpu.linkRegister() >= 0 && pc != 0 ? pc : snapshot.word(sp - cpu.wordSize()));
     into.setSp(sp);
     into.setFp(fp);
   }
 
-  /** The sp and fp at the first instruction of the function that an anchored frame has called. */
-  public void calleeOfAnchor(long sp, long fp, Registers into) {
-    into.setSp(sp - Long.BYTES);
+  /** The registers at the first instruction of the function that an anchored frame has called. */
+  public void calleeOfAnchor(long sp, long fp, long pc, Registers into) {
     into.setFp(fp);
-  }
-
-  public static FrameConventions of(Architecture architecture, int javaVersion) {
-    if (architecture != X86_64.INSTANCE) {
-      throw new IllegalArgumentException("HotSpot's frames are not known for " + architecture);
+    if (cpu.linkRegister() >= 0) {
+      into.setSp(sp);
+      into.set(cpu.linkRegister(), pc);
+    } else {
+      into.setSp(sp - cpu.wordSize());
     }
-    return new FrameConventions(
-        X86_64.RBX, X86_64.R13, X86_64.R13, X86_64.RDX, javaVersion == 8 ? -7 : -8, -6);
   }
 }

@@ -136,8 +136,8 @@ public final class FrameMonitors {
 
   /** Across a call only fp keeps its value; a safepoint's handler saves all the registers. */
   private long register(int number, StackSnapshot snapshot, Positions positions, int frame) {
-    int register = conventions.registerNumbered(number);
-    if (register == conventions.fpRegister()) {
+    int register = conventions.cpu().registerNumbered(number);
+    if (register == conventions.cpu().fpRegister()) {
       return positions.fp(frame);
     }
     if (!positions.atReturnAddress(frame)) {

@@ -3,8 +3,9 @@ package dev.jfathom.linux.perf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.abi.HostAbis;
+import dev.jfathom.linux.abi.KernelAbi;
 import java.util.List;
 
 /**
@@ -35,15 +36,8 @@ final class RecordDecoder {
           | SAMPLE_REGS_USER
           | SAMPLE_STACK_USER;
 
-  /** Bits of enum perf_event_x86_regs: all but the flags and the segment registers. */
-  static final long USER_REGISTERS = 0xff01ff;
-
-  /** The DWARF numbers of those registers, in the kernel's order. */
-  private static final int[] REGISTER_ORDER = {
-    X86_64.RAX, X86_64.RBX, X86_64.RCX, X86_64.RDX, X86_64.RSI, X86_64.RDI, X86_64.RBP, X86_64.RSP,
-    X86_64.RIP, X86_64.R8, X86_64.R9, X86_64.R10, X86_64.R11, X86_64.R12, X86_64.R13, X86_64.R14,
-    X86_64.R15
-  };
+  static final long USER_REGISTERS = HostAbis.own().sampleMask();
+  private static final int REGISTER_WORDS = Long.bitCount(USER_REGISTERS);
 
   private static final int MMAP = 1;
   private static final int LOST = 2;
@@ -140,18 +134,27 @@ final class RecordDecoder {
     handler.sample(snapshot, kernelChain, depth);
   }
 
-  /** Returns where the next field starts. The registers of a 32-bit program stay unknown. */
+  /** Returns where the next field starts. The registers of an unknown CPU stay unknown. */
   private int copyRegisters(PerfRing ring, int abiAt) {
-    long abi = ring.s64(abiAt);
+    long kind = ring.s64(abiAt);
     int first = abiAt + Long.BYTES;
     Registers registers = snapshot.registers();
     registers.clear();
-    if (abi == ABI_64) {
-      for (int i = 0; i < REGISTER_ORDER.length; i++) {
-        registers.set(REGISTER_ORDER[i], ring.s64(first + i * Long.BYTES));
+    if (kind == ABI_NONE) {
+      return first;
+    }
+    KernelAbi abi = HostAbis.withWordSize(kind == ABI_64 ? Long.BYTES : Integer.BYTES);
+    if (abi != null) {
+      registers.reset(abi.architecture());
+      long wordMask = -1L >>> (Long.SIZE - Byte.SIZE * registers.wordSize());
+      for (int i = 0; i < REGISTER_WORDS; i++) {
+        int register = abi.sampledRegister(i);
+        if (register >= 0) {
+          registers.set(register, ring.s64(first + i * Long.BYTES) & wordMask);
+        }
       }
     }
-    return abi == ABI_NONE ? first : first + REGISTER_ORDER.length * Long.BYTES;
+    return first + REGISTER_WORDS * Long.BYTES;
   }
 
   private void copyStack(PerfRing ring, int sizeAt) {

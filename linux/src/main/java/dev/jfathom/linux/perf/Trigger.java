@@ -7,7 +7,7 @@ package dev.jfathom.linux.perf;
  * @param period how many occurrences give one sample
  */
 public record Trigger(Type type, long config, long period) {
-  /** How many breakpoints a thread can have: x86-64 has four debug registers. */
+  /** How many breakpoints a thread can have: x86-64 has four, and Arm servers at least as many. */
   public static final int MAX_BREAKPOINTS = 4;
 
   /** enum perf_type_id */

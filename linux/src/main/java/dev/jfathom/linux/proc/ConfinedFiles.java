@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * The files under a root that a target controls. The kernel would resolve an absolute symlink
- * there from <em>our</em> root, so paths are followed here, a name at a time, and never lead out.
+ * The files under a root that a target controls. The kernel would resolve an absolute symlink there
+ * from <em>our</em> root, so paths are followed here, a name at a time, and never lead out.
  * RESOLVE_IN_ROOT does the same, but needs Linux 5.6 and a seccomp filter that knows of it.
  */
 public final class ConfinedFiles implements FileTree {

@@ -90,7 +90,8 @@ final class PathHandle implements AutoCloseable {
     if (!exists() || !Files.isRegularFile(link) || isKernelFile()) {
       return Optional.empty();
     }
-    // Java's open would wait for the holder of a lease. This one fails then, and keeps new ones off.
+    // Java's open would wait for the holder of a lease. This one fails then, and keeps new ones
+    // off.
     try (PathHandle opened = open(AT_FDCWD, link.toString(), O_NONBLOCK);
         FileChannel file = FileChannel.open(opened.link)) {
       long size = Math.min(file.size(), MAX_FILE_SIZE);

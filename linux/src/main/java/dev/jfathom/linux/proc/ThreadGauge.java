@@ -16,6 +16,7 @@ public final class ThreadGauge implements AutoCloseable {
 
   private static final int CALL_ARGUMENTS = 6;
   private static final int CLOSED = -1;
+  private static final int AT_FDCWD = -100;
   private static final int O_CLOEXEC = 1 << 19;
 
   /** Enough for a stat file up to the system time. */
@@ -160,12 +161,12 @@ public final class ThreadGauge implements AutoCloseable {
   private int open(String file) {
     NativeBuffer path = NativeBuffer.scratch();
     path.bytes().put(0, ("/proc/" + pid + "/task/" + tid + "/" + file).getBytes(US_ASCII));
-    return (int) Syscall.OPEN.attempt(path.address(), O_CLOEXEC, 0, 0, 0);
+    return (int) Syscall.OPENAT.attempt(AT_FDCWD, path.address(), O_CLOEXEC, 0, 0);
   }
 
   /** Stops short of the last byte of a zeroed buffer, so that a zero ends the text. */
   private static int read(int file, NativeBuffer text) {
-    return (int) Syscall.PREAD.attempt(file, text.address(), READ_SIZE - 1, 0, 0);
+    return (int) Syscall.PREAD64.attempt(file, text.address(), READ_SIZE - 1, 0, 0);
   }
 
   private void noteName(NativeBuffer text, int start, int end) {

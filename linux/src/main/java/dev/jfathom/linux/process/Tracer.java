@@ -1,7 +1,6 @@
 package dev.jfathom.linux.process;
 
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.sys.Errno;
@@ -30,22 +29,12 @@ public final class Tracer {
     REFUSED
   }
 
-  private static final int PTRACE_GETREGS = 12;
   private static final int PTRACE_DETACH = 17;
   private static final int PTRACE_SEIZE = 0x4206;
   private static final int PTRACE_INTERRUPT = 0x4207;
 
   /** A stop's status has a ptrace event above these bits, unless a signal is being delivered. */
   private static final int SIGNAL_BITS = 8;
-
-  // struct user_regs_struct, in words.
-  private static final int REGISTER_WORDS = 27;
-  private static final int ORIG_RAX = 15;
-  private static final int RIP = 16;
-  private static final int CS = 17;
-  private static final int RSP = 19;
-  private static final int FS_BASE = 21;
-  private static final long CS_64_BIT = 0x33;
 
   private static final int REAP = WaitId.WEXITED | WaitId.WALL | WaitId.WNOTHREAD;
   private static final int PEEK = REAP | WaitId.WNOWAIT;
@@ -63,7 +52,7 @@ public final class Tracer {
   private static final ReentrantLock HOLDING = new ReentrantLock(true);
 
   private final NativeBuffer info = NativeBuffer.allocate(WaitId.INFO_SIZE);
-  private final NativeBuffer registers = NativeBuffer.allocate(REGISTER_WORDS * Long.BYTES);
+  private final StoppedRegisters registers = new StoppedRegisters();
   private int launchedPid;
   private boolean launchedHasExited;
 
@@ -99,8 +88,10 @@ public final class Tracer {
   /** Runs the code of a hold once, so that the first held thread does not wait for it to load. */
   public void rehearse(Registers into) {
     awaitStop(0, 0);
-    ptrace(PTRACE_GETREGS, 0, registers.address());
+    registers.read(0);
     copyRegisters(into);
+    threadPointer();
+    inSystemCall();
     hold(0, 0, () -> true, () -> {});
   }
 
@@ -137,33 +128,26 @@ public final class Tracer {
     }
   }
 
-  /** Those of the thread that is held. The registers of a 32-bit program stay unknown. */
+  /** Those of the thread that is held. */
   public void copyRegisters(Registers into) {
-    into.clear();
-    if (word(CS) == CS_64_BIT) {
-      for (int i = 0; i < X86_64.KERNEL_ORDER.size(); i++) {
-        into.set(X86_64.KERNEL_ORDER.get(i), word(i));
-      }
-      into.setPc(word(RIP));
-      into.setSp(word(RSP));
-    }
+    registers.copyTo(into);
   }
 
   /** The address of the held thread's control block. */
   public long threadPointer() {
-    return word(FS_BASE);
+    return registers.threadPointer();
   }
 
   /** Whether the held thread stopped on its way out of a system call. */
   public boolean inSystemCall() {
-    return word(ORIG_RAX) >= 0;
+    return registers.inSystemCall();
   }
 
   private Outcome visit(int pid, int tid, Runnable whileHeld) {
     int stopped = info.bytes().getInt(WaitId.PID_AT);
     int status = info.bytes().getInt(WaitId.STATUS_AT);
     try {
-      if (stopped != tid || !ptrace(PTRACE_GETREGS, tid, registers.address())) {
+      if (stopped != tid || !registers.read(tid)) {
         return Outcome.GONE;
       }
       whileHeld.run();
@@ -220,9 +204,5 @@ public final class Tracer {
 
   private static boolean ptrace(int request, int tid, long data) {
     return Syscall.PTRACE.attempt(request, tid, 0, data, 0) == 0;
-  }
-
-  private long word(int index) {
-    return registers.bytes().getLong(index * Long.BYTES);
   }
 }

@@ -1,47 +1,44 @@
 package dev.jfathom.linux.sys;
 
-import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.abi.HostAbis;
+import java.util.Map;
 
-/** System calls, by their x86-64 numbers. As in the kernel, a failure is a negated errno. */
+/** System calls, by the kernel's names. As in the kernel, a failure is a negated errno. */
 public enum Syscall {
-  READ(0),
-  WRITE(1),
-  OPEN(2),
-  CLOSE(3),
-  MMAP(9),
-  MUNMAP(11),
-  RT_SIGACTION(13),
-  IOCTL(16),
-  PREAD(17),
-  GETPID(39),
-  KILL(62),
-  GETRLIMIT(97),
-  PTRACE(101),
-  SETRLIMIT(160),
-  FSTATFS(138),
-  GETTID(186),
-  CLOCK_GETTIME(228),
-  TGKILL(234),
-  WAITID(247),
-  OPENAT(257),
-  PPOLL(271),
-  PIPE2(293),
-  PERF_EVENT_OPEN(298),
-  PROCESS_VM_READV(310),
-  PROCESS_VM_WRITEV(311),
-  SCHED_SETATTR(314),
-  SCHED_GETATTR(315);
+  READ,
+  WRITE,
+  CLOSE,
+  MMAP,
+  MUNMAP,
+  RT_SIGACTION,
+  IOCTL,
+  PREAD64,
+  GETPID,
+  KILL,
+  GETRLIMIT,
+  PTRACE,
+  SETRLIMIT,
+  FSTATFS,
+  GETTID,
+  CLOCK_GETTIME,
+  TGKILL,
+  WAITID,
+  OPENAT,
+  PPOLL,
+  PIPE2,
+  PERF_EVENT_OPEN,
+  PROCESS_VM_READV,
+  PROCESS_VM_WRITEV,
+  SCHED_SETATTR,
+  SCHED_GETATTR;
 
-  public static final int PAGE_SIZE = 4096;
+  public static final int PAGE_SIZE = new CFunction("getpagesize").call(0, 0);
 
   private static final CFunction SYSCALL = new CFunction("syscall");
-  private static final boolean NUMBERS_FIT_HOST = System.getProperty("os.arch").equals("amd64");
+  private static final long NOT_LOOKED_UP = -1;
 
-  private final int number;
-
-  Syscall(int number) {
-    this.number = number;
-  }
+  @SuppressWarnings("ImmutableEnumChecker") // Every thread finds the same number.
+  private long number = NOT_LOOKED_UP;
 
   public long call() {
     return call(0, 0, 0);
@@ -68,11 +65,19 @@ public enum Syscall {
     return SYSCALL.callLong(number(), a, b, c, d, e, 0);
   }
 
-  private int number() {
-    if (!NUMBERS_FIT_HOST) {
-      throw new SetupException(
-          "cannot record on " + System.getProperty("os.arch") + ": use Linux on x86-64");
+  private long number() {
+    if (number == NOT_LOOKED_UP) {
+      number = lookUp();
     }
     return number;
+  }
+
+  private long lookUp() {
+    for (Map.Entry<Long, String> call : HostAbis.own().systemCalls().entrySet()) {
+      if (call.getValue().equalsIgnoreCase(name())) {
+        return call.getKey();
+      }
+    }
+    throw new IllegalStateException("the host's table of system calls lacks " + this);
   }
 }

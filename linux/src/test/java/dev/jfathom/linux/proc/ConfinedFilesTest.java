@@ -66,7 +66,8 @@ class ConfinedFilesTest {
     int descriptors = ProcessFiles.self().descriptors().length;
 
     for (int i = 0; i < 100; i++) {
-      for (String path : new String[] {"/loop", "/fifo", "/a", "/a/file/x", "/" + "x".repeat(300)}) {
+      for (String path :
+          new String[] {"/loop", "/fifo", "/a", "/a/file/x", "/" + "x".repeat(300)}) {
         assertThat(text(path)).as(path).isEmpty();
       }
     }

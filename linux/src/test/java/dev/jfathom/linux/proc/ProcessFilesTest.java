@@ -55,7 +55,9 @@ class ProcessFilesTest {
 
     assertThat(code.path()).isEqualTo(program.toString());
     assertThat(code.inode()).isPositive();
-    assertThat(new ProcessRoot(files).filesOf(code)).singleElement().matches(f -> f.hasInodeOf(code));
+    assertThat(new ProcessRoot(files).filesOf(code))
+        .singleElement()
+        .matches(f -> f.hasInodeOf(code));
     assertThat(files.mappings()).extracting(Mapping::path).contains("[stack]", "");
   }
 

@@ -3,7 +3,7 @@ package dev.jfathom.recorder.count;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
-import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.NativeModule;
@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Attributes bytes to stacks and classes, by the arguments of the VM's slow paths. */
 final class AllocationWatch implements Watch {
-  /** Where a C function has its first arguments. */
-  private static final int[] ARGUMENTS = {X86_64.RDI, X86_64.RSI, X86_64.RDX, X86_64.RCX};
-
   /** An array of 2^31 longs; a larger size is junk. */
   private static final long MAX_BYTES = 1L << 35;
 
@@ -96,8 +93,8 @@ final class AllocationWatch implements Watch {
   public void called(EntryPoint function, StackSnapshot snapshot, double scale) {
     boolean outside = SlowPath.isOutsideTlab(function.name());
     int sizesAt = SlowPath.firstSizeArgument(function.name());
-    long first = snapshot.registers().get(ARGUMENTS[sizesAt]);
-    long objectBytes = outside ? first : snapshot.registers().get(ARGUMENTS[sizesAt + 1]);
+    long first = argument(snapshot, sizesAt);
+    long objectBytes = outside ? first : argument(snapshot, sizesAt + 1);
     if (objectBytes <= 0 || objectBytes > first || first > MAX_BYTES) {
       return;
     }
@@ -112,6 +109,11 @@ final class AllocationWatch implements Watch {
       KeptStack stack = stackOf(snapshot, outside);
       account.add(new Row(snapshot.timeNanos(), writer.threadOf(snapshot), stack), weight);
     }
+  }
+
+  private static long argument(StackSnapshot snapshot, int index) {
+    Registers registers = snapshot.registers();
+    return registers.get(registers.architecture().argumentRegister(index));
   }
 
   private TlabWeights weightsOf(int tid) {
@@ -129,7 +131,7 @@ final class AllocationWatch implements Watch {
   private KeptStack stackOf(StackSnapshot snapshot, boolean outsideTlab) {
     KeptStack stack = writer.upToJava(writer.walk(snapshot));
     Allocations vm = allocationsOf(snapshot.pid());
-    long klass = snapshot.registers().get(ARGUMENTS[SlowPath.CLASS_ARGUMENT]);
+    long klass = argument(snapshot, SlowPath.CLASS_ARGUMENT);
     String name = vm == null ? null : vm.className(klass);
     return name == null
         ? stack

@@ -103,7 +103,8 @@ final class WaitReader {
     Status status = known == null ? null : known.states().status();
     KeptStack stack = walk();
     if (gauge.systemCall() != ThreadGauge.NO_SYSTEM_CALL) {
-      stack = writer.push(stack, FrameKind.KERNEL, SyscallNames.of(gauge.systemCall()));
+      String name = SyscallNames.of(snapshot.registers().architecture(), gauge.systemCall());
+      stack = writer.push(stack, FrameKind.KERNEL, name);
     }
     boolean isParked = status == Status.PARKED || status == Status.PARKED_TIMED;
     ThreadState otherwise = isParked ? ThreadState.PARKED : ThreadState.SLEEPING;

@@ -6,7 +6,7 @@ import dev.jfathom.core.memory.Memory;
 
 /** A CPU that runs x86 instructions, in the mode that its word size tells. */
 public interface X86 extends Architecture {
-  /** The general register that instructions give this number; -1 if there is none. */
+  @Override
   int registerNumbered(int number);
 
   @Override

@@ -5,9 +5,7 @@ import static dev.jfathom.core.arch.Expression.plus;
 import static dev.jfathom.core.arch.x86.Instruction.NO_REGISTER;
 
 import dev.jfathom.core.arch.CallerRule;
-import dev.jfathom.core.arch.CodeTracer;
-import dev.jfathom.core.arch.Expression;
-import dev.jfathom.core.arch.TraceState;
+import dev.jfathom.core.arch.PathTracer;
 import dev.jfathom.core.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Follows word-sized moves, pushes, pops and additions of constants exactly. Any other instruction
  * only makes the registers that it writes unknown.
  */
-final class X86Tracer implements CodeTracer {
+final class X86Tracer extends PathTracer {
   /** What pusha saves. */
   private static final int LEGACY_REGISTERS = 8;
 
@@ -24,86 +22,14 @@ final class X86Tracer implements CodeTracer {
   private final int sp;
   private final int fp;
   private final Instruction instruction;
-  private final TraceState state;
-  private Memory code = (address, into, offset, length) -> 0;
-  private long pc;
-  private long start;
-  private long end;
-  private int budget;
-  private int realignments;
-  private long jumpTarget;
-  private boolean pathEnded;
-  private boolean inCall;
 
   X86Tracer(X86 cpu) {
+    super(cpu);
     this.cpu = cpu;
     word = cpu.wordSize();
     sp = cpu.spRegister();
     fp = cpu.fpRegister();
     instruction = new Instruction(word);
-    state = new TraceState(cpu.registerCount());
-  }
-
-  @Override
-  public void start(Memory code, long pc, long start, long end, int instructionBudget) {
-    this.code = code;
-    this.pc = pc;
-    this.start = start;
-    this.end = end;
-    budget = instructionBudget;
-    realignments = 0;
-    pathEnded = false;
-    inCall = false;
-    state.reset();
-  }
-
-  @Override
-  public Event next() {
-    if (inCall) {
-      inCall = false;
-      for (int register = 0; register < cpu.registerCount(); register++) {
-        if (register != sp && (cpu.calleeSaved() >> register & 1) == 0) {
-          set(register, UNKNOWN);
-        }
-      }
-    }
-    while (budget > 0 && (!pathEnded || state.hasFork())) {
-      budget--;
-      if (pathEnded) {
-        pc = state.resumeFork();
-      }
-      pathEnded = !isInside(pc) || !state.visit(pc) || !instruction.decode(code, pc);
-      if (!pathEnded) {
-        pc += instruction.length;
-        Event event = execute();
-        if (event != null) {
-          inCall = event == Event.CALL;
-          pathEnded = !inCall;
-          return event;
-        }
-      }
-    }
-    return Event.END;
-  }
-
-  @Override
-  public long nextPc() {
-    return pc;
-  }
-
-  @Override
-  public long register(int register) {
-    return state.get(register);
-  }
-
-  @Override
-  public long jumpTarget() {
-    return jumpTarget;
-  }
-
-  @Override
-  public long load(long address) {
-    return state.load(address);
   }
 
   @Override
@@ -112,20 +38,20 @@ final class X86Tracer implements CodeTracer {
   }
 
   @Override
-  public CallerRule frameRule(int frameBytes) {
-    long callerSp = plus(register(sp), frameBytes);
-    return new CallerRule(load(plus(callerSp, -word)), callerSp, load(plus(callerSp, -2 * word)));
+  protected int decode(Memory code, long address) {
+    return instruction.decode(code, address) ? instruction.length : 0;
   }
 
-  private @Nullable Event execute() {
+  @Override
+  protected @Nullable Event execute() {
     if (instruction.map == Instruction.ONE_BYTE_MAP) {
       return executeOneByteOpcode();
     }
     boolean legacy = instruction.map == Instruction.MAP_0F && !instruction.isVector;
     if (legacy && (instruction.opcode & 0xf0) == 0x80) { // jcc
-      state.fork(pc + instruction.immediate);
+      fork(nextPc() + instruction.immediate);
     } else if (legacy && instruction.opcode == 0x0b) { // ud2
-      pathEnded = true;
+      endPath();
     } else {
       overwrite(WrittenRegisters.by(instruction));
     }
@@ -144,15 +70,12 @@ final class X86Tracer implements CodeTracer {
         push(UNKNOWN); // a call of the next instruction, made to learn its address
       }
       case 0xe9, 0xeb -> {
-        if (!isInside(pc + instruction.immediate)) {
-          return Event.JUMP_OUT;
-        }
-        pc += instruction.immediate;
+        return jump(nextPc() + instruction.immediate);
       }
       case 0xff -> {
         return executeGroup5();
       }
-      case 0xcc, 0xf4 -> pathEnded = true; // int3, hlt
+      case 0xcc, 0xf4 -> endPath(); // int3, hlt
       case 0x68, 0x6a, 0x9c -> push(UNKNOWN); // push immediate, pushf
       case 0x9d -> pop(); // popf
       case 0x60 -> pushAll();
@@ -166,7 +89,7 @@ final class X86Tracer implements CodeTracer {
         switch (instruction.opcode & 0xf8) {
           case 0x50 -> push(register(cpu.registerNumbered(instruction.opcodeRegister())));
           case 0x58 -> set(cpu.registerNumbered(instruction.opcodeRegister()), pop());
-          case 0x70, 0x78, 0xe0 -> state.fork(pc + instruction.immediate); // jcc, loop
+          case 0x70, 0x78, 0xe0 -> fork(nextPc() + instruction.immediate); // jcc, loop
           default -> executeDataMove();
         }
       }
@@ -181,7 +104,7 @@ final class X86Tracer implements CodeTracer {
         return Event.CALL;
       }
       case 4 -> {
-        jumpTarget = readOperand();
+        setJumpTarget(readOperand());
         if (instruction.rm != NO_REGISTER) {
           return Event.JUMP_BY_REGISTER;
         }
@@ -226,7 +149,7 @@ final class X86Tracer implements CodeTracer {
 
   private void writeOperand(long value) {
     if (instruction.rm == NO_REGISTER) {
-      pathEnded = !state.store(address(), value);
+      store(address(), value);
     } else {
       set(cpu.registerNumbered(instruction.rm), value);
     }
@@ -234,7 +157,7 @@ final class X86Tracer implements CodeTracer {
 
   private void push(long value) {
     set(sp, plus(register(sp), -word));
-    pathEnded = !state.store(register(sp), value);
+    store(register(sp), value);
   }
 
   private long pop() {
@@ -262,15 +185,5 @@ final class X86Tracer implements CodeTracer {
     for (int left = registers; left != 0; left &= left - 1) {
       set(cpu.registerNumbered(Integer.numberOfTrailingZeros(left)), UNKNOWN);
     }
-  }
-
-  /** An sp that cannot be computed still pairs each later pop with its push. */
-  private void set(int register, long value) {
-    boolean lostSp = register == sp && value == UNKNOWN;
-    state.set(register, lostSp ? Expression.opaque(realignments++) : value);
-  }
-
-  private boolean isInside(long address) {
-    return address >= start && address < end;
   }
 }

@@ -32,6 +32,7 @@ public enum X86_64 implements X86 {
   public static final List<Integer> KERNEL_ORDER =
       List.of(R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8, RAX, RCX, RDX, RSI, RDI);
 
+  private static final int[] ARGUMENTS = {RDI, RSI, RDX, RCX};
   private static final int EM_X86_64 = 62;
 
   @Override
@@ -77,6 +78,11 @@ public enum X86_64 implements X86 {
   @Override
   public int fpRegister() {
     return RBP;
+  }
+
+  @Override
+  public int argumentRegister(int index) {
+    return ARGUMENTS[index];
   }
 
   @Override

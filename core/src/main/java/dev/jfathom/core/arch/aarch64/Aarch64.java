@@ -1,0 +1,110 @@
+package dev.jfathom.core.arch.aarch64;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.CodeTracer;
+import dev.jfathom.core.memory.Memory;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** aarch64 under AAPCS64. DWARF, instructions and the kernel all number xN as N. */
+public enum Aarch64 implements Architecture {
+  INSTANCE;
+
+  public static final int FP = 29;
+  public static final int LR = 30;
+  public static final int SP = 31;
+  public static final int PC = 32;
+
+  private static final int EM_AARCH64 = 183;
+  private static final int FIRST_CALLEE_SAVED = 19;
+
+  /** Programs get no addresses above this unless they ask, even from a kernel that has more. */
+  private static final int USUAL_ADDRESS_BITS = 48;
+
+  /** The other sizes that Linux can be built for. */
+  private static final int[] FEWER_ADDRESS_BITS = {36, 39, 42, 47};
+
+  private static final int TOP_QUARTER = 0b11;
+
+  @Override
+  public String cpuName() {
+    return "aarch64";
+  }
+
+  @Override
+  public int elfMachine() {
+    return EM_AARCH64;
+  }
+
+  @Override
+  public int wordSize() {
+    return Long.BYTES;
+  }
+
+  @Override
+  public int registerCount() {
+    return PC + 1;
+  }
+
+  @Override
+  public List<String> registerNames() {
+    return Stream.concat(IntStream.range(0, SP).mapToObj(n -> "x" + n), Stream.of("sp", "pc"))
+        .toList();
+  }
+
+  @Override
+  public int pcRegister() {
+    return PC;
+  }
+
+  @Override
+  public int spRegister() {
+    return SP;
+  }
+
+  @Override
+  public int fpRegister() {
+    return FP;
+  }
+
+  @Override
+  public int linkRegister() {
+    return LR;
+  }
+
+  @Override
+  public int argumentRegister(int index) {
+    return index;
+  }
+
+  @Override
+  public long calleeSaved() {
+    return (1L << LR) - (1L << FIRST_CALLEE_SAVED);
+  }
+
+  /**
+   * A signature fills the bits above the address space. Only a tracer is told how large that is,
+   * but Linux puts stacks at its top.
+   */
+  @Override
+  public long codeAddressMask(long sp) {
+    for (int bits : FEWER_ADDRESS_BITS) {
+      if (sp >>> (bits - 2) == TOP_QUARTER) {
+        return (1L << bits) - 1;
+      }
+    }
+    return (1L << USUAL_ADDRESS_BITS) - 1;
+  }
+
+  @Override
+  public boolean followsCall(Memory code, long address) {
+    return address % Instruction.SIZE == 0
+        && Instruction.at(code, address - Instruction.SIZE).isCall();
+  }
+
+  @Override
+  public CodeTracer newTracer() {
+    return new Aarch64Tracer();
+  }
+}

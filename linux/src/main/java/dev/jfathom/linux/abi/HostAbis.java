@@ -1,0 +1,47 @@
+package dev.jfathom.linux.abi;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.abi.aarch64.Aarch64Abi;
+import dev.jfathom.linux.abi.x86_64.X86_64Abi;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of program that this machine's kernel can run. */
+public final class HostAbis {
+  /** Our own comes first. Empty on a CPU that is not supported. */
+  private static final List<KernelAbi> ABIS =
+      switch (System.getProperty("os.arch")) {
+        case "amd64" -> List.of(new X86_64Abi());
+        case "aarch64" -> List.of(new Aarch64Abi());
+        default -> List.of();
+      };
+
+  private HostAbis() {}
+
+  /** That of this JVM. */
+  public static KernelAbi own() {
+    if (ABIS.isEmpty()) {
+      throw new SetupException(
+          "cannot record on " + System.getProperty("os.arch") + ": use Linux on x86-64 or aarch64");
+    }
+    return ABIS.getFirst();
+  }
+
+  public static @Nullable KernelAbi withWordSize(int wordSize) {
+    for (int i = 0; i < ABIS.size(); i++) {
+      if (ABIS.get(i).architecture().wordSize() == wordSize) {
+        return ABIS.get(i);
+      }
+    }
+    return null;
+  }
+
+  public static @Nullable KernelAbi withHeldBytes(long length) {
+    for (int i = 0; i < ABIS.size(); i++) {
+      if (ABIS.get(i).heldBytes() == length) {
+        return ABIS.get(i);
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.jfathom.linux.abi;
+
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** How Linux deals with the programs of one CPU. The subclasses are listed in {@link HostAbis}. */
+public abstract class KernelAbi {
+  /** In an order of registers, stands for a word that unwinding has no use for. */
+  protected static final int UNUSED = -1;
+
+  /** What ptrace tells about the thread that it holds. A failure reads as 0. */
+  public interface HeldThread {
+    /** A word of the general registers, as the kernel has laid them out. */
+    long register(int index);
+
+    /** The first word of another of the kernel's sets of registers. */
+    long otherRegister(int noteType);
+
+    /** Eight bytes of the thread's memory. */
+    long peek(long address);
+  }
+
+  private final Architecture architecture;
+  private final int[] heldOrder;
+  private final int[] sampledOrder;
+  private final String systemCalls;
+  private @Nullable Map<Long, String> systemCallNames;
+
+  /**
+   * The orders have the DWARF number of each word, or {@link #UNUSED}.
+   *
+   * @param heldOrder of all of {@code NT_PRSTATUS}, whose length tells a thread's CPU
+   * @param sampledOrder of a perf sample, which has the registers of the host's own CPU
+   * @param systemCalls numbers and names in turn: the calls that we make, and those that can wait
+   */
+  protected KernelAbi(
+      Architecture architecture, int[] heldOrder, int[] sampledOrder, String systemCalls) {
+    this.architecture = architecture;
+    this.heldOrder = heldOrder;
+    this.sampledOrder = sampledOrder;
+    this.systemCalls = systemCalls;
+  }
+
+  /** An address in the control block that the C library keeps just above the thread's stack. */
+  public abstract long threadPointer(HeldThread thread);
+
+  /** Whether the thread stopped on its way out of a system call. */
+  public abstract boolean inSystemCall(HeldThread thread);
+
+  /** The registers to ask perf for on a host with this CPU, as {@code sample_regs_user}. */
+  public long sampleMask() {
+    return (1L << sampledOrder.length) - 1;
+  }
+
+  public final Architecture architecture() {
+    return architecture;
+  }
+
+  public final int heldBytes() {
+    return heldOrder.length * architecture.wordSize();
+  }
+
+  public final void copyHeld(HeldThread thread, Registers into) {
+    into.reset(architecture);
+    for (int i = 0; i < heldOrder.length; i++) {
+      if (heldOrder[i] != UNUSED) {
+        into.set(heldOrder[i], thread.register(i));
+      }
+    }
+  }
+
+  /** The DWARF number of a sample's word; negative if it is of no use. */
+  public final int sampledRegister(int index) {
+    return index < sampledOrder.length ? sampledOrder[index] : UNUSED;
+  }
+
+  /** Without {@code sys_}, by their numbers. */
+  public final synchronized Map<Long, String> systemCalls() {
+    if (systemCallNames == null) {
+      systemCallNames = new HashMap<>();
+      StringTokenizer words = new StringTokenizer(systemCalls);
+      while (words.hasMoreTokens()) {
+        systemCallNames.put(Long.valueOf(words.nextToken()), words.nextToken());
+      }
+    }
+    return systemCallNames;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.jfathom.linux.abi.aarch64;
+
+import dev.jfathom.core.arch.aarch64.Aarch64;
+import dev.jfathom.core.arch.aarch64.Instruction;
+import dev.jfathom.linux.abi.KernelAbi;
+
+/** aarch64 programs. */
+public final class Aarch64Abi extends KernelAbi {
+  private static final int NT_ARM_TLS = 0x401;
+  private static final int SVC = 0xd4000001;
+
+  private static final String SYSTEM_CALLS =
+      """
+      4 io_getevents 22 epoll_pwait 25 fcntl 29 ioctl 32 flock 35 unlinkat 38 renameat 44 fstatfs
+      46 ftruncate 47 fallocate 56 openat 57 close 59 pipe2 61 getdents64 63 read 64 write 65 readv
+      66 writev 67 pread64 68 pwrite64 69 preadv 70 pwritev 71 sendfile 72 pselect6 73 ppoll
+      76 splice 79 newfstatat 80 fstat 82 fsync 83 fdatasync 95 waitid 98 futex 101 nanosleep
+      113 clock_gettime 115 clock_nanosleep 117 ptrace 128 restart_syscall 129 kill 131 tgkill
+      133 rt_sigsuspend 134 rt_sigaction 137 rt_sigtimedwait 163 getrlimit 164 setrlimit 172 getpid
+      178 gettid 188 msgrcv 192 semtimedop 193 semop 202 accept 203 connect 206 sendto 207 recvfrom
+      211 sendmsg 212 recvmsg 215 munmap 220 clone 221 execve 222 mmap 226 mprotect 227 msync
+      233 madvise 241 perf_event_open 242 accept4 243 recvmmsg 260 wait4 269 sendmmsg
+      270 process_vm_readv 271 process_vm_writev 274 sched_setattr 275 sched_getattr 278 getrandom
+      285 copy_file_range 291 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
+      """;
+
+  /** struct user_pt_regs has the registers in DWARF's order, and then the flags. */
+  public Aarch64Abi() {
+    super(Aarch64.INSTANCE, inOrder(Aarch64.PC + 2), inOrder(Aarch64.PC + 1), SYSTEM_CALLS);
+  }
+
+  @Override
+  public long threadPointer(HeldThread thread) {
+    return thread.otherRegister(NT_ARM_TLS);
+  }
+
+  /**
+   * The kernel forgets the call before the stop, so the code has to tell. The pc is after the call,
+   * or at it if it is to be restarted.
+   */
+  @Override
+  public boolean inSystemCall(HeldThread thread) {
+    long around = thread.peek(thread.register(Aarch64.PC) - Instruction.SIZE);
+    return (int) around == SVC || (int) (around >>> Integer.SIZE) == SVC;
+  }
+
+  private static int[] inOrder(int words) {
+    int[] order = new int[words];
+    for (int i = 0; i < words; i++) {
+      order[i] = i <= Aarch64.PC ? i : UNUSED;
+    }
+    return order;
+  }
+}
