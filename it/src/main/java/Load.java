@@ -13,6 +13,9 @@ final class Load {
     void make(Random random) throws Exception;
   }
 
+  /** With -Dpause=MILLIS, each client rests that long after a visit. */
+  private static final long PAUSE_MILLIS = Long.getLong("pause", 0);
+
   private Load() {}
 
   /** Says "ready", and has each client repeat a visit until the time is up. */
@@ -24,7 +27,10 @@ final class Load {
       Random random = new Random(client);
       tasks.add(() -> {
         long visits = 0;
-        for (; System.nanoTime() - end < 0; visits++) visit.make(random);
+        for (; System.nanoTime() - end < 0; visits++) {
+          visit.make(random);
+          if (PAUSE_MILLIS > 0) Thread.sleep(PAUSE_MILLIS);
+        }
         return visits;
       });
     }

@@ -32,7 +32,6 @@ final class Delivery implements AutoCloseable {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("jfathom-write").daemon().factory());
-  private final HeapTrimmer heap = new HeapTrimmer();
   private final AtomicInteger waiting = new AtomicInteger();
   private CompletableFuture<?> written = CompletableFuture.completedFuture(true);
   private boolean fellBehind;
@@ -115,7 +114,6 @@ final class Delivery implements AutoCloseable {
       outputs = null;
     }
     waiting.decrementAndGet();
-    heap.trimIfGrown();
   }
 
   private Outline outline(Profile slice) {

@@ -3,8 +3,8 @@ package dev.jfathom.cli;
 import dev.jfathom.recorder.Recording;
 
 /**
- * Gives back the memory of slices that have been written. They live long enough to reach the old
- * generation, which the serial collector would rather grow to its limit than collect.
+ * Gives back the memory of written slices and dropped caches. They live long enough to reach the
+ * old generation, which the serial collector would rather grow to its limit than collect.
  */
 final class HeapTrimmer {
   /** A full collection pauses sampling for some tens of milliseconds, so it should be rare. */

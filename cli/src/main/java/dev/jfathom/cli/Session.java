@@ -21,6 +21,7 @@ final class Session {
   private final RecordingOptions options;
   private final Delivery delivery;
   private final Signals signals;
+  private final HeapTrimmer heap = new HeapTrimmer();
   private final Set<String> toldObstacles = new HashSet<>();
 
   private Duration lastUninterrupted = Duration.ZERO;
@@ -93,6 +94,7 @@ final class Session {
             }
           }
           onProgress.accept(progress);
+          heap.trimIfGrown();
           if (delivery.isStuck()) {
             recording.stop();
           }

@@ -74,7 +74,8 @@ final class TopSession {
           CompletableFuture.runAsync(
               () -> show(recording, isLive), task -> Thread.ofPlatform().daemon().start(task));
       try {
-        Profile slice = recording.run(_ -> {}, period, history::add);
+        HeapTrimmer heap = new HeapTrimmer();
+        Profile slice = recording.run(_ -> heap.trimIfGrown(), period, history::add);
         last = slice.info();
         isOver = true;
         history.add(slice);

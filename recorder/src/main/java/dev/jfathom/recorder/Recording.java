@@ -225,7 +225,9 @@ public final class Recording implements AutoCloseable {
   private Profile cutWhileRunning(Slicer slicer, long elapsed) {
     Slicer.Reading now = slicer.drainAndRead(elapsed, this::drainAndFlush);
     slicer.addUnsampled(now);
-    return ProfileBuilder.copyOf(slicer.cut(now, List.of()));
+    Profile slice = ProfileBuilder.copyOf(slicer.cut(now, List.of()));
+    collector.forgetUnusedFrames(slice.frames().size());
+    return slice;
   }
 
   private void drainAndFlush() {

@@ -7,28 +7,51 @@ import java.util.Map;
 /**
  * Gives constants their keys, across the chunks of one recording. Where a chunk repeats a key of
  * the one before, the JDK's parser keeps the earlier constant; and {@code jfr view} tells classes
- * apart by their keys. So a name keeps its key, and stacks, which are too many to remember, get
- * keys that the neighbouring chunks do not use.
+ * apart by their keys. So a name keeps its key while it is in use, and stacks, which are too many
+ * to remember, get keys that the neighbouring chunks do not use.
  */
 final class Keys {
   /** Few, since async-profiler's converter keeps a stack for each key that it has ever seen. */
   private static final int GENERATIONS = 16;
 
-  private final Map<Schema, ObjectIntHashMap<Object>> known = new EnumMap<>(Schema.class);
+  /** A name is forgotten once it has not been used while this many new ones came. */
+  private static final int NEW_NAMES = 8192;
+
+  /** The keys of one type. None is given twice, so a name that comes back has another. */
+  private static final class Names {
+    private ObjectIntHashMap<Object> recent = new ObjectIntHashMap<>();
+    private ObjectIntHashMap<Object> older = new ObjectIntHashMap<>();
+    private int lastKey;
+    private int lastOlderKey;
+
+    int keyOf(Object constant) {
+      int key = recent.get(constant);
+      if (key == Wire.NO_KEY) {
+        key = older.containsKey(constant) ? older.get(constant) : ++lastKey;
+        recent.put(constant, key);
+      }
+      return key;
+    }
+
+    void age() {
+      if (lastKey - lastOlderKey >= NEW_NAMES) {
+        lastOlderKey = lastKey;
+        older = recent;
+        recent = new ObjectIntHashMap<>();
+      }
+    }
+  }
+
+  private final Map<Schema, Names> known = new EnumMap<>(Schema.class);
   private int generation;
 
   void nextChunk() {
     generation = (generation + 1) % GENERATIONS;
+    known.values().forEach(Names::age);
   }
 
   int of(Schema type, Object constant) {
-    ObjectIntHashMap<Object> keys = known.computeIfAbsent(type, _ -> new ObjectIntHashMap<>());
-    int key = keys.get(constant);
-    if (key == Wire.NO_KEY) {
-      key = keys.size() + 1;
-      keys.put(constant, key);
-    }
-    return key;
+    return known.computeIfAbsent(type, _ -> new Names()).keyOf(constant);
   }
 
   /** Of one of the present chunk's stacks, which count from 1. */

@@ -24,6 +24,7 @@ public final class ContinuationSaver implements HeldThreadHook {
   private static final String CONTINUATION = "jdk/internal/vm/Continuation";
   private static final String CHUNK = "jdk/internal/vm/StackChunk";
   private static final int MAX_CHUNKS = 1024;
+  private static final int MAX_MISSED_THREADS = 4096;
   private static final long FAILED = -1;
 
   private final MemoryReader memory;
@@ -70,6 +71,9 @@ public final class ContinuationSaver implements HeldThreadHook {
     }
     thread = threads.find(threadId);
     if (thread == 0) {
+      if (misses.size() >= MAX_MISSED_THREADS) {
+        misses.clear();
+      }
       misses.addTo(threadId, 1);
     } else {
       misses.remove(threadId);

@@ -96,7 +96,7 @@ final class Footprint {
     return (double) cpuTime(process).minus(before).toNanos() / time.toNanos();
   }
 
-  private static Duration cpuTime(Running process) {
+  static Duration cpuTime(Running process) {
     return process.handle().info().totalCpuDuration().orElseThrow();
   }
 }

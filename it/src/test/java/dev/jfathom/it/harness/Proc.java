@@ -81,6 +81,14 @@ public final class Proc {
     return kilobytes.find() ? Long.parseLong(kilobytes.group(1)) / 1024.0 : 0;
   }
 
+  /**
+   * How many entries a folder such as {@code fd} or {@code task} has; 0 once the process has ended.
+   */
+  public static int entries(long pid, String folder) {
+    String[] names = new File("/proc/" + pid, folder).list();
+    return names == null ? 0 : names.length;
+  }
+
   private static List<String> threadFiles(long pid, String file) {
     return Stream.ofNullable(new File("/proc/" + pid + "/task").list())
         .flatMap(Stream::of)

@@ -10,9 +10,14 @@ import java.util.function.Consumer;
 public final class Backlog implements SampleSink {
   private static final int MAX_CHUNKS = (48 << 20) / BacklogChunk.SIZE;
 
+  /** Spare chunks that were not needed for this long are let go. */
+  private static final long SPARE_NANOS = 30_000_000_000L;
+
   private final Deque<BacklogChunk> waiting = new ArrayDeque<>();
   private final Deque<BacklogChunk> spare = new ArrayDeque<>();
   private int chunksInUse;
+  private int fewestSpare;
+  private long trimmedNanos = System.nanoTime();
 
   boolean isEmpty() {
     return waiting.isEmpty();
@@ -30,10 +35,17 @@ public final class Backlog implements SampleSink {
     }
   }
 
-  /** Every chunk is kept: dropped ones would pile up in the old generation, and grow the heap. */
+  /** Chunks are dropped only rarely, since they would pile up in the old generation. */
   void recycle(BacklogChunk emptied) {
     chunksInUse--;
     spare.push(emptied);
+    if (System.nanoTime() - trimmedNanos > SPARE_NANOS) {
+      trimmedNanos = System.nanoTime();
+      for (int i = 0; i < fewestSpare; i++) {
+        spare.removeLast();
+      }
+      fewestSpare = spare.size();
+    }
   }
 
   @Override
@@ -80,6 +92,7 @@ public final class Backlog implements SampleSink {
   private BacklogChunk addChunk() {
     chunksInUse++;
     waiting.add(spare.isEmpty() ? new BacklogChunk() : spare.pop());
+    fewestSpare = Math.min(fewestSpare, spare.size());
     return waiting.getLast();
   }
 }

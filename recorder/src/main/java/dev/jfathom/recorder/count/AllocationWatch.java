@@ -24,7 +24,7 @@ final class AllocationWatch implements Watch {
   private static final long MAX_BYTES = 1L << 35;
 
   /** Nothing tells of ended threads here, so all start afresh at this number. */
-  private static final int MAX_THREADS = 1 << 15;
+  private static final int MAX_THREADS = 1 << 13;
 
   private final SeriesWriter writer;
   private final Ledger<Row> ledger;

@@ -18,6 +18,7 @@ final class Merger implements SampleSink {
   private final Handover handover;
   private final Queue<HeldSample> batch = new ArrayDeque<>();
   private final IntHashSet heldThreads = new IntHashSet();
+  private int exitedHeldThreads;
   private long heldSamples;
   private boolean batchIsOpen;
 
@@ -32,7 +33,7 @@ final class Merger implements SampleSink {
   }
 
   int heldThreads() {
-    return heldThreads.size();
+    return heldThreads.size() + exitedHeldThreads;
   }
 
   /** Hands over the held samples that are left after perf's batch, or that came without one. */
@@ -94,6 +95,7 @@ final class Merger implements SampleSink {
         break;
       }
     }
+    exitedHeldThreads += heldThreads.remove(tid) ? 1 : 0;
     handover.exited(pid, tid);
     sink.threadExited(pid, tid);
   }

@@ -12,14 +12,19 @@ import dev.jfathom.linux.proc.KernelSymbols;
 final class KernelFrames {
   private final KernelSymbols symbols = new KernelSymbols();
   private final LongIntHashMap frameIds = new LongIntHashMap();
-  private final FrameTable frames;
-  private final int unnamed;
+  private FrameTable frames;
+  private int unnamed;
 
   KernelFrames(FrameTable frames) {
-    this.frames = frames;
-    unnamed = intern("[kernel]");
+    useFrames(frames);
     // The first lookup loads the list, which takes too long to do while samples are waiting.
     symbols.name(0);
+  }
+
+  void useFrames(FrameTable fresh) {
+    frames = fresh;
+    frameIds.clear();
+    unnamed = intern("[kernel]");
   }
 
   int unnamed() {

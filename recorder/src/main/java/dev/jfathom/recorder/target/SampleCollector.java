@@ -29,7 +29,12 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private static final long SLOW_LAUNCH_NANOS = 2_000_000_000;
   private static final int SHORT_COPY = 48 << 10;
 
-  private final FrameTable frames = new FrameTable();
+  /** With what the unwinders cache for them, this many frames take some megabytes. */
+  private static final int TOLERATED_FRAMES = 8192;
+
+  /** Frames in use are named again only once several times as many have been named. */
+  private static final int TOLERATED_PER_USED_FRAME = 4;
+
   private final ThreadTable threads = new ThreadTable();
   private final StackBuilder stackBuilder;
   private final Targets targets;
@@ -43,6 +48,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** Null if CPU samples are taken for the observers alone. */
   private @Nullable SeriesWriter cpu;
 
+  private FrameTable frames = new FrameTable();
   private int pid;
   private long startNanos;
   private long sliceStartNanos;
@@ -138,6 +144,18 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return new Profile(info, frames, stackBuilder.cut(), threads.cut(), full);
   }
 
+  /**
+   * Call right after a cut, with the number of frames in its slice. Where most known frames were
+   * not among them, as when classes come and go, all are forgotten.
+   */
+  public void forgetUnusedFrames(int used) {
+    if (frames.size() > TOLERATED_FRAMES + TOLERATED_PER_USED_FRAME * used) {
+      frames = new FrameTable();
+      stackBuilder.useFrames(frames);
+      targets.useFrames(frames);
+    }
+  }
+
   @Override
   public void batchStarted() {
     targets.advanced();
@@ -218,7 +236,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
       observers
           .get(i)
           .cpuSample(
-              snapshot.pid(), snapshot.tid(), snapshot.timeNanos(), stackBuilder.keep(stack));
+              snapshot.pid(), snapshot.tid(), snapshot.timeNanos(), stackBuilder.lend(stack));
     }
   }
 

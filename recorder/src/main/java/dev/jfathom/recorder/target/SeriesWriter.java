@@ -9,6 +9,7 @@ import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.elf.NativeModule;
 import dev.jfathom.hotspot.VmThreads;
@@ -27,6 +28,7 @@ public final class SeriesWriter {
   private final List<CpuObserver> observers;
   private Samples samples = new Samples();
   private long sliceStartNanos;
+  private boolean lastWasStale;
 
   SeriesWriter(
       Event event,
@@ -79,7 +81,13 @@ public final class SeriesWriter {
 
   public KeptStack walk(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     WalkedStack walked = targets.get(snapshot.pid()).walk(snapshot);
+    lastWasStale = walked.stopReason() == StopReason.STALE_CODE;
     return stacks.keep(stacks.intern(walked, kernelChain, kernelDepth));
+  }
+
+  /** Whether code may have been replaced between the last walk's snapshot and the walk. */
+  public boolean lastWasStale() {
+    return lastWasStale;
   }
 
   /** The stack with one more frame on top. */

@@ -13,18 +13,20 @@ import java.util.function.Function;
 
 /** Interns a walk's frames, root first, above the marker that the walk deserves. */
 final class StackBuilder {
-  private final FrameTable frames;
   private final KernelFrames kernelFrames;
   private final boolean fullStack;
   private final Map<StopReason, Integer> incompleteMarkers = new EnumMap<>(StopReason.class);
   private final Function<StopReason, Integer> internMarker;
+  private final KeptStack lent;
+  private FrameTable frames;
   private StackTable stacks = new StackTable();
 
   StackBuilder(FrameTable frames, boolean fullStack) {
     this.frames = frames;
     this.fullStack = fullStack;
-    internMarker = reason -> frames.intern(Markers.incomplete(reason));
+    internMarker = reason -> this.frames.intern(Markers.incomplete(reason));
     kernelFrames = new KernelFrames(frames);
+    lent = new KeptStack(frames, stacks, StackTable.EMPTY);
   }
 
   /** Hands over the stacks so far, and starts a new table. */
@@ -32,6 +34,13 @@ final class StackBuilder {
     StackTable full = stacks;
     stacks = new StackTable();
     return full;
+  }
+
+  /** Call right after a cut. */
+  void useFrames(FrameTable fresh) {
+    frames = fresh;
+    incompleteMarkers.clear();
+    kernelFrames.useFrames(fresh);
   }
 
   int intern(WalkedStack walked, long[] kernelChain, int kernelDepth) {
@@ -61,17 +70,23 @@ final class StackBuilder {
   }
 
   KeptStack keep(int stack) {
-    return new KeptStack(stacks, stack);
+    return new KeptStack(frames, stacks, stack);
+  }
+
+  /** As {@link #keep}, in an object that the next call uses again. */
+  KeptStack lend(int stack) {
+    return lent.set(frames, stacks, stack);
   }
 
   int numberOf(KeptStack kept) {
     if (!kept.table.equals(stacks)) {
       IntArrayList innermostFirst = new IntArrayList();
       for (int at = kept.number; at != StackTable.EMPTY; at = kept.table.parent(at)) {
-        innermostFirst.add(kept.table.frame(at));
+        int frame = kept.table.frame(at);
+        innermostFirst.add(
+            kept.frames.equals(frames) ? frame : frames.intern(kept.frames.get(frame)));
       }
-      kept.table = stacks;
-      kept.number = StackTable.EMPTY;
+      kept.set(frames, stacks, StackTable.EMPTY);
       while (!innermostFirst.isEmpty()) {
         kept.number = stacks.push(kept.number, innermostFirst.removeLast());
       }

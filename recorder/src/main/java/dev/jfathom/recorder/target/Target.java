@@ -115,6 +115,10 @@ final class Target {
     codeChanged = true;
   }
 
+  void useFrames(FrameTable fresh) {
+    unwinding.useFrames(fresh);
+  }
+
   /** The process has run since the last walk. */
   void advanced() {
     advanced = true;

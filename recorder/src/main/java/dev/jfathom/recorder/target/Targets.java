@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The processes of one recording: the target, and whatever it starts. */
 final class Targets {
-  private final FrameTable frames;
   private final boolean fullStack;
   private final Precision.Policy precisionPolicy;
   private final IntObjectHashMap<Target> byPid = new IntObjectHashMap<>();
@@ -20,6 +19,7 @@ final class Targets {
   private final IntArrayList exiting = new IntArrayList();
   private final Set<String> runtimes = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private FrameTable frames;
 
   Targets(FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
     this.frames = frames;
@@ -46,6 +46,11 @@ final class Targets {
       Target target = byPid.get(pid);
       return target == null ? null : target.hook();
     }
+  }
+
+  void useFrames(FrameTable fresh) {
+    frames = fresh;
+    live.forEach(target -> target.useFrames(fresh));
   }
 
   void codeChanged(int pid) {

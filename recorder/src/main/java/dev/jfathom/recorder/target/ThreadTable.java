@@ -3,6 +3,7 @@ package dev.jfathom.recorder.target;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.linux.proc.ProcessFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the threads of each slice, and finds each one's best name while it lives. */
 final class ThreadTable {
   private static final int UNNUMBERED = -1;
+  private static final int MIN_THREADS_BETWEEN_SWEEPS = 512;
 
   private static final class LiveThread {
     /** In the present slice. */
@@ -26,12 +28,15 @@ final class ThreadTable {
 
     /** Null once the Java name is known and has not changed since. */
     @Nullable Backoff nameAttempts;
+
+    boolean wasGone;
   }
 
   private final IntObjectHashMap<LiveThread> live = new IntObjectHashMap<>();
   private final Map<ProfiledThread, Integer> withoutId = new HashMap<>();
   private final List<ProfiledThread> numbered = new ArrayList<>();
   private int serial;
+  private int sweepAt = MIN_THREADS_BETWEEN_SWEEPS;
 
   /** Hands over the threads that were sampled or renamed since the last cut. */
   List<ProfiledThread> cut() {
@@ -144,9 +149,26 @@ final class ThreadTable {
   private LiveThread live(int tid) {
     LiveThread thread = live.get(tid);
     if (thread == null) {
+      if (live.size() >= sweepAt) {
+        sweep();
+      }
       thread = new LiveThread();
       live.put(tid, thread);
     }
     return thread;
+  }
+
+  /**
+   * News of an exit can be lost, and a probe's samples can come after it. A thread is kept for one
+   * more sweep after it has gone, for the sake of the samples that are still to be walked.
+   */
+  private void sweep() {
+    live.removeAll((int _, LiveThread thread) -> thread.wasGone);
+    int alive = 0;
+    for (var thread : live) {
+      thread.value.wasGone = new ProcessFiles(thread.key).stat(thread.key).isEmpty();
+      alive += thread.value.wasGone ? 0 : 1;
+    }
+    sweepAt = live.size() + Math.max(MIN_THREADS_BETWEEN_SWEEPS, alive);
   }
 }

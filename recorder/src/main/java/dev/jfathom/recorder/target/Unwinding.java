@@ -30,10 +30,9 @@ public final class Unwinding {
 
   private final Architecture architecture;
   private final Memory memory;
-  private final FrameTable frames;
   private final boolean fullStack;
   private final NativeCode code;
-  private final FrameUnwinder nativeUnwinder;
+  private FrameTable frames;
   private Walker walker;
   private @Nullable HotSpotVm vm;
   private @Nullable HotSpotUnwinder javaUnwinder;
@@ -47,11 +46,21 @@ public final class Unwinding {
       boolean fullStack) {
     this.architecture = architecture;
     this.memory = memory;
-    this.frames = frames;
     this.fullStack = fullStack;
     code = new NativeCode(architecture, memory, images);
-    nativeUnwinder = new NativeUnwinder(code, frames);
-    walker = new Walker(architecture, frames, List.of(nativeUnwinder));
+    useFrames(frames);
+  }
+
+  /** Starts again with new unwinders, since their caches hold the numbers of frames. */
+  void useFrames(FrameTable fresh) {
+    frames = fresh;
+    FrameUnwinder nativeUnwinder = new NativeUnwinder(code, frames);
+    javaUnwinder = vm == null ? null : vm.newUnwinder(frames, !fullStack);
+    walker =
+        new Walker(
+            architecture,
+            frames,
+            javaUnwinder == null ? List.of(nativeUnwinder) : List.of(javaUnwinder, nativeUnwinder));
   }
 
   /** Reads the mappings again. */
@@ -142,8 +151,7 @@ public final class Unwinding {
   }
 
   private void wire(HotSpotVm opened) {
-    javaUnwinder = opened.newUnwinder(frames, !fullStack);
-    walker = new Walker(architecture, frames, List.of(javaUnwinder, nativeUnwinder));
     vm = opened;
+    useFrames(frames);
   }
 }

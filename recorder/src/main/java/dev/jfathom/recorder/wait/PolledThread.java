@@ -32,6 +32,9 @@ final class PolledThread {
   /** Whether to look at it again even if it has not run. */
   boolean isUnsettled;
 
+  /** How many looks in a row have found it waiting, with a stack that was marked stale. */
+  int staleLooks;
+
   // For WaitReader.
   int innerId;
   int missesInVm;

@@ -153,7 +153,7 @@ final class Spans {
 
   void cpuSample(PolledThread thread, long timeNanos, KeptStack stack) {
     thread.lastSampledNanos = timeNanos;
-    thread.lastRanAt = stack;
+    thread.lastRanAt = stack.copyInto(thread.lastRanAt);
     writeRunning(thread, (timeNanos - startNanos) / intervalNanos);
   }
 

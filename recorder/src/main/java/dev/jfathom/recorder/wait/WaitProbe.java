@@ -34,6 +34,9 @@ public final class WaitProbe implements Probe, CpuObserver {
   /** Fewer looks than this for each tick get a note. */
   private static final double ENOUGH_LOOKS = 0.7;
 
+  /** A wait may last for hours, so a stack that an unloading put in doubt is read again. */
+  private static final int MAX_STALE_LOOKS = 8;
+
   private final class Member implements ThreadPoller.Findings {
     final int pid;
     final WaitReader reader;
@@ -55,7 +58,12 @@ public final class WaitProbe implements Probe, CpuObserver {
     @Override
     public void ran(PolledThread thread) {
       WaitReader.Doing doing = reader.read(thread);
-      thread.isUnsettled = doing == WaitReader.Other.RUNNING || doing instanceof WaitReader.Held;
+      boolean isStale = doing instanceof WaitReader.Waiting && writer.lastWasStale();
+      thread.staleLooks = isStale ? thread.staleLooks + 1 : 0;
+      thread.isUnsettled =
+          doing == WaitReader.Other.RUNNING
+              || doing instanceof WaitReader.Held
+              || (isStale && thread.staleLooks < MAX_STALE_LOOKS);
       spans.found(thread, doing);
     }
 
