@@ -26,9 +26,9 @@ final class Fingerprint {
     expected = (id != null ? id.bytes() : elf.headers(MAX_HEADERS_SIZE)).toArray();
   }
 
-  /** Headers can be the same in two builds whose functions have other names. */
-  boolean isBuildId() {
-    return isBuildId;
+  /** Only a build id does: two builds whose functions differ can have the same headers. */
+  boolean proves(Memory memory) {
+    return isBuildId && compareWith(memory) == Verdict.SAME;
   }
 
   Verdict compareWith(Memory memory) {

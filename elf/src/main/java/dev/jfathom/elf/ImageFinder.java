@@ -28,6 +28,9 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
           return image;
         }
       }
+      if (!isStillMapped(code)) {
+        return null;
+      }
     }
     int tries = 0;
     for (Mapping header : siblings.reversed()) {
@@ -45,12 +48,8 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
     try {
       ElfFile elf = ElfFile.of(file.bytes());
       ElfImage image = new ElfImage(elf, bias(elf, code), debugFiles(code));
-      Fingerprint.Verdict verdict = image.fingerprint().compareWith(memory);
-      // The last samples of a process are walked after its memory has gone.
       boolean fits =
-          file.hasInodeOf(code)
-              ? verdict != Fingerprint.Verdict.DIFFERENT
-              : verdict == Fingerprint.Verdict.SAME && image.fingerprint().isBuildId();
+          file.hasInodeOf(code) ? !contradicts(image, code) : image.fingerprint().proves(memory);
       return fits ? image : null;
     } catch (MalformedElfException | InternalError damagedOrTruncated) {
       return null;
@@ -67,6 +66,15 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
     } catch (MalformedElfException e) {
       return null;
     }
+  }
+
+  /** Samples are walked late, when the next library may be in memory, or this one again. */
+  private boolean contradicts(Image image, Mapping code) {
+    return image.isReplacedIn(memory) && isStillMapped(code) && image.isReplacedIn(memory);
+  }
+
+  private boolean isStillMapped(Mapping code) {
+    return CodeNews.agrees(source.mappings(), code);
   }
 
   private DebugFiles debugFiles(Mapping code) {

@@ -5,6 +5,7 @@ import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ public final class NativeCode {
 
   private final Architecture architecture;
   private final ImageFinder finder;
+  private final CodeNews news = new CodeNews();
+  private List<Mapping> mappings = List.of();
   private List<Range> ranges = List.of();
   private List<NativeModule> modules = List.of();
   private int revision;
@@ -37,33 +40,55 @@ public final class NativeCode {
     refresh();
   }
 
-  /** Reads the mappings again. Unchanged modules are kept, and all are if the process is gone. */
-  public void refresh() {
-    List<Mapping> mappings = finder.source().mappings();
-    if (mappings.isEmpty()) {
-      return;
+  /** Takes news in its place among the samples, and returns whether that calls for a refresh. */
+  public boolean mapped(Mapping code) {
+    // A growing code cache maps anonymous memory all the time, and is no library.
+    boolean matters =
+        isModuleCode(code) || moduleAt(code.start()) != null || news.hasAnyIn(code);
+    if (matters) {
+      news.add(code);
     }
-    Map<Long, List<Mapping>> byInode = groupByInode(mappings);
-    List<Range> newRanges = new ArrayList<>();
-    Set<NativeModule> newModules = new LinkedHashSet<>();
-    for (Mapping mapping : mappings) {
-      if (isModuleCode(mapping)) {
-        NativeModule module = newRanges.isEmpty() ? null : newRanges.getLast().module();
-        if (module == null || !module.owns(mapping)) {
-          module = moduleFor(mapping, byInode.getOrDefault(mapping.inode(), List.of(mapping)));
-        }
-        newRanges.add(new Range(mapping.start(), mapping.end(), module));
-        newModules.add(module);
-      }
-    }
-    if (!newModules.containsAll(modules)) {
-      revision++;
-    }
-    ranges = newRanges;
-    modules = List.copyOf(newModules);
+    return matters;
   }
 
-  /** In order of address. */
+  /** Some news was lost, so the earlier news may no longer hold. */
+  public void newsMissed() {
+    news.forget();
+  }
+
+  /** Reads the mappings again. Unchanged modules are kept, and all are if the process is gone. */
+  public void refresh() {
+    List<Mapping> latest = finder.source().mappings();
+    mappings = latest.isEmpty() ? mappings : latest;
+    Map<Long, List<Mapping>> byInode = groupByInode(mappings);
+    List<Mapping> today = new ArrayList<>();
+    for (Mapping mapping : mappings) {
+      if (isModuleCode(mapping)) {
+        today.add(mapping);
+      }
+    }
+    List<Range> newRanges = new ArrayList<>();
+    Set<NativeModule> kept = new HashSet<>();
+    Set<NativeModule> loaded = new LinkedHashSet<>();
+    for (Mapping mapping : news.correct(today)) {
+      NativeModule module = newRanges.isEmpty() ? null : newRanges.getLast().module();
+      if (module == null || !module.owns(mapping)) {
+        module = moduleFor(mapping, byInode.getOrDefault(mapping.inode(), List.of(mapping)));
+      }
+      newRanges.add(new Range(mapping.start(), mapping.end(), module));
+      kept.add(module);
+      if (mapping.inode() == 0 || byInode.containsKey(mapping.inode())) {
+        loaded.add(module);
+      }
+    }
+    for (Range range : ranges) {
+      revision += kept.contains(range.module()) ? 0 : 1;
+    }
+    ranges = newRanges;
+    modules = List.copyOf(loaded);
+  }
+
+  /** Those that are still loaded, in order of address. */
   public List<NativeModule> modules() {
     return modules;
   }

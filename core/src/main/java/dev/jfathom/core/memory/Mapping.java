@@ -9,6 +9,10 @@ package dev.jfathom.core.memory;
  */
 public record Mapping(
     long start, long end, boolean executable, long fileOffset, long inode, String path) {
+  public boolean overlaps(Mapping other) {
+    return start < other.end && other.start < end;
+  }
+
   public boolean contains(long address) {
     return address >= start && address < end;
   }

@@ -55,6 +55,7 @@ public final class EventSource {
   private static final long SAMPLE_ID_ALL = 1L << 18;
   private static final long EXCLUDE_KERNEL_CALLCHAIN = 1L << 21;
   private static final long EXCLUDE_USER_CALLCHAIN = 1L << 22;
+  private static final long MMAP_WITH_INODE = 1L << 23;
   private static final long USE_CLOCK = 1L << 25;
   private static final long INHERIT_THREAD = 1L << 35;
 
@@ -124,7 +125,7 @@ public final class EventSource {
           case THREADS -> INHERIT | threadsOnly;
           case PROGRAMS -> INHERIT | ENABLE_ON_EXEC;
         };
-    long news = roster == null ? MMAP | COMM | TASK : 0;
+    long news = roster == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
     NativeBuffer attr =
         attributes(
             triggers.get(trigger), inheritance | news | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);

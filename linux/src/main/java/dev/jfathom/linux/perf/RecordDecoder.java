@@ -3,6 +3,7 @@ package dev.jfathom.linux.perf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
@@ -13,7 +14,7 @@ import java.util.List;
  *
  * <pre>
  * sample      origin, depth, chain[depth], abi, registers (if abi), size, stack[size], used (if size)
- * mmap        pid, tid, address, length, offset, path, origin
+ * mmap        pid, tid, address, length, offset, device, inode, generation, rights, path, origin
  * comm        pid, tid, name, origin
  * fork, exit  pid, parent pid, tid, parent tid, time, origin
  * lost        event id, count, origin
@@ -39,19 +40,23 @@ final class RecordDecoder {
   static final long USER_REGISTERS = HostAbis.own().sampleMask();
   private static final int REGISTER_WORDS = Long.bitCount(USER_REGISTERS);
 
-  private static final int MMAP = 1;
   private static final int LOST = 2;
   private static final int COMM = 3;
   private static final int EXIT = 4;
   private static final int FORK = 7;
   private static final int SAMPLE = 9;
+  private static final int MMAP2 = 10;
 
   private static final int PID_AT = 8;
   private static final int TID_AT = 12;
   private static final int SAMPLE_TIME_AT = 16;
   private static final int SAMPLE_EVENT_AT = 24;
   private static final int SAMPLE_CHAIN_AT = 32;
-  private static final int MMAP_PATH_AT = 40;
+  private static final int MMAP_ADDRESS_AT = 16;
+  private static final int MMAP_LENGTH_AT = 24;
+  private static final int MMAP_OFFSET_AT = 32;
+  private static final int MMAP_INODE_AT = 48;
+  private static final int MMAP_PATH_AT = 72;
   private static final int COMM_NAME_AT = 16;
   private static final int TASK_TID_AT = 16;
   private static final int TASK_PARENT_TID_AT = 20;
@@ -91,10 +96,7 @@ final class RecordDecoder {
     int pid = ring.s32(PID_AT);
     switch (ring.type()) {
       case SAMPLE -> sample(ring, pid, handler);
-      case MMAP -> {
-        String path = text(ring, MMAP_PATH_AT);
-        handler.codeMapped(pid, path.equals(ANONYMOUS) ? "" : path);
-      }
+      case MMAP2 -> handler.codeMapped(pid, mapping(ring));
       case COMM -> {
         if ((ring.misc() & MISC_COMM_EXEC) != 0) {
           // Whichever thread called exec now has the first thread's id.
@@ -111,6 +113,18 @@ final class RecordDecoder {
       case LOST -> lost += ring.s64(LOST_COUNT_AT);
       default -> {}
     }
+  }
+
+  private Mapping mapping(PerfRing ring) {
+    long start = ring.s64(MMAP_ADDRESS_AT);
+    String path = text(ring, MMAP_PATH_AT);
+    return new Mapping(
+        start,
+        start + ring.s64(MMAP_LENGTH_AT),
+        true,
+        ring.s64(MMAP_OFFSET_AT),
+        ring.s64(MMAP_INODE_AT),
+        path.equals(ANONYMOUS) ? "" : path);
   }
 
   private void sample(PerfRing ring, int pid, RecordHandler handler) {

@@ -1,5 +1,6 @@
 package dev.jfathom.linux.perf;
 
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 
 /** Takes decoded records. Snapshots and arrays are reused after the call. */
@@ -8,7 +9,7 @@ public interface RecordHandler {
   void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth);
 
   /** The path is empty for anonymous memory. */
-  default void codeMapped(int pid, String path) {}
+  default void codeMapped(int pid, Mapping code) {}
 
   default void execed(int pid) {}
 

@@ -61,6 +61,11 @@ final class PathHandle implements AutoCloseable {
     return descriptor >= 0;
   }
 
+  /** The last part of the path at which the file is, or was. */
+  String name() {
+    return ProcessFiles.fileName(KernelFiles.link(link.toString()).orElse(""));
+  }
+
   /** What an entry of this folder points at, if it is a symlink. */
   Optional<String> linkText(String name) {
     try {

@@ -71,6 +71,11 @@ public final class ProcessFiles {
     return Optional.empty();
   }
 
+  /** Whether a file's mapping is known to be as it was. Costs the same however many there are. */
+  public boolean stillHas(Mapping mapping) {
+    return mapping.path().equals(link(entryOf(mapping)).orElse(null));
+  }
+
   public int[] threads() {
     return KernelFiles.numbers(folder + "task");
   }
@@ -170,6 +175,10 @@ public final class ProcessFiles {
   /** Changes with each exec, as it holds the addresses that the kernel gave the new program. */
   public String programStamp() {
     return KernelFiles.text(folder + "auxv", ISO_8859_1);
+  }
+
+  static String entryOf(Mapping mapping) {
+    return "map_files/" + Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
   }
 
   String path(String entry) {

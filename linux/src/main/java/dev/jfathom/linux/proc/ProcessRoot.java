@@ -70,9 +70,11 @@ public final class ProcessRoot implements FileTree {
 
   /** Works for a deleted file too, but needs CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
   private Optional<StoredFile> veryFileOf(Mapping mapping) {
-    String range = Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
-    try (PathHandle file = PathHandle.of(process.path("map_files/" + range))) {
-      return file.map();
+    try (PathHandle file = PathHandle.of(process.path(ProcessFiles.entryOf(mapping)))) {
+      // Another library may have taken the range by now.
+      return file.exists() && file.name().equals(ProcessFiles.fileName(mapping.path()))
+          ? file.map()
+          : Optional.empty();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.capture;
 
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -59,8 +60,8 @@ public final class Backlog implements SampleSink {
   }
 
   @Override
-  public void codeMapped(int pid, String path) {
-    add(sink -> sink.codeMapped(pid, path));
+  public void codeMapped(int pid, Mapping code) {
+    add(sink -> sink.codeMapped(pid, code));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.RecordHandler;
 
@@ -46,7 +47,7 @@ final class RecordRelay implements RecordHandler {
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     if (wanted(snapshot.pid())) {
       if (newsMissed && warned.add(snapshot.pid())) {
-        sink.codeMapped(snapshot.pid(), SampleSink.UNKNOWN_PATH);
+        sink.codeMapped(snapshot.pid(), SampleSink.UNKNOWN_CODE);
       }
       samples++;
       sink.sample(snapshot, kernelChain, kernelDepth);
@@ -54,9 +55,9 @@ final class RecordRelay implements RecordHandler {
   }
 
   @Override
-  public void codeMapped(int pid, String path) {
+  public void codeMapped(int pid, Mapping code) {
     if (wanted(pid)) {
-      sink.codeMapped(pid, path);
+      sink.codeMapped(pid, code);
     }
   }
 

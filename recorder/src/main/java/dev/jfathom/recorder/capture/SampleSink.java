@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.capture;
 
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 
 /**
@@ -8,8 +9,8 @@ import dev.jfathom.core.walk.StackSnapshot;
  * or the thread that caused it is beyond the descriptor budget.
  */
 public interface SampleSink {
-  /** The path in {@link #codeMapped} when news of code may have been missed. */
-  String UNKNOWN_PATH = "?";
+  /** The mapping in {@link #codeMapped} when news of code may have been missed. */
+  Mapping UNKNOWN_CODE = new Mapping(0, 0, true, 0, 0, "?");
 
   /** Every sample that arrives from now until the next call was taken before this one. */
   void batchStarted();
@@ -23,8 +24,8 @@ public interface SampleSink {
    */
   void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth);
 
-  /** The process mapped executable memory. The path is empty if no file backs it. */
-  void codeMapped(int pid, String path);
+  /** The process mapped executable memory. The path is empty if no known file backs it. */
+  void codeMapped(int pid, Mapping code);
 
   /** The process replaced its program. {@link #threadNamed} follows with the new name. */
   void execed(int pid);

@@ -2,6 +2,7 @@ package dev.jfathom.recorder.replay;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -182,8 +183,8 @@ public final class FixtureRecorder {
     }
 
     @Override
-    public void codeMapped(int pid, String path) {
-      if (!path.isEmpty()) {
+    public void codeMapped(int pid, Mapping code) {
+      if (!code.path().isEmpty()) {
         live.refreshCode();
       }
     }

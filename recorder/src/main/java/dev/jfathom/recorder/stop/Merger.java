@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.stop;
 
 import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.recorder.capture.HeldSampleSink;
@@ -67,8 +68,8 @@ final class Merger implements SampleSink {
   }
 
   @Override
-  public void codeMapped(int pid, String path) {
-    sink.codeMapped(pid, path);
+  public void codeMapped(int pid, Mapping code) {
+    sink.codeMapped(pid, code);
   }
 
   @Override

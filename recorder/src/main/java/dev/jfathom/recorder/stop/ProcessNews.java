@@ -1,7 +1,6 @@
 package dev.jfathom.recorder.stop;
 
 import com.carrotsearch.hppc.IntHashSet;
-import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.CpuClock;
@@ -15,10 +14,11 @@ final class ProcessNews {
   private static final class Member {
     final ProcessFiles files;
     String program = "";
-    String codeSize = "";
+    CodeWatch code;
 
-    Member(int pid) {
+    Member(int pid, SampleSink sink) {
       files = new ProcessFiles(pid);
+      code = new CodeWatch(files, sink);
     }
   }
 
@@ -32,7 +32,7 @@ final class ProcessNews {
   }
 
   void follow(int pid) {
-    family.add(new Member(pid));
+    family.add(new Member(pid, sink));
   }
 
   int[] pids() {
@@ -74,17 +74,9 @@ final class ProcessNews {
     int pid = member.files.pid();
     if (!program.equals(member.program) && !member.program.isEmpty()) {
       sink.execed(pid);
-      member.codeSize = "";
+      member.code = new CodeWatch(member.files, sink);
     }
     member.program = program;
-    String codeSize = member.files.librarySize();
-    if (!codeSize.equals(member.codeSize)) {
-      member.codeSize = codeSize;
-      for (Mapping mapping : member.files.mappings()) {
-        if (mapping.executable()) {
-          sink.codeMapped(pid, mapping.path());
-        }
-      }
-    }
+    member.code.look();
   }
 }

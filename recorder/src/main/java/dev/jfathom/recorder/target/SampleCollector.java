@@ -3,6 +3,7 @@ package dev.jfathom.recorder.target;
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
@@ -246,12 +247,9 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   @Override
-  public void codeMapped(int pid, String path) {
-    // A growing code cache maps anonymous memory all the time, and is no library.
-    if (!path.isEmpty()) {
-      targets.codeChanged(pid);
-    }
-    if (JvmLibrary.isAt(path)) {
+  public void codeMapped(int pid, Mapping code) {
+    targets.codeMapped(pid, code);
+    if (JvmLibrary.isAt(code.path())) {
       targets.get(pid).awaitJvm();
     }
   }

@@ -3,6 +3,7 @@ package dev.jfathom.recorder.target;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
@@ -113,6 +114,10 @@ final class Target {
   /** The process has mapped code since the mappings were read. */
   void codeChanged() {
     codeChanged = true;
+  }
+
+  void codeMapped(Mapping code) {
+    codeChanged |= unwinding.codeMapped(code);
   }
 
   void useFrames(FrameTable fresh) {

@@ -3,6 +3,7 @@ package dev.jfathom.recorder.target;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.HeldThreadHook;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -53,10 +54,10 @@ final class Targets {
     live.forEach(target -> target.useFrames(fresh));
   }
 
-  void codeChanged(int pid) {
+  void codeMapped(int pid, Mapping code) {
     Target target = byPid.get(pid);
     if (target != null) {
-      target.codeChanged();
+      target.codeMapped(code);
     }
   }
 

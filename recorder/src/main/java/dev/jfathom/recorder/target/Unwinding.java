@@ -3,6 +3,7 @@ package dev.jfathom.recorder.target;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.HeldThreadHook;
@@ -16,6 +17,7 @@ import dev.jfathom.elf.NativeModule;
 import dev.jfathom.elf.NativeUnwinder;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
+import dev.jfathom.recorder.capture.SampleSink;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
@@ -61,6 +63,15 @@ public final class Unwinding {
             architecture,
             frames,
             javaUnwinder == null ? List.of(nativeUnwinder) : List.of(javaUnwinder, nativeUnwinder));
+  }
+
+  /** Takes what {@link SampleSink#codeMapped} does, and returns whether to refresh the code. */
+  boolean codeMapped(Mapping mapping) {
+    if (mapping.path().equals(SampleSink.UNKNOWN_CODE.path())) {
+      code.newsMissed();
+      return true;
+    }
+    return code.mapped(mapping);
   }
 
   /** Reads the mappings again. */

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.capture;
 
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,8 +46,8 @@ class TallyingSink implements SampleSink {
   }
 
   @Override
-  public void codeMapped(int pid, String path) {
-    news.add(pid + " mapped " + path);
+  public void codeMapped(int pid, Mapping code) {
+    news.add(pid + " mapped " + code.path());
   }
 
   @Override
