@@ -66,6 +66,9 @@ final class ProcessNews {
         report(member, program);
       } else if (CpuClock.nanos(member.files.pid()) == CpuClock.GONE) {
         family.remove(i);
+      } else {
+        // Another user's stamp takes more rights than its mappings.
+        member.code.look();
       }
     }
   }
