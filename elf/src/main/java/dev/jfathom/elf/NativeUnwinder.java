@@ -1,6 +1,5 @@
 package dev.jfathom.elf;
 
-import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.Cursor;
@@ -8,7 +7,6 @@ import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.cfi.RuleExecutor;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +18,14 @@ public final class NativeUnwinder implements FrameUnwinder {
   private final SiteCache sites;
   private final RuleExecutor executor;
   private final TablelessRules tableless;
+  private final LinkFinder links;
 
   public NativeUnwinder(NativeCode code, FrameTable frames) {
     this.code = code;
     sites = new SiteCache(code, frames);
     executor = new RuleExecutor(code.architecture());
     tableless = new TablelessRules(code.architecture(), code.memory());
+    links = new LinkFinder(code, sites, tableless);
   }
 
   @Override
@@ -44,6 +44,10 @@ public final class NativeUnwinder implements FrameUnwinder {
     cursor.report(sites.frameId(site, trampoline ? pc : cursor.instructionAddress()));
     if (site.rule == null) {
       return site.isEntryCode ? StopReason.ROOT : stepWithoutTable(site, cursor);
+    }
+    int link = code.architecture().linkRegister();
+    if (link >= 0 && !cursor.frame().has(link) && site.rule.returnsBy(link)) {
+      links.fillIn(site, site.rule, cursor);
     }
     int fp = code.architecture().fpRegister();
     boolean deduced = !cursor.frame().has(fp) && site.rule.isBasedOn(fp) && deduceFp(site, cursor);
@@ -72,14 +76,7 @@ public final class NativeUnwinder implements FrameUnwinder {
 
   /** Of a blocked thread only pc and sp are known, and its innermost functions may not save fp. */
   private boolean deduceFp(Site site, Cursor cursor) {
-    if (site.framePointer == null && site.image != null) {
-      OptionalLong start = site.image.functionStart(cursor.instructionAddress());
-      site.framePointer =
-          start.isEmpty()
-              ? Expression.UNKNOWN
-              : tableless.framePointerAt(start.getAsLong(), cursor.frame().pc());
-    }
-    long fp = site.framePointer == null ? 0 : cursor.evaluate(site.framePointer);
+    long fp = cursor.evaluate(tableless.framePointerOf(site, cursor.frame().pc()));
     if (fp != 0) {
       cursor.frame().setFp(fp);
     }

@@ -1,5 +1,6 @@
 package dev.jfathom.elf;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.elf.cfi.UnwindRule;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,10 @@ final class Site {
   static final int UNNAMED = -1;
 
   final NativeModule module;
+
+  /** Within the instruction that the frame is at. */
+  final long address;
+
   final @Nullable Image image;
   final @Nullable UnwindRule rule;
   final boolean isEntryCode;
@@ -19,11 +24,20 @@ final class Site {
   CallerRule @Nullable [] candidates;
   @Nullable Long framePointer;
 
-  Site(NativeModule module, @Nullable Image image, @Nullable UnwindRule rule, boolean isEntryCode) {
+  /** See {@link LinkFinder}: for return addresses seen above this pc, the call of it, or 0. */
+  @Nullable LongLongHashMap callsByReturnAddress;
+
+  Site(NativeModule module, long address, @Nullable Image image, @Nullable UnwindRule rule, boolean isEntryCode) {
     this.module = module;
+    this.address = address;
     this.image = image;
     this.rule = rule;
     this.isEntryCode = isEntryCode;
+  }
+
+  /** 0 if no unwind table says. */
+  long functionStart() {
+    return image == null ? 0 : image.functionStart(address).orElse(0);
   }
 
   boolean isSignalTrampoline() {

@@ -89,14 +89,18 @@ final class SiteCache {
           // Its last instruction is a system call, during which the pc is already past the end.
           rule = image.ruleAt(pc - 1, code.architecture());
         }
+        if (rule == null || rule.isSignalFrame()) {
+          int savedAt = code.architecture().savedBySignal(code.memory(), pc);
+          rule = savedAt < 0 ? rule : UnwindRule.ofSignalFrame(code.architecture(), savedAt);
+        }
         return rule == null
-            ? new Site(module, image, null, image.isEntryCode(address))
-            : new Site(module, image, sharedRules.computeIfAbsent(rule, same -> same), false);
+            ? new Site(module, address, image, null, image.isEntryCode(address))
+            : new Site(module, address, image, sharedRules.computeIfAbsent(rule, same -> same), false);
       }
     } catch (InternalError truncatedWhileMapped) {
       // The code is then like any other without a table.
     }
-    return new Site(module, image, null, false);
+    return new Site(module, address, image, null, false);
   }
 
   private static @Nullable Symbol symbolAt(Site site, long address) {

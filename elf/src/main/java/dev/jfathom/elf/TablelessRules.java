@@ -66,7 +66,27 @@ final class TablelessRules {
    * The frame pointer in terms of sp, at a pc after a function's prologue: as it is at that call,
    * or else at the first call. Unknown where the function has moved sp by a variable amount.
    */
-  long framePointerAt(long functionStart, long pc) {
+  long framePointerOf(Site site, long pc) {
+    if (site.framePointer == null) {
+      long start = site.functionStart();
+      site.framePointer = start == 0 ? Expression.UNKNOWN : framePointerAt(start, pc);
+    }
+    return site.framePointer;
+  }
+
+  /** The return address of the first direct call from one function to another; 0 if none. */
+  long firstCall(long caller, long callee) {
+    code.forget();
+    tracer.start(code, caller, caller - REACH, caller + REACH, BUDGET);
+    for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
+      if (event == Event.CALL && architecture.calledFunction(code, tracer.nextPc()) == callee) {
+        return tracer.nextPc();
+      }
+    }
+    return 0;
+  }
+
+  private long framePointerAt(long functionStart, long pc) {
     int sp = architecture.spRegister();
     long atFirstCall = Expression.UNKNOWN;
     code.forget();

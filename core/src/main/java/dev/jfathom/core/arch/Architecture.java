@@ -50,5 +50,23 @@ public interface Architecture {
   /** Whether the instruction that ends at this address can be a call. */
   boolean followsCall(Memory code, long address);
 
+  /** The function that the call before a return address enters; 0 if the code does not tell. */
+  default long calledFunction(Memory code, long returnAddress) {
+    return 0;
+  }
+
+  /** Whether the instruction there puts its own address in a register. */
+  default boolean takesOwnAddress(Memory code, long address) {
+    return false;
+  }
+
+  /**
+   * For a pc in code that returns from a signal handler and needs no unwind table to be known: how
+   * far above sp the kernel has saved the registers, in DWARF's order. Otherwise -1.
+   */
+  default int savedBySignal(Memory code, long pc) {
+    return -1;
+  }
+
   CodeTracer newTracer();
 }

@@ -44,6 +44,9 @@ public interface CodeTracer {
   /** The word at an address, which the traced code may have stored. */
   long load(long address);
 
+  /** The address at which this path has first stored a value; unknown if it has not. */
+  long whereStored(long value);
+
   /** The caller that a return instruction would go to now. */
   CallerRule returnRule();
 

@@ -96,6 +96,11 @@ public abstract class PathTracer implements CodeTracer {
   }
 
   @Override
+  public final long whereStored(long value) {
+    return state.whereStored(value);
+  }
+
+  @Override
   public final CallerRule frameRule(int frameBytes) {
     long callerSp = plus(register(spRegister), frameBytes);
     return new CallerRule(

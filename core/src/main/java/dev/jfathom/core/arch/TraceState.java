@@ -72,6 +72,15 @@ public final class TraceState {
     return Expression.load(address);
   }
 
+  public long whereStored(long value) {
+    for (int i = 0; i < stores; i++) {
+      if (storeValues[i] == value) {
+        return storeAddresses[i];
+      }
+    }
+    return Expression.UNKNOWN;
+  }
+
   /** True the first time that this trace comes to a pc. */
   public boolean visit(long pc) {
     int slot = (int) pc & (VISITED_SLOTS - 1);

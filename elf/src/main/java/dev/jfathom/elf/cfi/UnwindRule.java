@@ -1,5 +1,7 @@
 package dev.jfathom.elf.cfi;
 
+import java.util.ArrayList;
+import dev.jfathom.core.arch.Architecture;
 import java.util.List;
 
 /**
@@ -24,6 +26,17 @@ public final class UnwindRule {
     this.signalFrame = signalFrame;
   }
 
+  /** For a signal frame that has all the registers in DWARF's order, this far above sp. */
+  public static UnwindRule ofSignalFrame(Architecture cpu, int registersAt) {
+    List<Restore> restores = new ArrayList<>();
+    for (int register = 0; register < cpu.registerCount(); register++) {
+      restores.add(new Restore(register, Recovery.storedAtCfa((long) register * cpu.wordSize())));
+    }
+    Recovery pc = restores.remove(cpu.pcRegister()).recovery();
+    Recovery cfa = Recovery.value(cpu.spRegister(), registersAt);
+    return new UnwindRule(cfa, pc, List.copyOf(restores), true);
+  }
+
   /** Whether the frame is the kernel's record of a signal, so that its caller made no call. */
   public boolean isSignalFrame() {
     return signalFrame;
@@ -32,6 +45,11 @@ public final class UnwindRule {
   /** Whether the frame cannot be found without this register. */
   public boolean isBasedOn(int register) {
     return cfa.base() == register;
+  }
+
+  /** Whether the return address is still in this register. */
+  public boolean returnsBy(int register) {
+    return returnAddress.base() == register && !returnAddress.stored();
   }
 
   // These two avoid the records' own methods, which C1 compiles to slow code.

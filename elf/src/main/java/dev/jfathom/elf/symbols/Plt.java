@@ -1,5 +1,8 @@
 package dev.jfathom.elf.symbols;
 
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.arch.aarch64.Calls;
+import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ByteReader;
 import dev.jfathom.elf.file.ElfFile;
@@ -8,13 +11,14 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the entries of x86 procedure linkage tables. An entry jumps through a slot of the global
+ * Names the entries of x86 and aarch64 procedure linkage tables. An entry jumps through a slot of the global
  * offset table, and the relocation of that slot names the function.
  */
 final class Plt {
   private static final int EM_386 = 3;
   private static final int EM_X86_64 = 62;
   private static final int ENTRY_SIZE = 16;
+  private static final int LONG_ENTRY_SIZE = 24;
   private static final int SHORT_ENTRY_SIZE = 8;
 
   /** {@code endbr64} and {@code endbr32} differ in their fourth and last byte. */
@@ -42,14 +46,44 @@ final class Plt {
   }
 
   @Nullable Symbol find(long address) {
-    if (elf.machine() != EM_X86_64 && elf.machine() != EM_386) {
+    if (elf.machine() != EM_X86_64 && elf.machine() != EM_386 && !isAarch64()) {
       return null;
     }
     for (Section section : elf.sections()) {
       if (section.name().startsWith(".plt") && section.contains(address)) {
+        if (isAarch64()) {
+          return aarch64Entry(section, address);
+        }
         int size = entrySize(section);
         long start = address - (address - section.address()) % size;
         String name = target(elf.at(start, size), start);
+        return name == null ? null : new Symbol(name, start, true);
+      }
+    }
+    return null;
+  }
+
+  private boolean isAarch64() {
+    return elf.machine() == Aarch64.INSTANCE.elfMachine();
+  }
+
+  /** Entries grow with branch protection, so the start is the first that has the nearest slot. */
+  private @Nullable Symbol aarch64Entry(Section section, long address) {
+    ByteRange bytes = elf.bytes(section);
+    Memory code =
+        (at, into, offset, length) -> {
+          long from = at - section.address();
+          int count = from < 0 ? 0 : Math.clamp(bytes.size() - from, 0, length);
+          for (int i = 0; i < count; i++) {
+            into[offset + i] = (byte) bytes.u8(from + i);
+          }
+          return count;
+        };
+    for (long at = address & -Integer.BYTES; at > address - LONG_ENTRY_SIZE; at -= Integer.BYTES) {
+      long slot = Calls.slotOfPltEntry(code, at);
+      if (slot != 0) {
+        long start = Calls.slotOfPltEntry(code, at - Integer.BYTES) == slot ? at - Integer.BYTES : at;
+        String name = slotTarget(slot);
         return name == null ? null : new Symbol(name, start, true);
       }
     }

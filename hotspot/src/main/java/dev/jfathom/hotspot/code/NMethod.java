@@ -105,6 +105,11 @@ public final class NMethod {
     return pc >= callStubsStart && pc < callStubsEnd;
   }
 
+  /** Whether the pc is in the code that takes over an exception from a callee. */
+  public boolean isInExceptionHandler(long pc) {
+    return pc >= callStubsEnd && pc < deoptHandler && !isNativeWrapper();
+  }
+
   /** Whether this is what a frame's return address is replaced with when it is deoptimised. */
   public boolean isDeoptHandler(long pc) {
     return (pc == deoptHandler || pc == methodHandleDeoptHandler) && !isNativeWrapper();

@@ -67,7 +67,10 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
         case RETURN -> List.of(tracer.returnRule());
         case CALL, JUMP_BY_TABLE -> List.of(inFrame);
         // A tail call, unless it leads to the exception or deoptimisation blob.
-        default -> List.of(tracer.returnRule(), inFrame);
+        default ->
+            nmethod.isInExceptionHandler(pc)
+                ? List.of(inFrame)
+                : List.of(tracer.returnRule(), inFrame);
       };
     }
     return List.of();

@@ -27,6 +27,8 @@ import dev.jfathom.hotspot.unwind.x86_64.X86_64Frames;
  * @param senderSpRegister carries the caller's sp into the interpreter and through adapters
  * @param exceptionPcRegister carries the return address while an exception is passed to a caller
  * @param callWrapperSlot in the call stub's frame, points to the VM's JavaCallWrapper
+ * @param overlapsCaller whether an interpreted frame is built in the unused part of an interpreted
+ *     caller's, whose sp can then lie below it
  * @param firstSavedSlot where a blob that saves all registers has the first, from its caller's sp
  * @param savedSlotStep from each of those to the next
  */
@@ -38,6 +40,7 @@ public record FrameConventions(
     int exceptionPcRegister,
     int bytecodeSlot,
     int callWrapperSlot,
+    boolean overlapsCaller,
     int firstSavedSlot,
     int savedSlotStep) {
   static final int RETURN_ADDRESS_SLOT = 1;

@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.unwind;
 
+import dev.jfathom.core.arch.Expression;
 import static dev.jfathom.hotspot.meta.JavaMethod.NO_BYTECODE;
 import static dev.jfathom.hotspot.unwind.FrameConventions.METHOD_SLOT;
 import static dev.jfathom.hotspot.unwind.FrameConventions.RETURN_ADDRESS_SLOT;
@@ -16,13 +17,19 @@ import dev.jfathom.hotspot.meta.Methods;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Every pc in the interpreter at which fp points to the running method's frame. */
+/**
+ * Every pc in the interpreter at which fp points to the running method's frame.
+ *
+ * @param senderSpGoesTo where the code is about to store the register of the sender's sp, if known.
+ *     A frame that is made in one piece has its slots before they are filled.
+ */
 record InterpretedSite(
     FrameConventions conventions,
     int wordSize,
     Methods methods,
     FrameTable frames,
-    LongPredicate isGenerated)
+    LongPredicate isGenerated,
+    long senderSpGoesTo)
     implements Site {
   @Override
   public @Nullable StopReason step(Cursor cursor) {
@@ -39,7 +46,7 @@ record InterpretedSite(
     cursor.report(method.frameId(frames, FrameKind.INTERPRETED, bytecodeIndex(method, cursor)));
     Registers caller = cursor.caller();
     caller.setPc(snapshot.word(slot(frame, RETURN_ADDRESS_SLOT)));
-    caller.setSp(slotOrRegister(frame, snapshot, SENDER_SP_SLOT, conventions.senderSpRegister()));
+    caller.setSp(senderSp(cursor));
     caller.setFp(snapshot.word(frame.fp()));
     return null;
   }
@@ -54,6 +61,25 @@ record InterpretedSite(
     }
     JavaMethod method = methods.at(snapshot.word(slot(candidate, METHOD_SLOT)));
     return method != null && bytecodeFits(method, candidate, snapshot);
+  }
+
+  InterpretedSite storingSenderSpAt(long address) {
+    return address == Expression.UNKNOWN
+        ? this
+        : new InterpretedSite(conventions, wordSize, methods, frames, isGenerated, address);
+  }
+
+  private long senderSp(Cursor cursor) {
+    Registers frame = cursor.frame();
+    boolean isUnfilled =
+        senderSpGoesTo != Expression.UNKNOWN
+            && cursor.evaluate(senderSpGoesTo) == slot(frame, SENDER_SP_SLOT);
+    int register = conventions.senderSpRegister();
+    long sp =
+        isUnfilled
+            ? frame.get(register)
+            : slotOrRegister(frame, cursor.snapshot(), SENDER_SP_SLOT, register);
+    return conventions.overlapsCaller() ? Math.max(sp, slot(frame, RETURN_ADDRESS_SLOT + 1)) : sp;
   }
 
   private boolean hasFramePointer(Registers frame, StackSnapshot snapshot) {

@@ -34,7 +34,7 @@ final class InterpreterSites {
     this.frames = frames;
     inFrame =
         new InterpretedSite(
-            tracing.conventions(), tracing.architecture().wordSize(), methods, frames, isGenerated);
+            tracing.conventions(), tracing.architecture().wordSize(), methods, frames, isGenerated, Expression.UNKNOWN);
   }
 
   Site at(CodeBlob interpreter, long pc, boolean isReturnAddress) {
@@ -42,22 +42,41 @@ final class InterpreterSites {
       return inFrame; // where a Java method returns to: the interpreter pushed this address itself
     }
     int fpRegister = tracing.architecture().fpRegister();
+    int spRegister = tracing.architecture().spRegister();
     CodeTracer tracer = tracing.start(interpreter, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
       long fp = tracer.register(fpRegister);
-      if (fp != Expression.register(fpRegister)) {
+      // Once sp is at the saved fp, only the load of that is left of the frame.
+      boolean restored = Expression.base(fp) == spRegister && Expression.loads(fp) > 0;
+      if (fp != Expression.register(fpRegister) && !restored) {
         boolean popped = Expression.base(fp) == fpRegister;
-        return popped ? inFrame : beforeFrame(tracer, fp);
+        return popped ? inFrame(tracer) : beforeFrame(tracer, fp);
       }
-      List<CallerRule> returns = tracing.returnRules(event);
+      List<CallerRule> returns = waysBack(event);
       if (!returns.isEmpty()) {
         return new FramelessSite(new RuleSite(RuleSite.NO_FRAMES, returns), inFrame);
       }
       if (event == Event.JUMP_BY_TABLE || event == Event.JUMP_BY_POINTER) {
-        return inFrame;
+        return inFrame(tracer);
       }
     }
-    return inFrame;
+    return inFrame(tracer);
+  }
+
+  private List<CallerRule> waysBack(Event event) {
+    // A jump to compiled code leaves the return address where it is; on-stack replacement does so.
+    boolean isTailCall =
+        event == Event.JUMP_BY_POINTER && tracing.architecture().linkRegister() >= 0;
+    List<CallerRule> rules =
+        isTailCall ? List.of(tracing.tracer().returnRule()) : tracing.returnRules(event);
+    return tracing.conventions().overlapsCaller()
+        ? rules.stream().flatMap(r -> tracing.bySenderSp(r.pc(), r.sp(), r.fp()).stream()).toList()
+        : rules;
+  }
+
+  private Site inFrame(CodeTracer tracer) {
+    long senderSp = Expression.register(tracing.conventions().senderSpRegister());
+    return inFrame.storingSenderSpAt(tracer.whereStored(senderSp));
   }
 
   private Site beforeFrame(CodeTracer tracer, long fp) {

@@ -67,10 +67,9 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
       switch (event) {
         case RETURN -> {
           CallerRule rule = tracer.returnRule();
-          // A return address that is yet to be replaced is, for now, still in its slot.
           return List.of(
               rule.pc() == Expression.UNKNOWN
-                  ? new CallerRule(slotBelow(rule.sp()), rule.sp(), rule.fp())
+                  ? new CallerRule(beforeReplacement(tracer, rule.sp()), rule.sp(), rule.fp())
                   : rule);
         }
         case JUMP_BY_REGISTER, JUMP_BY_POINTER, JUMP_BY_TABLE -> {
@@ -92,6 +91,15 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
     }
     likely.addAll(possible);
     return likely.stream().limit(MAX_RULES).toList();
+  }
+
+  /** A return address that is yet to be replaced is still in its slot, or has yet to get there. */
+  private long beforeReplacement(CodeTracer tracer, long callerSp) {
+    int link = tracing.architecture().linkRegister();
+    boolean isUnsaved =
+        link >= 0
+            && Expression.load(tracer.whereStored(Expression.register(link))) == slotBelow(callerSp);
+    return isUnsaved ? Expression.register(link) : slotBelow(callerSp);
   }
 
   /** What the word that a return pops holds now, whatever is stored there later. */

@@ -18,8 +18,9 @@ record Tracing(
     return tracer;
   }
 
+  /** A blob that puts no return address on the stack records some pc of its own in its place. */
   boolean followsCall(long pc) {
-    return architecture.followsCall(code, pc);
+    return architecture.followsCall(code, pc) || architecture.takesOwnAddress(code, pc);
   }
 
   /** The rule for a frame of the blob's size with sp at its bottom. */

@@ -16,6 +16,14 @@ public enum Aarch64 implements Architecture {
   public static final int SP = 31;
   public static final int PC = 32;
 
+  /** The instruction that makes a system call. */
+  public static final int SVC = 0xd4000001;
+
+  private static final int MOV_X8_SIGRETURN = 0xd2801168;
+
+  /** In struct rt_sigframe: past the siginfo, the start of the ucontext and the fault address. */
+  private static final int SIGNAL_REGISTERS_AT = 128 + 176 + 8;
+
   private static final int EM_AARCH64 = 183;
   private static final int FIRST_CALLEE_SAVED = 19;
 
@@ -101,6 +109,28 @@ public enum Aarch64 implements Architecture {
   public boolean followsCall(Memory code, long address) {
     return address % Instruction.SIZE == 0
         && Instruction.at(code, address - Instruction.SIZE).isCall();
+  }
+
+  @Override
+  public long calledFunction(Memory code, long returnAddress) {
+    return Calls.target(code, returnAddress - Instruction.SIZE);
+  }
+
+  @Override
+  public boolean takesOwnAddress(Memory code, long address) {
+    return Instruction.at(code, address).takesOwnAddress();
+  }
+
+  /** The pc is at either of the two instructions, or in the system call and so past them. */
+  @Override
+  public int savedBySignal(Memory code, long pc) {
+    for (long start = pc; start >= pc - 2 * Instruction.SIZE; start -= Instruction.SIZE) {
+      if (Instruction.at(code, start).bits() == MOV_X8_SIGRETURN
+          && Instruction.at(code, start + Instruction.SIZE).bits() == SVC) {
+        return SIGNAL_REGISTERS_AT;
+      }
+    }
+    return -1;
   }
 
   @Override

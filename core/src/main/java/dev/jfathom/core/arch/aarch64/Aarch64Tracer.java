@@ -81,7 +81,7 @@ final class Aarch64Tracer extends PathTracer {
     } else if (i.matches(0x3b200000, 0x38000000)) { // ldur, stur, and those with write-back
       transfer(i.field(10, 2), i.signedField(12, 9), i.matches(0xc4800000, 0xc0000000) ? 1 : 0);
     } else if (i.matches(0xff800000, 0xf9000000)) { // ldr, str
-      transfer(0, (long) i.field(10, 12) * WORD, 1);
+      transfer(0, i.wordOffset(), 1);
     } else if (i.matches(0xbfa00000, 0x0c800000)) { // ld1 to st4 with write-back
       long registers = STRUCTURE_REGISTERS >>> (4 * i.field(12, 4)) & 0xf;
       long bytes = registers * (i.bit(30) ? 2 * WORD : WORD);

@@ -4,30 +4,30 @@ import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Memory;
 
 /** One A64 instruction, with its fields as the Arm Architecture Reference Manual names them. */
-public record Instruction(int bits) {
-  public static final int SIZE = 4;
+record Instruction(int bits) {
+  static final int SIZE = 4;
 
   /** In a register field this is sp or the zero register, depending on the instruction. */
-  public static final int SP_OR_ZERO = 31;
+  static final int SP_OR_ZERO = 31;
 
   /** What cannot be read is {@code udf #0}. */
-  public static Instruction at(Memory code, long address) {
+  static Instruction at(Memory code, long address) {
     byte[] bytes = new byte[SIZE];
     return new Instruction(code.read(address, bytes, 0, SIZE) == SIZE ? Bytes.s32(bytes, 0) : 0);
   }
 
   /** The destination, or the register that a load or a store transfers. */
-  public int rd() {
+  int rd() {
     return field(0, 5);
   }
 
   /** The first operand, or the base of an address. */
-  public int rn() {
+  int rn() {
     return field(5, 5);
   }
 
   /** The second of a pair. */
-  public int rt2() {
+  int rt2() {
     return field(10, 5);
   }
 
@@ -120,18 +120,28 @@ public record Instruction(int bits) {
     return matches(0x1f000000, 0x10000000);
   }
 
+  /** What an adr adds to its own address, or an adrp, in pages, to its own page. */
+  long addressOffset() {
+    return signedField(5, 19) << 2 | field(29, 2);
+  }
+
   /** Whether this is an adr of itself. */
-  public boolean takesOwnAddress() {
+  boolean takesOwnAddress() {
     return matches(0xffffffe0, 0x10000000);
+  }
+
+  /** The 64-bit ldr with an unsigned offset. */
+  boolean loadsWord() {
+    return matches(0xffc00000, 0xf9400000);
+  }
+
+  /** The offset of such an ldr or str. */
+  long wordOffset() {
+    return (long) field(10, 12) * Long.BYTES;
   }
 
   /** movz, movn and movk. */
   boolean movesImmediate() {
     return matches(0x1f800000, 0x12800000);
-  }
-
-  /** Whether this is a 64-bit stp of general registers at an offset, with no write-back. */
-  public boolean storesPair() {
-    return matches(0xffc00000, 0xa9000000);
   }
 }

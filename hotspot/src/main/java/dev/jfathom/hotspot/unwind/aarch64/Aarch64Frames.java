@@ -16,6 +16,7 @@ public final class Aarch64Frames {
         /* exceptionPcRegister= */ 3,
         /* bytecodeSlot= */ javaVersion == 8 ? -7 : -9,
         /* callWrapperSlot= */ -8,
+        /* overlapsCaller= */ true,
         // x0 to x29, below the saved fp and lr.
         /* firstSavedSlot= */ -32,
         /* savedSlotStep= */ 1);

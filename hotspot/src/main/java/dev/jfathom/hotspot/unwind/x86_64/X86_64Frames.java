@@ -16,6 +16,7 @@ public final class X86_64Frames {
         /* exceptionPcRegister= */ X86_64.RDX,
         /* bytecodeSlot= */ javaVersion == 8 ? -7 : -8,
         /* callWrapperSlot= */ -6,
+        /* overlapsCaller= */ false,
         // Below the return address, fp, the flags and a word for alignment.
         /* firstSavedSlot= */ -5,
         /* savedSlotStep= */ -1);

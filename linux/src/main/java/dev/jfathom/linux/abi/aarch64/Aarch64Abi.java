@@ -1,13 +1,11 @@
 package dev.jfathom.linux.abi.aarch64;
 
 import dev.jfathom.core.arch.aarch64.Aarch64;
-import dev.jfathom.core.arch.aarch64.Instruction;
 import dev.jfathom.linux.abi.KernelAbi;
 
 /** aarch64 programs. */
 public final class Aarch64Abi extends KernelAbi {
   private static final int NT_ARM_TLS = 0x401;
-  private static final int SVC = 0xd4000001;
 
   private static final String SYSTEM_CALLS =
       """
@@ -40,8 +38,8 @@ public final class Aarch64Abi extends KernelAbi {
    */
   @Override
   public boolean inSystemCall(HeldThread thread) {
-    long around = thread.peek(thread.register(Aarch64.PC) - Instruction.SIZE);
-    return (int) around == SVC || (int) (around >>> Integer.SIZE) == SVC;
+    long around = thread.peek(thread.register(Aarch64.PC) - Integer.BYTES);
+    return (int) around == Aarch64.SVC || (int) (around >>> Integer.SIZE) == Aarch64.SVC;
   }
 
   private static int[] inOrder(int words) {
