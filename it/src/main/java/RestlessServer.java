@@ -1,9 +1,9 @@
-import java.util.concurrent.Future;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
@@ -56,7 +56,8 @@ public class RestlessServer {
   public static void main(String[] args) throws Exception {
     long period = TimeUnit.SECONDS.toNanos(1) / Integer.parseInt(args[1]);
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-    Future<?> jobsToCome = timer.scheduleWithFixedDelay(RestlessServer::startJob, 0, period, TimeUnit.NANOSECONDS);
+    Future<?> jobsToCome =
+        timer.scheduleWithFixedDelay(RestlessServer::startJob, 0, period, TimeUnit.NANOSECONDS);
     try {
       WebServer.main(new String[] {args[0]});
     } finally {

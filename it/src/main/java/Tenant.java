@@ -25,12 +25,11 @@ public class Tenant {
   static volatile Object thrown;
 
   static void hashes() {
-    inBursts(
-        () -> {
-          long hash = sink;
-          for (int i = 0; i < 10_000; i++) hash = hash * 31 + (hash >>> 7);
-          sink = hash;
-        });
+    inBursts(() -> {
+      long hash = sink;
+      for (int i = 0; i < 10_000; i++) hash = hash * 31 + (hash >>> 7);
+      sink = hash;
+    });
   }
 
   static void raises() {

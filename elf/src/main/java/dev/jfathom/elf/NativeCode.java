@@ -43,8 +43,7 @@ public final class NativeCode {
   /** Takes news in its place among the samples, and returns whether that calls for a refresh. */
   public boolean mapped(Mapping code) {
     // A growing code cache maps anonymous memory all the time, and is no library.
-    boolean matters =
-        isModuleCode(code) || moduleAt(code.start()) != null || news.hasAnyIn(code);
+    boolean matters = isModuleCode(code) || moduleAt(code.start()) != null || news.hasAnyIn(code);
     if (matters) {
       news.add(code);
     }

@@ -27,7 +27,12 @@ final class Site {
   /** See {@link LinkFinder}: for return addresses seen above this pc, the call of it, or 0. */
   @Nullable LongLongHashMap callsByReturnAddress;
 
-  Site(NativeModule module, long address, @Nullable Image image, @Nullable UnwindRule rule, boolean isEntryCode) {
+  Site(
+      NativeModule module,
+      long address,
+      @Nullable Image image,
+      @Nullable UnwindRule rule,
+      boolean isEntryCode) {
     this.module = module;
     this.address = address;
     this.image = image;

@@ -95,7 +95,8 @@ final class SiteCache {
         }
         return rule == null
             ? new Site(module, address, image, null, image.isEntryCode(address))
-            : new Site(module, address, image, sharedRules.computeIfAbsent(rule, same -> same), false);
+            : new Site(
+                module, address, image, sharedRules.computeIfAbsent(rule, same -> same), false);
       }
     } catch (InternalError truncatedWhileMapped) {
       // The code is then like any other without a table.

@@ -28,7 +28,8 @@ public final class Events {
   public static Event named(String name) {
     long nanos = RecordingOptions.DEFAULT_INTERVAL.toNanos();
     return switch (name) {
-      case "cpu", "cpu-clock", "task-clock", "itimer", "ctimer" -> new Event(Event.Kind.CPU, "cpu", nanos);
+      case "cpu", "cpu-clock", "task-clock", "itimer", "ctimer" ->
+          new Event(Event.Kind.CPU, "cpu", nanos);
       case "wall" -> new Event(Event.Kind.WALL, name, nanos);
       case "lock" -> new Event(Event.Kind.LOCK, name, nanos);
       case "alloc" -> new Event(Event.Kind.ALLOC, name, USUAL_BYTES);

@@ -1,7 +1,7 @@
 package dev.jfathom.elf.cfi;
 
-import java.util.ArrayList;
 import dev.jfathom.core.arch.Architecture;
+import java.util.ArrayList;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package dev.jfathom.elf.symbols;
 
-import dev.jfathom.core.memory.Memory;
-import dev.jfathom.core.arch.aarch64.Calls;
 import dev.jfathom.core.arch.aarch64.Aarch64;
+import dev.jfathom.core.arch.aarch64.Calls;
+import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ByteReader;
 import dev.jfathom.elf.file.ElfFile;
@@ -11,8 +11,8 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names the entries of x86 and aarch64 procedure linkage tables. An entry jumps through a slot of the global
- * offset table, and the relocation of that slot names the function.
+ * Names the entries of x86 and aarch64 procedure linkage tables. An entry jumps through a slot of
+ * the global offset table, and the relocation of that slot names the function.
  */
 final class Plt {
   private static final int EM_386 = 3;
@@ -82,7 +82,8 @@ final class Plt {
     for (long at = address & -Integer.BYTES; at > address - LONG_ENTRY_SIZE; at -= Integer.BYTES) {
       long slot = Calls.slotOfPltEntry(code, at);
       if (slot != 0) {
-        long start = Calls.slotOfPltEntry(code, at - Integer.BYTES) == slot ? at - Integer.BYTES : at;
+        long start =
+            Calls.slotOfPltEntry(code, at - Integer.BYTES) == slot ? at - Integer.BYTES : at;
         String name = slotTarget(slot);
         return name == null ? null : new Symbol(name, start, true);
       }

@@ -6,7 +6,8 @@ import dev.jfathom.hotspot.layout.ZgcLayout;
 /**
  * The ZGC of two generations (zAddress.hpp). A reference in the heap has one of four "remapped"
  * bits set, and the address starts just above it. Which bit it is tells, for each generation,
- * whether that has moved objects since the reference was last mended.
+ * whether that has moved objects since the reference was last mended. On aarch64 these four bits
+ * are inverted, and the address starts above them all.
  */
 public final class GenerationalZgc implements Relocation {
   private static final int FIRST_REMAPPED_BIT = 12;
@@ -42,7 +43,9 @@ public final class GenerationalZgc implements Relocation {
     if ((reference & REMAPPED_BITS) == 0) {
       return 0;
     }
-    long address = reference >>> (FIRST_REMAPPED_BIT + phases(reference) + 1);
+    int colourBits =
+        isInverted(reference) ? Short.SIZE : FIRST_REMAPPED_BIT + phases(reference) + 1;
+    long address = reference >>> colourBits;
     int missed = phases(reference) ^ phases(tables.mask(layout.goodMask));
     if (address == 0 || missed == 0) {
       return address;
@@ -63,7 +66,12 @@ public final class GenerationalZgc implements Relocation {
   }
 
   private static int phases(long colour) {
-    return Long.numberOfTrailingZeros(colour & REMAPPED_BITS) - FIRST_REMAPPED_BIT;
+    long remapped = (isInverted(colour) ? ~colour : colour) & REMAPPED_BITS;
+    return Long.numberOfTrailingZeros(remapped) - FIRST_REMAPPED_BIT;
+  }
+
+  private static boolean isInverted(long colour) {
+    return Long.bitCount(~colour & REMAPPED_BITS) == 1;
   }
 
   /** Each follows a pair of pointers, to the page allocator and to the page table. */

@@ -1,11 +1,11 @@
 package dev.jfathom.hotspot.unwind;
 
-import dev.jfathom.core.arch.Expression;
 import static dev.jfathom.hotspot.meta.JavaMethod.NO_BYTECODE;
 import static dev.jfathom.hotspot.unwind.FrameConventions.METHOD_SLOT;
 import static dev.jfathom.hotspot.unwind.FrameConventions.RETURN_ADDRESS_SLOT;
 import static dev.jfathom.hotspot.unwind.FrameConventions.SENDER_SP_SLOT;
 
+import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;

@@ -34,7 +34,12 @@ final class InterpreterSites {
     this.frames = frames;
     inFrame =
         new InterpretedSite(
-            tracing.conventions(), tracing.architecture().wordSize(), methods, frames, isGenerated, Expression.UNKNOWN);
+            tracing.conventions(),
+            tracing.architecture().wordSize(),
+            methods,
+            frames,
+            isGenerated,
+            Expression.UNKNOWN);
   }
 
   Site at(CodeBlob interpreter, long pc, boolean isReturnAddress) {

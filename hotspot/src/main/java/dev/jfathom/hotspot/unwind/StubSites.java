@@ -98,7 +98,8 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
     int link = tracing.architecture().linkRegister();
     boolean isUnsaved =
         link >= 0
-            && Expression.load(tracer.whereStored(Expression.register(link))) == slotBelow(callerSp);
+            && Expression.load(tracer.whereStored(Expression.register(link)))
+                == slotBelow(callerSp);
     return isUnsaved ? Expression.register(link) : slotBelow(callerSp);
   }
 

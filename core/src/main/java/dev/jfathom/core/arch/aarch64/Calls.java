@@ -20,7 +20,8 @@ public final class Calls {
     long start = pastLandingPad(code, address);
     Instruction page = Instruction.at(code, start);
     Instruction load = Instruction.at(code, start + Instruction.SIZE);
-    boolean isEntry = page.takesAddress() && page.rd() == IP0 && load.loadsWord() && load.rn() == IP0;
+    boolean isEntry =
+        page.takesAddress() && page.rd() == IP0 && load.loadsWord() && load.rn() == IP0;
     return isEntry
         ? (((start >>> PAGE_BITS) + page.addressOffset()) << PAGE_BITS) + load.wordOffset()
         : 0;

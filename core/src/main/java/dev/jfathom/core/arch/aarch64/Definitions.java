@@ -32,9 +32,7 @@ final class Definitions {
     }
     boolean loadsLiteral = source.matches(0xff000000, 0x58000000);
     boolean loadsField =
-        source.loadsWord()
-            && source.rn() != Aarch64.SP
-            && source.rn() != Aarch64.FP;
+        source.loadsWord() && source.rn() != Aarch64.SP && source.rn() != Aarch64.FP;
     return loadsLiteral || loadsField ? Event.JUMP_BY_POINTER : Event.JUMP_BY_REGISTER;
   }
 
