@@ -72,6 +72,16 @@ record Profiled(Collapsed all, String summary) {
     return !stack.root().startsWith("[incomplete");
   }
 
+  /**
+   * Leaves out the samples whose code was freed before jfathom got a CPU to read it. They come in
+   * runs as long as the wait, which no bound on chance allows for.
+   */
+  static Collapsed readInTime(Collapsed stacks) {
+    Collapsed inTime = stacks.where(stack -> !stack.root().equals("[incomplete: stale code]"));
+    assertThat(2 * inTime.total()).as("read in time of %s", stacks).isGreaterThan(stacks.total());
+    return inTime;
+  }
+
   /** Asserts a share up to sampling error, and a margin for what the truth leaves out. */
   static void assertShare(Collapsed stacks, Predicate<Stack> part, double truth, double margin) {
     double error = Math.sqrt(truth * (1 - truth) / stacks.total());

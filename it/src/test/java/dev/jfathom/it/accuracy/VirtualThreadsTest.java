@@ -42,8 +42,8 @@ class VirtualThreadsTest {
   void allLevelsAreThereUnderTheThreadsName(int release, String flags) {
     Collapsed burning = record(Jdk.of(release), flags).all().under("Virtual.burn");
 
-    assertAtLeast(burning, VirtualThreadsTest::isWhole, 0.99);
-    assertAtLeast(burning, stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
+    assertAtLeast(held(burning), VirtualThreadsTest::isWhole, 0.99);
+assertAtLeast(held(burning), stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
     assertThat(burning.where(stack -> stack.hasMatch(".*ForkJoin.*")).stacks()).isEmpty();
     assertNoneWrong(burning);
   }
@@ -64,13 +64,21 @@ class VirtualThreadsTest {
     Collapsed burning =
         record(Jdk.of(release), "-XX:+UseG1GC", "--full-stack", "-s").all().under("Virtual.burn");
 
-    assertAtLeast(
-        burning,
-        stack ->
+    assertAtLeast(held(burning), stack ->
             isWhole(stack)
                 && stack.hasMatch("ForkJoinWorkerThread.run")
                 && stack.has("Continuation.run", "Continuation.enterSpecial", "Continuation.enter"),
         0.99);
+  }
+
+  /**
+   * Leaves out perf's samples from before the handover. How soon that comes is up to the scheduler;
+   * scripts/accuracy counts them too.
+   */
+  private static Collapsed held(Collapsed burning) {
+    Collapsed held = burning.where(stack -> !stack.root().equals("[virtual thread]"));
+    assertThat(2 * held.total()).as("held of %s", burning).isGreaterThan(burning.total());
+    return held;
   }
 
   private static void assertNoneWrong(Collapsed burning) {

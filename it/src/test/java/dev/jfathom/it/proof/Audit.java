@@ -1,5 +1,6 @@
 package dev.jfathom.it.proof;
 
+import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Markers;
@@ -22,8 +23,13 @@ final class Audit {
     }
   }
 
+  private static final Set<Frame> LATE = Set.of(Markers.incomplete(StopReason.STALE_CODE), Markers.incomplete(StopReason.COPY_EXHAUSTED));
+
   final List<Sample> samples = new ArrayList<>();
   final Faults incomplete = new Faults();
+  /** Marked because jfathom came late: after code was freed, or before it held a thread. */
+  final Faults late = new Faults();
+
   final Faults guessed = new Faults();
   final Faults wrong = new Faults();
 
@@ -78,24 +84,22 @@ final class Audit {
     return String.format(
         Locale.ROOT,
         "%d samples, %d incomplete, %d guessed, %d wrong; %.2f%% of %d calls (%d distinct)"
-            + " judged%s%s%s",
+            + " judged%s%s%s%s",
         total(),
-        incomplete.total(),
-        guessed.total(),
+        incomplete.total() + late.total(), guessed.total(),
         wrong.total(),
         100 * shareJudged(),
         calls,
         distinctCalls.size(),
-        incomplete,
-        guessed,
-        wrong);
+        incomplete, late, guessed, wrong);
   }
 
   private void add(Sample sample) {
     samples.add(sample);
     List<Frame> stack = sample.stack();
     if (sample.isMarked()) {
-      Faults kind = stack.contains(Markers.GUESSED) ? guessed : incomplete;
+      boolean isLate = !stack.isEmpty() && LATE.contains(stack.getFirst());
+      Faults kind = stack.contains(Markers.GUESSED) ? guessed : isLate ? late : incomplete;
       String ends = stack.stream().limit(2).map(Call::describe).toList().toString();
       kind.add(ends, stack, sample.count());
       return;
