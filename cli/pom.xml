@@ -82,6 +82,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>**/module-info.class</exclude>
+                    <exclude>dev/jfathom/cli/packaging/**</exclude>
                     <!-- JLine is used through FFM, so its JNI libraries are never loaded. -->
                     <exclude>org/jline/nativ/*/**/*.*</exclude>
                     <exclude>META-INF/native-image/**</exclude>
@@ -97,6 +98,28 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>raise-class-versions</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${root}/scripts/jdk/bin/java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>dev.jfathom.cli.packaging.RaiseClassVersions</argument>
+                <argument>${project.build.directory}/jfathom.jar</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

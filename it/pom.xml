@@ -134,6 +134,7 @@
         <configuration>
           <systemPropertyVariables>
             <project.root>${root}</project.root>
+            <maven.repository>${settings.localRepository}</maven.repository>
             <it.build>${project.build.directory}</it.build>
           </systemPropertyVariables>
         </configuration>

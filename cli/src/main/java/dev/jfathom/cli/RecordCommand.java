@@ -124,8 +124,10 @@ final class RecordCommand implements Callable<Integer> {
     }
     if (targets.size() > (launched.isEmpty() ? 1 : 0)) {
       throw new SetupException(
-          "'%s' is one target too many; give one pid or name, or put -- before a command to launch"
-              .formatted(targets.getLast()));
+          AsprofAdvice.forAnyOf(targets)
+              .orElse(
+                  "'%s' is one target too many; give one pid or name, or put -- before a command to launch"
+                      .formatted(targets.getLast())));
     }
   }
 }

@@ -38,6 +38,7 @@ class LauncherTest {
     source = Files.createDirectories(tree.resolve("cli/src/main/java")).resolve("A.java");
     Files.writeString(source, "class A {}");
     Files.createFile(folder.resolve("builds"));
+    script(tree.resolve("scripts/train"), "");
     fakeMaven("");
   }
 

@@ -43,7 +43,7 @@ class VirtualThreadsTest {
     Collapsed burning = record(Jdk.of(release), flags).all().under("Virtual.burn");
 
     assertAtLeast(held(burning), VirtualThreadsTest::isWhole, 0.99);
-assertAtLeast(held(burning), stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
+    assertAtLeast(held(burning), stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
     assertThat(burning.where(stack -> stack.hasMatch(".*ForkJoin.*")).stacks()).isEmpty();
     assertNoneWrong(burning);
   }
@@ -64,7 +64,9 @@ assertAtLeast(held(burning), stack -> stack.root().matches("\\[virtual-\\d+]"), 
     Collapsed burning =
         record(Jdk.of(release), "-XX:+UseG1GC", "--full-stack", "-s").all().under("Virtual.burn");
 
-    assertAtLeast(held(burning), stack ->
+    assertAtLeast(
+        held(burning),
+        stack ->
             isWhole(stack)
                 && stack.hasMatch("ForkJoinWorkerThread.run")
                 && stack.has("Continuation.run", "Continuation.enterSpecial", "Continuation.enter"),

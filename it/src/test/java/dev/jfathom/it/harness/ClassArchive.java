@@ -1,8 +1,6 @@
 package dev.jfathom.it.harness;
 
-import java.util.List;
-
-/** Gives the jar under test the class data archive that the launcher makes for its own builds. */
+/** Gives the jar under test the AOT cache that most commands use in the launcher's own builds. */
 final class ClassArchive {
   private static boolean made;
 
@@ -11,20 +9,9 @@ final class ClassArchive {
   static synchronized void ensure() {
     if (!made) {
       made = true;
-      Jdk jdk = Jdk.current();
-      String archive = Project.JAR.toString().replaceFirst("jar$", "jsa");
-      Command.of(
-              List.of(jdk.java(), "@" + Project.ROOT.resolve("scripts/jvm.options")),
-              List.of("-XX:ArchiveClassesAtExit=" + archive, "-jar", Project.JAR),
-              List.of(
-                  "-i",
-                  "1ms",
-                  "-o",
-                  "collapsed",
-                  "--",
-                  jdk.home().resolve("bin/javac"),
-                  "-version"))
-          .run();
+      Command.of(Project.ROOT.resolve("scripts/train"), Jdk.current().home(), Project.JAR, "record")
+          .run()
+          .succeeded();
     }
   }
 }

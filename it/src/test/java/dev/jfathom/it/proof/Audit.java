@@ -1,11 +1,11 @@
 package dev.jfathom.it.proof;
 
-import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.it.proof.BytecodeOracle.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,10 +23,13 @@ final class Audit {
     }
   }
 
-  private static final Set<Frame> LATE = Set.of(Markers.incomplete(StopReason.STALE_CODE), Markers.incomplete(StopReason.COPY_EXHAUSTED));
+  private static final Set<Frame> LATE =
+      Set.of(
+          Markers.incomplete(StopReason.STALE_CODE), Markers.incomplete(StopReason.COPY_EXHAUSTED));
 
   final List<Sample> samples = new ArrayList<>();
   final Faults incomplete = new Faults();
+
   /** Marked because jfathom came late: after code was freed, or before it held a thread. */
   final Faults late = new Faults();
 
@@ -86,12 +89,16 @@ final class Audit {
         "%d samples, %d incomplete, %d guessed, %d wrong; %.2f%% of %d calls (%d distinct)"
             + " judged%s%s%s%s",
         total(),
-        incomplete.total() + late.total(), guessed.total(),
+        incomplete.total() + late.total(),
+        guessed.total(),
         wrong.total(),
         100 * shareJudged(),
         calls,
         distinctCalls.size(),
-        incomplete, late, guessed, wrong);
+        incomplete,
+        late,
+        guessed,
+        wrong);
   }
 
   private void add(Sample sample) {

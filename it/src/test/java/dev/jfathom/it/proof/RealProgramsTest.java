@@ -42,10 +42,11 @@ class RealProgramsTest {
   private static final List<String> SEALED = List.of("-XX:+DisableAttachMechanism", "-Xrs");
 
   private static final double MAX_INCOMPLETE = 0.0005;
+
   /** One stall on a busy host marks a run of samples, which only a long recording averages out. */
   private static final double MAX_LATE = LONG_RUN_SECONDS == null ? 0.02 : MAX_INCOMPLETE;
 
-private static final double MAX_GUESSED = 0.002;
+  private static final double MAX_GUESSED = 0.002;
   private static final double MAX_WRONG = 0.0001;
 
   /** How often a bound may be exceeded by chance if the true share is just as promised. */
@@ -127,7 +128,7 @@ private static final double MAX_GUESSED = 0.002;
       assertThat(audit.total()).as("samples").isGreaterThan(500);
       assertRare(audit.incomplete, audit.total(), MAX_INCOMPLETE);
       assertRare(audit.late, audit.total(), MAX_LATE);
-assertRare(audit.guessed, audit.total(), MAX_GUESSED);
+      assertRare(audit.guessed, audit.total(), MAX_GUESSED);
       assertRare(audit.wrong, audit.total(), MAX_WRONG);
       assertThat(audit.shareJudged()).as("calls judged").isGreaterThan(0.95);
       assertThat(dropped).as("dropped frames noticed").isGreaterThan(0.75);
