@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,8 @@ class CloneTest {
           </dependency>
         </dependencies>
       </project>
-      """;
+      """
+          .formatted(Jfathom.version());
 
   @TempDir static Path folder;
   private static Path clone;
@@ -46,6 +48,12 @@ class CloneTest {
     Machine.require(Files.exists(Project.ROOT.resolve(".git")), "a git checkout");
     clone = folder.resolve("jfathom");
     Command.of("git", "clone", "-q", "file://" + Project.ROOT, clone).run().succeeded();
+  }
+
+  /** JUnit would warn of each link that it deletes. */
+  @AfterAll
+  static void removeLinks() {
+    Command.of("rm", "-rf", folder.resolve("repository")).run().succeeded();
   }
 
   @Test
@@ -81,7 +89,7 @@ class CloneTest {
         .isDirectoryContaining("glob:**-javadoc.jar");
 
     Path consumer = Files.createDirectory(folder.resolve("consumer"));
-    Files.writeString(consumer.resolve("pom.xml"), CONSUMER.formatted(Jfathom.version()));
+    Files.writeString(consumer.resolve("pom.xml"), CONSUMER);
     String resolve = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath";
     Command.of(maven, resolve, "-Dmdep.outputFile=classpath").in(consumer).run().succeeded();
     Result walk =

@@ -82,7 +82,7 @@ class PackageTest {
     Result result = Command.of(confined(), settings, "jfathom", "--", find("env")).run();
 
     assertThat(result.succeeded().stdout().lines()).containsAll(settings);
-    assertThat(result.stderr()).startsWith("Recorded env");
+    assertThat(result.stderr()).contains("Recorded env").doesNotContain("Picked up");
   }
 
   @Test
