@@ -16,6 +16,16 @@ public final class Host {
 
   private Host() {}
 
+  /** Fails if ids in /proc are not those that our system calls take. */
+  public static void checkProc() {
+    String self = Integer.toString(ProcessFiles.self().pid());
+    if (!KernelFiles.link("/proc/self").orElse("").equals(self)) {
+      throw new SetupException(
+          "/proc belongs to another pid namespace: mount one for this namespace, as nsenter --mount"
+              + " or unshare --mount-proc do");
+    }
+  }
+
   public static int[] processes() {
     return KernelFiles.numbers("/proc");
   }

@@ -11,6 +11,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -133,6 +134,25 @@ public final class ProcessFiles {
       return Optional.of(Files.getOwner(Path.of(folder)).getName());
     } catch (IOException gone) {
       return Optional.empty();
+    }
+  }
+
+  /** The kernel gives root the files of a process that is not, so for root's own it says yes. */
+  public boolean isDumpable() {
+    try {
+      return Files.getOwner(Path.of(folder + "status")).equals(Files.getOwner(Path.of(folder)));
+    } catch (IOException gone) {
+      return true;
+    }
+  }
+
+  /** Whether we are refused the file that says where a thread waits. */
+  public boolean hidesWaits() {
+    try {
+      Files.newByteChannel(Path.of(folder + "syscall")).close();
+      return false;
+    } catch (IOException forbiddenOrGone) {
+      return forbiddenOrGone instanceof AccessDeniedException;
     }
   }
 

@@ -2,28 +2,26 @@ package dev.jfathom.recorder.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntLongHashMap;
-import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
-import dev.jfathom.linux.perf.PerfRing;
-import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.Stat;
+import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.sys.Errno;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.function.Predicate;
 
 /**
- * Events and a ring for each of the busiest threads, for a process with too many threads to cover
+ * Events for the busiest threads, for a process with too many threads to cover
  * them all. The threads are scanned only when samples fail to explain the process's CPU time, and
  * then in slices, so that the rings are drained in between.
  */
 final class BusyThreadPool implements Coverage {
-  private static final int MIN_CAPACITY = 32;
   private static final long CHECK_NANOS = 100_000_000;
   private static final long SLICE_NANOS = 5_000_000;
 
@@ -40,32 +38,22 @@ final class BusyThreadPool implements Coverage {
   private static final long RUNNING_AT_START = Long.MAX_VALUE / REPLACEMENT_FACTOR;
 
   private static final class Member {
-    final int tid;
-    final List<PerfEvent> events = new ArrayList<>();
-    final PerfRing ring;
+    final Seats.Seat seat;
 
     /** CPU time between the last two scans. */
     long load;
 
-    Member(int tid, PerfEvent event, PerfRing ring, long load) {
-      this.tid = tid;
-      events.add(event);
-      this.ring = ring;
+    Member(Seats.Seat seat, long load) {
+      this.seat = seat;
       this.load = load;
-    }
-
-    long lost() {
-      return events.stream().mapToLong(PerfEvent::lost).sum();
     }
   }
 
-  private final EventSource source;
-  private final RingSet rings;
+  private final Seats seats;
+  private final long periodNanos;
   private final ProcessFiles process;
-  private final List<Member> members = new ArrayList<>();
+  private final Map<Integer, Member> members = new HashMap<>();
   private final IntLongHashMap cpuAtLastScan = new IntLongHashMap();
-  private final int capacity;
-  private final int ringSize;
   private boolean enabled;
   private long lostByFormerMembers;
 
@@ -77,27 +65,34 @@ final class BusyThreadPool implements Coverage {
   /** The process's CPU time less its sampled time, when that was last accounted for. */
   private long settledGap;
 
-  BusyThreadPool(EventSource source, RingSet rings, Budget budget, int cpus, ProcessFiles process) {
-    this.source = source;
-    this.rings = rings;
+  BusyThreadPool(Seats seats, long periodNanos, ProcessFiles process) {
+    this.seats = seats;
+    this.periodNanos = periodNanos;
     this.process = process;
-    capacity = Math.min(Math.max(MIN_CAPACITY, cpus), budget.fairRings(source.triggers()));
-    ringSize = budget.ringSize(capacity, source.periodNanos());
   }
 
   int capacity() {
-    return capacity;
+    return seats.capacity();
   }
 
   /** Starts with the threads that are running, and those that have run the most. */
   void fill() throws PerfException {
-    // Fails now, and not silently later, if the process is not ours to sample.
-    admit(process.pid(), 0);
+    Map<Integer, Long> loads = new HashMap<>();
     for (int tid : process.threads()) {
-      Stat stat = process.stat(tid).orElse(null);
-      if (stat != null) {
-        long load = loadSinceLastScan(tid, stat);
-        consider(tid, stat.isRunning() ? RUNNING_AT_START : load);
+      try (ThreadGauge gauge = new ThreadGauge(process.pid(), tid)) {
+        long load = loadSinceLastScan(tid);
+        loads.put(tid, gauge.readRunnable() ? RUNNING_AT_START : load);
+      }
+    }
+    List<Integer> tids = new ArrayList<>(loads.keySet());
+    tids.sort(Comparator.<Integer, Long>comparing(loads::get).reversed());
+    for (int tid : tids.subList(0, Math.min(tids.size(), capacity()))) {
+      long load = loads.getOrDefault(tid, 0L);
+      if (members.isEmpty()) {
+        // Fails now, and not silently later, if the process is not ours to sample.
+        admit(tid, load);
+      } else {
+        consider(tid, load);
       }
     }
   }
@@ -105,25 +100,22 @@ final class BusyThreadPool implements Coverage {
   @Override
   public void enable() {
     enabled = true;
-    members.forEach(member -> member.events.forEach(PerfEvent::enable));
+    members.values().forEach(member -> member.seat.events.forEach(PerfEvent::enable));
     settledGap = CpuClock.nanos(process.pid());
     nextCheck = System.nanoTime() + CHECK_NANOS;
   }
 
   @Override
   public void adjust(long samples) {
-    for (int i = members.size() - 1; i >= 0; i--) {
-      if (members.get(i).ring.isOrphaned()) {
-        dismiss(members.get(i));
-      }
-    }
+    seats.afterDrain();
+    dismissIf(member -> member.getValue().seat.isOrphaned());
     long now = System.nanoTime();
     if (enabled && unscannedCount > 0) {
       scanSlice(now);
     } else if (enabled && now - nextCheck >= 0) {
       nextCheck = now + CHECK_NANOS;
-      long gap = CpuClock.nanos(process.pid()) - samples * source.periodNanos();
-      if (gap - settledGap > UNEXPLAINED_PERIODS * source.periodNanos()) {
+      long gap = CpuClock.nanos(process.pid()) - samples * periodNanos;
+      if (gap - settledGap > UNEXPLAINED_PERIODS * periodNanos) {
         settledGap = gap;
         startScan();
         scanSlice(now);
@@ -135,29 +127,29 @@ final class BusyThreadPool implements Coverage {
   @Override
   public void disable() {
     enabled = false;
-    members.forEach(member -> member.events.forEach(PerfEvent::disable));
+    members.values().forEach(member -> member.seat.events.forEach(PerfEvent::disable));
   }
 
   @Override
   public long lost() {
-    return lostByFormerMembers + members.stream().mapToLong(Member::lost).sum();
+    return lostByFormerMembers + members.values().stream().mapToLong(m -> m.seat.lost()).sum();
   }
 
   @Override
   public void close() {
-    while (!members.isEmpty()) {
-      dismiss(members.getLast());
-    }
+    dismissIf(_ -> true);
+    seats.close();
   }
 
   /** Measures the members first, so that the others are compared with their present load. */
   private void startScan() {
-    for (Member member : members) {
-      member.load = loadSinceLastScan(member.tid, process.stat(member.tid).orElse(null));
-    }
     unscanned = process.threads();
     unscannedCount = unscanned.length;
-    cpuAtLastScan.keys().retainAll(IntHashSet.from(unscanned));
+    IntHashSet alive = IntHashSet.from(unscanned);
+    cpuAtLastScan.keys().retainAll(alive);
+    // The listing fails when we are out of descriptors.
+    dismissIf(member -> !alive.isEmpty() && !alive.contains(member.getKey()));
+    members.forEach((tid, member) -> member.load = loadSinceLastScan(tid));
     scanCost = 0;
   }
 
@@ -166,8 +158,8 @@ final class BusyThreadPool implements Coverage {
     long now = start;
     while (unscannedCount > 0 && now - start < SLICE_NANOS) {
       int tid = unscanned[--unscannedCount];
-      if (member(tid) == null) {
-        consider(tid, loadSinceLastScan(tid, process.stat(tid).orElse(null)));
+      if (!members.containsKey(tid)) {
+        consider(tid, loadSinceLastScan(tid));
       }
       now = System.nanoTime();
     }
@@ -175,25 +167,23 @@ final class BusyThreadPool implements Coverage {
     nextCheck = now + Math.max(CHECK_NANOS, REST_FACTOR * scanCost);
   }
 
-  private long loadSinceLastScan(int tid, @Nullable Stat stat) {
-    if (stat == null) {
-      return 0;
+  /** A stat file counts in steps of 10 ms, so it serves only where the kernel has no better. */
+  private long loadSinceLastScan(int tid) {
+    try (ThreadGauge gauge = new ThreadGauge(process.pid(), tid)) {
+      long cpu =
+          gauge.readClocks()
+              ? gauge.cpuNanos()
+              : process.stat(tid).map(stat -> stat.userNanos() + stat.systemNanos()).orElse(0L);
+      return cpu - cpuAtLastScan.put(tid, cpu);
     }
-    long cpu = stat.userNanos() + stat.systemNanos();
-    return cpu - cpuAtLastScan.put(tid, cpu);
   }
 
   private void consider(int tid, long load) {
-    Member present = member(tid);
-    if (present != null) {
-      present.load = load;
-      return;
-    }
     if (load <= 0) {
       return;
     }
     try {
-      if (members.size() < capacity || dismissIdlerThan(load)) {
+      if (members.size() < capacity() || dismissIdlerThan(load)) {
         admit(tid, load);
       }
     } catch (PerfException refusal) {
@@ -207,25 +197,22 @@ final class BusyThreadPool implements Coverage {
     if (members.isEmpty()) {
       return false;
     }
-    Member idlest = Collections.min(members, Comparator.comparingLong(member -> member.load));
-    if (load <= REPLACEMENT_FACTOR * idlest.load) {
+    Map.Entry<Integer, Member> idlest =
+        Collections.min(members.entrySet(), Comparator.comparingLong(m -> m.getValue().load));
+    if (load <= REPLACEMENT_FACTOR * idlest.getValue().load) {
       return false;
     }
-    dismiss(idlest);
+    release(idlest.getValue());
+    members.remove(idlest.getKey());
     return true;
   }
 
   private void admit(int tid, long load) throws PerfException {
     try {
-      PerfEvent owner = open(0, tid);
-      Member member = new Member(tid, owner, rings.add(owner, ringSize), load);
-      members.add(member);
-      for (int trigger = 1; trigger < source.triggers(); trigger++) {
-        member.events.add(open(trigger, tid));
-        member.events.getLast().writeTo(member.ring);
-      }
+      Seats.Seat seat = seats.take(tid);
+      members.put(tid, new Member(seat, load));
       if (enabled) {
-        member.events.forEach(PerfEvent::enable);
+        seat.events.forEach(PerfEvent::enable);
       }
     } catch (PerfException refusal) {
       if (refusal.errno() != Errno.ESRCH) {
@@ -234,23 +221,18 @@ final class BusyThreadPool implements Coverage {
     }
   }
 
-  private PerfEvent open(int trigger, int tid) throws PerfException {
-    return source.open(trigger, tid, EventSource.ANY_CPU, EventSource.Heirs.NONE);
-  }
-
-  private void dismiss(Member member) {
-    lostByFormerMembers += member.lost();
-    member.events.forEach(PerfEvent::close);
-    rings.remove(member.ring);
-    members.remove(member);
-  }
-
-  private @Nullable Member member(int tid) {
-    for (Member member : members) {
-      if (member.tid == tid) {
-        return member;
+  private void dismissIf(Predicate<Map.Entry<Integer, Member>> condition) {
+    for (var each = members.entrySet().iterator(); each.hasNext(); ) {
+      Map.Entry<Integer, Member> member = each.next();
+      if (condition.test(member)) {
+        release(member.getValue());
+        each.remove();
       }
     }
-    return null;
+  }
+
+  private void release(Member member) {
+    lostByFormerMembers += member.seat.lost();
+    seats.release(member.seat);
   }
 }

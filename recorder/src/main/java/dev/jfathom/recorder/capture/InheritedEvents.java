@@ -5,7 +5,6 @@ import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.EventSource.Heirs;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
-import dev.jfathom.linux.perf.PerfRing;
 import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.sys.Errno;
@@ -24,8 +23,7 @@ final class InheritedEvents implements Coverage {
   private final EventSource source;
   private final RingSet rings;
   private final Budget budget;
-  private final int[] cpus;
-  private final List<PerfRing> cpuRings = new ArrayList<>();
+  private final CpuRings cpuRings;
   private final List<PerfEvent> events = new ArrayList<>();
   private boolean startsAtExec;
 
@@ -33,22 +31,16 @@ final class InheritedEvents implements Coverage {
     this.source = source;
     this.rings = rings;
     this.budget = budget;
-    this.cpus = cpus;
+    cpuRings = new CpuRings(source, rings, budget, cpus);
   }
 
   boolean fits(int threads) {
-    return descriptorsFor(threads) <= budget.descriptors();
-  }
-
-  /** Counts the rings' owners too. */
-  private long descriptorsFor(int threads) {
-    return ((long) threads * source.triggers() + 1) * cpus.length;
+    return threads <= cpuRings.capacity();
   }
 
   /** Covers whatever a thread of ours goes on to launch. */
   void coverLaunch(int parentTid) throws PerfException {
     startsAtExec = true;
-    mapRings();
     open(parentTid, Heirs.PROGRAMS, false);
   }
 
@@ -58,7 +50,8 @@ final class InheritedEvents implements Coverage {
       return this;
     }
     close();
-    BusyThreadPool pool = new BusyThreadPool(source, rings, budget, cpus.length, process);
+    BusyThreadPool pool = 
+        new BusyThreadPool(new Seats(source, rings, budget, cpuRings), source.periodNanos(), process);
     try {
       pool.fill();
     } catch (PerfException refusal) {
@@ -66,14 +59,14 @@ final class InheritedEvents implements Coverage {
       throw refusal;
     }
     int threads = process.threads().length;
-    long needed = descriptorsFor(threads);
+    long needed = cpuRings.descriptorsFor(threads);
     notes.accept(
         ("Only the %d busiest threads were sampled at a time, because %d threads on %d CPUs need %d"
                 + " descriptors and the budget is %d. To sample them all, %s.")
             .formatted(
                 pool.capacity(),
                 threads,
-                cpus.length,
+                cpuRings.cpus(),
                 needed,
                 budget.descriptors(),
                 needed > Budget.MAX_DESCRIPTORS
@@ -97,9 +90,7 @@ final class InheritedEvents implements Coverage {
       if (!fits(covered.size() + fresh.size())) {
         return false;
       }
-      if (cpuRings.isEmpty()) {
-        mapRings();
-      } else if (fresh.isEmpty()) {
+      if (fresh.isEmpty()) {
         break;
       }
       for (int tid : fresh.toArray()) {
@@ -140,17 +131,12 @@ final class InheritedEvents implements Coverage {
   public void close() {
     events.forEach(PerfEvent::close);
     events.clear();
-    unmapRings();
+    cpuRings.unmap();
   }
 
   private void open(int tid, Heirs heirs, boolean isRelisting) throws PerfException {
     try {
-      for (int i = 0; i < cpus.length; i++) {
-        for (int trigger = 0; trigger < source.triggers(); trigger++) {
-          events.add(source.open(trigger, tid, cpus[i], heirs));
-          events.getLast().writeTo(cpuRings.get(i));
-        }
-      }
+      cpuRings.open(tid, heirs, events);
     } catch (PerfException refusal) {
       // Inherited breakpoints leave no room for the same ones again.
       boolean mayHaveInherited = refusal.errno() == Errno.ENOSPC && isRelisting;
@@ -158,27 +144,5 @@ final class InheritedEvents implements Coverage {
         throw refusal;
       }
     }
-  }
-
-  /** The user's other processes may hold part of the allowance, so a refusal halves the size. */
-  private void mapRings() throws PerfException {
-    for (int size = budget.ringSize(cpus.length, source.periodNanos()); ; size /= 2) {
-      try {
-        for (int cpu : cpus) {
-          cpuRings.add(rings.add(source.openRingOwner(cpu), size));
-        }
-        return;
-      } catch (PerfException refusal) {
-        unmapRings();
-        if (refusal.step() != PerfException.Step.MAP || size == Budget.MIN_RING) {
-          throw refusal;
-        }
-      }
-    }
-  }
-
-  private void unmapRings() {
-    cpuRings.forEach(rings::remove);
-    cpuRings.clear();
   }
 }

@@ -1,9 +1,11 @@
 package dev.jfathom.recorder.find;
 
 import dev.jfathom.linux.proc.ProcessFiles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * What the java launcher was told to run.
@@ -35,11 +37,20 @@ record JavaMain(Kind kind, String text) {
           "-d",
           "--source");
 
+  private static final int MAX_ARGUMENT_FILES = 16;
   private static final String MODULE_OPTION = "--module=";
   private static final List<String> EXTENSIONS = List.of(".jar", ".war", ".java");
 
-  /** Finds the first argument that is no option. Argument files are not opened. */
-  static Optional<JavaMain> parse(List<String> commandLine) {
+  /**
+   * Finds the first argument that is no option.
+   *
+   * @param files gives the text of an argument file; one that it lacks is taken to hold options
+   */
+  static Optional<JavaMain> parse(List<String> words, Function<String, Optional<String>> files) {
+    return firstOperand(expand(words, files));
+  }
+
+  private static Optional<JavaMain> firstOperand(List<String> commandLine) {
     boolean isFile = false;
     for (int i = 1; i < commandLine.size(); i++) {
       String argument = commandLine.get(i);
@@ -57,6 +68,20 @@ record JavaMain(Kind kind, String text) {
       }
     }
     return Optional.empty();
+  }
+
+  private static List<String> expand(List<String> words, Function<String, Optional<String>> files) {
+    List<String> expanded = new ArrayList<>();
+    int filesLeft = MAX_ARGUMENT_FILES;
+    for (String word : words) {
+      // What follows the main class is the program's, and may name any file.
+      if (word.startsWith("@") && filesLeft-- > 0 && firstOperand(expanded).isEmpty()) {
+        files.apply(word.substring(1)).map(ArgumentFile::words).ifPresent(expanded::addAll);
+      } else {
+        expanded.add(word);
+      }
+    }
+    return expanded;
   }
 
   /** The class without its module, or the file without its folder. */

@@ -26,9 +26,14 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
   /** The highest setting that lets users sample their own processes. */
   private static final int PARANOIA_USER_ONLY = 2;
 
-  private static final String PTRACE_CURE = "run as root with CAP_SYS_PTRACE";
+  static final String PTRACE_CURE = "run as root with CAP_SYS_PTRACE";
+
+  private static final String OUT_OF_REACH =
+      "it is outside our user namespace, or a security module protects it; run as root on the"
+          + " host, or see the audit log";
 
   public static Rights current() {
+    Host.checkProc();
     ProcessFiles self = ProcessFiles.self();
     return new Rights(
         self.status().orElseThrow(),
@@ -46,11 +51,11 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
   }
 
   /** Why a process's memory was refused. */
-  String explainDenied(Status target) {
+  String explainDenied(Status target, boolean isDumpable) {
     return "no permission to read process "
         + target.pid()
         + ": "
-        + obstacleToAnyProcess().orElseGet(() -> obstacleTo(target));
+        + obstacleToAnyProcess().orElseGet(() -> obstacleTo(target, isDumpable));
   }
 
   /** Why perf refused. */
@@ -102,24 +107,35 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
     return Optional.empty();
   }
 
-  private String obstacleTo(Status target) {
+  private String obstacleTo(Status target, boolean isDumpable) {
     if (self.has(Status.CAP_SYS_PTRACE)) {
-      return "it is outside our user namespace, or a security module protects it; run as root on"
-          + " the host, or see the audit log";
+      return OUT_OF_REACH;
     }
+    // Under Yama, the right ids would only lead to the next refusal.
+    boolean hasYama = ptraceScope == YAMA_DESCENDANTS_ONLY;
     Optional<Long> user = otherId(target.userIds(), self.userIds());
     if (user.isPresent()) {
-      return "it belongs to user " + user.get() + "; run as that user, or " + PTRACE_CURE;
+      return "it belongs to user " + user.get() + "; " + cures(!hasYama, "run as that user");
     }
     Optional<Long> group = otherId(target.groupIds(), self.groupIds());
     if (group.isPresent()) {
-      return "it runs in group " + group.get() + "; run in that group, or " + PTRACE_CURE;
+      return "it runs in group " + group.get() + "; " + cures(!hasYama, "run in that group");
     }
-    if (ptraceScope == YAMA_DESCENDANTS_ONLY) {
-      return "kernel.yama.ptrace_scope is 1; launch the program with jfathom, set that to 0, or "
+    if ((target.capabilities() & ~self.capabilities()) != 0) {
+      return "it has capabilities that we lack; " + PTRACE_CURE;
+    }
+    if (!isDumpable) {
+      return "it is not dumpable, as after a change of user or with file capabilities; "
           + PTRACE_CURE;
     }
-    return "it has capabilities, or has made itself undumpable; " + PTRACE_CURE;
+    return hasYama
+        ? "kernel.yama.ptrace_scope is 1; "
+            + cures(true, "launch the program with jfathom, set that to 0")
+        : OUT_OF_REACH;
+  }
+
+  private static String cures(boolean lesserHelps, String lesser) {
+    return lesserHelps ? lesser + ", or " + PTRACE_CURE : PTRACE_CURE;
   }
 
   /** The kernel wants each of the target's ids to be our real one. */

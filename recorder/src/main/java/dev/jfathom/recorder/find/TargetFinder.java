@@ -6,6 +6,7 @@ import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.ProcessRoot;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.proc.Status;
 import dev.jfathom.linux.process.ProcessMemory;
@@ -14,6 +15,7 @@ import dev.jfathom.recorder.target.JvmVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Turns what a user typed into a pid, from /proc alone. Failures are {@link SetupException}s. */
 public final class TargetFinder {
@@ -39,8 +41,9 @@ public final class TargetFinder {
 
   /** Fails unless the pid is that of a live process whose memory we may read. */
   public static void check(int pid) {
+    Host.checkProc();
     ProcessFiles process = new ProcessFiles(pid);
-    Status status = process.status().orElseThrow(() -> noSuchProcess(Integer.toString(pid)));
+    Status status = process.status().orElseThrow(() -> unlisted(pid));
     if (status.pid() != pid) {
       throw new SetupException(pid + " is a thread: give the id of its process, " + status.pid());
     }
@@ -55,10 +58,21 @@ public final class TargetFinder {
     }
     switch (new ProcessMemory(pid).access()) {
       case ALLOWED -> {}
-      case DENIED -> throw new SetupException(Rights.current().explainDenied(status));
+      case DENIED -> throw new SetupException(Rights.current().explainDenied(status, process.isDumpable()));
       case GONE ->
           throw new SetupException(
               "process " + pid + " is exiting or is a kernel thread: give the pid of a program");
+    }
+  }
+
+  /** Fails unless we may see where the threads of a process wait, which is up to its files' mode. */
+  public static void checkWaits(int pid) {
+    ProcessFiles process = new ProcessFiles(pid);
+    if (process.hidesWaits()) {
+      throw new SetupException(
+          "no permission to see where the threads of process "
+              + pid
+              + " wait: run as its user, or with CAP_DAC_OVERRIDE as well as CAP_SYS_PTRACE");
     }
   }
 
@@ -70,7 +84,8 @@ public final class TargetFinder {
 
   /** A command's main class, jar or executable. */
   public static String program(List<String> command) {
-    return mainOf(command, isLauncher(command.getFirst()), command.getFirst()).name();
+    return mainOf(ProcessFiles.self(), command, isLauncher(command.getFirst()), command.getFirst())
+        .name();
   }
 
   private static int findByName(String name) {
@@ -106,6 +121,7 @@ public final class TargetFinder {
   }
 
   private static List<Jvm> jvms() {
+    Host.checkProc();
     int self = ProcessFiles.self().pid();
     List<Jvm> jvms = new ArrayList<>();
     for (int pid : Host.processes()) {
@@ -121,11 +137,14 @@ public final class TargetFinder {
     List<String> command = process.commandLine();
     String executable =
         process.executable().orElse(command.isEmpty() ? "process" : command.getFirst());
-    return mainOf(command, runsLauncher(process), executable);
+    return mainOf(process, command, runsLauncher(process), executable);
   }
 
-  private static JavaMain mainOf(List<String> command, boolean isLauncher, String executable) {
-    Optional<JavaMain> main = isLauncher ? JavaMain.parse(command) : Optional.empty();
+  private static JavaMain mainOf(
+      ProcessFiles process, List<String> command, boolean isLauncher, String executable) {
+    Function<String, Optional<String>> files =
+        path -> new ProcessRoot(process).text(path, ArgumentFile.MAX_SIZE);
+    Optional<JavaMain> main = isLauncher ? JavaMain.parse(command, files) : Optional.empty();
     return main.orElse(new JavaMain(JavaMain.Kind.FILE, executable));
   }
 
@@ -160,6 +179,17 @@ public final class TargetFinder {
   private static String shown(String text) {
     return SafeText.of(
         text.length() > MAX_SHOWN_LENGTH ? text.substring(0, MAX_SHOWN_LENGTH) + "..." : text);
+  }
+
+  private static SetupException unlisted(int pid) {
+    boolean exists = new ProcessMemory(pid).access() == ProcessMemory.Access.DENIED;
+    return exists && Rights.current().readsOwnMemory()
+        ? new SetupException(
+            "process "
+                + pid
+                + " is hidden by the hidepid option of /proc: run as its user, or "
+                + Rights.PTRACE_CURE)
+        : noSuchProcess(Integer.toString(pid));
   }
 
   private static SetupException noSuchProcess(String pid) {

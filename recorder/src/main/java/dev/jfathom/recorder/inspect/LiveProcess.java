@@ -58,6 +58,7 @@ public final class LiveProcess implements ThreadSource {
    */
   public LiveProcess(int pid) {
     TargetFinder.check(pid);
+    TargetFinder.checkWaits(pid);
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
     architecture = files.architecture();

@@ -8,6 +8,7 @@ import dev.jfathom.linux.process.Scheduling;
 import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.capture.Budget;
 import dev.jfathom.recorder.capture.Probe;
+import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.target.CpuObserver;
 import dev.jfathom.recorder.target.KeptStack;
 import dev.jfathom.recorder.target.SeriesWriter;
@@ -105,6 +106,11 @@ public final class WaitProbe implements Probe, CpuObserver {
       throw new SetupException(
           "this kernel has no schedstat files: use one with CONFIG_SCHED_INFO");
     }
+  }
+
+  @Override
+  public void attach(int pid) {
+    TargetFinder.checkWaits(pid);
   }
 
   /** The first look reads every thread, and counts for nothing. */

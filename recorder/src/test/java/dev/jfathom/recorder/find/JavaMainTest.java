@@ -2,9 +2,15 @@ package dev.jfathom.recorder.find;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JavaMainTest {
   @ParameterizedTest
@@ -23,11 +29,25 @@ class JavaMainTest {
   })
   void findsWhatIsRun(String commandLine, String program, String match, String other) {
     List<String> command = List.of(commandLine.split(" ", -1));
-    JavaMain main = JavaMain.parse(command).orElseThrow();
+    JavaMain main = JavaMain.parse(command, _ -> Optional.empty()).orElseThrow();
 
     assertThat(TargetFinder.program(command)).isEqualTo(program);
     assertThat(main.isCalled(match)).isTrue();
     assertThat(main.isCalled(other)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-cp a.jar\n-jar 'my app.jar' other",
+        "# -jar wrong.jar\r\n-Dx=\"a # b\" -jar my\" \"app.jar",
+        "-cp \"a.jar:\\\n   b.jar\" -Dquote='\\'' -jar \"my \\app.jar",
+      })
+  void readsArgumentFilesAsTheLauncherDoes(String text, @TempDir Path folder) throws IOException {
+    String file = "@" + Files.writeString(folder.resolve("arguments"), text);
+
+    assertThat(TargetFinder.program(List.of("java", "-Xmx1g", file, "x"))).isEqualTo("my app.jar");
+    assertThat(TargetFinder.program(List.of("java", "Main", file))).isEqualTo("Main");
   }
 
   @ParameterizedTest

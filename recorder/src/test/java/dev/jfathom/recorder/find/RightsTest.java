@@ -18,10 +18,19 @@ class RightsTest {
 
   @Test
   void namesYamasScope() {
-    assertThat(withYama(1).explainDenied(USER)).contains("ptrace_scope is 1", "launch");
-    assertThat(withYama(2).explainDenied(USER)).contains("ptrace_scope is 2", "CAP_SYS_PTRACE");
-    assertThat(withYama(3).explainDenied(USER)).contains("ptrace_scope is 3", "reboot");
-    assertThat(withYama(0).explainDenied(USER)).contains("undumpable").doesNotContain("yama");
+    assertThat(withYama(1).explainDenied(USER, true)).contains("ptrace_scope is 1", "launch");
+    assertThat(withYama(2).explainDenied(USER, true)).contains("ptrace_scope is 2", "CAP_SYS_PTRACE");
+    assertThat(withYama(3).explainDenied(USER, true)).contains("ptrace_scope is 3", "reboot");
+    assertThat(withYama(0).explainDenied(USER, true)).contains("security module");
+    assertThat(withYama(1).explainDenied(USER, false)).contains("not dumpable");
+  }
+
+  @Test
+  void offersAnotherUsersIdsOnlyWhereTheyWouldHelp() {
+    Status other = new Status(8, 8, List.of(5L, 5L, 5L), IDS, 0, false);
+
+    assertThat(withYama(0).explainDenied(other, true)).contains("user 5; run as that user");
+    assertThat(withYama(1).explainDenied(other, true)).contains("user 5; run as root");
   }
 
   @Test
