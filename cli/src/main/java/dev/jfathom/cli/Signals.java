@@ -2,6 +2,7 @@ package dev.jfathom.cli;
 
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.Recording.Signal;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +20,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Signals {
   /** What a shell reports for a command that Ctrl-C ended. */
   static final int INTERRUPTED = 130;
+
+  /**
+   * These too would end us with the target's flag still switched, and the JVM leaves them to us.
+   */
+  private static final List<String> ALSO_FATAL =
+      List.of("USR1", "ALRM", "XCPU", "VTALRM", "PROF", "IO", "PWR");
 
   private static final int REQUESTS_TO_ABORT = 3;
 
@@ -41,6 +48,13 @@ final class Signals {
     for (Signal signal : Signal.values()) {
       sun.misc.Signal.handle(new sun.misc.Signal(signal.name()), _ -> signals.receive(signal));
     }
+    if (!launching) {
+      for (String name : ALSO_FATAL) {
+        handleUnlessIgnored(name, () -> signals.receive(Signal.TERM));
+      }
+      // After stty tostop, a line of progress would suspend us, perhaps in a hold.
+      sun.misc.Signal.handle(new sun.misc.Signal("TTOU"), sun.misc.SignalHandler.SIG_IGN);
+    }
     suspendOnlyBetweenHolds();
     return signals;
   }
@@ -51,10 +65,14 @@ final class Signals {
 
   /** Replaces what Ctrl-Z does, unless it is ignored. */
   static void onSuspend(Runnable handler) {
-    sun.misc.Signal suspend = new sun.misc.Signal("TSTP");
-    sun.misc.SignalHandler before = sun.misc.Signal.handle(suspend, _ -> handler.run());
+    handleUnlessIgnored("TSTP", handler);
+  }
+
+  private static void handleUnlessIgnored(String name, Runnable handler) {
+    sun.misc.Signal signal = new sun.misc.Signal(name);
+    sun.misc.SignalHandler before = sun.misc.Signal.handle(signal, _ -> handler.run());
     if (before.equals(sun.misc.SignalHandler.SIG_IGN)) {
-      sun.misc.Signal.handle(suspend, before);
+      sun.misc.Signal.handle(signal, before);
     }
   }
 

@@ -16,6 +16,9 @@ final class ViewFlags {
       description = "Split the profile by thread.")
   private boolean threads;
 
+  @Option(names = "--processes", description = "Split a launched command's profile by process.")
+  private boolean processes;
+
   @Option(
       names = {"-s", "--simple"},
       description = "Name classes without their package.")
@@ -98,6 +101,7 @@ final class ViewFlags {
     }
     return ViewOptions.builder()
         .threads(threads)
+        .processes(processes)
         .simpleNames(simpleNames)
         .signatures(signatures)
         .annotate(annotate)

@@ -1,9 +1,11 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.recorder.find.TargetFinder;
 
 /** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
 final class AttachedSubject implements Subject {
@@ -12,7 +14,9 @@ final class AttachedSubject implements Subject {
 
   private final ProcessFiles process;
   private final ProcessMemory memory;
-  private final long birth;
+  private final Lifeline lifeline;
+  private String program;
+  private String programStamp;
   private boolean exited;
   private long nextStat;
   private long cpuNanos;
@@ -22,12 +26,19 @@ final class AttachedSubject implements Subject {
   AttachedSubject(int pid) {
     process = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
-    birth = process.stat().map(Stat::startNanos).orElse(0L);
+    lifeline = new Lifeline(pid);
+    programStamp = process.programStamp();
+    program = TargetFinder.program(pid);
   }
 
   @Override
   public int pid() {
     return process.pid();
+  }
+
+  @Override
+  public String program() {
+    return program;
   }
 
   @Override
@@ -41,6 +52,7 @@ final class AttachedSubject implements Subject {
   @Override
   public boolean hasExited() {
     readClock();
+    readProgram();
     if (System.nanoTime() - nextStat >= 0 || memory.access() == ProcessMemory.Access.GONE) {
       readStat();
     }
@@ -54,22 +66,36 @@ final class AttachedSubject implements Subject {
     return new CpuUse(cpuNanos - atStart.nanos(), kernelNanos - atStart.kernelNanos());
   }
 
+  @Override
+  public void close() {
+    lifeline.close();
+  }
+
   private void readClock() {
     long nanos = CpuClock.nanos(pid());
-    exited |= nanos == CpuClock.GONE;
-    cpuNanos = Math.max(cpuNanos, nanos);
+    if (lifeline.isCut()) {
+      exited = true;
+    } else {
+      cpuNanos = Math.max(cpuNanos, nanos);
+    }
+  }
+
+  /** A launcher script ends by becoming the program that it is for. */
+  private void readProgram() {
+    String stamp = process.programStamp();
+    if (!stamp.isEmpty() && !stamp.equals(programStamp)) {
+      String name = TargetFinder.program(pid());
+      if (!process.commandLine().isEmpty() && !lifeline.isCut()) {
+        programStamp = stamp;
+        program = name;
+      }
+    }
   }
 
   private void readStat() {
     nextStat = System.nanoTime() + STAT_NANOS;
     Stat stat = process.stat().orElse(null);
-    if (stat == null) {
-      // We may only be out of descriptors. The clock needs none, and tells of an exit.
-      return;
-    }
-    if (stat.startNanos() != birth) {
-      exited = true;
-    } else {
+    if (stat != null && !lifeline.isCut()) {
       exited |= stat.hasExited();
       kernelNanos = stat.systemNanos();
     }

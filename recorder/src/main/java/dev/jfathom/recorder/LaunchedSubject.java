@@ -3,7 +3,7 @@ package dev.jfathom.recorder;
 import dev.jfathom.linux.process.ChildProcess;
 
 /** A command that has been sampled from its start, with its descendants. */
-record LaunchedSubject(ChildProcess child) implements Subject {
+record LaunchedSubject(ChildProcess child, String program) implements Subject {
   @Override
   public int pid() {
     return child.pid();
@@ -27,5 +27,10 @@ record LaunchedSubject(ChildProcess child) implements Subject {
       use = use.plus(CpuUse.withChildren(descendant));
     }
     return use;
+  }
+
+  @Override
+  public void close() {
+    child.close();
   }
 }

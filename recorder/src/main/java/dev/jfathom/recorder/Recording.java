@@ -51,7 +51,6 @@ public final class Recording implements AutoCloseable {
   private static final long PROGRESS_NANOS = 250_000_000;
 
   private final Subject subject;
-  private final String program;
   private final long limitNanos;
   private final SampleCollector collector;
   private final Probes engine;
@@ -64,13 +63,8 @@ public final class Recording implements AutoCloseable {
   private @Nullable Throwable failure;
 
   private Recording(
-      Subject subject,
-      String program,
-      RecordingOptions options,
-      SampleCollector collector,
-      Probes engine) {
+      Subject subject, RecordingOptions options, SampleCollector collector, Probes engine) {
     this.subject = subject;
-    this.program = program;
     this.collector = collector;
     this.engine = engine;
     Duration duration = options.duration();
@@ -85,13 +79,16 @@ public final class Recording implements AutoCloseable {
   public static Recording attach(int pid, RecordingOptions options) {
     TargetFinder.check(pid);
     Subject subject = new AttachedSubject(pid);
-    String program = TargetFinder.program(pid);
-    SampleCollector collector = SampleCollector.attach(pid, options);
+    SampleCollector collector = null;
     try {
+      collector = SampleCollector.attach(pid, options, TargetFinder::program);
       Probes engine = Probes.open(Engines.attach(pid, options, collector), pid, options, collector);
-      return new Recording(subject, program, options, collector, engine);
-    } catch (RuntimeException failure) {
-      collector.close();
+      return new Recording(subject, options, collector, engine);
+    } catch (RuntimeException | Error failure) {
+      if (collector != null) {
+        collector.close();
+      }
+      subject.close();
       throw failure;
     }
   }
@@ -107,14 +104,15 @@ public final class Recording implements AutoCloseable {
     }
     Rights.current().checkLaunch();
     String program = TargetFinder.program(command);
-    SampleCollector collector = SampleCollector.forLaunch(options);
+    SampleCollector collector = SampleCollector.forLaunch(options, TargetFinder::program);
     Probes engine = null;
     try {
       engine =
           Probes.open(Engines.forLaunch(options, collector), Engines.LAUNCH, options, collector);
-      Subject subject = new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch));
+      Subject subject =
+          new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch), program);
       engine.launched(subject.pid());
-      return new Recording(subject, program, options, collector, engine);
+      return new Recording(subject, options, collector, engine);
     } catch (RuntimeException failure) {
       if (engine != null) {
         engine.close();
@@ -210,7 +208,7 @@ public final class Recording implements AutoCloseable {
     engine.start();
     engine.startProbes(start);
     collector.begin(pid(), start);
-    Slicer slicer = new Slicer(subject, program, engine, collector, start);
+    Slicer slicer = new Slicer(subject, engine, collector, start);
     LongConsumer cut = elapsed -> slices.accept(cutWhileRunning(slicer, elapsed));
     survive(() -> drainUntilDone(start, progress, sliceNanos, cut));
     engine.stop();
@@ -280,10 +278,11 @@ public final class Recording implements AutoCloseable {
   private void finish() {
     if (!finished) {
       finished = true;
-      engine.close();
-      collector.close();
-      if (subject instanceof LaunchedSubject launched) {
-        launched.child().close();
+      try {
+        engine.close();
+      } finally {
+        collector.close();
+        subject.close();
       }
     }
   }

@@ -21,16 +21,14 @@ final class Slicer {
   record Reading(long elapsedNanos, CpuUse cpu, long samples, long lostCpuSamples, long lost) {}
 
   private final Subject subject;
-  private final String program;
   private final Probes engine;
   private final SampleCollector collector;
   private final Instant startTime;
   private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0, 0);
   private Reading windowStart = lastCut;
 
-  Slicer(Subject subject, String program, Probes engine, SampleCollector collector, long start) {
+  Slicer(Subject subject, Probes engine, SampleCollector collector, long start) {
     this.subject = subject;
-    this.program = program;
     this.engine = engine;
     this.collector = collector;
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
@@ -60,7 +58,7 @@ final class Slicer {
                 engine.has(Engine.BlindSpot.KERNEL),
                 Shortfall.lastResort(engine))
             .byCause();
-    byCause.forEach(collector::addUnsampled);
+    byCause.forEach((cause, count) -> collector.addUnsampled(subject.program(), cause, count));
     if (!byCause.isEmpty()
         || now.elapsedNanos() - windowStart.elapsedNanos() >= SHORTFALL_WINDOW_NANOS) {
       windowStart = now;
@@ -75,7 +73,7 @@ final class Slicer {
     RecordingInfo info =
         new RecordingInfo(
             subject.pid(),
-            program,
+            subject.program(),
             collector.runtime(),
             engine.name(),
             startTime.plusNanos(lastCut.elapsedNanos()),

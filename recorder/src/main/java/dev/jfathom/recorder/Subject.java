@@ -4,6 +4,9 @@ package dev.jfathom.recorder;
 interface Subject {
   int pid();
 
+  /** The main class, jar or executable. */
+  String program();
+
   /** Starts the span that is recorded, and returns its time by the monotonic clock. */
   long begin();
 
@@ -12,4 +15,7 @@ interface Subject {
 
   /** Since {@link #begin}, with that of the descendants that are still running. */
   CpuUse cpuUse(int[] descendants);
+
+  /** Leaves the process running. */
+  void close();
 }

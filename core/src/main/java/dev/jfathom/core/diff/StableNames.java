@@ -49,7 +49,7 @@ final class StableNames {
 
   private static ProfiledThread of(ProfiledThread thread) {
     String name = NUMBER_IN_POOL.matcher(thread.name()).replaceFirst("*");
-    return new ProfiledThread(thread.pid(), ProfiledThread.NO_ID, name);
+    return new ProfiledThread(0, ProfiledThread.NO_ID, name).in(thread.program());
   }
 
   private static String strip(String name) {

@@ -5,8 +5,9 @@ package dev.jfathom.core.profile;
  *
  * @param name text from the target, which may hold any character
  * @param serial tells apart threads that had the same id, one after the other
+ * @param program the main class, jar or executable of its process; empty if that is not known
  */
-public record ProfiledThread(int pid, int tid, String name, int serial) {
+public record ProfiledThread(int pid, int tid, String name, int serial, String program) {
   /** In place of the id of a thread that the kernel does not know, such as a virtual one. */
   public static final int NO_ID = 0;
 
@@ -15,6 +16,14 @@ public record ProfiledThread(int pid, int tid, String name, int serial) {
 
   public ProfiledThread(int pid, int tid, String name) {
     this(pid, tid, name, 0);
+  }
+
+  public ProfiledThread(int pid, int tid, String name, int serial) {
+    this(pid, tid, name, serial, "");
+  }
+
+  public ProfiledThread in(String program) {
+    return new ProfiledThread(pid, tid, name, serial, program);
   }
 
   /** Virtual threads go by their names alone, and those that have none share one. */

@@ -22,7 +22,7 @@ public final class FilteredProfile {
 
   private FilteredProfile(Profile profile, ViewOptions options) {
     shaper = new StackShaper(profile, options, UnaryOperator.identity());
-    underThreads = options.threads();
+    underThreads = options.splits();
   }
 
   /** The profile itself if the options filter nothing. */

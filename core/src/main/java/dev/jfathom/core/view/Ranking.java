@@ -67,7 +67,7 @@ public final class Ranking {
     for (int stack = 0; stack < view.stacks().size(); stack++) {
       if (view.samples(stack) > 0) {
         view.readFrames(stack, frames);
-        String thread = options.threads() ? view.name(frames.removeLast()) : "";
+        String thread = options.splits() ? view.name(frames.removeLast()) : "";
         byThread.computeIfAbsent(thread, Ranking::new).add(view, options, stack, frames);
       }
     }

@@ -23,6 +23,7 @@ final class StackShaper {
 
   private final Profile profile;
   private final ViewOptions options;
+  private final ThreadLabels labels;
   private final UnaryOperator<Frame> representative;
   private final List<NamePattern> include;
   private final List<NamePattern> exclude;
@@ -35,6 +36,7 @@ final class StackShaper {
   StackShaper(Profile profile, ViewOptions options, UnaryOperator<Frame> representative) {
     this.profile = profile;
     this.options = options;
+    labels = new ThreadLabels(profile, options);
     this.representative = representative;
     include = options.include().stream().map(NamePattern::new).toList();
     exclude = options.exclude().stream().map(NamePattern::new).toList();
@@ -57,7 +59,7 @@ final class StackShaper {
         markers = verdict.kind() == FrameKind.MARKER ? markers + 1 : 0;
       }
     }
-    if (!options.threads()) {
+    if (!options.splits()) {
       return included ? pushPath(StackTable.EMPTY, markers) : View.LEFT_OUT;
     }
     Verdict root = judge(threadFrame(profile.threads().get(thread)));
@@ -112,7 +114,8 @@ final class StackShaper {
     return frames.intern(representative.apply(frame));
   }
 
-  private static Frame threadFrame(ProfiledThread thread) {
-    return Frame.marker("[" + FrameNames.thread(thread) + "]");
+  private Frame threadFrame(ProfiledThread thread) {
+    String label = options.threads() ? labels.withId(thread) : ThreadLabels.process(thread);
+    return Frame.marker("[" + label + "]");
   }
 }

@@ -35,7 +35,7 @@ public final class View {
 
   private View(Profile profile, ViewOptions options, UnaryOperator<Frame> representative) {
     StackShaper shaper = new StackShaper(profile, options, representative);
-    stackByRow = shapeRows(profile.samples(), shaper, options.threads());
+    stackByRow = shapeRows(profile.samples(), shaper, options.splits());
     frames = shaper.frames;
     stacks = shaper.stacks;
     names = new String[frames.size()];

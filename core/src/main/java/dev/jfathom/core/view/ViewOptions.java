@@ -9,6 +9,7 @@ import java.util.List;
  * What to show of a profile, and how to name it.
  *
  * @param threads {@code -t}: each stack starts with its thread
+ * @param processes {@code --processes}: each stack starts with its process
  * @param simpleNames {@code -s}: classes without their package
  * @param signatures {@code -g}: descriptors and C++ arguments
  * @param annotate {@code -a}: a suffix says how a Java frame ran
@@ -27,6 +28,7 @@ import java.util.List;
  */
 public record ViewOptions(
     boolean threads,
+    boolean processes,
     boolean simpleNames,
     boolean signatures,
     boolean annotate,
@@ -62,6 +64,11 @@ public record ViewOptions(
     return new Builder();
   }
 
+  /** Whether each stack starts with a frame for its thread, its process, or both in one. */
+  public boolean splits() {
+    return threads || processes;
+  }
+
   /** The heading for a recording. */
   public String titleFor(RecordingInfo info) {
     return title.isEmpty() ? info.program() : title;
@@ -70,6 +77,7 @@ public record ViewOptions(
   /** Starts with every switch off and no limit. */
   public static final class Builder {
     private boolean threads;
+    private boolean processes;
     private boolean simpleNames;
     private boolean signatures;
     private boolean annotate;
@@ -90,6 +98,11 @@ public record ViewOptions(
 
     public Builder threads(boolean threads) {
       this.threads = threads;
+      return this;
+    }
+
+    public Builder processes(boolean processes) {
+      this.processes = processes;
       return this;
     }
 
@@ -171,6 +184,7 @@ public record ViewOptions(
     public ViewOptions build() {
       return new ViewOptions(
           threads,
+          processes,
           simpleNames,
           signatures,
           annotate,

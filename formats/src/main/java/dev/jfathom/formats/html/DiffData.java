@@ -33,7 +33,7 @@ final class DiffData {
         IntStream.range(0, diff.frames().size()).boxed().toList(),
         frame -> PageMethod.of(diff.frames().get(frame), diff.name(frame)).write(json));
 
-    StackData stacks = new StackData(diff.frames(), diff.stacks(), options.threads());
+    StackData stacks = new StackData(diff.frames(), diff.stacks(), options.splits());
     stacks.write(json, IntUnaryOperator.identity());
     changes("stackSelf", stacks.size(), place -> diff.self(stacks.stackAt(place)));
     changes("stackTotal", stacks.size(), place -> diff.total(stacks.stackAt(place)));

@@ -9,6 +9,7 @@ import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.ThreadLabels;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
@@ -49,11 +50,12 @@ final class ProfileData {
     json.fraction("minWidthPercent", options.minWidth());
     json.flag("reverse", options.reverse());
     json.texts("states", STATES.stream().map(PageJson::word).toList());
+    ThreadLabels labels = new ThreadLabels(profile, options);
     json.objects(
         "threads",
         profile.threads(),
         thread -> {
-          json.text("name", thread.name());
+          json.text("name", labels.name(thread));
           json.number("tid", thread.tid());
         });
     json.objects("series", series, this::series);
@@ -63,7 +65,7 @@ final class ProfileData {
   private void series(Viewed one) throws IOException {
     View view = one.view();
     RecordingData.write(json, "recording", one.profile(), view.samplesLeftOut());
-    StackData stacks = new StackData(view.frames(), view.stacks(), options.threads());
+    StackData stacks = new StackData(view.frames(), view.stacks(), options.splits());
     stacks.write(json, frame -> method(view.frames().get(frame)));
 
     Samples samples = one.profile().samples();

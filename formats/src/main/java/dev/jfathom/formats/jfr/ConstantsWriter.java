@@ -95,7 +95,8 @@ final class ConstantsWriter {
       entry(Schema.EXACT_THREAD, key)
           .integer(thread.pid())
           .integer(thread.serial())
-          .exactText(unless(shown, thread.name()));
+          .exactText(unless(shown, thread.name()))
+          .exactText(thread.program());
       threadKeys[index] = key;
     }
     return threadKeys[index];

@@ -50,7 +50,8 @@ enum Schema {
       "jfathom.types.Method",
       "STRING kind, STRING owner, STRING name, STRING signature, STRING sourceFile"),
   /** Completes the thread that has the same key, in the same way. */
-  EXACT_THREAD(Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name"),
+  EXACT_THREAD(
+      Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name, STRING program"),
 
   EXECUTION_SAMPLE(Role.EVENT, "jdk.ExecutionSample", Shared.SAMPLE),
   WALL_CLOCK_SAMPLE(

@@ -53,7 +53,11 @@ final class ThreadReader {
     Struct exact = chunk.constant(chunk.type(Schema.EXACT_THREAD.typeName), key);
     if (exact != null) {
       return new ProfiledThread(
-          exact.integer("pid"), tid, exact.exactText("name", name), exact.integer("serial"));
+          exact.integer("pid"),
+          tid,
+          exact.exactText("name", name),
+          exact.integer("serial"),
+          exact.type.has("program") ? exact.exactText("program") : "");
     }
     return thread.type.has("virtual") && thread.number("virtual") != 0
         ? ProfiledThread.virtual(pid, name)

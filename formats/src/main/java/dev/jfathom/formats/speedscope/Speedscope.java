@@ -8,7 +8,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
-import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.ThreadLabels;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
@@ -56,13 +56,16 @@ public final class Speedscope {
   }
 
   private final Profile profile;
+  private final ThreadLabels labels;
   private final View view;
   private final int[] frameIndexes;
   private final JsonGenerator json;
 
-  private Speedscope(Profile profile, View view, SharedFrames shared, JsonGenerator json) {
+  private Speedscope(
+      Profile profile, ViewOptions options, SharedFrames shared, JsonGenerator json) {
     this.profile = profile;
-    this.view = view;
+    labels = new ThreadLabels(profile, options);
+    view = View.mergedByName(profile, options);
     this.json = json;
     frameIndexes = shared.indexes(view);
   }
@@ -80,7 +83,7 @@ public final class Speedscope {
       for (Series series : profile.series()) {
         Profile one = profile.only(series);
         shared.add(View.detailed(one, options));
-        new Speedscope(one, View.mergedByName(one, options), shared, json).writeEvent();
+        new Speedscope(one, options, shared, json).writeEvent();
       }
       json.writeEndArray();
       json.writeObjectPropertyStart("shared");
@@ -118,7 +121,7 @@ public final class Speedscope {
         tracks
             .computeIfAbsent(
                 samples.thread(row),
-                thread -> new Track(FrameNames.thread(profile.threads().get(thread))))
+                thread -> new Track(labels.withId(profile.threads().get(thread))))
             .add(view.stackOfRow(row), samples.weight(row));
       }
     }

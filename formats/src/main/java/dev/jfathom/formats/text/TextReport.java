@@ -69,13 +69,14 @@ final class TextReport {
 
   void summary() throws IOException {
     List<Ranking> rankings = Ranking.of(view, options);
-    int limit = options.threads() ? SUMMARY_METHODS_PER_THREAD : SUMMARY_METHODS;
+    int limit = options.splits() ? SUMMARY_METHODS_PER_THREAD : SUMMARY_METHODS;
     for (Ranking ranking : first(SUMMARY_THREADS, rankings)) {
       selfTables(ranking, limit);
       table(methodsBy("total"), "method", ranking.byTotal(), Method::total, limit);
     }
     if (rankings.size() > SUMMARY_THREADS) {
-      String others = count(rankings.size() - SUMMARY_THREADS, "more thread");
+      int left = rankings.size() - SUMMARY_THREADS;
+      String others = options.threads() ? count(left, "more thread") : number(left) + " more";
       out.write("\n... and " + others + "; -o flat lists them all\n");
     }
   }
@@ -106,7 +107,7 @@ final class TextReport {
   }
 
   private void selfTables(Ranking ranking, int limit) throws IOException {
-    if (options.threads()) {
+    if (options.splits()) {
       out.write("\n=== " + ranking.thread() + " " + describe(ranking.amount()) + "\n");
     }
     table(

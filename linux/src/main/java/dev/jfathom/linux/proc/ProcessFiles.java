@@ -7,6 +7,7 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Mapping;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +56,7 @@ public final class ProcessFiles {
   /** In order of address. The path of a deleted file ends in " (deleted)". */
   public List<Mapping> mappings() {
     List<Mapping> mappings = new ArrayList<>();
-    for (String line : KernelFiles.split(KernelFiles.text(folder + "maps"), '\n')) {
+    for (String line : KernelFiles.split(KernelFiles.text(path("maps")), '\n')) {
       parseMapping(line).ifPresent(mappings::add);
     }
     return mappings;
@@ -64,7 +65,7 @@ public final class ProcessFiles {
   /** The first mapping of a file with this name. Cheaper than a look at all {@link #mappings}. */
   public Optional<Mapping> mappingOf(String fileName) {
     String ending = "/" + fileName;
-    for (String line : KernelFiles.split(KernelFiles.text(folder + "maps"), '\n')) {
+    for (String line : KernelFiles.split(KernelFiles.text(path("maps")), '\n')) {
       if (line.contains(ending) && fileName(line).equals(fileName)) {
         return parseMapping(line);
       }
@@ -106,7 +107,7 @@ public final class ProcessFiles {
   }
 
   public List<String> commandLine(Charset charset) {
-    return KernelFiles.split(KernelFiles.text(folder + "cmdline", charset), '\0');
+    return KernelFiles.split(KernelFiles.text(path("cmdline"), charset), '\0');
   }
 
   /** The path of the program, as the process sees it. */
@@ -117,7 +118,7 @@ public final class ProcessFiles {
   /** The CPU that the program was built for; the host's if that cannot be told. */
   public Architecture architecture() {
     byte[] header = new byte[ELF_MACHINE_AT + Short.BYTES];
-    try (InputStream program = new FileInputStream(folder + "exe")) {
+    try (InputStream program = new FileInputStream(path("exe"))) {
       program.readNBytes(header, 0, header.length);
     } catch (IOException goneOrForbidden) {
       return Architectures.host();
@@ -189,20 +190,37 @@ public final class ProcessFiles {
 
   /** The size of the libraries' code, as text: a cheap sign that the mappings have changed. */
   public String librarySize() {
-    return statusField(pid, "VmLib");
+    return statusField(liveThread(), "VmLib");
   }
 
   /** Changes with each exec, as it holds the addresses that the kernel gave the new program. */
   public String programStamp() {
-    return KernelFiles.text(folder + "auxv", ISO_8859_1);
+    return KernelFiles.text(path("auxv"), ISO_8859_1);
   }
 
   static String entryOf(Mapping mapping) {
     return "map_files/" + Long.toHexString(mapping.start()) + "-" + Long.toHexString(mapping.end());
   }
 
+  /** The first thread; if that has exited before the others, the oldest of those. */
+  public int liveThread() {
+    if (new File(folder + "exe").exists()) {
+      return pid;
+    }
+    // The link is also hidden from those who may not read the process.
+    if (stat(pid).filter(Stat::isZombie).isPresent()) {
+      for (int tid : threads()) {
+        if (new File(threadFile(tid, "exe")).exists()) {
+          return tid;
+        }
+      }
+    }
+    return pid;
+  }
+
+  /** An entry on the memory or the files, which a thread that has exited no longer has. */
   String path(String entry) {
-    return folder + entry;
+    return "/proc/" + liveThread() + "/" + entry;
   }
 
   Optional<String> link(String entry) {

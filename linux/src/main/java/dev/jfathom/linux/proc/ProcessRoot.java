@@ -15,21 +15,19 @@ public final class ProcessRoot implements FileTree {
   private static final ConfinedFiles OURS = new ConfinedFiles("/");
 
   private final ProcessFiles process;
-  private final ConfinedFiles files;
 
   /** Noted early, since the last samples are walked after the process has gone. */
   private final boolean hadOurMounts;
 
   public ProcessRoot(ProcessFiles process) {
     this.process = process;
-    files = new ConfinedFiles(process.path("root"));
     hadOurMounts = process.link("ns/mnt").equals(KernelFiles.link("/proc/self/ns/mnt"));
   }
 
   /** Takes a path as /proc gives it, or as the process would. */
   @Override
   public Optional<StoredFile> map(String path) {
-    return files.map(inside(path));
+    return files().map(inside(path));
   }
 
   /**
@@ -41,7 +39,7 @@ public final class ProcessRoot implements FileTree {
     Optional<Status> status = process.status();
     return start.isEmpty() || status.isEmpty()
         ? Optional.empty()
-        : files
+        : files()
             .openTo(status.get().userIds().getFirst())
             .text(inside(start.get() + "/" + path), maxBytes);
   }
@@ -76,6 +74,10 @@ public final class ProcessRoot implements FileTree {
           ? file.map()
           : Optional.empty();
     }
+  }
+
+  private ConfinedFiles files() {
+    return new ConfinedFiles(process.path("root"));
   }
 
   private String inside(String path) {

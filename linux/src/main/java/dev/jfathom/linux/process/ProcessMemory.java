@@ -2,11 +2,14 @@ package dev.jfathom.linux.process;
 
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.ReadBatch;
+import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 
-/** A live process's memory, read without stopping it. Allocates nothing; not thread-safe. */
+/**
+ * A live process's memory, read without stopping it. Only a failed read allocates. Not thread-safe.
+ */
 public final class ProcessMemory implements Memory {
   /** Why reads work or do not. */
   public enum Access {
@@ -29,15 +32,43 @@ public final class ProcessMemory implements Memory {
   private final NativeBuffer local = NativeBuffer.allocate(IOVEC_SIZE);
   private final NativeBuffer remote = NativeBuffer.allocate(MAX_RANGES * IOVEC_SIZE);
 
+  /** The thread whose memory is read: the first, unless that has exited before the others. */
+  private int door;
+
+  private boolean disconnected;
+
   public ProcessMemory(int pid) {
     this.pid = pid;
+    door = pid;
+  }
+
+  /** Makes every access fail from now on, as it must once the pid can be another's. */
+  public void disconnect() {
+    disconnected = true;
   }
 
   /** Asks the kernel now. */
   public Access access() {
-    setRange(remote, 0, 0, 1);
-    setRange(local, 0, transfer.address(), 1);
-    long result = Syscall.PROCESS_VM_READV.call(pid, local.address(), 1, remote.address(), 1, 0);
+    Access access = doorIsOurs() ? knock() : Access.GONE;
+    if (access == Access.GONE && !disconnected) {
+      door = new ProcessFiles(pid).liveThread();
+      return knock();
+    }
+    return access;
+  }
+
+  /** The id of a thread that has exited can go to any process. */
+  private boolean doorIsOurs() {
+    return !disconnected && (door == pid || Syscall.TGKILL.call(pid, door, 0) != -Errno.ESRCH);
+  }
+
+  private Access knock() {
+    // Reads one byte at address 0, which fails, but says why.
+    NativeBuffer ranges = NativeBuffer.scratch();
+    setRange(ranges, 0, transfer.address(), 1);
+    setRange(ranges, 1, 0, 1);
+    long from = ranges.address() + IOVEC_SIZE;
+    long result = Syscall.PROCESS_VM_READV.call(door, ranges.address(), 1, from, 1, 0);
     if (result >= 0 || result == -Errno.EFAULT) {
       return Access.ALLOWED;
     }
@@ -110,7 +141,15 @@ public final class ProcessMemory implements Memory {
 
   private long move(Syscall direction, int ranges, int length) {
     setRange(local, 0, transfer.address(), length);
-    return direction.attempt(pid, local.address(), 1, remote.address(), ranges);
+    long moved = doorIsOurs() ? moveThroughDoor(direction, ranges) : -1;
+    int tried = door;
+    return moved < 0 && access() == Access.ALLOWED && door != tried
+        ? moveThroughDoor(direction, ranges)
+        : moved;
+  }
+
+  private long moveThroughDoor(Syscall direction, int ranges) {
+    return direction.attempt(door, local.address(), 1, remote.address(), ranges);
   }
 
   private static void setRange(NativeBuffer iovecs, int index, long address, int length) {

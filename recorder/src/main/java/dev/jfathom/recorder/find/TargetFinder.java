@@ -52,10 +52,6 @@ public final class TargetFinder {
       throw new SetupException(
           "process " + pid + " has exited and is a zombie: give the pid of a running process");
     }
-    if (stat.get().isZombie()) {
-      throw new SetupException(
-          "process " + pid + " cannot be read because its first thread has exited: keep it alive");
-    }
     switch (new ProcessMemory(pid).access()) {
       case ALLOWED -> {}
       case DENIED -> throw new SetupException(Rights.current().explainDenied(status, process.isDumpable()));

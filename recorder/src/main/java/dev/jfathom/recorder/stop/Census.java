@@ -2,6 +2,7 @@ package dev.jfathom.recorder.stop;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.process.CpuClock;
 import java.util.function.Consumer;
 
@@ -22,6 +23,7 @@ final class Census {
   private final WatchedProcess process;
   private final long periodNanos;
   private final HeldQueue queue;
+  private final Lifeline lifeline;
   private final IntObjectHashMap<WatchedThread> threads = new IntObjectHashMap<>();
   private long nextCheck = System.nanoTime();
 
@@ -32,6 +34,7 @@ final class Census {
     this.process = process;
     this.periodNanos = periodNanos;
     this.queue = queue;
+    lifeline = new Lifeline(process.pid());
   }
 
   /** Leaves out the CPU time used so far, and hands over the threads that are running. */
@@ -45,28 +48,43 @@ final class Census {
     }
   }
 
-  /** Hands over threads that have run and are not being polled. False once the process is gone. */
-  boolean check(Consumer<WatchedThread> running) {
+  /** Whether the process has been reaped. Its threads are let go then, as their ids are free. */
+  boolean isOver() {
+    if (!lifeline.isCut()) {
+      return false;
+    }
+    for (var thread : threads.values()) {
+      thread.value.dismissed = true;
+      queue.threadExited(process.pid(), thread.value.tid);
+    }
+    return true;
+  }
+
+  void close() {
+    lifeline.close();
+  }
+
+  /** Hands over threads that have run and are not being polled. */
+  void check(Consumer<WatchedThread> running) {
     long start = System.nanoTime();
     if (start - nextCheck < 0) {
-      return true;
+      return;
     }
     long ownStart = CpuClock.ofThisThread();
     long cpu = CpuClock.nanos(process.pid());
-    if (cpu == CpuClock.GONE || cpu - process.explainedNanos - settledGap > TOLERATED_NANOS) {
+    if (cpu - process.explainedNanos - settledGap > TOLERATED_NANOS) {
       scan(running);
       settledGap = cpu - process.explainedNanos;
     }
     // A first scan also pays for loading code, which says nothing about the next.
     long cost = Math.min(CpuClock.ofThisThread() - ownStart, threads.size() * SCAN_NANOS);
     nextCheck = start + REST_FACTOR * cost;
-    return cpu != CpuClock.GONE;
   }
 
   private void scan(Consumer<WatchedThread> running) {
     int[] tids = process.files.threads();
-    if (tids.length == 0 && CpuClock.nanos(process.pid()) != CpuClock.GONE) {
-      // The listing failed, as it does when we are out of descriptors.
+    if (tids.length == 0 || lifeline.isCut()) {
+      // The process has gone, or we are out of descriptors.
       return;
     }
     IntHashSet alive = IntHashSet.from(tids);

@@ -96,7 +96,7 @@ final class Holder {
       longestNanos = Math.max(longestNanos, System.nanoTime() - start);
     }
     // A thread that has just exited is refused too.
-    thread.refused = outcome == Outcome.REFUSED && thread.gauge.readRunnable();
+    thread.noteRefusal(outcome == Outcome.REFUSED && thread.gauge.readRunnable(), start);
     return outcome == Outcome.HELD;
   }
 

@@ -122,5 +122,7 @@ public final class NewsOnly implements Engine {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    news.close();
+  }
 }

@@ -2,8 +2,8 @@ package dev.jfathom.recorder.stop;
 
 import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.linux.proc.Host;
+import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.recorder.capture.SampleSink;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,12 +13,14 @@ import java.util.function.IntConsumer;
 final class ProcessNews {
   private static final class Member {
     final ProcessFiles files;
+    final Lifeline lifeline;
     String program = "";
     CodeWatch code;
 
     Member(int pid, SampleSink sink) {
       files = new ProcessFiles(pid);
       code = new CodeWatch(files, sink);
+      lifeline = new Lifeline(pid);
     }
   }
 
@@ -46,6 +48,7 @@ final class ProcessNews {
       return;
     }
     newestId = newest;
+    family.removeIf(member -> member.lifeline.isCut());
     int[] processes = Host.processes();
     IntHashSet members = IntHashSet.from(pids());
     for (int pid : processes) {
@@ -62,15 +65,19 @@ final class ProcessNews {
     for (int i = family.size() - 1; i >= 0; i--) {
       Member member = family.get(i);
       String program = member.files.programStamp();
-      if (!program.isEmpty()) {
-        report(member, program);
-      } else if (CpuClock.nanos(member.files.pid()) == CpuClock.GONE) {
+      if (member.lifeline.isCut()) {
         family.remove(i);
+      } else if (!program.isEmpty()) {
+        report(member, program);
       } else {
         // Another user's stamp takes more rights than its mappings.
         member.code.look();
       }
     }
+  }
+
+  void close() {
+    family.forEach(member -> member.lifeline.close());
   }
 
   private void report(Member member, String program) {

@@ -129,6 +129,7 @@ final class Sampler {
       failure = unexpected;
     } finally {
       polled.forEach(watched -> watched.gauge.close());
+      censuses.forEach(Census::close);
       ended.complete(true);
     }
   }
@@ -161,6 +162,7 @@ final class Sampler {
 
   /** Returns the time that the longest copy took. */
   private long look(long now, long gapNanos) {
+    censuses.removeIf(Census::isOver);
     long longestCopy = 0;
     for (int i = polled.size() - 1; i >= 0 && !stopped; i--) {
       WatchedThread watched = polled.get(i);
@@ -178,10 +180,8 @@ final class Sampler {
         watched.gauge.close();
       }
     }
-    for (int i = censuses.size() - 1; i >= 0; i--) {
-      if (!censuses.get(i).check(poll)) {
-        censuses.remove(i);
-      }
+    for (int i = 0; i < censuses.size(); i++) {
+      censuses.get(i).check(poll);
     }
     return longestCopy;
   }

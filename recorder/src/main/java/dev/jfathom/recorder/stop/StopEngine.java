@@ -156,5 +156,6 @@ public final class StopEngine implements Engine {
   @Override
   public void close() {
     sampler.stop();
+    news.close();
   }
 }

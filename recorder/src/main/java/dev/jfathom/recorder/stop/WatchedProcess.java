@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.stop;
 
+import java.util.OptionalInt;
+import java.util.Arrays;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
@@ -7,6 +9,8 @@ import java.util.Optional;
 
 /** A process whose threads may be held. */
 final class WatchedProcess {
+  private static final String OUR_THREADS = "jfathom-";
+
   final ProcessFiles files;
 
   /** For the sampler's thread alone. */
@@ -40,12 +44,17 @@ final class WatchedProcess {
         : otherTracer(tid);
   }
 
+  /** One that stays, as a debugger does. Another jfathom takes one thread, for a moment. */
   Optional<String> otherTracer(int tid) {
     int tracer = files.tracer(tid);
     if (tracer == 0) {
       return Optional.empty();
     }
     String name = SafeText.of(new ProcessFiles(tracer).comm(tracer).orElse("a process"));
+    OptionalInt sibling = Arrays.stream(files.threads()).filter(id -> id != tid).findFirst();
+    if (name.startsWith(OUR_THREADS) || (sibling.isPresent() && files.tracer(sibling.getAsInt()) != tracer)) {
+      return Optional.empty();
+    }
     return Optional.of(
         "process %d is already being traced by %s (pid %d)".formatted(pid(), name, tracer));
   }

@@ -12,6 +12,11 @@ final class WatchedThread {
   /** A JVM opens the pages below a stack while it handles an overflow. */
   private static final int GUARD_ZONES = 16 << 10;
 
+  /** Fewer refusals, or in less time, may only mean that another profiler has it for a moment. */
+  private static final int LASTING_REFUSALS = 10;
+
+  private static final long LASTING_NANOS = 500_000_000;
+
   final WatchedProcess process;
   final int tid;
   final ThreadGauge gauge;
@@ -48,6 +53,11 @@ final class WatchedThread {
   /** Set by the sampler when the thread turns out not to be ours to hold. */
   volatile boolean refused;
 
+  /** In a row. */
+  private int refusals;
+
+  private long firstRefusalNanos;
+
   /** All the CPU time that the thread has ever used is still to be sampled. */
   WatchedThread(WatchedProcess process, int tid, long periodNanos) {
     this.process = process;
@@ -63,6 +73,13 @@ final class WatchedThread {
     account.startAt(gauge.cpuNanos(), gauge.queuedNanos(), gauge.systemNanos());
     gauge.close();
     return runnable;
+  }
+
+  /** Takes the outcome of an attempt to hold it. */
+  void noteRefusal(boolean wasRefused, long nowNanos) {
+    firstRefusalNanos = refusals == 0 ? nowNanos : firstRefusalNanos;
+    refusals = wasRefused ? Math.min(refusals + 1, LASTING_REFUSALS) : 0;
+    refused = refusals == LASTING_REFUSALS && nowNanos - firstRefusalNanos > LASTING_NANOS;
   }
 
   /** Finds the floor, once the control block is known. Too slow for the time of a hold. */

@@ -2,6 +2,8 @@ package dev.jfathom.recorder.target;
 
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Optional;
 
@@ -23,20 +25,28 @@ final class Precision {
       " For exact ones, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
   private static final String OR_LAUNCH = " or through 'jfathom record -- COMMAND'";
 
-  private final ProcessMemory memory;
+  private final ProcessFiles files;
+  private final Lifeline lifeline;
+  private final String programStamp;
   private final Policy policy;
   private final boolean exact;
 
-  /** The flag's address if we switched it on, else 0. */
-  private final long switched;
+  private final boolean switched;
 
-  Precision(HotSpotVm vm, ProcessMemory memory, Policy policy) {
-    this.memory = memory;
+  private final Thread atShutdown = new Thread(this::switchOff);
+
+  /** The address of a flag that is still to be switched off, else 0. */
+  private long borrowed;
+
+  Precision(HotSpotVm vm, ProcessFiles files, Lifeline lifeline, Policy policy) {
+    this.files = files;
+    this.lifeline = lifeline;
+    programStamp = files.programStamp();
     this.policy = policy;
     boolean wasOn = vm.recordsAllPositions();
     long address = wasOn || policy == Policy.LEAVE_ALONE ? 0 : vm.allPositionsSwitch().orElse(0);
-    switched = address != 0 && memory.writeByte(address, (byte) 1) ? address : 0;
-    exact = wasOn || (switched != 0 && policy == Policy.SWITCH_ON && !vm.hasOptimizedCode());
+    switched = address != 0 && switchOn(address);
+    exact = wasOn || (switched && policy == Policy.SWITCH_ON && !vm.hasOptimizedCode());
   }
 
   /** What the user should know about inlined frames, if they are not exact. */
@@ -45,7 +55,7 @@ final class Precision {
       return Optional.empty();
     }
     String cause =
-        switched != 0
+        switched
             ? " in code that was compiled before DebugNonSafepoints could be switched on."
             : ", because DebugNonSafepoints is off.";
     String otherCures =
@@ -58,10 +68,37 @@ final class Precision {
     return Optional.of(RecordingInfo.APPROXIMATE_INLINING + cause + RESTART + otherCures + ".");
   }
 
-  /** The caller makes sure that the pid still means the same program. */
+  /** Switches off a flag that was only borrowed. The exit of this JVM does so too. */
   void giveBack() {
-    if (switched != 0 && policy == Policy.BORROW) {
-      memory.writeByte(switched, (byte) 0);
+    switchOff();
+    try {
+      Runtime.getRuntime().removeShutdownHook(atShutdown);
+    } catch (IllegalStateException shuttingDown) {
+      // The hook finds nothing left to do.
     }
+  }
+
+  private synchronized boolean switchOn(long address) {
+    if (policy == Policy.BORROW) {
+      Runtime.getRuntime().addShutdownHook(atShutdown);
+      borrowed = address;
+    }
+    return write(address, (byte) 1);
+  }
+
+  private synchronized void switchOff() {
+    if (borrowed != 0) {
+      write(borrowed, (byte) 0);
+      borrowed = 0;
+    }
+  }
+
+  /** The address means nothing in another process, or after an exec. */
+  private boolean write(long address, byte value) {
+    // We may be out of descriptors, and then have to trust that there has been no exec.
+    String stamp = files.programStamp();
+    return (stamp.isEmpty() || stamp.equals(programStamp))
+        && !lifeline.isCut()
+        && new ProcessMemory(files.pid()).writeByte(address, value);
   }
 }

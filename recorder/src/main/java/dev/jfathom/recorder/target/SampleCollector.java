@@ -19,6 +19,7 @@ import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** Frames in use are named again only once several times as many have been named. */
   private static final int TOLERATED_PER_USED_FRAME = 4;
 
-  private final ThreadTable threads = new ThreadTable();
+  private final ThreadTable threads;
   private final StackBuilder stackBuilder;
   private final Targets targets;
   private final boolean launched;
@@ -56,7 +57,9 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private long sampleCount;
   private boolean lastNeededHolding;
 
-  private SampleCollector(RecordingOptions options, Precision.Policy policy) {
+  private SampleCollector(
+      RecordingOptions options, Precision.Policy policy, IntFunction<String> programs) {
+    threads = new ThreadTable(programs);
     stackBuilder = new StackBuilder(frames, options.fullStack());
     targets = new Targets(frames, options.fullStack(), policy);
     launched = policy == Precision.Policy.SWITCH_ON;
@@ -65,32 +68,42 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /**
    * For a running process.
    *
+   * @param programs names what a process runs, by its pid
    * @throws SetupException if it has a JVM that cannot be read
    */
-  public static SampleCollector attach(int pid, RecordingOptions options) {
+  public static SampleCollector attach(
+      int pid, RecordingOptions options, IntFunction<String> programs) {
     SampleCollector collector =
         new SampleCollector(
-            options, options.precise() ? Precision.Policy.BORROW : Precision.Policy.LEAVE_ALONE);
+            options,
+            options.precise() ? Precision.Policy.BORROW : Precision.Policy.LEAVE_ALONE,
+            programs);
     Target target = collector.targets.get(pid);
-    target.awaitJvm();
-    if (target.refusal().isPresent()) {
-      throw target.refusal().get();
+    try {
+      target.awaitJvm();
+      if (target.refusal().isPresent()) {
+        throw target.refusal().get();
+      }
+      target.warmUp();
+    } catch (RuntimeException | Error failure) {
+      collector.close();
+      throw failure;
     }
-    target.warmUp();
     // Libraries may come between now and the first news of them.
     target.codeChanged();
     return collector;
   }
 
   /** For a command that is about to start. */
-  public static SampleCollector forLaunch(RecordingOptions options) {
+  public static SampleCollector forLaunch(RecordingOptions options, IntFunction<String> programs) {
     // Its JVM must be opened before it compiles anything. Opening ours first loads our code.
     Target self =
         new Target(
             ProcessFiles.self().pid(), new FrameTable(), false, Precision.Policy.LEAVE_ALONE);
     self.awaitJvm();
     self.warmUp();
-    return new SampleCollector(options, Precision.Policy.SWITCH_ON);
+    self.release();
+    return new SampleCollector(options, Precision.Policy.SWITCH_ON, programs);
   }
 
   /** Adds a series, which the engine's samples go to. */
@@ -128,10 +141,14 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   /** Adds the samples that CPU time with none would have given. */
-  public void addUnsampled(String cause, int count) {
+  public void addUnsampled(String program, String cause, int count) {
     if (cpu != null) {
       addRow(
-          cpu, sliceStartNanos, threads.numberOfUnknown(pid), stackBuilder.unsampled(cause), count);
+          cpu,
+          sliceStartNanos,
+          threads.numberOfUnknown(pid, program),
+          stackBuilder.unsampled(cause),
+          count);
     }
   }
 
@@ -204,9 +221,10 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private WalkedStack walk(Target target, StackSnapshot snapshot) {
     WalkedStack walked = target.walk(snapshot);
     lastNeededHolding =
-        walked.onVirtualThread()
-            || (walked.stopReason() == StopReason.COPY_EXHAUSTED
-                && !isStartingJvm(snapshot, walked));
+        (walked.onVirtualThread()
+                || (walked.stopReason() == StopReason.COPY_EXHAUSTED
+                    && !isStartingJvm(snapshot, walked)))
+            && !target.isReaped();
     return walked;
   }
 
@@ -224,7 +242,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   private int threadOf(Target target, StackSnapshot snapshot, WalkedStack walked) {
     return walked.onVirtualThread()
-        ? threads.numberOfVirtual(snapshot.pid(), HotSpotVm.virtualThreadName(snapshot))
+        ? threads.numberOfVirtual(target, HotSpotVm.virtualThreadName(snapshot))
         : threads.numberOf(target, snapshot.tid(), snapshot.timeNanos());
   }
 
@@ -257,6 +275,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   @Override
   public void execed(int pid) {
     targets.drop(pid);
+    threads.exited(pid);
   }
 
   @Override

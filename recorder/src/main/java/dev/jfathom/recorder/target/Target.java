@@ -14,13 +14,14 @@ import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.heap.Allocations;
 import dev.jfathom.hotspot.thread.JavaThreads;
+import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,7 @@ final class Target {
   private final Architecture architecture;
   private final ProcessMemory memory;
   private final Precision.Policy precisionPolicy;
-  private final long startTime;
+  private final Lifeline lifeline;
   private final Unwinding unwinding;
   private boolean codeChanged;
   private long recheckedNanos;
@@ -54,16 +55,17 @@ final class Target {
   private @Nullable Backoff jvmAttempts;
   private @Nullable SetupException refusal;
   private @Nullable Jvm jvm;
+  private @Nullable String program;
   private @Nullable VmThreads vmThreads;
   private @Nullable Allocations allocations;
   private volatile @Nullable HeldThreadHook hook;
 
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
     this.precisionPolicy = precisionPolicy;
+    lifeline = new Lifeline(pid);
     files = new ProcessFiles(pid);
     architecture = files.architecture();
     memory = new ProcessMemory(pid);
-    startTime = startTime();
     unwinding = new Unwinding(architecture, memory, new ProcessImages(files), frames, fullStack);
     noticeJvmLibrary();
   }
@@ -111,6 +113,24 @@ final class Target {
     return Optional.ofNullable(refusal);
   }
 
+  /** What the process runs, as the function names it by its pid; empty if it had gone by then. */
+  String program(IntFunction<String> programs) {
+    if (program == null) {
+      String name = programs.apply(files.pid());
+      program = files.commandLine().isEmpty() || isReaped() ? "" : name;
+    }
+    return program;
+  }
+
+  /** Whether the process has been reaped, so that its ids may be another's. */
+  boolean isReaped() {
+    boolean reaped = lifeline.isCut();
+    if (reaped) {
+      memory.disconnect();
+    }
+    return reaped;
+  }
+
   /** The process has mapped code since the mappings were read. */
   void codeChanged() {
     codeChanged = true;
@@ -153,13 +173,16 @@ final class Target {
     if (jvm == null) {
       return lookForJvm();
     }
+    if (isReaped()) {
+      return false;
+    }
     jvm.unloading().poll();
     return jvm.unloading().isFrequent();
   }
 
   /** Opens the JVM if one has come up. Returns whether one is about to, and worth waiting for. */
   private boolean lookForJvm() {
-    if (jvm != null) {
+    if (isReaped() || jvm != null) {
       return false;
     }
     refreshCode();
@@ -199,15 +222,16 @@ final class Target {
   /** Whether the process was already gone at the previous call. */
   boolean wasGoneBefore() {
     boolean before = gone;
-    gone = memory.access() == ProcessMemory.Access.GONE;
+    gone = isReaped() || memory.access() == ProcessMemory.Access.GONE;
     return before;
   }
 
   /** Undoes the one change that may have been made to the process. */
   void release() {
-    if (jvm != null && startTime() == startTime) {
+    if (jvm != null) {
       jvm.precision().giveBack();
     }
+    lifeline.close();
   }
 
   private static boolean mayHaveMetNewCode(WalkedStack walked) {
@@ -217,7 +241,7 @@ final class Target {
   }
 
   private void refreshCode() {
-    if (codeChanged) {
+    if (codeChanged && !isReaped()) {
       codeChanged = false;
       unwinding.refreshCode();
       noticeJvmLibrary();
@@ -244,12 +268,8 @@ final class Target {
   }
 
   private void adopt(HotSpotVm vm) {
-    Precision precision = new Precision(vm, memory, precisionPolicy);
+    Precision precision = new Precision(vm, files, lifeline, precisionPolicy);
     jvm = new Jvm(vm.description(), vm.newThreads(), vm.unloading(), precision);
     hook = vm.newHeldThreadHook(new ProcessMemory(files.pid())).orElse(null);
-  }
-
-  private long startTime() {
-    return files.stat().map(Stat::startNanos).orElse(-1L);
   }
 }

@@ -21,6 +21,7 @@ final class Targets {
   private final Set<String> runtimes = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private FrameTable frames;
+  private int firstJvm;
 
   Targets(FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
     this.frames = frames;
@@ -70,6 +71,8 @@ final class Targets {
     if (target != null) {
       live.remove(target);
       describe(target);
+      // Its JVM may have been found before the news of the exec that started it.
+      target.release();
     }
   }
 
@@ -119,6 +122,10 @@ final class Targets {
     Target.Jvm jvm = target.jvm();
     if (jvm != null) {
       runtimes.add(jvm.description());
+      firstJvm = firstJvm == 0 ? target.files().pid() : firstJvm;
+      if (firstJvm != target.files().pid()) {
+        notes.add("There were several JVMs. --processes and -t tell them apart.");
+      }
       jvm.precision().caveat().ifPresent(notes::add);
       if (!jvm.unloading().works()) {
         notes.add(

@@ -8,13 +8,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the threads of each slice, and finds each one's best name while it lives. */
 final class ThreadTable {
   private static final int UNNUMBERED = -1;
   private static final int MIN_THREADS_BETWEEN_SWEEPS = 512;
+
+  /** The kernel hears of no new name that another thread gives, nor of any in JDK 8. */
+  private static final long NAME_CHECK_NANOS = 1_000_000_000;
 
   private static final class LiveThread {
     /** In the present slice. */
@@ -30,13 +35,26 @@ final class ThreadTable {
     @Nullable Backoff nameAttempts;
 
     boolean wasGone;
+    long nextNameCheck;
+
+    /** A name that one check has read. It counts once another has, as the heap may be moving. */
+    @Nullable String doubtedName;
+
+    /** Its id in its own pid namespace; 0 until its Java name is first read. */
+    int innerId;
   }
 
   private final IntObjectHashMap<LiveThread> live = new IntObjectHashMap<>();
   private final Map<ProfiledThread, Integer> withoutId = new HashMap<>();
   private final List<ProfiledThread> numbered = new ArrayList<>();
+  private final IntFunction<String> programs;
   private int serial;
   private int sweepAt = MIN_THREADS_BETWEEN_SWEEPS;
+
+  /** The function names what a process runs, by its pid. */
+  ThreadTable(IntFunction<String> programs) {
+    this.programs = programs;
+  }
 
   /** Hands over the threads that were sampled or renamed since the last cut. */
   List<ProfiledThread> cut() {
@@ -54,27 +72,32 @@ final class ThreadTable {
     LiveThread thread = live(tid);
     if (thread.published == null) {
       thread.nameAttempts = new Backoff(nowNanos);
-      if (thread.kernelName == null) {
+      if (thread.kernelName == null && !target.isReaped()) {
         thread.kernelName = target.files().comm(tid).orElse(null);
       }
-      thread.published = new ProfiledThread(target.files().pid(), tid, nameOf(thread), serial++);
+      thread.published =
+          new ProfiledThread(
+              target.files().pid(), tid, nameOf(thread), serial++, target.program(programs));
     }
     if (thread.number == UNNUMBERED) {
       thread.number = add(thread.published);
     }
     if (thread.nameAttempts != null && thread.nameAttempts.isDue(nowNanos)) {
-      readJavaName(target, tid, thread);
+      adopt(readJavaName(target, tid, thread), thread, nowNanos);
+    } else if (thread.nameAttempts == null && nowNanos - thread.nextNameCheck >= 0) {
+      checkName(readJavaName(target, tid, thread), thread, nowNanos);
     }
     return thread.number;
   }
 
   /** The number of a stand-in for whichever threads of a process used time that was not sampled. */
-  int numberOfUnknown(int pid) {
-    return numberWithoutId(new ProfiledThread(pid, ProfiledThread.NO_ID, "any thread"));
+  int numberOfUnknown(int pid, String program) {
+    return numberWithoutId(new ProfiledThread(pid, ProfiledThread.NO_ID, "any thread").in(program));
   }
 
-  int numberOfVirtual(int pid, Optional<String> name) {
-    return numberWithoutId(ProfiledThread.virtual(pid, name.orElse("")));
+  int numberOfVirtual(Target target, Optional<String> name) {
+    return numberWithoutId(
+        ProfiledThread.virtual(target.files().pid(), name.orElse("")).in(target.program(programs)));
   }
 
   void started(int tid, int parentTid) {
@@ -115,9 +138,27 @@ final class ThreadTable {
     return numbered.size() - 1;
   }
 
-  private void readJavaName(Target target, int tid, LiveThread thread) {
+  private static @Nullable String readJavaName(Target target, int tid, LiveThread thread) {
     Target.Jvm jvm = target.jvm();
-    String name = jvm == null ? null : jvm.threads().nameOf(target.files().innerThreadId(tid));
+    if (jvm == null) {
+      return null;
+    }
+    thread.innerId = thread.innerId == 0 ? target.files().innerThreadId(tid) : thread.innerId;
+    return jvm.threads().nameOf(thread.innerId);
+  }
+
+  private void checkName(@Nullable String name, LiveThread thread, long nowNanos) {
+    boolean isNew = name != null && !name.equals(thread.javaName);
+    if (isNew && thread.doubtedName == null) {
+      thread.doubtedName = name;
+      return;
+    }
+    adopt(Objects.equals(name, thread.doubtedName) ? name : thread.javaName, thread, nowNanos);
+  }
+
+  private void adopt(@Nullable String name, LiveThread thread, long nowNanos) {
+    thread.doubtedName = null;
+    thread.nextNameCheck = nowNanos + NAME_CHECK_NANOS;
     if (name != null) {
       thread.javaName = name;
       thread.nameAttempts = null;
@@ -131,7 +172,8 @@ final class ThreadTable {
     if (old == null || old.name().equals(nameOf(thread))) {
       return;
     }
-    thread.published = new ProfiledThread(old.pid(), old.tid(), nameOf(thread), old.serial());
+    thread.published =
+        new ProfiledThread(old.pid(), old.tid(), nameOf(thread), old.serial(), old.program());
     if (thread.number == UNNUMBERED) {
       thread.number = add(thread.published);
     } else {

@@ -2,6 +2,7 @@ package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.Scheduling;
@@ -40,16 +41,22 @@ public final class WaitProbe implements Probe, CpuObserver {
 
   private final class Member implements ThreadPoller.Findings {
     final int pid;
+    final Lifeline lifeline;
     final WaitReader reader;
     final ThreadPoller poller;
 
     Member(int pid) {
       this.pid = pid;
+      lifeline = new Lifeline(pid);
       reader = new WaitReader(pid, writer, mayHold);
       poller = new ThreadPoller(pid, maxOpenGauges, this);
     }
 
     void look(long now) {
+      if (lifeline.isCut()) {
+        List.copyOf(poller.threads()).forEach(poller::forget);
+        return;
+      }
       if (reader.beginLook()) {
         poller.unsettle();
       }
@@ -167,6 +174,7 @@ public final class WaitProbe implements Probe, CpuObserver {
         .subList(1, members.size())
         .removeIf(member ->
             member.poller.threads().isEmpty()
+                && member.lifeline.isCut()
                 && Arrays.stream(descendants).noneMatch(pid -> pid == member.pid));
   }
 
@@ -224,6 +232,7 @@ public final class WaitProbe implements Probe, CpuObserver {
   @Override
   public void close() {
     members.forEach(member -> member.poller.close());
+    members.forEach(member -> member.lifeline.close());
   }
 
   private @Nullable Member member(int pid) {

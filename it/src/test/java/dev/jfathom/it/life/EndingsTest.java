@@ -1,0 +1,141 @@
+package dev.jfathom.it.life;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whenever and however a target ends, what was recorded is written. */
+class EndingsTest {
+  private static final int KILLS = Integer.getInteger("life.kills", 2);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"perf", "stop"})
+  void aTargetThatIsKilledAndStaysAZombie(String engine) {
+    try (Running parent = start("unreaped")) {
+      ProcessHandle target = parent.handle().children().findAny().orElseThrow();
+      try (Running jfathom = Recordings.attach(engine, target.pid())) {
+        Recordings.awaitWork(parent, target);
+        target.destroyForcibly();
+
+        assertThat(Recordings.stacksOf(jfathom).under("before").total()).isPositive();
+        assertThat(Proc.threadStates(target.pid())).isEqualTo("Z");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"perf", "stop"})
+  void aFirstThreadThatExitsAlone(String engine) {
+    try (Running target = start("retire");
+        Running jfathom = Recordings.attach(engine, target.pid(), Recordings.LIVE)) {
+      jfathom.awaitStdout(";before");
+      target.type("r");
+      jfathom.awaitStdout(";after");
+      target.finish().succeeded();
+
+      assertThat(Recordings.stacksOf(jfathom).under("succeed", "after").total()).isPositive();
+    }
+  }
+
+  /** Half of the moments are in jfathom's start, where it may also refuse. */
+  @ParameterizedTest
+  @Tag("slow")
+  @ValueSource(strings = {"perf", "stop"})
+  void aJvmThatIsKilledAtAnyMoment(String engine) {
+    Random random = new Random();
+    long startingNanos = 0;
+    for (int round = 0; round < KILLS; round++) {
+      boolean isEarly = round % 2 == 1;
+      try (Running target = Workload.start(Jdk.current(), List.of(), "Lives$Worker");
+          Running jfathom =
+              Command.jfathom(
+                      Recordings.options(engine),
+                      "-e",
+                      "cpu,wall,alloc,lock",
+                      "--precise",
+                      target.pid())
+                  .start()) {
+        long start = System.nanoTime();
+        if (isEarly) {
+          LockSupport.parkNanos(random.nextLong(startingNanos / 2, startingNanos));
+        } else {
+          jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
+          startingNanos = System.nanoTime() - start;
+          LockSupport.parkNanos(random.nextLong(startingNanos / 2));
+        }
+        target.handle().destroyForcibly();
+
+        Result result = jfathom.finish();
+        if (isEarly && result.status() != 0) {
+          assertThat(result.refusal(1)).containsPattern("no process|exited|exiting");
+        } else {
+          assertThat(result.succeeded().stderr())
+              .contains("Recorded ")
+              .doesNotContain(RecordingInfo.CUT_SHORT);
+        }
+      }
+    }
+  }
+
+  /** While jfathom is suspended, the pid has all the time that it needs to come round again. */
+  @ParameterizedTest
+  @CsvSource({"perf, cpu", "stop, cpu", "auto, 'cpu,wall'"})
+  void aReusedPidIsNotTheTarget(String engine, String events) {
+    Machine.require(Machine.IS_ROOT, "root, to make a pid namespace");
+    List<Object> namespace =
+        List.of("unshare", "--pid", "--fork", "--mount-proc", Workload.program("lives"), "reuse");
+    try (Running family =
+        Command.jfathomBehind(namespace, Recordings.options(engine), Recordings.LIVE, "-e", events)
+            .start()) {
+      family.awaitStdout(";before");
+      long jfathom =
+          family
+              .handle()
+              .descendants()
+              .map(ProcessHandle::pid)
+              .filter(Proc::isSampling)
+              .findAny()
+              .orElseThrow();
+      stopOutsideAHold(family, jfathom);
+      family.type("k");
+      family.awaitStderr("reused");
+      Signal.CONT.sendTo(jfathom);
+
+      assertThat(Recordings.stacksOf(family).under("after").total()).isZero();
+      assertThat(family.stderr()).endsWith("the successor was stopped 0 times\n");
+    }
+  }
+
+  /** A parent hears of its child's death only from the tracer. */
+  private static void stopOutsideAHold(Running family, long jfathom) {
+    family.await(
+        "a stop between holds",
+        () -> {
+          Signal.CONT.sendTo(jfathom);
+          LockSupport.parkNanos(1_000_000);
+          Signal.STOP.sendTo(jfathom);
+          family.await("the stop", () -> Proc.threadStates(jfathom).matches("T+"));
+          return family.handle().descendants().map(ProcessHandle::pid).noneMatch(Proc::isTraced);
+        });
+  }
+
+  private static Running start(String mode) {
+    Running target = Command.of(Workload.program("lives"), mode).start();
+    target.awaitStdout("ready\n");
+    return target;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.jfathom.it.life;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import java.time.Duration;
+import java.util.List;
+
+/** Starts recordings, and waits for them to get somewhere. */
+final class Recordings {
+  /** Collapsed stacks every second, so that a test can wait until some have been recorded. */
+  static final List<String> LIVE = List.of("--loop", "1s", "-f", "-");
+
+  private Recordings() {}
+
+  static List<String> options(String engine) {
+    return List.of("--engine", engine, "-i", "1ms", "-o", "collapsed");
+  }
+
+  /** Returns once it samples. The caller closes it. */
+  static Running attach(String engine, long pid, Object... more) {
+    Running jfathom = Command.jfathom(options(engine), List.of(more), pid).start();
+    jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
+    return jfathom;
+  }
+
+  /** Waits until a process has used a few hundred intervals more. */
+  static void awaitWork(Running parent, ProcessHandle process) {
+    Duration enough = cpuTime(process).plusMillis(300);
+    parent.await("some work", () -> cpuTime(process).compareTo(enough) >= 0);
+  }
+
+  static Duration cpuTime(ProcessHandle process) {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  /** Of a recording that ends by itself, and in good order. */
+  static Collapsed stacksOf(Running jfathom) {
+    Result result = jfathom.finish().succeeded();
+    assertThat(result.stderr()).doesNotContain(RecordingInfo.CUT_SHORT);
+    return Collapsed.parse(result.stdout());
+  }
+}
