@@ -23,7 +23,7 @@ public class Steady {
     double sum = 0;
     for (int i = 1; i <= 5000; i++) {
       hash = hash * 6364136223846793005L + i;
-      sum += Math.sqrt(hash >>> 11);
+      sum += Math.sqrt((double) (hash >>> 11));
     }
     return mixUnderSignals(hash ^ Double.doubleToLongBits(sum));
   }

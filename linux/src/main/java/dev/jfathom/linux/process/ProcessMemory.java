@@ -8,7 +8,8 @@ import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 
 /**
- * A live process's memory, read without stopping it. Only a failed read allocates. Not thread-safe.
+ * A live process's memory, read without stopping it. Allocates nothing while its first thread
+ * lives. Not thread-safe.
  */
 public final class ProcessMemory implements Memory {
   /** Why reads work or do not. */
@@ -36,6 +37,7 @@ public final class ProcessMemory implements Memory {
   private int door;
 
   private boolean disconnected;
+  private long lastReadable;
 
   public ProcessMemory(int pid) {
     this.pid = pid;
@@ -62,13 +64,10 @@ public final class ProcessMemory implements Memory {
     return !disconnected && (door == pid || Syscall.TGKILL.call(pid, door, 0) != -Errno.ESRCH);
   }
 
+  /** The read fails, but says why. */
   private Access knock() {
-    // Reads one byte at address 0, which fails, but says why.
-    NativeBuffer ranges = NativeBuffer.scratch();
-    setRange(ranges, 0, transfer.address(), 1);
-    setRange(ranges, 1, 0, 1);
-    long from = ranges.address() + IOVEC_SIZE;
-    long result = Syscall.PROCESS_VM_READV.call(door, ranges.address(), 1, from, 1, 0);
+    long ranges = oneByteAt(0);
+    long result = Syscall.PROCESS_VM_READV.call(door, ranges, 1, ranges + IOVEC_SIZE, 1, 0);
     if (result >= 0 || result == -Errno.EFAULT) {
       return Access.ALLOWED;
     }
@@ -141,15 +140,34 @@ public final class ProcessMemory implements Memory {
 
   private long move(Syscall direction, int ranges, int length) {
     setRange(local, 0, transfer.address(), length);
-    long moved = doorIsOurs() ? moveThroughDoor(direction, ranges) : -1;
-    int tried = door;
-    return moved < 0 && access() == Access.ALLOWED && door != tried
-        ? moveThroughDoor(direction, ranges)
-        : moved;
+    long moved = moveThroughDoor(direction, local.address(), remote.address(), ranges);
+    if (moved > 0) {
+      lastReadable = remote.bytes().getLong(0);
+    } else if (moved < 0 && changeDoor()) {
+      return moveThroughDoor(direction, local.address(), remote.address(), ranges);
+    }
+    return moved;
   }
 
-  private long moveThroughDoor(Syscall direction, int ranges) {
-    return direction.attempt(door, local.address(), 1, remote.address(), ranges);
+  /** After a failure. Most are bad addresses, which a good one tells without the cost of errno. */
+  private boolean changeDoor() {
+    long ranges = oneByteAt(lastReadable);
+    int tried = door;
+    return moveThroughDoor(Syscall.PROCESS_VM_READV, ranges, ranges + IOVEC_SIZE, 1) < 0
+        && access() == Access.ALLOWED
+        && door != tried;
+  }
+
+  private long moveThroughDoor(Syscall direction, long ours, long theirs, int ranges) {
+    return doorIsOurs() ? direction.attempt(door, ours, 1, theirs, ranges) : -1;
+  }
+
+  /** Returns the address of two ranges: a byte of ours to spare, and one of the process's. */
+  private static long oneByteAt(long address) {
+    NativeBuffer ranges = NativeBuffer.scratch();
+    setRange(ranges, 0, ranges.address() + 2 * IOVEC_SIZE, 1);
+    setRange(ranges, 1, address, 1);
+    return ranges.address();
   }
 
   private static void setRange(NativeBuffer iovecs, int index, long address, int length) {

@@ -1,11 +1,11 @@
 package dev.jfathom.recorder.stop;
 
-import java.util.OptionalInt;
-import java.util.Arrays;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** A process whose threads may be held. */
 final class WatchedProcess {
@@ -52,7 +52,8 @@ final class WatchedProcess {
     }
     String name = SafeText.of(new ProcessFiles(tracer).comm(tracer).orElse("a process"));
     OptionalInt sibling = Arrays.stream(files.threads()).filter(id -> id != tid).findFirst();
-    if (name.startsWith(OUR_THREADS) || (sibling.isPresent() && files.tracer(sibling.getAsInt()) != tracer)) {
+    if (name.startsWith(OUR_THREADS)
+        || (sibling.isPresent() && files.tracer(sibling.getAsInt()) != tracer)) {
       return Optional.empty();
     }
     return Optional.of(
