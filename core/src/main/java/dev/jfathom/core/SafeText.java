@@ -15,6 +15,9 @@ public final class SafeText {
    * source. Nothing else changes, so applying it twice does no harm.
    */
   public static String of(String text) {
+    if (isPrintableAscii(text)) {
+      return text;
+    }
     StringBuilder safe = new StringBuilder(text.length());
     for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
       int character = text.codePointAt(at);
@@ -25,6 +28,15 @@ public final class SafeText {
       }
     }
     return safe.toString();
+  }
+
+  private static boolean isPrintableAscii(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (text.charAt(at) < ' ' || text.charAt(at) > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean isUnsafe(int character) {

@@ -9,40 +9,26 @@ import java.util.Arrays;
  * How much a thread that does nothing but allocate is slowed. Its speed drifts by more than that
  * within seconds, so many short turns are compared, each with an unprofiled one next to it.
  */
-final class AllocationCost {
+final class AllocationCost implements Measurement {
   private static final String SLOWDOWN = "% slower";
   private static final String ERROR = "standard error";
   private static final String SPEED = "GB/s unprofiled";
   private static final int MANY_THREADS = 2000;
-  private static final int USUAL_PAIRS = 20;
+  private static final int PAIRS = 20;
   private static final double TURN_SECONDS = 0.25;
 
   /** A recording starts with the burst that the rate limit allows. */
   private static final double SETTLING_SECONDS = 0.1;
 
   private final Table table = new Table("Allocates under -e alloc", SLOWDOWN, ERROR, SPEED);
-  private final int pairs;
 
-  AllocationCost() {
-    this(USUAL_PAIRS);
-  }
-
-  private AllocationCost(int pairs) {
-    this.pairs = pairs;
-  }
-
-  /** Measures this alone, with so many pairs of turns. */
-  public static void main(String[] args) {
-    AllocationCost cost = new AllocationCost(Integer.parseInt(args[0]));
-    cost.measure();
-    System.out.println(cost.table());
-  }
-
-  Table table() {
+  @Override
+  public Table table() {
     return table;
   }
 
-  void measure() {
+  @Override
+  public void measure() {
     measure("G1", "-XX:+UseG1GC", 0);
     measure("G1, " + MANY_THREADS + " idle threads", "-XX:+UseG1GC", MANY_THREADS);
     measure("Parallel, TLABs of 16 KiB", "-XX:+UseParallelGC -XX:-ResizeTLAB -XX:TLABSize=16k", 0);
@@ -52,20 +38,20 @@ final class AllocationCost {
   private void measure(String row, String flags, int idleThreads) {
     try (Running target = AllocationRun.start(Jdk.current(), flags, idleThreads)) {
       profiledSpeed(target);
-      double[] slowdowns = new double[pairs];
+      double[] slowdowns = new double[PAIRS];
       double sumOfSpeeds = 0;
-      for (int pair = 0; pair < pairs; pair++) {
+      for (int pair = 0; pair < PAIRS; pair++) {
         boolean profiledFirst = pair % 2 == 0;
         double first = profiledFirst ? profiledSpeed(target) : speed(target);
         double second = profiledFirst ? speed(target) : profiledSpeed(target);
         slowdowns[pair] = Math.log(profiledFirst ? second / first : first / second);
         sumOfSpeeds += profiledFirst ? second : first;
       }
-      double mean = Arrays.stream(slowdowns).sum() / pairs;
+      double mean = Arrays.stream(slowdowns).sum() / PAIRS;
       double squares = Arrays.stream(slowdowns).map(s -> (s - mean) * (s - mean)).sum();
       table.add(row, SLOWDOWN, 100 * Math.expm1(mean));
-      table.add(row, ERROR, 100 * Math.sqrt(squares / (pairs - 1) / pairs));
-      table.add(row, SPEED, sumOfSpeeds / pairs);
+      table.add(row, ERROR, 100 * Math.sqrt(squares / (PAIRS - 1) / PAIRS));
+      table.add(row, SPEED, sumOfSpeeds / PAIRS);
     }
   }
 

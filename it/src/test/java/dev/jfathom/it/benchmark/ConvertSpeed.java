@@ -1,5 +1,8 @@
 package dev.jfathom.it.benchmark;
 
+import static dev.jfathom.it.benchmark.Benchmark.ASYNC;
+import static dev.jfathom.it.benchmark.Benchmark.JFATHOM;
+
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
@@ -19,6 +22,7 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,9 +32,9 @@ import java.util.Random;
 
 /**
  * Times {@code jfathom convert} and async-profiler's converter on a million samples of 100,000
- * stacks, stored as a recording stores them. Run it with {@code scripts/run-it}.
+ * stacks, stored as a recording stores them.
  */
-public final class ConvertSpeed {
+final class ConvertSpeed implements Measurement {
   private static final int SLICES = 200;
   private static final int SAMPLES_PER_SLICE = 5000;
   private static final int STACKS = 100_000;
@@ -44,21 +48,29 @@ public final class ConvertSpeed {
   private final FrameTable frames = new FrameTable();
   private final StackTable stacks = new StackTable();
 
-  private ConvertSpeed() {}
+  private final Path input = Project.BUILD.resolve("million.jfr");
+  private final Table table = new Table("A million samples from JFR to collapsed", JFATHOM, ASYNC);
 
-  public static void main(String[] args) throws IOException {
-    Path input = Project.BUILD.resolve("million.jfr");
-    Path output = Project.BUILD.resolve("million.collapsed");
+  ConvertSpeed() {
     try (OutputStream out = Files.newOutputStream(input)) {
-      new ConvertSpeed().write(out);
+      write(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+  }
+
+  @Override
+  public Table table() {
+    return table;
+  }
+
+  @Override
+  public void measure() {
+    Path output = Project.BUILD.resolve("million.collapsed");
     List<Object> converter =
         List.of(Jdk.current().java(), "-cp", System.getProperty("java.class.path"));
-    double ours = seconds(Command.jfathom("convert", input, "-f", output));
-    double theirs = seconds(Command.of(converter, "one.convert.Main", input, output));
-    System.out.printf(
-        "%d MB of JFR to collapsed stacks: jfathom %.1f s, async-profiler %.1f s, ratio %.2f%n",
-        Files.size(input) / 1_000_000, ours, theirs, ours / theirs);
+    table.add("s", JFATHOM, seconds(Profiler.Jfathom.command("convert", input, "-f", output)));
+    table.add("s", ASYNC, seconds(Command.of(converter, "one.convert.Main", input, output)));
   }
 
   private static double seconds(Command command) {

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The time of a whole command that dumps Waits, beside jhsdb's. */
-final class DumpTime {
+final class DumpTime implements Measurement {
   private static final String JHSDB = "jhsdb jstack";
   private static final String MIXED = "jhsdb jstack --mixed";
   private static final int MANY_THREADS = 2000;
@@ -19,11 +19,13 @@ final class DumpTime {
 
   private final Table table = new Table("A dump of Waits", JFATHOM, JHSDB, MIXED);
 
-  Table table() {
+  @Override
+  public Table table() {
     return table;
   }
 
-  void measure() {
+  @Override
+  public void measure() {
     for (int idle : List.of(0, MANY_THREADS)) {
       String row = "with " + idle + " idle threads, ms";
       try (Running target = Workload.start(Jdk.current(), List.of(), "Waits", 0, idle)) {

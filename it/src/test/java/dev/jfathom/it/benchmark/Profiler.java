@@ -21,6 +21,21 @@ interface Profiler extends AutoCloseable {
   @Override
   default void close() {}
 
+  /** The profiler that has this name in the benchmark's tables. */
+  static Profiler attach(String name, int target, Duration interval) {
+    return switch (name) {
+      case Benchmark.JFATHOM -> new Jfathom(target, interval);
+      case Benchmark.ASYNC -> new Async(target, interval);
+      case Benchmark.JFR -> new FlightRecorder(target, interval);
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  /** The CPU time so far of the profiler's own process, if it has one. */
+  default long ownNanos() {
+    return 0;
+  }
+
   /** The real samples of the last recording. */
   static Collapsed written() {
     return Collapsed.read(OUTPUT).where(stack -> !stack.has("[unsampled]"));
@@ -51,6 +66,11 @@ interface Profiler extends AutoCloseable {
 
     Running process() {
       return process;
+    }
+
+    @Override
+    public long ownNanos() {
+      return Proc.cpuNanos(process.pid()).values().stream().mapToLong(Long::longValue).sum();
     }
 
     /** Known after {@link #stop}, and includes the writing of the profile. */

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The CPU time that wall-clock sampling of many idle threads costs, in and outside the target. */
-final class WallCost {
+final class WallCost implements Measurement {
   private static final int IDLE_THREADS = 2000;
   private static final Duration INTERVAL = Duration.ofMillis(10);
   private static final Duration START_UP = Duration.ofSeconds(3);
@@ -23,11 +23,13 @@ final class WallCost {
       new Table(
           "Wall-clock time of Waits, " + IDLE_THREADS + " idle threads, 10 ms", JFATHOM, ASYNC);
 
-  Table table() {
+  @Override
+  public Table table() {
     return table;
   }
 
-  void measure() throws InterruptedException {
+  @Override
+  public void measure() throws InterruptedException {
     try (Running target = Workload.start(Jdk.current(), List.of(), "Waits", 0, IDLE_THREADS)) {
       double alone = coresUsed(target, WINDOW);
       try (var jfathom = new Profiler.Jfathom(target.pid(), INTERVAL, "-e", "wall")) {

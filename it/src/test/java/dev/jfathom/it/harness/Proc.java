@@ -60,14 +60,12 @@ public final class Proc {
 
   /** How often each thread, by its id, has been put on a CPU. */
   public static Map<Integer, Long> runs(long pid) {
-    Map<Integer, Long> runs = new HashMap<>();
-    for (String tid : requireNonNull(new File("/proc/" + pid + "/task").list())) {
-      read(pid, "task/" + tid + "/schedstat")
-          .lines()
-          .forEach(
-              line -> runs.put(Integer.valueOf(tid), Long.valueOf(line.replaceFirst(".* ", ""))));
-    }
-    return runs;
+    return scheduled(pid, 2);
+  }
+
+  /** The CPU time of each thread, by its id. */
+  public static Map<Integer, Long> cpuNanos(long pid) {
+    return scheduled(pid, 0);
   }
 
   public static boolean handlesSuspension(long pid) {
@@ -87,6 +85,17 @@ public final class Proc {
   public static int entries(long pid, String folder) {
     String[] names = new File("/proc/" + pid, folder).list();
     return names == null ? 0 : names.length;
+  }
+
+  private static Map<Integer, Long> scheduled(long pid, int column) {
+    Map<Integer, Long> values = new HashMap<>();
+    for (String tid : requireNonNull(new File("/proc/" + pid + "/task").list())) {
+      read(pid, "task/" + tid + "/schedstat")
+          .lines()
+          .forEach(
+              line -> values.put(Integer.valueOf(tid), Long.valueOf(line.split(" ", -1)[column])));
+    }
+    return values;
   }
 
   private static List<String> threadFiles(long pid, String file) {

@@ -18,7 +18,7 @@ final class Rig implements Memory {
   int singleReads;
   int batchedReads;
 
-  private final FrameTable frames = new FrameTable();
+  final FrameTable frames = new FrameTable();
   private Memory memory;
 
   /** Opens no JVM yet. */

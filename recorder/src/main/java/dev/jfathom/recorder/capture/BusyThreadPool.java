@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Events for the busiest threads, for a process with too many threads to cover
- * them all. The threads are scanned only when samples fail to explain the process's CPU time, and
- * then in slices, so that the rings are drained in between.
+ * Events for the busiest threads, for a process with too many threads to cover them all. The
+ * threads are scanned only when samples fail to explain the process's CPU time, and then in slices,
+ * so that the rings are drained in between.
  */
 final class BusyThreadPool implements Coverage {
   private static final long CHECK_NANOS = 100_000_000;

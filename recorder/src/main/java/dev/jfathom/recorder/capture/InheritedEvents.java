@@ -50,8 +50,9 @@ final class InheritedEvents implements Coverage {
       return this;
     }
     close();
-    BusyThreadPool pool = 
-        new BusyThreadPool(new Seats(source, rings, budget, cpuRings), source.periodNanos(), process);
+    BusyThreadPool pool =
+        new BusyThreadPool(
+            new Seats(source, rings, budget, cpuRings), source.periodNanos(), process);
     try {
       pool.fill();
     } catch (PerfException refusal) {

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives single threads their events, in whichever way the budget allows for more of them. Sharing
- * the CPUs' rings takes a descriptor for each CPU, and a ring of a thread's own takes locked memory.
+ * the CPUs' rings takes a descriptor for each CPU, and a ring of a thread's own takes locked
+ * memory.
  */
 final class Seats {
   /** Rings are resident memory, so there are this many at most, or one for each CPU. */

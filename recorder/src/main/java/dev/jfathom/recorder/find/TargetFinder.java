@@ -54,14 +54,17 @@ public final class TargetFinder {
     }
     switch (new ProcessMemory(pid).access()) {
       case ALLOWED -> {}
-      case DENIED -> throw new SetupException(Rights.current().explainDenied(status, process.isDumpable()));
+      case DENIED ->
+          throw new SetupException(Rights.current().explainDenied(status, process.isDumpable()));
       case GONE ->
           throw new SetupException(
               "process " + pid + " is exiting or is a kernel thread: give the pid of a program");
     }
   }
 
-  /** Fails unless we may see where the threads of a process wait, which is up to its files' mode. */
+  /**
+   * Fails unless we may see where the threads of a process wait, which is up to its files' mode.
+   */
   public static void checkWaits(int pid) {
     ProcessFiles process = new ProcessFiles(pid);
     if (process.hidesWaits()) {

@@ -19,7 +19,8 @@ class RightsTest {
   @Test
   void namesYamasScope() {
     assertThat(withYama(1).explainDenied(USER, true)).contains("ptrace_scope is 1", "launch");
-    assertThat(withYama(2).explainDenied(USER, true)).contains("ptrace_scope is 2", "CAP_SYS_PTRACE");
+    assertThat(withYama(2).explainDenied(USER, true))
+        .contains("ptrace_scope is 2", "CAP_SYS_PTRACE");
     assertThat(withYama(3).explainDenied(USER, true)).contains("ptrace_scope is 3", "reboot");
     assertThat(withYama(0).explainDenied(USER, true)).contains("security module");
     assertThat(withYama(1).explainDenied(USER, false)).contains("not dumpable");
