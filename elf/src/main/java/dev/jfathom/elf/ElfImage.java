@@ -2,8 +2,8 @@ package dev.jfathom.elf;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.memory.Memory;
-import dev.jfathom.elf.cfi.EhFrame;
 import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.cfi.UnwindTable;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.symbols.DebugFiles;
 import dev.jfathom.elf.symbols.EntryPoint;
@@ -25,7 +25,7 @@ final class ElfImage implements Image {
   private final long bias;
   private final Fingerprint fingerprint;
   private final Symbols symbols;
-  private @Nullable EhFrame frames;
+  private @Nullable UnwindTable frames;
 
   /** The bias is what the loader added to link-time addresses. */
   ElfImage(ElfFile elf, long bias, DebugFiles debugFiles) {
@@ -65,6 +65,10 @@ final class ElfImage implements Image {
   @Override
   public @Nullable Symbol symbolAt(long address) {
     Symbol symbol = symbols.at(address - bias);
+    if (symbol == null && elf.modeBits() != 0 && isEntryCode(address)) {
+      // ARM's _start has no size.
+      symbol = symbols.at(elf.entryPoint() & ~elf.modeBits());
+    }
     return symbol == null
         ? null
         : new Symbol(symbol.name(), symbol.address() + bias, symbol.pltEntry());
@@ -88,7 +92,7 @@ final class ElfImage implements Image {
 
   @Override
   public boolean isEntryCode(long address) {
-    long entry = elf.entryPoint();
+    long entry = elf.entryPoint() & ~elf.modeBits();
     long linked = address - bias;
     if (linked < entry
         || linked - entry >= MAX_ENTRY_CODE_SIZE
@@ -100,12 +104,12 @@ final class ElfImage implements Image {
       return false;
     }
     Symbol symbol = symbols.at(linked);
-    return symbol == null || symbol.address() == entry;
+    return symbol == null || symbol.address() == elf.entryPoint();
   }
 
-  private EhFrame frames() {
+  private UnwindTable frames() {
     if (frames == null) {
-      frames = EhFrame.of(elf);
+      frames = UnwindTable.of(elf, symbols::debugFile);
     }
     return frames;
   }

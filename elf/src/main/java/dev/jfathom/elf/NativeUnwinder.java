@@ -7,10 +7,12 @@ import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.cfi.RuleExecutor;
+import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.symbols.Symbol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unwinds and names the code in executable file mappings and the vDSO. A step by an unwind table is
+ * Unwinds and names the code in executable file mappings and the vDSO. A step by a DWARF table is
  * believed as it is; any other is checked.
  */
 public final class NativeUnwinder implements FrameUnwinder {
@@ -43,7 +45,10 @@ public final class NativeUnwinder implements FrameUnwinder {
     boolean trampoline = site.isSignalTrampoline();
     cursor.report(sites.frameId(site, trampoline ? pc : cursor.instructionAddress()));
     if (site.rule == null) {
-      return site.isEntryCode ? StopReason.ROOT : stepWithoutTable(site, cursor);
+      return site.isRoot ? StopReason.ROOT : stepWithoutTable(site, cursor);
+    }
+    if (site.rule.holdsOnlyAtCalls()) {
+      return stepByExceptionTable(site, site.rule, cursor);
     }
     int link = code.architecture().linkRegister();
     if (link >= 0 && !cursor.frame().has(link) && site.rule.returnsBy(link)) {
@@ -83,11 +88,33 @@ public final class NativeUnwinder implements FrameUnwinder {
     return fp != 0;
   }
 
-  private @Nullable StopReason stepWithoutTable(Site site, Cursor cursor) {
-    if (site.candidates == null) {
-      site.candidates = tableless.at(cursor.frame().pc(), cursor.atReturnAddress());
+  /** Such a table also claims code that it knows nothing of, if that follows a function of its. */
+  private @Nullable StopReason stepByExceptionTable(Site site, UnwindRule rule, Cursor cursor) {
+    if (!cursor.atReturnAddress() && followCode(site, cursor) == null) {
+      return null;
     }
-    StopReason reason = cursor.followFirstPlausible(site.candidates);
+    StopReason reason = executor.execute(rule, cursor.frame(), cursor.snapshot(), cursor.caller());
+    if (reason == StopReason.COPY_EXHAUSTED || (reason == null && cursor.callerIsPlausible())) {
+      return reason;
+    }
+    return followCode(site, cursor);
+  }
+
+  private @Nullable StopReason followCode(Site site, Cursor cursor) {
+    if (site.candidates == null) {
+      // Only a CPU with a link register has a use for the function.
+      Symbol function =
+          code.architecture().linkRegister() < 0
+              ? null
+              : SiteCache.symbolAt(site, cursor.instructionAddress());
+      site.candidates =
+          tableless.at(cursor.frame().pc(), cursor.atReturnAddress(), function, site.rule == null);
+    }
+    return cursor.followFirstPlausible(site.candidates);
+  }
+
+  private @Nullable StopReason stepWithoutTable(Site site, Cursor cursor) {
+    StopReason reason = followCode(site, cursor);
     // The C library leaves out a table where a new thread begins, because nothing called it there.
     if (reason != null && !cursor.atReturnAddress() && sites.startsThreads(site)) {
       return StopReason.ROOT;

@@ -16,7 +16,7 @@ final class Site {
 
   final @Nullable Image image;
   final @Nullable UnwindRule rule;
-  final boolean isEntryCode;
+  final boolean isRoot;
 
   // Filled in when first asked for: a scan's candidates need no name, most callers no check.
   int frameId = UNNAMED;
@@ -32,12 +32,12 @@ final class Site {
       long address,
       @Nullable Image image,
       @Nullable UnwindRule rule,
-      boolean isEntryCode) {
+      boolean isRoot) {
     this.module = module;
     this.address = address;
     this.image = image;
     this.rule = rule;
-    this.isEntryCode = isEntryCode;
+    this.isRoot = isRoot;
   }
 
   /** 0 if no unwind table says. */

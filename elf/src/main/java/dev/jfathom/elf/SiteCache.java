@@ -17,18 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides the rule and the name for a pc once. A full cache starts again from empty. */
 final class SiteCache {
-  /** Just fills a hash table of 64 Ki slots; with the sites themselves, about 2.3 MB. */
   private static final Set<String> THREAD_STARTERS =
       Set.of("clone", "clone3", "__clone", "__clone3");
 
+  /** Just fills a hash table of 64 Ki slots; with the sites themselves, about 2.3 MB. */
   private static final int MAX_SITES = 48_000;
 
   private static final int MAX_RULES = 8_000;
 
   private final NativeCode code;
   private final FrameTable frames;
+  private final long modeBits;
 
-  /** By instruction address, doubled, plus one for a return address. */
+  /** By pc, doubled, plus one for a return address. */
   private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
 
   private final Map<UnwindRule, UnwindRule> sharedRules = new HashMap<>();
@@ -38,6 +39,7 @@ final class SiteCache {
   SiteCache(NativeCode code, FrameTable frames) {
     this.code = code;
     this.frames = frames;
+    modeBits = code.architecture().modeBits();
     revision = code.revision();
   }
 
@@ -46,12 +48,12 @@ final class SiteCache {
     if (revision != code.revision()) {
       dropStale();
     }
-    long address = isReturnAddress ? pc - 1 : pc;
+    long address = isReturnAddress ? (pc & ~modeBits) - 1 : pc;
     NativeModule module = code.moduleAt(address);
     if (module == null) {
       return null;
     }
-    long key = address << 1 | (isReturnAddress ? 1 : 0);
+    long key = pc << 1 | (isReturnAddress ? 1 : 0);
     Site site = sites.get(key);
     if (site == null) {
       if (sites.size() >= MAX_SITES || sharedRules.size() >= MAX_RULES) {
@@ -94,7 +96,7 @@ final class SiteCache {
           rule = savedAt < 0 ? rule : UnwindRule.ofSignalFrame(code.architecture(), savedAt);
         }
         return rule == null
-            ? new Site(module, address, image, null, image.isEntryCode(address))
+            ? new Site(module, address, image, null, isRoot(image, pc, address))
             : new Site(
                 module, address, image, sharedRules.computeIfAbsent(rule, same -> same), false);
       }
@@ -104,7 +106,12 @@ final class SiteCache {
     return new Site(module, address, image, null, false);
   }
 
-  private static @Nullable Symbol symbolAt(Site site, long address) {
+  private boolean isRoot(Image image, long pc, long address) {
+    return image.isEntryCode(address)
+        || (pc != address && code.architecture().exitsThread(code.memory(), pc));
+  }
+
+  static @Nullable Symbol symbolAt(Site site, long address) {
     try {
       return site.image == null ? null : site.image.symbolAt(address);
     } catch (InternalError truncatedWhileMapped) {

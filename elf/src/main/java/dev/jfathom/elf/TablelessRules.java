@@ -11,8 +11,10 @@ import dev.jfathom.core.arch.CodeTracer.Event;
 import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.elf.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads from native code what no unwind table says. Each caller that this gives must be checked.
@@ -26,40 +28,92 @@ final class TablelessRules {
   private final Architecture architecture;
   private final MemoryReader code;
   private final CodeTracer tracer;
+  private final PrologueRules prologues;
 
   TablelessRules(Architecture architecture, Memory memory) {
     this.architecture = architecture;
     code = new MemoryReader(memory, architecture.wordSize());
     tracer = architecture.newTracer();
+    prologues = new PrologueRules(architecture, code, tracer);
   }
 
-  /** The possible callers, best first. */
-  CallerRule[] at(long pc, boolean isReturnAddress) {
-    List<CallerRule> rules = new ArrayList<>();
+  /**
+   * The possible callers, best first.
+   *
+   * @param function the one that holds the pc, if it is known
+   * @param mayGuess whether to add what is only usual to what the code shows
+   */
+  CallerRule[] at(long pc, boolean isReturnAddress, @Nullable Symbol function, boolean mayGuess) {
     code.forget();
-    tracer.start(code, pc, pc - REACH, pc + REACH, BUDGET);
-    CallerRule asLeaf = tracer.returnRule();
+    long start = isReturnAddress ? pc : withMode(pc, function);
+    boolean hasLink = architecture.linkRegister() >= 0;
+    long entry = hasLink && function != null ? function.address() : 0;
+    CallerRule traced = isReturnAddress ? atCall(start, entry) : atAnyPc(start, entry);
+    List<CallerRule> rules = new ArrayList<>();
+    if (traced != null) {
+      rules.add(traced);
+    } else if (mayGuess && !isReturnAddress && !(hasLink && prologues.goToCall(start))) {
+      // A leaf that has pushed nothing still holds its caller's frame pointer, which would skip it.
+      rules.add(begin(start).returnRule());
+    }
+    // Where there are two frame pointers, there is no one layout of what they point to.
+    if (mayGuess && architecture.secondFpRegister() < 0) {
+      long fp = register(architecture.fpRegister());
+      long word = architecture.wordSize();
+      rules.add(new CallerRule(load(plus(fp, word)), plus(fp, 2 * word), load(fp)));
+    }
+    return rules.toArray(CallerRule[]::new);
+  }
+
+  /** The entry is the function's, or 0. */
+  private @Nullable CallerRule atCall(long returnAddress, long entry) {
+    CallerRule rule = entry == 0 ? null : prologues.atCall(entry, returnAddress);
+    rule = rule != null ? rule : toReturn(returnAddress, true);
+    long seeming =
+        rule == null && entry == 0 ? architecture.prologueBefore(code, returnAddress) : 0;
+    return seeming == 0 ? rule : prologues.atCall(seeming, returnAddress);
+  }
+
+  private @Nullable CallerRule atAnyPc(long pc, long entry) {
+    CallerRule rule = toReturn(pc, false);
+    return rule != null || entry == 0 ? rule : prologues.near(entry, pc);
+  }
+
+  private long withMode(long pc, @Nullable Symbol function) {
+    return function == null
+        ? architecture.withMode(code, pc)
+        : pc | (function.address() & architecture.modeBits());
+  }
+
+  private @Nullable CallerRule toReturn(long pc, boolean isReturnAddress) {
+    boolean hasLink = architecture.linkRegister() >= 0;
     int spRegister = architecture.spRegister();
     long spAtCall = isReturnAddress ? register(spRegister) : Expression.UNKNOWN;
+    CallerRule tailCall = null;
+    begin(pc);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
       if (event == Event.CALL && spAtCall == Expression.UNKNOWN) {
         spAtCall = tracer.register(spRegister);
       }
+      CallerRule rule = tracer.returnRule();
       // What follows a call that never returns is another function, and that one returns with the
       // sp of the call. This function would first undo its alignment of the stack, at the least.
-      if (event == Event.RETURN && tracer.register(spRegister) != spAtCall) {
-        rules.add(tracer.returnRule());
-        break;
+      // A link register tells more: the call has spoilt it, and a way out has loaded it again.
+      boolean leaves =
+          tracer.register(spRegister) != spAtCall && !(hasLink && rule.pc() == Expression.UNKNOWN);
+      if (event == Event.RETURN && leaves) {
+        return rule;
+      }
+      if (event != Event.CALL && leaves && hasLink && Expression.loads(rule.pc()) > 0) {
+        tailCall = rule;
       }
     }
-    // A leaf that has pushed nothing still holds its caller's frame pointer, which would skip it.
-    if (rules.isEmpty() && !isReturnAddress) {
-      rules.add(asLeaf);
-    }
-    long fp = register(architecture.fpRegister());
-    long word = architecture.wordSize();
-    rules.add(new CallerRule(load(plus(fp, word)), plus(fp, 2 * word), load(fp)));
-    return rules.toArray(CallerRule[]::new);
+    return tailCall;
+  }
+
+  private CodeTracer begin(long pc) {
+    tracer.start(code, pc, pc - REACH, pc + REACH, BUDGET);
+    return tracer;
   }
 
   /**

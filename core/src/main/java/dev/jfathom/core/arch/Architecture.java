@@ -24,6 +24,11 @@ public interface Architecture {
 
   int fpRegister();
 
+  /** Where some code keeps its frame pointer instead; -1 if all code agrees on one. */
+  default int secondFpRegister() {
+    return -1;
+  }
+
   /** The general register that instructions give this number; -1 if there is none. */
   default int registerNumbered(int number) {
     return number >= 0 && number < registerCount() ? number : -1;
@@ -66,6 +71,26 @@ public interface Architecture {
    */
   default int savedBySignal(Memory code, long pc) {
     return -1;
+  }
+
+  /** Whether the code at this pc ends its thread at once, as it does where a thread begins. */
+  default boolean exitsThread(Memory code, long pc) {
+    return false;
+  }
+
+  /** Where the function with this return address seems to begin; 0 if the code does not tell. */
+  default long prologueBefore(Memory code, long returnAddress) {
+    return 0;
+  }
+
+  /** The bits of a return address or of a function's address that select an instruction set. */
+  default long modeBits() {
+    return 0;
+  }
+
+  /** Adds those bits to the address of an instruction, judging by the code around it. */
+  default long withMode(Memory code, long address) {
+    return address;
   }
 
   CodeTracer newTracer();

@@ -1,6 +1,7 @@
 package dev.jfathom.core.arch;
 
 import dev.jfathom.core.arch.aarch64.Aarch64;
+import dev.jfathom.core.arch.arm32.Arm32;
 import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Optional;
 /** The one list of the CPUs whose programs can be read. */
 public final class Architectures {
   public static final List<Architecture> ALL =
-      List.of(X86_64.INSTANCE, Aarch64.INSTANCE, I386.INSTANCE);
+      List.of(X86_64.INSTANCE, Aarch64.INSTANCE, I386.INSTANCE, Arm32.INSTANCE);
 
   private Architectures() {}
 

@@ -1,4 +1,12 @@
 package dev.jfathom.core.arch;
 
-/** Where a frame's caller is, as three {@link Expression}s. Holds for one pc, so it is cached. */
-public record CallerRule(long pc, long sp, long fp) {}
+/**
+ * Where a frame's caller is, as {@link Expression}s. Holds for one pc, so it is cached.
+ *
+ * @param secondFp see {@link Architecture#secondFpRegister()}
+ */
+public record CallerRule(long pc, long sp, long fp, long secondFp) {
+  public CallerRule(long pc, long sp, long fp) {
+    this(pc, sp, fp, Expression.UNKNOWN);
+  }
+}

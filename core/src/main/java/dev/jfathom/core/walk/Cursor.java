@@ -12,6 +12,7 @@ public final class Cursor {
   private final FrameUnwinder[] unwinders;
   private final WalkedStack result;
   private final Registers landmark;
+  private final long modeBits;
   private Registers frame;
   private Registers caller;
   private StackSnapshot snapshot;
@@ -24,6 +25,7 @@ public final class Cursor {
   Cursor(Architecture architecture, FrameUnwinder[] unwinders, WalkedStack result) {
     this.unwinders = unwinders;
     this.result = result;
+    modeBits = architecture.modeBits();
     landmark = new Registers(architecture);
     frame = new Registers(architecture);
     caller = new Registers(architecture);
@@ -59,7 +61,7 @@ public final class Cursor {
 
   /** An address within the frame's current instruction; a return address is one past it. */
   public long instructionAddress() {
-    return atReturnAddress ? frame.pc() - 1 : frame.pc();
+    return atReturnAddress ? (frame.pc() & ~modeBits) - 1 : frame.pc();
   }
 
   /** A return address without its signature. Setting the caller's pc does this by itself. */
@@ -116,6 +118,9 @@ public final class Cursor {
     caller.setPc(evaluate(rule.pc()));
     caller.setSp(evaluate(rule.sp()));
     caller.setFp(evaluate(rule.fp()));
+    if (rule.secondFp() != Expression.UNKNOWN) {
+      caller.set(frame.architecture().secondFpRegister(), evaluate(rule.secondFp()));
+    }
     return snapshot.endsBefore(caller.sp()) ? StopReason.COPY_EXHAUSTED : null;
   }
 

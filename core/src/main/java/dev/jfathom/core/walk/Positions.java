@@ -34,7 +34,8 @@ public final class Positions {
   }
 
   void set(int index, Registers frame, boolean atReturnAddress) {
-    set(index, frame.pc(), frame.sp(), frame.fp(), atReturnAddress);
+    long pc = frame.pc() & ~frame.architecture().modeBits();
+    set(index, pc, frame.sp(), frame.fp(), atReturnAddress);
   }
 
   void setOffStack(int index, long pc) {

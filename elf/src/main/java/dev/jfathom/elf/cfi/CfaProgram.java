@@ -104,8 +104,8 @@ final class CfaProgram {
         row.cfaExpression != null
             ? Recovery.value(row.cfaExpression)
             : Recovery.value(row.cfaRegister, row.cfaOffset);
-    return new UnwindRule(
-        cfa, returnAddress(returnColumn), List.copyOf(restores), cie.signalFrame());
+    UnwindRule.Kind kind = cie.signalFrame() ? UnwindRule.Kind.SIGNAL : UnwindRule.Kind.EXACT;
+    return new UnwindRule(cfa, returnAddress(returnColumn), List.copyOf(restores), kind);
   }
 
   private Recovery returnAddress(int column) {

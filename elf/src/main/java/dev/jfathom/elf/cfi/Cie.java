@@ -3,6 +3,7 @@ package dev.jfathom.elf.cfi;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ByteReader;
 import dev.jfathom.elf.file.MalformedElfException;
+import java.util.Set;
 
 /** A common information entry: what the functions of one compilation share. */
 record Cie(
@@ -15,17 +16,19 @@ record Cie(
     long instructions,
     long end) {
   private static final int MAX_AUGMENTATION = 16;
+  private static final Set<Integer> VERSIONS = Set.of(1, 3, 4);
 
-  static Cie read(ByteRange frames, long position) {
-    Entry entry = Entry.read(frames, position);
+  static Cie read(ByteRange frames, long position, Entry.Form form) {
+    Entry entry = Entry.read(frames, position, form);
     ByteReader in = new ByteReader(frames, entry.body());
     int version = in.u8();
     String augmentation = frames.string(in.position(), MAX_AUGMENTATION);
     boolean hasData = augmentation.startsWith("z");
-    if (!entry.isCie() || (version != 1 && version != 3) || !(hasData || augmentation.isEmpty())) {
+    if (!entry.isCie() || !VERSIONS.contains(version) || !(hasData || augmentation.isEmpty())) {
       throw new MalformedElfException("unknown kind of CIE");
     }
     in.skip(augmentation.length() + 1L);
+    in.skip(version == 4 ? 2 : 0); // the sizes of an address and of a segment
     long codeAlignment = in.uleb();
     long dataAlignment = in.sleb();
     long returnColumn = version == 1 ? in.u8() : in.uleb();

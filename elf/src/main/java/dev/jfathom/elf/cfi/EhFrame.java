@@ -3,6 +3,7 @@ package dev.jfathom.elf.cfi;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ByteReader;
+import dev.jfathom.elf.file.CompressedSection;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Section;
@@ -10,18 +11,22 @@ import dev.jfathom.elf.file.Segment;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The unwind table of one file, by link-time address. Damaged parts count as absent. */
-public final class EhFrame {
+/** The table in {@code .eh_frame}, or in {@code .debug_frame}, which has nearly the same form. */
+public final class EhFrame implements UnwindTable {
+  static final String DEBUG_SECTION = ".debug_frame";
+
   private static final int HEADER_VERSION = 1;
 
   private final ByteRange frames;
   private final long framesAddress;
   private final FdeIndex index;
+  private final Entry.Form form;
 
-  private EhFrame(ByteRange frames, long framesAddress, FdeIndex index) {
+  private EhFrame(ByteRange frames, long framesAddress, FdeIndex index, Entry.Form form) {
     this.frames = frames;
     this.framesAddress = framesAddress;
     this.index = index;
+    this.form = form;
   }
 
   public static EhFrame of(ElfFile elf) {
@@ -33,6 +38,18 @@ public final class EhFrame {
     return table != null ? table : scanned(ByteRange.of(new byte[0], elf.wordSize()), 0);
   }
 
+  static EhFrame ofDebugFrame(ElfFile elf) {
+    Section section = elf.section(DEBUG_SECTION);
+    ByteRange frames = ByteRange.of(new byte[0], elf.wordSize());
+    try {
+      frames = section == null ? frames : CompressedSection.contentOf(elf, section);
+    } catch (MalformedElfException e) {
+      // The table stays empty.
+    }
+    return scanned(frames, 0, Entry.Form.DEBUG_FRAME);
+  }
+
+  @Override
   public @Nullable UnwindRule ruleAt(long address, Architecture architecture) {
     Fde fde = fdeAt(address);
     try {
@@ -44,18 +61,19 @@ public final class EhFrame {
     }
   }
 
+  @Override
   public OptionalLong functionStart(long address) {
     Fde fde = fdeAt(address);
     return fde == null ? OptionalLong.empty() : OptionalLong.of(fde.start());
   }
 
-  /** Whether the code at this address returns from a signal handler. */
+  @Override
   public boolean isSignalTrampoline(long address) {
     Fde fde = fdeAt(address);
     return fde != null && fde.cie().signalFrame();
   }
 
-  /** Whether the table describes any code between these addresses, both included. */
+  @Override
   public boolean describesAny(long first, long last) {
     return fdeAt(first) != null || index.floor(first) != index.floor(last);
   }
@@ -66,7 +84,7 @@ public final class EhFrame {
       if (found < 0) {
         return null;
       }
-      Fde fde = Fde.read(frames, framesAddress, Entry.read(frames, index.position(found)));
+      Fde fde = Fde.read(frames, framesAddress, Entry.read(frames, index.position(found), form));
       return fde.covers(address) ? fde : null;
     } catch (MalformedElfException e) {
       return null;
@@ -89,7 +107,10 @@ public final class EhFrame {
       long count = PointerEncoding.number(in, countEncoding);
       ByteRange pairs = in.take(count * FdeIndex.Linked.PAIR_SIZE);
       return new EhFrame(
-          elf.from(address), address, new FdeIndex.Linked(pairs, header.address(), address));
+          elf.from(address),
+          address,
+          new FdeIndex.Linked(pairs, header.address(), address),
+          Entry.Form.EH_FRAME);
     } catch (MalformedElfException e) {
       return null;
     }
@@ -105,6 +126,10 @@ public final class EhFrame {
   }
 
   private static EhFrame scanned(ByteRange frames, long address) {
-    return new EhFrame(frames, address, new FdeIndex.Scanned(frames, address));
+    return scanned(frames, address, Entry.Form.EH_FRAME);
+  }
+
+  private static EhFrame scanned(ByteRange frames, long address, Entry.Form form) {
+    return new EhFrame(frames, address, new FdeIndex.Scanned(frames, address, form), form);
   }
 }

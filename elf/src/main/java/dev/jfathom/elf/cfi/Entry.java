@@ -5,18 +5,27 @@ import dev.jfathom.elf.file.ByteReader;
 import dev.jfathom.elf.file.MalformedElfException;
 
 /**
- * What CIEs and FDEs have in common. Positions count from the start of {@code .eh_frame}.
+ * What CIEs and FDEs have in common. Positions count from the start of the section.
  *
  * @param ciePosition {@link #NO_CIE} if the entry is a CIE itself
  */
-record Entry(long ciePosition, long body, long end) {
+record Entry(long ciePosition, long body, long end, Form form) {
+  /** How an FDE points to its CIE. */
+  enum Form {
+    /** By the distance back; a CIE has 0 there. */
+    EH_FRAME,
+    /** By the position; a CIE has all bits set there. */
+    DEBUG_FRAME
+  }
+
+  private static final long DEBUG_CIE_ID = 0xffff_ffffL;
   private static final long NO_CIE = Long.MIN_VALUE;
   private static final long LENGTH_FOLLOWS = 0xffff_ffffL;
 
   /** Bounds the time that one rule can take. */
   private static final int MAX_LENGTH = 1 << 20;
 
-  static Entry read(ByteRange frames, long position) {
+  static Entry read(ByteRange frames, long position, Form form) {
     ByteReader in = new ByteReader(frames, position);
     long length = in.u32();
     if (length == LENGTH_FOLLOWS) {
@@ -26,9 +35,12 @@ record Entry(long ciePosition, long body, long end) {
       throw new MalformedElfException("an unwind entry of impossible length");
     }
     long start = in.position();
-    long distanceToCie = in.u32();
-    return new Entry(
-        distanceToCie == 0 ? NO_CIE : start - distanceToCie, in.position(), start + length);
+    long pointer = in.u32();
+    long cie =
+        form == Form.EH_FRAME
+            ? (pointer == 0 ? NO_CIE : start - pointer)
+            : (pointer == DEBUG_CIE_ID ? NO_CIE : pointer);
+    return new Entry(cie, in.position(), start + length, form);
   }
 
   boolean isCie() {

@@ -6,7 +6,7 @@ import dev.jfathom.elf.file.ByteReader;
 /** A frame description entry: the instructions for {@code size} bytes of code. */
 record Fde(Cie cie, long start, long size, long instructions, long end) {
   static Fde read(ByteRange frames, long framesAddress, Entry entry) {
-    Cie cie = Cie.read(frames, entry.ciePosition());
+    Cie cie = Cie.read(frames, entry.ciePosition(), entry.form());
     ByteReader in = new ByteReader(frames, entry.body());
     long start = PointerEncoding.address(in, cie.pointerEncoding(), framesAddress);
     long size = PointerEncoding.number(in, cie.pointerEncoding());

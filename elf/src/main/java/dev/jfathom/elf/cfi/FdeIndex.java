@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.MalformedElfException;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /** The FDEs of a file, sorted by the address of their code. */
 sealed interface FdeIndex {
@@ -16,11 +17,15 @@ sealed interface FdeIndex {
 
   /** The last FDE whose code starts at or before the address, or -1. */
   default int floor(long address) {
+    return floor(size(), this::codeAddress, address);
+  }
+
+  static int floor(int size, IntToLongFunction codeAddress, long address) {
     int low = 0;
-    int high = size();
+    int high = size;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (codeAddress(middle) <= address) {
+      if (codeAddress.applyAsLong(middle) <= address) {
         low = middle + 1;
       } else {
         high = middle;
@@ -59,15 +64,16 @@ sealed interface FdeIndex {
     /** The code's distance from {@code .eh_frame} in the high half, the position in the low. */
     private final long[] keys;
 
-    Scanned(ByteRange frames, long framesAddress) {
+    Scanned(ByteRange frames, long framesAddress, Entry.Form form) {
       this.framesAddress = framesAddress;
       LongArrayList found = new LongArrayList();
       try {
         long position = 0;
         for (int i = 0; i < MAX_ENTRIES && position < frames.size(); i++) {
-          Entry entry = Entry.read(frames, position);
+          Entry entry = Entry.read(frames, position, form);
           Fde fde = entry.isCie() ? null : Fde.read(frames, framesAddress, entry);
-          if (fde != null && fde.size() > 0) {
+          // The linker leaves the entries of discarded functions in .debug_frame, at address 0.
+          if (fde != null && fde.size() > 0 && fde.start() != 0) {
             found.add((fde.start() - framesAddress) << Integer.SIZE | position);
           }
           position = entry.end();

@@ -11,6 +11,8 @@ import java.util.List;
 
 /** Stores an unwind rule apart from the table that it was decided from. */
 public final class RuleCodec {
+  private static final List<UnwindRule.Kind> KINDS = List.of(UnwindRule.Kind.values());
+
   private RuleCodec() {}
 
   public static void write(UnwindRule rule, DataOutput out) throws IOException {
@@ -21,7 +23,7 @@ public final class RuleCodec {
       out.writeByte(restore.register());
       write(restore.recovery(), out);
     }
-    out.writeBoolean(rule.isSignalFrame());
+    out.writeByte(KINDS.indexOf(rule.kind));
   }
 
   /** The input is untrusted: what is returned is safe to execute. */
@@ -36,7 +38,11 @@ public final class RuleCodec {
       }
       restores.add(new UnwindRule.Restore(register, readRecovery(in, architecture)));
     }
-    return new UnwindRule(cfa, returnAddress, List.copyOf(restores), in.readBoolean());
+    int kind = in.readUnsignedByte();
+    if (kind >= KINDS.size()) {
+      throw new IOException("a rule of an unknown kind");
+    }
+    return new UnwindRule(cfa, returnAddress, List.copyOf(restores), KINDS.get(kind));
   }
 
   private static void write(Recovery recovery, DataOutput out) throws IOException {

@@ -11,19 +11,26 @@ import java.util.List;
 public final class UnwindRule {
   record Restore(int register, Recovery recovery) {}
 
+  /** Stored by their ordinals. */
+  enum Kind {
+    EXACT,
+    SIGNAL,
+    AT_CALLS
+  }
+
   final Recovery cfa;
   final Recovery returnAddress;
 
   /** The registers that the table mentions. Of the rest, the callee-saved ones are unchanged. */
   final List<Restore> restores;
 
-  private final boolean signalFrame;
+  final Kind kind;
 
-  UnwindRule(Recovery cfa, Recovery returnAddress, List<Restore> restores, boolean signalFrame) {
+  UnwindRule(Recovery cfa, Recovery returnAddress, List<Restore> restores, Kind kind) {
     this.cfa = cfa;
     this.returnAddress = returnAddress;
     this.restores = restores;
-    this.signalFrame = signalFrame;
+    this.kind = kind;
   }
 
   /** For a signal frame that has all the registers in DWARF's order, this far above sp. */
@@ -34,12 +41,17 @@ public final class UnwindRule {
     }
     Recovery pc = restores.remove(cpu.pcRegister()).recovery();
     Recovery cfa = Recovery.value(cpu.spRegister(), registersAt);
-    return new UnwindRule(cfa, pc, List.copyOf(restores), true);
+    return new UnwindRule(cfa, pc, List.copyOf(restores), Kind.SIGNAL);
   }
 
   /** Whether the frame is the kernel's record of a signal, so that its caller made no call. */
   public boolean isSignalFrame() {
-    return signalFrame;
+    return kind == Kind.SIGNAL;
+  }
+
+  /** Whether the table was made for exceptions, and knows nothing of prologues and epilogues. */
+  public boolean holdsOnlyAtCalls() {
+    return kind == Kind.AT_CALLS;
   }
 
   /** Whether the frame cannot be found without this register. */
@@ -59,9 +71,7 @@ public final class UnwindRule {
       return false;
     }
     boolean same =
-        cfa.isSameAs(rule.cfa)
-            && returnAddress.isSameAs(rule.returnAddress)
-            && signalFrame == rule.signalFrame;
+        cfa.isSameAs(rule.cfa) && returnAddress.isSameAs(rule.returnAddress) && kind == rule.kind;
     for (int i = 0; same && i < restores.size(); i++) {
       Restore mine = restores.get(i);
       Restore theirs = rule.restores.get(i);

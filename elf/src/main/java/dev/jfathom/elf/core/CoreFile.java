@@ -1,7 +1,10 @@
 package dev.jfathom.elf.core;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
@@ -173,8 +176,12 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     CoreLayout layout = CoreLayout.of(elf);
     if (layout == null) {
       throw new SetupException(
-          "%s is a core of a %s process: only 64-bit x86-64 is supported"
-              .formatted(path, CoreLayout.describeCpu(elf)));
+          "%s is a core of an unsupported CPU (ELF machine %d, %d-bit): give one of %s"
+              .formatted(
+                  path,
+                  elf.machine(),
+                  elf.wordSize() * Byte.SIZE,
+                  Architectures.ALL.stream().map(Architecture::cpuName).collect(joining(", "))));
     }
     return layout;
   }

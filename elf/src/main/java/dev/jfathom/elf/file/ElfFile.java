@@ -1,5 +1,7 @@
 package dev.jfathom.elf.file;
 
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.memory.Memory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -110,6 +112,12 @@ public final class ElfFile {
   /** The CPU, as {@code e_machine} numbers it. */
   public int machine() {
     return machine;
+  }
+
+  /** See {@link Architecture#modeBits()}. The entry point and the symbols have them. */
+  public long modeBits() {
+    Architecture cpu = Architectures.ofElf(machine, wordSize).orElse(null);
+    return cpu == null ? 0 : cpu.modeBits();
   }
 
   public long entryPoint() {

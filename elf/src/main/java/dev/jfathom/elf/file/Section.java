@@ -6,21 +6,34 @@ package dev.jfathom.elf.file;
  * @param link the index of the section that this one's entries refer to
  */
 public record Section(
-    String name, long type, long address, long offset, long size, long link, long entrySize) {
+    String name,
+    long type,
+    long flags,
+    long address,
+    long offset,
+    long size,
+    long link,
+    long entrySize) {
   public static final long RELA = 4;
   public static final long NOBITS = 8;
   public static final long REL = 9;
 
+  private static final long FLAG_COMPRESSED = 0x800;
+
   static Section read(ByteReader in, String name) {
     in.skip(Integer.BYTES); // sh_name
     long type = in.u32();
-    in.skip(in.wordSize()); // sh_flags
+    long flags = in.word();
     long address = in.word();
     long offset = in.word();
     long size = in.word();
     long link = in.u32();
     in.skip(Integer.BYTES + in.wordSize()); // sh_info, sh_addralign
-    return new Section(name, type, address, offset, size, link, in.word());
+    return new Section(name, type, flags, address, offset, size, link, in.word());
+  }
+
+  public boolean isCompressed() {
+    return (flags & FLAG_COMPRESSED) != 0;
   }
 
   public boolean contains(long target) {

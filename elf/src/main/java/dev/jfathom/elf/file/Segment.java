@@ -8,6 +8,7 @@ public record Segment(
   public static final long INTERP = 3;
   public static final long NOTE = 4;
   public static final long GNU_EH_FRAME = 0x6474e550;
+  public static final long ARM_EXIDX = 0x70000001;
 
   private static final long FLAG_EXECUTE = 1;
   private static final long FLAG_WRITE = 2;

@@ -12,17 +12,19 @@ final class FunctionIndex {
   private static final long MAX_ADDRESS = Long.MAX_VALUE >> SymbolTable.INDEX_BITS;
 
   private final SymbolTable table;
+  private final long modeBits;
 
   /** A symbol's address in the high bits, and its index in the low. */
   private final long[] keys;
 
-  FunctionIndex(SymbolTable table) {
+  FunctionIndex(SymbolTable table, long modeBits) {
     this.table = table;
+    this.modeBits = modeBits;
     long[] found = new long[table.count()];
     int count = 0;
     for (int index = 0; index < found.length; index++) {
-      if (table.isFunction(index) && isInRange(table.address(index))) {
-        found[count++] = table.address(index) << SymbolTable.INDEX_BITS | index;
+      if (table.isFunction(index) && isInRange(start(index))) {
+        found[count++] = start(index) << SymbolTable.INDEX_BITS | index;
       }
     }
     keys = Arrays.copyOf(found, count);
@@ -44,11 +46,11 @@ final class FunctionIndex {
         break;
       }
       long index = keys[i] & INDEX_MASK;
-      long distance = address - table.address(index);
+      long distance = address - start(index);
       boolean covers = distance == 0 || distance < table.size(index);
       if (covers && (best < 0 || isBetter(index, best))) {
         best = index;
-        settledAt = table.size(index) > 0 ? table.address(index) : settledAt;
+        settledAt = table.size(index) > 0 ? start(index) : settledAt;
       }
     }
     return best < 0 ? null : new Symbol(table.name(best), table.address(best), false);
@@ -73,6 +75,10 @@ final class FunctionIndex {
       order = Integer.compare(name.length(), bestName.length());
     }
     return (order == 0 ? name.compareTo(bestName) : order) < 0;
+  }
+
+  private long start(long index) {
+    return table.address(index) & ~modeBits;
   }
 
   private static int leadingUnderscores(String name) {

@@ -74,6 +74,15 @@ public final class Symbols {
     return searches.computeIfAbsent(prefix, this::searchFunctions);
   }
 
+  /** Looked for anew at each call; null if there is none. */
+  public @Nullable ElfFile debugFile() {
+    try {
+      return debugFiles.of(elf);
+    } catch (MalformedElfException e) {
+      return null;
+    }
+  }
+
   private List<EntryPoint> searchFunctions(String prefix) {
     List<EntryPoint> found = new ArrayList<>();
     try {
@@ -94,7 +103,9 @@ public final class Symbols {
       SymbolTable table = table(source);
       if (table != null) {
         Symbol symbol =
-            indexes.computeIfAbsent(source, _ -> new FunctionIndex(table)).find(address);
+            indexes
+                .computeIfAbsent(source, _ -> new FunctionIndex(table, elf.modeBits()))
+                .find(address);
         if (symbol != null) {
           return symbol;
         }
@@ -111,7 +122,7 @@ public final class Symbols {
     try {
       return switch (source) {
         case SYMTAB -> symtabOf(elf);
-        case DEBUG_FILE -> symtabOf(debugFiles.of(elf));
+        case DEBUG_FILE -> symtabOf(debugFile());
         case DYNSYM -> exported == null ? null : exported.table();
         case MINI_DEBUG_INFO -> symtabOf(DebugFiles.embedded(elf));
       };

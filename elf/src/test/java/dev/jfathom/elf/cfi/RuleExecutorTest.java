@@ -73,7 +73,10 @@ class RuleExecutorTest {
     Restore minusOne = new Restore(I386.EBX, Recovery.value(expression("311f")));
     UnwindRule rule =
         new UnwindRule(
-            Recovery.value(I386.ESP, 8), Recovery.storedAtCfa(-4), List.of(minusOne), false);
+            Recovery.value(I386.ESP, 8),
+            Recovery.storedAtCfa(-4),
+            List.of(minusOne),
+            UnwindRule.Kind.EXACT);
 
     assertThat(new RuleExecutor(I386.INSTANCE).execute(rule, narrow.registers(), narrow, found))
         .isNull();
@@ -144,7 +147,7 @@ class RuleExecutorTest {
   }
 
   private StopReason execute(Recovery cfa, Recovery returnAddress, Restore... restores) {
-    UnwindRule rule = new UnwindRule(cfa, returnAddress, List.of(restores), false);
+    UnwindRule rule = new UnwindRule(cfa, returnAddress, List.of(restores), UnwindRule.Kind.EXACT);
     return new RuleExecutor(X86_64.INSTANCE).execute(rule, frame, snapshot, caller);
   }
 

@@ -157,11 +157,10 @@ class CoreFileTest {
   @Test
   void refusesWhatIsNoUsableCore() throws IOException {
     byte[] core = Files.readAllBytes(oneThread().write(root.resolve("core")));
-    byte[] aarch64 = core.clone();
-    aarch64[18] = (byte) 183;
-    byte[] x86 = Arrays.copyOf(Arrays.copyOf(core, 24), 64);
-    x86[4] = 1;
-    x86[18] = 3;
+    byte[] riscv = core.clone();
+    riscv[18] = (byte) 243;
+    byte[] x32 = Arrays.copyOf(Arrays.copyOf(core, 24), 64);
+    x32[4] = 1;
 
     assertRefused(root.resolve("absent"), "there is no core file");
     assertRefused(root, "regular file");
@@ -169,8 +168,8 @@ class CoreFileTest {
     assertRefused(Files.write(root.resolve("empty"), LEFT_OUT), "is no core file");
     assertRefused(Files.write(root.resolve("noise"), noise(1, PAGE)), "is no core file");
     assertRefused(Files.write(root.resolve("stub"), Arrays.copyOf(core, 200)), "truncated");
-    assertRefused(Files.write(root.resolve("arm"), aarch64), "64-bit aarch64");
-    assertRefused(Files.write(root.resolve("x86"), x86), "32-bit x86");
+    assertRefused(Files.write(root.resolve("riscv"), riscv), "ELF machine 243, 64-bit");
+    assertRefused(Files.write(root.resolve("x32"), x32), "ELF machine 62, 32-bit");
   }
 
   @Test

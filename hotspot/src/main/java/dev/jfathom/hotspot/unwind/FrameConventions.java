@@ -3,9 +3,13 @@ package dev.jfathom.hotspot.unwind;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.arch.aarch64.Aarch64;
+import dev.jfathom.core.arch.arm32.Arm32;
+import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.unwind.aarch64.Aarch64Frames;
+import dev.jfathom.hotspot.unwind.arm32.Arm32Frames;
+import dev.jfathom.hotspot.unwind.i386.I386Frames;
 import dev.jfathom.hotspot.unwind.x86_64.X86_64Frames;
 
 /**
@@ -54,6 +58,12 @@ public record FrameConventions(
     }
     if (cpu == Aarch64.INSTANCE) {
       return Aarch64Frames.of(javaVersion);
+    }
+    if (cpu == I386.INSTANCE) {
+      return I386Frames.of(javaVersion);
+    }
+    if (cpu == Arm32.INSTANCE) {
+      return Arm32Frames.of();
     }
     throw new IllegalArgumentException("HotSpot's frames are not known for " + cpu);
   }

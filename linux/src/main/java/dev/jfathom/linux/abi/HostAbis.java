@@ -2,6 +2,8 @@ package dev.jfathom.linux.abi;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.abi.aarch64.Aarch64Abi;
+import dev.jfathom.linux.abi.arm32.Arm32Abi;
+import dev.jfathom.linux.abi.i386.I386Abi;
 import dev.jfathom.linux.abi.x86_64.X86_64Abi;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +13,8 @@ public final class HostAbis {
   /** Our own comes first. Empty on a CPU that is not supported. */
   private static final List<KernelAbi> ABIS =
       switch (System.getProperty("os.arch")) {
-        case "amd64" -> List.of(new X86_64Abi());
-        case "aarch64" -> List.of(new Aarch64Abi());
+        case "amd64" -> List.of(new X86_64Abi(), new I386Abi());
+        case "aarch64" -> List.of(new Aarch64Abi(), new Arm32Abi());
         default -> List.of();
       };
 

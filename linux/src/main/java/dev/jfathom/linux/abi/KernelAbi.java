@@ -12,6 +12,8 @@ public abstract class KernelAbi {
   /** In an order of registers, stands for a word that unwinding has no use for. */
   protected static final int UNUSED = -1;
 
+  protected static final int NT_ARM_TLS = 0x401;
+
   /** What ptrace tells about the thread that it holds. A failure reads as 0. */
   public interface HeldThread {
     /** A word of the general registers, as the kernel has laid them out. */
@@ -19,6 +21,9 @@ public abstract class KernelAbi {
 
     /** The first word of another of the kernel's sets of registers. */
     long otherRegister(int noteType);
+
+    /** A word of the registers as the host has them, whatever the thread's CPU. */
+    long hostRegister(int index);
 
     /** Eight bytes of the thread's memory. */
     long peek(long address);
@@ -43,6 +48,15 @@ public abstract class KernelAbi {
     this.heldOrder = heldOrder;
     this.sampledOrder = sampledOrder;
     this.systemCalls = systemCalls;
+  }
+
+  /** The order of a kernel that has all registers as DWARF has them, and then others. */
+  protected static int[] inOrder(Architecture cpu, int words) {
+    int[] order = new int[words];
+    for (int i = 0; i < words; i++) {
+      order[i] = i < cpu.registerCount() ? i : UNUSED;
+    }
+    return order;
   }
 
   /** An address in the control block that the C library keeps just above the thread's stack. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the registers of a thread that this thread traces and has stopped. Allocates nothing. */
 public final class StoppedRegisters implements KernelAbi.HeldThread {
   private static final int PTRACE_PEEKDATA = 2;
+  private static final int PTRACE_PEEKUSER = 3;
   private static final int PTRACE_GETREGSET = 0x4204;
   private static final int NT_PRSTATUS = 1;
 
@@ -63,9 +64,18 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
   }
 
   @Override
+  public long hostRegister(int index) {
+    return peek(PTRACE_PEEKUSER, (long) index * Long.BYTES);
+  }
+
+  @Override
   public long peek(long address) {
+    return peek(PTRACE_PEEKDATA, address);
+  }
+
+  private long peek(int request, long address) {
     boolean read =
-        Syscall.PTRACE.attempt(PTRACE_PEEKDATA, tid, address, buffer.address() + WORD_AT, 0) == 0;
+        Syscall.PTRACE.attempt(request, tid, address, buffer.address() + WORD_AT, 0) == 0;
     return read ? buffer.bytes().getLong(WORD_AT) : 0;
   }
 

@@ -113,7 +113,11 @@ final class AllocationWatch implements Watch {
 
   private static long argument(StackSnapshot snapshot, int index) {
     Registers registers = snapshot.registers();
-    return registers.get(registers.architecture().argumentRegister(index));
+    int register = registers.architecture().argumentRegister(index);
+    // On the stack, the return address comes first.
+    return register >= 0
+        ? registers.get(register)
+        : snapshot.word(registers.sp() + (index + 1L) * registers.wordSize());
   }
 
   private TlabWeights weightsOf(int tid) {

@@ -5,7 +5,6 @@ import dev.jfathom.linux.abi.KernelAbi;
 
 /** aarch64 programs. */
 public final class Aarch64Abi extends KernelAbi {
-  private static final int NT_ARM_TLS = 0x401;
 
   private static final String SYSTEM_CALLS =
       """
@@ -24,7 +23,11 @@ public final class Aarch64Abi extends KernelAbi {
 
   /** struct user_pt_regs has the registers in DWARF's order, and then the flags. */
   public Aarch64Abi() {
-    super(Aarch64.INSTANCE, inOrder(Aarch64.PC + 2), inOrder(Aarch64.PC + 1), SYSTEM_CALLS);
+    super(
+        Aarch64.INSTANCE,
+        inOrder(Aarch64.INSTANCE, Aarch64.PC + 2),
+        inOrder(Aarch64.INSTANCE, Aarch64.PC + 1),
+        SYSTEM_CALLS);
   }
 
   @Override
@@ -40,13 +43,5 @@ public final class Aarch64Abi extends KernelAbi {
   public boolean inSystemCall(HeldThread thread) {
     long around = thread.peek(thread.register(Aarch64.PC) - Integer.BYTES);
     return (int) around == Aarch64.SVC || (int) (around >>> Integer.SIZE) == Aarch64.SVC;
-  }
-
-  private static int[] inOrder(int words) {
-    int[] order = new int[words];
-    for (int i = 0; i < words; i++) {
-      order[i] = i <= Aarch64.PC ? i : UNUSED;
-    }
-    return order;
   }
 }
