@@ -3,7 +3,10 @@ package dev.jfathom.core.arch;
 /** The registers of one frame, any of which may be unknown. Reusable, also for another CPU. */
 public final class Registers {
   private Architecture architecture;
+
+  /** Those of pc, sp and fp are 0 while unknown, so that reading them takes no test. */
   private long[] values = {};
+
   private int count;
   private int wordSize;
   private int pcRegister;
@@ -29,7 +32,7 @@ public final class Registers {
     if (!cpu.equals(architecture)) {
       adopt(cpu);
     }
-    known = 0;
+    clear();
   }
 
   private void adopt(Architecture cpu) {
@@ -58,10 +61,14 @@ public final class Registers {
 
   public void forget(int register) {
     known &= ~(1L << register);
+    values[register] = 0;
   }
 
   public void clear() {
     known = 0;
+    values[pcRegister] = 0;
+    values[spRegister] = 0;
+    values[fpRegister] = 0;
   }
 
   public void copyFrom(Registers other) {
@@ -70,21 +77,26 @@ public final class Registers {
 
   /** Takes the CPU and the registers in the mask from another frame, and forgets the rest. */
   public void copyFrom(Registers other, long mask) {
-    reset(other.architecture);
+    if (!other.architecture.equals(architecture)) {
+      adopt(other.architecture);
+    }
     System.arraycopy(other.values, 0, values, 0, count);
     known = other.known & mask;
+    values[pcRegister] = get(pcRegister);
+    values[spRegister] = get(spRegister);
+    values[fpRegister] = get(fpRegister);
   }
 
   public long pc() {
-    return get(pcRegister);
+    return values[pcRegister];
   }
 
   public long sp() {
-    return get(spRegister);
+    return values[spRegister];
   }
 
   public long fp() {
-    return get(fpRegister);
+    return values[fpRegister];
   }
 
   /** From now on {@link #setPc} keeps only these bits; see {@link Architecture#codeAddressMask}. */

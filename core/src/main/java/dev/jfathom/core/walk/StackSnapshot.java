@@ -120,7 +120,13 @@ public final class StackSnapshot {
 
   /** The word at this address, or 0 if the copy does not hold it. */
   public long word(long address) {
-    int at = (int) (address - stackStart);
-    return holds(address) ? Bytes.unsigned(stack, at, registers.wordSize()) : 0;
+    long offset = address - stackStart;
+    int wordSize = registers.wordSize();
+    if (offset < 0 || offset > stackLength - wordSize) {
+      return 0;
+    }
+    return wordSize == Long.BYTES
+        ? Bytes.s64(stack, (int) offset)
+        : Integer.toUnsignedLong(Bytes.s32(stack, (int) offset));
   }
 }

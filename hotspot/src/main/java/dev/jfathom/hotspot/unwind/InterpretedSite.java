@@ -83,13 +83,13 @@ record InterpretedSite(
   }
 
   private boolean hasFramePointer(Registers frame, StackSnapshot snapshot) {
-    return frame.fp() % wordSize == 0
+    return isAligned(frame.fp())
         && frame.fp() >= frame.sp()
         && snapshot.holds(slot(frame, RETURN_ADDRESS_SLOT));
   }
 
   private boolean isBeyondCopy(Registers frame, StackSnapshot snapshot) {
-    return frame.fp() % wordSize == 0 && snapshot.endsBefore(slot(frame, RETURN_ADDRESS_SLOT + 1));
+    return isAligned(frame.fp()) && snapshot.endsBefore(slot(frame, RETURN_ADDRESS_SLOT + 1));
   }
 
   private boolean bytecodeFits(JavaMethod method, Registers frame, StackSnapshot snapshot) {
@@ -117,6 +117,10 @@ record InterpretedSite(
   /** While a frame is being built, what is not yet pushed is still in its register. */
   private long slotOrRegister(Registers frame, StackSnapshot snapshot, int slot, int register) {
     return isPushed(frame, slot) ? snapshot.word(slot(frame, slot)) : frame.get(register);
+  }
+
+  private boolean isAligned(long address) {
+    return (address & (wordSize - 1)) == 0;
   }
 
   private boolean isPushed(Registers frame, int slot) {
