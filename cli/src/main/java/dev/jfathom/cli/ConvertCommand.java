@@ -1,5 +1,10 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.cli.flags.InputFlags;
+import dev.jfathom.cli.flags.OutputFlags;
+import dev.jfathom.cli.flags.ViewFlags;
+import dev.jfathom.cli.output.Outputs;
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;

@@ -1,5 +1,9 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.cli.flags.InputFlags;
+import dev.jfathom.cli.flags.ViewFlags;
+import dev.jfathom.cli.output.Outputs;
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.diff.Diff;
 import dev.jfathom.core.profile.Profile;

@@ -2,6 +2,8 @@ package dev.jfathom.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.cli.output.Stderr;
+import dev.jfathom.cli.session.Signals;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.dump.DumpOptions;
 import dev.jfathom.core.dump.ThreadDump;

@@ -2,6 +2,8 @@ package dev.jfathom.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.cli.flags.Durations;
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.replay.Fixture;

@@ -1,5 +1,6 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,5 +1,13 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.cli.flags.CaptureFlags;
+import dev.jfathom.cli.flags.Durations;
+import dev.jfathom.cli.flags.OutputFlags;
+import dev.jfathom.cli.flags.ViewFlags;
+import dev.jfathom.cli.output.Delivery;
+import dev.jfathom.cli.output.Outputs;
+import dev.jfathom.cli.session.Session;
+import dev.jfathom.cli.session.Signals;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;

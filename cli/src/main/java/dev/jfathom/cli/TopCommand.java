@@ -2,6 +2,10 @@ package dev.jfathom.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.jfathom.cli.flags.CaptureFlags;
+import dev.jfathom.cli.flags.Durations;
+import dev.jfathom.cli.flags.ViewFlags;
+import dev.jfathom.cli.session.TopSession;
 import dev.jfathom.cli.top.History;
 import dev.jfathom.cli.top.LiveView;
 import dev.jfathom.core.SetupException;

@@ -1,4 +1,4 @@
-/** The commands, their options, and what they print on a terminal. */
+/** The entry point and one class for each command, which checks its command line and runs it. */
 @NullMarked
 package dev.jfathom.cli;
 

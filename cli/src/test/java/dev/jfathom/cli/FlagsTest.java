@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static picocli.CommandLine.populateCommand;
 
+import dev.jfathom.cli.flags.CaptureFlags;
+import dev.jfathom.cli.flags.OutputFlags;
+import dev.jfathom.cli.flags.ViewFlags;
+import dev.jfathom.cli.output.Outputs;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.recorder.RecordingOptions;
 import java.io.IOException;
@@ -63,6 +67,15 @@ class FlagsTest {
         assertThat(other.getAccessor().invoke(view))
             .isEqualTo(other.getAccessor().invoke(ViewOptions.DEFAULT));
       }
+    }
+  }
+
+  @Test
+  void aLoopNeedsATimeInEachNameAndAPeriodInRange() {
+    for (String line :
+        List.of("--loop 1h -f a-%t.jfr -f b.html NoSuchJvm", "--loop 999ms NoSuchJvm")) {
+      assertThat(new CommandLine(new RecordCommand(List.of())).execute(line.split(" ", -1)))
+          .isEqualTo(CommandLine.ExitCode.USAGE);
     }
   }
 

@@ -1,5 +1,7 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.session;
 
+import dev.jfathom.cli.output.Delivery;
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.recorder.Progress;
 import dev.jfathom.recorder.Recording;
@@ -14,7 +16,7 @@ import java.util.function.Consumer;
 import picocli.CommandLine.ExitCode;
 
 /** One recording, from its start to the exit status. */
-final class Session {
+public final class Session {
   /** Most commands end sooner than this after Ctrl-C, and then there is nothing to explain. */
   private static final Duration SLOW_EXIT = Duration.ofSeconds(1);
 
@@ -27,13 +29,13 @@ final class Session {
   private Duration lastUninterrupted = Duration.ZERO;
   private boolean explainedWait;
 
-  Session(RecordingOptions options, Delivery delivery, Signals signals) {
+  public Session(RecordingOptions options, Delivery delivery, Signals signals) {
     this.options = options;
     this.delivery = delivery;
     this.signals = signals;
   }
 
-  int attach(String target) {
+  public int attach(String target) {
     try (Recording recording = Recording.attach(TargetFinder.find(target), options)) {
       signals.directTo(recording);
       Profile last;
@@ -45,7 +47,7 @@ final class Session {
   }
 
   /** There is no progress line, since the command writes to the same terminal. */
-  int launch(List<String> command) {
+  public int launch(List<String> command) {
     if (Stderr.IS_TERMINAL) {
       Stderr.say("recording " + command.getFirst() + "...");
     }

@@ -1,5 +1,6 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
@@ -9,7 +10,7 @@ import java.time.Duration;
 import picocli.CommandLine.Option;
 
 /** The options that pick a part of a stored profile. */
-final class InputFlags {
+public final class InputFlags {
   @Option(
       names = {"-e", "--event"},
       paramLabel = "EVENT",
@@ -35,12 +36,12 @@ final class InputFlags {
    *
    * @throws SetupException if they contradict each other
    */
-  Selection selection() {
+  public Selection selection() {
     return new Selection(event, from, to);
   }
 
   /** Reads that part of a file, and warns on stderr if the file is cut short. */
-  Profile read(Path file) {
+  public Profile read(Path file) {
     return ProfileReader.read(file, selection(), warning -> Stderr.say(file + ": " + warning));
   }
 }

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.output;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
  * The places that one profile will be written to, each known to be writable. One that fails is
  * reported at once, and does not stop the others.
  */
-final class Outputs implements AutoCloseable {
-  static final String STDOUT = "/dev/stdout";
-  static final String STDERR = "/dev/stderr";
+public final class Outputs implements AutoCloseable {
+  public static final String STDOUT = "/dev/stdout";
+  public static final String STDERR = "/dev/stderr";
 
-  record Request(String file, ProfileWriter writer) {
+  public record Request(String file, ProfileWriter writer) {
     /** Whether slices are written as they come. The other formats need the whole profile. */
     boolean takesSlices() {
       return writer instanceof JfrWriter;
     }
 
-    boolean isStandardStream() {
+    public boolean isStandardStream() {
       return file.equals(STDOUT) || file.equals(STDERR);
     }
   }
@@ -49,7 +49,7 @@ final class Outputs implements AutoCloseable {
   }
 
   /** Reserves all of the places, or none. */
-  static Outputs open(List<Request> requests, ViewOptions view) {
+  public static Outputs open(List<Request> requests, ViewOptions view) {
     Outputs opened = new Outputs(view);
     try {
       requests.forEach(request -> opened.add(OutputFile.open(request.file()), request));
@@ -74,7 +74,7 @@ final class Outputs implements AutoCloseable {
   }
 
   /** Takes over the next slice of the profile, which may be all of it. */
-  void append(Profile slice) {
+  public void append(Profile slice) {
     forEach(true, output -> output.file().append(slice, view, output.request().writer()));
     if (outputs.stream().allMatch(output -> output.request().takesSlices())) {
       whole = null;
@@ -86,7 +86,7 @@ final class Outputs implements AutoCloseable {
   }
 
   /** Writes what is left, and returns the files that are now in place. */
-  List<Path> finish() {
+  public List<Path> finish() {
     if (whole != null) {
       Profile profile = whole.build();
       forEach(false, output -> output.file().append(profile, view, output.request().writer()));
@@ -112,7 +112,7 @@ final class Outputs implements AutoCloseable {
     return files;
   }
 
-  boolean anyFailed() {
+  public boolean anyFailed() {
     return failed;
   }
 

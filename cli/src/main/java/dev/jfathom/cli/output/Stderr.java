@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,9 +10,9 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 
 /** Where everything but results goes, in UTF-8. */
-final class Stderr {
+public final class Stderr {
   /** Java can ask this only of stdin and stdout together, so the launcher says. */
-  static final boolean IS_TERMINAL = Boolean.getBoolean("jfathom.stderr.terminal");
+  public static final boolean IS_TERMINAL = Boolean.getBoolean("jfathom.stderr.terminal");
 
   private static final PrintStream STREAM =
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
@@ -22,12 +22,12 @@ final class Stderr {
   private Stderr() {}
 
   /** Shows a line on a terminal, until a longer one replaces it or something else is printed. */
-  static synchronized void showStatus(String line) {
+  public static synchronized void showStatus(String line) {
     statusWidth = line.length();
     STREAM.print("\r" + line);
   }
 
-  static synchronized void wipeStatus() {
+  public static synchronized void wipeStatus() {
     if (statusWidth > 0) {
       STREAM.print("\r" + " ".repeat(statusWidth + "^C".length()) + "\r");
       statusWidth = 0;
@@ -35,21 +35,21 @@ final class Stderr {
   }
 
   /** Prints text as it is; whatever in it comes from a target must already be safe. */
-  static synchronized void print(String text) {
+  public static synchronized void print(String text) {
     wipeStatus();
     STREAM.print(text);
   }
 
   /** Prints one line that says whose it is, since a launched command may print here too. */
-  static void say(String message) {
+  public static void say(String message) {
     print("jfathom: " + SafeText.of(message) + "\n");
   }
 
-  static void wrote(Path file) {
+  public static void wrote(Path file) {
     print("Wrote " + SafeText.of(file.toString()) + "\n");
   }
 
-  static void say(SetupException failure) {
+  public static void say(SetupException failure) {
     say(String.valueOf(failure.getMessage()));
   }
 }

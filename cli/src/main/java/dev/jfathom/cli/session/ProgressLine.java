@@ -1,5 +1,6 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.session;
 
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.recorder.Progress;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.output;
 
 import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
@@ -19,7 +19,7 @@ import picocli.CommandLine.ExitCode;
  * Takes the slices of a recording to its outputs, on a thread of its own so that sampling never
  * waits for a disk. In a loop, each period gets new outputs.
  */
-final class Delivery implements AutoCloseable {
+public final class Delivery implements AutoCloseable {
   /** What a kill can cost. Each chunk repeats the names, so shorter ones make larger files. */
   private static final Duration LONGEST_SLICE = Duration.ofSeconds(5);
 
@@ -44,7 +44,7 @@ final class Delivery implements AutoCloseable {
   private boolean failed;
 
   /** Reserves the first outputs. Without a period there is one profile. */
-  Delivery(List<Outputs.Request> requests, ViewOptions view, @Nullable Duration period) {
+  public Delivery(List<Outputs.Request> requests, ViewOptions view, @Nullable Duration period) {
     this.requests = requests;
     this.view = view;
     this.period = period;
@@ -52,7 +52,7 @@ final class Delivery implements AutoCloseable {
   }
 
   /** A whole number of slices make a period. */
-  Duration sliceLength() {
+  public Duration sliceLength() {
     if (requests.stream().noneMatch(Outputs.Request::takesSlices)) {
       return period == null ? Recording.UNSLICED : period;
     }
@@ -64,7 +64,7 @@ final class Delivery implements AutoCloseable {
   }
 
   /** Takes over any slice but the last, and returns at once. */
-  void accept(Profile slice) {
+  public void accept(Profile slice) {
     written = written.thenRunAsync(() -> write(slice), writer);
     if (waiting.incrementAndGet() > MAX_WAITING_SLICES && !fellBehind) {
       fellBehind = true;
@@ -73,12 +73,12 @@ final class Delivery implements AutoCloseable {
   }
 
   /** Whether further slices would be lost. A loop tries again in each period. */
-  boolean isStuck() {
+  public boolean isStuck() {
     return fellBehind || hasNoOutput || written.isCompletedExceptionally();
   }
 
   /** Writes the rest and the closing summary, and returns the exit status. */
-  int finish(Profile last) {
+  public int finish(Profile last) {
     written.join();
     Outline whole = outline(last);
     Outputs current = append(last);
@@ -89,7 +89,7 @@ final class Delivery implements AutoCloseable {
   }
 
   /** The length of the whole recording, after {@link #finish}. */
-  Duration recorded() {
+  public Duration recorded() {
     return outline == null ? Duration.ZERO : outline.info().duration();
   }
 

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.session;
 
 import dev.jfathom.recorder.Recording;
 

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;

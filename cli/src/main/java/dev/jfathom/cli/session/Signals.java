@@ -1,5 +1,6 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.session;
 
+import dev.jfathom.cli.output.Delivery;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.Recording.Signal;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  *
  * <p>Ctrl-Z waits until no thread of the target is held.
  */
-final class Signals {
+public final class Signals {
   /** What a shell reports for a command that Ctrl-C ended. */
   static final int INTERRUPTED = 130;
 
@@ -43,7 +44,7 @@ final class Signals {
   }
 
   /** A signal that was ignored when jfathom started, as under nohup, stays ignored. */
-  static Signals handle(boolean launching) {
+  public static Signals handle(boolean launching) {
     Signals signals = new Signals(launching);
     for (Signal signal : Signal.values()) {
       sun.misc.Signal.handle(new sun.misc.Signal(signal.name()), _ -> signals.receive(signal));
@@ -59,7 +60,7 @@ final class Signals {
     return signals;
   }
 
-  static void suspendOnlyBetweenHolds() {
+  public static void suspendOnlyBetweenHolds() {
     onSuspend(Recording::suspendProcess);
   }
 
@@ -81,7 +82,7 @@ final class Signals {
     recording.complete(started);
   }
 
-  void discardOnAbort(Delivery reserved) {
+  public void discardOnAbort(Delivery reserved) {
     outputs.complete(reserved);
   }
 

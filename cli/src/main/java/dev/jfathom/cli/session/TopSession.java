@@ -1,7 +1,8 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.cli.top.History;
 import dev.jfathom.cli.top.LiveView;
 import dev.jfathom.cli.top.PlainView;
@@ -31,7 +32,7 @@ import picocli.CommandLine.ExitCode;
  * One run of {@code jfathom top}. The view has a thread of its own, so that a terminal or pipe that
  * takes no output never stalls the recording.
  */
-final class TopSession {
+public final class TopSession {
   private static final String DEFAULT_FILE = "jfathom-%p-%t.html";
 
   private final ViewOptions viewOptions;
@@ -51,7 +52,7 @@ final class TopSession {
    *
    * @throws SetupException if the file's name stands for no format that can be written
    */
-  TopSession(ViewOptions viewOptions, @Nullable String givenFile) {
+  public TopSession(ViewOptions viewOptions, @Nullable String givenFile) {
     this.viewOptions = viewOptions;
     this.givenFile = givenFile;
     file = requireNonNullElse(givenFile, DEFAULT_FILE);
@@ -61,7 +62,7 @@ final class TopSession {
     live = new LiveView(history, viewOptions, this::save);
   }
 
-  int run(String target, RecordingOptions options, Duration period, boolean isLive) {
+  public int run(String target, RecordingOptions options, Duration period, boolean isLive) {
     if (givenFile != null) {
       OutputFile.open(givenFile).close();
     }

@@ -1,5 +1,6 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
+import dev.jfathom.cli.output.Outputs;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.formats.OutputFormat;
 import java.io.Console;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where a profile goes. */
-final class OutputFlags {
+public final class OutputFlags {
   @Option(
       names = {"-f", "--file"},
       paramLabel = "FILE",
@@ -28,7 +29,7 @@ final class OutputFlags {
   private @Nullable String format;
 
   /** The outputs that were asked for, or else the given stream. */
-  List<Outputs.Request> requests(String stream) {
+  public List<Outputs.Request> requests(String stream) {
     boolean isBinary = format != null && OutputFormat.isBinary(format);
     // The closing summary goes to stderr too, and would spoil the profile there.
     if (files.isEmpty() && isBinary && (stream.equals(Outputs.STDERR) || isTerminal())) {

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
 import java.util.Locale;
 import java.util.regex.Matcher;

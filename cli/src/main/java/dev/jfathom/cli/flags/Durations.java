@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -11,7 +11,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads times such as {@code 500us}, {@code 1.5s} and {@code 2m}. */
-final class Durations {
+public final class Durations {
   private static final Pattern TIME = Pattern.compile("(\\d+(?:\\.\\d+)?|\\.\\d+)(\\p{L}*)");
   private static final BigDecimal MAX_NANOS = BigDecimal.valueOf(Long.MAX_VALUE);
   private static final Map<String, TimeUnit> UNITS =
@@ -26,7 +26,7 @@ final class Durations {
 
   private Durations() {}
 
-  static final class SecondsIfBare implements ITypeConverter<Duration> {
+  public static final class SecondsIfBare implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {
       return parse(text, TimeUnit.SECONDS);

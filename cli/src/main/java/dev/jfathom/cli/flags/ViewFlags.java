@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
@@ -10,7 +10,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The options that say what to show of a profile, and how to name it. */
-final class ViewFlags {
+public final class ViewFlags {
   @Option(
       names = {"-t", "--threads"},
       description = "Split the profile by thread.")
@@ -91,7 +91,7 @@ final class ViewFlags {
       description = "Put the source files found in this folder into an HTML page. Repeatable.")
   private List<Path> sources = new ArrayList<>();
 
-  ViewOptions options() {
+  public ViewOptions options() {
     for (Path folder : sources) {
       if (!Files.isDirectory(folder)) {
         throw new SetupException(

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.flags;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.recorder.EngineChoice;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say what to record. */
-final class CaptureFlags {
+public final class CaptureFlags {
 
   private static final List<String> ENGINES = List.of("auto", "perf", "stop");
 
@@ -44,7 +44,7 @@ final class CaptureFlags {
       description = "Keep the native frames below each thread's first Java frame.")
   private boolean fullStack;
 
-  RecordingOptions options() {
+  public RecordingOptions options() {
 
     requireOneOf(ENGINES, "engine", engine);
     return new RecordingOptions(

@@ -1,4 +1,4 @@
-package dev.jfathom.cli;
+package dev.jfathom.cli.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,7 +29,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DeliveryTest {
@@ -84,15 +83,6 @@ class DeliveryTest {
 
       assertThat(accepted).isEqualTo(61);
       assertThat(delivery.finish(slice(accepted, period))).isEqualTo(1);
-    }
-  }
-
-  @Test
-  void aLoopNeedsATimeInEachNameAndAPeriodInRange() {
-    for (String line :
-        List.of("--loop 1h -f a-%t.jfr -f b.html NoSuchJvm", "--loop 999ms NoSuchJvm")) {
-      assertThat(new CommandLine(new RecordCommand(List.of())).execute(line.split(" ", -1)))
-          .isEqualTo(CommandLine.ExitCode.USAGE);
     }
   }
 
