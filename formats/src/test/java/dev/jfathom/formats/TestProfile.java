@@ -129,6 +129,12 @@ public final class TestProfile {
     return this;
   }
 
+  /** Starts a thread of another process. */
+  public TestProfile process(int pid, String program) {
+    threads.add(new ProfiledThread(pid, pid, "main").in(program));
+    return this;
+  }
+
   /** Starts the series that the next samples belong to. */
   public TestProfile event(Event event) {
     series.add(new Series(event, new Samples()));

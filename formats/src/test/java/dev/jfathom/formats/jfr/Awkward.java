@@ -31,8 +31,8 @@ final class Awkward {
       List.of(
           new ProfiledThread(7, 8, "first owner of the id", 1),
           new ProfiledThread(7, 8, "second owner of the id", 2),
-          new ProfiledThread(9, 10, HOSTILE, 3),
-          new ProfiledThread(9, 11, "", 4),
+          new ProfiledThread(9, 10, HOSTILE, 3, HOSTILE),
+          new ProfiledThread(9, 11, "", 4, "app.jar"),
           ProfiledThread.virtual(7, "worker-1"),
           ProfiledThread.virtual(7, ""));
 

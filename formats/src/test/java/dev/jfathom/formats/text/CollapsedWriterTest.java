@@ -91,6 +91,26 @@ class CollapsedWriterTest {
   }
 
   @Test
+  void processesAreSplitOnRequestAndThreadsNameThemOnceThereAreSeveralJvms() throws IOException {
+    TestProfile profile =
+        new TestProfile()
+            .process(10, "sh")
+            .add(1, inLibrary(NATIVE, "libc.so", "fork"))
+            .process(20, "a;b.jar")
+            .add(2, java(COMPILED, "a", 1));
+    assertThat(lines(profile, options().threads(true)))
+        .containsExactly("[main tid=10];fork 1", "[main tid=20];app/App.a 2");
+
+    profile.process(30, "").add(4, java(COMPILED, "a", 1));
+    assertThat(lines(profile, options())).containsExactly("app/App.a 6", "fork 1");
+    assertThat(lines(profile, options().processes(true)))
+        .containsExactly(
+            "[a|b.jar pid=20];app/App.a 2", "[pid=30];app/App.a 4", "[sh pid=10];fork 1");
+    assertThat(lines(profile, options().threads(true)))
+        .contains("[a|b.jar pid=20: main tid=20];app/App.a 2");
+  }
+
+  @Test
   void sortsByNameAndNotByArrival() throws IOException {
     TestProfile profile =
         new TestProfile()

@@ -3,22 +3,17 @@ package dev.jfathom.it.life;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
-import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Whenever jfathom is suspended or killed, its target runs on unharmed. {@code -Dharm.rounds=200}
@@ -45,24 +40,10 @@ class NoHarmTest {
           Moment.WHILE_STARTING,
           Moment.WHILE_SAMPLING);
 
-  private static Path library;
-
   private final Random random = new Random();
   private final Map<String, Integer> counts = new TreeMap<>();
-  private Running target;
-  private int answers;
+  private final SteadyTarget target = new SteadyTarget();
   private long startingNanos = 1;
-
-  @BeforeAll
-  static void buildLibrary(@TempDir Path folder) {
-    library = Workload.buildLibrary("steady", folder);
-  }
-
-  @BeforeEach
-  void startTarget() {
-    List<String> flags = List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+UseSerialGC");
-    target = Workload.start(Jdk.current(), flags, "Steady", library);
-  }
 
   @AfterEach
   void killTarget() {
@@ -112,7 +93,7 @@ class NoHarmTest {
         suspendAndResume(jfathom);
       } else {
         awaitSampling(jfathom);
-        assertUnharmed('w', precise);
+        assertThat(target.askAndWork()).isEqualTo(SteadyTarget.unharmed(precise));
         awaitMoment(jfathom, moment);
         // CONT would discard a TSTP that came before it.
         Signal.CONT.sendTo(jfathom.pid());
@@ -130,7 +111,7 @@ class NoHarmTest {
       }
     }
     assertFree();
-    assertUnharmed('r', false);
+    assertThat(target.askAndRest()).as("after %s", counts).isEqualTo(SteadyTarget.unharmed(false));
   }
 
   private Running startJfathom(String engine, String limit, boolean precise) {
@@ -175,7 +156,7 @@ class NoHarmTest {
     Signal.TSTP.sendTo(jfathom.pid());
     jfathom.await("the suspension", () -> isStopped(jfathom));
     assertFree();
-    assertThat(ask('w')).contains("wrong 0, lost 0");
+    assertThat(target.askAndWork()).contains("wrong 0, lost 0");
     Signal.CONT.sendTo(jfathom.pid());
   }
 
@@ -186,18 +167,5 @@ class NoHarmTest {
   private void assertFree() {
     assertThat(Proc.isTraced(target.pid())).as("traced after %s", counts).isFalse();
     assertThat(Proc.threadStates(target.pid())).as("after %s", counts).doesNotContain("t", "T");
-  }
-
-  private void assertUnharmed(char order, boolean flag) {
-    assertThat(ask(order)).as("after %s", counts).isEqualTo("wrong 0, lost 0, flag " + flag);
-  }
-
-  private String ask(char order) {
-    String label = "\n" + ++answers + ": ";
-    target.type(String.valueOf(order));
-    target.await(
-        "an answer", () -> target.stdout().contains(label) && target.stdout().endsWith("\n"));
-    String all = target.stdout();
-    return all.substring(all.lastIndexOf(label) + label.length()).strip();
   }
 }

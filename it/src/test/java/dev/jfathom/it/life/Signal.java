@@ -8,7 +8,6 @@ enum Signal {
   INT(2),
   KILL(9),
   USR1(10),
-  ALRM(14),
   TERM(15),
   CONT(18),
   STOP(19),

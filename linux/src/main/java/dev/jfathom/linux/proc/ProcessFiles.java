@@ -141,7 +141,7 @@ public final class ProcessFiles {
   /** The kernel gives root the files of a process that is not, so for root's own it says yes. */
   public boolean isDumpable() {
     try {
-      return Files.getOwner(Path.of(folder + "status")).equals(Files.getOwner(Path.of(folder)));
+      return Files.getOwner(Path.of(path("status"))).equals(Files.getOwner(Path.of(folder)));
     } catch (IOException gone) {
       return true;
     }
@@ -150,7 +150,7 @@ public final class ProcessFiles {
   /** Whether we are refused the file that says where a thread waits. */
   public boolean hidesWaits() {
     try {
-      Files.newByteChannel(Path.of(folder + "syscall")).close();
+      Files.newByteChannel(Path.of(path("syscall"))).close();
       return false;
     } catch (IOException forbiddenOrGone) {
       return forbiddenOrGone instanceof AccessDeniedException;
