@@ -26,14 +26,10 @@ final class Listing {
         line("span", info.start(), info.duration(), info.lostSamples(), info.targetCpuTime()));
     info.notes().forEach(note -> lines.add(line("note", note)));
     for (ProfiledThread thread : profile.threads()) {
-      lines.add(
-          line(
-              "thread",
-              thread.pid(),
-              thread.tid(),
-              thread.serial(),
-              thread.name(),
-              thread.program()));
+      lines.add(line("thread", thread.pid(), thread.tid(), thread.serial(), thread.name()));
+      if (!thread.program().isEmpty()) {
+        lines.add(line("  in", thread.program()));
+      }
     }
     for (Series series : profile.series()) {
       lines.add(

@@ -177,7 +177,12 @@ final class Target {
       return false;
     }
     jvm.unloading().poll();
-    return jvm.unloading().isFrequent();
+    // Many a launched JVM exits this soon, and takes along what was not yet read.
+    boolean isYoung =
+        precisionPolicy == Precision.Policy.SWITCH_ON
+            && jvmAttempts != null
+            && jvmAttempts.age(System.nanoTime()) < JVM_START_NANOS;
+    return isYoung || jvm.unloading().isFrequent();
   }
 
   /** Opens the JVM if one has come up. Returns whether one is about to, and worth waiting for. */
