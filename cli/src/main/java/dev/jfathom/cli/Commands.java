@@ -14,7 +14,7 @@ public final class Commands {
 
   private Commands() {}
 
-  /** For its description of the command. */
+  /** A parser that serves only to describe the command, as for the man page. */
   public static CommandLine parser(String name) {
     return parser(name, List.of());
   }

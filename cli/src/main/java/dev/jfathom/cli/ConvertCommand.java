@@ -4,13 +4,11 @@ import dev.jfathom.cli.flags.InputFlags;
 import dev.jfathom.cli.flags.OutputFlags;
 import dev.jfathom.cli.flags.ViewFlags;
 import dev.jfathom.cli.output.Outputs;
-import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.ProfileReader;
-import dev.jfathom.formats.text.ClosingSummary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,9 +68,7 @@ final class ConvertCommand implements Callable<Integer> {
     Profile profile = ProfileReader.read(file, selection, _ -> {});
     try (Outputs outputs = Outputs.open(requests, options)) {
       outputs.append(profile);
-      List<Path> files = outputs.finish();
-      Stderr.print(ClosingSummary.render(profile));
-      files.forEach(Stderr::wrote);
+      outputs.finishWithSummary(profile);
       return outputs.anyFailed() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
   }

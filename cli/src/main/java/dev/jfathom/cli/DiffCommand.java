@@ -122,7 +122,7 @@ final class DiffCommand implements Callable<Integer> {
   }
 
   private static void write(Diff diff, ViewOptions options, String place, DiffWriter writer) {
-    try (OutputFile file = OutputFile.open(place.equals("-") ? Outputs.STDOUT : place)) {
+    try (OutputFile file = OutputFile.open(Outputs.place(place))) {
       file.write(diff.after().profile(), options, (_, _, out) -> writer.write(diff, options, out));
     }
   }

@@ -3,6 +3,7 @@ package dev.jfathom.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.cli.output.Stderr;
+import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.cli.session.Signals;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.dump.DumpOptions;
@@ -107,7 +108,7 @@ final class DumpCommand implements Callable<Integer> {
         DumpText.write(dump, options, out);
       }
     } catch (IOException e) {
-      if (!"Broken pipe".equals(e.getMessage())) {
+      if (!Stdout.readerHasLeft(e)) {
         throw new SetupException("cannot write the dump: " + e.getMessage());
       }
     }

@@ -1,9 +1,8 @@
 package dev.jfathom.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.jfathom.cli.flags.Durations;
 import dev.jfathom.cli.output.Stderr;
+import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.recorder.find.TargetFinder;
 import dev.jfathom.recorder.replay.Fixture;
@@ -94,8 +93,7 @@ final class FixtureCommand implements Callable<Integer> {
   /** Returns whether the fixture had all that the walk read. */
   private static boolean print(Fixture fixture) {
     Replay replay = new Replay(fixture, true);
-    System.out.writeBytes(replay.report().getBytes(UTF_8));
-    System.out.flush();
+    Stdout.print(replay.report());
     List<String> unrecorded = replay.unrecorded();
     if (!unrecorded.isEmpty()) {
       Stderr.say(

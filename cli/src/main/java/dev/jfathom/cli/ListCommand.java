@@ -1,5 +1,6 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.recorder.Events;
 import java.time.Duration;
@@ -35,8 +36,7 @@ final class ListCommand implements Callable<Integer> {
     }
     missing.forEach((obstacle, names) ->
         text.append("\nNot available: %s\n  %s\n".formatted(String.join(", ", names), obstacle)));
-    System.out.print(text);
-    System.out.flush();
+    Stdout.print(text.toString());
     return ExitCode.OK;
   }
 

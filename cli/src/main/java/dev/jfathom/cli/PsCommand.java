@@ -1,7 +1,6 @@
 package dev.jfathom.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.recorder.find.ListedJvm;
 import dev.jfathom.recorder.find.TargetFinder;
@@ -25,8 +24,7 @@ final class PsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    System.out.writeBytes(table(TargetFinder.listAll()).getBytes(UTF_8));
-    System.out.flush();
+    Stdout.print(table(TargetFinder.listAll()));
     return ExitCode.OK;
   }
 

@@ -46,20 +46,16 @@ public final class CaptureFlags {
 
   public RecordingOptions options() {
 
-    requireOneOf(ENGINES, "engine", engine);
+    if (!ENGINES.contains(engine)) {
+      throw new SetupException(
+          "the engine '%s' is not supported; use %s"
+              .formatted(engine, String.join(" or ", ENGINES)));
+    }
     return new RecordingOptions(
         events.events(),
         duration,
         fullStack,
         precise,
         EngineChoice.valueOf(engine.toUpperCase(Locale.ROOT)));
-  }
-
-  private static void requireOneOf(List<String> supported, String what, String value) {
-    if (!supported.contains(value)) {
-      throw new SetupException(
-          "the %s '%s' is not supported; use %s"
-              .formatted(what, value, String.join(" or ", supported)));
-    }
   }
 }

@@ -33,15 +33,8 @@ public final class Durations {
     }
   }
 
-  static final class NanosIfBare implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String text) {
-      return parse(text, TimeUnit.NANOSECONDS);
-    }
-  }
-
   /** A time too long to count becomes the longest, which the option's own range then refuses. */
-  private static Duration parse(String text, TimeUnit bareUnit) {
+  static Duration parse(String text, TimeUnit bareUnit) {
     Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
     if (time.matches()) {
       TimeUnit unit = time.group(2).isEmpty() ? bareUnit : UNITS.get(time.group(2));

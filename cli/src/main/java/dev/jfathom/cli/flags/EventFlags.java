@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -78,7 +79,7 @@ final class EventFlags {
     try {
       return usual.withInterval(
           usual.unit() == Event.Unit.NANOSECONDS
-              ? new Durations.NanosIfBare().convert(interval).toNanos()
+              ? Durations.parse(interval, TimeUnit.NANOSECONDS).toNanos()
               : Amounts.parse(interval));
     } catch (TypeConversionException e) {
       throw new SetupException("wrong interval for " + name + ": " + e.getMessage());

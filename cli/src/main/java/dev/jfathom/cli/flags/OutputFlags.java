@@ -1,9 +1,9 @@
 package dev.jfathom.cli.flags;
 
 import dev.jfathom.cli.output.Outputs;
+import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.formats.OutputFormat;
-import java.io.Console;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,21 +32,15 @@ public final class OutputFlags {
   public List<Outputs.Request> requests(String stream) {
     boolean isBinary = format != null && OutputFormat.isBinary(format);
     // The closing summary goes to stderr too, and would spoil the profile there.
-    if (files.isEmpty() && isBinary && (stream.equals(Outputs.STDERR) || isTerminal())) {
+    if (files.isEmpty() && isBinary && (stream.equals(Outputs.STDERR) || Stdout.isTerminal())) {
       throw new SetupException("-o " + format + " is binary; give a file with -f");
     }
     return (files.isEmpty() ? List.of(stream) : files).stream().map(this::request).toList();
   }
 
-  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
-  private static boolean isTerminal() {
-    Console console = System.console();
-    return console != null && console.isTerminal();
-  }
-
   private Outputs.Request request(String file) {
     return new Outputs.Request(
-        file.equals("-") ? Outputs.STDOUT : file,
+        Outputs.place(file),
         format == null ? OutputFormat.forFile(file) : OutputFormat.named(format));
   }
 }

@@ -3,9 +3,7 @@ package dev.jfathom.cli.output;
 import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.recorder.Recording;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -82,9 +80,7 @@ public final class Delivery implements AutoCloseable {
     written.join();
     Outline whole = outline(last);
     Outputs current = append(last);
-    List<Path> files = current.finish();
-    Stderr.print(ClosingSummary.render(whole.build()));
-    files.forEach(Stderr::wrote);
+    current.finishWithSummary(whole.build());
     return failed || fellBehind || current.anyFailed() ? ExitCode.SOFTWARE : ExitCode.OK;
   }
 

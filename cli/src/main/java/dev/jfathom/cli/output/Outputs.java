@@ -1,5 +1,7 @@
 package dev.jfathom.cli.output;
 
+import static java.util.function.Predicate.not;
+
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
@@ -8,12 +10,13 @@ import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.jfr.JfrWriter;
+import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.formats.text.CollapsedWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,11 @@ public final class Outputs implements AutoCloseable {
     this.view = view;
   }
 
+  /** The file that a user means by a name, in which a dash is stdout. */
+  public static String place(String name) {
+    return name.equals("-") ? STDOUT : name;
+  }
+
   /** Reserves all of the places, or none. */
   public static Outputs open(List<Request> requests, ViewOptions view) {
     Outputs opened = new Outputs(view);
@@ -75,7 +83,7 @@ public final class Outputs implements AutoCloseable {
 
   /** Takes over the next slice of the profile, which may be all of it. */
   public void append(Profile slice) {
-    forEach(true, output -> output.file().append(slice, view, output.request().writer()));
+    write(outputsThat(Request::takesSlices), slice);
     if (outputs.stream().allMatch(output -> output.request().takesSlices())) {
       whole = null;
     } else if (whole == null) {
@@ -85,11 +93,18 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
+  /** Writes what is left, and then tells on stderr of the profile and of its files. */
+  public void finishWithSummary(Profile summed) {
+    List<Path> files = finish();
+    Stderr.print(ClosingSummary.render(summed));
+    files.forEach(Stderr::wrote);
+  }
+
   /** Writes what is left, and returns the files that are now in place. */
-  public List<Path> finish() {
+  List<Path> finish() {
     if (whole != null) {
       Profile profile = whole.build();
-      forEach(false, output -> output.file().append(profile, view, output.request().writer()));
+      write(outputsThat(not(Request::takesSlices)), profile);
       whole = null;
       if (profile.series().size() > 1
           && outputs.stream().anyMatch(o -> o.request().writer() instanceof CollapsedWriter)) {
@@ -102,7 +117,7 @@ public final class Outputs implements AutoCloseable {
     for (Output output : outputs) {
       attempt(
           output,
-          _ -> {
+          () -> {
             Path path = output.file().finish();
             if (!output.request().isStandardStream()) {
               files.add(path);
@@ -136,34 +151,34 @@ public final class Outputs implements AutoCloseable {
       builder.append(slice);
     } catch (OutOfMemoryError e) {
       whole = null;
-      forEach(
-          false,
-          _ -> {
-            throw e;
-          });
+      outputsThat(not(Request::takesSlices)).forEach(output -> giveUp(output, tooLarge(output)));
     }
   }
 
-  private void forEach(boolean takingSlices, Consumer<Output> step) {
-    for (Output output : outputs) {
-      if (output.request().takesSlices() == takingSlices) {
-        attempt(output, step);
-      }
+  private List<Output> outputsThat(Predicate<Request> test) {
+    return outputs.stream().filter(output -> test.test(output.request())).toList();
+  }
+
+  private void write(List<Output> some, Profile profile) {
+    for (Output output : some) {
+      attempt(output, () -> output.file().append(profile, view, output.request().writer()));
     }
   }
 
-  private void attempt(Output output, Consumer<Output> step) {
+  private void attempt(Output output, Runnable step) {
     try {
-      step.accept(output);
+      step.run();
     } catch (SetupException e) {
       giveUp(output, e);
     } catch (OutOfMemoryError e) {
-      giveUp(
-          output,
-          new SetupException(
-              "cannot write %s: the profile does not fit in memory; write JFR, and convert a part"
-                  .formatted(output.request().file())));
+      giveUp(output, tooLarge(output));
     }
+  }
+
+  private static SetupException tooLarge(Output output) {
+    return new SetupException(
+        "cannot write %s: the profile does not fit in memory; write JFR, and convert a part"
+            .formatted(output.request().file()));
   }
 
   private void giveUp(Output output, SetupException failure) {

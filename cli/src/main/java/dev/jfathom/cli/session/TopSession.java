@@ -3,6 +3,7 @@ package dev.jfathom.cli.session;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jfathom.cli.output.Stderr;
+import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.cli.top.History;
 import dev.jfathom.cli.top.LiveView;
 import dev.jfathom.cli.top.PlainView;
@@ -126,10 +127,10 @@ public final class TopSession {
     }
   }
 
-  /** A reader that has seen enough, such as head, is no failure. */
+  /** Returns the exit status. */
   private int explainEnd(RecordingInfo last, RecordingOptions options, boolean endedByItself) {
     Throwable failure = outputFailure;
-    if (failure != null && !"Broken pipe".equals(failure.getMessage())) {
+    if (failure != null && !Stdout.readerHasLeft(failure)) {
       Stderr.say("cannot show the figures: " + failure.getMessage());
       return ExitCode.SOFTWARE;
     }

@@ -1,5 +1,6 @@
 package dev.jfathom.cli.top;
 
+import dev.jfathom.cli.top.terminal.Key;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,5 +1,8 @@
 package dev.jfathom.cli.top;
 
+import dev.jfathom.cli.top.terminal.Key;
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.text.Figures;
 import java.time.Duration;

@@ -1,5 +1,7 @@
 package dev.jfathom.cli.top;
 
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.profile.Activity;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.ThreadState;

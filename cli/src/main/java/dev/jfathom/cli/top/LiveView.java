@@ -1,10 +1,15 @@
 package dev.jfathom.cli.top;
 
+import dev.jfathom.cli.output.Stdout;
+import dev.jfathom.cli.top.terminal.Key;
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Screen;
+import dev.jfathom.cli.top.terminal.Screen.Size;
+import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.recorder.JobControl;
 import dev.jfathom.recorder.Recording;
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +20,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.jline.terminal.Size;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the dashboard on the terminal and answers the keys, all on one thread. */
@@ -38,11 +42,9 @@ public final class LiveView {
   }
 
   /** Whether standard input and output are a terminal that can place its cursor. */
-  @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
   public static boolean isPossible() {
     String type = System.getenv().getOrDefault("TERM", "");
-    Console console = System.console();
-    return console != null && console.isTerminal() && !type.matches("|unknown|dumb.*");
+    return Stdout.isTerminal() && !type.matches("|unknown|dumb.*");
   }
 
   /** For a handler of Ctrl-Z: gives the terminal back, and then suspends the process. */
@@ -113,7 +115,7 @@ public final class LiveView {
   }
 
   private void draw(Screen screen, Size size) throws IOException {
-    screen.draw(dashboard.render(size.getColumns(), size.getRows()), size.getColumns());
+    screen.draw(dashboard.render(size.columns(), size.rows()), size.columns());
   }
 
   private void save() {

@@ -3,6 +3,8 @@ package dev.jfathom.cli.top;
 import dev.jfathom.cli.top.MethodSums.Method;
 import dev.jfathom.cli.top.Table.Column;
 import dev.jfathom.cli.top.Table.Row;
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.profile.Event;
 import java.util.Comparator;
 import java.util.List;

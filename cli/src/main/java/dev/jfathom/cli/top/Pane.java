@@ -1,5 +1,7 @@
 package dev.jfathom.cli.top;
 
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Style;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

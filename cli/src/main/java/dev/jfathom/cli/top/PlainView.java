@@ -2,6 +2,8 @@ package dev.jfathom.cli.top;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Style;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -3,6 +3,8 @@ package dev.jfathom.cli.top;
 import dev.jfathom.cli.top.Table.Column;
 import dev.jfathom.cli.top.Table.Row;
 import dev.jfathom.cli.top.ThreadSums.Entry;
+import dev.jfathom.cli.top.terminal.Line;
+import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.ThreadState;

@@ -2,6 +2,8 @@ package dev.jfathom.cli.top;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.cli.top.terminal.Key;
+import dev.jfathom.cli.top.terminal.Keys;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.ViewOptions;
 import java.util.List;

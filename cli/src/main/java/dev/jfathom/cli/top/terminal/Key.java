@@ -1,7 +1,7 @@
-package dev.jfathom.cli.top;
+package dev.jfathom.cli.top.terminal;
 
 /** A key that was pressed. */
-sealed interface Key {
+public sealed interface Key {
   /** One that gives text. */
   record Typed(int character) implements Key {}
 

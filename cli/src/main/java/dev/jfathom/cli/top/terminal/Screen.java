@@ -1,4 +1,4 @@
-package dev.jfathom.cli.top;
+package dev.jfathom.cli.top.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +17,6 @@ import org.jline.terminal.Attributes;
 import org.jline.terminal.Attributes.ControlChar;
 import org.jline.terminal.Attributes.InputFlag;
 import org.jline.terminal.Attributes.LocalFlag;
-import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedStringBuilder;
@@ -31,9 +30,11 @@ import org.jline.utils.InfoCmp.Capability;
  * <p>JLine sets the modes and knows the control sequences. The streams are used directly, since its
  * reader leaves a read pending, which would stop a background job whatever thread it holds.
  */
-final class Screen implements AutoCloseable {
+public final class Screen implements AutoCloseable {
+  public record Size(int columns, int rows) {}
+
   /** For a terminal that does not know its size, such as a serial line. */
-  private static final Size USUAL_SIZE = Size.of(80, 24);
+  private static final Size USUAL_SIZE = new Size(80, 24);
 
   private static final int MAX_SIDE = 2000;
   private static final int READ_BYTES = 4096;
@@ -64,7 +65,7 @@ final class Screen implements AutoCloseable {
             && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
   }
 
-  static Screen open() throws IOException {
+  public static Screen open() throws IOException {
     Screen screen =
         new Screen(
             TerminalBuilder.builder()
@@ -81,15 +82,15 @@ final class Screen implements AutoCloseable {
     return screen;
   }
 
-  Size size() {
-    Size size = terminal.getSize();
+  public Size size() {
+    var size = terminal.getSize();
     return size.getColumns() <= 0 || size.getRows() <= 0
         ? USUAL_SIZE
-        : Size.of(Math.min(size.getColumns(), MAX_SIDE), Math.min(size.getRows(), MAX_SIDE));
+        : new Size(Math.min(size.getColumns(), MAX_SIDE), Math.min(size.getRows(), MAX_SIDE));
   }
 
   /** Waits a tenth of a second at most, or two for the rest of a key. */
-  List<Key> readKeys() throws IOException {
+  public List<Key> readKeys() throws IOException {
     byte[] bytes = new byte[READ_BYTES];
     int length = Math.max(0, in.read(bytes));
     if (Keys.isUnfinished(new String(bytes, 0, length, UTF_8))) {
@@ -99,12 +100,12 @@ final class Screen implements AutoCloseable {
   }
 
   /** Makes the next {@link #draw} start from a clean screen. */
-  void forget() {
+  public void forget() {
     drawn = List.of();
   }
 
   /** Rewrites the lines that have changed. */
-  synchronized void draw(List<Line> lines, int width) throws IOException {
+  public synchronized void draw(List<Line> lines, int width) throws IOException {
     if (isRestored) {
       return;
     }

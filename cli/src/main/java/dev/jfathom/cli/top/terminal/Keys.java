@@ -1,4 +1,4 @@
-package dev.jfathom.cli.top;
+package dev.jfathom.cli.top.terminal;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes what a terminal sends, in both of its modes for the cursor keys. */
-final class Keys {
+public final class Keys {
   /** A control sequence, a key with Alt, or one character. */
   private static final Pattern TOKEN =
       Pattern.compile("\\e\\[\\[?[0-?]*[ -/]*[@-~]?|\\eO.|\\e[^\\e]|.", Pattern.DOTALL);
@@ -21,7 +21,7 @@ final class Keys {
   }
 
   /** Keys with no meaning are left out. */
-  static List<Key> decode(String input) {
+  public static List<Key> decode(String input) {
     return TOKEN.matcher(input).results().flatMap(t -> Stream.ofNullable(key(t.group()))).toList();
   }
 

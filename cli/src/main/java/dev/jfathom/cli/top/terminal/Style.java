@@ -1,7 +1,7 @@
-package dev.jfathom.cli.top;
+package dev.jfathom.cli.top.terminal;
 
 /** How text looks. Each style can be told from its neighbours without its colour. */
-enum Style {
+public enum Style {
   PLAIN,
   STRONG,
   FAINT,

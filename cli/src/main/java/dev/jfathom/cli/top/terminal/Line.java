@@ -1,4 +1,4 @@
-package dev.jfathom.cli.top;
+package dev.jfathom.cli.top.terminal;
 
 import dev.jfathom.core.SafeText;
 import java.util.ArrayList;
@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
 
 /** A line of styled text, measured in the terminal's columns. Whatever is added becomes safe. */
-final class Line {
+public final class Line {
   record Span(String text, Style style) {}
 
   private static final String ELLIPSIS = "..";
@@ -15,41 +15,41 @@ final class Line {
   private final List<Span> spans = new ArrayList<>();
   private int width;
 
-  static Line of(String text, Style style) {
+  public static Line of(String text, Style style) {
     return new Line().add(text, style);
   }
 
-  static Line of(String text) {
+  public static Line of(String text) {
     return of(text, Style.PLAIN);
   }
 
-  Line add(String text) {
+  public Line add(String text) {
     return add(text, Style.PLAIN);
   }
 
-  Line add(String text, Style style) {
+  public Line add(String text, Style style) {
     String safe = SafeText.of(text);
     spans.add(new Span(safe, style));
     width += safe.codePoints().map(Line::widthOf).sum();
     return this;
   }
 
-  Line add(Line other) {
+  public Line add(Line other) {
     spans.addAll(other.spans);
     width += other.width;
     return this;
   }
 
   /** Adds the other only if the whole then fits. */
-  Line addIfRoom(Line other, int columns) {
+  public Line addIfRoom(Line other, int columns) {
     return width + other.width <= columns ? add(other) : this;
   }
 
-  Line padTo(int columns) {
+  public Line padTo(int columns) {
     return add(" ".repeat(Math.max(0, columns - width)));
   }
 
-  int width() {
+  public int width() {
     return width;
   }
 
@@ -58,12 +58,12 @@ final class Line {
   }
 
   /** The same text, all in one style. */
-  Line in(Style style) {
+  public Line in(Style style) {
     return of(toString(), style);
   }
 
   /** Its start, with a mark if anything is cut off and there is room for one. */
-  Line cut(int columns) {
+  public Line cut(int columns) {
     if (width <= columns) {
       return this;
     }
