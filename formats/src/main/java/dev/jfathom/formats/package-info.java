@@ -1,4 +1,4 @@
-/** Picks the writer for a format, and puts its output safely into a file. */
+/** Picks the reader or writer for a format, and puts what is written safely into a file. */
 @NullMarked
 package dev.jfathom.formats;
 

@@ -102,7 +102,7 @@ final class MethodSums {
       if (view.samples(stack) == 0) {
         continue;
       }
-      view.readFrames(stack, frames);
+      view.stacks().readFrames(stack, frames);
       lastSeenIn[frames.get(frames.size() - 1)] = stack;
       for (int depth = frames.size() - 2; depth >= 0; depth--) {
         int callee = frames.get(depth);

@@ -4,7 +4,6 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.view.FrameNames;
@@ -27,9 +26,6 @@ public final class Diff {
    * The chance that two samplings of the same behaviour show any changed method; nodes likewise.
    */
   public static final double FALSE_ALARM_RATE = 0.01;
-
-  /** The most of a changing thread's time that one look stands for. */
-  private static final long LONGEST_LOOK_NANOS = 100_000_000;
 
   /**
    * One of the two profiles, with the compared event alone.
@@ -61,8 +57,7 @@ public final class Diff {
   private final Side after;
   private final ViewOptions options;
   private final MergedTree tree;
-  private final Tallies nodeSelf;
-  private final Tallies nodeTotal;
+  private final Weights weights;
   private final Significance nodeTest;
   private final Significance methodTest;
   private final List<Method> methods;
@@ -77,16 +72,16 @@ public final class Diff {
     tree = new MergedTree(options);
     int[] secondStacks = tree.add(secondView);
     int[] firstStacks = tree.add(firstView);
-    nodeSelf = new Tallies(tree.stacks.size());
-    tally(before, firstView, firstStacks, nodeSelf.before);
-    tally(after, secondView, secondStacks, nodeSelf.after);
-    nodeTotal = withCallees();
-    nodeTest = new Significance(nodeTotal, StackTable.EMPTY, nodeSelf, nodeTotal);
+    weights =
+        new Weights(
+            tree,
+            new Weights.Source(first, firstView, firstStacks),
+            new Weights.Source(second, secondView, secondStacks));
+    nodeTest = new Significance(weights.nodeTotal, weights.nodeSelf, weights.nodeTotal);
 
-    Tallies self = new Tallies(tree.frames.size());
-    Tallies total = new Tallies(tree.frames.size());
-    tallyMethods(self, total);
-    methodTest = new Significance(nodeTotal, StackTable.EMPTY, self, total);
+    Tallies self = weights.methodSelf;
+    Tallies total = weights.methodTotal;
+    methodTest = new Significance(weights.nodeTotal, self, total);
     methods =
         IntStream.range(0, total.size())
             .filter(frame -> !total.isEmpty(frame))
@@ -142,12 +137,12 @@ public final class Diff {
 
   /** The samples that have exactly this stack. */
   public Change self(int stack) {
-    return nodeTest.judge(nodeSelf, stack);
+    return nodeTest.judge(weights.nodeSelf, stack);
   }
 
   /** The samples whose stacks start with this one. */
   public Change total(int stack) {
-    return nodeTest.judge(nodeTotal, stack);
+    return nodeTest.judge(weights.nodeTotal, stack);
   }
 
   /** Every method of either profile, changed or not, in no order. */
@@ -209,75 +204,5 @@ public final class Diff {
       throw new SetupException("the " + which + " profile has no samples to compare: " + cure);
     }
     return new Side(profile, view.samples(), view.weight());
-  }
-
-  private void tally(Side side, View view, int[] mergedStacks, double[] weights) {
-    Samples samples = side.profile().samples();
-    double unit = typicalWeight(samples, view);
-    for (int row = 0; row < samples.size(); row++) {
-      if (counts(samples, view, row)) {
-        int stack = mergedStacks[view.stackOfRow(row)];
-        double weight = samples.weight(row) / unit;
-        weights[stack] += weight;
-        nodeSelf.squares[stack] += weight * weight / observations(side.profile(), row);
-      }
-    }
-  }
-
-  /** The samples of a wait are no separate draws: one look at a thread may have given several. */
-  private static double observations(Profile profile, int row) {
-    int count = profile.samples().count(row);
-    double step = (double) profile.event().stepNanos();
-    return step == 0 ? count : Math.clamp(count * step / LONGEST_LOOK_NANOS, 1, count);
-  }
-
-  /** The geometric mean, which a few huge samples hardly move. */
-  private static double typicalWeight(Samples samples, View view) {
-    double logarithms = 0;
-    long count = 0;
-    for (int row = 0; row < samples.size(); row++) {
-      if (counts(samples, view, row)) {
-        logarithms +=
-            samples.count(row) * Math.log((double) samples.weight(row) / samples.count(row));
-        count += samples.count(row);
-      }
-    }
-    return Math.exp(logarithms / count);
-  }
-
-  private static boolean counts(Samples samples, View view, int row) {
-    return view.stackOfRow(row) != View.LEFT_OUT
-        && samples.count(row) > 0
-        && samples.weight(row) > 0;
-  }
-
-  private Tallies withCallees() {
-    Tallies totals = new Tallies(nodeSelf.size());
-    for (int stack = totals.size() - 1; stack > StackTable.EMPTY; stack--) {
-      totals.add(stack, nodeSelf, stack);
-      totals.add(tree.stacks.parent(stack), totals, stack);
-    }
-    return totals;
-  }
-
-  private void tallyMethods(Tallies self, Tallies total) {
-    StackTable stacks = tree.stacks;
-    int[] lastCountedFor = new int[total.size()];
-    for (int stack = 1; stack < stacks.size(); stack++) {
-      if (nodeSelf.isEmpty(stack)) {
-        continue;
-      }
-      self.add(stacks.frame(stack), nodeSelf, stack);
-      int parent = stacks.parent(stack);
-      if (tree.frames.get(stacks.frame(stack)).kind().isClass() && parent != StackTable.EMPTY) {
-        self.add(stacks.frame(parent), nodeSelf, stack);
-      }
-      for (int at = stack; at != StackTable.EMPTY; at = stacks.parent(at)) {
-        if (lastCountedFor[stacks.frame(at)] != stack) {
-          lastCountedFor[stacks.frame(at)] = stack;
-          total.add(stacks.frame(at), nodeSelf, stack);
-        }
-      }
-    }
   }
 }

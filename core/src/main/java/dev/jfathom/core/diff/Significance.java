@@ -1,5 +1,6 @@
 package dev.jfathom.core.diff;
 
+import dev.jfathom.core.profile.StackTable;
 import java.util.stream.IntStream;
 
 /**
@@ -21,11 +22,11 @@ final class Significance {
   private final double allSquares;
   private final double threshold;
 
-  /** The whole of both profiles is at {@code root} in {@code totals}. */
-  Significance(Tallies totals, int root, Tallies... family) {
-    allBefore = totals.before[root];
-    allAfter = totals.after[root];
-    allSquares = totals.squares[root];
+  /** The shares are of the root of a call tree, whose nodes have {@code totals}. */
+  Significance(Tallies totals, Tallies... family) {
+    allBefore = totals.before[StackTable.EMPTY];
+    allAfter = totals.after[StackTable.EMPTY];
+    allSquares = totals.squares[StackTable.EMPTY];
     long candidates = 0;
     for (Tallies tallies : family) {
       candidates +=

@@ -55,11 +55,13 @@ public record Quality(
     long unsampledWeight = 0;
     Map<String, Long> reasons = new TreeMap<>();
     Map<ThreadState, Long> states = new EnumMap<>(ThreadState.class);
-    Frame[] outermostFrames = outermostFrames(profile);
+    int[] outermostFrames = profile.stacks().outermostFrames();
     Samples samples = profile.samples();
     for (int row = 0; row < samples.size(); row++) {
       long count = samples.count(row);
-      Frame outermost = outermostFrames[samples.stack(row)];
+      int stack = samples.stack(row);
+      Frame outermost =
+          stack == StackTable.EMPTY ? NO_FRAMES : profile.frames().get(outermostFrames[stack]);
       if (outermost.equals(Markers.UNSAMPLED)) {
         unsampled += count;
         unsampledWeight += samples.weight(row);
@@ -93,21 +95,6 @@ public record Quality(
   /** The number of real samples. */
   public long samples() {
     return complete + guessed + incomplete.stream().mapToLong(Reason::samples).sum();
-  }
-
-  /** Indexed by stack. */
-  private static Frame[] outermostFrames(Profile profile) {
-    StackTable stacks = profile.stacks();
-    Frame[] outermost = new Frame[stacks.size()];
-    outermost[StackTable.EMPTY] = NO_FRAMES;
-    for (int stack = 1; stack < outermost.length; stack++) {
-      int parent = stacks.parent(stack);
-      outermost[stack] =
-          parent == StackTable.EMPTY
-              ? profile.frames().get(stacks.frame(stack))
-              : outermost[parent];
-    }
-    return outermost;
   }
 
   private static List<Reason> ranked(Map<String, Long> reasons) {

@@ -47,6 +47,23 @@ public final class StackTable {
     return parents.size();
   }
 
+  /** Replaces the list's contents with a stack's frames, innermost first. */
+  public void readFrames(int stack, IntArrayList into) {
+    into.clear();
+    for (int at = stack; at != EMPTY; at = parent(at)) {
+      into.add(frame(at));
+    }
+  }
+
+  /** For each stack but {@link #EMPTY}, the frame that it starts with. */
+  public int[] outermostFrames() {
+    int[] outermost = new int[size()];
+    for (int stack = EMPTY + 1; stack < outermost.length; stack++) {
+      outermost[stack] = parent(stack) == EMPTY ? frame(stack) : outermost[parent(stack)];
+    }
+    return outermost;
+  }
+
   private int find(int parent, int frame) {
     int mask = slots.length - 1;
     int slot = BitMixer.mixPhi((long) parent << 32 | frame) & mask;

@@ -67,10 +67,7 @@ public final class FilteredProfile {
 
   /** The thread's frame was there for the patterns to see. */
   private int copyWithoutThread(int stack) {
-    path.clear();
-    for (int at = stack; at != StackTable.EMPTY; at = shaper.stacks.parent(at)) {
-      path.add(shaper.stacks.frame(at));
-    }
+    shaper.stacks.readFrames(stack, path);
     int copy = StackTable.EMPTY;
     for (int index = path.size() - (underThreads ? 2 : 1); index >= 0; index--) {
       copy = stacks.push(copy, path.get(index));

@@ -66,7 +66,7 @@ public final class Ranking {
     IntArrayList frames = new IntArrayList();
     for (int stack = 0; stack < view.stacks().size(); stack++) {
       if (view.samples(stack) > 0) {
-        view.readFrames(stack, frames);
+        view.stacks().readFrames(stack, frames);
         String thread = options.splits() ? view.name(frames.removeLast()) : "";
         byThread.computeIfAbsent(thread, Ranking::new).add(view, options, stack, frames);
       }

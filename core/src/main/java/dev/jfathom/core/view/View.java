@@ -1,6 +1,5 @@
 package dev.jfathom.core.view;
 
-import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.jfathom.core.frame.Frame;
@@ -11,6 +10,7 @@ import dev.jfathom.core.profile.StackTable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -110,12 +110,20 @@ public final class View {
     return samplesLeftOut;
   }
 
-  /** Replaces the list's contents with a stack's frames, innermost first. */
-  public void readFrames(int stack, IntArrayList into) {
-    into.clear();
-    for (int at = stack; at != StackTable.EMPTY; at = stacks.parent(at)) {
-      into.add(stacks.frame(at));
+  /**
+   * For each frame, the sum over the stacks that have it. Under recursion a stack counts each time.
+   *
+   * @param measure {@link #samples(int)} or {@link #weight(int)}
+   */
+  public double[] sumsByFrame(IntToLongFunction measure) {
+    long[] byStack = new long[stacks.size()];
+    double[] byFrame = new double[frames.size()];
+    for (int stack = stacks.size() - 1; stack > StackTable.EMPTY; stack--) {
+      byStack[stack] += measure.applyAsLong(stack);
+      byStack[stacks.parent(stack)] += byStack[stack];
+      byFrame[stacks.frame(stack)] += byStack[stack];
     }
+    return byFrame;
   }
 
   /** The stacks that have samples, in order of their names from the outermost frame in. */

@@ -93,18 +93,14 @@ final class ProfileData {
     Samples samples = one.samples();
     IntPredicate seenRunning =
         row -> one.event().kind() == Event.Kind.WALL && samples.state(row) == ThreadState.RUNNING;
-    StackTable stacks = profile.stacks();
-    boolean[] unsampled = new boolean[stacks.size()];
-    for (int stack = 1; stack < stacks.size(); stack++) {
-      int parent = stacks.parent(stack);
-      unsampled[stack] =
-          parent == StackTable.EMPTY
-              ? profile.frames().get(stacks.frame(stack)).equals(Markers.UNSAMPLED)
-              : unsampled[parent];
-    }
+    int[] outermost = profile.stacks().outermostFrames();
+    IntPredicate isUnsampled =
+        stack ->
+            stack != StackTable.EMPTY
+                && profile.frames().get(outermost[stack]).equals(Markers.UNSAMPLED);
     return Arrays.stream(rows)
         .mapToLong(row ->
-            unsampled[samples.stack(row)] && !seenRunning.test(row)
+            isUnsampled.test(samples.stack(row)) && !seenRunning.test(row)
                 ? NO_TIME
                 : TimeUnit.NANOSECONDS.toMillis(Math.max(samples.timeNanos(row), 0)))
         .toArray();

@@ -2,7 +2,6 @@ package dev.jfathom.formats.html;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
-import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.view.View;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,7 +25,7 @@ final class SourceExcerpts {
 
   private static final class Wanted {
     final Set<Integer> lines = new TreeSet<>();
-    long samples;
+    double samples;
   }
 
   private final Map<SourceName, Wanted> wanted = new LinkedHashMap<>();
@@ -59,14 +58,7 @@ final class SourceExcerpts {
   }
 
   private void want(View view) {
-    StackTable stacks = view.stacks();
-    long[] byStack = new long[stacks.size()];
-    long[] byFrame = new long[view.frames().size()];
-    for (int stack = stacks.size() - 1; stack > StackTable.EMPTY; stack--) {
-      byStack[stack] += view.samples(stack);
-      byStack[stacks.parent(stack)] += byStack[stack];
-      byFrame[stacks.frame(stack)] += byStack[stack];
-    }
+    double[] byFrame = view.sumsByFrame(view::samples);
     for (int id = 0; id < byFrame.length; id++) {
       Frame frame = view.frames().get(id);
       if (byFrame[id] > 0 && frame.line() > 0) {
@@ -82,7 +74,7 @@ final class SourceExcerpts {
       notes.add("The folders of --source have too many files to search. Give narrower ones.");
     }
     var hottestFirst = new ArrayList<>(wanted.entrySet());
-    hottestFirst.sort(Comparator.comparingLong(file -> -file.getValue().samples));
+    hottestFirst.sort(Comparator.comparingDouble(file -> -file.getValue().samples));
     long characters = 0;
     for (var file : hottestFirst) {
       var excerpt = cut(folders.read(file.getKey()).orElse(""), file.getValue().lines);

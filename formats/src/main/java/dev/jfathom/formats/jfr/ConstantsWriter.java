@@ -11,7 +11,6 @@ import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
-import dev.jfathom.core.profile.StackTable;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -107,11 +106,7 @@ final class ConstantsWriter {
     if (key == Wire.NO_KEY) {
       key = keys.ofStack(stackKeys.size() + 1);
       stackKeys.put(stack, key);
-      StackTable table = profile.stacks();
-      path.clear();
-      for (int at = stack; at != StackTable.EMPTY; at = table.parent(at)) {
-        path.add(table.frame(at));
-      }
+      profile.stacks().readFrames(stack, path);
       boolean truncated =
           !path.isEmpty()
               && Markers.incompleteReason(profile.frames().get(path.get(path.size() - 1)))

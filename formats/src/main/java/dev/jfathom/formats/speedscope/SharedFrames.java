@@ -31,13 +31,7 @@ final class SharedFrames {
   /** Adds the frames that a detailed view's samples use. */
   void add(View view) {
     StackTable stacks = view.stacks();
-    long[] underStack = new long[stacks.size()];
-    double[] underFrame = new double[view.frames().size()];
-    for (int stack = stacks.size() - 1; stack > StackTable.EMPTY; stack--) {
-      underStack[stack] += view.weight(stack);
-      underStack[stacks.parent(stack)] += underStack[stack];
-      underFrame[stacks.frame(stack)] += underStack[stack];
-    }
+    double[] underFrame = view.sumsByFrame(view::weight);
     IntStream.range(1, stacks.size())
         .map(stacks::frame)
         .distinct()

@@ -140,7 +140,7 @@ public final class Speedscope {
     json.writeArrayPropertyStart("samples");
     IntArrayList frames = new IntArrayList();
     for (int sample = 0; sample < track.stacks.size(); sample++) {
-      view.readFrames(track.stacks.get(sample), frames);
+      view.stacks().readFrames(track.stacks.get(sample), frames);
       json.writeStartArray();
       for (int index = frames.size() - 1; index >= 0; index--) {
         json.writeNumber(frameIndexes[frames.get(index)]);

@@ -27,7 +27,7 @@ public final class ClosingSummary {
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
   /** One line of the summary. */
-  public record Fact(String label, String text) {}
+  private record Fact(String label, String text) {}
 
   private ClosingSummary() {}
 
@@ -54,11 +54,6 @@ public final class ClosingSummary {
         .collect(Collectors.joining("", "Recorded " + subject(info) + "\n", ""));
   }
 
-  /** The figures of one event that are known. */
-  public static List<Fact> facts(Quality quality, RecordingInfo info) {
-    return facts(quality, info, true);
-  }
-
   /** The recording's notes, after any that the figures of one event call for. */
   public static List<String> notes(Quality quality, RecordingInfo info) {
     List<String> notes = new ArrayList<>(figureNotes(quality, info));
@@ -66,6 +61,7 @@ public final class ClosingSummary {
     return notes;
   }
 
+  /** The figures of one event that are known. */
   private static List<Fact> facts(Quality quality, RecordingInfo info, boolean withLost) {
     List<Fact> facts = new ArrayList<>();
     String lost = withLost && info.isOurs() ? ", " + lost(info) + " lost" : "";

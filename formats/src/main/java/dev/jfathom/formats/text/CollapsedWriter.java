@@ -29,7 +29,7 @@ public final class CollapsedWriter implements ProfileWriter {
     OutputStream buffered = new BufferedOutputStream(out, BUFFER_BYTES);
     IntArrayList frames = new IntArrayList();
     for (int stack : view.sampledStacks()) {
-      view.readFrames(stack, frames);
+      view.stacks().readFrames(stack, frames);
       int code = options.reverse() ? framesAboveMarkers(view, frames) : 0;
       for (int index = frames.size() - 1; index >= 0; index--) {
         buffered.write(names[frames.get(index < code ? code - 1 - index : index)]);

@@ -96,7 +96,7 @@ final class TextReport {
     for (int rank = 0; rank < Math.min(limit, hottestFirst.length); rank++) {
       int stack = hottestFirst[rank];
       out.write("\n--- " + describe(new Amount(view.samples(stack), view.weight(stack))) + "\n");
-      view.readFrames(stack, frames);
+      view.stacks().readFrames(stack, frames);
       for (int index = 0; index < frames.size(); index++) {
         out.write("  " + view.name(frames.get(index)) + "\n");
       }
