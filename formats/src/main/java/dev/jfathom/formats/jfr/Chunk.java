@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
  * for. Any method may throw {@link DamagedChunkException}.
  */
 final class Chunk {
+  /**
+   * A few bytes can refer to many, so a small file could cost time and memory by the square of its
+   * size. Sound chunks have each byte decoded a few times at most.
+   */
+  private static final int MAX_READS_OF_A_BYTE = 64;
+
   final ChunkHeader header;
 
   private final Decoder bytes;
@@ -23,6 +29,8 @@ final class Chunk {
   /** By position, so that a name is in memory once however many refer to it. */
   private final IntObjectHashMap<@Nullable String> texts = new IntObjectHashMap<>();
 
+  private long allowance;
+
   private interface EventVisitor {
     void visit(long typeId, Decoder fields);
   }
@@ -30,6 +38,7 @@ final class Chunk {
   Chunk(ChunkHeader header, byte[] content) {
     this.header = header;
     bytes = new Decoder(content, 0);
+    allowance = (long) MAX_READS_OF_A_BYTE * content.length;
     types = MetadataReader.read(bytes.at(header.metadataOffset()));
     for (var type : types.values()) {
       typesByName.put(type.value.name, type.value);
@@ -72,7 +81,21 @@ final class Chunk {
   /** Null if the chunk has no such type or constant. */
   @Nullable Struct constant(@Nullable Type type, long key) {
     int position = type == null ? 0 : type.constants.get(key);
-    return type == null || position == 0 ? null : new Struct(this, type).read(at(position));
+    if (type == null || position == 0) {
+      return null;
+    }
+    Decoder in = at(position);
+    Struct constant = new Struct(this, type).read(in);
+    charge(in.position() - position - in.skippedText());
+    return constant;
+  }
+
+  /** Counts bytes that were decoded or copied for the sake of a reference to them. */
+  void charge(int length) {
+    allowance -= length;
+    if (allowance < 0) {
+      throw new DamagedChunkException("it refers to the same bytes too often");
+    }
   }
 
   Decoder at(long position) {
@@ -92,7 +115,9 @@ final class Chunk {
 
   private @Nullable String inlineText(int position) {
     if (!texts.containsKey(position)) {
-      texts.put(position, at(position).text());
+      Decoder in = at(position);
+      texts.put(position, in.text());
+      charge(in.position() - position);
     }
     return texts.get(position);
   }

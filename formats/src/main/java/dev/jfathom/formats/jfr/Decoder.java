@@ -12,6 +12,7 @@ final class Decoder {
 
   private final byte[] bytes;
   private int position;
+  private int skippedText;
 
   Decoder(byte[] bytes, long position) {
     this.bytes = bytes;
@@ -24,6 +25,11 @@ final class Decoder {
 
   int position() {
     return position;
+  }
+
+  /** How many bytes of strings were stepped over without a look. */
+  int skippedText() {
+    return skippedText;
   }
 
   boolean atEnd() {
@@ -147,6 +153,7 @@ final class Decoder {
       case Wire.UTF8_STRING, Wire.LATIN1_STRING -> {
         int length = count();
         position += length;
+        skippedText += length;
       }
       case Wire.CHAR_STRING -> {
         for (int left = count(); left > 0; left--) {

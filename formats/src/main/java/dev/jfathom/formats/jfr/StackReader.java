@@ -59,6 +59,7 @@ final class StackReader {
   private final LongIntHashMap stacksByKey = new LongIntHashMap();
   private final LongObjectHashMap<LongObjectHashMap<Code>> codeByType = new LongObjectHashMap<>();
   private final LongObjectHashMap<String> classNames = new LongObjectHashMap<>();
+  private final LongObjectHashMap<String> owners = new LongObjectHashMap<>();
   private final LongIntHashMap framesByFields = new LongIntHashMap();
   private final IntArrayList path = new IntArrayList();
 
@@ -104,6 +105,7 @@ final class StackReader {
     int index = frame.type.indexOf("bytecodeIndex");
     path.clear();
     Decoder in = trace.array("frames");
+    int start = in.position();
     for (int left = in.count(); left > 0; left--) {
       frame.read(in);
       path.add(
@@ -114,6 +116,7 @@ final class StackReader {
               (int) frame.number(line),
               (int) frame.number(index)));
     }
+    chunk.charge(in.position() - start);
     if (!isOurs && trace.number("truncated") != 0) {
       path.add(tables.frames.intern(Markers.incomplete(StopReason.DEPTH_LIMIT)));
     }
@@ -172,7 +175,11 @@ final class StackReader {
     if (method == null) {
       return tables.code(kind, Routine.named(""));
     }
-    String owner = className(method.constant("type"));
+    String owner = owners.get(method.number("type"));
+    if (owner == null) {
+      owner = className(method.constant("type"));
+      owners.put(method.number("type"), owner);
+    }
     String name = method.text("name");
     String descriptor = method.text("descriptor");
     if (exact != null) {
@@ -195,6 +202,7 @@ final class StackReader {
 
   private String className(@Nullable Struct type) {
     String name = type == null ? "" : type.text("name");
+    chunk.charge(name.length());
     return isOurs ? name : HiddenClasses.stableName(name);
   }
 }

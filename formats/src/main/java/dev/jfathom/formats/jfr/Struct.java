@@ -59,7 +59,11 @@ final class Struct {
 
   String exactText(String field, String ifNull) {
     String spelled = nullableText(field);
-    return spelled == null ? ifNull : ExactText.read(spelled);
+    if (spelled == null) {
+      return ifNull;
+    }
+    chunk.charge(spelled.length());
+    return ExactText.read(spelled);
   }
 
   /** A string, or a constant that wraps one, such as a symbol. */

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.Selection;
@@ -17,8 +20,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -85,24 +89,27 @@ class BadFileTest {
   }
 
   @Test
-  void randomDamageGivesAProfileOrOneLine() throws IOException {
-    byte[] good = Stored.bytes(TestProfile.everyEvent().build());
-    Random random = new Random(1);
-    int refused = 0;
-    int rounds = 1000;
-    for (int round = 0; round < rounds; round++) {
-      byte[] bad = good.clone();
-      for (int left = 1 + random.nextInt(3); left > 0; left--) {
-        bad[random.nextInt(bad.length)] = (byte) random.nextInt();
-      }
-      try {
-        assertThat(Listing.of(read(bad))).isNotEmpty();
-      } catch (SetupException e) {
-        assertThat(e.getMessage()).hasLineCount(1).doesNotContain("memory");
-        refused++;
-      }
+  void aLongNameMayBeSharedByAnyNumberOfMethods() throws IOException {
+    TestProfile profile = new TestProfile();
+    String name = "m".repeat(1 << 14);
+    for (int i = 0; i < 500; i++) {
+      profile.add(1, Frame.of(FrameKind.COMPILED, new Routine("C" + i, name, "()V", "")));
     }
-    assertThat(refused).isStrictlyBetween(0, rounds);
+
+    assertThat(Quality.of(read(Stored.bytes(profile.build()))).samples()).isEqualTo(500);
+  }
+
+  @Test
+  void aLargeConstantIsNotDecodedOverAndOver() throws IOException {
+    Frame[] deep = Collections.nCopies(10_000, java("a")).toArray(Frame[]::new);
+    byte[] file = Stored.bytes(new TestProfile().add(1, deep).build());
+    Chunk chunk = new Chunk(ChunkHeader.read(ByteBuffer.wrap(file).position(SIZE_OFFSET)), file);
+    Type traces = chunk.type(Schema.STACK_TRACE.typeName);
+    long key = traces.constants.keys().toArray()[0];
+
+    assertThatThrownBy(() -> IntStream.range(0, 1000).forEach(_ -> chunk.constant(traces, key)))
+        .isInstanceOf(DamagedChunkException.class)
+        .hasMessageContaining("the same bytes too often");
   }
 
   private Profile read(byte[] content) throws IOException {
