@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,24 +86,6 @@ class DemanglerTest {
             "_Z1fIT_EvT_")) {
       assertThat(Demangler.demangle(symbol).name()).isEqualTo(symbol);
     }
-  }
-
-  @Test
-  void damagedNamesThrowNothing() throws Exception {
-    List<String> symbols = mangledIn(Tools.systemLibrary("libstdc++.so.6"), "-D");
-    Random random = new Random(1);
-    int understood = 0;
-    for (int i = 0; i < 30_000; i++) {
-      String first = symbols.get(random.nextInt(symbols.size()));
-      String second = symbols.get(random.nextInt(symbols.size()));
-      StringBuilder spliced =
-          new StringBuilder(first.substring(0, random.nextInt(2, first.length())))
-              .append(second.substring(random.nextInt(second.length())));
-      spliced.setCharAt(random.nextInt(2, spliced.length()), (char) random.nextInt('0', 'z' + 1));
-      understood += Demangler.demangle(spliced.toString()).name().startsWith("_Z") ? 0 : 1;
-    }
-
-    assertThat(understood).isBetween(100, 29_000);
   }
 
   /** A function each of whose parameters holds the one before it twice. */

@@ -76,28 +76,6 @@ class FixtureFileTest {
     assertRefused("more than 64 fixtures");
   }
 
-  /** The registers and lengths are at the start, and the unwind rules near the end. */
-  @Test
-  void damageUnderAValidChecksumIsRefusedOrReplayed() throws IOException {
-    byte[] intact = unpack(file);
-    int refused = 0;
-    int trials = 40;
-    for (int trial = 0; trial < trials; trial++) {
-      byte[] damaged = intact.clone();
-      for (int flips = 0; flips < 3; flips++) {
-        damaged[Math.floorMod(random.nextInt(-3000, 200), damaged.length)] ^=
-            (byte) random.nextInt();
-      }
-      pack(damaged);
-      try {
-        FixtureFile.read(file).forEach(each -> new Replay(each, true).report());
-      } catch (SetupException refusal) {
-        refused++;
-      }
-    }
-    assertThat(refused).isStrictlyBetween(0, trials);
-  }
-
   @Test
   void aReadOfWhatWasNotRecordedIsReported() {
     StackSnapshot elsewhere = fixture.snapshot();

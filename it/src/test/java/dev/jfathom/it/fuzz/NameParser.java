@@ -1,0 +1,44 @@
+package dev.jfathom.it.fuzz;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.jfathom.elf.demangle.Demangler;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Machine;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The demangler. The input is a symbol. */
+final class NameParser implements Parser {
+  private static final List<String> RARE =
+      List.of(
+          "_ZN29_$LT$a..B$u20$as$u20$c..D$GT$3fmt17h0123456789abcdefE.llvm.7",
+          "_ZZ4mainENKUlT_E0_clIiEEDaS_.constprop.0",
+          "_Z1fIiEDTplfp_cvT_Li1EES0_PA3_iM1AFvvE",
+          "_Z1gIJicEEvDpRKT_");
+
+  /** Few enough for each to be damaged several times. */
+  private static final int ONE_IN = 16;
+
+  @Override
+  public List<byte[]> examples() {
+    Machine.requireProgram("g++");
+    String script = "nm -D --format=just-symbols \"$(g++ -print-file-name=libstdc++.so.6)\"";
+    Stream<String> common =
+        Command.of("sh", "-c", script)
+            .with("LC_ALL", "C")
+            .run()
+            .succeeded()
+            .stdout()
+            .lines()
+            .filter(symbol -> symbol.startsWith("_Z") && symbol.hashCode() % ONE_IN == 0)
+            .map(symbol -> symbol.replaceFirst("@.*", ""));
+    return Stream.concat(RARE.stream(), common).map(name -> name.getBytes(ISO_8859_1)).toList();
+  }
+
+  @Override
+  public boolean read(byte[] input) {
+    String symbol = new String(input, ISO_8859_1);
+    return Demangler.demangle(symbol).isCpp();
+  }
+}
