@@ -3,6 +3,7 @@
 //   workload idle N       N threads that sleep; each byte of input starts a thread that spins
 //   workload napping N    N threads that wake every 5 ms
 //   workload marked       a thread spins with known registers and a known word on its stack
+//   workload deep         a thread spins on 56 KiB of stack
 //   workload brief        threads of 1 ms, one after another
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
@@ -26,7 +27,7 @@ static pthread_t start(void *(*body)(void *)) {
   pthread_t thread;
   pthread_attr_t small;
   pthread_attr_init(&small);
-  pthread_attr_setstacksize(&small, 64 << 10);
+  pthread_attr_setstacksize(&small, 128 << 10);
   if (pthread_create(&thread, &small, body, NULL)) exit(1);
   return thread;
 }
@@ -49,6 +50,12 @@ static void *nap(void *unused) {
 
 static void *spin(void *unused) {
   prctl(PR_SET_NAME, "spinner");
+  for (;;) {}
+}
+
+static void *deep(void *unused) {
+  volatile char frame[56 << 10];
+  for (size_t i = 0; i < sizeof frame; i++) frame[i] = 0;
   for (;;) {}
 }
 
@@ -109,6 +116,7 @@ int main(int count, char **arguments) {
   prctl(PR_SET_PTRACER, getppid());
   for (int i = 0; i < number; i++) start(strcmp(mode, "napping") ? idle : nap);
   if (!strcmp(mode, "marked")) start(marked);
+  if (!strcmp(mode, "deep")) start(deep);
   if (!strcmp(mode, "brief")) start(brief);
   if (!strcmp(mode, "kernel")) start(kernel);
   pid_t zombie = strcmp(mode, "zombie") ? -1 : fork();

@@ -1,5 +1,6 @@
 package dev.jfathom.it.replay;
 
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.ReadBatch;
@@ -18,7 +19,7 @@ final class Rig implements Memory {
   int singleReads;
   int batchedReads;
 
-  final FrameTable frames = new FrameTable();
+  FrameTable frames = new FrameTable();
   private Memory memory;
 
   /** Opens no JVM yet. */
@@ -48,6 +49,13 @@ final class Rig implements Memory {
         });
     rig.walk(fixture.snapshot());
     return lines.stream().mapToLong(Long::longValue).toArray();
+  }
+
+  void renewFrames() {
+    frames = new FrameTable();
+    // Numbers from the old table would now mean other frames.
+    frames.intern(Frame.marker("first"));
+    unwinding.useFrames(frames);
   }
 
   void tamper(UnaryOperator<Memory> change) {

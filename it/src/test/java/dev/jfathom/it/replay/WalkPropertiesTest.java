@@ -65,6 +65,17 @@ class WalkPropertiesTest {
 
   @ParameterizedTest
   @MethodSource(Committed.FIXTURES)
+  void aNewTableOfFramesGivesTheSameStack(Fixture fixture) {
+    Rig rig = Rig.opened(fixture, true);
+    NamedStack truth = rig.walk(fixture.snapshot());
+
+    rig.renewFrames();
+
+    assertThat(rig.walk(fixture.snapshot())).isEqualTo(truth);
+  }
+
+  @ParameterizedTest
+  @MethodSource(Committed.FIXTURES)
   void damagedMemoryIsWalkedWithinBounds(Fixture fixture) {
     forSeeds(
         fixture,

@@ -54,7 +54,7 @@ public final class Unwinding {
   }
 
   /** Starts again with new unwinders, since their caches hold the numbers of frames. */
-  void useFrames(FrameTable fresh) {
+  public void useFrames(FrameTable fresh) {
     frames = fresh;
     FrameUnwinder nativeUnwinder = new NativeUnwinder(code, frames);
     javaUnwinder = vm == null ? null : vm.newUnwinder(frames, !fullStack);
