@@ -19,6 +19,8 @@ public final class Fuzz {
     examples.addAll(parser.freshExamples());
     for (int i = 0; i < examples.size(); i++) {
       Files.write(Path.of(args[1], "example-" + i), examples.get(i));
+      // Classes are instrumented as they load, which must not count as a hang.
+      Trial.run(parser, examples.get(i));
     }
   }
 
