@@ -3,7 +3,29 @@
 
 long without_tables(long x);
 
-/* Neither has unwind tables. The first keeps a frame pointer; the second uses rbp as a counter. */
+/* Neither has unwind tables. The first keeps a frame pointer; the second uses it as a counter. */
+#ifdef __aarch64__
+__asm__(
+    ".text\n"
+    ".type junk_frame_pointer, %function\n"
+    "junk_frame_pointer:\n"
+    "  stp x29, x19, [sp, #-16]!\n"
+    "  mov x29, #50000\n"
+    "1:mul x0, x0, x0\n"
+    "  subs x29, x29, #1\n"
+    "  b.ne 1b\n"
+    "  ldp x29, x19, [sp], #16\n"
+    "  ret\n"
+    ".size junk_frame_pointer, .-junk_frame_pointer\n"
+    ".type without_tables, %function\n"
+    "without_tables:\n"
+    "  stp x29, x30, [sp, #-48]!\n"
+    "  mov x29, sp\n"
+    "  bl junk_frame_pointer\n"
+    "  ldp x29, x30, [sp], #48\n"
+    "  ret\n"
+    ".size without_tables, .-without_tables\n");
+#else
 __asm__(
     ".text\n"
     ".type junk_frame_pointer, @function\n"
@@ -28,6 +50,7 @@ __asm__(
     "  leave\n"
     "  ret\n"
     ".size without_tables, .-without_tables\n");
+#endif
 
 __attribute__((noinline)) static jlong relay(JNIEnv *env, jclass type, jlong x) {
   static jmethodID callback;

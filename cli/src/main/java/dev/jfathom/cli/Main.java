@@ -16,6 +16,11 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    System.exit(run(args));
+  }
+
+  /** Runs a command line in this JVM, and returns its exit status. */
+  public static int run(String... args) {
     boolean isNamed = args.length > 0 && Commands.has(args[0]);
     String name = isNamed ? args[0] : Commands.DEFAULT;
     List<String> words = List.of(args).subList(isNamed ? 1 : 0, args.length);
@@ -25,11 +30,10 @@ public final class Main {
     List<String> ours = separator < 0 ? words : words.subList(0, separator);
     List<String> launched = separator < 0 ? List.of() : words.subList(separator + 1, words.size());
 
-    System.exit(
-        Commands.parser(name, launched)
-            .setParameterExceptionHandler(Main::unparsable)
-            .setExecutionExceptionHandler(Main::failure)
-            .execute(ours.toArray(String[]::new)));
+    return Commands.parser(name, launched)
+        .setParameterExceptionHandler(Main::unparsable)
+        .setExecutionExceptionHandler(Main::failure)
+        .execute(ours.toArray(String[]::new));
   }
 
   /** With the "--" forgotten, the parser would complain of java's options as if they were ours. */

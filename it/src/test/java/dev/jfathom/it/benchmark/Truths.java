@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What the workloads' comments say of their stacks, for any tool's collapsed output. */
-final class Truths {
+public final class Truths {
   /** How the tools say that a walk failed or was cut, or that a method has no name. */
   private static final String MARKER =
       "\\[(incomplete:"
@@ -40,11 +40,11 @@ final class Truths {
 
   private Truths() {}
 
-  static boolean isMarked(Stack stack) {
+  public static boolean isMarked(Stack stack) {
     return stack.hasMatch(MARKER);
   }
 
-  static boolean isImpossibleChain(Stack stack) {
+  public static boolean isImpossibleChain(Stack stack) {
     List<String> methods =
         stack.frames().stream()
             .filter(f -> f.startsWith("Chain."))
@@ -80,7 +80,7 @@ final class Truths {
         || !(frames.size() == 1 || frames.equals(truth));
   }
 
-  static boolean hasAllLevels(Stack stack) {
+  public static boolean hasAllLevels(Stack stack) {
     List<String> truth = new ArrayList<>(List.of("Virtual.task"));
     for (int level = 1; level <= LEVELS; level++) {
       truth.add(String.format(Locale.ROOT, "Virtual.level%02d", level));

@@ -71,7 +71,7 @@ public final class Command {
     }
   }
 
-  static List<String> words(Object... values) {
+  public static List<String> words(Object... values) {
     List<String> words = new ArrayList<>();
     for (Object value : values) {
       if (value instanceof Collection<?> several) {

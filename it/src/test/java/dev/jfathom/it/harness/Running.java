@@ -14,8 +14,8 @@ import java.util.function.BooleanSupplier;
 
 /** A started process, whose output is collected. Closing it kills it and its descendants. */
 public final class Running implements AutoCloseable {
-  /** Reached only when something hangs. */
-  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  /** Reached only when something hangs. Under emulation the property gives more. */
+  private static final Duration PATIENCE = Duration.ofMinutes(Integer.getInteger("patience", 3));
 
   private static final Duration POLL = Duration.ofMillis(10);
 

@@ -47,11 +47,15 @@ public final class Workload {
 
   /** Compiles a workload's native half, from {@code it/src/main/c}. */
   public static Path buildLibrary(String name, Path folder) {
-    Machine.requireProgram("gcc");
+    return buildLibrary("gcc", name, folder);
+  }
+
+  public static Path buildLibrary(String compiler, String name, Path folder) {
+    Machine.requireProgram(compiler);
     Path library = folder.resolve("lib" + name + ".so");
     Path include = Jdk.current().home().resolve("include");
     Command.of(
-            List.of("gcc", "-O1", "-shared", "-fPIC", "-o", library),
+            List.of(compiler, "-O1", "-shared", "-fPIC", "-o", library),
             List.of("-I", include, "-I", include.resolve("linux")),
             Project.ROOT.resolve("it/src/main/c/" + name + ".c"))
         .run()

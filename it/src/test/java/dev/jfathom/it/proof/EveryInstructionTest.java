@@ -2,7 +2,7 @@ package dev.jfathom.it.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
@@ -18,6 +18,7 @@ import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.recorder.target.ProcessImages;
 import dev.jfathom.recorder.target.Unwinding;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -78,6 +79,12 @@ class EveryInstructionTest {
         .flatMap(jdk -> Stream.of(Mode.values()).map(mode -> Arguments.of(jdk, mode)));
   }
 
+  /** For a machine with no test runner. The arguments are a JDK's release and home, and a mode. */
+  public static void main(String[] args) throws IOException {
+    Jdk jdk = new Jdk(Integer.parseInt(args[0]), Path.of(args[1]));
+    new EveryInstructionTest().everyWalkIsLegalOrMarked(jdk, Mode.valueOf(args[2]));
+  }
+
   @ParameterizedTest
   @MethodSource("everyJdkAndMode")
   void everyWalkIsLegalOrMarked(Jdk jdk, Mode mode) throws IOException {
@@ -117,7 +124,7 @@ class EveryInstructionTest {
     FrameTable frames = new FrameTable();
     ProcessImages images = new ProcessImages(new ProcessFiles(pid));
     Unwinding unwinding =
-        new Unwinding(X86_64.INSTANCE, new ProcessMemory(pid), images, frames, false);
+        new Unwinding(Architectures.host(), new ProcessMemory(pid), images, frames, false);
     assertThat(unwinding.openJvm()).isTrue();
     List<List<String>> walksSeen = new ArrayList<>();
     List<Frame> previous = null;

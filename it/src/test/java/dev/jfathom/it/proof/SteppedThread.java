@@ -1,27 +1,9 @@
 package dev.jfathom.it.proof;
 
-import static dev.jfathom.core.arch.x86_64.X86_64.R10;
-import static dev.jfathom.core.arch.x86_64.X86_64.R11;
-import static dev.jfathom.core.arch.x86_64.X86_64.R12;
-import static dev.jfathom.core.arch.x86_64.X86_64.R13;
-import static dev.jfathom.core.arch.x86_64.X86_64.R14;
-import static dev.jfathom.core.arch.x86_64.X86_64.R15;
-import static dev.jfathom.core.arch.x86_64.X86_64.R8;
-import static dev.jfathom.core.arch.x86_64.X86_64.R9;
-import static dev.jfathom.core.arch.x86_64.X86_64.RAX;
-import static dev.jfathom.core.arch.x86_64.X86_64.RBP;
-import static dev.jfathom.core.arch.x86_64.X86_64.RBX;
-import static dev.jfathom.core.arch.x86_64.X86_64.RCX;
-import static dev.jfathom.core.arch.x86_64.X86_64.RDI;
-import static dev.jfathom.core.arch.x86_64.X86_64.RDX;
-import static dev.jfathom.core.arch.x86_64.X86_64.RIP;
-import static dev.jfathom.core.arch.x86_64.X86_64.RSI;
-import static dev.jfathom.core.arch.x86_64.X86_64.RSP;
-
-import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.linux.process.StoppedRegisters;
 import dev.jfathom.linux.sys.CFunction;
 import dev.jfathom.linux.sys.NativeBuffer;
 
@@ -29,7 +11,7 @@ import dev.jfathom.linux.sys.NativeBuffer;
  * A thread that runs one instruction at a time. The kernel takes every request from one platform
  * thread only. It must not be its process's first thread, whose stops the JDK's reaper would steal.
  */
-final class SteppedThread implements AutoCloseable {
+public final class SteppedThread implements AutoCloseable {
   private static final CFunction PTRACE = new CFunction("ptrace");
   private static final CFunction WAITPID = new CFunction("waitpid");
   private static final CFunction GET_CPU = new CFunction("sched_getcpu");
@@ -39,7 +21,6 @@ final class SteppedThread implements AutoCloseable {
   private static final int CALLING_THREAD = 0;
   private static final int CPU_SET_BYTES = 128;
   private static final int SINGLESTEP = 9;
-  private static final int GETREGS = 12;
   private static final int DETACH = 17;
   private static final int SEIZE = 0x4206;
   private static final int INTERRUPT = 0x4207;
@@ -47,21 +28,14 @@ final class SteppedThread implements AutoCloseable {
   private static final int STOPPED = 0x7f;
   private static final int SIGTRAP = 5;
 
-  private static final int OTHER = -1;
-
-  /** The start of user_regs_struct. */
-  private static final int[] REGISTERS = {
-    R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8, RAX, RCX, RDX, RSI, RDI, OTHER, RIP, OTHER,
-    OTHER, RSP
-  };
-
   /** As much as a sample from the kernel holds. */
   private static final int STACK_BYTES = 64 * 1024;
 
   private final int pid;
   private final int tid;
   private final ProcessMemory memory;
-  private final StackSnapshot snapshot = new StackSnapshot(X86_64.INSTANCE);
+  private final StackSnapshot snapshot = new StackSnapshot();
+  private final StoppedRegisters registers = new StoppedRegisters();
 
   private final NativeBuffer ownCpus = NativeBuffer.allocate(CPU_SET_BYTES);
 
@@ -70,7 +44,7 @@ final class SteppedThread implements AutoCloseable {
   /** HotSpot takes SIGSEGV in normal work, so what the thread stopped for is passed on. */
   private int pendingSignal;
 
-  SteppedThread(int pid, int tid) {
+  public SteppedThread(int pid, int tid) {
     this.pid = pid;
     this.tid = tid;
     memory = new ProcessMemory(pid);
@@ -81,16 +55,13 @@ final class SteppedThread implements AutoCloseable {
   }
 
   /** Runs an instruction. The result is valid until the next step. */
-  StackSnapshot step() {
+  public StackSnapshot step() {
     request(SINGLESTEP, pendingSignal);
     awaitStop();
-    NativeBuffer registers = NativeBuffer.scratch();
-    request(GETREGS, registers.address());
-    for (int i = 0; i < REGISTERS.length; i++) {
-      if (REGISTERS[i] != OTHER) {
-        snapshot.registers().set(REGISTERS[i], registers.bytes().getLong(i * Long.BYTES));
-      }
+    if (!registers.read(tid)) {
+      throw new AssertionError("the registers of thread " + tid + " are unreadable");
     }
+    registers.copyTo(snapshot.registers());
     long sp = snapshot.registers().sp();
     int length = (int) Math.min(STACK_BYTES, stackEnd(sp) - sp);
     if (memory.read(sp, snapshot.prepareStack(sp, length), 0, length) != length) {

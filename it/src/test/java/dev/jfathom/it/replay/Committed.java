@@ -29,6 +29,11 @@ final class Committed {
     return FOLDER.resolve("jdk" + release + SUFFIX);
   }
 
+  /** The counterpart of one of x86-64's files. */
+  static Path onAarch64(Path file) {
+    return file.resolveSibling("aarch64-" + file.getFileName());
+  }
+
   static Path virtualFileOf(int release) {
     return FOLDER.resolve("jdk" + release + "-virtual" + SUFFIX);
   }

@@ -23,10 +23,17 @@ import java.util.stream.Stream;
 
 /** What scripts/record-fixtures runs. Its arguments are JDK releases; none means all. */
 public final class RecordFixtures {
+  static final List<TopFrame> ALL_KINDS = List.of(TopFrame.values());
+
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** More than is saved for a virtual thread that has no frames in the heap. */
   private static final int FROZEN_BYTES = 300;
+
+  /** Waits for a sample of a kind, in the phase that has it. */
+  interface Finder {
+    Fixture find(FixtureRecorder recorder, int pid, TopFrame kind);
+  }
 
   private RecordFixtures() {}
 
@@ -35,14 +42,15 @@ public final class RecordFixtures {
     List<Integer> releases =
         args.length == 0 ? Committed.RELEASES : Stream.of(args).map(Integer::valueOf).toList();
     for (int release : releases) {
-      write(Committed.fileOf(release), record(Jdk.of(release), library));
+      write(
+          Committed.fileOf(release), record(Jdk.of(release), library, ALL_KINDS, RecordFixtures::bySampling));
       if (Committed.VIRTUAL_RELEASES.contains(release)) {
-        write(Committed.virtualFileOf(release), List.of(recordVirtual(Jdk.of(release))));
+        write(Committed.virtualFileOf(release), List.of(recordVirtual(Jdk.of(release), PATIENCE)));
       }
     }
   }
 
-  private static void write(Path file, List<Fixture> fixtures) throws IOException {
+  static void write(Path file, List<Fixture> fixtures) throws IOException {
     Files.deleteIfExists(file);
     FixtureFile.write(file, fixtures);
     Files.writeString(
@@ -51,8 +59,8 @@ public final class RecordFixtures {
     System.out.printf("%s: %d KB%n", file.getFileName(), Files.size(file) >> 10);
   }
 
-  private static Fixture recordVirtual(Jdk jdk) {
-    List<String> command = jdk.command(List.of("-Xmx64m"), "Virtual", PATIENCE.toSeconds(), 4);
+  static Fixture recordVirtual(Jdk jdk, Duration patience) {
+    List<String> command = jdk.command(List.of("-Xmx64m"), "Virtual", patience.toSeconds(), 4);
     try (Running target = Command.of("env", "-i", command).start()) {
       target.awaitStdout("ready\n");
       return new FixtureRecorder(target.pid(), true)
@@ -60,30 +68,31 @@ public final class RecordFixtures {
               "virtual-thread",
               (snapshot, stack) ->
                   stack.top().contains("Virtual.burn") && snapshot.saved().size() > FROZEN_BYTES,
-              PATIENCE);
+              patience);
     }
   }
 
-  private static List<Fixture> record(Jdk jdk, Path library) {
+  private static Fixture bySampling(FixtureRecorder recorder, int pid, TopFrame kind) {
+    Memory memory = new ProcessMemory(pid);
+    return recorder.record(
+        kind.fixtureName(), (snapshot, stack) -> kind.isShownBy(snapshot, stack, memory), PATIENCE);
+  }
+
+  static List<Fixture> record(Jdk jdk, Path library, List<TopFrame> kinds, Finder finder) {
     List<Fixture> fixtures = new ArrayList<>();
     try (Running target =
         Command.of("env", "-i", jdk.command(flags(jdk), "TopFrames", library)).start()) {
       target.awaitStdout("ready\n");
       FixtureRecorder recorder = new FixtureRecorder(target.pid(), false);
-      Memory memory = new ProcessMemory(target.pid());
       String phase = "";
-      for (TopFrame kind : TopFrame.values()) {
+      for (TopFrame kind : kinds) {
         System.out.println(jdk + ": " + kind.fixtureName());
         if (!kind.phase.equals(phase)) {
           phase = kind.phase;
           target.type(phase + "\n");
           target.awaitStdout("in " + phase + "\n");
         }
-        Fixture fixture =
-            recorder.record(
-                kind.fixtureName(),
-                (snapshot, stack) -> kind.isShownBy(snapshot, stack, memory),
-                PATIENCE);
+        Fixture fixture = finder.find(recorder, target.pid(), kind);
         Replay replay = new Replay(fixture, true);
         if (!kind.isTrue(replay.walk(fixture.snapshot()))) {
           System.out.print("This stack is false, and its test will fail:\n" + replay.report());

@@ -2,9 +2,11 @@ package dev.jfathom.it.replay;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.unwind.FrameConventions;
 import dev.jfathom.recorder.replay.NamedStack;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -29,8 +31,8 @@ enum TopFrame {
       "interpreter",
       "interpreted TopFrames",
       "interpreted TopFrames.interpretedLoop",
-      // What follows the leave: pop r13; mov rsp, rbx; jmp r13
-      atInstruction("415d|488be3|41ffe5")),
+      // What follows the leave: pop r13; mov rsp, rbx; jmp r13. Or the ldp of fp and lr.
+      atInstruction("415d|488be3|41ffe5", "fd7bc1a8")),
   ADAPTER("adapter", "stub .*adapters", "TopFrames.crossing;stub I2C/C2I adapters"),
   C1(
       "baseline",
@@ -46,14 +48,15 @@ enum TopFrame {
       "calls",
       "compiled TopFrames.apartTiny",
       "TopFrames.calls;compiled TopFrames.apartTiny",
-      // push rbp; sub rsp, n; mov [rsp + n], rbp
-      atInstruction("55|4881ec|4883ec|48896c24")),
+      // push rbp; sub rsp, n; mov [rsp + n], rbp. Or the stp of fp and lr.
+      atInstruction("55|4881ec|4883ec|48896c24", "fd7b..a9")),
   EPILOGUE(
       "calls",
       "compiled TopFrames.apartTiny",
       "TopFrames.calls;compiled TopFrames.apartTiny",
-      // What follows the add to rsp: pop rbp; three forms of safepoint poll; ja; ret
-      atInstruction("5d|8505|4d8b97|418502|493b|0f87|c3")),
+      // What follows the add to rsp: pop rbp; three forms of safepoint poll; ja; ret.
+      // Or the add to sp that follows the ldp.
+      atInstruction("5d|8505|4d8b97|418502|493b|0f87|c3", "ff.30.91")),
   NATIVE_WRAPPER(
       "vm",
       "compiled java/lang/Runtime.freeMemory",
@@ -137,17 +140,21 @@ enum TopFrame {
     return stack.isComplete() && frames.matches(withAnyKinds);
   }
 
-  private static BiPredicate<StackSnapshot, Memory> atInstruction(String hexPrefixes) {
+  /** By patterns for the first bytes in hex. */
+  private static BiPredicate<StackSnapshot, Memory> atInstruction(String x86, String aarch64) {
     return (snapshot, memory) -> {
+      String hexPrefixes = snapshot.registers().architecture() == Aarch64.INSTANCE ? aarch64 : x86;
       byte[] code = new byte[LONGEST_OPCODE];
       memory.read(snapshot.registers().pc(), code, 0, code.length);
       return HexFormat.of().formatHex(code).matches("(" + hexPrefixes + ").*");
     };
   }
 
-  /** A method is entered with its address in rbx, which holds small numbers from then on. */
+  /** A method is entered with its address in a register, which on x86 soon holds small numbers. */
   private static boolean isMethodOnlyInRegister(StackSnapshot snapshot) {
-    long method = snapshot.registers().get(X86_64.RBX);
+    Architecture cpu = snapshot.registers().architecture();
+    int register = FrameConventions.of(cpu, Runtime.version().feature()).methodRegister();
+    long method = snapshot.registers().get(register);
     return method > Integer.MAX_VALUE
         && snapshot.word(snapshot.registers().fp() + METHOD_SLOT) != method;
   }

@@ -84,8 +84,18 @@ public final class FixtureRecorder {
     return search.found;
   }
 
+  /** Call this before walking snapshots that were taken after the last call. */
+  public void targetAdvanced() {
+    live.openJvm();
+    live.targetAdvanced();
+  }
+
+  public NamedStack walk(StackSnapshot snapshot) {
+    return NamedStack.of(live.walk(snapshot), frames);
+  }
+
   /** Null if the process has changed since the sample was walked. */
-  private @Nullable Fixture capture(String name, StackSnapshot snapshot, NamedStack walked) {
+  public @Nullable Fixture capture(String name, StackSnapshot snapshot, NamedStack walked) {
     Fixture fixture = Fixture.of(name, snapshot);
     Memory keptMemory = fixture.memory().filledFrom(memory);
     ImageSource keptImages = fixture.code().filledFrom(images, fixture.architecture());
@@ -147,8 +157,7 @@ public final class FixtureRecorder {
 
     @Override
     public void batchStarted() {
-      live.openJvm();
-      live.targetAdvanced();
+      targetAdvanced();
     }
 
     @Override
@@ -158,7 +167,7 @@ public final class FixtureRecorder {
 
     private void consider(StackSnapshot snapshot) {
       if (found == null && snapshot.stackEnd() > snapshot.stackStart()) {
-        NamedStack walked = NamedStack.of(live.walk(snapshot), frames);
+        NamedStack walked = walk(snapshot);
         samples++;
         if (wanted.test(snapshot, walked)) {
           wantedSamples++;

@@ -45,7 +45,7 @@ record Instruction(int bits) {
   }
 
   long signedField(int lowest, int width) {
-    return bits << (Integer.SIZE - lowest - width) >> (Integer.SIZE - width);
+    return (long) bits << (Long.SIZE - lowest - width) >> (Long.SIZE - width);
   }
 
   boolean bit(int index) {

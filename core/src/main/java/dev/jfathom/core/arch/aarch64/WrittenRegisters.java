@@ -23,7 +23,7 @@ final class WrittenRegisters {
   }
 
   private static long withImmediate(Instruction i) {
-    boolean adds = i.matches(0x3f000000, 0x11000000);
+    boolean adds = i.matches(0x3f800000, 0x11000000) || i.matches(0xbfc00000, 0x91800000);
     boolean isLogical = i.matches(0x1f800000, 0x12000000) && i.field(29, 2) != 0b11;
     return adds || isLogical ? generalOrSp(i.rd()) : general(i.rd());
   }
@@ -109,11 +109,11 @@ final class WrittenRegisters {
   }
 
   private static long bySve(Instruction i) {
-    if (i.matches(0xffa0f800, 0x04205000)) { // addvl, addpl
+    if (i.matches(0xffa0f000, 0x04205000)) { // addvl, addpl and their like
       return generalOrSp(i.rd());
     }
     boolean givesScalar =
-        i.matches(0xfffff800, 0x04bf5000) // rdvl
+        i.matches(0xfffff000, 0x04bf5000) // rdvl
             || i.matches(0xff20e000, 0x0420e000) // cntb, incb, sqincb and their like
             || i.matches(0xff3fc200, 0x25208000) // cntp
             || i.matches(0xff38f800, 0x25288800) // incp and its like

@@ -1,0 +1,253 @@
+package dev.jfathom.it.guest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jfathom.Inlining;
+import dev.jfathom.Snapshot;
+import dev.jfathom.Target;
+import dev.jfathom.it.benchmark.Truths;
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Cores;
+import dev.jfathom.it.harness.Guest;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Proc;
+import dev.jfathom.it.harness.Project;
+import dev.jfathom.it.harness.Result;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Runs in the guest. Each argument is a check and a JDK release, as in {@code split:17}. */
+public final class Aarch64Checks {
+  private static final int UNTIL_KILLED = 36_000;
+  private static final List<String> ENGINES = List.of("perf", "stop");
+  private static final double COMPLETE = 0.995;
+  private static final int STANDARD_ERRORS = 5;
+
+  private final Jdk jdk;
+
+  private Aarch64Checks(Jdk jdk) {
+    this.jdk = jdk;
+  }
+
+  public static void main(String[] args) {
+    int failures = 0;
+    for (String argument : args) {
+      String[] parts = argument.split(":", -1);
+      Jdk jdk = parts.length > 1 ? Guest.jdk(Integer.parseInt(parts[1])) : Jdk.current();
+      try {
+        new Aarch64Checks(jdk).run(parts[0]);
+        System.out.println(argument + " passed");
+      } catch (AssertionError | IOException | RuntimeException failure) {
+        System.out.println(argument + " FAILED");
+        failure.printStackTrace(System.out);
+        failures++;
+      }
+    }
+    System.exit(failures);
+  }
+
+  private void run(String check) throws IOException {
+    switch (check) {
+      case "self" -> walkSelf();
+      case "smoke" -> smoke();
+      case "split" -> withBothEngines("Split", Aarch64Checks::assertSplit);
+      case "stubs" -> withBothEngines("Stubs", Aarch64Checks::assertStubs);
+      case "chain" -> withBothEngines("Chain", Aarch64Checks::assertChain);
+      case "virtual" -> virtual();
+      case "waits" -> dumpWaits();
+      case "wall" -> wall();
+      case "top" -> top();
+      case "locks" -> locks();
+      case "alloc" -> allocations();
+      case "core" -> core();
+      case "launch" -> launch();
+      default -> throw new IllegalArgumentException("no check is called " + check);
+    }
+  }
+
+  private static void walkSelf() {
+    try (Target self = Target.ofCurrentProcess()) {
+      Snapshot snapshot = self.snapshotCurrentThread();
+      String frames = snapshot.frames(Inlining.INCLUDE).toString();
+
+      assertThat(frames).containsSubsequence("walkSelf", "Aarch64Checks.run", "main", "libjli.so");
+      assertThat(snapshot.status()).as(frames).isEqualTo(Snapshot.Status.COMPLETE);
+    }
+  }
+
+  /** Asks only what holds for any number of samples, and records until there are some. */
+  private void smoke() throws IOException {
+    try (Running target = start("Split", UNTIL_KILLED)) {
+      Collapsed whole = new Collapsed(List.of());
+      for (int i = 0; i < 10 && whole.total() == 0; i++) {
+        whole =
+            InThisJvm.record(target, "--engine", "perf", "-i", "20ms")
+                .under("Split.main", "Split.runFor")
+                .where(stack -> stack.has("Split.kernel") && !Truths.isMarked(stack));
+      }
+      assertThat(whole.total()).as("whole stacks of Split.kernel").isPositive();
+    }
+  }
+
+  private void withBothEngines(String workload, Consumer<Collapsed> truth) throws IOException {
+    try (Running target = start(workload, UNTIL_KILLED)) {
+      for (String engine : ENGINES) {
+        Collapsed all = InThisJvm.record(target, "--engine", engine, "-i", "10ms");
+        assertComplete(workload + ", " + engine, all);
+        truth.accept(all.where(s -> s.root().startsWith("[main ") && !Truths.isMarked(s)));
+      }
+    }
+  }
+
+  private static void assertSplit(Collapsed main) {
+    Collapsed kernel = main.under("Split.kernel");
+    assertShare(kernel, "Split$Sixty.run", 0.6);
+    assertShare(kernel, "Split$Thirty.run", 0.3);
+    assertShare(kernel, "Split$Ten.run", 0.1);
+  }
+
+  private static void assertStubs(Collapsed main) {
+    assertThat(main.where(stack -> !stack.frames().get(1).equals("Stubs.main")).stacks()).isEmpty();
+    for (String phase : List.of("Copy", "Itable", "Vtable", "Pow", "Sin", "Crc", "Clock")) {
+      assertShare(main, "Stubs$" + phase + ".run", 1.0 / 7);
+    }
+  }
+
+  private static void assertChain(Collapsed main) {
+    assertThat(main.total()).isPositive();
+    assertThat(main.where(Truths::isImpossibleChain).stacks()).isEmpty();
+  }
+
+  /** Perf alone cannot see frames in the heap, and has to say so. */
+  private void virtual() throws IOException {
+    try (Running target = start("Virtual", UNTIL_KILLED, 4)) {
+      for (String engine : ENGINES) {
+        Collapsed burning =
+            InThisJvm.record(target, "--engine", engine, "-i", "10ms").under("Virtual.burn");
+        assertThat(burning.total()).isPositive();
+        assertThat(burning.where(s -> !Truths.hasAllLevels(s) && !Truths.isMarked(s)).stacks())
+            .isEmpty();
+        if (engine.equals("stop")) {
+          assertComplete("Virtual, stop", burning);
+        }
+      }
+    }
+  }
+
+  /** The kernel does not tell where a waiting thread's link register points. */
+  private void dumpWaits() throws IOException {
+    try (Running target = start("Waits", 0)) {
+      // The threads may still be on their way to where they stay.
+      target.await("one running thread", () -> Proc.threadStates(target.pid()).matches("S*RS*"));
+      assertWaits(InThisJvm.run("dump", target.pid()));
+    }
+  }
+
+  private void core() throws IOException {
+    Path folder = Files.createTempDirectory("core");
+    try (Running target = Cores.startWaits(List.of(), jdk, folder)) {
+      Path core = Cores.byKernel(target, folder);
+      assertWaits(InThisJvm.run("dump", "--core", core));
+      Files.delete(core);
+    }
+  }
+
+  private static void assertWaits(String dump) {
+    assertThat(dump)
+        .containsSubsequence("\"sleeper\"", "libc.so.6", "libjvm.so", "at Waits.sleep(Waits.java:")
+        .containsSubsequence("\"blocked\"", "at Waits.block(Waits.java:", "- waiting to lock")
+        .containsSubsequence("\"spinner\"", "at Waits.spin(Waits.java:");
+  }
+
+  private void wall() throws IOException {
+    try (Running target = start("Waits", 0)) {
+      Collapsed all = InThisJvm.record(target, "-e", "wall", "-i", "200ms");
+      assertComplete("Waits, wall", all);
+      Collapsed named = all.where(stack -> stack.hasMatch("Waits\\.(sleep|park|block|read)"));
+      for (String method : List.of("sleep", "park", "block", "read")) {
+        assertShare(named, "Waits." + method, 0.25);
+      }
+      assertThat(named.under("Waits.park").shareUnder("sys_futex_[k]")).isGreaterThan(0.9);
+      assertThat(target.finish().stdout()).endsWith("wakeups 0\n");
+    }
+  }
+
+  private void top() throws IOException {
+    try (Running target = start("Waits", 0)) {
+      assertThat(InThisJvm.run("top", "-d", 20, target.pid())).contains("Waits.spin", "sleeper");
+    }
+  }
+
+  /** ZGC colours its references differently here. */
+  private void locks() throws IOException {
+    try (Running target = Workload.start(jdk, List.of("-Xmx64m", "-XX:+UseZGC"), "Locks")) {
+      assertThat(InThisJvm.run("dump", target.pid()))
+          .contains("Found 2 deadlocks", "(a Locks$Inner)", "(a Locks$Busy)", "(a Locks$Gong)")
+          .doesNotContain("unavailable", "[incomplete", "[guessed");
+      assertThat(
+              InThisJvm.record(target, "-e", "lock")
+                  .where(s -> s.hasMatch("Locks\\$Left.*"))
+                  .total())
+          .isPositive();
+    }
+  }
+
+  private void allocations() throws IOException {
+    try (Running target = Workload.start(jdk, List.of("-Xmx128m"), "Allocates")) {
+      target.type(UNTIL_KILLED + "\n");
+      Collapsed bytes = InThisJvm.record(target, "-e", "alloc");
+      assertThat(bytes.under("Allocates.small", "Allocates$Node_[i]").total())
+          .as("%s", bytes)
+          .isPositive();
+    }
+  }
+
+  /** The one check that goes through the launcher. The jar's class archive is the host's. */
+  private void launch() throws IOException {
+    Path jar = Files.copy(Project.JAR, Files.createTempDirectory("jar").resolve("jfathom.jar"));
+    Result result =
+        Command.of(
+                Project.LAUNCHER,
+                "-o",
+                "collapsed",
+                "-i",
+                "50ms",
+                "-f",
+                jar + ".out",
+                "--",
+                jdk.command(List.of(), "Split", 10))
+            .with("JFATHOM_JAR", jar)
+            .run();
+    assertThat(result.succeeded().stderr()).contains("Recorded Split");
+    assertThat(Collapsed.read(Path.of(jar + ".out")).under("Split.main", "Split.runFor").total())
+        .isPositive();
+  }
+
+  private Running start(String workload, Object... arguments) {
+    List<String> flags =
+        List.of("-Xmx64m", "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
+    return Workload.start(jdk, flags, workload, arguments);
+  }
+
+  private void assertComplete(String what, Collapsed samples) {
+    Collapsed marked = samples.where(Truths::isMarked);
+    System.out.printf("%s, %s: %d of %d marked%n", jdk, what, marked.total(), samples.total());
+    assertThat(1 - samples.share(Truths::isMarked))
+        .as("%s", marked)
+        .isGreaterThanOrEqualTo(COMPLETE);
+  }
+
+  private static void assertShare(Collapsed samples, String frame, double truth) {
+    double share = samples.shareUnder(frame);
+    double error = Math.sqrt(truth * (1 - truth) / samples.total());
+    System.out.printf("  %s %.1f%% of %d%n", frame, 100 * share, samples.total());
+    assertThat(share).as(frame).isCloseTo(truth, within(0.02 + STANDARD_ERRORS * error));
+  }
+}
