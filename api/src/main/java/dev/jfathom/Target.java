@@ -1,5 +1,6 @@
 package dev.jfathom;
 
+import dev.jfathom.core.walk.StopReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.jfathom.core.dump.OsThread;
@@ -244,6 +245,9 @@ public final class Target implements AutoCloseable {
       return new Refusal(thread, dev.jfathom.core.dump.Capture.UNSAFE);
     }
     ThreadStack stack = inspector.walk(copy);
+    if (stack.stopReason() == StopReason.UNSUPPORTED && stack.frames().isEmpty()) {
+      return new Refusal(thread, dev.jfathom.core.dump.Capture.UNSUPPORTED_CODE);
+    }
     TargetThread now = new TargetThread(this, thread.os, copy.java());
     return new Snapshot(now, stack, isCaller ? libraryDepth(stack.frames()) : 0);
   }

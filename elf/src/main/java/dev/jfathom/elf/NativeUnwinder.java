@@ -12,7 +12,7 @@ import dev.jfathom.elf.symbols.Symbol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unwinds and names the code in executable file mappings and the vDSO. A step by a DWARF table is
+ * Unwinds and names the code in executable file mappings and the vDSO. A step by {@code .eh_frame} is
  * believed as it is; any other is checked.
  */
 public final class NativeUnwinder implements FrameUnwinder {
@@ -48,7 +48,7 @@ public final class NativeUnwinder implements FrameUnwinder {
       return site.isRoot ? StopReason.ROOT : stepWithoutTable(site, cursor);
     }
     if (site.rule.holdsOnlyAtCalls()) {
-      return stepByExceptionTable(site, site.rule, cursor);
+      return stepByCoarseTable(site, site.rule, cursor);
     }
     int link = code.architecture().linkRegister();
     if (link >= 0 && !cursor.frame().has(link) && site.rule.returnsBy(link)) {
@@ -88,16 +88,14 @@ public final class NativeUnwinder implements FrameUnwinder {
     return fp != 0;
   }
 
-  /** Such a table also claims code that it knows nothing of, if that follows a function of its. */
-  private @Nullable StopReason stepByExceptionTable(Site site, UnwindRule rule, Cursor cursor) {
+  /** Checked, since an index also claims unknown code that follows one of its functions. */
+  private @Nullable StopReason stepByCoarseTable(Site site, UnwindRule rule, Cursor cursor) {
     if (!cursor.atReturnAddress() && followCode(site, cursor) == null) {
       return null;
     }
     StopReason reason = executor.execute(rule, cursor.frame(), cursor.snapshot(), cursor.caller());
-    if (reason == StopReason.COPY_EXHAUSTED || (reason == null && cursor.callerIsPlausible())) {
-      return reason;
-    }
-    return followCode(site, cursor);
+    boolean holds = reason == null ? cursor.callerIsPlausible() : reason != StopReason.NO_CALLER;
+    return holds ? reason : followCode(site, cursor);
   }
 
   private @Nullable StopReason followCode(Site site, Cursor cursor) {

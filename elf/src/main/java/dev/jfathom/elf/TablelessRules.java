@@ -104,7 +104,12 @@ final class TablelessRules {
       if (event == Event.RETURN && leaves) {
         return rule;
       }
-      if (event != Event.CALL && leaves && hasLink && Expression.loads(rule.pc()) > 0) {
+      // A jump to a computed address is more likely one to a case of a switch.
+      boolean isTailCall =
+          event == Event.JUMP_BY_POINTER
+              || (event == Event.JUMP_BY_REGISTER
+                  && (tracer.jumpTarget() != Expression.UNKNOWN || Expression.loads(rule.pc()) > 0));
+      if (isTailCall && leaves && hasLink) {
         tailCall = rule;
       }
     }

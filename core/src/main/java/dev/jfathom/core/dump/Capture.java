@@ -12,7 +12,9 @@ public enum Capture {
   /** It might work a moment later. */
   UNSAFE("the thread never kept still for long enough"),
   /** It would have to be held, which is not possible here. */
-  UNSUPPORTED("the thread is running, and ptrace is not allowed or is in use by a debugger");
+  UNSUPPORTED("the thread is running, and ptrace is not allowed or is in use by a debugger"),
+  /** It was copied, but nothing can be said of its stack. */
+  UNSUPPORTED_CODE("the thread is running Java code, which is unsupported on this CPU");
 
   private final String description;
 

@@ -23,6 +23,8 @@ public enum StopReason {
   NO_USER_STACK("no user stack"),
   /** The root was reached, but by way of a landmark: a marker stands for the frames before it. */
   GAP("native frames missing"),
+  /** On this CPU, generated code is unwound only where it has made a call. */
+  UNSUPPORTED("running Java code is unsupported on this CPU"),
   NO_PROGRESS("no progress"),
   DEPTH_LIMIT("depth limit");
 

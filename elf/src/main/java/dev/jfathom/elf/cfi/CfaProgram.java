@@ -104,8 +104,15 @@ final class CfaProgram {
         row.cfaExpression != null
             ? Recovery.value(row.cfaExpression)
             : Recovery.value(row.cfaRegister, row.cfaOffset);
-    UnwindRule.Kind kind = cie.signalFrame() ? UnwindRule.Kind.SIGNAL : UnwindRule.Kind.EXACT;
-    return new UnwindRule(cfa, returnAddress(returnColumn), List.copyOf(restores), kind);
+    return new UnwindRule(cfa, returnAddress(returnColumn), List.copyOf(restores), kind());
+  }
+
+  /** GCC's tables for ARM, the only {@code .debug_frame} that is read, skip steps of epilogues. */
+  private UnwindRule.Kind kind() {
+    if (cie.signalFrame()) {
+      return UnwindRule.Kind.SIGNAL;
+    }
+    return fde.form() == Entry.Form.DEBUG_FRAME ? UnwindRule.Kind.AT_CALLS : UnwindRule.Kind.EXACT;
   }
 
   private Recovery returnAddress(int column) {

@@ -49,7 +49,7 @@ public final class UnwindRule {
     return kind == Kind.SIGNAL;
   }
 
-  /** Whether the table was made for exceptions, and knows nothing of prologues and epilogues. */
+  /** Whether the table may be wrong in a prologue or an epilogue. */
   public boolean holdsOnlyAtCalls() {
     return kind == Kind.AT_CALLS;
   }

@@ -33,6 +33,7 @@ import dev.jfathom.hotspot.unwind.x86_64.X86_64Frames;
  * @param callWrapperSlot in the call stub's frame, points to the VM's JavaCallWrapper
  * @param overlapsCaller whether an interpreted frame is built in the unused part of an interpreted
  *     caller's, whose sp can then lie below it
+ * @param knownOnlyAtCalls whether a thread that runs generated code is refused
  * @param firstSavedSlot where a blob that saves all registers has the first, from its caller's sp
  * @param savedSlotStep from each of those to the next
  */
@@ -45,6 +46,7 @@ public record FrameConventions(
     int bytecodeSlot,
     int callWrapperSlot,
     boolean overlapsCaller,
+    boolean knownOnlyAtCalls,
     int firstSavedSlot,
     int savedSlotStep) {
   static final int RETURN_ADDRESS_SLOT = 1;

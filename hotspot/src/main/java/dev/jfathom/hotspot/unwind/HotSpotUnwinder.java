@@ -65,6 +65,9 @@ public final class HotSpotUnwinder implements FrameUnwinder {
 
   @Override
   public @Nullable StopReason step(Cursor cursor) {
+    if (conventions.knownOnlyAtCalls() && !cursor.atReturnAddress()) {
+      return StopReason.UNSUPPORTED;
+    }
     witnesses.walking(cursor.snapshot().timeNanos());
     int doubts = witnesses.doubts();
     Site site = sites.at(cursor.frame().pc(), cursor.atReturnAddress());

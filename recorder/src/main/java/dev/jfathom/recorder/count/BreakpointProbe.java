@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.count;
 
+import dev.jfathom.core.arch.Architecture;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
@@ -139,6 +140,12 @@ final class BreakpointProbe implements Probe, HitSink {
   }
 
   private void arm(int process, List<EntryPoint> functions) {
+    Architecture cpu = writer.architectureOf(process);
+    if (cpu.modeBits() != 0 && !functions.isEmpty()) {
+      // A breakpoint there needs the length of its instruction, which a Trigger does not carry.
+      throw new SetupException(
+          "it is unsupported in %s processes: record cpu or wall there".formatted(cpu.cpuName()));
+    }
     int armed = 0;
     for (var member : members.values()) {
       armed += member.value.functions.isEmpty() ? 0 : 1;

@@ -17,6 +17,7 @@ public final class Aarch64Frames {
         /* bytecodeSlot= */ javaVersion == 8 ? -7 : -9,
         /* callWrapperSlot= */ -8,
         /* overlapsCaller= */ true,
+        /* knownOnlyAtCalls= */ false,
         // x0 to x29, below the saved fp and lr.
         /* firstSavedSlot= */ -32,
         /* savedSlotStep= */ 1);

@@ -17,6 +17,7 @@ public final class Arm32Frames {
         /* bytecodeSlot= */ -8,
         /* callWrapperSlot= */ 0,
         /* overlapsCaller= */ false,
+        /* knownOnlyAtCalls= */ true,
         /* firstSavedSlot= */ -14,
         /* savedSlotStep= */ 1);
   }

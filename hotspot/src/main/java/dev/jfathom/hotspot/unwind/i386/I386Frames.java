@@ -18,6 +18,7 @@ public final class I386Frames {
         // The stub's first argument.
         /* callWrapperSlot= */ 2,
         /* overlapsCaller= */ false,
+        /* knownOnlyAtCalls= */ false,
         // Below the return address and fp.
         /* firstSavedSlot= */ -3,
         /* savedSlotStep= */ -1);

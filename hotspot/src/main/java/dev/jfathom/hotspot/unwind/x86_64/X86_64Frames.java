@@ -17,6 +17,7 @@ public final class X86_64Frames {
         /* bytecodeSlot= */ javaVersion == 8 ? -7 : -8,
         /* callWrapperSlot= */ -6,
         /* overlapsCaller= */ false,
+        /* knownOnlyAtCalls= */ false,
         // Below the return address, fp, the flags and a word for alignment.
         /* firstSavedSlot= */ -5,
         /* savedSlotStep= */ -1);
