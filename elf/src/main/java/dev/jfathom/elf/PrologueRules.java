@@ -23,14 +23,17 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
   private static final int BUDGET = 8000;
   private static final long REACH = 1 << 20;
 
-  /** The rule at a return address; null if no path leads to that call with lr on the stack. */
-  @Nullable CallerRule atCall(long function, long returnAddress) {
+  /**
+   * The rule at the call or indirect jump that ends at an address; null if no path leads there, or
+   * the return address is lost on the way.
+   */
+  @Nullable CallerRule before(long function, long address) {
     tracer.start(code, function, function, function + REACH, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
-      if (event == Event.CALL && tracer.nextPc() == returnAddress) {
+      if (tracer.nextPc() == address) {
         long callerSp = spAtEntry();
         long pc = atEntry(cpu.linkRegister(), callerSp);
-        return loads(pc) == 0
+        return pc == UNKNOWN || (event == Event.CALL && loads(pc) == 0)
             ? null
             : new CallerRule(
                 pc,
@@ -42,30 +45,26 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
     return null;
   }
 
-  /** The same at any pc: by way of the next call, or in an endless loop as at the last one. */
+  /** The same at any pc: by way of the next such place, or in an endless loop as at the last. */
   @Nullable CallerRule near(long function, long pc) {
-    if (!goToCall(pc)) {
+    if (firstEvent(pc) == Event.END) {
       long last = 0;
       tracer.start(code, function, function, pc, BUDGET);
       for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
         last = event == Event.CALL ? Math.max(last, tracer.nextPc()) : last;
       }
-      return last == 0 ? null : atCall(function, last);
+      return last == 0 ? null : before(function, last);
     }
-    CallerRule later = atCall(function, tracer.nextPc());
-    return later == null || !goToCall(pc)
+    CallerRule later = before(function, tracer.nextPc());
+    firstEvent(pc);
+    return later == null
         ? null
         : new CallerRule(now(later.pc()), now(later.sp()), now(later.fp()), now(later.secondFp()));
   }
 
-  /** False if no path from the pc leads to a call. */
-  boolean goToCall(long pc) {
+  Event firstEvent(long pc) {
     tracer.start(code, pc, pc - REACH, pc + REACH, BUDGET);
-    Event event = tracer.next();
-    while (event != Event.CALL && event != Event.END) {
-      event = tracer.next();
-    }
-    return event == Event.CALL;
+    return tracer.next();
   }
 
   /** From the registers where the tracer stands to those where it started. */
@@ -98,7 +97,9 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
       return UNKNOWN;
     }
     long slot = tracer.whereStored(register(register));
-    if (isOnStack(slot)) {
+    long sp = tracer.register(cpu.spRegister());
+    boolean isPopped = isOnStack(sp) && offset(slot, 0) < offset(sp, 0);
+    if (isOnStack(slot) && !isPopped) {
       return load(plus(callerSp, offset(slot, 0)));
     }
     return tracer.register(register) == register(register) ? register(register) : UNKNOWN;

@@ -52,7 +52,7 @@ final class TablelessRules {
     List<CallerRule> rules = new ArrayList<>();
     if (traced != null) {
       rules.add(traced);
-    } else if (mayGuess && !isReturnAddress && !(hasLink && prologues.goToCall(start))) {
+    } else if (mayGuess && !isReturnAddress && !(hasLink && prologues.firstEvent(start) != Event.END)) {
       // A leaf that has pushed nothing still holds its caller's frame pointer, which would skip it.
       rules.add(begin(start).returnRule());
     }
@@ -67,16 +67,21 @@ final class TablelessRules {
 
   /** The entry is the function's, or 0. */
   private @Nullable CallerRule atCall(long returnAddress, long entry) {
-    CallerRule rule = entry == 0 ? null : prologues.atCall(entry, returnAddress);
-    rule = rule != null ? rule : toReturn(returnAddress, true);
+    CallerRule rule = entry == 0 ? null : prologues.before(entry, returnAddress);
+    rule = rule != null ? rule : toReturn(returnAddress, true, true);
     long seeming =
         rule == null && entry == 0 ? architecture.prologueBefore(code, returnAddress) : 0;
-    return seeming == 0 ? rule : prologues.atCall(seeming, returnAddress);
+    return seeming == 0 ? rule : prologues.before(seeming, returnAddress);
   }
 
   private @Nullable CallerRule atAnyPc(long pc, long entry) {
-    CallerRule rule = toReturn(pc, false);
-    return rule != null || entry == 0 ? rule : prologues.near(entry, pc);
+    // The prologue tells a jump within the function from a tail call.
+    CallerRule rule = toReturn(pc, false, entry == 0);
+    if (rule != null || entry == 0) {
+      return rule;
+    }
+    rule = prologues.near(entry, pc);
+    return rule != null ? rule : toReturn(pc, false, true);
   }
 
   private long withMode(long pc, @Nullable Symbol function) {
@@ -85,7 +90,7 @@ final class TablelessRules {
         : pc | (function.address() & architecture.modeBits());
   }
 
-  private @Nullable CallerRule toReturn(long pc, boolean isReturnAddress) {
+  private @Nullable CallerRule toReturn(long pc, boolean isReturnAddress, boolean orTailCall) {
     boolean hasLink = architecture.linkRegister() >= 0;
     int spRegister = architecture.spRegister();
     long spAtCall = isReturnAddress ? register(spRegister) : Expression.UNKNOWN;
@@ -109,7 +114,7 @@ final class TablelessRules {
           event == Event.JUMP_BY_POINTER
               || (event == Event.JUMP_BY_REGISTER
                   && (tracer.jumpTarget() != Expression.UNKNOWN || Expression.loads(rule.pc()) > 0));
-      if (isTailCall && leaves && hasLink) {
+      if (isTailCall && leaves && hasLink && orTailCall) {
         tailCall = rule;
       }
     }

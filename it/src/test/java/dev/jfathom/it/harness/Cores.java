@@ -81,6 +81,13 @@ public final class Cores {
     return largestIn(folder);
   }
 
+  /** Of a program that crashes by itself. */
+  public static Path ofCommand(List<?> command, Path folder) throws IOException {
+    requireKernel();
+    Command.of("sh", "-c", WITH_CORES, "sh", command).in(folder).run();
+    return largestIn(folder);
+  }
+
   /** A wrapper may have started it as a child. */
   private static int jvmIn(Running process) {
     return (int) process.handle().children().findAny().orElse(process.handle()).pid();
