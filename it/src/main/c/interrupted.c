@@ -4,7 +4,7 @@
 //
 // computes for WORK microseconds and then waits 1 ms in CALL, again and again. Prints the number of
 // calls, of those that failed with EINTR, and of the times that the thread was stopped as it
-// computed, which is nearly every hold.
+// computed.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <linux/futex.h>

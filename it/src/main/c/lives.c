@@ -108,7 +108,9 @@ static int reuse(int count, char **command) {
   long successor = syscall(SYS_clone3, &same, sizeof same);
   if (successor < 0) return 1;
   if (!successor) {
+    // No page fault is left to make it wait.
     after();
+    *stops = 0;
     for (long start = waits_so_far();; *stops = waits_so_far() - start) after();
   }
   fputs("reused\n", stderr);

@@ -83,9 +83,9 @@ final class AttachedSubject implements Subject {
   /** A launcher script ends by becoming the program that it is for. */
   private void readProgram() {
     String stamp = process.programStamp();
-    if (!stamp.isEmpty() && !stamp.equals(programStamp)) {
+    if (!stamp.isEmpty() && !stamp.equals(programStamp) && !process.commandLine().isEmpty()) {
       String name = TargetFinder.program(pid());
-      if (!process.commandLine().isEmpty() && !lifeline.isCut()) {
+      if (process.programStamp().equals(stamp) && !lifeline.isCut()) {
         programStamp = stamp;
         program = name;
       }

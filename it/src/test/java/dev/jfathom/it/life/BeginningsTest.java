@@ -69,6 +69,7 @@ class BeginningsTest {
   }
 
   @Test
+  @Tag("slow")
   void aJvmWhoseFirstThreadHasExitedIsListedDumpedAndRecorded() {
     try (Running host = startHost("headless")) {
       assertThat(Proc.threadStates(host.pid())).startsWith("Z");

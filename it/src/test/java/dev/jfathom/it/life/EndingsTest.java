@@ -97,7 +97,10 @@ class EndingsTest {
   void aReusedPidIsNotTheTarget(String engine, String events) {
     Machine.require(Machine.IS_ROOT, "root, to make a pid namespace");
     List<Object> namespace =
-        List.of("unshare", "--pid", "--fork", "--mount-proc", Workload.program("lives"), "reuse");
+        List.of(
+            List.of(
+                "unshare", "--pid", "--fork", "--mount-proc", Workload.program("lives"), "reuse"),
+            List.of("env", "--default-signal", Workload.held(), "job"));
     try (Running family =
         Command.jfathomBehind(namespace, Recordings.options(engine), Recordings.LIVE, "-e", events)
             .start()) {
@@ -110,7 +113,8 @@ class EndingsTest {
               .filter(Proc::isSampling)
               .findAny()
               .orElseThrow();
-      stopOutsideAHold(family, jfathom);
+      Signal.TSTP.sendTo(jfathom);
+      family.await("the suspension", () -> Proc.threadStates(jfathom).matches("T+"));
       family.type("k");
       family.awaitStderr("reused");
       Signal.CONT.sendTo(jfathom);
@@ -118,19 +122,6 @@ class EndingsTest {
       assertThat(Recordings.stacksOf(family).under("after").total()).isZero();
       assertThat(family.stderr()).endsWith("the successor was stopped 0 times\n");
     }
-  }
-
-  /** A parent hears of its child's death only from the tracer. */
-  private static void stopOutsideAHold(Running family, long jfathom) {
-    family.await(
-        "a stop between holds",
-        () -> {
-          Signal.CONT.sendTo(jfathom);
-          LockSupport.parkNanos(1_000_000);
-          Signal.STOP.sendTo(jfathom);
-          family.await("the stop", () -> Proc.threadStates(jfathom).matches("T+"));
-          return family.handle().descendants().map(ProcessHandle::pid).noneMatch(Proc::isTraced);
-        });
   }
 
   private static Running start(String mode) {

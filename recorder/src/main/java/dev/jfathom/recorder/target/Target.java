@@ -55,7 +55,7 @@ final class Target {
   private @Nullable Backoff jvmAttempts;
   private @Nullable SetupException refusal;
   private @Nullable Jvm jvm;
-  private @Nullable String program;
+  private String program = "";
   private @Nullable VmThreads vmThreads;
   private @Nullable Allocations allocations;
   private volatile @Nullable HeldThreadHook hook;
@@ -115,9 +115,9 @@ final class Target {
 
   /** What the process runs, as the function names it by its pid; empty if it had gone by then. */
   String program(IntFunction<String> programs) {
-    if (program == null) {
-      String name = programs.apply(files.pid());
-      program = files.commandLine().isEmpty() || isReaped() ? "" : name;
+    // There is no command line in the middle of an exec either.
+    if (program.isEmpty() && !isReaped() && !files.commandLine().isEmpty()) {
+      program = programs.apply(files.pid());
     }
     return program;
   }

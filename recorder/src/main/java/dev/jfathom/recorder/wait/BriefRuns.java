@@ -61,7 +61,11 @@ final class BriefRuns {
           copy.run();
         };
     long start = System.nanoTime();
-    if (tracer.hold(pid, thread.tid, () -> !thread.gauge.readWaiting(), whileHeld)
+    if (tracer.hold(
+            pid,
+            thread.tid,
+            () -> !thread.gauge.readWaiting() && thread.gauge.isRunning(),
+            whileHeld)
         != Tracer.Outcome.HELD) {
       return false;
     }
