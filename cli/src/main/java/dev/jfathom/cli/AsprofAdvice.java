@@ -1,26 +1,83 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.core.SafeText;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParseResult;
 
-/** What to use in place of the actions and flags of async-profiler's that jfathom lacks. */
+/** What to use in place of the actions, flags and values of async-profiler's that jfathom lacks. */
 final class AsprofAdvice {
   private AsprofAdvice() {}
 
-  /** For the first of these words that is one of them. */
+  /** For the first of these words that is an action or a flag of asprof's. */
   static Optional<String> forAnyOf(List<String> words) {
-    for (String word : words) {
-      String name = word.replaceFirst("=.*", "");
-      String advice = advice(name);
+    return first("", words.stream().map(word -> word.replaceFirst("=.*", "")), AsprofAdvice::word);
+  }
+
+  /** For the words that a command did not know. Two commands have the names of asprof's actions. */
+  static Optional<String> forUnknown(String command, List<String> words) {
+    if (command.equals("dump") && (words.contains("-f") || words.contains("-o"))) {
+      return Optional.of(
+          "dump prints the threads' stacks to stdout; for asprof's dump of a recording that goes"
+              + " on, record with --loop, or press w in 'jfathom top'");
+    }
+    if (command.equals("list") && words.stream().anyMatch(word -> !word.startsWith("-"))) {
+      return Optional.of("list takes no target, unlike asprof's; give 'jfathom list' alone");
+    }
+    return forAnyOf(words);
+  }
+
+  /** For a line that the parser took, but with a format, an event or a target of asprof's. */
+  static Optional<String> forValues(String command, ParseResult parsed) {
+    Optional<String> format =
+        first("-o ", Stream.of(parsed.matchedOptionValue("-o", "")), AsprofAdvice::format);
+    if (!Commands.launches(command)) {
+      return format;
+    }
+    List<String> events = parsed.matchedOptionValue("-e", List.of());
+    Stream<String> targets =
+        parsed.matchedPositionals().stream().flatMap(place -> place.stringValues().stream());
+    return format
+        .or(() -> first("-e ", events.stream(), AsprofAdvice::event))
+        .or(() -> forAnyOf(targets.filter("jps"::equals).toList()));
+  }
+
+  private static Optional<String> first(
+      String flag, Stream<String> words, Function<String, @Nullable String> adviser) {
+    for (String word : words.toList()) {
+      String advice = adviser.apply(word);
       if (advice != null) {
-        return Optional.of("%s is asprof's; %s".formatted(name, advice));
+        return Optional.of("%s%s is asprof's; %s".formatted(flag, SafeText.of(word), advice));
       }
     }
     return Optional.empty();
   }
 
-  private static @Nullable String advice(String word) {
+  private static @Nullable String format(String name) {
+    return name.equals("tree")
+        ? "the viewer (-f profile.html) has each method's callers and callees, and -o traces"
+            + " prints whole stacks"
+        : null;
+  }
+
+  /** Most of these would otherwise be taken for a native function, and be waited for. */
+  private static @Nullable String event(String name) {
+    if (Pattern.matches("(mem|trace|[ku](ret)?probe|syscalls|sched):.*|cpu/.*", name)) {
+      return "tracepoints, probes, watched addresses and raw counters need async-profiler or perf;"
+          + " 'jfathom list' shows the events that can be recorded";
+    }
+    if (Pattern.matches("[^:]+\\.(?!so\\b)[\\p{Alpha}_$<*][^:.]*", name)) {
+      return "counting a Java method's calls needs async-profiler, but -I keeps the samples that"
+          + " were taken in a method";
+    }
+    return name.equals("nativemem") || name.equals("nativelock") ? word("--" + name) : null;
+  }
+
+  private static @Nullable String word(String word) {
     return switch (word) {
       case "start", "resume" ->
           "jfathom records while it runs: put 'jfathom -f profile.html PID' in the background,"
@@ -30,9 +87,17 @@ final class AsprofAdvice {
           "nothing of jfathom stays in a JVM to be asked: see 'jfathom top PID'";
       case "collect" -> "leave it out, since recording is the default";
       case "check" -> "'jfathom list' shows the events that can be recorded";
+      case "threaddump" -> "'jfathom dump PID' prints the stacks of all threads";
+      case "load", "jcmd", "dumpheap", "inspectheap" ->
+          "jfathom sends no commands to a JVM: use the JDK's jcmd";
+      case "jps" -> "give a pid, a main class or a jar, which 'jfathom ps' lists";
+      case "-v" -> "-V prints the version";
+      case "-L", "--log" -> "leave it out, since the closing summary tells what went wrong";
       case "--cstack" ->
           "leave it out, since native frames are always unwound; the viewer can hide them";
       case "-n", "--norm" -> "leave it out, since hidden classes always have stable names";
+      case "--samples" -> "leave it out, since samples are counted unless --total is given";
+      case "--tlab" -> "leave it out, since -e alloc always samples by TLABs";
       case "--all-user" ->
           "leave it out, since the kernel is sampled where allowed; the viewer can hide its frames";
       case "--all" -> "name the events, as in -e cpu,wall,alloc,lock";
@@ -45,19 +110,27 @@ final class AsprofAdvice {
           "-f profile.jfr holds the samples; record the JVM's own events with 'jcmd PID JFR.start'";
       case "--chunksize", "--chunktime" -> "--loop starts a new file in each period";
       case "--timeout" -> "give -d";
-      case "--filter" -> "give -t, and pick threads with -I or in the viewer";
+      case "--filter", "--ithread", "--xthread" ->
+          "give -t, and pick threads with -I, -X or in the viewer";
       case "--inverted" -> "the viewer has a bottom-up graph, and --reverse turns stacks round";
-      case "--fdtransfer", "--libpath", "--signal", "--clock", "--safe-mode", "-F", "--features" ->
+      case "--width", "--height" -> "leave it out, since the viewer fits its window";
+      case "--fdtransfer", "--libpath", "--signal", "--clock", "--safe-mode", "--memlimit" ->
           "leave it out, since nothing is loaded into the JVM";
-      case "--ttsp",
-          "--begin",
-          "--end",
-          "--nostop",
-          "--trace",
+      case "--ttsp" ->
+          "'jfathom dump PID' names a thread that keeps a safepoint waiting, but a profile of"
+              + " short waits needs async-profiler";
+      case "--trace" ->
+          "timing single calls needs async-profiler; -e wall with -I shows a method's time in all";
+      case "--begin", "--end", "--nostop" ->
+          "record it all as JFR, and cut it with the --from and --to of 'jfathom convert'";
+      case "-F",
+          "--features",
           "--sched",
           "--proc",
           "--target-cpu",
-          "--record-cpu" ->
+          "--record-cpu",
+          "--nobatch",
+          "--ratelimit" ->
           "jfathom has nothing like it";
       default -> null;
     };

@@ -31,20 +31,27 @@ public final class Main {
     List<String> launched = separator < 0 ? List.of() : words.subList(separator + 1, words.size());
 
     return Commands.parser(name, launched)
-        .setParameterExceptionHandler(Main::unparsable)
+        .setParameterExceptionHandler((e, arguments) -> unparsable(name, e, arguments))
+        .setExecutionStrategy(parsed -> execute(name, parsed))
         .setExecutionExceptionHandler(Main::failure)
         .execute(ours.toArray(String[]::new));
   }
 
+  private static int execute(String command, ParseResult parsed) {
+    return AsprofAdvice.forValues(command, parsed)
+        .map(Main::wrongUsage)
+        .orElseGet(() -> new CommandLine.RunLast().execute(parsed));
+  }
+
   /** With the "--" forgotten, the parser would complain of java's options as if they were ours. */
-  private static int unparsable(ParameterException e, String[] arguments) {
+  private static int unparsable(String command, ParameterException e, String[] arguments) {
     boolean namesJava = Stream.of(arguments).anyMatch(word -> word.matches("(.*/)?java"));
     List<String> unknown =
         e instanceof UnmatchedArgumentException unmatched ? unmatched.getUnmatched() : List.of();
     return wrongUsage(
         namesJava
             ? "put -- before a command to launch, as in: jfathom -- java -jar app.jar"
-            : AsprofAdvice.forAnyOf(unknown).orElse(e.getMessage()));
+            : AsprofAdvice.forUnknown(command, unknown).orElse(e.getMessage()));
   }
 
   static int wrongUsage(@Nullable String problem) {

@@ -35,6 +35,7 @@ class BadInputTest {
           2 | --nonsense -- touch ran                     | --nonsense
           2 | start 4242                                  | in the background
           2 | --cstack vm -- touch ran                    | always unwound
+          2 | -e Main.run -- touch ran                    | Java method
           2 | -d soon -- touch ran                        | is not a time
           2 | -d 0 -- touch ran                           | duration is out of range
           2 | -d 99999999999999999999d -- touch ran       | duration is out of range
