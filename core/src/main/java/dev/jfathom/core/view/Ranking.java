@@ -40,6 +40,7 @@ public final class Ranking {
     final String name;
     Amount self = Amount.NONE;
     Amount total = Amount.NONE;
+    Amount asInnermostJava = Amount.NONE;
     int lastStack = View.LEFT_OUT;
 
     Tally(String name) {
@@ -95,6 +96,15 @@ public final class Ranking {
     return sorted(methods(), BY_TOTAL.thenComparing(BY_SELF));
   }
 
+  /** As {@link #bySelf}, but a Java method's self takes in the other code that it called. */
+  public List<Method> javaBySelf() {
+    return sorted(
+        tallies()
+            .filter(tally -> tally.asInnermostJava.samples() > 0)
+            .map(tally -> new Method(tally.name, tally.asInnermostJava, tally.total)),
+        BY_SELF.thenComparing(BY_TOTAL));
+  }
+
   /** The classes of what was allocated or waited for, the heaviest first. */
   public List<Method> classes() {
     return sorted(
@@ -110,6 +120,7 @@ public final class Ranking {
     if (firstMethod > 0) {
       classes.merge(FrameNames.routine(innermost, options), own, Amount::plus);
     }
+    boolean hasSeenJava = false;
     for (int index = firstMethod; index < frames.size(); index++) {
       int frame = frames.get(index);
       Tally tally = tallies.get(frame);
@@ -120,6 +131,10 @@ public final class Ranking {
       if (index == firstMethod) {
         tally.self = tally.self.plus(own);
       }
+      if (!hasSeenJava && view.frames().get(frame).kind().isJava()) {
+        hasSeenJava = true;
+        tally.asInnermostJava = tally.asInnermostJava.plus(own);
+      }
       if (tally.lastStack != stack) {
         tally.lastStack = stack;
         tally.total = tally.total.plus(own);
@@ -128,8 +143,11 @@ public final class Ranking {
   }
 
   private Stream<Method> methods() {
-    return StreamSupport.stream(tallies.values().spliterator(), false)
-        .map(cursor -> new Method(cursor.value.name, cursor.value.self, cursor.value.total));
+    return tallies().map(tally -> new Method(tally.name, tally.self, tally.total));
+  }
+
+  private Stream<Tally> tallies() {
+    return StreamSupport.stream(tallies.values().spliterator(), false).map(cursor -> cursor.value);
   }
 
   private static List<Method> sorted(Stream<Method> methods, Comparator<Method> order) {

@@ -72,6 +72,11 @@ final class TextReport {
     int limit = options.splits() ? SUMMARY_METHODS_PER_THREAD : SUMMARY_METHODS;
     for (Ranking ranking : first(SUMMARY_THREADS, rankings)) {
       selfTables(ranking, limit);
+      // Nearly all waits end in the same few system calls, which tell nothing of the program.
+      if (event.kind() == Event.Kind.WALL) {
+        String title = "Java methods by wall-clock time, with their native code and waits";
+        table(title, "method", ranking.javaBySelf(), Method::self, limit);
+      }
       table(methodsBy("total"), "method", ranking.byTotal(), Method::total, limit);
     }
     if (rankings.size() > SUMMARY_THREADS) {

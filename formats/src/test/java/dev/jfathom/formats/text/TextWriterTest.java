@@ -4,6 +4,8 @@ import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.TestProfile.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.formats.TestProfile;
 import java.io.IOException;
 import java.util.List;
@@ -89,6 +91,27 @@ class TextWriterTest {
             "Demo, alloc: 5 samples standing for 10 MiB",
             "Demo, page-faults: 4 samples of 100 events",
             "Hottest methods by self count");
+  }
+
+  @Test
+  void theSummaryOfWallClockTimeChargesAWaitToItsJavaMethod() throws IOException {
+    Frame futex = TestProfile.inLibrary(FrameKind.KERNEL, "", "futex");
+    TestProfile waits =
+        new TestProfile()
+            .event(TestProfile.WALL)
+            .add(1, java("run"))
+            .add(6, java("run"), java("lock"), futex)
+            .add(3, futex);
+
+    assertThat(waits.write("summary"))
+        .contains(
+            """
+            Java methods by wall-clock time, with their native code and waits
+                self   total  samples  method
+               60.0%   60.0%        6  app/App.lock
+               10.0%   70.0%        1  app/App.run
+
+            """);
   }
 
   @Test
