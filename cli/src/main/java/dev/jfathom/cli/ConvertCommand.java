@@ -31,8 +31,8 @@ import picocli.CommandLine.Parameters;
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
     footer = {
-      "  jfathom convert app.jfr -f app.html                   as a flame graph",
-      "  jfathom convert app.jfr --from 1m --to 90s            the hottest methods of a part",
+      "  jfathom convert app.jfr -f app.html                    as a flame graph",
+      "  jfathom convert app.jfr --from 1m --to 90s             the hottest methods of a part",
       "  jfathom convert app.jfr -e alloc --total -o collapsed  allocated bytes on stdout",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage."

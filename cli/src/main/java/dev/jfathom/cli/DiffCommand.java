@@ -29,14 +29,17 @@ import picocli.CommandLine.Parameters;
     description = {
       "",
       "Compares two stored profiles (JFR or collapsed stacks) by share. Lists the methods that"
-          + " grew, shrank, appeared or vanished, and leaves out what sampling noise explains."
+          + " grew, shrank, appeared or vanished, and leaves out what sampling noise explains.",
+      "",
+      "Here --minwidth is also the least change to list, in percentage points. --total, --reverse"
+          + " and --source have no effect."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
     footer = {
-      "  jfathom diff old.jfr new.jfr                   the changes, ranked",
-      "  jfathom diff old.jfr new.jfr -f diff.html      as a coloured flame graph",
-      "  jfathom diff --from 10 --fail-above 2 a.jfr b.jfr     in CI, without the warm-up",
+      "  jfathom diff old.jfr new.jfr                        the changes, ranked",
+      "  jfathom diff old.jfr new.jfr -f diff.html           as a coloured flame graph",
+      "  jfathom diff --from 10 --fail-above 2 a.jfr b.jfr   in CI, without the warm-up",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage, 3 if --fail-above is exceeded."
     },

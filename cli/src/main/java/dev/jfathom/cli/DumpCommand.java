@@ -43,6 +43,12 @@ import picocli.CommandLine.Parameters;
           + " takes no part, so it can be hung, stopped, or dead and in a core file."
     },
     optionListHeading = "%nOptions:%n",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  jfathom dump 4242                          by pid",
+      "  jfathom dump --group --java-only app.jar   by name, and short",
+      "  jfathom dump --core core.4242              a JVM that has crashed"
+    },
     sortOptions = false,
     usageHelpWidth = 90,
     mixinStandardHelpOptions = true)

@@ -67,7 +67,7 @@ public final class ViewFlags {
       description = "Keep only this many of the innermost frames.")
   private int maxDepth = ViewOptions.DEFAULT.maxDepth();
 
-  @Option(names = "--total", description = "Count nanoseconds or bytes instead of samples.")
+  @Option(names = "--total", description = "Count nanoseconds, bytes or events instead of samples.")
   private boolean total;
 
   @Option(names = "--reverse", description = "Start stacks at the innermost frame.")
@@ -88,7 +88,7 @@ public final class ViewFlags {
   @Option(
       names = "--source",
       paramLabel = "DIR",
-      description = "Put the source files found in this folder into an HTML page. Repeatable.")
+      description = "Put the hot lines' text, from this folder, into an HTML page. Repeatable.")
   private List<Path> sources = new ArrayList<>();
 
   public ViewOptions options() {
