@@ -5,6 +5,7 @@
 //                          input it prints how many were sent and handled, and the waiter's wakeups
 //   held kernel            a thread reads /dev/zero until the input ends
 //   held deny NR COMMAND   runs a command that is refused system call NR, as in a container
+//   held ban NR COMMAND    the same, but the call kills it
 //   held trace COMMAND     runs a command and traces all of its threads, as a debugger does
 //   held job COMMAND       runs a command in a process group of its own, as a shell does. The
 //                          kernel does not suspend a group that no one could continue
@@ -83,11 +84,11 @@ static int watch(int idlers) {
   return 0;
 }
 
-static int deny(int call, char **command) {
+static int filter(int call, int action, char **command) {
   struct sock_filter steps[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, action),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
   struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
@@ -114,7 +115,8 @@ static int trace(char **command) {
 }
 
 int main(int argc, char **argv) {
-  if (!strcmp(argv[1], "deny")) return deny(atoi(argv[2]), argv + 3);
+  if (!strcmp(argv[1], "deny")) return filter(atoi(argv[2]), SECCOMP_RET_ERRNO | EPERM, argv + 3);
+  if (!strcmp(argv[1], "ban")) return filter(atoi(argv[2]), SECCOMP_RET_KILL_PROCESS, argv + 3);
   if (!strcmp(argv[1], "trace")) return trace(argv + 2);
   if (!strcmp(argv[1], "job")) return setpgid(0, 0) || execvp(argv[2], argv + 2);
   // Under Yama, a profiler that is not our ancestor needs leave.

@@ -12,7 +12,7 @@ import java.nio.file.Path;
  * <p>Truth: under Plugins.first the only library is FIRST, and under Plugins.second it is SECOND.
  *
  * <p>Usage: java Plugins MILLISECONDS FIRST SECOND, where the libraries are built from plugin.c. It
- * starts at a byte of input, and runs until it is killed.
+ * runs until it is killed.
  */
 public class Plugins {
   static final MethodHandle ENTER =
@@ -35,7 +35,6 @@ public class Plugins {
   public static void main(String[] args) throws Throwable {
     first(Path.of(args[1]), 0);
     System.out.println("ready");
-    System.in.read();
     long nanos = Long.parseLong(args[0]) * 1_000_000;
     while (true) {
       first(Path.of(args[1]), nanos);

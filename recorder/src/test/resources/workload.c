@@ -8,12 +8,8 @@
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
 //   workload family MS    takes no input; it and a forked child each spin for MS, then it exits 3
-//   workload deny NR COMMAND...   runs a command that is refused system call NR, as in a container
 #define _GNU_SOURCE
-#include <errno.h>
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,24 +89,10 @@ static int family(int millis) {
   return 3;
 }
 
-static int deny(int call, char **command) {
-  struct sock_filter steps[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-  };
-  struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
-  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
-  return execvp(*command, command);
-}
-
 int main(int count, char **arguments) {
   char *mode = arguments[1];
   int number = count > 2 ? atoi(arguments[2]) : 0;
   if (!strcmp(mode, "family")) return family(number);
-  if (!strcmp(mode, "deny")) return deny(number, arguments + 3);
 
   // Under Yama, a profiler that is not our ancestor needs leave.
   prctl(PR_SET_PTRACER, getppid());

@@ -6,6 +6,7 @@ import static dev.jfathom.it.accuracy.Profiled.assertShare;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.jfathom.it.harness.Calls;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
@@ -25,7 +26,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Wall-clock time and lock contention go where the workloads say, and no wait is disturbed. */
 class WaitingTest {
-  private static final int PERF_EVENT_OPEN = 298;
   private static final int UNTIL_INPUT_ENDS = 0;
 
   /** More than are polled at each look. */
@@ -60,7 +60,7 @@ class WaitingTest {
       List<Object> wall = List.of("-e", "wall", "-d", 1, "-t", "-o", "collapsed", target.pid());
       Profiled profile =
           Profiled.of(
-              Command.of(Workload.held(), "deny", PERF_EVENT_OPEN, Project.LAUNCHER, wall).run());
+              Command.of(Workload.held(), "deny", Calls.PERF_EVENT_OPEN, Project.LAUNCHER, wall).run());
 
       assertWaits(profile);
       assertThat(profile.summary()).contains("stop engine");

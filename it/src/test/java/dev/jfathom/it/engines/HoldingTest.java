@@ -2,6 +2,7 @@ package dev.jfathom.it.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.it.harness.Calls;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
@@ -18,8 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Holding does the target no harm, and serves where perf does not. */
 class HoldingTest {
 
-  private static final int PTRACE = 101;
-  private static final int PERF_EVENT_OPEN = 298;
 
   @Test
   void signalsAllArriveAndBlockedThreadsSleepOn() {
@@ -101,7 +100,7 @@ class HoldingTest {
         Command.of(
                 Workload.held(),
                 "deny",
-                PERF_EVENT_OPEN,
+                Calls.PERF_EVENT_OPEN,
                 Project.LAUNCHER,
                 "-t",
                 "-f",
@@ -125,10 +124,10 @@ class HoldingTest {
         Command.of(
                 Workload.held(),
                 "deny",
-                PERF_EVENT_OPEN,
+                Calls.PERF_EVENT_OPEN,
                 Workload.held(),
                 "deny",
-                PTRACE,
+                Calls.PTRACE,
                 Project.LAUNCHER,
                 "--",
                 "true")

@@ -35,6 +35,12 @@ public final class Command {
     return of(wrapper, Project.LAUNCHER, words(arguments));
   }
 
+  /** The AOT cache of the jar under test, for a test that starts it without the launcher. */
+  public static Path recordingCache() {
+    ClassArchive.ensure();
+    return Path.of(Project.JAR.toString().replaceFirst("\\.jar$", "-record.aot"));
+  }
+
   public Command with(String variable, Object value) {
     builder.environment().put(variable, value.toString());
     return this;

@@ -13,7 +13,11 @@ public final class Workload {
 
   /** Starts a workload and waits until it has warmed up and says "ready". The caller closes it. */
   public static Running start(Jdk jdk, List<String> flags, String name, Object... arguments) {
-    Running workload = Command.of(jdk.command(flags, name, arguments)).start();
+    return start(Command.of(jdk.command(flags, name, arguments)));
+  }
+
+  public static Running start(Command command) {
+    Running workload = command.start();
     try {
       workload.awaitStdout("ready\n");
       return workload;
@@ -46,18 +50,19 @@ public final class Workload {
   }
 
   /** Compiles a workload's native half, from {@code it/src/main/c}. */
-  public static Path buildLibrary(String name, Path folder) {
-    return buildLibrary("gcc", name, folder);
+  public static Path buildLibrary(String name, Path folder, Object... flags) {
+    return buildLibrary("gcc", name, folder, flags);
   }
 
-  public static Path buildLibrary(String compiler, String name, Path folder) {
+  public static Path buildLibrary(String compiler, String name, Path folder, Object... flags) {
     Machine.requireProgram(compiler);
     Path library = folder.resolve("lib" + name + ".so");
     Path include = Jdk.current().home().resolve("include");
     Command.of(
             List.of(compiler, "-O1", "-shared", "-fPIC", "-o", library),
             List.of("-I", include, "-I", include.resolve("linux")),
-            Project.ROOT.resolve("it/src/main/c/" + name + ".c"))
+            Project.ROOT.resolve("it/src/main/c/" + name + ".c"),
+            List.of(flags))
         .run()
         .succeeded();
     return library;

@@ -2,10 +2,10 @@ package dev.jfathom.it.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.it.harness.Calls;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Cores;
 import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
@@ -51,13 +51,12 @@ class ExamplesTest {
 
   @Test
   void walkItselfWithNoRights() {
-    Machine.requireProgram("gcc");
-    Path confined = folder.resolve("confined");
-    Command.of("gcc", "-o", confined, Project.ROOT.resolve("it/src/main/c/confined.c"))
-        .run()
-        .succeeded();
+    List<?> confined =
+        Stream.of(Calls.PTRACE, Calls.PERF_EVENT_OPEN, Calls.PROCESS_VM_READV)
+            .map(call -> List.of(Workload.held(), "ban", call))
+            .toList();
 
-    assertThat(run(List.of(confined), "WalkSelf"))
+    assertThat(run(confined, "WalkSelf"))
         .containsSubsequence(
             "COMPLETE",
             "JAVA   WalkSelf$Lazy.<clinit>(WalkSelf.java:",
@@ -88,7 +87,7 @@ class ExamplesTest {
     assertThat(file).content().contains("ProfileSelf.main;ProfileSelf.factorial;");
   }
 
-  private static String run(List<Path> wrapper, String example, Object... arguments) {
+  private static String run(List<?> wrapper, String example, Object... arguments) {
     List<String> flags = List.of("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1");
     Result result =
         Command.of(

@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
-import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.Status;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -30,11 +28,6 @@ public final class Machine {
       need(false, "perf events are not allowed: " + refusal.getMessage());
       return false;
     }
-  }
-
-  public static void needsRoot() {
-    Status self = ProcessFiles.self().status().orElseThrow();
-    assumeTrue(self.has(Status.CAP_SYS_ADMIN), "only root can change user and capabilities");
   }
 
   private static void need(boolean met, String otherwise) {

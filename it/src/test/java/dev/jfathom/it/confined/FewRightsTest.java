@@ -1,0 +1,156 @@
+package dev.jfathom.it.confined;
+
+import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
+import static dev.jfathom.it.harness.Calls.IOCTL;
+import static dev.jfathom.it.confined.Stage.JDK;
+import static dev.jfathom.it.harness.Calls.PERF_EVENT_OPEN;
+import static dev.jfathom.it.harness.Calls.PROCESS_VM_READV;
+import static dev.jfathom.it.confined.Stage.denying;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.linux.proc.Host;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One user's JVM, and profilers that each lack something. */
+class FewRightsTest {
+  private static final int OWNER = 61001;
+  private static final int STRANGER = 61002;
+  private static final List<String> NO_CAPABILITIES = List.of("setpriv", "--bounding-set=-all");
+
+  private static Stage stage;
+  private static List<String> asOwner;
+  private static Running target;
+
+  @BeforeAll
+  static void startTheTarget(@TempDir Path folder) throws IOException {
+    asOwner = Stage.asUser(OWNER);
+    assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
+    assumeTrue(Host.perfParanoia() == 2, "needs kernel.perf_event_paranoid 2");
+    stage = new Stage(folder);
+    target = stage.start(asOwner, stage.tenant(JDK));
+  }
+
+  @AfterAll
+  static void endTheTarget() {
+    if (target != null) {
+      target.close();
+    }
+  }
+
+  @Test
+  void itsUserGetsPerfWithTheKernelsTimeShownAsSuch() {
+    Seen seen = Seen.recordTenant(stage, asOwner, target.pid());
+
+    assertThat(seen.summary()).contains("perf engine", "Time in the kernel was not sampled");
+    assertThat(seen.stacks().under("[unsampled]", "kernel time not allowed").total())
+        .as("%s", seen)
+        .isPositive();
+    assertThat(seen.has(Seen.HIDDEN_IN_PROFILE)).as("%s", seen).isTrue();
+    Seen.dumpTenant(stage, asOwner, target.pid());
+  }
+
+  @Test
+  void rootGetsTheKernelsFramesToo() {
+    Seen seen = Seen.recordTenant(stage, AS_WE_ARE, target.pid());
+
+    assertThat(seen.summary()).contains("perf engine").doesNotContain("kernel was not sampled");
+    assertThat(seen.stacks().under("Tenant.reads").share(stack -> stack.leaf().endsWith("_[k]")))
+        .isPositive();
+    Seen.dumpTenant(stage, AS_WE_ARE, target.pid());
+  }
+
+  @Test
+  void withPerfDeniedThreadsAreHeld() {
+    List<?> filtered = List.of(denying(PERF_EVENT_OPEN), asOwner);
+
+    assertThat(Seen.recordTenant(stage, filtered, target.pid()).summary())
+        .contains("stop engine", "because a seccomp filter forbids perf_event_open");
+    Seen.dumpTenant(stage, filtered, target.pid());
+  }
+
+  @Test
+  void threadsAreHeldAlsoWhenOnlyTheTargetsEventsFail() {
+    assertThat(stage.jfathom(denying(IOCTL), "-d", "10ms", target.pid()).run().stderr())
+        .contains("by holding a thread, because");
+  }
+
+  @Test
+  @Tag("slow")
+  void fiveThousandThreadsAreSampledWithinSmallLimits() {
+    List<?> limited = List.of("prlimit", "--nofile=1024", "--memlock=65536", asOwner);
+    try (Running crowd = stage.start(asOwner, stage.tenant(JDK), 5000)) {
+      assertThat(Seen.recordTenant(stage, limited, crowd.pid()).summary())
+          .contains("perf engine", "busiest threads were sampled", "raise ulimit -n");
+      assertThat(Seen.dumpTenant(stage, limited, crowd.pid()).lines())
+          .filteredOn(line -> line.contains("at Tenant.idle("))
+          .hasSize(5000);
+      assertThat(
+              Seen.recordTenant(stage, List.of(denying(PERF_EVENT_OPEN), limited), crowd.pid())
+                  .summary())
+          .contains("stop engine");
+    }
+  }
+
+  @Test
+  void withOnlyTheRightToTraceCpuTimeIsRecordedAndWaitsAreRefused() {
+    List<String> tracer = List.of("setpriv", "--bounding-set=-all,+sys_ptrace");
+
+    Seen.recordTenant(stage, tracer, target.pid());
+    assertThat(refusal(tracer, "dump", target.pid())).contains("CAP_DAC_OVERRIDE");
+    assertThat(refusal(tracer, "-e", "wall", target.pid())).contains("CAP_DAC_OVERRIDE");
+  }
+
+  @Test
+  void othersAreToldWhoseItIs() {
+    String cause = "it belongs to user " + OWNER + "; run as that user, or run as root with CAP_";
+
+    assertThat(refusal(Stage.asUser(STRANGER), target.pid())).contains(cause);
+    assertThat(refusal(NO_CAPABILITIES, "dump", target.pid())).contains(cause);
+  }
+
+  @Test
+  void aFilterOnReadingMemoryIsNamed() {
+    assertThat(refusal(denying(PROCESS_VM_READV), target.pid()))
+        .contains("a seccomp filter forbids process_vm_readv");
+  }
+
+  @Test
+  void aTargetWithMoreCapabilitiesIsNamed() {
+    try (Running shell = stage.start("sh", "-c", "echo ready; read x")) {
+      assertThat(refusal(NO_CAPABILITIES, shell.pid())).contains("capabilities that we lack");
+    }
+  }
+
+  @Test
+  void aTargetThatIsNotDumpableIsNamed() {
+    // The kernel protects a program that its user cannot read.
+    List<?> unreadable = stage.after("install -m 711 /bin/sh unreadable");
+    try (Running shell =
+        stage.start(unreadable, asOwner, "env", "./unreadable", "-c", "echo ready; read x")) {
+      assertThat(refusal(asOwner, shell.pid())).contains("it is not dumpable");
+    }
+  }
+
+  @Test
+  void aProcThatHidesOrMistakesProcessesIsNamed() {
+    List<?> ownPids = Stage.unshare(AS_WE_ARE, "--pid", "--fork", "--mount");
+    // The shell stays as root's process 1.
+    List<?> hidden = List.of("sh", "-ec", "mount -t proc -o hidepid=2 proc /proc; \"$@\"; :", "sh");
+
+    assertThat(refusal(List.of(ownPids, hidden, asOwner), 1)).contains("hidden by the hidepid");
+    assertThat(refusal(ownPids, "--", "true")).contains("/proc belongs to another pid namespace");
+  }
+
+  private static String refusal(List<?> wrapper, Object... arguments) {
+    return stage.jfathom(wrapper, arguments).run().refusal(1);
+  }
+}

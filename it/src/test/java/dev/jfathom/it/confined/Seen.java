@@ -1,0 +1,85 @@
+package dev.jfathom.it.confined;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.it.harness.Collapsed;
+import dev.jfathom.it.harness.Result;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** A recording, whose stacks start with their threads, and its closing summary. */
+record Seen(Collapsed stacks, String summary) {
+  /** A function that libjvm.so does not export, and in which a Tenant spends time. */
+  static final String HIDDEN_IN_PROFILE = "java_lang_Throwable::fill_in_stack_trace";
+
+  /** The same for a dump. */
+  static final String HIDDEN_IN_DUMP = "VMThread::run";
+
+  private static final Map<String, String> TENANT_THREADS =
+      Map.of(
+          "the tenant's thread that hashes", "Tenant.hashes",
+          "the tenant's thread that throws", "Tenant.raises");
+
+  private static final int ENOUGH_SAMPLES = 20;
+  private static final List<String> DURATIONS = List.of("400ms", "2s", "8s", "30s");
+
+  /** Records again for longer where a busy machine has left too few samples to judge by. */
+  static Seen record(
+      Stage stage, List<?> wrapper, int pid, Predicate<Seen> isEnough, Object... options) {
+    for (int attempt = 0; ; attempt++) {
+      List<?> flags = List.of("-t", "-i", "1ms", "-d", DURATIONS.get(attempt), List.of(options));
+      Result result = stage.jfathom(wrapper, flags, "-o", "collapsed", pid).run().succeeded();
+      Seen seen = new Seen(Collapsed.parse(result.stdout()), result.stderr());
+      if (isEnough.test(seen)) {
+        return seen;
+      }
+      assertThat(attempt + 1).as("too few samples: %s", seen).isLessThan(DURATIONS.size());
+    }
+  }
+
+  /** Records a Tenant, and checks that its threads have their own names and whole stacks. */
+  static Seen recordTenant(Stage stage, List<?> wrapper, int pid) {
+    Seen seen = record(stage, wrapper, pid, Seen::hasEnoughOfTenant);
+    TENANT_THREADS.forEach(
+        (name, method) -> {
+          Collapsed thread = seen.thread(name);
+          assertThat(seen.stacks.under(method).total())
+              .as("%s", seen)
+              .isEqualTo(thread.under(method).total());
+          assertThat(thread.share(s -> s.has(s.root(), "java/lang/Thread.run") && s.has(method)))
+              .as("%s", thread)
+              .isGreaterThan(0.7);
+        });
+    return seen;
+  }
+
+  /** The same for a dump, whose text it returns. */
+  static String dumpTenant(Stage stage, List<?> wrapper, int pid) {
+    String dump = stage.jfathom(wrapper, "dump", pid).run().succeeded().stdout();
+    TENANT_THREADS.forEach(
+        (name, method) -> assertThat(threadIn(dump, name)).contains("at " + method + "("));
+    assertThat(threadIn(dump, "main")).contains("at Tenant.main(").doesNotContain("[incomplete");
+    return dump;
+  }
+
+  static String threadIn(String dump, String name) {
+    assertThat(dump).contains("\n\"" + name + "\" ");
+    String rest = dump.substring(dump.indexOf("\n\"" + name + "\" ") + 1) + "\n\"";
+    return rest.substring(0, rest.indexOf("\n\""));
+  }
+
+  Collapsed thread(String name) {
+    return stacks.where(stack -> stack.root().startsWith("[" + name + " tid="));
+  }
+
+  boolean has(String frame) {
+    return stacks.under(frame).total() > 0;
+  }
+
+  /** Wants several different stacks in the VM, as one snapshot can stand for many samples. */
+  private boolean hasEnoughOfTenant() {
+    return TENANT_THREADS.values().stream().allMatch(m -> stacks.under(m).total() >= ENOUGH_SAMPLES)
+        && stacks.under("Tenant.raises").under("JVM_FillInStackTrace").stacks().size() > 2;
+  }
+}
