@@ -69,14 +69,22 @@ public class Tenant {
     thread.start();
   }
 
-  static void idle() {
+  /** Each starts others, since a start waits until the new thread has had a CPU. */
+  static void startIdle(int count, CountDownLatch idling) {
+    if (count > 0) start("idle", () -> idle(count - 1, idling));
+  }
+
+  static void idle(int others, CountDownLatch idling) {
+    startIdle(others / 2, idling);
+    startIdle(others - others / 2, idling);
+    idling.countDown();
     while (true) LockSupport.park();
   }
 
   public static void main(String[] args) throws Exception {
-    for (int i = args.length > 0 ? Integer.parseInt(args[0]) : 0; i > 0; i--) {
-      start("idle", Tenant::idle);
-    }
+    CountDownLatch idling = new CountDownLatch(args.length > 0 ? Integer.parseInt(args[0]) : 0);
+    startIdle((int) idling.getCount(), idling);
+    idling.await();
     start("the tenant's thread that hashes", Tenant::hashes);
     start("the tenant's thread that throws", Tenant::raises);
     start("the tenant's thread that reads", Tenant::reads);

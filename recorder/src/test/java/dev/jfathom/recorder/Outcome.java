@@ -33,10 +33,14 @@ record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String>
         sampledNanos / profile.info().targetCpuTime().toNanos(), unsampled, profile.info().notes());
   }
 
-  /** Records a pid with an engine and prints the outcome, for tests that need a profiler with lower limits. */
+  /**
+   * Records a pid with an engine and prints the outcome, for tests that need a profiler with lower
+   * limits.
+   */
   static void main(String[] arguments) {
     RecordingOptions options =
-        new RecordingOptions(Duration.ofMillis(2), DURATION, false, false, EngineChoice.valueOf(arguments[1]));
+        new RecordingOptions(
+            Duration.ofMillis(2), DURATION, false, false, EngineChoice.valueOf(arguments[1]));
     try (Recording recording = Recording.attach(Integer.parseInt(arguments[0]), options)) {
       Profile profile = recording.run(_ -> {});
       boolean whole = profile.info().duration().compareTo(DURATION) >= 0;

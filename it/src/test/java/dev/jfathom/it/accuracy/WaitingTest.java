@@ -60,7 +60,8 @@ class WaitingTest {
       List<Object> wall = List.of("-e", "wall", "-d", 1, "-t", "-o", "collapsed", target.pid());
       Profiled profile =
           Profiled.of(
-              Command.of(Workload.held(), "deny", Calls.PERF_EVENT_OPEN, Project.LAUNCHER, wall).run());
+              Command.of(Workload.held(), "deny", Calls.PERF_EVENT_OPEN, Project.LAUNCHER, wall)
+                  .run());
 
       assertWaits(profile);
       assertThat(profile.summary()).contains("stop engine");

@@ -16,7 +16,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A Tenant whose ids and paths are not ours. Names inside libjvm.so show that its file was found. */
+/**
+ * A Tenant whose ids and paths are not ours. Names inside libjvm.so show that its file was found.
+ */
 class ContainersTest {
   private static final int OWNER = 61003;
   private static final String[] NEW_PIDS = {"--pid", "--fork", "--mount-proc"};
@@ -51,8 +53,7 @@ class ContainersTest {
     Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"1.0\"\n");
     Files.writeString(stage.folder.resolve("arguments"), "Decoy");
     Files.writeString(stage.folder.resolve("real"), "-cp .\n# The program:\nTenant");
-    List<?> rootless =
-        Stage.unshare(asOwner, "--map-root-user", "--pid", "--fork", "--mount-proc");
+    List<?> rootless = Stage.unshare(asOwner, "--map-root-user", "--pid", "--fork", "--mount-proc");
     List<?> mounts = stage.after("mount --bind '" + JDK + "' jdk; mount --bind real arguments");
 
     try (Running container = stage.start(rootless, mounts, Stage.java(jdk), "@arguments")) {
@@ -60,7 +61,8 @@ class ContainersTest {
       assertIsRead(AS_WE_ARE, pid);
       assertIsRead(asOwner, pid);
       assertThat(stage.jfathom(AS_WE_ARE, "ps").run().stdout())
-          .containsPattern("(?m)^ *" + pid + " +\\S+ +" + Runtime.version().feature() + "\\S* +Tenant$");
+          .containsPattern(
+              "(?m)^ *" + pid + " +\\S+ +" + Runtime.version().feature() + "\\S* +Tenant$");
     }
   }
 

@@ -1,11 +1,11 @@
 package dev.jfathom.it.confined;
 
 import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
-import static dev.jfathom.it.harness.Calls.IOCTL;
 import static dev.jfathom.it.confined.Stage.JDK;
+import static dev.jfathom.it.confined.Stage.denying;
+import static dev.jfathom.it.harness.Calls.IOCTL;
 import static dev.jfathom.it.harness.Calls.PERF_EVENT_OPEN;
 import static dev.jfathom.it.harness.Calls.PROCESS_VM_READV;
-import static dev.jfathom.it.confined.Stage.denying;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 

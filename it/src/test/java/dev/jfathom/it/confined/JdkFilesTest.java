@@ -64,7 +64,8 @@ class JdkFilesTest {
     Command.of("objcopy", "--add-gnu-debuglink=" + debug, library).run().succeeded();
 
     try (Running target = stage.start(stage.tenant(jdk))) {
-      assertThat(Seen.recordTenant(stage, AS_WE_ARE, target.pid()).has(HIDDEN_IN_PROFILE)).isFalse();
+      assertThat(Seen.recordTenant(stage, AS_WE_ARE, target.pid()).has(HIDDEN_IN_PROFILE))
+          .isFalse();
       assertThat(Seen.dumpTenant(stage, AS_WE_ARE, target.pid())).doesNotContain(HIDDEN_IN_DUMP);
 
       Files.move(debug, library.resolveSibling(debug.getFileName()));

@@ -58,14 +58,20 @@ class LibrariesTest {
             "-Wl,--exclude-libs,ALL");
     try (Running target = Workload.start(Jdk.current(), FLAGS, "Bare", library)) {
       Seen seen =
-          Seen.record(stage, AS_WE_ARE, target.pid(), s -> s.stacks().under("sift").total() > 30);
-      Collapsed sorting = seen.stacks().under("sift");
+          Seen.record(stage, AS_WE_ARE, target.pid(), s -> sorting(s).total() > 30);
+      Collapsed sorting = sorting(seen);
       String dump = stage.jfathom(AS_WE_ARE, "dump", target.pid()).run().succeeded().stdout();
 
-      assertThat(sorting.shareUnder("Bare.sorts", "Bare.sort")).as("%s", sorting).isGreaterThan(0.9);
+      assertThat(sorting.shareUnder("Bare.sorts", "Bare.sort"))
+          .as("%s", sorting)
+          .isGreaterThan(0.9);
       assertThat(Seen.threadIn(dump, "main"))
           .containsSubsequence("syscall", "[gap]", "at Bare.block(", "at Bare.main(");
     }
+  }
+
+  private static Collapsed sorting(Seen seen) {
+    return seen.stacks().where(stack -> stack.hasMatch("sift|trinkle|cycle"));
   }
 
   private static Collapsed working(Seen seen) {

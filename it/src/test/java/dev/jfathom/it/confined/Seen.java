@@ -41,16 +41,15 @@ record Seen(Collapsed stacks, String summary) {
   /** Records a Tenant, and checks that its threads have their own names and whole stacks. */
   static Seen recordTenant(Stage stage, List<?> wrapper, int pid) {
     Seen seen = record(stage, wrapper, pid, Seen::hasEnoughOfTenant);
-    TENANT_THREADS.forEach(
-        (name, method) -> {
-          Collapsed thread = seen.thread(name);
-          assertThat(seen.stacks.under(method).total())
-              .as("%s", seen)
-              .isEqualTo(thread.under(method).total());
-          assertThat(thread.share(s -> s.has(s.root(), "java/lang/Thread.run") && s.has(method)))
-              .as("%s", thread)
-              .isGreaterThan(0.7);
-        });
+    TENANT_THREADS.forEach((name, method) -> {
+      Collapsed thread = seen.thread(name);
+      assertThat(seen.stacks.under(method).total())
+          .as("%s", seen)
+          .isEqualTo(thread.under(method).total());
+      assertThat(thread.share(s -> s.has(s.root(), "java/lang/Thread.run") && s.has(method)))
+          .as("%s", thread)
+          .isGreaterThan(0.7);
+    });
     return seen;
   }
 

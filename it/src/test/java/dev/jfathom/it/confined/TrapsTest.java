@@ -70,7 +70,8 @@ class TrapsTest {
   @Test
   void aSymlinkIsFollowedInsideItsRootAndNotOutOfIt() throws IOException {
     Files.copy(onHost, debug.resolveSibling("inside"));
-    Path inside = Path.of("/usr/lib/debug").resolve(stage.folder.resolve("debug").relativize(debug));
+    Path inside =
+        Path.of("/usr/lib/debug").resolve(stage.folder.resolve("debug").relativize(debug));
 
     Files.createSymbolicLink(cleared(debug), inside.resolveSibling("inside"));
     assertThat(dump()).contains(HIDDEN_IN_DUMP);
@@ -115,7 +116,8 @@ class TrapsTest {
     ByteBuffer file = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     // The section's header is near the end, and has its offset and then its size.
     int at = bytes.length - 2 * Long.BYTES;
-    while (file.getLong(at) != symbols.offset() || file.getLong(at + Long.BYTES) != symbols.size()) {
+    while (file.getLong(at) != symbols.offset()
+        || file.getLong(at + Long.BYTES) != symbols.size()) {
       at--;
     }
     file.putLong(at + Long.BYTES, 1 << 30);

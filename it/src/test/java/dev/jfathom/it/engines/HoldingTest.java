@@ -19,7 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Holding does the target no harm, and serves where perf does not. */
 class HoldingTest {
 
-
   @Test
   void signalsAllArriveAndBlockedThreadsSleepOn() {
     try (Running target = start("watch", 2000);
