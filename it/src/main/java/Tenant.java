@@ -10,9 +10,11 @@ import java.util.concurrent.locks.LockSupport;
  * A light service, to be put where it is hard to reach. It needs only java.base and this one class.
  *
  * <p>Truth: three threads, whose names the kernel cannot tell apart, each work for 1 ms in 6. The
- * one that "hashes" is in Tenant.hashes, in Java code; the one that "throws" is in Tenant.raises,
+ * one that "hashes" is in Tenant.hashes, in Java code; the one that "asks" is in Tenant.asks,
  * mostly in the VM; the one that "reads" is in Tenant.reads, mostly in the kernel. The main thread
  * waits in Tenant.main.
+ *
+ * <p>None allocates, since threads lose their Java names while a collection moves objects.
  *
  * <p>Usage: java Tenant [IDLE_THREADS]. It exits when its input ends.
  */
@@ -22,7 +24,6 @@ public class Tenant {
   static final CountDownLatch WORKING = new CountDownLatch(3);
 
   static volatile long sink;
-  static volatile Object thrown;
 
   static void hashes() {
     inBursts(() -> {
@@ -32,14 +33,17 @@ public class Tenant {
     });
   }
 
-  static void raises() {
-    inBursts(() -> thrown = new Throwable());
+  static void asks() {
+    inBursts(
+        () -> {
+          for (int i = 0; i < 100; i++) sink = Thread.holdsLock(WORKING) ? 1 : 0;
+        });
   }
 
   static void reads() {
     ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 20);
     try (FileChannel zeros = new FileInputStream("/dev/zero").getChannel()) {
-      inBursts(() -> fill(buffer.duplicate(), zeros));
+      inBursts(() -> fill(buffer, zeros));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -47,6 +51,7 @@ public class Tenant {
 
   static void fill(ByteBuffer buffer, FileChannel from) {
     try {
+      buffer.clear();
       from.read(buffer);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -86,7 +91,7 @@ public class Tenant {
     startIdle((int) idling.getCount(), idling);
     idling.await();
     start("the tenant's thread that hashes", Tenant::hashes);
-    start("the tenant's thread that throws", Tenant::raises);
+    start("the tenant's thread that asks", Tenant::asks);
     start("the tenant's thread that reads", Tenant::reads);
     WORKING.await();
     System.out.println("ready");

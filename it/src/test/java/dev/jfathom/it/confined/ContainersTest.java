@@ -96,9 +96,8 @@ class ContainersTest {
   }
 
   private static void assertIsRead(List<?> wrapper, int pid) {
-    Seen seen = Seen.recordTenant(stage, wrapper, pid);
+    Seen seen = Seen.recordTenant(stage, wrapper, pid, Seen.HIDDEN_IN_PROFILE);
 
-    assertThat(seen.has(Seen.HIDDEN_IN_PROFILE)).as("%s", seen).isTrue();
     assertThat(seen.summary()).startsWith("Recorded Tenant ");
     assertThat(Seen.dumpTenant(stage, wrapper, pid)).contains(Seen.HIDDEN_IN_DUMP);
   }

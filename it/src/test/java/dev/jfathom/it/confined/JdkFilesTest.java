@@ -2,6 +2,7 @@ package dev.jfathom.it.confined;
 
 import static dev.jfathom.it.confined.Seen.HIDDEN_IN_DUMP;
 import static dev.jfathom.it.confined.Seen.HIDDEN_IN_PROFILE;
+import static dev.jfathom.it.confined.Seen.NAMELESS_IN_PROFILE;
 import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
 import static dev.jfathom.it.confined.Stage.JDK;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +36,13 @@ class JdkFilesTest {
     stage = new Stage(folder);
   }
 
+  @AfterAll
+  static void clearTheStage() {
+    if (stage != null) {
+      stage.removeLinks();
+    }
+  }
+
   @Test
   void deletedOrReplacedWhileRunning() throws IOException {
     List<String> asOwner = Stage.asUser(OWNER);
@@ -44,8 +53,7 @@ class JdkFilesTest {
       assertThat(Seen.dumpTenant(stage, asOwner, target.pid())).doesNotContain(HIDDEN_IN_DUMP);
 
       Files.copy(JDK.resolve("lib/libjava.so"), jdk.resolve(LIBRARY));
-      Seen seen = Seen.recordTenant(stage, asOwner, target.pid());
-      assertThat(seen.has("libjvm.so")).as("%s", seen).isTrue();
+      Seen.recordTenant(stage, asOwner, target.pid(), NAMELESS_IN_PROFILE);
       assertThat(Seen.dumpTenant(stage, AS_WE_ARE, target.pid())).contains(HIDDEN_IN_DUMP);
 
       Files.copy(JDK.resolve(LIBRARY), jdk.resolve(LIBRARY), REPLACE_EXISTING);
@@ -64,12 +72,11 @@ class JdkFilesTest {
     Command.of("objcopy", "--add-gnu-debuglink=" + debug, library).run().succeeded();
 
     try (Running target = stage.start(stage.tenant(jdk))) {
-      assertThat(Seen.recordTenant(stage, AS_WE_ARE, target.pid()).has(HIDDEN_IN_PROFILE))
-          .isFalse();
+      Seen.recordTenant(stage, AS_WE_ARE, target.pid(), NAMELESS_IN_PROFILE);
       assertThat(Seen.dumpTenant(stage, AS_WE_ARE, target.pid())).doesNotContain(HIDDEN_IN_DUMP);
 
       Files.move(debug, library.resolveSibling(debug.getFileName()));
-      assertThat(Seen.recordTenant(stage, AS_WE_ARE, target.pid()).has(HIDDEN_IN_PROFILE)).isTrue();
+      Seen.recordTenant(stage, AS_WE_ARE, target.pid(), HIDDEN_IN_PROFILE);
       assertThat(Seen.dumpTenant(stage, AS_WE_ARE, target.pid())).contains(HIDDEN_IN_DUMP);
     }
   }

@@ -11,36 +11,43 @@ import java.util.function.Predicate;
 /** A recording, whose stacks start with their threads, and its closing summary. */
 record Seen(Collapsed stacks, String summary) {
   /** A function that libjvm.so does not export, and in which a Tenant spends time. */
-  static final String HIDDEN_IN_PROFILE = "java_lang_Throwable::fill_in_stack_trace";
+  static final String HIDDEN_IN_PROFILE = "ObjectSynchronizer::current_thread_holds_lock";
 
-  /** The same for a dump. */
+  /** What calls that function, and how it shows where it has no name. */
+  static final String[] NAMELESS_IN_PROFILE = {"JVM_HoldsLock", "libjvm.so"};
+
+  /** A function that libjvm.so does not export, and in which a thread waits. */
   static final String HIDDEN_IN_DUMP = "VMThread::run";
 
   private static final Map<String, String> TENANT_THREADS =
       Map.of(
           "the tenant's thread that hashes", "Tenant.hashes",
-          "the tenant's thread that throws", "Tenant.raises");
+          "the tenant's thread that asks", "Tenant.asks");
 
   private static final int ENOUGH_SAMPLES = 20;
   private static final List<String> DURATIONS = List.of("400ms", "2s", "8s", "30s");
 
   /** Records again for longer where a busy machine has left too few samples to judge by. */
   static Seen record(
-      Stage stage, List<?> wrapper, int pid, Predicate<Seen> isEnough, Object... options) {
+      Stage stage, List<?> wrapper, int pid, Predicate<Seen> isEnough) {
     for (int attempt = 0; ; attempt++) {
-      List<?> flags = List.of("-t", "-i", "1ms", "-d", DURATIONS.get(attempt), List.of(options));
+      List<?> flags = List.of("-t", "-i", "1ms", "-d", DURATIONS.get(attempt));
       Result result = stage.jfathom(wrapper, flags, "-o", "collapsed", pid).run().succeeded();
       Seen seen = new Seen(Collapsed.parse(result.stdout()), result.stderr());
       if (isEnough.test(seen)) {
         return seen;
       }
-      assertThat(attempt + 1).as("too few samples: %s", seen).isLessThan(DURATIONS.size());
+      assertThat(attempt + 1).as("not all that is wanted: %s", seen).isLessThan(DURATIONS.size());
     }
   }
 
-  /** Records a Tenant, and checks that its threads have their own names and whole stacks. */
-  static Seen recordTenant(Stage stage, List<?> wrapper, int pid) {
-    Seen seen = record(stage, wrapper, pid, Seen::hasEnoughOfTenant);
+  /**
+   * Records a Tenant, and checks that its threads have their own names and whole stacks.
+   *
+   * @param wanted frames that must occur next to each other in some stack
+   */
+  static Seen recordTenant(Stage stage, List<?> wrapper, int pid, String... wanted) {
+    Seen seen = record(stage, wrapper, pid, s -> s.hasEnoughOfTenant() && s.has(wanted));
     TENANT_THREADS.forEach((name, method) -> {
       Collapsed thread = seen.thread(name);
       assertThat(seen.stacks.under(method).total())
@@ -72,13 +79,12 @@ record Seen(Collapsed stacks, String summary) {
     return stacks.where(stack -> stack.root().startsWith("[" + name + " tid="));
   }
 
-  boolean has(String frame) {
-    return stacks.under(frame).total() > 0;
+  private boolean has(String... neighbours) {
+    return stacks.under(neighbours).total() > 0;
   }
 
-  /** Wants several different stacks in the VM, as one snapshot can stand for many samples. */
   private boolean hasEnoughOfTenant() {
-    return TENANT_THREADS.values().stream().allMatch(m -> stacks.under(m).total() >= ENOUGH_SAMPLES)
-        && stacks.under("Tenant.raises").under("JVM_FillInStackTrace").stacks().size() > 2;
+    return TENANT_THREADS.values().stream()
+        .allMatch(method -> stacks.under(method).total() >= ENOUGH_SAMPLES);
   }
 }

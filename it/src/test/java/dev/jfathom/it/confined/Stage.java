@@ -99,6 +99,11 @@ final class Stage {
     return (int) command.handle().descendants().findAny().orElse(command.handle()).pid();
   }
 
+  /** JUnit would warn of each one that leads out of its folder. */
+  void removeLinks() {
+    Command.of("find", folder, "-type", "l", "-delete").run().succeeded();
+  }
+
   /** A JDK of links to ours, apart from the files by which it finds its home. */
   Path copyOfJdk(String name) {
     String script =

@@ -64,6 +64,7 @@ class TrapsTest {
   static void endTheTarget() {
     if (target != null) {
       target.close();
+      stage.removeLinks();
     }
   }
 
