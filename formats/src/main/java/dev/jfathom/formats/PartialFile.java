@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.jfathom.formats.jfr.JfrReader;
+import dev.jfathom.formats.jfr.read.JfrReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -5,7 +5,7 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.formats.collapsed.CollapsedReader;
-import dev.jfathom.formats.jfr.JfrReader;
+import dev.jfathom.formats.jfr.read.JfrReader;
 import java.io.IOException;
 import java.io.PushbackInputStream;
 import java.nio.file.AccessDeniedException;

@@ -1,4 +1,4 @@
-/** Reads collapsed stacks, whichever tool wrote them. */
+/** Writes collapsed stacks, and reads them whichever tool wrote them. */
 @NullMarked
 package dev.jfathom.formats.collapsed;
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The events that carry one series, so that other tools never add two series together. */
-enum Channel {
+public enum Channel {
   EXECUTION,
   WALL,
   ALLOC,
@@ -14,7 +14,7 @@ enum Channel {
   OTHER;
 
   /** A counter goes where async-profiler puts it, unless there is CPU time. */
-  static List<Channel> of(List<Event> events) {
+  public static List<Channel> of(List<Event> events) {
     boolean hasCpu = events.stream().anyMatch(event -> event.kind() == Event.Kind.CPU);
     List<Channel> channels = new ArrayList<>();
     for (Event event : events) {

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  * @param size of the whole chunk; the offsets count from its start too
  * @param startNanos since the epoch
  */
-record ChunkHeader(
+public record ChunkHeader(
     long size,
     long constantsOffset,
     long metadataOffset,
@@ -16,16 +16,16 @@ record ChunkHeader(
     long durationNanos,
     long startTicks,
     long ticksPerSecond) {
-  static final int BYTES = 68;
-  static final int MAGIC = 'F' << 24 | 'L' << 16 | 'R' << 8;
-  static final short MAJOR_VERSION = 2;
-  static final long NANOS_PER_SECOND = 1_000_000_000;
+  public static final int BYTES = 68;
+  public static final int MAGIC = 'F' << 24 | 'L' << 16 | 'R' << 8;
+  public static final short MAJOR_VERSION = 2;
+  public static final long NANOS_PER_SECOND = 1_000_000_000;
 
   private static final short MINOR_VERSION = 0;
   private static final int COMPRESSED_INTEGERS = 1;
 
   /** From a buffer that stands behind the magic number and the two versions. */
-  static ChunkHeader read(ByteBuffer in) {
+  public static ChunkHeader read(ByteBuffer in) {
     return new ChunkHeader(
         in.getLong(),
         in.getLong(),
@@ -36,7 +36,7 @@ record ChunkHeader(
         in.getLong());
   }
 
-  void write(ByteBuffer out) {
+  public void write(ByteBuffer out) {
     out.putInt(MAGIC).putShort(MAJOR_VERSION).putShort(MINOR_VERSION);
     out.putLong(size).putLong(constantsOffset).putLong(metadataOffset);
     out.putLong(startNanos).putLong(durationNanos).putLong(startTicks).putLong(ticksPerSecond);
@@ -44,7 +44,7 @@ record ChunkHeader(
   }
 
   /** False for a chunk that its writer had only begun. */
-  boolean isFilledIn() {
+  public boolean isFilledIn() {
     return metadataOffset >= BYTES
         && metadataOffset < size
         && ticksPerSecond > 0
@@ -53,7 +53,7 @@ record ChunkHeader(
         && startNanos + durationNanos >= 0;
   }
 
-  long nanos(long ticks) {
+  public long nanos(long ticks) {
     return ticksPerSecond == NANOS_PER_SECOND
         ? ticks
         : Math.round((double) ticks * NANOS_PER_SECOND / ticksPerSecond);

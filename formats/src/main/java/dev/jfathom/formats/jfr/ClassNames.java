@@ -3,14 +3,14 @@ package dev.jfathom.formats.jfr;
 import java.util.List;
 
 /** Between a class's name in Java source, as {@code byte[]}, and in the VM, as {@code [B}. */
-final class ClassNames {
+public final class ClassNames {
   private static final String PRIMITIVE_CODES = "ZBCSIJFD";
   private static final List<String> PRIMITIVES =
       List.of("boolean", "byte", "char", "short", "int", "long", "float", "double");
 
   private ClassNames() {}
 
-  static String inVm(String sourceName) {
+  public static String inVm(String sourceName) {
     int end = sourceName.length();
     while (sourceName.startsWith("[]", end - 2)) {
       end -= 2;
@@ -24,7 +24,7 @@ final class ClassNames {
     return dimensions + (primitive < 0 ? "L" + element + ";" : PRIMITIVE_CODES.charAt(primitive));
   }
 
-  static String inSource(String vmName) {
+  public static String inSource(String vmName) {
     int dimensions = 0;
     while (vmName.startsWith("[", dimensions)) {
       dimensions++;

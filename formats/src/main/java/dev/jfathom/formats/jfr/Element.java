@@ -6,27 +6,27 @@ import java.util.List;
 import java.util.Map;
 
 /** A node of the tree in which a chunk describes its types. */
-record Element(String name, Map<String, String> attributes, List<Element> children) {
-  Element(String name) {
+public record Element(String name, Map<String, String> attributes, List<Element> children) {
+  public Element(String name) {
     this(name, new LinkedHashMap<>(), new ArrayList<>());
   }
 
-  Element set(String attribute, Object value) {
+  public Element set(String attribute, Object value) {
     attributes.put(attribute, value.toString());
     return this;
   }
 
-  Element add(Element child) {
+  public Element add(Element child) {
     children.add(child);
     return this;
   }
 
   /** Empty if there is none. */
-  String get(String attribute) {
+  public String get(String attribute) {
     return attributes.getOrDefault(attribute, "");
   }
 
-  List<Element> children(String childName) {
+  public List<Element> children(String childName) {
     return children.stream().filter(child -> child.name.equals(childName)).toList();
   }
 }

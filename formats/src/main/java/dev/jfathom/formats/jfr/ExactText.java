@@ -7,16 +7,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The form of text in our own types: safe for {@code jfr print}, and yet it loses nothing. */
-final class ExactText {
+public final class ExactText {
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[\\\\nrt]|u(\\p{XDigit}{4}))");
 
   private ExactText() {}
 
-  static String spell(String text) {
+  public static String spell(String text) {
     return SafeText.of(text.replace("\\", "\\\\"));
   }
 
-  static String read(String spelled) {
+  public static String read(String spelled) {
     return spelled.indexOf('\\') < 0
         ? spelled
         : ESCAPE.matcher(spelled).replaceAll(found -> Matcher.quoteReplacement(character(found)));

@@ -3,7 +3,7 @@ package dev.jfathom.formats.jfr;
 import dev.jfathom.core.frame.FrameKind;
 
 /** The kinds of frame that other tools know. async-profiler's converter goes by the keys. */
-enum FrameType {
+public enum FrameType {
   INTERPRETED(0, "Interpreted", FrameKind.INTERPRETED),
   COMPILED(1, "JIT compiled", FrameKind.COMPILED),
   INLINED(2, "Inlined", FrameKind.INLINED),
@@ -12,9 +12,9 @@ enum FrameType {
   KERNEL(5, "Kernel", FrameKind.KERNEL),
   BASELINE(6, "C1 compiled", FrameKind.BASELINE);
 
-  final int key;
-  final String description;
-  final FrameKind kind;
+  public final int key;
+  public final String description;
+  public final FrameKind kind;
 
   FrameType(int key, String description, FrameKind kind) {
     this.key = key;
@@ -22,7 +22,7 @@ enum FrameType {
     this.kind = kind;
   }
 
-  static FrameType nearestTo(FrameKind kind) {
+  public static FrameType nearestTo(FrameKind kind) {
     for (FrameType type : values()) {
       if (type.kind == kind) {
         return type;
@@ -31,7 +31,7 @@ enum FrameType {
     return kind.isJava() ? COMPILED : NATIVE;
   }
 
-  static FrameKind kindOf(String description) {
+  public static FrameKind kindOf(String description) {
     for (FrameType type : values()) {
       if (type.description.equals(description)) {
         return type.kind;

@@ -3,7 +3,7 @@ package dev.jfathom.formats.jfr;
 import dev.jfathom.core.profile.ThreadState;
 
 /** The states of a sampled thread, by their names in a file. */
-enum SampleState {
+public enum SampleState {
   /** What async-profiler's converter takes for a CPU sample. All others are wall-clock. */
   STATE_DEFAULT(0, ThreadState.RUNNING),
   STATE_RUNNABLE(1, ThreadState.RUNNING),
@@ -11,15 +11,15 @@ enum SampleState {
   STATE_BLOCKED_ON_MONITOR_ENTER(3, ThreadState.BLOCKED),
   STATE_PARKED(4, ThreadState.PARKED);
 
-  final int key;
-  final ThreadState state;
+  public final int key;
+  public final ThreadState state;
 
   SampleState(int key, ThreadState state) {
     this.key = key;
     this.state = state;
   }
 
-  static SampleState onWallClock(ThreadState state) {
+  public static SampleState onWallClock(ThreadState state) {
     return switch (state) {
       case RUNNING -> STATE_RUNNABLE;
       case SLEEPING -> STATE_SLEEPING;
@@ -29,7 +29,7 @@ enum SampleState {
   }
 
   /** Any other name is one of the JDK's many ways to wait. */
-  static SampleState named(String name) {
+  public static SampleState named(String name) {
     for (SampleState state : values()) {
       if (state.name().equals(name)) {
         return state;

@@ -7,9 +7,9 @@ import java.util.List;
  * by position, so those keep their order and get no more.
  *
  * <p>A field is a type and a name. {@code *} refers to a constant, {@code []} is an array, and a
- * third word is one of {@link MetadataWriter}'s units.
+ * third word is one of {@code MetadataWriter}'s units.
  */
-enum Schema {
+public enum Schema {
   BOOLEAN(Role.VALUE, "boolean"),
   INT(Role.VALUE, "int"),
   LONG(Role.VALUE, "long"),
@@ -98,12 +98,17 @@ enum Schema {
       "INT events, INT series, INT samples, LONG weight, STRING state");
 
   /** Goes up when an older jfathom would misread a file. New fields and types need no new one. */
-  static final int FORMAT_VERSION = 1;
+  public static final int FORMAT_VERSION = 1;
+
+  /** What async-profiler gives code that is no Java method. */
+  public static final String NATIVE_DESCRIPTOR = "()L;";
+
+  public static final String KERNEL_DESCRIPTOR = "(Lk;)L;";
 
   /** Lower ids have fixed meanings. */
   private static final int FIRST_ID = 20;
 
-  enum Role {
+  public enum Role {
     VALUE,
     /** Stands for its one field. */
     WRAPPER,
@@ -123,8 +128,8 @@ enum Schema {
     static final String WAIT = TIME + ", LONG duration span" + PLACE;
   }
 
-  final Role role;
-  final String typeName;
+  public final Role role;
+  public final String typeName;
   private final String fields;
 
   Schema(Role role, String typeName, String... fields) {
@@ -135,11 +140,11 @@ enum Schema {
 
   /** Readers find types by name, so ids may change between releases. */
   @SuppressWarnings("EnumOrdinal")
-  int id() {
+  public int id() {
     return FIRST_ID + ordinal();
   }
 
-  List<String> fields() {
+  public List<String> fields() {
     return fields.isEmpty() ? List.of() : List.of(fields.split(", ", -1));
   }
 }

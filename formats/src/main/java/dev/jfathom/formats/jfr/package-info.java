@@ -1,8 +1,6 @@
 /**
- * Writes and reads JFR files. docs/output.md describes the layout, which later releases must read.
- *
- * <p>The JDK's own parser is not used: it cannot stop at the last whole chunk of a file that was
- * cut short, hides constants that no event refers to, and makes objects for every frame.
+ * What the reader and the writer of JFR files agree on. docs/output.md describes the layout, which
+ * later releases must read.
  */
 @NullMarked
 package dev.jfathom.formats.jfr;

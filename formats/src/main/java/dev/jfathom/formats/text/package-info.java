@@ -1,4 +1,4 @@
-/** Profiles as lines of text, for people and for other tools. */
+/** Profiles and their comparisons as text for people. */
 @NullMarked
 package dev.jfathom.formats.text;
 

@@ -4,6 +4,7 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.TestProfile;
+import dev.jfathom.formats.jfr.write.JfrWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,12 +13,12 @@ import java.time.Duration;
 import java.util.List;
 
 /** Makes JFR files. */
-final class Stored {
+public final class Stored {
   static final Duration SLICE = Duration.ofSeconds(5);
 
   private Stored() {}
 
-  static byte[] bytes(Profile... slices) throws IOException {
+  public static byte[] bytes(Profile... slices) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     JfrWriter writer = new JfrWriter();
     for (Profile slice : slices) {
@@ -26,16 +27,16 @@ final class Stored {
     return out.toByteArray();
   }
 
-  static Path file(Path folder, Profile... slices) throws IOException {
+  public static Path file(Path folder, Profile... slices) throws IOException {
     return file(folder, bytes(slices));
   }
 
-  static Path file(Path folder, byte[] content) throws IOException {
+  public static Path file(Path folder, byte[] content) throws IOException {
     return Files.write(folder.resolve("profile.jfr"), content);
   }
 
   /** One of a row of slices, in which thread 1 has this name. */
-  static Profile slice(int number, String threadName, TestProfile content) {
+  public static Profile slice(int number, String threadName, TestProfile content) {
     Profile profile = content.build();
     return new Profile(
         profile.info().withSpan(profile.info().start().plus(SLICE.multipliedBy(number)), SLICE),

@@ -16,7 +16,7 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.formats.jfr.JfrWriter;
+import dev.jfathom.formats.jfr.write.JfrWriter;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;

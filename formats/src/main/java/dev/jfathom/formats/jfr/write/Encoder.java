@@ -1,7 +1,9 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.formats.jfr.ExactText;
+import dev.jfathom.formats.jfr.Wire;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import com.carrotsearch.hppc.BitMixer;
 import com.carrotsearch.hppc.IntArrayList;
@@ -11,6 +11,10 @@ import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.formats.jfr.FrameType;
+import dev.jfathom.formats.jfr.SampleState;
+import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,10 +25,7 @@ import org.jspecify.annotations.Nullable;
  * so those hold {@link SafeText}; where that differs from the name, ours hold the name.
  */
 final class ConstantsWriter {
-  /** What async-profiler gives code that is no Java method. */
-  static final String NATIVE_DESCRIPTOR = "()L;";
-
-  static final String KERNEL_DESCRIPTOR = "(Lk;)L;";
+  
 
   private static final int NATIVE_MODIFIER = 0x100;
   private static final Pattern DESCRIPTOR =
@@ -65,7 +66,7 @@ final class ConstantsWriter {
       entry(Schema.THREAD_STATE, state.key).text(state.name());
     }
     // The JDK's parser reads the first symbol as null if it is empty.
-    symbol(NATIVE_DESCRIPTOR);
+    symbol(Schema.NATIVE_DESCRIPTOR);
   }
 
   /** In bytes, of the one pool that can be large. */
@@ -186,7 +187,7 @@ final class ConstantsWriter {
     if (method.isJava() && DESCRIPTOR.matcher(signature).matches()) {
       return signature;
     }
-    return method.kind() == FrameKind.KERNEL ? KERNEL_DESCRIPTOR : NATIVE_DESCRIPTOR;
+    return method.kind() == FrameKind.KERNEL ? Schema.KERNEL_DESCRIPTOR : Schema.NATIVE_DESCRIPTOR;
   }
 
   private int symbol(String text) {

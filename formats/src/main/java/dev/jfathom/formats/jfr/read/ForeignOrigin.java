@@ -1,7 +1,10 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.formats.jfr.Channel;
+import dev.jfathom.formats.jfr.SampleState;
+import dev.jfathom.formats.jfr.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;

@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
@@ -12,6 +12,9 @@ import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.formats.jfr.ClassNames;
+import dev.jfathom.formats.jfr.FrameType;
+import dev.jfathom.formats.jfr.Schema;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -192,8 +195,8 @@ final class StackReader {
               exact.exactText("sourceFile")));
     }
     boolean isMethod =
-        !descriptor.equals(ConstantsWriter.NATIVE_DESCRIPTOR)
-            && !descriptor.equals(ConstantsWriter.KERNEL_DESCRIPTOR);
+        !descriptor.equals(Schema.NATIVE_DESCRIPTOR)
+            && !descriptor.equals(Schema.KERNEL_DESCRIPTOR);
     // The JDK's "Native" is a Java method that is declared native.
     return tables.code(
         isMethod && kind == FrameKind.NATIVE ? FrameKind.JAVA : kind,

@@ -1,5 +1,8 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
+import dev.jfathom.formats.jfr.Element;
+import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

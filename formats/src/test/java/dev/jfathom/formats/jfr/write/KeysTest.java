@@ -1,7 +1,8 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.formats.jfr.Schema;
 import java.util.HashSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

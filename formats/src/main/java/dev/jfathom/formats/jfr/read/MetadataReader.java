@@ -1,6 +1,8 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.formats.jfr.Element;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,10 +1,13 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Series;
+import dev.jfathom.formats.jfr.Channel;
+import dev.jfathom.formats.jfr.ChunkHeader;
+import dev.jfathom.formats.jfr.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

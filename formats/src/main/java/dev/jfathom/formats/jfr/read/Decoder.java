@@ -1,8 +1,9 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.formats.jfr.Wire;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Event;
@@ -7,6 +7,10 @@ import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.formats.jfr.Channel;
+import dev.jfathom.formats.jfr.ChunkHeader;
+import dev.jfathom.formats.jfr.SampleState;
+import dev.jfathom.formats.jfr.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

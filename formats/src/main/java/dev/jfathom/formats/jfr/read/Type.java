@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 /** A chunk's bytes contradict each other. The chunks around it may still be good. */
 final class DamagedChunkException extends RuntimeException {

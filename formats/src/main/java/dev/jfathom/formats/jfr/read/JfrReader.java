@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
@@ -6,6 +6,8 @@ import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.profile.Series;
+import dev.jfathom.formats.jfr.ChunkHeader;
+import dev.jfathom.formats.jfr.Schema;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

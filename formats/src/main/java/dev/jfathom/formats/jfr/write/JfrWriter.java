@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
@@ -6,6 +6,7 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.view.FilteredProfile;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.jfr.Channel;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

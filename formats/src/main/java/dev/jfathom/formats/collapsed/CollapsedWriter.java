@@ -1,4 +1,4 @@
-package dev.jfathom.formats.text;
+package dev.jfathom.formats.collapsed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,5 +1,6 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
+import dev.jfathom.formats.jfr.ExactText;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

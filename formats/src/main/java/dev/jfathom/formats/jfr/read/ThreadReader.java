@@ -1,8 +1,9 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.formats.jfr.Schema;
 import java.util.ArrayList;
 import java.util.List;
 

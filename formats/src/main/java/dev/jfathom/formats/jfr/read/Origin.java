@@ -1,7 +1,8 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.formats.jfr.Channel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.jfr.Stored.slice;
@@ -14,6 +14,9 @@ import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.formats.ProfileReader;
 import dev.jfathom.formats.TestProfile;
+import dev.jfathom.formats.jfr.ChunkHeader;
+import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Stored;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

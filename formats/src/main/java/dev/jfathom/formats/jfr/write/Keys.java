@@ -1,6 +1,8 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import com.carrotsearch.hppc.ObjectIntHashMap;
+import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.EnumMap;
 import java.util.Map;
 

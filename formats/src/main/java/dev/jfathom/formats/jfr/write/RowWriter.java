@@ -1,4 +1,4 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.write;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
@@ -8,6 +8,11 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.profile.ThreadState;
+import dev.jfathom.formats.jfr.Channel;
+import dev.jfathom.formats.jfr.ClassNames;
+import dev.jfathom.formats.jfr.SampleState;
+import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.jfathom.formats.text;
+package dev.jfathom.formats.collapsed;
 
 import static dev.jfathom.core.frame.FrameKind.BASELINE;
 import static dev.jfathom.core.frame.FrameKind.CLASS;

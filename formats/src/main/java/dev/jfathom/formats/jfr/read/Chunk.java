@@ -1,8 +1,11 @@
-package dev.jfathom.formats.jfr;
+package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.formats.jfr.ChunkHeader;
+import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
