@@ -34,10 +34,9 @@ public class Tenant {
   }
 
   static void asks() {
-    inBursts(
-        () -> {
-          for (int i = 0; i < 100; i++) sink = Thread.holdsLock(WORKING) ? 1 : 0;
-        });
+    inBursts(() -> {
+      for (int i = 0; i < 100; i++) sink = Thread.holdsLock(WORKING) ? 1 : 0;
+    });
   }
 
   static void reads() {

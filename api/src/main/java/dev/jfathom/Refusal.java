@@ -6,7 +6,8 @@ public final class Refusal implements Capture {
   public enum Reason {
     /**
      * The thread is running and cannot be held: it is in the caller's own process, ptrace is not
-     * allowed, or a debugger has it. Or it runs Java code on 32-bit ARM. It can be read when it waits.
+     * allowed, or a debugger has it. Or it runs Java code on 32-bit ARM. It can be read when it
+     * waits.
      */
     UNSUPPORTED,
     /** The thread did not keep still while it was read. Another attempt may work. */

@@ -1,11 +1,11 @@
 package dev.jfathom;
 
-import dev.jfathom.core.walk.StopReason;
 import static java.util.Objects.requireNonNull;
 
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
+import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.recorder.inspect.CoreThreads;
 import dev.jfathom.recorder.inspect.Inspector;
 import dev.jfathom.recorder.inspect.LiveProcess;

@@ -12,8 +12,8 @@ import dev.jfathom.elf.symbols.Symbol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unwinds and names the code in executable file mappings and the vDSO. A step by {@code .eh_frame} is
- * believed as it is; any other is checked.
+ * Unwinds and names the code in executable file mappings and the vDSO. A step by {@code .eh_frame}
+ * is believed as it is; any other is checked.
  */
 public final class NativeUnwinder implements FrameUnwinder {
   private final NativeCode code;

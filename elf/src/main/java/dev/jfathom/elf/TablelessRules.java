@@ -52,7 +52,9 @@ final class TablelessRules {
     List<CallerRule> rules = new ArrayList<>();
     if (traced != null) {
       rules.add(traced);
-    } else if (mayGuess && !isReturnAddress && !(hasLink && prologues.firstEvent(start) != Event.END)) {
+    } else if (mayGuess
+        && !isReturnAddress
+        && !(hasLink && prologues.firstEvent(start) != Event.END)) {
       // A leaf that has pushed nothing still holds its caller's frame pointer, which would skip it.
       rules.add(begin(start).returnRule());
     }
@@ -113,7 +115,8 @@ final class TablelessRules {
       boolean isTailCall =
           event == Event.JUMP_BY_POINTER
               || (event == Event.JUMP_BY_REGISTER
-                  && (tracer.jumpTarget() != Expression.UNKNOWN || Expression.loads(rule.pc()) > 0));
+                  && (tracer.jumpTarget() != Expression.UNKNOWN
+                      || Expression.loads(rule.pc()) > 0));
       if (isTailCall && leaves && hasLink && orTailCall) {
         tailCall = rule;
       }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.formats.html.HtmlWriter;
 import dev.jfathom.formats.collapsed.CollapsedWriter;
+import dev.jfathom.formats.html.HtmlWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;

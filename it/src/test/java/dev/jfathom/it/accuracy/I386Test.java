@@ -1,7 +1,5 @@
 package dev.jfathom.it.accuracy;
 
-import java.util.function.Supplier;
-import java.util.function.Function;
 import static dev.jfathom.it.accuracy.Profiled.EXACT;
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.accuracy.Profiled.assertShare;
@@ -19,7 +17,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,7 +59,8 @@ class I386Test {
       target.awaitStdout("ready\n");
 
       // No trace gets past the jump table of by_case, so the samples before that are guessed.
-      assertOnTour(gather(target, Profiled::samples, List.of("--engine", "stop", "-i", "1ms")), 0.7);
+      assertOnTour(
+          gather(target, Profiled::samples, List.of("--engine", "stop", "-i", "1ms")), 0.7);
     }
   }
 
@@ -108,10 +109,7 @@ class I386Test {
       target.type("600\n");
 
       Collapsed small =
-          gather(
-              target,
-              profile -> profile.all().under("Allocates.small"),
-              List.of("-e", "alloc"));
+          gather(target, profile -> profile.all().under("Allocates.small"), List.of("-e", "alloc"));
 
       assertThat(small.shareUnder("Allocates.small", "Allocates$Node_[i]")).isGreaterThan(0.9);
     }

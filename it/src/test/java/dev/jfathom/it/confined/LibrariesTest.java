@@ -57,8 +57,7 @@ class LibrariesTest {
             List.of("-O2", "-fno-asynchronous-unwind-tables", "-nostdlib", MUSL),
             "-Wl,--exclude-libs,ALL");
     try (Running target = Workload.start(Jdk.current(), FLAGS, "Bare", library)) {
-      Seen seen =
-          Seen.record(stage, AS_WE_ARE, target.pid(), s -> sorting(s).total() > 30);
+      Seen seen = Seen.record(stage, AS_WE_ARE, target.pid(), s -> sorting(s).total() > 30);
       Collapsed sorting = sorting(seen);
       String dump = stage.jfathom(AS_WE_ARE, "dump", target.pid()).run().succeeded().stdout();
 

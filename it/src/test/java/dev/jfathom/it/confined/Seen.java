@@ -28,8 +28,7 @@ record Seen(Collapsed stacks, String summary) {
   private static final List<String> DURATIONS = List.of("400ms", "2s", "8s", "30s");
 
   /** Records again for longer where a busy machine has left too few samples to judge by. */
-  static Seen record(
-      Stage stage, List<?> wrapper, int pid, Predicate<Seen> isEnough) {
+  static Seen record(Stage stage, List<?> wrapper, int pid, Predicate<Seen> isEnough) {
     for (int attempt = 0; ; attempt++) {
       List<?> flags = List.of("-t", "-i", "1ms", "-d", DURATIONS.get(attempt));
       Result result = stage.jfathom(wrapper, flags, "-o", "collapsed", pid).run().succeeded();

@@ -53,7 +53,8 @@ public final class RecordAarch64Fixtures {
       Jdk jdk = Guest.jdk(release);
       RecordFixtures.write(
           Committed.onAarch64(Committed.fileOf(release)),
-          RecordFixtures.record(jdk, LIBRARY, kindsFor(release), RecordAarch64Fixtures::byStepping));
+          RecordFixtures.record(
+              jdk, LIBRARY, kindsFor(release), RecordAarch64Fixtures::byStepping));
       if (Committed.VIRTUAL_RELEASES.contains(release)) {
         RecordFixtures.write(
             Committed.onAarch64(Committed.virtualFileOf(release)),

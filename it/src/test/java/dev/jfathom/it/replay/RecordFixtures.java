@@ -43,7 +43,8 @@ public final class RecordFixtures {
         args.length == 0 ? Committed.RELEASES : Stream.of(args).map(Integer::valueOf).toList();
     for (int release : releases) {
       write(
-          Committed.fileOf(release), record(Jdk.of(release), library, ALL_KINDS, RecordFixtures::bySampling));
+          Committed.fileOf(release),
+          record(Jdk.of(release), library, ALL_KINDS, RecordFixtures::bySampling));
       if (Committed.VIRTUAL_RELEASES.contains(release)) {
         write(Committed.virtualFileOf(release), List.of(recordVirtual(Jdk.of(release), PATIENCE)));
       }

@@ -1,9 +1,9 @@
 package dev.jfathom.recorder.count;
 
-import dev.jfathom.core.arch.Architecture;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.NativeModule;

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * so those hold {@link SafeText}; where that differs from the name, ours hold the name.
  */
 final class ConstantsWriter {
-  
 
   private static final int NATIVE_MODIFIER = 0x100;
   private static final Pattern DESCRIPTOR =

@@ -1,4 +1,6 @@
-/** Writes profiles as JFR chunks that other tools can read, and from which jfathom gets all back. */
+/**
+ * Writes profiles as JFR chunks that other tools can read, and from which jfathom gets all back.
+ */
 @NullMarked
 package dev.jfathom.formats.jfr.write;
 
