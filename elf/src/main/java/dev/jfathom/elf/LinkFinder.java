@@ -8,6 +8,7 @@ import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.cfi.RuleExecutor;
 import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.loaded.NativeCode;
 
 /**
  * Finds the link register of a waiting thread, of which the kernel tells only pc and sp. A leaf

@@ -8,6 +8,7 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.cfi.RuleExecutor;
 import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.symbols.Symbol;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,8 @@ package dev.jfathom.elf;
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.elf.cfi.UnwindRule;
+import dev.jfathom.elf.loaded.Image;
+import dev.jfathom.elf.loaded.NativeModule;
 import org.jspecify.annotations.Nullable;
 
 /** What has been decided about one pc, either a sampled one or a return address. */

@@ -4,6 +4,7 @@ import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.StoredFile;
+import dev.jfathom.elf.loaded.ImageSource;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.LocalFiles;
+import dev.jfathom.elf.loaded.ImageSource;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

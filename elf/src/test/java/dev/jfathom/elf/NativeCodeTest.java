@@ -11,6 +11,8 @@ import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.SteppedProgram.Walk;
+import dev.jfathom.elf.loaded.NativeCode;
+import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.testing.Tools;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;

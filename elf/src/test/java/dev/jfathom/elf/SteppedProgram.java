@@ -11,6 +11,7 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.core.walk.Walker;
+import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.testing.Tools;
 import java.io.DataInputStream;
 import java.io.IOException;

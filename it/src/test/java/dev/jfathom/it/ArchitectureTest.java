@@ -37,7 +37,7 @@ class ArchitectureTest {
   private static final String ELF = "dev.jfathom.elf..";
   private static final String HOTSPOT = "dev.jfathom.hotspot..";
   private static final String LINUX = "dev.jfathom.linux..";
-  private static final String WIRING = "dev.jfathom.recorder.target..";
+
   private static final DescribedPredicate<JavaClass> UNWINDING =
       resideInAnyPackage(
           "dev.jfathom.core.walk..",
@@ -107,7 +107,8 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(
             HOTSPOT,
-            WIRING,
+            "dev.jfathom.recorder.target..",
+            "dev.jfathom.recorder.collect..",
             "dev.jfathom.recorder.inspect..",
             "dev.jfathom.recorder.wait..",
             "dev.jfathom.recorder.count..")

@@ -2,15 +2,15 @@ package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.perf.EventSource;
-import dev.jfathom.recorder.capture.Backlog;
-import dev.jfathom.recorder.capture.Budget;
-import dev.jfathom.recorder.capture.BufferedEngine;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
-import dev.jfathom.recorder.capture.PerfEngine;
 import dev.jfathom.recorder.capture.SampleSink;
+import dev.jfathom.recorder.news.NewsOnly;
+import dev.jfathom.recorder.perf.Backlog;
+import dev.jfathom.recorder.perf.BufferedEngine;
+import dev.jfathom.recorder.perf.PerfEngine;
+import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.stop.MixedEngine;
-import dev.jfathom.recorder.stop.NewsOnly;
 import dev.jfathom.recorder.stop.StopEngine;
 import java.time.Duration;
 

@@ -1,6 +1,6 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.linux.process.ChildProcess;
+import dev.jfathom.linux.launch.ChildProcess;
 
 /** A command that has been sampled from its start, with its descendants. */
 record LaunchedSubject(ChildProcess child, String program) implements Subject {

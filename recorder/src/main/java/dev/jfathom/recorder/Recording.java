@@ -4,11 +4,11 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.linux.process.ChildProcess;
+import dev.jfathom.linux.launch.ChildProcess;
 import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.recorder.collect.SampleCollector;
 import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.find.TargetFinder;
-import dev.jfathom.recorder.target.SampleCollector;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -81,7 +81,9 @@ public final class Recording implements AutoCloseable {
     Subject subject = new AttachedSubject(pid);
     SampleCollector collector = null;
     try {
-      collector = SampleCollector.attach(pid, options, TargetFinder::program);
+      collector =
+          SampleCollector.attach(
+              pid, options.fullStack(), options.precise(), TargetFinder::program);
       Probes engine = Probes.open(Engines.attach(pid, options, collector), pid, options, collector);
       return new Recording(subject, options, collector, engine);
     } catch (RuntimeException | Error failure) {
@@ -104,7 +106,8 @@ public final class Recording implements AutoCloseable {
     }
     Rights.current().checkLaunch();
     String program = TargetFinder.program(command);
-    SampleCollector collector = SampleCollector.forLaunch(options, TargetFinder::program);
+    SampleCollector collector =
+        SampleCollector.forLaunch(options.fullStack(), TargetFinder::program);
     Probes engine = null;
     try {
       engine =

@@ -3,7 +3,7 @@ package dev.jfathom.recorder;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.recorder.capture.Engine;
-import dev.jfathom.recorder.target.SampleCollector;
+import dev.jfathom.recorder.collect.SampleCollector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

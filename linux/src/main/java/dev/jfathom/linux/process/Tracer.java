@@ -1,11 +1,13 @@
 package dev.jfathom.linux.process;
 
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.linux.launch.ChildProcess;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+import dev.jfathom.linux.sys.WaitId;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;

@@ -1,4 +1,4 @@
-/** Acts on a process: starts it, reads its memory and its clock, signals it. */
+/** Acts on a running process: reads its memory and its clocks, and holds its threads. */
 @NullMarked
 package dev.jfathom.linux.process;
 

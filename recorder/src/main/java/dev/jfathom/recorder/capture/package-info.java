@@ -1,4 +1,4 @@
-/** Engines that take snapshots of a target's running threads. */
+/** What takes samples, an engine or a probe, and the sinks that an engine hands them to. */
 @NullMarked
 package dev.jfathom.recorder.capture;
 

@@ -4,11 +4,11 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
-import dev.jfathom.recorder.capture.Budget;
-import dev.jfathom.recorder.capture.HitSink;
-import dev.jfathom.recorder.capture.LimitedEvents;
 import dev.jfathom.recorder.capture.Probe;
-import dev.jfathom.recorder.target.SeriesWriter;
+import dev.jfathom.recorder.collect.SeriesWriter;
+import dev.jfathom.recorder.perf.coverage.Budget;
+import dev.jfathom.recorder.perf.limit.HitSink;
+import dev.jfathom.recorder.perf.limit.LimitedEvents;
 import java.util.List;
 
 /** Samples one of perf's events. The kernel does the counting. */

@@ -3,9 +3,9 @@ package dev.jfathom.recorder.count;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.perf.Trigger;
-import dev.jfathom.recorder.capture.Budget;
 import dev.jfathom.recorder.capture.Probe;
-import dev.jfathom.recorder.target.SeriesWriter;
+import dev.jfathom.recorder.collect.SeriesWriter;
+import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.List;
 import java.util.Optional;
 

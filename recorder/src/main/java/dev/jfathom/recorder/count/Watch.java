@@ -2,7 +2,7 @@ package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.elf.NativeModule;
+import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
 import java.util.List;
 import java.util.Optional;

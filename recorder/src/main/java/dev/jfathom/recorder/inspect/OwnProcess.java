@@ -6,7 +6,7 @@ import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.dump.Capture;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.memory.Memory;
-import dev.jfathom.elf.ImageSource;
+import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.CallingThread;

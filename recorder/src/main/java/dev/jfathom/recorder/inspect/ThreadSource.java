@@ -7,7 +7,7 @@ import dev.jfathom.core.dump.Capture;
 import dev.jfathom.core.dump.Crash;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.memory.Memory;
-import dev.jfathom.elf.ImageSource;
+import dev.jfathom.elf.loaded.ImageSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

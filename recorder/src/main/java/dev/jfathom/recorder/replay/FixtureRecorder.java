@@ -6,7 +6,7 @@ import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.elf.ImageSource;
+import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.recorder.EngineChoice;

@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.stop;
 
 import dev.jfathom.linux.process.Scheduling;
-import dev.jfathom.recorder.capture.Budget;
 import dev.jfathom.recorder.capture.HeldSampleSink;
+import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,10 +5,10 @@ import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
+import dev.jfathom.recorder.news.ProcessNews;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -135,7 +135,7 @@ public final class StopEngine implements Engine {
 
   @Override
   public int[] descendants() {
-    return Arrays.stream(news.pids()).filter(member -> member != pid).toArray();
+    return news.descendantsOf(pid);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.jfathom.recorder.target;
 import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.StoredFile;
-import dev.jfathom.elf.ImageSource;
+import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.symbols.DebugFiles;
 import dev.jfathom.linux.proc.ConfinedFiles;
 import dev.jfathom.linux.proc.ProcessFiles;

@@ -11,10 +11,10 @@ import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.core.walk.Walker;
-import dev.jfathom.elf.ImageSource;
-import dev.jfathom.elf.NativeCode;
-import dev.jfathom.elf.NativeModule;
 import dev.jfathom.elf.NativeUnwinder;
+import dev.jfathom.elf.loaded.ImageSource;
+import dev.jfathom.elf.loaded.NativeCode;
+import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
 import dev.jfathom.recorder.capture.SampleSink;
@@ -66,7 +66,7 @@ public final class Unwinding {
   }
 
   /** Takes what {@link SampleSink#codeMapped} does, and returns whether to refresh the code. */
-  boolean codeMapped(Mapping mapping) {
+  public boolean codeMapped(Mapping mapping) {
     if (mapping.path().equals(SampleSink.UNKNOWN_CODE.path())) {
       code.newsMissed();
       return true;
@@ -79,7 +79,7 @@ public final class Unwinding {
     code.refresh();
   }
 
-  List<NativeModule> modules() {
+  public List<NativeModule> modules() {
     return code.modules();
   }
 
@@ -130,7 +130,7 @@ public final class Unwinding {
    * Reads the JVM's symbols and runs our own code, by walking an empty stack from all kinds of pc.
    * The first samples would otherwise wait for that, while their code is being freed.
    */
-  void warmUp() {
+  public void warmUp() {
     if (vm == null) {
       return;
     }

@@ -1,6 +1,4 @@
-/**
- * Opens the processes that are sampled, wires their unwinders, and turns samples into a profile.
- */
+/** Recognises the runtime in an address space, and wires its unwinders. */
 @NullMarked
 package dev.jfathom.recorder.target;
 

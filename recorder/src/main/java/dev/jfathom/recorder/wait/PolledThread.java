@@ -3,7 +3,7 @@ package dev.jfathom.recorder.wait;
 import com.carrotsearch.hppc.LongArrayDeque;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.linux.proc.ThreadGauge;
-import dev.jfathom.recorder.target.KeptStack;
+import dev.jfathom.recorder.collect.KeptStack;
 import org.jspecify.annotations.Nullable;
 
 /** One thread, as of the last look at it. */

@@ -12,10 +12,10 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.linux.sys.SyscallNames;
+import dev.jfathom.recorder.collect.KeptStack;
+import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.inspect.ThreadCopier;
 import dev.jfathom.recorder.inspect.WaitingThread;
-import dev.jfathom.recorder.target.KeptStack;
-import dev.jfathom.recorder.target.SeriesWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what a thread of one process is doing, and if it waits, where. */

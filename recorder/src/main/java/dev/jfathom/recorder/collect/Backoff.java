@@ -1,0 +1,28 @@
+package dev.jfathom.recorder.collect;
+
+/** Spaces the attempts at something that succeeds soon or perhaps never: ever further apart. */
+final class Backoff {
+  /** The pause is this part of the time since the first attempt. */
+  private static final int PAUSE_DIVISOR = 4;
+
+  private final long firstNanos;
+  private long nextNanos;
+
+  Backoff(long nowNanos) {
+    firstNanos = nowNanos;
+    nextNanos = nowNanos;
+  }
+
+  /** Whether to try now; if so, the attempt is counted. */
+  boolean isDue(long nowNanos) {
+    if (nowNanos - nextNanos < 0) {
+      return false;
+    }
+    nextNanos = nowNanos + age(nowNanos) / PAUSE_DIVISOR;
+    return true;
+  }
+
+  long age(long nowNanos) {
+    return nowNanos - firstNanos;
+  }
+}

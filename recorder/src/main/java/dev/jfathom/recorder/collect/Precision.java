@@ -1,0 +1,104 @@
+package dev.jfathom.recorder.collect;
+
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.ProcessMemory;
+import java.util.Optional;
+
+/**
+ * Whether a JVM's compilers record where inlined code lies between safepoints. Switching that on is
+ * the only write that is ever made to a target: one byte, the value of a flag.
+ */
+final class Precision {
+  /** What may be done to a JVM that was started without the flag. */
+  enum Policy {
+    LEAVE_ALONE,
+    /** Switch it on while recording. */
+    BORROW,
+    /** Switch it on for good; for a JVM that is caught before it compiles anything. */
+    SWITCH_ON
+  }
+
+  private static final String RESTART =
+      " For exact ones, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
+  private static final String OR_LAUNCH = " or through 'jfathom record -- COMMAND'";
+
+  private final ProcessFiles files;
+  private final Lifeline lifeline;
+  private final String programStamp;
+  private final Policy policy;
+  private final boolean exact;
+
+  private final boolean switched;
+
+  private final Thread atShutdown = new Thread(this::switchOff);
+
+  /** The address of a flag that is still to be switched off, else 0. */
+  private long borrowed;
+
+  Precision(HotSpotVm vm, ProcessFiles files, Lifeline lifeline, Policy policy) {
+    this.files = files;
+    this.lifeline = lifeline;
+    programStamp = files.programStamp();
+    this.policy = policy;
+    boolean wasOn = vm.recordsAllPositions();
+    long address = wasOn || policy == Policy.LEAVE_ALONE ? 0 : vm.allPositionsSwitch().orElse(0);
+    switched = address != 0 && switchOn(address);
+    exact = wasOn || (switched && policy == Policy.SWITCH_ON && !vm.hasOptimizedCode());
+  }
+
+  /** What the user should know about inlined frames, if they are not exact. */
+  Optional<String> caveat() {
+    if (exact) {
+      return Optional.empty();
+    }
+    String cause =
+        switched
+            ? " in code that was compiled before DebugNonSafepoints could be switched on."
+            : ", because DebugNonSafepoints is off.";
+    String otherCures =
+        switch (policy) {
+          case LEAVE_ALONE ->
+              OR_LAUNCH + "; --precise gives them for code compiled while recording";
+          case BORROW -> OR_LAUNCH;
+          case SWITCH_ON -> "";
+        };
+    return Optional.of(RecordingInfo.APPROXIMATE_INLINING + cause + RESTART + otherCures + ".");
+  }
+
+  /** Switches off a flag that was only borrowed. The exit of this JVM does so too. */
+  void giveBack() {
+    switchOff();
+    try {
+      Runtime.getRuntime().removeShutdownHook(atShutdown);
+    } catch (IllegalStateException shuttingDown) {
+      // The hook finds nothing left to do.
+    }
+  }
+
+  private synchronized boolean switchOn(long address) {
+    if (policy == Policy.BORROW) {
+      Runtime.getRuntime().addShutdownHook(atShutdown);
+      borrowed = address;
+    }
+    return write(address, (byte) 1);
+  }
+
+  private synchronized void switchOff() {
+    if (borrowed != 0) {
+      write(borrowed, (byte) 0);
+      borrowed = 0;
+    }
+  }
+
+  /** The address means nothing in another process, or after an exec. */
+  private boolean write(long address, byte value) {
+    // We may be out of descriptors, and then have to trust that there has been no exec.
+    String stamp = files.programStamp();
+    return (stamp.isEmpty() || stamp.equals(programStamp))
+        && !lifeline.isCut()
+        && new ProcessMemory(files.pid()).writeByte(address, value);
+  }
+}

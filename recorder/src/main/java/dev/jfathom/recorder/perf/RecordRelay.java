@@ -1,0 +1,101 @@
+package dev.jfathom.recorder.perf;
+
+import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.RecordHandler;
+import dev.jfathom.recorder.capture.SampleSink;
+
+/** Passes the target's records to a sink, and keeps count of samples and descendants. */
+final class RecordRelay implements RecordHandler {
+  /** For a launch, where every process that has our events belongs to the target. */
+  static final int EVERY_PROCESS = 0;
+
+  private final SampleSink sink;
+  private final int onlyPid;
+  private final IntHashSet descendants = new IntHashSet();
+
+  /** The processes that have been told of the latest gap in the news. */
+  private final IntHashSet warned = new IntHashSet();
+
+  private boolean newsMissed;
+  private long samples;
+
+  RecordRelay(SampleSink sink, int onlyPid) {
+    this.sink = sink;
+    this.onlyPid = onlyPid;
+  }
+
+  long samples() {
+    return samples;
+  }
+
+  int[] descendants() {
+    return descendants.toArray();
+  }
+
+  /** Each process is said to have mapped unknown code, before its next sample. */
+  void newsMissed() {
+    newsMissed = true;
+    warned.clear();
+  }
+
+  void batchStarted() {
+    sink.batchStarted();
+  }
+
+  @Override
+  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
+    if (wanted(snapshot.pid())) {
+      if (newsMissed && warned.add(snapshot.pid())) {
+        sink.codeMapped(snapshot.pid(), SampleSink.UNKNOWN_CODE);
+      }
+      samples++;
+      sink.sample(snapshot, kernelChain, kernelDepth);
+    }
+  }
+
+  @Override
+  public void codeMapped(int pid, Mapping code) {
+    if (wanted(pid)) {
+      sink.codeMapped(pid, code);
+    }
+  }
+
+  @Override
+  public void execed(int pid) {
+    if (wanted(pid)) {
+      sink.execed(pid);
+    }
+  }
+
+  @Override
+  public void threadNamed(int pid, int tid, String comm) {
+    if (wanted(pid)) {
+      sink.threadNamed(pid, tid, comm);
+    }
+  }
+
+  @Override
+  public void threadStarted(int pid, int tid, int parentTid) {
+    if (wanted(pid)) {
+      if (tid == pid) {
+        descendants.add(pid);
+      }
+      sink.threadStarted(pid, tid, parentTid);
+    }
+  }
+
+  @Override
+  public void threadExited(int pid, int tid) {
+    if (wanted(pid)) {
+      descendants.remove(tid);
+      warned.remove(tid);
+      sink.threadExited(pid, tid);
+    }
+  }
+
+  private boolean wanted(int pid) {
+    return onlyPid == EVERY_PROCESS || pid == onlyPid;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.jfathom.recorder.perf.coverage;
+
+import dev.jfathom.linux.perf.EventSource;
+import dev.jfathom.linux.proc.Host;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.Status;
+import dev.jfathom.linux.sys.Syscall;
+
+/**
+ * What perf may use.
+ *
+ * @param descriptors one for each event
+ * @param lockedBytes for all rings together
+ */
+public record Budget(int descriptors, long lockedBytes) {
+  /** An event costs the kernel over a kilobyte, however many descriptors are allowed. */
+  static final int MAX_DESCRIPTORS = 32_768;
+
+  /** Two samples. */
+  static final int MIN_RING = 128 << 10;
+
+  /** Eight samples, and what the kernel grants each user for each CPU by default. */
+  static final int FAIR_RING = 512 << 10;
+
+  /** Left for ELF files, /proc and the output. */
+  private static final int SPARE_DESCRIPTORS = 64;
+
+  /** Rings are resident memory, so they pass this total only to stay at the fair size. */
+  private static final long ALL_RINGS = 32 << 20;
+
+  /** About how long a busy host and our own collector can keep the reader from running. */
+  private static final long STALL_NANOS = 125_000_000;
+
+  /** What this process's limits leave. */
+  public static Budget available() {
+    ProcessFiles self = ProcessFiles.self();
+    long free = Host.descriptorLimit() - self.descriptors().length - SPARE_DESCRIPTORS;
+    boolean mayLockAny = self.status().orElseThrow().has(Status.CAP_IPC_LOCK);
+    long lockable = Host.lockedMemoryLimit() + Host.perfBytesPerCpu() * Host.cpus().length;
+    return new Budget(Math.clamp(free, 1, MAX_DESCRIPTORS), mayLockAny ? Long.MAX_VALUE : lockable);
+  }
+
+  /** The size for each of so many rings: a power of two. */
+  int ringSize(int rings, long periodNanos) {
+    long forStall = 2 * Math.ceilDiv(STALL_NANOS, periodNanos) * EventSource.RECORD_SIZE;
+    long wanted = Math.max(FAIR_RING, Math.min(forStall, ALL_RINGS / rings));
+    long allowed = lockedBytes / rings - Syscall.PAGE_SIZE;
+    return (int) Long.highestOneBit(Math.max(MIN_RING, Math.min(wanted, allowed)));
+  }
+
+  /** How many threads can each have so many events and a ring of the fair size; at least one. */
+  int fairRings(int eventsEach) {
+    return Math.clamp(
+        lockedBytes / (FAIR_RING + Syscall.PAGE_SIZE), 1, Math.max(1, descriptors / eventsEach));
+  }
+
+  public Budget atMost(Budget other) {
+    return new Budget(
+        Math.min(descriptors, other.descriptors), Math.min(lockedBytes, other.lockedBytes));
+  }
+
+  /** One of so many equal parts of each. */
+  public Budget share(int descriptorParts, int memoryParts) {
+    return new Budget(Math.max(1, descriptors / descriptorParts), lockedBytes / memoryParts);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.jfathom.recorder.perf.coverage;
+
+import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.linux.perf.EventSource;
+import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.PerfEvent;
+import dev.jfathom.linux.perf.PerfException;
+import dev.jfathom.linux.perf.RingSet;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.sys.Errno;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * An event for each thread and CPU, which new threads inherit, and a ring for each CPU. The kernel
+ * allows no fewer: an inherited event must name its CPU to have a ring at all.
+ */
+public final class InheritedEvents implements Coverage {
+  /** A target that starts threads all the time never gives a listing with nothing new. */
+  private static final int MAX_LISTINGS = 4;
+
+  private final EventSource source;
+  private final RingSet rings;
+  private final Budget budget;
+  private final CpuRings cpuRings;
+  private final List<PerfEvent> events = new ArrayList<>();
+  private boolean startsAtExec;
+
+  public InheritedEvents(EventSource source, RingSet rings, Budget budget, int[] cpus) {
+    this.source = source;
+    this.rings = rings;
+    this.budget = budget;
+    cpuRings = new CpuRings(source, rings, budget, cpus);
+  }
+
+  public boolean fits(int threads) {
+    return threads <= cpuRings.capacity();
+  }
+
+  /** Covers whatever a thread of ours goes on to launch. */
+  public void coverLaunch(int parentTid) throws PerfException {
+    startsAtExec = true;
+    open(parentTid, Heirs.PROGRAMS, false);
+  }
+
+  /** Covers a running process; if it has too many threads, with a pool and a note that says so. */
+  public Coverage coverOrPool(ProcessFiles process, Consumer<String> notes) throws PerfException {
+    if (cover(process)) {
+      return this;
+    }
+    close();
+    BusyThreadPool pool =
+        new BusyThreadPool(
+            new Seats(source, rings, budget, cpuRings), source.periodNanos(), process);
+    try {
+      pool.fill();
+    } catch (PerfException refusal) {
+      pool.close();
+      throw refusal;
+    }
+    int threads = process.threads().length;
+    long needed = cpuRings.descriptorsFor(threads);
+    notes.accept(
+        ("Only the %d busiest threads were sampled at a time, because %d threads on %d CPUs need %d"
+                + " descriptors and the budget is %d. To sample them all, %s.")
+            .formatted(
+                pool.capacity(),
+                threads,
+                cpuRings.cpus(),
+                needed,
+                budget.descriptors(),
+                needed > Budget.MAX_DESCRIPTORS
+                    ? "launch the program with jfathom"
+                    : "raise ulimit -n"));
+    return pool;
+  }
+
+  /**
+   * Covers a running process, or returns false if it has too many threads.
+   *
+   * <p>A thread that starts meanwhile inherits all, some or none of its parent's events, and
+   * nothing tells which. So it gets its own as well, and the rings drop the samples that come
+   * twice.
+   */
+  private boolean cover(ProcessFiles process) throws PerfException {
+    IntHashSet covered = new IntHashSet();
+    for (int listing = 0; listing < MAX_LISTINGS; listing++) {
+      IntHashSet fresh = IntHashSet.from(process.threads());
+      fresh.removeAll(covered);
+      if (!fits(covered.size() + fresh.size())) {
+        return false;
+      }
+      if (fresh.isEmpty()) {
+        break;
+      }
+      for (int tid : fresh.toArray()) {
+        open(tid, Heirs.THREADS, listing > 0);
+      }
+      covered.addAll(fresh);
+    }
+    return true;
+  }
+
+  @Override
+  public void enable() {
+    if (!startsAtExec) {
+      // A copy that is being made during the first pass can miss it.
+      events.forEach(PerfEvent::enable);
+      events.forEach(PerfEvent::enable);
+    }
+  }
+
+  @Override
+  public void adjust(long samples) {}
+
+  @Override
+  public void disable() {
+    events.forEach(PerfEvent::disable);
+  }
+
+  @Override
+  public long lost() {
+    long lost = 0;
+    for (PerfEvent event : events) {
+      lost += event.lost();
+    }
+    return lost;
+  }
+
+  @Override
+  public void close() {
+    events.forEach(PerfEvent::close);
+    events.clear();
+    cpuRings.unmap();
+  }
+
+  private void open(int tid, Heirs heirs, boolean isRelisting) throws PerfException {
+    try {
+      cpuRings.open(tid, heirs, events);
+    } catch (PerfException refusal) {
+      // Inherited breakpoints leave no room for the same ones again.
+      boolean mayHaveInherited = refusal.errno() == Errno.ENOSPC && isRelisting;
+      if (refusal.errno() != Errno.ESRCH && !mayHaveInherited) {
+        throw refusal;
+      }
+    }
+  }
+}

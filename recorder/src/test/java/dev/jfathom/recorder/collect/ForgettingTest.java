@@ -1,0 +1,88 @@
+package dev.jfathom.recorder.collect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.recorder.support.Machine;
+import dev.jfathom.recorder.support.Workload;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What a long recording keeps does not grow with all that it has seen. */
+class ForgettingTest {
+  private static final Duration INTERVAL = Duration.ofMillis(10);
+  private static final int MANY = 20_000;
+
+  /** Linux gives no thread such an id. */
+  private static final int NO_SUCH_THREAD = 1 << 22;
+
+  private Workload target;
+  private SampleCollector collector;
+  private SeriesWriter writer;
+
+  @BeforeEach
+  void attach() throws IOException {
+    Machine.needsTool("gcc");
+    target = Workload.start("idle", "0");
+    collector = SampleCollector.attach(target.pid(), false, false, _ -> "workload");
+    writer = collector.newSeries(Event.cpu(INTERVAL));
+  }
+
+  @AfterEach
+  void close() {
+    collector.close();
+    target.close();
+  }
+
+  @Test
+  void framesThatFellOutOfUseAreDroppedAndAKeptStackKeepsItsNames() {
+    KeptStack root = writer.unsampled("a cause");
+    KeptStack last = root;
+    for (int i = 1; i <= MANY; i++) {
+      last = writer.push(root, FrameKind.CLASS, "Class" + i);
+    }
+    cut();
+    collector.forgetUnusedFrames(MANY / 2);
+    assertThat(cut().frames().size()).as("while most are in use").isGreaterThan(MANY);
+
+    collector.forgetUnusedFrames(10);
+    int stack = writer.numberOf(last);
+    Profile later = cut();
+
+    assertThat(later.frames().size()).isLessThan(10);
+    assertThat(names(later, stack)).containsExactly("Class" + MANY, "a cause", "[unsampled]");
+  }
+
+  @Test
+  void threadsWhoseExitWasNeverToldAreDropped() {
+    writer.meet(target.pid(), target.pid());
+    for (int i = 0; i < MANY / 4; i++) {
+      writer.meet(target.pid(), NO_SUCH_THREAD + i);
+    }
+
+    List<Integer> kept = new ArrayList<>();
+    collector.forEachSampledThread((_, tid) -> kept.add(tid));
+    assertThat(kept).contains(target.pid()).hasSizeLessThan(MANY / 16);
+  }
+
+  private Profile cut() {
+    return collector.cut(RecordingInfo.unknown("slice"));
+  }
+
+  private static List<String> names(Profile profile, int stack) {
+    List<String> names = new ArrayList<>();
+    for (int at = stack; at != StackTable.EMPTY; at = profile.stacks().parent(at)) {
+      names.add(profile.frames().get(profile.stacks().frame(at)).routine().name());
+    }
+    return names;
+  }
+}
