@@ -56,7 +56,7 @@ class KnownSharesTest {
       assertShare(main, stack -> stack.has(phase), fraction(share), 0.02);
     }
     assertAtLeast(main, stack -> stack.root().equals("Stubs.main"), 0.999);
-    assertThat(main.under("Stubs$Copy.run").share(s -> s.hasMatch("jbyte_.*arraycopy")))
+    assertThat(main.under("Stubs$Copy.run").share(s -> s.hasMatch("jbyte_.*arraycopy.*")))
         .isGreaterThan(0.5);
     assertThat(main.under("Stubs$Itable.run", "vtable chunks").total()).isPositive();
     assertThat(main.under("Stubs$Clock.run").share(s -> s.hasMatch(".*vdso.*"))).isGreaterThan(0.3);
