@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TablelessRules {
   private static final int BUDGET = 2000;
+  private static final int LEAF_BUDGET = 200;
 
   /** Jumps are followed this far, into other functions too: their return is this one's. */
   private static final long REACH = 1L << 31;
@@ -28,12 +29,14 @@ final class TablelessRules {
   private final Architecture architecture;
   private final MemoryReader code;
   private final CodeTracer tracer;
+  private final CodeTracer calleeTracer;
   private final PrologueRules prologues;
 
   TablelessRules(Architecture architecture, Memory memory) {
     this.architecture = architecture;
     code = new MemoryReader(memory, architecture.wordSize());
     tracer = architecture.newTracer();
+    calleeTracer = architecture.newTracer();
     prologues = new PrologueRules(architecture, code, tracer);
   }
 
@@ -95,11 +98,11 @@ final class TablelessRules {
   private @Nullable CallerRule toReturn(long pc, boolean isReturnAddress, boolean orTailCall) {
     boolean hasLink = architecture.linkRegister() >= 0;
     int spRegister = architecture.spRegister();
-    long spAtCall = isReturnAddress ? register(spRegister) : Expression.UNKNOWN;
+    long spAtCall = isReturnAddress && !callsLeaf(pc) ? register(spRegister) : Expression.UNKNOWN;
     CallerRule tailCall = null;
     begin(pc);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
-      if (event == Event.CALL && spAtCall == Expression.UNKNOWN) {
+      if (event == Event.CALL && spAtCall == Expression.UNKNOWN && !callsLeaf(tracer.nextPc())) {
         spAtCall = tracer.register(spRegister);
       }
       CallerRule rule = tracer.returnRule();
@@ -122,6 +125,16 @@ final class TablelessRules {
       }
     }
     return tailCall;
+  }
+
+  /**
+   * Such a call does return, and compilers do not align the stack for it. Position-independent i386
+   * code begins with one, to learn its own address.
+   */
+  private boolean callsLeaf(long returnAddress) {
+    long callee = architecture.calledFunction(code, returnAddress);
+    calleeTracer.start(code, callee, callee - REACH, callee + REACH, LEAF_BUDGET);
+    return callee != 0 && calleeTracer.next() == Event.RETURN;
   }
 
   private CodeTracer begin(long pc) {

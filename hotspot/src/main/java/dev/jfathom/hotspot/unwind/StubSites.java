@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.unwind;
 
+import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.CallerRule;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.arch.CodeTracer.Event;
@@ -35,11 +36,10 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
           ? inDeoptimization(blob, pc, ids)
           : new DeadEnd(ids, StopReason.FRAMES_REBUILT);
     }
-    List<CallerRule> rules = new ArrayList<>();
+    List<CallerRule> rules = new ArrayList<>(trace(blob, pc));
     if (isReturnAddress && blob.frameBytes() > 0) {
-      rules.add(tracing.wholeFrameRule(blob));
+      rules.add(hasPushedMore(blob, rules) ? rules.size() : 0, tracing.wholeFrameRule(blob));
     }
-    rules.addAll(trace(blob, pc));
     if (blob.name().equals("ExceptionBlob")) {
       // It aligns an sp that is aligned already and never restores it, which no trace can follow.
       // Its frame is made by pushing the return address, which comes in a register, and then fp.
@@ -55,6 +55,22 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
     return findsHandler && !isReturnAddress && !rules.isEmpty()
         ? new HandlerSite(site, rules.getFirst(), codeCache::isCompiledMethod)
         : site;
+  }
+
+  /**
+   * Whether every way out pops more than the frame and a return address. With no register for the
+   * thread, as on i386, a blob asks the VM for it, and pushes registers around that call.
+   */
+  private boolean hasPushedMore(CodeBlob blob, List<CallerRule> waysOut) {
+    Architecture cpu = tracing.architecture();
+    for (CallerRule rule : waysOut) {
+      if (Expression.base(rule.sp()) != cpu.spRegister()
+          || Expression.loads(rule.sp()) > 0
+          || Expression.offset(rule.sp(), 0) <= blob.frameBytes() + cpu.wordSize()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A return leaves no doubt. Direct jumps say least: most lead to the handling of errors. */

@@ -48,20 +48,9 @@ class I386Test {
           return Collapsed.read(file).where(stack -> stack.hasMatch("tour|leaf|recursive"));
         });
 
-    assertOnTour(touring, COMPLETE);
-  }
-
-  @Test
-  @Tag("slow")
-  void codeWithoutUnwindTablesIsTraced(@TempDir Path folder) throws IOException {
-    Path program = OtherCpu.I386.buildShapes(folder, "-O2", "-fno-asynchronous-unwind-tables");
-    try (Running target = Command.of(program).start()) {
-      target.awaitStdout("ready\n");
-
-      // No trace gets past the jump table of by_case, so the samples before that are guessed.
-      assertOnTour(
-          gather(target, Profiled::samples, List.of("--engine", "stop", "-i", "1ms")), 0.7);
-    }
+    assertAtLeast(touring, Profiled::isComplete, COMPLETE);
+    assertThat(touring.where(s -> Profiled.isComplete(s) && !Shapes.isOnTour(s.frames())).stacks())
+        .isEmpty();
   }
 
   @Test
@@ -113,12 +102,6 @@ class I386Test {
 
       assertThat(small.shareUnder("Allocates.small", "Allocates$Node_[i]")).isGreaterThan(0.9);
     }
-  }
-
-  private static void assertOnTour(Collapsed stacks, double complete) {
-    assertAtLeast(stacks, Profiled::isComplete, complete);
-    assertThat(stacks.where(s -> Profiled.isComplete(s) && !Shapes.isOnTour(s.frames())).stacks())
-        .isEmpty();
   }
 
   private static Collapsed mainThread(

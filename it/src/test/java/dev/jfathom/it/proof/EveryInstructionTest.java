@@ -2,7 +2,6 @@ package dev.jfathom.it.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
@@ -10,6 +9,7 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
@@ -26,8 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Walks the stack after every instruction of a tour through all of Chain's calls. */
@@ -119,12 +121,20 @@ class EveryInstructionTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  @Tag("slow")
+  void alsoOnI386(Mode mode) throws IOException {
+    everyWalkIsLegalOrMarked(OtherCpu.i386Jdk(), mode);
+  }
+
   /** Goes on until the first walk that was seen comes round again, after all the others. */
   private void stepThroughATour(int pid, int tid, TourJudge judge) {
     FrameTable frames = new FrameTable();
-    ProcessImages images = new ProcessImages(new ProcessFiles(pid));
+    ProcessFiles files = new ProcessFiles(pid);
     Unwinding unwinding =
-        new Unwinding(Architectures.host(), new ProcessMemory(pid), images, frames, false);
+        new Unwinding(
+            files.architecture(), new ProcessMemory(pid), new ProcessImages(files), frames, false);
     assertThat(unwinding.openJvm()).isTrue();
     List<List<String>> walksSeen = new ArrayList<>();
     List<Frame> previous = null;

@@ -9,6 +9,7 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.proof.Audit.Sample;
@@ -22,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -103,6 +106,16 @@ class RealProgramsTest {
 
     assertThat(count(audit, frame -> isIn("WebServer$Squares", frame)))
         .isGreaterThan(audit.total() / 50);
+  }
+
+  @Test
+  @Tag("slow")
+  void onI386() throws IOException {
+    audit(OtherCpu.i386Jdk(), "CompileLoop", Project.COMPILE_LOOP_INPUT, 0);
+    if (LONG_RUN_SECONDS != null) {
+      audit(OtherCpu.i386Jdk(), "Database");
+      audit(OtherCpu.i386Jdk(), "WebServer");
+    }
   }
 
   private static Stream<Integer> releases(Integer... usual) {

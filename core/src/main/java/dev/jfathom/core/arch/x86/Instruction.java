@@ -16,6 +16,7 @@ final class Instruction {
 
   private static final int MAX_LENGTH = 15;
   private static final int SHORTEST_CALL = 2;
+  private static final int DIRECT_CALL = 5;
 
   /** Without prefixes: the rest of a call is a call too. */
   private static final int LONGEST_CALL = 7;
@@ -122,6 +123,12 @@ final class Instruction {
       }
     }
     return false;
+  }
+
+  /** 0 unless it is a direct call. */
+  long targetOfCallEndingAt(Memory code, long end) {
+    boolean fits = decode(code, end - DIRECT_CALL) && length == DIRECT_CALL;
+    return fits && map == ONE_BYTE_MAP && opcode == 0xe8 ? end + immediate : 0;
   }
 
   private boolean isCall() {

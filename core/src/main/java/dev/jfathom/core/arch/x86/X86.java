@@ -15,6 +15,11 @@ public interface X86 extends Architecture {
   }
 
   @Override
+  default long calledFunction(Memory code, long returnAddress) {
+    return new Instruction(wordSize()).targetOfCallEndingAt(code, returnAddress);
+  }
+
+  @Override
   default CodeTracer newTracer() {
     return new X86Tracer(this);
   }
