@@ -10,6 +10,7 @@
 //
 // Usage: shapes [crash]. With an argument, tour calls fault, and the handler on_fault aborts.
 #include <alloca.h>
+#include <glob.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -119,6 +120,20 @@ APART static void tour(int crash) {
   }
 }
 
+// A thread that has said that it has arrived is still some instructions from its system call.
+static void await_sleepers(void) {
+  glob_t files;
+  if (glob("/proc/self/task/*/stat", 0, NULL, &files) != 0) return;
+  for (size_t i = 0; i < files.gl_pathc; i++) {
+    int thread = 0;
+    for (char state = 0; state != 'S' && thread != getpid(); usleep(1000)) {
+      FILE *file = fopen(files.gl_pathv[i], "r");
+      if (!file || fscanf(file, "%d (%*[^)]) %c", &thread, &state) != 2) exit(2);
+      fclose(file);
+    }
+  }
+}
+
 int main(int count, char **arguments) {
   struct sigaction action = {.sa_handler = on_fault, .sa_flags = SA_SIGINFO};
   sigaction(SIGSEGV, &action, NULL);
@@ -131,6 +146,7 @@ int main(int count, char **arguments) {
   pthread_create(&thread, &small, sorter, NULL);
   sem_wait(&arrived);
   sem_wait(&arrived);
+  await_sleepers();
   puts("ready");
   fflush(stdout);
   tour(count > 1 && arguments[1]);

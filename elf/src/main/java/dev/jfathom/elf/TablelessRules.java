@@ -62,7 +62,8 @@ final class TablelessRules {
       rules.add(begin(start).returnRule());
     }
     // Where there are two frame pointers, there is no one layout of what they point to.
-    if (mayGuess && architecture.secondFpRegister() < 0) {
+    // With a link register the pair is usually at the bottom of a frame, which makes this sp wrong.
+    if (mayGuess && architecture.secondFpRegister() < 0 && !(hasLink && traced != null)) {
       long fp = register(architecture.fpRegister());
       long word = architecture.wordSize();
       rules.add(new CallerRule(load(plus(fp, word)), plus(fp, 2 * word), load(fp)));

@@ -62,6 +62,10 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
       if (event == Event.CALL && !nmethod.describes(tracer.nextPc())) {
         continue;
       }
+      if (nmethod.isNativeWrapper() && event != Event.CALL && event != Event.JUMP_BY_TABLE) {
+        // It has no handlers, so it leaves its frame before any jump.
+        return List.of(tracer.returnRule());
+      }
       CallerRule inFrame = tracer.frameRule(blob.frameBytes());
       return switch (event) {
         case RETURN -> List.of(tracer.returnRule());

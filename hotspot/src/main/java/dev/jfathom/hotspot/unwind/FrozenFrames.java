@@ -59,23 +59,24 @@ final class FrozenFrames {
   }
 
   private boolean step(Cursor cursor) {
-    Site site = sites.at(word(sp - 1), true);
+    long pc = cursor.codeAddress(word(sp - 1));
+    Site site = sites.at(pc, true);
     if (site instanceof DeoptimizedSite deoptimized) {
       site = deoptimized.original(word(frameStart + deoptimized.originalPcOffset() / wordSize));
     }
     if (site instanceof CallSite compiled) {
       for (int frameId : compiled.frames()) {
-        cursor.reportOffStack(frameId, word(sp - 1));
+        cursor.reportOffStack(frameId, pc);
       }
       frameStart += Expression.offset(compiled.rule().sp(), 0) / wordSize;
       // The outermost frame's link to its caller is left as room at the end.
       sp = frameStart >= words - LINK_WORDS ? words : frameStart;
       return true;
     }
-    return site instanceof InterpretedSite interpreted && stepInterpreted(interpreted, cursor);
+    return site instanceof InterpretedSite interpreted && stepInterpreted(interpreted, pc, cursor);
   }
 
-  private boolean stepInterpreted(InterpretedSite site, Cursor cursor) {
+  private boolean stepInterpreted(InterpretedSite site, long pc, Cursor cursor) {
     long fp = sp - LINK_WORDS + word(sp - LINK_WORDS);
     @Nullable JavaMethod method = site.methods().at(word(fp + METHOD_SLOT));
     int index =
@@ -85,8 +86,7 @@ final class FrozenFrames {
     if (method == null || index == JavaMethod.NO_BYTECODE) {
       return false;
     }
-    cursor.reportOffStack(
-        method.frameId(site.frames(), FrameKind.INTERPRETED, index), word(sp - 1));
+    cursor.reportOffStack(method.frameId(site.frames(), FrameKind.INTERPRETED, index), pc);
     boolean isLast = fp + word(fp + site.conventions().localsSlot()) + 1 >= words;
     frameStart = fp + word(fp + SENDER_SP_SLOT);
     sp = isLast ? words : fp + LINK_WORDS;

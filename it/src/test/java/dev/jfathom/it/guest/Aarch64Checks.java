@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.jfathom.Inlining;
+import dev.jfathom.Recording;
 import dev.jfathom.Snapshot;
 import dev.jfathom.Target;
+import dev.jfathom.TargetThread;
 import dev.jfathom.it.benchmark.Truths;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
@@ -27,6 +29,8 @@ import java.util.function.Consumer;
 public final class Aarch64Checks {
   private static final int UNTIL_KILLED = 36_000;
   private static final List<String> ENGINES = List.of("perf", "stop");
+  private static final List<String> FLAGS =
+      List.of("-Xmx64m", "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
   private static final double COMPLETE = 0.995;
   private static final int STANDARD_ERRORS = 5;
 
@@ -60,7 +64,12 @@ public final class Aarch64Checks {
       case "split" -> withBothEngines("Split", Aarch64Checks::assertSplit);
       case "stubs" -> withBothEngines("Stubs", Aarch64Checks::assertStubs);
       case "chain" -> withBothEngines("Chain", Aarch64Checks::assertChain);
-      case "virtual" -> virtual();
+      case "virtual" -> virtual(List.of());
+      case "virtual-interpreted" ->
+          virtual(
+              List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,Virtual::level1*"));
+      case "library" -> library();
+      case "counters" -> counters();
       case "waits" -> dumpWaits();
       case "wall" -> wall();
       case "top" -> top();
@@ -126,8 +135,8 @@ public final class Aarch64Checks {
   }
 
   /** Perf alone cannot see frames in the heap, and has to say so. */
-  private void virtual() throws IOException {
-    try (Running target = start("Virtual", UNTIL_KILLED, 4)) {
+  private void virtual(List<String> flags) throws IOException {
+    try (Running target = start(flags, "Virtual", UNTIL_KILLED, 4)) {
       for (String engine : ENGINES) {
         Collapsed burning =
             InThisJvm.record(target, "--engine", engine, "-i", "10ms").under("Virtual.burn");
@@ -143,9 +152,7 @@ public final class Aarch64Checks {
 
   /** The kernel does not tell where a waiting thread's link register points. */
   private void dumpWaits() throws IOException {
-    try (Running target = start("Waits", 0)) {
-      // The threads may still be on their way to where they stay.
-      target.await("one running thread", () -> Proc.threadStates(target.pid()).matches("S*RS*"));
+    try (Running target = startWaits()) {
       assertWaits(InThisJvm.run("dump", target.pid()));
     }
   }
@@ -167,7 +174,7 @@ public final class Aarch64Checks {
   }
 
   private void wall() throws IOException {
-    try (Running target = start("Waits", 0)) {
+    try (Running target = startWaits()) {
       Collapsed all = InThisJvm.record(target, "-e", "wall", "-i", "200ms");
       assertComplete("Waits, wall", all);
       Collapsed named = all.where(stack -> stack.hasMatch("Waits\\.(sleep|park|block|read)"));
@@ -180,14 +187,14 @@ public final class Aarch64Checks {
   }
 
   private void top() throws IOException {
-    try (Running target = start("Waits", 0)) {
+    try (Running target = startWaits()) {
       assertThat(InThisJvm.run("top", "-d", 20, target.pid())).contains("Waits.spin", "sleeper");
     }
   }
 
   /** ZGC colours its references differently here. */
   private void locks() throws IOException {
-    try (Running target = Workload.start(jdk, List.of("-Xmx64m", "-XX:+UseZGC"), "Locks")) {
+    try (Running target = start(List.of("-XX:+UseZGC"), "Locks")) {
       assertThat(InThisJvm.run("dump", target.pid()))
           .contains("Found 2 deadlocks", "(a Locks$Inner)", "(a Locks$Busy)", "(a Locks$Gong)")
           .doesNotContain("unavailable", "[incomplete", "[guessed");
@@ -200,13 +207,56 @@ public final class Aarch64Checks {
   }
 
   private void allocations() throws IOException {
-    try (Running target = Workload.start(jdk, List.of("-Xmx128m"), "Allocates")) {
+    try (Running target = start(List.of("-Xmx128m"), "Allocates")) {
       target.type(UNTIL_KILLED + "\n");
       Collapsed bytes = InThisJvm.record(target, "-e", "alloc");
       assertThat(bytes.under("Allocates.small", "Allocates$Node_[i]").total())
           .as("%s", bytes)
           .isPositive();
     }
+  }
+
+  private void counters() throws IOException {
+    try (Running target = startWaits()) {
+      System.out.print(InThisJvm.run("list"));
+      Collapsed switches = InThisJvm.record(target, "-e", "context-switches", "-i", 1);
+      assertThat(switches.under("Waits.spin").total()).as("%s", switches).isPositive();
+    }
+  }
+
+  private void library() throws IOException {
+    try (Running waits = startWaits();
+        Target target = Target.ofProcess(waits.pid())) {
+      for (String method : List.of("spin", "park")) {
+        TargetThread thread =
+            target.threads().stream()
+                .filter(t -> t.name().startsWith(method))
+                .findAny()
+                .orElseThrow();
+        Snapshot snapshot = target.snapshot(thread).orElseThrow();
+        assertThat(snapshot.frames(Inlining.INCLUDE).toString())
+            .containsSubsequence("Waits." + method, "Thread.run");
+        assertThat(snapshot.status()).isEqualTo(Snapshot.Status.COMPLETE);
+      }
+      Path file = Files.createTempFile("profile", ".collapsed");
+      try (Recording recording = Recording.ofProcess(waits.pid()).start()) {
+        long before = cpuNanos(waits);
+        waits.await("five seconds of work", () -> cpuNanos(waits) - before > 5e9);
+        recording.stop().write(file);
+      }
+      assertThat(Collapsed.read(file).under("Waits.spin").total()).isPositive();
+    }
+  }
+
+  private static long cpuNanos(Running target) {
+    return target.handle().info().totalCpuDuration().orElseThrow().toNanos();
+  }
+
+  private Running startWaits() {
+    Running waits = start("Waits", 0);
+    // The threads may still be on their way to where they stay.
+    waits.await("one running thread", () -> Proc.threadStates(waits.pid()).matches("S*RS*"));
+    return waits;
   }
 
   /** The one check that goes through the launcher. The jar's class archive is the host's. */
@@ -231,9 +281,13 @@ public final class Aarch64Checks {
   }
 
   private Running start(String workload, Object... arguments) {
-    List<String> flags =
-        List.of("-Xmx64m", "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
-    return Workload.start(jdk, flags, workload, arguments);
+    return start(List.of(), workload, arguments);
+  }
+
+  /** A busy target would otherwise take half of the one CPU while jfathom warms up. */
+  private Running start(List<String> moreFlags, String workload, Object... arguments) {
+    List<String> flags = Command.words(FLAGS, Guest.signing(jdk), moreFlags);
+    return Workload.start(Command.of("nice", jdk.command(flags, workload, arguments)));
   }
 
   private void assertComplete(String what, Collapsed samples) {

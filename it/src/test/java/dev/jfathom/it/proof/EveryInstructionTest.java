@@ -8,6 +8,7 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Project;
@@ -81,17 +82,26 @@ class EveryInstructionTest {
         .flatMap(jdk -> Stream.of(Mode.values()).map(mode -> Arguments.of(jdk, mode)));
   }
 
-  /** For a machine with no test runner. The arguments are a JDK's release and home, and a mode. */
+  /**
+   * For a machine with no test runner. The arguments are a JDK's release and home, a mode, and more
+   * flags.
+   */
   public static void main(String[] args) throws IOException {
     Jdk jdk = new Jdk(Integer.parseInt(args[0]), Path.of(args[1]));
-    new EveryInstructionTest().everyWalkIsLegalOrMarked(jdk, Mode.valueOf(args[2]));
+    new EveryInstructionTest()
+        .check(jdk, Mode.valueOf(args[2]), List.of(args).subList(3, args.length));
   }
 
   @ParameterizedTest
   @MethodSource("everyJdkAndMode")
   void everyWalkIsLegalOrMarked(Jdk jdk, Mode mode) throws IOException {
+    check(jdk, mode, List.of());
+  }
+
+  private void check(Jdk jdk, Mode mode, List<String> moreFlags) throws IOException {
+    List<String> flags = Command.words(mode.flags(), moreFlags);
     try (ClassFiles classes = new ClassFiles(jdk, List.of(Project.WORKLOADS));
-        Running target = Workload.start(jdk, mode.flags(), "ChainTour", mode.warmUpTours)) {
+        Running target = Workload.start(jdk, flags, "ChainTour", mode.warmUpTours)) {
       TourJudge judge = new TourJudge(new BytecodeOracle(classes));
       int tid = Integer.parseInt(target.stdout().lines().findFirst().orElseThrow());
       stepThroughATour(target.pid(), tid, judge);

@@ -38,6 +38,10 @@ final class Committed {
     return FOLDER.resolve("jdk" + release + "-virtual" + SUFFIX);
   }
 
+  static List<Path> virtualFiles() {
+    return files().stream().filter(file -> file.toString().endsWith("-virtual" + SUFFIX)).toList();
+  }
+
   static Path expectedFor(Path file) {
     return file.resolveSibling(file.getFileName().toString().replace(SUFFIX, ".txt"));
   }

@@ -54,20 +54,13 @@ public final class RecordAarch64Fixtures {
       RecordFixtures.write(
           Committed.onAarch64(Committed.fileOf(release)),
           RecordFixtures.record(
-              jdk, LIBRARY, kindsFor(release), RecordAarch64Fixtures::byStepping));
+              jdk, Guest.signing(jdk), LIBRARY, RecordAarch64Fixtures::byStepping));
       if (Committed.VIRTUAL_RELEASES.contains(release)) {
         RecordFixtures.write(
             Committed.onAarch64(Committed.virtualFileOf(release)),
-            List.of(RecordFixtures.recordVirtual(jdk, PATIENCE)));
+            List.of(RecordFixtures.recordVirtual(jdk, Guest.signing(jdk), PATIENCE)));
       }
     }
-  }
-
-  /** 25 has those in which it differs from 17: its interpreter, and signed return addresses. */
-  static List<TopFrame> kindsFor(int release) {
-    return release == 17
-        ? RecordFixtures.ALL_KINDS
-        : List.of(TopFrame.INTERPRETER_ENTRY, TopFrame.INTERPRETER_EXIT, TopFrame.JNI_CALLBACK);
   }
 
   private static Fixture byStepping(FixtureRecorder recorder, int pid, TopFrame kind) {

@@ -23,8 +23,6 @@ import java.util.stream.Stream;
 
 /** What scripts/record-fixtures runs. Its arguments are JDK releases; none means all. */
 public final class RecordFixtures {
-  static final List<TopFrame> ALL_KINDS = List.of(TopFrame.values());
-
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** More than is saved for a virtual thread that has no frames in the heap. */
@@ -44,9 +42,11 @@ public final class RecordFixtures {
     for (int release : releases) {
       write(
           Committed.fileOf(release),
-          record(Jdk.of(release), library, ALL_KINDS, RecordFixtures::bySampling));
+          record(Jdk.of(release), List.of(), library, RecordFixtures::bySampling));
       if (Committed.VIRTUAL_RELEASES.contains(release)) {
-        write(Committed.virtualFileOf(release), List.of(recordVirtual(Jdk.of(release), PATIENCE)));
+        write(
+            Committed.virtualFileOf(release),
+            List.of(recordVirtual(Jdk.of(release), List.of(), PATIENCE)));
       }
     }
   }
@@ -60,8 +60,9 @@ public final class RecordFixtures {
     System.out.printf("%s: %d KB%n", file.getFileName(), Files.size(file) >> 10);
   }
 
-  static Fixture recordVirtual(Jdk jdk, Duration patience) {
-    List<String> command = jdk.command(List.of("-Xmx64m"), "Virtual", patience.toSeconds(), 4);
+  static Fixture recordVirtual(Jdk jdk, List<String> moreFlags, Duration patience) {
+    List<String> command =
+        jdk.command(Command.words("-Xmx64m", moreFlags), "Virtual", patience.toSeconds(), 4);
     try (Running target = Command.of("env", "-i", command).start()) {
       target.awaitStdout("ready\n");
       return new FixtureRecorder(target.pid(), true)
@@ -79,14 +80,15 @@ public final class RecordFixtures {
         kind.fixtureName(), (snapshot, stack) -> kind.isShownBy(snapshot, stack, memory), PATIENCE);
   }
 
-  static List<Fixture> record(Jdk jdk, Path library, List<TopFrame> kinds, Finder finder) {
+  static List<Fixture> record(Jdk jdk, List<String> moreFlags, Path library, Finder finder) {
     List<Fixture> fixtures = new ArrayList<>();
+    List<String> flags = Command.words(flags(jdk), moreFlags);
     try (Running target =
-        Command.of("env", "-i", jdk.command(flags(jdk), "TopFrames", library)).start()) {
+        Command.of("env", "-i", jdk.command(flags, "TopFrames", library)).start()) {
       target.awaitStdout("ready\n");
       FixtureRecorder recorder = new FixtureRecorder(target.pid(), false);
       String phase = "";
-      for (TopFrame kind : kinds) {
+      for (TopFrame kind : TopFrame.values()) {
         System.out.println(jdk + ": " + kind.fixtureName());
         if (!kind.phase.equals(phase)) {
           phase = kind.phase;

@@ -18,12 +18,15 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The committed fixtures give their expected stacks, with no target and none of its files. */
 class ReplayTest {
+  private static final long CODE_CACHE_SIZE = 240 << 20;
   private static final Pattern PRIVATE =
       Pattern.compile("(?<!\\w)/(home|root|tmp|usr|opt|work)/[ -~]*|(PATH|HOME|USER|PWD)=[ -~]*");
 
@@ -45,7 +48,34 @@ class ReplayTest {
   @ParameterizedTest
   @FieldSource("dev.jfathom.it.replay.Committed#RELEASES")
   void eachJdkHasATrueStackOfEveryKind(int release) {
-    List<Fixture> fixtures = FixtureFile.read(Committed.fileOf(release));
+    assertEveryKindIsTrue(Committed.fileOf(release), release);
+  }
+
+  @ParameterizedTest
+  @FieldSource("dev.jfathom.it.harness.Guest#RELEASES")
+  void eachJdkForAarch64HasATrueStackOfEveryKind(int release) {
+    assertEveryKindIsTrue(Committed.onAarch64(Committed.fileOf(release)), release);
+  }
+
+  /** Otherwise no fixture would show that signatures are cut off. */
+  @Test
+  void javaCodeHasSignedReturnAddressesOnAarch64() {
+    Fixture fixture =
+        FixtureFile.read(Committed.onAarch64(Committed.fileOf(25))).stream()
+            .filter(each -> TopFrame.named(each.name()) == TopFrame.C1)
+            .findAny()
+            .orElseThrow();
+    StackSnapshot snapshot = fixture.snapshot();
+    long mask = fixture.architecture().codeAddressMask(snapshot.registers().sp());
+
+    assertThat(LongStream.range(0, fixture.stackLength() / Long.BYTES).boxed())
+        .map(index -> snapshot.word(snapshot.stackStart() + index * Long.BYTES))
+        .filteredOn(word -> Math.abs((word & mask) - snapshot.registers().pc()) < CODE_CACHE_SIZE)
+        .anyMatch(word -> (word & ~mask) != 0);
+  }
+
+  private static void assertEveryKindIsTrue(Path file, int release) {
+    List<Fixture> fixtures = FixtureFile.read(file);
 
     assertThat(fixtures)
         .map(each -> TopFrame.named(each.name()))
@@ -59,9 +89,9 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @FieldSource("dev.jfathom.it.replay.Committed#VIRTUAL_RELEASES")
-  void aVirtualThreadHasEveryLevelOnlyWithWhatWasSaved(int release) {
-    Fixture fixture = FixtureFile.read(Committed.virtualFileOf(release)).getFirst();
+  @MethodSource("dev.jfathom.it.replay.Committed#virtualFiles")
+  void aVirtualThreadHasEveryLevelOnlyWithWhatWasSaved(Path file) {
+    Fixture fixture = FixtureFile.read(file).getFirst();
     Replay replay = new Replay(fixture, false);
     StackSnapshot snapshot = fixture.snapshot();
     List<String> truth = new ArrayList<>(List.of("task"));
