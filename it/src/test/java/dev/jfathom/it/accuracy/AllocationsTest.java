@@ -50,7 +50,8 @@ class AllocationsTest {
       Profiled profile = record(target, Command.jfathom(ALLOC, "-i", "1", target.pid()), 0.7);
 
       Collapsed bytes = profile.thread("allocator");
-      assertThat(profile.summary()).contains("To spare the target, alloc was watched for");
+      assertThat(profile.summary())
+          .contains("To spare the target, alloc was watched for", " lost", "% complete");
       assertThat(bytes.under("Allocates.small", "Allocates$Node_[k]").total()).isPositive();
     }
   }

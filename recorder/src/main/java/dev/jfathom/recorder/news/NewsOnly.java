@@ -37,9 +37,10 @@ public final class NewsOnly implements Engine {
     launched = true;
   }
 
+  /** Not empty, since that would make the profile seem another profiler's. */
   @Override
   public String name() {
-    return "";
+    return "none";
   }
 
   @Override
