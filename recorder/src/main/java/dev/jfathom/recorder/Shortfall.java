@@ -21,7 +21,7 @@ record Shortfall(
   static final String KERNEL = "kernel time not allowed";
   static final String BEYOND_BUDGET = "threads beyond the descriptor budget";
   static final String SHORT_THREADS = "threads shorter than the interval";
-  static final String NOT_CAUGHT = "threads not caught running";
+  private static final String NOT_CAUGHT = "threads not caught running";
 
   private static final double TOLERATED_SHARE = 0.02;
 

@@ -29,7 +29,7 @@ public final class Expression {
   }
 
   /** A value that cannot be computed, but can be told from others and offset. */
-  public static long opaque(int serial) {
+  static long opaque(int serial) {
     return register(FIRST_OPAQUE_BASE + serial % OPAQUE_BASES);
   }
 

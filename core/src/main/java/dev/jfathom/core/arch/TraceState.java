@@ -3,7 +3,7 @@ package dev.jfathom.core.arch;
 import java.util.Arrays;
 
 /** A tracer's registers and stores along its current path, and the paths that it has put off. */
-public final class TraceState {
+final class TraceState {
   private static final int MAX_STORES = 512;
   private static final int MAX_FORKS = 256;
   private static final int VISITED_SLOTS = 2048;
@@ -28,30 +28,30 @@ public final class TraceState {
   private final int[] visitedInTrace = new int[VISITED_SLOTS];
   private int trace;
 
-  public TraceState(int registerCount) {
+  TraceState(int registerCount) {
     this.registerCount = registerCount;
     registers = new long[registerCount];
     forkRegisters = new long[MAX_FORKS * registerCount];
   }
 
   /** Starts a trace in which each register stands for itself. */
-  public void reset() {
+  void reset() {
     Arrays.setAll(registers, Expression::register);
     stores = 0;
     forks = 0;
     trace++;
   }
 
-  public long get(int register) {
+  long get(int register) {
     return registers[register];
   }
 
-  public void set(int register, long value) {
+  void set(int register, long value) {
     registers[register] = value;
   }
 
   /** False if there is no room, after which loads on this path cannot be trusted. */
-  public boolean store(long address, long value) {
+  boolean store(long address, long value) {
     if (stores == MAX_STORES) {
       return false;
     }
@@ -63,7 +63,7 @@ public final class TraceState {
   }
 
   /** Addresses with different bases are taken not to overlap. */
-  public long load(long address) {
+  long load(long address) {
     for (int i = stores - 1; i >= 0; i--) {
       if (storeAddresses[i] == address) {
         return storeValues[i];
@@ -72,7 +72,7 @@ public final class TraceState {
     return Expression.load(address);
   }
 
-  public long whereStored(long value) {
+  long whereStored(long value) {
     for (int i = 0; i < stores; i++) {
       if (storeValues[i] == value) {
         return storeAddresses[i];
@@ -82,7 +82,7 @@ public final class TraceState {
   }
 
   /** True the first time that this trace comes to a pc. */
-  public boolean visit(long pc) {
+  boolean visit(long pc) {
     int slot = (int) pc & (VISITED_SLOTS - 1);
     boolean seen = visitedInTrace[slot] == trace && visitedPcs[slot] == pc;
     visitedInTrace[slot] = trace;
@@ -91,7 +91,7 @@ public final class TraceState {
   }
 
   /** Puts off the path that starts at this pc with the present state. */
-  public void fork(long pc) {
+  void fork(long pc) {
     if (forks < MAX_FORKS) {
       System.arraycopy(registers, 0, forkRegisters, forks * registerCount, registerCount);
       forkStores[forks] = stores;
@@ -99,12 +99,12 @@ public final class TraceState {
     }
   }
 
-  public boolean hasFork() {
+  boolean hasFork() {
     return forks > 0;
   }
 
   /** Restores the state of the latest fork and returns its pc. */
-  public long resumeFork() {
+  long resumeFork() {
     forks--;
     System.arraycopy(forkRegisters, forks * registerCount, registers, 0, registerCount);
     stores = forkStores[forks];

@@ -25,7 +25,7 @@ public final class Diff {
   /**
    * The chance that two samplings of the same behaviour show any changed method; nodes likewise.
    */
-  public static final double FALSE_ALARM_RATE = 0.01;
+  static final double FALSE_ALARM_RATE = 0.01;
 
   /**
    * One of the two profiles, with the compared event alone.

@@ -1,5 +1,6 @@
 package dev.jfathom.core.diff;
 
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
@@ -7,8 +8,7 @@ import dev.jfathom.core.view.View;
 
 /** Sums the samples of two profiles for each node of their merged tree, and for each method. */
 final class Weights {
-  /** The most of a changing thread's time that one look stands for. */
-  private static final long LONGEST_LOOK_NANOS = 100_000_000;
+  
 
   /**
    * One of the profiles.
@@ -52,7 +52,7 @@ final class Weights {
   private static double observations(Profile profile, int row) {
     int count = profile.samples().count(row);
     double step = (double) profile.event().stepNanos();
-    return step == 0 ? count : Math.clamp(count * step / LONGEST_LOOK_NANOS, 1, count);
+    return step == 0 ? count : Math.clamp(count * step / Event.LONGEST_LOOK_NANOS, 1, count);
   }
 
   /** The geometric mean, which a few huge samples hardly move. */

@@ -23,7 +23,7 @@ public record ThreadStack(
   }
 
   /** Without the launcher's and the VM's frames below the first Java frame. */
-  public ThreadStack fromJavaRoot() {
+  ThreadStack fromJavaRoot() {
     if (javaDepth == 0) {
       return this;
     }
@@ -34,7 +34,7 @@ public record ThreadStack(
   }
 
   /** A gap has only native frames in it, so it leaves nothing out of this. */
-  public ThreadStack javaOnly() {
+  ThreadStack javaOnly() {
     List<StackFrame> kept = javaFrames(frames);
     return new ThreadStack(
         kept,

@@ -12,7 +12,10 @@ public record Event(Kind kind, String name, long interval) {
   /** Of a file that does not say what it counts, such as collapsed stacks. */
   public static final Event UNKNOWN = new Event(Kind.COUNTER, "samples", 1);
 
-  /** What a sample's weight counts. */
+  /** The most of a changing thread's time that one look for waits usually stands for. */
+public static final long LONGEST_LOOK_NANOS = 100_000_000;
+
+/** What a sample's weight counts. */
   public enum Unit {
     NANOSECONDS,
     BYTES,

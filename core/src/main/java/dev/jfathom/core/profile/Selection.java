@@ -25,7 +25,7 @@ public record Selection(String event, Duration from, Duration to) {
     }
   }
 
-  public boolean hasRange() {
+  private boolean hasRange() {
     return !from.equals(ALL.from) || !to.equals(ALL.to);
   }
 

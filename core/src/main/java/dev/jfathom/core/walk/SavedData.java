@@ -14,7 +14,7 @@ import java.util.Arrays;
  */
 public final class SavedData {
   public static final int NONE = -1;
-  public static final int MAX_SIZE = 64 << 20;
+  private static final int MAX_SIZE = 64 << 20;
 
   private static final int HEADER = 1 + Integer.BYTES;
 

@@ -10,7 +10,10 @@ import dev.jfathom.core.memory.Bytes;
  * target address. Reusable: an engine fills one instance again for each sample.
  */
 public final class StackSnapshot {
-  private static final int LONGEST_FRAME = 1 << 20;
+  /** The most that is copied: room for 65,536 frames of 512 bytes. A deeper walk is marked. */
+public static final int MAX_STACK = 32 << 20;
+
+private static final int LONGEST_FRAME = 1 << 20;
 
   private final Registers registers;
   private final Registers landmark;
@@ -98,7 +101,12 @@ public final class StackSnapshot {
     return stackStart;
   }
 
-  /** The first address past the copy. */
+  public int stackLength() { return stackLength; }
+
+/** The array whose first {@link #stackLength()} bytes are the copy. */
+public byte[] stackBytes() { return stack; }
+
+/** The first address past the copy. */
   public long stackEnd() {
     return stackStart + stackLength;
   }

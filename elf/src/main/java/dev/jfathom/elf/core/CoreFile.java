@@ -32,7 +32,7 @@ import java.util.function.Predicate;
  * files that it had mapped where the core leaves their pages out. Not thread-safe.
  */
 public final class CoreFile implements Memory, ImageSource, AutoCloseable {
-  private static final String VDSO = "[vdso]";
+  
 
   private final Arena arena;
   private final Path root;
@@ -146,7 +146,7 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     Segment vdso = dumped.segmentAt(notes.auxiliaryVector().vdsoAddress());
     if (vdso != null && vdso.isCode()) {
       mappings.add(
-          new Mapping(vdso.address(), vdso.address() + vdso.memorySize(), true, 0, 0, VDSO));
+          new Mapping(vdso.address(), vdso.address() + vdso.memorySize(), true, 0, 0, Mapping.VDSO));
       mappings.sort(Comparator.comparingLong(Mapping::start));
     }
     return mappings;

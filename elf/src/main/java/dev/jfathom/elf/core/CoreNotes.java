@@ -1,5 +1,6 @@
 package dev.jfathom.elf.core;
 
+import dev.jfathom.elf.file.Note;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.elf.file.ByteRange;
@@ -89,14 +90,8 @@ final class CoreNotes {
 
   private void readAll(ByteReader in) {
     while (in.hasMore()) {
-      long ownerSize = in.u32();
-      long size = in.u32();
-      int type = (int) in.u32();
-      boolean ours = in.take(padded(ownerSize)).matches(0, OWNER);
-      ByteRange note = in.take(size);
-      in.skip(padded(size) - size);
-      if (ours) {
-        read(type, note);
+      Note note = Note.read(in);
+if (note.owner().matches(0, OWNER)) { read(note.type(), note.content());
       }
     }
   }
@@ -162,7 +157,5 @@ final class CoreNotes {
     return mayBeCut ? words.subList(0, words.size() - 1) : words;
   }
 
-  private static long padded(long size) {
-    return Math.ceilDiv(size, Integer.BYTES) * Integer.BYTES;
-  }
+  
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.elf.core;
 
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.StoredFile;
@@ -37,7 +38,7 @@ final class MappedFile {
   /** Where files are looked for, when the core was written, and what keeps them mapped. */
   record Place(Path root, FileTime coreTime, Arena arena) {}
 
-  private static final String DELETED = " (deleted)";
+  
   private static final int MIN_PAGE_SIZE = 4 << 10;
   private static final int MAX_PAGE_SIZE = 64 << 10;
 
@@ -82,8 +83,7 @@ final class MappedFile {
 
   /** The path that the process knew. */
   String name() {
-    String name = mappings.getFirst().path();
-    return name.endsWith(DELETED) ? name.substring(0, name.length() - DELETED.length()) : name;
+    return KernelPaths.withoutMark(mappings.getFirst().path());
   }
 
   /** Empty if the file has not been needed yet. */

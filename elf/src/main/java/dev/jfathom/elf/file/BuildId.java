@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The linker's hash of a file, and the link-time address at which it is stored. */
 public record BuildId(long address, ByteRange bytes) {
-  private static final long NT_GNU_BUILD_ID = 3;
+  private static final int NT_GNU_BUILD_ID = 3;
   private static final byte[] OWNER = {'G', 'N', 'U', 0};
   private static final int MIN_SIZE = 2;
   private static final int MAX_SIZE = 64;
@@ -31,14 +31,10 @@ public record BuildId(long address, ByteRange bytes) {
     try {
       ByteReader in = new ByteReader(elf.start(notes, MAX_NOTES_SIZE), 0);
       while (in.hasMore()) {
-        long ownerSize = in.u32();
-        long size = in.u32();
-        long type = in.u32();
-        boolean byGnu = in.take(padded(ownerSize)).matches(0, OWNER);
-        if (byGnu && type == NT_GNU_BUILD_ID && size >= MIN_SIZE && size <= MAX_SIZE) {
-          return new BuildId(notes.address() + in.position(), in.take(size));
-        }
-        in.skip(padded(size));
+        Note note = Note.read(in);
+int size = note.content().size();
+boolean isId = note.owner().matches(0, OWNER) && note.type() == NT_GNU_BUILD_ID;
+if (isId && size >= MIN_SIZE && size <= MAX_SIZE) { return new BuildId(notes.address() + note.position(), note.content()); }
       }
       return null;
     } catch (MalformedElfException e) {
@@ -46,7 +42,5 @@ public record BuildId(long address, ByteRange bytes) {
     }
   }
 
-  private static long padded(long size) {
-    return Math.ceilDiv(size, Integer.BYTES) * Integer.BYTES;
-  }
+  
 }

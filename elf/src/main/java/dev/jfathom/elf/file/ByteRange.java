@@ -39,7 +39,7 @@ public final class ByteRange {
     return Integer.toUnsignedLong(bytes.getInt(checked(at, Integer.BYTES)));
   }
 
-  public long u64(long at) {
+  long u64(long at) {
     return bytes.getLong(checked(at, Long.BYTES));
   }
 

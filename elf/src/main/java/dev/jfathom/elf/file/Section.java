@@ -12,10 +12,9 @@ public record Section(
     long address,
     long offset,
     long size,
-    long link,
-    long entrySize) {
+    long link) {
   public static final long RELA = 4;
-  public static final long NOBITS = 8;
+  static final long NOBITS = 8;
   public static final long REL = 9;
 
   private static final long FLAG_COMPRESSED = 0x800;
@@ -27,12 +26,10 @@ public record Section(
     long address = in.word();
     long offset = in.word();
     long size = in.word();
-    long link = in.u32();
-    in.skip(Integer.BYTES + in.wordSize()); // sh_info, sh_addralign
-    return new Section(name, type, flags, address, offset, size, link, in.word());
+    return new Section(name, type, flags, address, offset, size, in.u32());
   }
 
-  public boolean isCompressed() {
+  boolean isCompressed() {
     return (flags & FLAG_COMPRESSED) != 0;
   }
 

@@ -62,7 +62,7 @@ final class CodeNews {
     for (Mapping mapping : mappings) {
       if (mapping.overlaps(report)
           && mapping.start() - mapping.fileOffset() == report.start() - report.fileOffset()
-          && NativeModule.fileNameOf(mapping).equals(NativeModule.fileNameOf(report))) {
+          && mapping.fileName().equals(report.fileName())) {
         return true;
       }
     }

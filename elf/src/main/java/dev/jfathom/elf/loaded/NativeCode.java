@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * its code is mapped. Not thread-safe.
  */
 public final class NativeCode {
-  private static final String VDSO = "[vdso]";
+  
 
   /** The kernel backs shared and huge anonymous memory with these files. */
   private static final Set<String> ANONYMOUS_FILES =
@@ -139,7 +139,7 @@ public final class NativeCode {
     return mapping.executable()
         && (mapping.inode() != 0
             ? !ANONYMOUS_FILES.contains(mapping.path())
-            : mapping.path().equals(VDSO));
+            : mapping.path().equals(Mapping.VDSO));
   }
 
   /** Uses no lambda: a launched JVM is caught in its first milliseconds through this code. */

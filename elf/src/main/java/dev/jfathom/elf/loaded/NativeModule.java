@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A program, a library or the vDSO in a process. Its file is opened on first use. */
 public final class NativeModule {
-  private static final String DELETED_SUFFIX = " (deleted)";
+  
 
   private final ImageFinder finder;
   private final String fileName;
@@ -22,7 +22,7 @@ public final class NativeModule {
     this.finder = finder;
     this.code = code;
     this.siblings = siblings;
-    fileName = fileNameOf(code);
+    fileName = code.fileName();
   }
 
   /** The name without its directory, as {@code libjvm.so} or {@code [vdso]}. */
@@ -72,7 +72,7 @@ public final class NativeModule {
   boolean owns(Mapping mapping) {
     return mapping.inode() == code.inode()
         && mapping.start() - mapping.fileOffset() == code.start() - code.fileOffset()
-        && fileNameOf(mapping).equals(fileName);
+        && mapping.fileName().equals(fileName);
   }
 
   /** Takes the mappings of a later look, and returns whether what was read before still holds. */
@@ -105,9 +105,5 @@ public final class NativeModule {
     return same;
   }
 
-  public static String fileNameOf(Mapping mapping) {
-    String path = mapping.path();
-    int end = path.length() - (path.endsWith(DELETED_SUFFIX) ? DELETED_SUFFIX.length() : 0);
-    return path.substring(path.lastIndexOf('/') + 1, end);
-  }
+  
 }

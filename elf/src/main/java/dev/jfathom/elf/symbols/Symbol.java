@@ -4,7 +4,7 @@ package dev.jfathom.elf.symbols;
  * A function.
  *
  * @param name as the linker knows it, without a version
- * @param address its link-time start, odd for Thumb code
+ * @param address where it starts, odd for Thumb code
  * @param pltEntry whether this is only the stub that jumps to the function of that name
  */
 public record Symbol(String name, long address, boolean pltEntry) {}

@@ -37,7 +37,7 @@ public final class JavaHeap {
   }
 
   /** The object that a field refers to; 0 for null. */
-  public long referenceAt(long address) {
+  long referenceAt(long address) {
     return format.compressedOops()
         ? relocation.follow(expand(memory.s32(address)))
         : rootAt(address);

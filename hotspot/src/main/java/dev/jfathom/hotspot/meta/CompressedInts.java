@@ -22,7 +22,7 @@ public final class CompressedInts {
     this.position = position;
   }
 
-  public long position() {
+  long position() {
     return position;
   }
 
@@ -44,7 +44,7 @@ public final class CompressedInts {
   }
 
   /** The sign is in the lowest bit. */
-  public int nextSigned() {
+  int nextSigned() {
     int value = next();
     return (value >>> 1) ^ -(value & 1);
   }

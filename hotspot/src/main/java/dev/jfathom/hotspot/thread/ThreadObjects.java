@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads objects of java.lang.Thread. From 19 on, some fields are in a holder of their own. */
-public final class ThreadObjects {
+final class ThreadObjects {
   private static final String THREAD = "java/lang/Thread";
   private static final String HOLDER = "java/lang/Thread$FieldHolder";
   private static final int VIRTUAL_PRIORITY = Thread.NORM_PRIORITY;
@@ -44,7 +44,7 @@ public final class ThreadObjects {
   private final MovedField daemon;
   private final MovedField priority;
 
-  public ThreadObjects(MemoryReader memory, JavaHeap heap) {
+  ThreadObjects(MemoryReader memory, JavaHeap heap) {
     this.memory = memory;
     string = new JavaString(memory, heap);
     name = heap.field(THREAD, "name");
@@ -63,7 +63,7 @@ public final class ThreadObjects {
   }
 
   /** Null if the object is no Thread. A virtual thread has a carrier, and no holder. */
-  public @Nullable ThreadObject describe(long thread) {
+  @Nullable ThreadObject describe(long thread) {
     long daemonAt = addressIn(thread, daemon);
     if (daemonAt == 0 && carrier.addressIn(thread) == 0) {
       return null;
@@ -75,33 +75,33 @@ public final class ThreadObjects {
         daemonAt == 0 ? VIRTUAL_PRIORITY : memory.s32(addressIn(thread, priority)));
   }
 
-  public @Nullable Status statusOf(long thread) {
+  @Nullable Status statusOf(long thread) {
     long address = addressIn(thread, status);
     return address == 0 ? null : STATUSES.get(memory.s32(address));
   }
 
   /** The VM's own structure; 0 for a virtual thread, and for one that has ended. */
-  public long javaThreadOf(long thread) {
+  long javaThreadOf(long thread) {
     return memory.unsigned(javaThread.addressIn(thread), Long.BYTES);
   }
 
-  public boolean runsContinuation(long thread) {
+  boolean runsContinuation(long thread) {
     return continuation.referenceIn(thread) != 0;
   }
 
   /** 0 unless the thread is virtual and mounted. */
-  public long carrierOf(long thread) {
+  long carrierOf(long thread) {
     return carrier.referenceIn(thread);
   }
 
-  public long parkBlockerOf(long thread) {
+  long parkBlockerOf(long thread) {
     return parkBlocker.referenceIn(thread);
   }
 
   /**
    * The Thread that holds a lock of java.util.concurrent; 0 if none does, or it is no such lock.
    */
-  public long exclusiveOwnerOf(long lock) {
+  long exclusiveOwnerOf(long lock) {
     return exclusiveOwner.referenceIn(lock);
   }
 

@@ -33,7 +33,7 @@ public final class ConfinedFiles implements FileTree {
   }
 
   /** Only the files that a user could reach too, so that our rights reveal nothing to it. */
-  public ConfinedFiles openTo(long userId) {
+  ConfinedFiles openTo(long userId) {
     return new ConfinedFiles(root, OptionalLong.of(userId));
   }
 
@@ -47,7 +47,7 @@ public final class ConfinedFiles implements FileTree {
   }
 
   /** The start of a file. */
-  public Optional<String> text(String path, int maxBytes) {
+  Optional<String> text(String path, int maxBytes) {
     try {
       return map(path)
           .map(file -> file.bytes().asSlice(0, Math.min(file.bytes().byteSize(), maxBytes)))

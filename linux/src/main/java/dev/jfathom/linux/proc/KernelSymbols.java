@@ -41,7 +41,7 @@ public final class KernelSymbols {
   }
 
   /** The symbols in a file with the format of /proc/kallsyms. */
-  public KernelSymbols(Path list) {
+  KernelSymbols(Path list) {
     this.list = list;
   }
 

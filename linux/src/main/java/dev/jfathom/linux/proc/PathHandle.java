@@ -1,5 +1,11 @@
 package dev.jfathom.linux.proc;
 
+import static dev.jfathom.linux.sys.OpenFlags.O_PATH;
+import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
+import static dev.jfathom.linux.sys.OpenFlags.O_NOFOLLOW;
+import static dev.jfathom.linux.sys.OpenFlags.O_NONBLOCK;
+import static dev.jfathom.linux.sys.OpenFlags.AT_FDCWD;
+import dev.jfathom.core.memory.KernelPaths;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.memory.StoredFile;
@@ -21,12 +27,6 @@ import java.util.Set;
  * led nowhere leads nowhere itself.
  */
 final class PathHandle implements AutoCloseable {
-  private static final int AT_FDCWD = -100;
-  private static final int O_NONBLOCK = 1 << 11;
-  private static final int O_NOFOLLOW =
-      System.getProperty("os.arch").equals("aarch64") ? 1 << 15 : 1 << 17;
-  private static final int O_CLOEXEC = 1 << 19;
-  private static final int O_PATH = 1 << 21;
   private static final int NAME_MAX = 255;
 
   /** The most that a sparse file can take of our address space. */
@@ -63,7 +63,7 @@ final class PathHandle implements AutoCloseable {
 
   /** The last part of the path at which the file is, or was. */
   String name() {
-    return ProcessFiles.fileName(KernelFiles.link(link.toString()).orElse(""));
+    return KernelPaths.fileName(KernelFiles.link(link.toString()).orElse(""));
   }
 
   /** What an entry of this folder points at, if it is a symlink. */

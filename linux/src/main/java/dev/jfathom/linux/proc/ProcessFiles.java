@@ -1,5 +1,6 @@
 package dev.jfathom.linux.proc;
 
+import dev.jfathom.core.memory.KernelPaths;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,7 +25,7 @@ import java.util.Optional;
  * or is not ours to see. Names and paths come from the process, and may hold any character.
  */
 public final class ProcessFiles {
-  private static final String DELETED = " (deleted)";
+  
   private static final int ELF_CLASS_AT = 4;
   private static final int ELF_MACHINE_AT = 18;
 
@@ -40,14 +41,7 @@ public final class ProcessFiles {
     return new ProcessFiles((int) ProcessHandle.current().pid());
   }
 
-  /** The last part of a path, without the kernel's mark for a file that has been deleted. */
-  public static String fileName(String path) {
-    return withoutMark(path).substring(path.lastIndexOf('/') + 1);
-  }
-
-  static String withoutMark(String path) {
-    return path.endsWith(DELETED) ? path.substring(0, path.length() - DELETED.length()) : path;
-  }
+  
 
   public int pid() {
     return pid;
@@ -66,7 +60,7 @@ public final class ProcessFiles {
   public Optional<Mapping> mappingOf(String fileName) {
     String ending = "/" + fileName;
     for (String line : KernelFiles.split(KernelFiles.text(path("maps")), '\n')) {
-      if (line.contains(ending) && fileName(line).equals(fileName)) {
+      if (line.contains(ending) && KernelPaths.fileName(line).equals(fileName)) {
         return parseMapping(line);
       }
     }
@@ -169,7 +163,7 @@ public final class ProcessFiles {
     return status(pid);
   }
 
-  public Optional<Status> status(int tid) {
+  private Optional<Status> status(int tid) {
     return Status.parse(KernelFiles.text(threadFile(tid, "status")));
   }
 
@@ -183,7 +177,9 @@ public final class ProcessFiles {
     return Integer.parseInt(statusField(pid, "PPid"));
   }
 
-  /** The id of the thread that traces this one; 0 if there is none to be seen. */
+  public boolean isOurChild() { return parent() == self().pid(); }
+
+/** The id of the thread that traces this one; 0 if there is none to be seen. */
   public int tracer(int tid) {
     return Integer.parseInt(statusField(tid, "TracerPid"));
   }

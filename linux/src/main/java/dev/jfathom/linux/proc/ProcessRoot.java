@@ -1,5 +1,6 @@
 package dev.jfathom.linux.proc;
 
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.StoredFile;
@@ -56,7 +57,7 @@ public final class ProcessRoot implements FileTree {
     if (exact.isPresent()) {
       return List.of(new StoredFile(exact.get().bytes(), mapping.inode()));
     }
-    String path = ProcessFiles.withoutMark(mapping.path());
+    String path = KernelPaths.withoutMark(mapping.path());
     List<StoredFile> found = new ArrayList<>(1);
     map(path).ifPresent(found::add);
     // It may have exited, or mapped the file before it changed its root.
@@ -70,7 +71,7 @@ public final class ProcessRoot implements FileTree {
   private Optional<StoredFile> veryFileOf(Mapping mapping) {
     try (PathHandle file = PathHandle.of(process.path(ProcessFiles.entryOf(mapping)))) {
       // Another library may have taken the range by now.
-      return file.exists() && file.name().equals(ProcessFiles.fileName(mapping.path()))
+      return file.exists() && file.name().equals(mapping.fileName())
           ? file.map()
           : Optional.empty();
     }

@@ -52,9 +52,8 @@ public record Stat(
             number(fields, TPGID) > 0 && number(fields, TPGID) != number(fields, PGRP)));
   }
 
-  public boolean isRunning() {
-    return state == 'R';
-  }
+  /** By a signal, and not by a tracer. */
+public boolean isStopped() { return state == 'T'; }
 
   /** Whether the first thread has exited, which it may do before the others. */
   public boolean isZombie() {

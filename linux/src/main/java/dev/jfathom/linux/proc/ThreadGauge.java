@@ -1,5 +1,7 @@
 package dev.jfathom.linux.proc;
 
+import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
+import static dev.jfathom.linux.sys.OpenFlags.AT_FDCWD;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,8 +18,6 @@ public final class ThreadGauge implements AutoCloseable {
 
   private static final int CALL_ARGUMENTS = 6;
   private static final int CLOSED = -1;
-  private static final int AT_FDCWD = -100;
-  private static final int O_CLOEXEC = 1 << 19;
 
   /** Enough for a stat file up to the system time. */
   private static final int READ_SIZE = 256;

@@ -1,5 +1,7 @@
 package dev.jfathom.linux.process;
 
+import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
+import static dev.jfathom.linux.sys.OpenFlags.O_NONBLOCK;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.linux.sys.NativeBuffer;
@@ -10,8 +12,6 @@ import dev.jfathom.linux.sys.Syscall;
  * write fail where a load would crash the JVM. Not thread-safe.
  */
 public final class OwnMemory implements Memory, AutoCloseable {
-  private static final int O_NONBLOCK = 1 << 11;
-  private static final int O_CLOEXEC = 1 << 19;
 
   private final NativeBuffer transfer = NativeBuffer.allocate(Syscall.PAGE_SIZE);
   private final int readEnd;

@@ -57,6 +57,7 @@ public final class Tracer {
   private final StoppedRegisters registers = new StoppedRegisters();
   private int launchedPid;
   private boolean launchedHasExited;
+private volatile long longestHoldNanos;
 
   /** False under a seccomp filter that forbids ptrace. */
   public static boolean isAllowed() {
@@ -114,21 +115,16 @@ public final class Tracer {
       // Every wait would find that zombie first.
       return Outcome.GONE;
     }
-    HOLDING.lock();
-    try {
-      if (!isRunning.getAsBoolean()) {
-        return Outcome.UNWANTED;
-      }
-      long seized = Syscall.PTRACE.call(PTRACE_SEIZE, tid);
-      if (seized < 0) {
-        return seized == -Errno.ESRCH ? Outcome.GONE : Outcome.REFUSED;
-      }
-      ptrace(PTRACE_INTERRUPT, tid, 0);
-      return awaitStop(pid, tid) ? visit(pid, tid, whileHeld) : Outcome.GONE;
-    } finally {
-      HOLDING.unlock();
-    }
-  }
+    long start = System.nanoTime();
+Outcome outcome = holdAlone(pid, tid, isRunning, whileHeld);
+if (outcome == Outcome.HELD) { longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start); }
+return outcome;
+}
+
+/** From the request to stop until the release, so with any wait for a CPU. Any thread may ask. */
+public long longestHoldNanos() { return longestHoldNanos; }
+
+
 
   /** Those of the thread that is held. */
   public void copyRegisters(Registers into) {
@@ -145,7 +141,22 @@ public final class Tracer {
     return registers.inSystemCall();
   }
 
-  private Outcome visit(int pid, int tid, Runnable whileHeld) {
+  private Outcome holdAlone(int pid, int tid, BooleanSupplier isRunning, Runnable whileHeld) {
+HOLDING.lock(); try { if (!isRunning.getAsBoolean()) {
+        return Outcome.UNWANTED;
+      }
+      long seized = Syscall.PTRACE.call(PTRACE_SEIZE, tid);
+      if (seized < 0) {
+        return seized == -Errno.ESRCH ? Outcome.GONE : Outcome.REFUSED;
+      }
+      ptrace(PTRACE_INTERRUPT, tid, 0);
+      return awaitStop(pid, tid) ? visit(pid, tid, whileHeld) : Outcome.GONE;
+    } finally {
+      HOLDING.unlock();
+    }
+  }
+
+private Outcome visit(int pid, int tid, Runnable whileHeld) {
     int stopped = info.bytes().getInt(WaitId.PID_AT);
     int status = info.bytes().getInt(WaitId.STATUS_AT);
     try {

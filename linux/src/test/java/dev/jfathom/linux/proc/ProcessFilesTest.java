@@ -66,7 +66,7 @@ class ProcessFilesTest {
     Files.delete(program);
     Files.writeString(program, "an upgrade");
 
-    assertThat(ProcessFiles.fileName(code().path())).isEqualTo(AWKWARD_NAME);
+    assertThat(code().fileName()).isEqualTo(AWKWARD_NAME);
     assertThat(new ProcessRoot(files).filesOf(code()))
         .filteredOn(file -> file.hasInodeOf(code()))
         .allSatisfy(file -> assertThat(file.bytes().byteSize()).isGreaterThan(Files.size(program)));

@@ -233,7 +233,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private boolean isStartingJvm(StackSnapshot snapshot, WalkedStack walked) {
     return launched
         && snapshot.timeNanos() - startNanos < SLOW_LAUNCH_NANOS
-        && snapshot.stackEnd() - snapshot.stackStart() < SHORT_COPY
+        && snapshot.stackLength() < SHORT_COPY
         && IntStream.range(0, walked.depth())
             .noneMatch(i -> frames.get(walked.frame(i)).kind().isJava());
   }

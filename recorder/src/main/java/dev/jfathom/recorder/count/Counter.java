@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.count;
 
+import dev.jfathom.recorder.find.Rights;
 import static dev.jfathom.linux.perf.Trigger.Type.CACHE;
 import static dev.jfathom.linux.perf.Trigger.Type.HARDWARE;
 import static dev.jfathom.linux.perf.Trigger.Type.SOFTWARE;
@@ -89,7 +90,7 @@ public record Counter(String name, Trigger.Type type, long config, long usualInt
     try {
       boolean inKernel = LimitedEvents.check(trigger(usualInterval));
       if (!inKernel && (equals(SWITCHES) || equals(MIGRATIONS))) {
-        throw new SetupException("it happens in the kernel: " + Obstacles.KERNEL_CURE);
+        throw new SetupException("it happens in the kernel: " + Rights.KERNEL_CURE);
       }
       return inKernel;
     } catch (PerfException refusal) {

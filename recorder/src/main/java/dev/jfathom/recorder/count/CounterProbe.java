@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.count;
 
+import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.PerfException;
@@ -91,7 +92,7 @@ final class CounterProbe implements Probe, HitSink {
     if (!inKernel) {
       notes.add(
           "%s in the kernel were not counted. To see them, %s."
-              .formatted(writer.event().name(), Obstacles.KERNEL_CURE));
+              .formatted(writer.event().name(), Rights.KERNEL_CURE));
     }
     return notes;
   }

@@ -8,8 +8,7 @@ import dev.jfathom.recorder.find.Rights;
 
 /** Says why the kernel refused an event, and what would provide it. */
 final class Obstacles {
-  static final String KERNEL_CURE =
-      "run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 1";
+  
 
   static final String NO_FREE_BREAKPOINT =
       "a thread's four debug registers are taken: alloc needs two and a function one, so record"

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.find;
 
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.linux.proc.ProcessFiles;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +87,7 @@ record JavaMain(Kind kind, String text) {
 
   /** The class without its module, or the file without its folder. */
   String name() {
-    return ProcessFiles.fileName(text);
+    return KernelPaths.fileName(text);
   }
 
   /** Whether this is the text, the name, the class's simple name or the file's bare name. */

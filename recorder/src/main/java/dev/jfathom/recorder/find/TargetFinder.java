@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.find;
 
+import dev.jfathom.core.memory.KernelPaths;
 import static java.util.stream.Collectors.joining;
 
 import dev.jfathom.core.SafeText;
@@ -157,7 +158,7 @@ public final class TargetFinder {
   }
 
   private static boolean isLauncher(String path) {
-    return ProcessFiles.fileName(path).equals(LAUNCHER);
+    return KernelPaths.fileName(path).equals(LAUNCHER);
   }
 
   private static boolean isJfathom(JavaMain main) {

@@ -49,7 +49,7 @@ public final class LiveProcess implements ThreadSource {
           Thread.ofPlatform().name("jfathom-holds").daemon().factory());
 
   private boolean rehearsed;
-  private long longestHoldNanos;
+  
 
   /**
    * Touches no thread yet.
@@ -65,7 +65,7 @@ public final class LiveProcess implements ThreadSource {
     program = TargetFinder.program(pid);
     startNanos = startNanos();
     hasOwnIds = files.innerThreadId(pid) != pid;
-    isOurChild = files.parent() == ProcessFiles.self().pid();
+    isOurChild = files.isOurChild();
   }
 
   @Override
@@ -142,7 +142,7 @@ public final class LiveProcess implements ThreadSource {
 
   @Override
   public Duration longestHold() {
-    return Duration.ofNanos(longestHoldNanos);
+    return Duration.ofNanos(tracer.longestHoldNanos());
   }
 
   @Override
@@ -207,12 +207,7 @@ public final class LiveProcess implements ThreadSource {
   }
 
   private Capture holdNow(int tid, BooleanSupplier isRunning, Runnable whileHeld) {
-    long start = System.nanoTime();
-    Tracer.Outcome outcome = tracer.hold(pid(), tid, isRunning, whileHeld);
-    if (outcome == Tracer.Outcome.HELD) {
-      longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start);
-    }
-    return switch (outcome) {
+    return switch (tracer.hold(pid(), tid, isRunning, whileHeld)) {
       case HELD -> Capture.RUNNING;
       case UNWANTED -> Capture.UNSAFE;
       case GONE -> Capture.EXITED;
@@ -221,7 +216,7 @@ public final class LiveProcess implements ThreadSource {
   }
 
   private boolean isStopped(int tid) {
-    return files.stat(tid).map(stat -> stat.state() == 'T').orElse(false);
+    return files.stat(tid).map(Stat::isStopped).orElse(false);
   }
 
   private long startNanos() {

@@ -13,4 +13,4 @@ import org.jspecify.annotations.Nullable;
  * @param java null if the JVM does not know the thread
  */
 public record ThreadCopy(
-    OsThread thread, Capture capture, StackSnapshot snapshot, @Nullable JavaThread java) {}
+     Capture capture, StackSnapshot snapshot, @Nullable JavaThread java) {}

@@ -39,7 +39,7 @@ public final class BacklogChunk {
 
   /** Returns false if there is no room. */
   boolean offer(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
-    int stackSize = (int) (snapshot.stackEnd() - snapshot.stackStart());
+    int stackSize = snapshot.stackLength();
     if (bytes.remaining() < HEADER_ROOM + kernelDepth * Long.BYTES + stackSize) {
       return false;
     }
@@ -55,8 +55,7 @@ public final class BacklogChunk {
       bytes.put((byte) (registers.has(register) ? 1 : 0)).putLong(registers.get(register));
     }
     bytes.putLong(snapshot.stackStart()).putInt(stackSize);
-    // Declaring the same range again changes nothing, and gives the bytes.
-    bytes.put(snapshot.prepareStack(snapshot.stackStart(), stackSize), 0, stackSize);
+    bytes.put(snapshot.stackBytes(), 0, stackSize);
     return true;
   }
 

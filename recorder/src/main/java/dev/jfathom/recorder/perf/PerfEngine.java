@@ -42,8 +42,7 @@ public final class PerfEngine implements Engine {
     coverage = inherited;
     if (!clock.samplesKernel()) {
       notes.add(
-          "Time in the kernel was not sampled. To see it, run as root or with CAP_PERFMON, or set"
-              + " kernel.perf_event_paranoid to 1.");
+          "Time in the kernel was not sampled. To see it, " + Rights.KERNEL_CURE + ".");
     }
   }
 

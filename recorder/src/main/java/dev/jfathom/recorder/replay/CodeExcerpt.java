@@ -96,7 +96,7 @@ public final class CodeExcerpt {
 
       @Override
       public Image image(Mapping code, Supplier<@Nullable Image> search) {
-        return keeping(NativeModule.fileNameOf(code), process.image(code, search), architecture);
+        return keeping(code.fileName(), process.image(code, search), architecture);
       }
     };
   }
@@ -130,7 +130,7 @@ public final class CodeExcerpt {
   }
 
   private static Mapping unrooted(Mapping code) {
-    String file = NativeModule.fileNameOf(code);
+    String file = code.fileName();
     return new Mapping(code.start(), code.end(), true, code.fileOffset(), code.inode(), file);
   }
 

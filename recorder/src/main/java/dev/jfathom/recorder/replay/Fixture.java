@@ -35,12 +35,12 @@ public final class Fixture {
 
   /** Copies a snapshot. Nothing that a walk reads besides is there yet. */
   static Fixture of(String name, StackSnapshot snapshot) {
-    int length = (int) (snapshot.stackEnd() - snapshot.stackStart());
+    
     return new Fixture(
         name,
         snapshot.registers(),
         snapshot.stackStart(),
-        Arrays.copyOf(snapshot.prepareStack(snapshot.stackStart(), length), length),
+        Arrays.copyOf(snapshot.stackBytes(), snapshot.stackLength()),
         Arrays.copyOf(snapshot.saved().bytes(), snapshot.saved().size()),
         new MemoryExcerpt(),
         new CodeExcerpt());

@@ -166,7 +166,7 @@ public final class FixtureRecorder {
     }
 
     private void consider(StackSnapshot snapshot) {
-      if (found == null && snapshot.stackEnd() > snapshot.stackStart()) {
+      if (found == null && snapshot.stackLength() > 0) {
         NamedStack walked = walk(snapshot);
         samples++;
         if (wanted.test(snapshot, walked)) {

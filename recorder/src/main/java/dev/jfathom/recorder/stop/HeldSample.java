@@ -11,12 +11,10 @@ final class HeldSample {
   /** The thread's kernel name if that has changed, else empty. */
   String newName = "";
 
-  int stackSize() {
-    return (int) (snapshot.stackEnd() - snapshot.stackStart());
-  }
+  
 
   long usedBytes() {
-    return (long) stackSize() + snapshot.saved().size();
+    return (long) snapshot.stackLength() + snapshot.saved().size();
   }
 
   long capacity() {

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.stop;
 
+import static dev.jfathom.core.walk.StackSnapshot.MAX_STACK;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.process.Tracer;
@@ -9,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a thread and copies it. Only the sampler's thread may take snapshots. */
 final class Holder {
-  /** Room for 65,536 frames of 512 bytes. A walk that needs more is marked. */
-  private static final int MAX_STACK = 32 << 20;
+  
 
   private static final int FIRST_CAPACITY = 32 << 10;
   private static final int HEADROOM_DIVISOR = 4;
@@ -36,7 +36,7 @@ final class Holder {
   private int wantedCapacity;
 
   private long copyNanos;
-  private volatile long longestNanos;
+  
 
   Holder(HeldSampleSink sink) {
     this.sink = sink;
@@ -47,9 +47,7 @@ final class Holder {
     tracer.leaveUnreaped(pid);
   }
 
-  /** From the request to stop until the release, so with any wait of either side for a CPU. */
-  long longestNanos() {
-    return longestNanos;
+  long longestNanos() { return tracer.longestHoldNanos();
   }
 
   /** How long the last snapshot took to copy. */
@@ -84,7 +82,7 @@ final class Holder {
       }
     }
     int shrunk = thread.stackCapacity - thread.stackCapacity / SHRINK_DIVISOR;
-    thread.stackCapacity = Math.max(shrunk, withHeadroom(sample.stackSize()));
+    thread.stackCapacity = Math.max(shrunk, withHeadroom(sample.snapshot.stackLength()));
     thread.savedCapacity = Math.max(thread.savedCapacity, sample.snapshot.saved().size());
     return true;
   }
@@ -92,9 +90,7 @@ final class Holder {
   private boolean hold(WatchedThread thread) {
     long start = System.nanoTime();
     Outcome outcome = tracer.hold(thread.process.pid(), thread.tid, thread.isRunnable, copy);
-    if (outcome == Outcome.HELD) {
-      longestNanos = Math.max(longestNanos, System.nanoTime() - start);
-    }
+    
     // A thread that has just exited is refused too.
     thread.noteRefusal(outcome == Outcome.REFUSED && thread.gauge.readRunnable(), start);
     return outcome == Outcome.HELD;

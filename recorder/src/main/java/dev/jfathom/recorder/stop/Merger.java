@@ -106,7 +106,7 @@ final class Merger implements SampleSink {
       HeldSample sample = batch.remove();
       StackSnapshot snapshot = sample.snapshot;
       sink.heldSample(snapshot, sample.count, sample.inSystemCall);
-      if (sink.lastNeededHolding() || sample.stackSize() > BEYOND_PERF) {
+      if (sink.lastNeededHolding() || snapshot.stackLength() > BEYOND_PERF) {
         handover.needed(snapshot);
       }
       if (sample.count > 0) {

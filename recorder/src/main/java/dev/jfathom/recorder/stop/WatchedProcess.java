@@ -25,7 +25,7 @@ final class WatchedProcess {
   WatchedProcess(int pid, boolean launched) {
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
-    reapedByJdk = !launched && files.parent() == ProcessFiles.self().pid();
+    reapedByJdk = !launched && files.isOurChild();
   }
 
   int pid() {

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.target;
 
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -20,6 +21,6 @@ public final class JvmLibrary {
   }
 
   public static boolean isAt(String mappedPath) {
-    return ProcessFiles.fileName(mappedPath).equals(HotSpotVm.LIBRARY);
+    return KernelPaths.fileName(mappedPath).equals(HotSpotVm.LIBRARY);
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.wait;
 
+import java.util.function.BooleanSupplier;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.Tracer;
@@ -24,12 +25,12 @@ final class BriefRuns {
   private final boolean isOurChild;
   private long lookNanos;
 
-  private long longestNanos;
+  
 
   BriefRuns(ProcessFiles process, long intervalNanos, Registers scratch) {
     pid = process.pid();
     this.intervalNanos = intervalNanos;
-    isOurChild = process.parent() == ProcessFiles.self().pid();
+    isOurChild = process.isOurChild();
     tracer.leaveUnreaped(isOurChild ? pid : 0);
     tracer.rehearse(scratch);
     lookNanos = System.nanoTime() - MAX_LOOK_NANOS;
@@ -60,21 +61,11 @@ final class BriefRuns {
           tracer.copyRegisters(registers);
           copy.run();
         };
-    long start = System.nanoTime();
-    if (tracer.hold(
-            pid,
-            thread.tid,
-            () -> !thread.gauge.readWaiting() && thread.gauge.isRunning(),
-            whileHeld)
-        != Tracer.Outcome.HELD) {
-      return false;
-    }
-
-    longestNanos = Math.max(longestNanos, System.nanoTime() - start);
-    return true;
+    BooleanSupplier isRunning = () -> !thread.gauge.readWaiting() && thread.gauge.isRunning();
+return tracer.hold(pid, thread.tid, isRunning, whileHeld) == Tracer.Outcome.HELD;
   }
 
   long longestNanos() {
-    return longestNanos;
+    return tracer.longestHoldNanos();
   }
 }

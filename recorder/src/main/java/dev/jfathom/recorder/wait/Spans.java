@@ -21,8 +21,7 @@ final class Spans {
 
   private static final String LATE = "jfathom was late";
 
-  /** One look stands for no more of a changing thread's time, unless all looks are that rare. */
-  private static final long MAX_LOOK_NANOS = 100_000_000;
+  /** Where all looks are rare, one may stand for this many times the usual ticks. */
 
   private static final int MAX_OVER_USUAL = 4;
   private static final int LOOKS_TO_SETTLE = 8;
@@ -68,7 +67,7 @@ final class Spans {
 
   private long maxTicks() {
     return Math.max(
-        Math.ceilDiv(MAX_LOOK_NANOS, intervalNanos) + 1, (long) (MAX_OVER_USUAL * usualTicks));
+        Math.ceilDiv(Event.LONGEST_LOOK_NANOS, intervalNanos) + 1, (long) (MAX_OVER_USUAL * usualTicks));
   }
 
   void endLook() {

@@ -42,7 +42,7 @@ public class TallyingSink implements SampleSink {
             batchTime,
             IntStream.rangeClosed(0, 16).mapToObj(snapshot.registers()::get).toList(),
             snapshot.word(snapshot.registers().sp()),
-            snapshot.stackEnd() - snapshot.stackStart(),
+            snapshot.stackLength(),
             IntStream.range(0, kernelDepth).mapToObj(i -> kernelChain[i]).toList()));
   }
 

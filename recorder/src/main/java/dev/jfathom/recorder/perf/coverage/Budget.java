@@ -20,7 +20,7 @@ public record Budget(int descriptors, long lockedBytes) {
   static final int MIN_RING = 128 << 10;
 
   /** Eight samples, and what the kernel grants each user for each CPU by default. */
-  static final int FAIR_RING = 512 << 10;
+  private static final int FAIR_RING = 512 << 10;
 
   /** Left for ELF files, /proc and the output. */
   private static final int SPARE_DESCRIPTORS = 64;

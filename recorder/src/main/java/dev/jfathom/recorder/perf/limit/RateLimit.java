@@ -12,7 +12,7 @@ final class RateLimit {
   static final double HITS_PER_SECOND = 500;
 
   /** So many hits may come at once. */
-  static final int BURST = 300;
+  private static final int BURST = 300;
 
   private static final double HITS_PER_NANO = HITS_PER_SECOND / 1e9;
 
