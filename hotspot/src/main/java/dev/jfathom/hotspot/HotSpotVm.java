@@ -13,22 +13,15 @@ import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.hotspot.code.CodeCensus;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.continuation.SavedTags;
-import dev.jfathom.hotspot.heap.GenerationalZgc;
 import dev.jfathom.hotspot.heap.JavaHeap;
-import dev.jfathom.hotspot.heap.PointerFormat;
-import dev.jfathom.hotspot.heap.Relocation;
-import dev.jfathom.hotspot.heap.SingleZgc;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.layout.VmSymbols;
 import dev.jfathom.hotspot.lock.LockObjects;
-import dev.jfathom.hotspot.meta.ClassFields;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.hotspot.unwind.FrameConventions;
 import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.LongSupplier;
 
 /**
@@ -41,30 +34,13 @@ public final class HotSpotVm {
   /** A function that the library exports. */
   public static final String ENTRY_POINT = "JNI_CreateJavaVM";
 
-  private static final String DEBUG_NON_SAFEPOINTS = "DebugNonSafepoints";
-  private static final String COMPRESSED_OOPS = "UseCompressedOops";
-  private static final String COMPRESSED_CLASSES = "UseCompressedClassPointers";
-  private static final String COMPACT_HEADERS = "UseCompactObjectHeaders";
-  private static final String ZGC = "UseZGC";
-  private static final String SHENANDOAH = "UseShenandoahGC";
-  private static final String GENERATIONAL_ZGC = "ZGenerational";
-  private static final Set<String> FLAGS =
-      Set.of(
-          DEBUG_NON_SAFEPOINTS,
-          COMPRESSED_OOPS,
-          COMPRESSED_CLASSES,
-          COMPACT_HEADERS,
-          ZGC,
-          SHENANDOAH,
-          GENERATIONAL_ZGC);
-
   private static final int MAX_RELEASE_LENGTH = 128;
   private static final int REHEARSED_BLOBS = 60;
 
   private final Architecture architecture;
   private final MemoryReader memory;
   private final VmLayout layout;
-  private final Map<String, Long> flags;
+  private final VmFlags flags;
   private final UnloadWatch unloading;
 
   private HotSpotVm(
@@ -72,7 +48,7 @@ public final class HotSpotVm {
     this.architecture = architecture;
     this.memory = memory;
     this.layout = layout;
-    flags = layout.flags().find(memory, FLAGS);
+    flags = new VmFlags(memory, layout);
     unloading = new UnloadWatch(memory, layout.counters(), clock);
   }
 
@@ -110,7 +86,7 @@ public final class HotSpotVm {
   }
 
   public JavaThreads newThreads() {
-    return new JavaThreads(memory, layout.threads(), heapIn(memory));
+    return new JavaThreads(memory, layout.threads(), flags.heapIn(memory));
   }
 
   /**
@@ -123,7 +99,7 @@ public final class HotSpotVm {
       return Optional.empty();
     }
     MemoryReader reader = new MemoryReader(target, architecture.wordSize());
-    JavaHeap heap = heapIn(reader);
+    JavaHeap heap = flags.heapIn(reader);
     return Optional.of(
         new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
   }
@@ -139,13 +115,13 @@ public final class HotSpotVm {
     return new VmThreads(
         layout.threads(),
         FrameConventions.of(architecture, layout.javaVersion()),
-        new LockObjects(reader, layout.late().dump(), heapIn(reader)));
+        new LockObjects(reader, layout.late().states(), flags.heapIn(reader)));
   }
 
   /** Reads the target through a cache of its own. */
   public Allocations newAllocations(Memory target) {
     MemoryReader reader = new MemoryReader(target, architecture.wordSize());
-    JavaHeap heap = heapIn(reader);
+    JavaHeap heap = flags.heapIn(reader);
     return new Allocations(
         reader,
         heap,
@@ -182,40 +158,11 @@ public final class HotSpotVm {
 
   /** Whether code that is compiled now gets debug information between safepoints too. */
   public boolean recordsAllPositions() {
-    return isOn(DEBUG_NON_SAFEPOINTS, false);
+    return flags.debugNonSafepoints();
   }
 
   /** The byte that turns {@link #recordsAllPositions()} on. Each compilation reads it anew. */
   public OptionalLong allPositionsSwitch() {
-    Long address = flags.get(DEBUG_NON_SAFEPOINTS);
-    return address == null ? OptionalLong.empty() : OptionalLong.of(address);
-  }
-
-  private JavaHeap heapIn(MemoryReader reader) {
-    PointerFormat format =
-        new PointerFormat(
-            isOn(COMPRESSED_OOPS, false),
-            isOn(COMPRESSED_CLASSES, false),
-            isOn(COMPACT_HEADERS, false));
-    ClassFields fields = new ClassFields(reader, layout.metadata());
-    return new JavaHeap(reader, layout.heap(), format, relocationIn(reader), fields);
-  }
-
-  private Relocation relocationIn(MemoryReader reader) {
-    if (!isOn(ZGC, false)) {
-      return isOn(SHENANDOAH, false) ? Relocation.byHeaders(reader) : Relocation.NONE;
-    }
-    // Where a flag is gone, what it chose has become the only way.
-    boolean generational = layout.heap().hasGenerationalZgc && isOn(GENERATIONAL_ZGC, true);
-    return layout
-        .late()
-        .zgc(generational)
-        .map(zgc -> generational ? new GenerationalZgc(reader, zgc) : new SingleZgc(reader, zgc))
-        .orElse(Relocation.NONE);
-  }
-
-  private boolean isOn(String flag, boolean ifAbsent) {
-    Long address = flags.get(flag);
-    return address == null ? ifAbsent : memory.u8(address) != 0;
+    return flags.debugNonSafepointsAddress();
   }
 }

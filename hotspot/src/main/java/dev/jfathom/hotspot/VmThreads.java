@@ -5,7 +5,7 @@ import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
-import dev.jfathom.hotspot.layout.DumpLayout;
+import dev.jfathom.hotspot.layout.StateLayout;
 import dev.jfathom.hotspot.layout.ThreadLayout;
 import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.lock.Monitors;
@@ -21,7 +21,7 @@ public final class VmThreads {
   private static final int SYNCHRONIZED = 2;
 
   private final MemoryReader memory;
-  private final DumpLayout layout;
+  private final StateLayout layout;
   private final ThreadLayout threadLayout;
   private final FrameConventions conventions;
   private final JavaThreads threads;
@@ -85,8 +85,7 @@ public final class VmThreads {
 
   /** The first address past a thread's stack; 0 if sp is not on that stack. */
   public long stackEnd(long thread, long sp) {
-    long base = layout.stackBase.read(memory, thread);
-    return sp < base && base - sp <= layout.stackSize.read(memory, thread) ? base : 0;
+    return layout.isInStack(memory, thread, sp) ? layout.stackBase.read(memory, thread) : 0;
   }
 
   /**

@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -14,6 +15,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
@@ -80,6 +83,25 @@ class ArchitectureTest {
     modules = modules.whereLayer("api").mayOnlyAccessLayers("core", "recorder", "formats");
     modules = modules.whereLayer("cli").mayOnlyAccessLayers("core", "recorder", "formats", "api");
     modules.check(product);
+  }
+
+  /** A CPU's folder implements what the package around it lists, so the two count as one. */
+  @Test
+  void noPackagesDependOnEachOther() {
+    SliceAssignment packages =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return SliceIdentifier.of(
+                type.getPackageName().replaceFirst("(?<=\\.(arch|unwind|abi))\\.\\w+$", ""));
+          }
+
+          @Override
+          public String getDescription() {
+            return "packages";
+          }
+        };
+    slices().assignedFrom(packages).should().beFreeOfCycles().check(product);
   }
 
   @Test

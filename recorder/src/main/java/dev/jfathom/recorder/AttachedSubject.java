@@ -5,7 +5,7 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.ProcessMemory;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.Programs;
 
 /** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
 final class AttachedSubject implements Subject {
@@ -28,7 +28,7 @@ final class AttachedSubject implements Subject {
     memory = new ProcessMemory(pid);
     lifeline = new Lifeline(pid);
     programStamp = process.programStamp();
-    program = TargetFinder.program(pid);
+    program = Programs.nameOf(pid);
   }
 
   @Override
@@ -84,7 +84,7 @@ final class AttachedSubject implements Subject {
   private void readProgram() {
     String stamp = process.programStamp();
     if (!stamp.isEmpty() && !stamp.equals(programStamp) && !process.commandLine().isEmpty()) {
-      String name = TargetFinder.program(pid());
+      String name = Programs.nameOf(pid());
       if (process.programStamp().equals(stamp) && !lifeline.isCut()) {
         programStamp = stamp;
         program = name;

@@ -5,10 +5,10 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.launch.ChildProcess;
-import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.find.Programs;
 import dev.jfathom.recorder.find.Rights;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.TargetCheck;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -77,13 +77,11 @@ public final class Recording implements AutoCloseable {
    * @throws SetupException if the process cannot be recorded
    */
   public static Recording attach(int pid, RecordingOptions options) {
-    TargetFinder.check(pid);
+    TargetCheck.check(pid);
     Subject subject = new AttachedSubject(pid);
     SampleCollector collector = null;
     try {
-      collector =
-          SampleCollector.attach(
-              pid, options.fullStack(), options.precise(), TargetFinder::program);
+      collector = SampleCollector.attach(pid, options.fullStack(), options.precise());
       Probes engine = Probes.open(Engines.attach(pid, options, collector), pid, options, collector);
       return new Recording(subject, options, collector, engine);
     } catch (RuntimeException | Error failure) {
@@ -105,9 +103,8 @@ public final class Recording implements AutoCloseable {
       throw new SetupException("there is no command to run: give one after --");
     }
     Rights.current().checkLaunch();
-    String program = TargetFinder.program(command);
-    SampleCollector collector =
-        SampleCollector.forLaunch(options.fullStack(), TargetFinder::program);
+    String program = Programs.nameOf(command);
+    SampleCollector collector = SampleCollector.forLaunch(options.fullStack());
     Probes engine = null;
     try {
       engine =
@@ -123,16 +120,6 @@ public final class Recording implements AutoCloseable {
       collector.close();
       throw failure;
     }
-  }
-
-  /** For a handler of SIGTSTP: suspends this process, at a moment when it holds no thread. */
-  public static void suspendProcess() {
-    Tracer.suspendBetweenHolds();
-  }
-
-  /** Runs a full collection in this process, at a moment when it holds no thread. */
-  public static void collectGarbage() {
-    Tracer.betweenHolds(System::gc);
   }
 
   public int pid() {

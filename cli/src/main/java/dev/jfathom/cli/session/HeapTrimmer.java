@@ -1,6 +1,6 @@
 package dev.jfathom.cli.session;
 
-import dev.jfathom.recorder.Recording;
+import dev.jfathom.recorder.Pauses;
 
 /**
  * Gives back the memory of written slices and dropped caches. They live long enough to reach the
@@ -17,7 +17,7 @@ final class HeapTrimmer {
 
   void trimIfGrown() {
     if (used() - afterLastTrim > Math.max(TOLERATED_BYTES, afterLastTrim / TOLERATED_PART)) {
-      Recording.collectGarbage();
+      Pauses.collectGarbage();
       afterLastTrim = used();
     }
   }

@@ -1,6 +1,7 @@
 package dev.jfathom.cli.session;
 
 import dev.jfathom.cli.output.Delivery;
+import dev.jfathom.recorder.Pauses;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.Recording.Signal;
 import java.util.List;
@@ -61,7 +62,7 @@ public final class Signals {
   }
 
   public static void suspendOnlyBetweenHolds() {
-    onSuspend(Recording::suspendProcess);
+    onSuspend(Pauses::suspendProcess);
   }
 
   /** Replaces what Ctrl-Z does, unless it is ignored. */

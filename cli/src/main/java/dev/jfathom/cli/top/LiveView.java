@@ -8,8 +8,7 @@ import dev.jfathom.cli.top.terminal.Screen.Size;
 import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.recorder.JobControl;
-import dev.jfathom.recorder.Recording;
+import dev.jfathom.recorder.Pauses;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,8 +60,8 @@ public final class LiveView {
   public void run(BooleanSupplier isOver) throws IOException {
     while (!isOver.getAsBoolean()) {
       if (mustSuspend.getAndSet(false)) {
-        Recording.suspendProcess();
-      } else if (JobControl.isInBackground()) {
+        Pauses.suspendProcess();
+      } else if (Pauses.isInBackground()) {
         LockSupport.parkNanos(BACKGROUND_POLL.toNanos());
       } else {
         try (Screen screen = Screen.open()) {

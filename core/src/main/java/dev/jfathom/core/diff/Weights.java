@@ -8,8 +8,6 @@ import dev.jfathom.core.view.View;
 
 /** Sums the samples of two profiles for each node of their merged tree, and for each method. */
 final class Weights {
-  
-
   /**
    * One of the profiles.
    *

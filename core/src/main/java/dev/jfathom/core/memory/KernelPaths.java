@@ -1,6 +1,5 @@
 package dev.jfathom.core.memory;
 
-
 /** Paths as the kernel gives them, with a mark at the end if the file has been deleted. */
 public final class KernelPaths {
   private static final String DELETED = " (deleted)";

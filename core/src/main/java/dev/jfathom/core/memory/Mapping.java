@@ -11,10 +11,12 @@ public record Mapping(
     long start, long end, boolean executable, long fileOffset, long inode, String path) {
   public static final String VDSO = "[vdso]";
 
-/** As {@code libjvm.so} or {@code [vdso]}. */
-public String fileName() { return KernelPaths.fileName(path); }
+  /** As {@code libjvm.so} or {@code [vdso]}. */
+  public String fileName() {
+    return KernelPaths.fileName(path);
+  }
 
-public boolean overlaps(Mapping other) {
+  public boolean overlaps(Mapping other) {
     return start < other.end && other.start < end;
   }
 

@@ -1,4 +1,4 @@
-/** Bytes at a target's addresses, wherever they are kept. */
+/** Bytes at a target's addresses, wherever they are kept, and the files that it maps. */
 @NullMarked
 package dev.jfathom.core.memory;
 

@@ -13,9 +13,9 @@ public record Event(Kind kind, String name, long interval) {
   public static final Event UNKNOWN = new Event(Kind.COUNTER, "samples", 1);
 
   /** The most of a changing thread's time that one look for waits usually stands for. */
-public static final long LONGEST_LOOK_NANOS = 100_000_000;
+  public static final long LONGEST_LOOK_NANOS = 100_000_000;
 
-/** What a sample's weight counts. */
+  /** What a sample's weight counts. */
   public enum Unit {
     NANOSECONDS,
     BYTES,

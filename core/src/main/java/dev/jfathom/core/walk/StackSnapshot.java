@@ -11,9 +11,9 @@ import dev.jfathom.core.memory.Bytes;
  */
 public final class StackSnapshot {
   /** The most that is copied: room for 65,536 frames of 512 bytes. A deeper walk is marked. */
-public static final int MAX_STACK = 32 << 20;
+  public static final int MAX_STACK = 32 << 20;
 
-private static final int LONGEST_FRAME = 1 << 20;
+  private static final int LONGEST_FRAME = 1 << 20;
 
   private final Registers registers;
   private final Registers landmark;
@@ -101,12 +101,16 @@ private static final int LONGEST_FRAME = 1 << 20;
     return stackStart;
   }
 
-  public int stackLength() { return stackLength; }
+  public int stackLength() {
+    return stackLength;
+  }
 
-/** The array whose first {@link #stackLength()} bytes are the copy. */
-public byte[] stackBytes() { return stack; }
+  /** The array whose first {@link #stackLength()} bytes are the copy. */
+  public byte[] stackBytes() {
+    return stack;
+  }
 
-/** The first address past the copy. */
+  /** The first address past the copy. */
   public long stackEnd() {
     return stackStart + stackLength;
   }

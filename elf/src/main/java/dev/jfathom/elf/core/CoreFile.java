@@ -32,8 +32,6 @@ import java.util.function.Predicate;
  * files that it had mapped where the core leaves their pages out. Not thread-safe.
  */
 public final class CoreFile implements Memory, ImageSource, AutoCloseable {
-  
-
   private final Arena arena;
   private final Path root;
   private final CoreLayout layout;
@@ -146,7 +144,8 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     Segment vdso = dumped.segmentAt(notes.auxiliaryVector().vdsoAddress());
     if (vdso != null && vdso.isCode()) {
       mappings.add(
-          new Mapping(vdso.address(), vdso.address() + vdso.memorySize(), true, 0, 0, Mapping.VDSO));
+          new Mapping(
+              vdso.address(), vdso.address() + vdso.memorySize(), true, 0, 0, Mapping.VDSO));
       mappings.sort(Comparator.comparingLong(Mapping::start));
     }
     return mappings;

@@ -1,12 +1,12 @@
 package dev.jfathom.elf.core;
 
-import dev.jfathom.elf.file.Note;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.elf.file.ByteRange;
 import dev.jfathom.elf.file.ByteReader;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
+import dev.jfathom.elf.file.Note;
 import dev.jfathom.elf.file.Segment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,7 +91,8 @@ final class CoreNotes {
   private void readAll(ByteReader in) {
     while (in.hasMore()) {
       Note note = Note.read(in);
-if (note.owner().matches(0, OWNER)) { read(note.type(), note.content());
+      if (note.owner().matches(0, OWNER)) {
+        read(note.type(), note.content());
       }
     }
   }
@@ -156,6 +157,4 @@ if (note.owner().matches(0, OWNER)) { read(note.type(), note.content());
     boolean mayBeCut = start.length() >= ARGUMENTS_SIZE - 1 && words.size() > 1;
     return mayBeCut ? words.subList(0, words.size() - 1) : words;
   }
-
-  
 }

@@ -1,7 +1,7 @@
 package dev.jfathom.elf.core;
 
-import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.Bytes;
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.BuildId;
@@ -38,7 +38,6 @@ final class MappedFile {
   /** Where files are looked for, when the core was written, and what keeps them mapped. */
   record Place(Path root, FileTime coreTime, Arena arena) {}
 
-  
   private static final int MIN_PAGE_SIZE = 4 << 10;
   private static final int MAX_PAGE_SIZE = 64 << 10;
 

@@ -32,15 +32,15 @@ public record BuildId(long address, ByteRange bytes) {
       ByteReader in = new ByteReader(elf.start(notes, MAX_NOTES_SIZE), 0);
       while (in.hasMore()) {
         Note note = Note.read(in);
-int size = note.content().size();
-boolean isId = note.owner().matches(0, OWNER) && note.type() == NT_GNU_BUILD_ID;
-if (isId && size >= MIN_SIZE && size <= MAX_SIZE) { return new BuildId(notes.address() + note.position(), note.content()); }
+        int size = note.content().size();
+        boolean isId = note.owner().matches(0, OWNER) && note.type() == NT_GNU_BUILD_ID;
+        if (isId && size >= MIN_SIZE && size <= MAX_SIZE) {
+          return new BuildId(notes.address() + note.position(), note.content());
+        }
       }
       return null;
     } catch (MalformedElfException e) {
       return null;
     }
   }
-
-  
 }

@@ -1,6 +1,5 @@
 package dev.jfathom.elf.file;
 
-
 /**
  * An entry of a segment of notes.
  *

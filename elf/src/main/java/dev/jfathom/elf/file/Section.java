@@ -6,13 +6,7 @@ package dev.jfathom.elf.file;
  * @param link the index of the section that this one's entries refer to
  */
 public record Section(
-    String name,
-    long type,
-    long flags,
-    long address,
-    long offset,
-    long size,
-    long link) {
+    String name, long type, long flags, long address, long offset, long size, long link) {
   public static final long RELA = 4;
   static final long NOBITS = 8;
   public static final long REL = 9;

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * its code is mapped. Not thread-safe.
  */
 public final class NativeCode {
-  
-
   /** The kernel backs shared and huge anonymous memory with these files. */
   private static final Set<String> ANONYMOUS_FILES =
       Set.of("/dev/zero", "/dev/zero (deleted)", "/anon_hugepage (deleted)");

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A program, a library or the vDSO in a process. Its file is opened on first use. */
 public final class NativeModule {
-  
-
   private final ImageFinder finder;
   private final String fileName;
   private Mapping code;
@@ -104,6 +102,4 @@ public final class NativeModule {
     }
     return same;
   }
-
-  
 }

@@ -16,8 +16,8 @@ public final class LateLayouts {
     this.symbols = symbols;
   }
 
-  public DumpLayout dump() {
-    return new DumpLayout(structs, symbols);
+  public StateLayout states() {
+    return new StateLayout(structs, symbols);
   }
 
   public Optional<AllocationLayout> allocation() {

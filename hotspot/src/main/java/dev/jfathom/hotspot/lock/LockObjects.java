@@ -3,10 +3,10 @@ package dev.jfathom.hotspot.lock;
 import dev.jfathom.core.dump.LockObject;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.heap.JavaHeap;
-import dev.jfathom.hotspot.layout.DumpLayout;
+import dev.jfathom.hotspot.layout.StateLayout;
 
 /** Names the objects that serve as locks. */
-public record LockObjects(MemoryReader memory, DumpLayout layout, JavaHeap heap) {
+public record LockObjects(MemoryReader memory, StateLayout layout, JavaHeap heap) {
   private static final String CLASS = "java.lang.Class";
 
   public LockObject describe(long object) {

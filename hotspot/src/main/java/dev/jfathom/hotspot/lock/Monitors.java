@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.LongLongHashMap;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.MarkWord;
-import dev.jfathom.hotspot.layout.DumpLayout;
 import dev.jfathom.hotspot.layout.Field;
+import dev.jfathom.hotspot.layout.StateLayout;
 import dev.jfathom.hotspot.layout.ThreadLayout;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,7 +33,7 @@ public final class Monitors {
   private static final int MAX_PASSES = 16;
 
   private final MemoryReader memory;
-  private final DumpLayout layout;
+  private final StateLayout layout;
   private final ThreadLayout threads;
   private final JavaHeap heap;
 
@@ -43,7 +43,7 @@ public final class Monitors {
   private final TreeMap<Long, Long> threadsByStackBase = new TreeMap<>();
   private int passes;
 
-  public Monitors(MemoryReader memory, DumpLayout layout, ThreadLayout threads, JavaHeap heap) {
+  public Monitors(MemoryReader memory, StateLayout layout, ThreadLayout threads, JavaHeap heap) {
     this.memory = memory;
     this.layout = layout;
     this.threads = threads;
@@ -94,7 +94,7 @@ public final class Monitors {
     long mark = memory.word(object);
     long monitor = MarkWord.monitor(mark);
     return MarkWord.isThinLocked(mark)
-        ? isInStack(thread, mark) && heap.nameOf(heap.classOf(object)) != null
+        ? layout.isInStack(memory, thread, mark) && heap.nameOf(heap.classOf(object)) != null
         : monitor != 0 && objectOf(monitor) == object && answersTo(thread, keyOf(monitor));
   }
 
@@ -115,12 +115,7 @@ public final class Monitors {
   private boolean answersTo(long thread, long key) {
     return thread != 0
         && key != 0
-        && (isInStack(thread, key) || keysOf(thread).anyMatch(own -> own == key));
-  }
-
-  private boolean isInStack(long thread, long address) {
-    long below = layout.stackBase.read(memory, thread) - address;
-    return below > 0 && below <= layout.stackSize.read(memory, thread);
+        && (layout.isInStack(memory, thread, key) || keysOf(thread).anyMatch(own -> own == key));
   }
 
   private LongStream keysOf(long thread) {

@@ -9,7 +9,7 @@ import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.ThreadLayout;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the Java name of a thread. The kernel's has 15 bytes at most, and is often just "java". */
+/** Finds a thread's JavaThread by its id, and from there its Thread objects and its Java name. */
 public final class JavaThreads {
   private final MemoryReader memory;
   private final ThreadLayout layout;

@@ -8,7 +8,7 @@ import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.LockWait.Kind;
 import dev.jfathom.core.dump.LockWait.Owner;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.hotspot.layout.DumpLayout;
+import dev.jfathom.hotspot.layout.StateLayout;
 import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.lock.Monitors;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class ThreadStates {
       List.of("java.util.concurrent.locks.Reentrant", "java.util.concurrent.locks.StampedLock");
 
   private final MemoryReader memory;
-  private final DumpLayout layout;
+  private final StateLayout layout;
 
   private final JavaThreads threads;
   private final ThreadObjects objects;

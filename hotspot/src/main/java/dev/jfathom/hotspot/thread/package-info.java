@@ -1,4 +1,4 @@
-/** The VM's threads and their Java names. */
+/** The VM's threads: their names, their states, and whose work they do. */
 @NullMarked
 package dev.jfathom.hotspot.thread;
 

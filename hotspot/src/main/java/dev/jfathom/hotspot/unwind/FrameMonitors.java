@@ -12,8 +12,8 @@ import dev.jfathom.hotspot.code.NMethod;
 import dev.jfathom.hotspot.code.ScopeMonitors;
 import dev.jfathom.hotspot.code.ScopeMonitors.Place;
 import dev.jfathom.hotspot.heap.JavaHeap;
-import dev.jfathom.hotspot.layout.DumpLayout;
 import dev.jfathom.hotspot.layout.MetadataLayout;
+import dev.jfathom.hotspot.layout.StateLayout;
 import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class FrameMonitors {
   private final LockObjects locks;
   private final MemoryReader memory;
   private final JavaHeap heap;
-  private final DumpLayout layout;
+  private final StateLayout layout;
   private final ScopeMonitors scopes;
 
   FrameMonitors(

@@ -56,7 +56,7 @@ record Profiled(Collapsed all, String summary) {
 
   /** The stacks of the threads with this name, without the thread's frame. */
   Collapsed thread(String name) {
-    return withoutThreads(all.where(stack -> stack.root().startsWith("[" + name + " tid=")));
+    return withoutThreads(all.thread(name));
   }
 
   /** The real samples of all threads, without the thread's frame. */

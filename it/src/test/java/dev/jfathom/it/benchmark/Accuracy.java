@@ -101,7 +101,7 @@ public final class Accuracy {
     add("Churn, % of unloaded methods named (100)", percent(churn, Truths::isRightChurn));
     add("Churn, wrongly named in 10,000 (0)", 100 * percent(churn, Truths::isWrongChurn));
 
-    Collapsed deep = thread(tool.attach(jdk, "Deep", DEPTH).stacks(), "deep");
+    Collapsed deep = tool.attach(jdk, "Deep", DEPTH).stacks().thread("deep");
     add(
         "Deep, frames kept of the recursion (3,000)",
         deep.stacks().stream()
@@ -124,21 +124,17 @@ public final class Accuracy {
         "CompileLoop, broken or cut in 10,000 (0)",
         100
             * percent(
-                thread(recorded.stacks(), "main"),
+                recorded.stacks().thread("main"),
                 s -> Truths.isMarked(s) || !s.has("CompileLoop.main")));
     add("CompileLoop, % of the process's CPU time seen (100)", 100 * recorded.cpuShare());
   }
 
   private Collapsed attach(String workload) throws InterruptedException {
-    return thread(tool.attach(jdk, workload).stacks(), "main");
+    return tool.attach(jdk, workload).stacks().thread("main");
   }
 
   private void add(String row, double value) {
     table.add(row, tool.toString(), value);
-  }
-
-  private static Collapsed thread(Collapsed stacks, String name) {
-    return stacks.where(stack -> stack.root().startsWith("[" + name + " tid="));
   }
 
   private static double percentUnder(Collapsed stacks, String frame) {

@@ -75,7 +75,7 @@ record Seen(Collapsed stacks, String summary) {
   }
 
   Collapsed thread(String name) {
-    return stacks.where(stack -> stack.root().startsWith("[" + name + " tid="));
+    return stacks.thread(name);
   }
 
   private boolean has(String... neighbours) {

@@ -66,6 +66,11 @@ public record Collapsed(List<Stack> stacks) {
     return where(stack -> stack.has(neighbours));
   }
 
+  /** Of a profile whose stacks start with their threads: those of the threads with this name. */
+  public Collapsed thread(String name) {
+    return where(stack -> stack.root().startsWith("[" + name + " tid="));
+  }
+
   /** The share of the samples, from 0 to 1, that meet a condition. Fails if there are none. */
   public double share(Predicate<Stack> condition) {
     if (total() == 0) {

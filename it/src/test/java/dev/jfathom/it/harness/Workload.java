@@ -34,19 +34,7 @@ public final class Workload {
   /** A program in {@code it/src/main/c}, compiled on the first call. */
   public static synchronized Path program(String name) {
     return PROGRAMS.computeIfAbsent(
-        name,
-        _ -> {
-          Machine.requireProgram("gcc");
-          Path program = Project.BUILD.resolve(name);
-          Path include = Jdk.current().home().resolve("include");
-          Command.of(
-                  List.of("gcc", "-O1", "-pthread", "-o", program),
-                  List.of("-I", include, "-I", include.resolve("linux")),
-                  List.of(Project.ROOT.resolve("it/src/main/c/" + name + ".c"), "-ldl"))
-              .run()
-              .succeeded();
-          return program;
-        });
+        name, _ -> compile("gcc", name, Project.BUILD.resolve(name), List.of("-pthread"), "-ldl"));
   }
 
   /** Compiles a workload's native half, from {@code it/src/main/c}. */
@@ -55,16 +43,21 @@ public final class Workload {
   }
 
   public static Path buildLibrary(String compiler, String name, Path folder, Object... flags) {
-    Machine.requireProgram(compiler);
     Path library = folder.resolve("lib" + name + ".so");
+    return compile(compiler, name, library, List.of("-shared", "-fPIC"), flags);
+  }
+
+  private static Path compile(
+      String compiler, String name, Path output, List<String> kind, Object... flags) {
+    Machine.requireProgram(compiler);
     Path include = Jdk.current().home().resolve("include");
     Command.of(
-            List.of(compiler, "-O1", "-shared", "-fPIC", "-o", library),
+            List.of(compiler, "-O1", kind, "-o", output),
             List.of("-I", include, "-I", include.resolve("linux")),
             Project.ROOT.resolve("it/src/main/c/" + name + ".c"),
             List.of(flags))
         .run()
         .succeeded();
-    return library;
+    return output;
   }
 }

@@ -1,13 +1,13 @@
 package dev.jfathom.linux.proc;
 
-import static dev.jfathom.linux.sys.OpenFlags.O_PATH;
+import static dev.jfathom.linux.sys.OpenFlags.AT_FDCWD;
 import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
 import static dev.jfathom.linux.sys.OpenFlags.O_NOFOLLOW;
 import static dev.jfathom.linux.sys.OpenFlags.O_NONBLOCK;
-import static dev.jfathom.linux.sys.OpenFlags.AT_FDCWD;
-import dev.jfathom.core.memory.KernelPaths;
+import static dev.jfathom.linux.sys.OpenFlags.O_PATH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;

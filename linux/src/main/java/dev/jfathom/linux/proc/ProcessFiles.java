@@ -1,12 +1,12 @@
 package dev.jfathom.linux.proc;
 
-import dev.jfathom.core.memory.KernelPaths;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.memory.Bytes;
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.Mapping;
 import java.io.File;
 import java.io.FileInputStream;
@@ -25,7 +25,6 @@ import java.util.Optional;
  * or is not ours to see. Names and paths come from the process, and may hold any character.
  */
 public final class ProcessFiles {
-  
   private static final int ELF_CLASS_AT = 4;
   private static final int ELF_MACHINE_AT = 18;
 
@@ -40,8 +39,6 @@ public final class ProcessFiles {
   public static ProcessFiles self() {
     return new ProcessFiles((int) ProcessHandle.current().pid());
   }
-
-  
 
   public int pid() {
     return pid;
@@ -177,9 +174,11 @@ public final class ProcessFiles {
     return Integer.parseInt(statusField(pid, "PPid"));
   }
 
-  public boolean isOurChild() { return parent() == self().pid(); }
+  public boolean isOurChild() {
+    return parent() == self().pid();
+  }
 
-/** The id of the thread that traces this one; 0 if there is none to be seen. */
+  /** The id of the thread that traces this one; 0 if there is none to be seen. */
   public int tracer(int tid) {
     return Integer.parseInt(statusField(tid, "TracerPid"));
   }

@@ -1,7 +1,7 @@
 package dev.jfathom.linux.proc;
 
-import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.FileTree;
+import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.StoredFile;
 import java.util.ArrayList;

@@ -53,7 +53,9 @@ public record Stat(
   }
 
   /** By a signal, and not by a tracer. */
-public boolean isStopped() { return state == 'T'; }
+  public boolean isStopped() {
+    return state == 'T';
+  }
 
   /** Whether the first thread has exited, which it may do before the others. */
   public boolean isZombie() {

@@ -1,7 +1,7 @@
 package dev.jfathom.linux.proc;
 
-import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
 import static dev.jfathom.linux.sys.OpenFlags.AT_FDCWD;
+import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 

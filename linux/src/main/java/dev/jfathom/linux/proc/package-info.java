@@ -1,4 +1,4 @@
-/** What /proc and /sys say about processes and the host. */
+/** What /proc and /sys say about processes and the host, and the files that a process sees. */
 @NullMarked
 package dev.jfathom.linux.proc;
 

@@ -2,6 +2,7 @@ package dev.jfathom.linux.process;
 
 import static dev.jfathom.linux.sys.OpenFlags.O_CLOEXEC;
 import static dev.jfathom.linux.sys.OpenFlags.O_NONBLOCK;
+
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.linux.sys.NativeBuffer;
@@ -12,7 +13,6 @@ import dev.jfathom.linux.sys.Syscall;
  * write fail where a load would crash the JVM. Not thread-safe.
  */
 public final class OwnMemory implements Memory, AutoCloseable {
-
   private final NativeBuffer transfer = NativeBuffer.allocate(Syscall.PAGE_SIZE);
   private final int readEnd;
   private final int writeEnd;

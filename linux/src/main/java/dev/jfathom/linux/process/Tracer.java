@@ -57,7 +57,7 @@ public final class Tracer {
   private final StoppedRegisters registers = new StoppedRegisters();
   private int launchedPid;
   private boolean launchedHasExited;
-private volatile long longestHoldNanos;
+  private volatile long longestHoldNanos;
 
   /** False under a seccomp filter that forbids ptrace. */
   public static boolean isAllowed() {
@@ -116,15 +116,17 @@ private volatile long longestHoldNanos;
       return Outcome.GONE;
     }
     long start = System.nanoTime();
-Outcome outcome = holdAlone(pid, tid, isRunning, whileHeld);
-if (outcome == Outcome.HELD) { longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start); }
-return outcome;
-}
+    Outcome outcome = holdAlone(pid, tid, isRunning, whileHeld);
+    if (outcome == Outcome.HELD) {
+      longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start);
+    }
+    return outcome;
+  }
 
-/** From the request to stop until the release, so with any wait for a CPU. Any thread may ask. */
-public long longestHoldNanos() { return longestHoldNanos; }
-
-
+  /** From the request to stop until the release, so with any wait for a CPU. Any thread may ask. */
+  public long longestHoldNanos() {
+    return longestHoldNanos;
+  }
 
   /** Those of the thread that is held. */
   public void copyRegisters(Registers into) {
@@ -142,7 +144,9 @@ public long longestHoldNanos() { return longestHoldNanos; }
   }
 
   private Outcome holdAlone(int pid, int tid, BooleanSupplier isRunning, Runnable whileHeld) {
-HOLDING.lock(); try { if (!isRunning.getAsBoolean()) {
+    HOLDING.lock();
+    try {
+      if (!isRunning.getAsBoolean()) {
         return Outcome.UNWANTED;
       }
       long seized = Syscall.PTRACE.call(PTRACE_SEIZE, tid);
@@ -156,7 +160,7 @@ HOLDING.lock(); try { if (!isRunning.getAsBoolean()) {
     }
   }
 
-private Outcome visit(int pid, int tid, Runnable whileHeld) {
+  private Outcome visit(int pid, int tid, Runnable whileHeld) {
     int stopped = info.bytes().getInt(WaitId.PID_AT);
     int status = info.bytes().getInt(WaitId.STATUS_AT);
     try {

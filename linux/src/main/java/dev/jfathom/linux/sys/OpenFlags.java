@@ -1,6 +1,5 @@
 package dev.jfathom.linux.sys;
 
-
 /** The constants of openat. */
 public final class OpenFlags {
   public static final int AT_FDCWD = -100;

@@ -19,7 +19,6 @@ import dev.jfathom.recorder.capture.HeldSampleSink;
 import dev.jfathom.recorder.target.JvmLibrary;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /** Frames in use are named again only once several times as many have been named. */
   private static final int TOLERATED_PER_USED_FRAME = 4;
 
-  private final ThreadTable threads;
+  private final ThreadTable threads = new ThreadTable();
   private final StackBuilder stackBuilder;
   private final Targets targets;
   private final boolean launched;
@@ -57,9 +56,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private long sampleCount;
   private boolean lastNeededHolding;
 
-  private SampleCollector(
-      boolean fullStack, Precision.Policy policy, IntFunction<String> programs) {
-    threads = new ThreadTable(programs);
+  private SampleCollector(boolean fullStack, Precision.Policy policy) {
     stackBuilder = new StackBuilder(frames, fullStack);
     targets = new Targets(frames, fullStack, policy);
     launched = policy == Precision.Policy.SWITCH_ON;
@@ -68,14 +65,12 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   /**
    * For a running process.
    *
-   * @param programs names what a process runs, by its pid
    * @throws SetupException if it has a JVM that cannot be read
    */
-  public static SampleCollector attach(
-      int pid, boolean fullStack, boolean precise, IntFunction<String> programs) {
+  public static SampleCollector attach(int pid, boolean fullStack, boolean precise) {
     SampleCollector collector =
         new SampleCollector(
-            fullStack, precise ? Precision.Policy.BORROW : Precision.Policy.LEAVE_ALONE, programs);
+            fullStack, precise ? Precision.Policy.BORROW : Precision.Policy.LEAVE_ALONE);
     Target target = collector.targets.get(pid);
     try {
       target.awaitJvm();
@@ -93,7 +88,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   /** For a command that is about to start. */
-  public static SampleCollector forLaunch(boolean fullStack, IntFunction<String> programs) {
+  public static SampleCollector forLaunch(boolean fullStack) {
     // Its JVM must be opened before it compiles anything. Opening ours first loads our code.
     Target self =
         new Target(
@@ -101,7 +96,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     self.awaitJvm();
     self.warmUp();
     self.release();
-    return new SampleCollector(fullStack, Precision.Policy.SWITCH_ON, programs);
+    return new SampleCollector(fullStack, Precision.Policy.SWITCH_ON);
   }
 
   /** Adds a series, which the engine's samples go to. */

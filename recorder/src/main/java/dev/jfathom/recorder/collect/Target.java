@@ -17,13 +17,13 @@ import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.recorder.find.Programs;
 import dev.jfathom.recorder.target.ProcessImages;
 import dev.jfathom.recorder.target.Unwinding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,11 +115,11 @@ final class Target {
     return Optional.ofNullable(refusal);
   }
 
-  /** What the process runs, as the function names it by its pid; empty if it had gone by then. */
-  String program(IntFunction<String> programs) {
+  /** What the process runs; empty if it had gone by then. */
+  String program() {
     // There is no command line in the middle of an exec either.
     if (program.isEmpty() && !isReaped() && !files.commandLine().isEmpty()) {
-      program = programs.apply(files.pid());
+      program = Programs.nameOf(files.pid());
     }
     return program;
   }

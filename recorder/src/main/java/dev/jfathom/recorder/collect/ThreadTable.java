@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the threads of each slice, and finds each one's best name while it lives. */
@@ -47,14 +46,9 @@ final class ThreadTable {
   private final IntObjectHashMap<LiveThread> live = new IntObjectHashMap<>();
   private final Map<ProfiledThread, Integer> withoutId = new HashMap<>();
   private final List<ProfiledThread> numbered = new ArrayList<>();
-  private final IntFunction<String> programs;
+
   private int serial;
   private int sweepAt = MIN_THREADS_BETWEEN_SWEEPS;
-
-  /** The function names what a process runs, by its pid. */
-  ThreadTable(IntFunction<String> programs) {
-    this.programs = programs;
-  }
 
   /** Hands over the threads that were sampled or renamed since the last cut. */
   List<ProfiledThread> cut() {
@@ -76,8 +70,7 @@ final class ThreadTable {
         thread.kernelName = target.files().comm(tid).orElse(null);
       }
       thread.published =
-          new ProfiledThread(
-              target.files().pid(), tid, nameOf(thread), serial++, target.program(programs));
+          new ProfiledThread(target.files().pid(), tid, nameOf(thread), serial++, target.program());
     }
     if (thread.number == UNNUMBERED) {
       thread.number = add(thread.published);
@@ -97,7 +90,7 @@ final class ThreadTable {
 
   int numberOfVirtual(Target target, Optional<String> name) {
     return numberWithoutId(
-        ProfiledThread.virtual(target.files().pid(), name.orElse("")).in(target.program(programs)));
+        ProfiledThread.virtual(target.files().pid(), name.orElse("")).in(target.program()));
   }
 
   void started(int tid, int parentTid) {

@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.count;
 
-import dev.jfathom.recorder.find.Rights;
 import static dev.jfathom.linux.perf.Trigger.Type.CACHE;
 import static dev.jfathom.linux.perf.Trigger.Type.HARDWARE;
 import static dev.jfathom.linux.perf.Trigger.Type.SOFTWARE;
@@ -8,6 +7,7 @@ import static dev.jfathom.linux.perf.Trigger.Type.SOFTWARE;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
+import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.perf.limit.LimitedEvents;
 import java.util.List;
 import java.util.Map;

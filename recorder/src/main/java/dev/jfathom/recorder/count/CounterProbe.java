@@ -1,12 +1,12 @@
 package dev.jfathom.recorder.count;
 
-import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
 import dev.jfathom.recorder.capture.Probe;
 import dev.jfathom.recorder.collect.SeriesWriter;
+import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.perf.limit.HitSink;
 import dev.jfathom.recorder.perf.limit.LimitedEvents;

@@ -8,8 +8,6 @@ import dev.jfathom.recorder.find.Rights;
 
 /** Says why the kernel refused an event, and what would provide it. */
 final class Obstacles {
-  
-
   static final String NO_FREE_BREAKPOINT =
       "a thread's four debug registers are taken: alloc needs two and a function one, so record"
           + " fewer at once, or end any other profiler or debugger";

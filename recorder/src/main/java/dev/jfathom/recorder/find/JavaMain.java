@@ -1,7 +1,6 @@
 package dev.jfathom.recorder.find;
 
 import dev.jfathom.core.memory.KernelPaths;
-import dev.jfathom.linux.proc.ProcessFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

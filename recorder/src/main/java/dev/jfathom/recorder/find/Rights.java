@@ -27,9 +27,10 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
   private static final int PARANOIA_USER_ONLY = 2;
 
   /** For events in the kernel. */
-public static final String KERNEL_CURE = "run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 1";
+  public static final String KERNEL_CURE =
+      "run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 1";
 
-static final String PTRACE_CURE = "run as root with CAP_SYS_PTRACE";
+  static final String PTRACE_CURE = "run as root with CAP_SYS_PTRACE";
 
   private static final String OUT_OF_REACH =
       "it is outside our user namespace, or a security module protects it; run as root on the"

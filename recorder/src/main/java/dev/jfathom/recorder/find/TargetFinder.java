@@ -1,26 +1,19 @@
 package dev.jfathom.recorder.find;
 
-import dev.jfathom.core.memory.KernelPaths;
 import static java.util.stream.Collectors.joining;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.ProcessRoot;
-import dev.jfathom.linux.proc.Stat;
-import dev.jfathom.linux.proc.Status;
-import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.recorder.target.JvmLibrary;
 import dev.jfathom.recorder.target.JvmVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** Turns what a user typed into a pid, from /proc alone. Failures are {@link SetupException}s. */
 public final class TargetFinder {
-  private static final String LAUNCHER = "java";
   private static final int MAX_PID_DIGITS = 9;
   private static final int MAX_LISTED = 10;
   private static final int MAX_SHOWN_LENGTH = 100;
@@ -35,57 +28,9 @@ public final class TargetFinder {
       return findByName(target);
     }
     if (target.length() > MAX_PID_DIGITS) {
-      throw noSuchProcess(shown(target));
+      throw TargetCheck.noSuchProcess(shown(target));
     }
     return Integer.parseInt(target);
-  }
-
-  /** Fails unless the pid is that of a live process whose memory we may read. */
-  public static void check(int pid) {
-    Host.checkProc();
-    ProcessFiles process = new ProcessFiles(pid);
-    Status status = process.status().orElseThrow(() -> unlisted(pid));
-    if (status.pid() != pid) {
-      throw new SetupException(pid + " is a thread: give the id of its process, " + status.pid());
-    }
-    Optional<Stat> stat = process.stat();
-    if (stat.isEmpty() || stat.get().hasExited()) {
-      throw new SetupException(
-          "process " + pid + " has exited and is a zombie: give the pid of a running process");
-    }
-    switch (new ProcessMemory(pid).access()) {
-      case ALLOWED -> {}
-      case DENIED ->
-          throw new SetupException(Rights.current().explainDenied(status, process.isDumpable()));
-      case GONE ->
-          throw new SetupException(
-              "process " + pid + " is exiting or is a kernel thread: give the pid of a program");
-    }
-  }
-
-  /**
-   * Fails unless we may see where the threads of a process wait, which is up to its files' mode.
-   */
-  public static void checkWaits(int pid) {
-    ProcessFiles process = new ProcessFiles(pid);
-    if (process.hidesWaits()) {
-      throw new SetupException(
-          "no permission to see where the threads of process "
-              + pid
-              + " wait: run as its user, or with CAP_DAC_OVERRIDE as well as CAP_SYS_PTRACE");
-    }
-  }
-
-  /** A running process's main class, jar or executable. */
-  public static String program(int pid) {
-    ProcessFiles process = new ProcessFiles(pid);
-    return mainOf(process).name();
-  }
-
-  /** A command's main class, jar or executable. */
-  public static String program(List<String> command) {
-    return mainOf(ProcessFiles.self(), command, isLauncher(command.getFirst()), command.getFirst())
-        .name();
   }
 
   private static int findByName(String name) {
@@ -126,39 +71,12 @@ public final class TargetFinder {
     List<Jvm> jvms = new ArrayList<>();
     for (int pid : Host.processes()) {
       ProcessFiles process = new ProcessFiles(pid);
-      if (pid != self && (runsLauncher(process) || JvmLibrary.mappingIn(process).isPresent())) {
-        jvms.add(new Jvm(pid, mainOf(process)));
+      if (pid != self
+          && (Programs.runsLauncher(process) || JvmLibrary.mappingIn(process).isPresent())) {
+        jvms.add(new Jvm(pid, Programs.mainOf(process)));
       }
     }
     return jvms;
-  }
-
-  private static JavaMain mainOf(ProcessFiles process) {
-    List<String> command = process.commandLine();
-    String executable =
-        process.executable().orElse(command.isEmpty() ? "process" : command.getFirst());
-    return mainOf(process, command, runsLauncher(process), executable);
-  }
-
-  private static JavaMain mainOf(
-      ProcessFiles process, List<String> command, boolean isLauncher, String executable) {
-    Function<String, Optional<String>> files =
-        path -> new ProcessRoot(process).text(path, ArgumentFile.MAX_SIZE);
-    Optional<JavaMain> main = isLauncher ? JavaMain.parse(command, files) : Optional.empty();
-    return main.orElse(new JavaMain(JavaMain.Kind.FILE, executable));
-  }
-
-  /** Another user's executable is hidden, but not the command line. */
-  private static boolean runsLauncher(ProcessFiles process) {
-    return process
-        .executable()
-        .or(() -> process.commandLine().stream().findFirst())
-        .filter(TargetFinder::isLauncher)
-        .isPresent();
-  }
-
-  private static boolean isLauncher(String path) {
-    return KernelPaths.fileName(path).equals(LAUNCHER);
   }
 
   private static boolean isJfathom(JavaMain main) {
@@ -179,21 +97,5 @@ public final class TargetFinder {
   private static String shown(String text) {
     return SafeText.of(
         text.length() > MAX_SHOWN_LENGTH ? text.substring(0, MAX_SHOWN_LENGTH) + "..." : text);
-  }
-
-  private static SetupException unlisted(int pid) {
-    boolean exists = new ProcessMemory(pid).access() == ProcessMemory.Access.DENIED;
-    return exists && Rights.current().readsOwnMemory()
-        ? new SetupException(
-            "process "
-                + pid
-                + " is hidden by the hidepid option of /proc: run as its user, or "
-                + Rights.PTRACE_CURE)
-        : noSuchProcess(Integer.toString(pid));
-  }
-
-  private static SetupException noSuchProcess(String pid) {
-    return new SetupException(
-        "there is no process " + pid + ": check the pid, which differs inside a container");
   }
 }

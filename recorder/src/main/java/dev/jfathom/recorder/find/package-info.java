@@ -1,4 +1,4 @@
-/** Finds the process that a user means, or says why it cannot be profiled. */
+/** Finds the process that a user means, names its program, and says why it cannot be profiled. */
 @NullMarked
 package dev.jfathom.recorder.find;
 

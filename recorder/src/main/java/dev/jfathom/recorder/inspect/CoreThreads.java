@@ -20,7 +20,7 @@ import dev.jfathom.elf.core.CoreThread;
 import dev.jfathom.elf.core.Signal;
 import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.Programs;
 import dev.jfathom.recorder.target.JvmLibrary;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ public final class CoreThreads implements ThreadSource {
 
   @Override
   public String program() {
-    return TargetFinder.program(core.commandLine());
+    return Programs.nameOf(core.commandLine());
   }
 
   @Override

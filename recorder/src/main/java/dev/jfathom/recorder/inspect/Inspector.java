@@ -96,10 +96,10 @@ public final class Inspector {
         source.capture(thread, scratch.registers(), seed == null ? copier : () -> copyFrom(seed));
     if (!capture.succeeded()) {
       StackSnapshot empty = new StackSnapshot(source.architecture());
-      return new ThreadCopy( capture, empty, describe(thread));
+      return new ThreadCopy(capture, empty, describe(thread));
     }
     JavaThread java = vm == null || javaThread == 0 ? null : vm.states().describe();
-    return new ThreadCopy( capture, scratch.copy(), java);
+    return new ThreadCopy(capture, scratch.copy(), java);
   }
 
   /** The lock that the thread of the last copy waited for; null if there was none. */
@@ -156,8 +156,12 @@ public final class Inspector {
   }
 
   private long javaThread(OsThread thread) {
-    if (vm == null) { return 0; }
-if (source.isLive()) { return vm.find(thread.innerId()); }
+    if (vm == null) {
+      return 0;
+    }
+    if (source.isLive()) {
+      return vm.find(thread.innerId());
+    }
     // A core that gcore wrote from outside a container has other ids than its JVM knew.
     Registers registers = new Registers(source.architecture());
     source.capture(thread, registers, () -> {});

@@ -12,7 +12,8 @@ import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.linux.process.Tracer;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.Programs;
+import dev.jfathom.recorder.find.TargetCheck;
 import dev.jfathom.recorder.target.ProcessImages;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +50,6 @@ public final class LiveProcess implements ThreadSource {
           Thread.ofPlatform().name("jfathom-holds").daemon().factory());
 
   private boolean rehearsed;
-  
 
   /**
    * Touches no thread yet.
@@ -57,12 +57,12 @@ public final class LiveProcess implements ThreadSource {
    * @throws SetupException if there is no such process, or it may not be read
    */
   public LiveProcess(int pid) {
-    TargetFinder.check(pid);
-    TargetFinder.checkWaits(pid);
+    TargetCheck.check(pid);
+    TargetCheck.checkWaits(pid);
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
     architecture = files.architecture();
-    program = TargetFinder.program(pid);
+    program = Programs.nameOf(pid);
     startNanos = startNanos();
     hasOwnIds = files.innerThreadId(pid) != pid;
     isOurChild = files.isOurChild();

@@ -11,7 +11,7 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.CallingThread;
 import dev.jfathom.linux.process.OwnMemory;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.Programs;
 import dev.jfathom.recorder.target.ProcessImages;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class OwnProcess implements ThreadSource {
 
   @Override
   public String program() {
-    return TargetFinder.program(pid());
+    return Programs.nameOf(pid());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.inspect;
 
 import static dev.jfathom.core.walk.StackSnapshot.MAX_STACK;
+
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.VmThreads;
@@ -8,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills in a snapshot whose registers are known, while its thread keeps still. Reusable. */
 public final class ThreadCopier implements Runnable {
-  
-
   /** A stack whose end is not known is copied up to unreadable memory, in growing steps. */
   private static final int FIRST_STEP = 64 << 10;
 
@@ -55,8 +54,7 @@ public final class ThreadCopier implements Runnable {
       do {
         copyStack(start, (int) Math.min(end - start, MAX_STACK));
         start = (start & -PAGE_SIZE) + PAGE_SIZE;
-      } while (snapshot.stackLength() == 0
-          && start < Math.min(end, sp + MAX_GUARD));
+      } while (snapshot.stackLength() == 0 && start < Math.min(end, sp + MAX_GUARD));
     } else {
       int step = FIRST_STEP;
       while (copyStack(sp, step) && step < MAX_UNKNOWN_STACK) {

@@ -2,7 +2,6 @@ package dev.jfathom.recorder.inspect;
 
 import dev.jfathom.core.dump.Capture;
 import dev.jfathom.core.dump.JavaThread;
-import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.walk.StackSnapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -12,5 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot its own; empty unless the capture succeeded
  * @param java null if the JVM does not know the thread
  */
-public record ThreadCopy(
-     Capture capture, StackSnapshot snapshot, @Nullable JavaThread java) {}
+public record ThreadCopy(Capture capture, StackSnapshot snapshot, @Nullable JavaThread java) {}

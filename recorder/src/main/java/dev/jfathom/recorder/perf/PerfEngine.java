@@ -41,8 +41,7 @@ public final class PerfEngine implements Engine {
     inherited = new InheritedEvents(clock, rings, budget, Host.cpus());
     coverage = inherited;
     if (!clock.samplesKernel()) {
-      notes.add(
-          "Time in the kernel was not sampled. To see it, " + Rights.KERNEL_CURE + ".");
+      notes.add("Time in the kernel was not sampled. To see it, " + Rights.KERNEL_CURE + ".");
     }
   }
 

@@ -9,7 +9,6 @@ import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.loaded.Image;
 import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
-import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.List;

@@ -35,7 +35,6 @@ public final class Fixture {
 
   /** Copies a snapshot. Nothing that a walk reads besides is there yet. */
   static Fixture of(String name, StackSnapshot snapshot) {
-    
     return new Fixture(
         name,
         snapshot.registers(),

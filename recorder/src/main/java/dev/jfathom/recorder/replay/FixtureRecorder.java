@@ -14,7 +14,7 @@ import dev.jfathom.recorder.Engines;
 import dev.jfathom.recorder.RecordingOptions;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.TargetCheck;
 import dev.jfathom.recorder.target.ProcessImages;
 import dev.jfathom.recorder.target.Unwinding;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public final class FixtureRecorder {
    * @throws SetupException if it cannot be recorded
    */
   public FixtureRecorder(int pid, boolean hold) {
-    TargetFinder.check(pid);
+    TargetCheck.check(pid);
     this.pid = pid;
     options =
         new RecordingOptions(

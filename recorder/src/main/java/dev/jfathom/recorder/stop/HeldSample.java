@@ -11,8 +11,6 @@ final class HeldSample {
   /** The thread's kernel name if that has changed, else empty. */
   String newName = "";
 
-  
-
   long usedBytes() {
     return (long) snapshot.stackLength() + snapshot.saved().size();
   }

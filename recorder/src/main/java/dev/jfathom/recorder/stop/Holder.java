@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.stop;
 
 import static dev.jfathom.core.walk.StackSnapshot.MAX_STACK;
+
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.process.Tracer;
@@ -10,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a thread and copies it. Only the sampler's thread may take snapshots. */
 final class Holder {
-  
-
   private static final int FIRST_CAPACITY = 32 << 10;
   private static final int HEADROOM_DIVISOR = 4;
   private static final int FIRST_SAVED_CAPACITY = 32 << 10;
@@ -36,7 +35,6 @@ final class Holder {
   private int wantedCapacity;
 
   private long copyNanos;
-  
 
   Holder(HeldSampleSink sink) {
     this.sink = sink;
@@ -47,7 +45,8 @@ final class Holder {
     tracer.leaveUnreaped(pid);
   }
 
-  long longestNanos() { return tracer.longestHoldNanos();
+  long longestNanos() {
+    return tracer.longestHoldNanos();
   }
 
   /** How long the last snapshot took to copy. */
@@ -90,7 +89,7 @@ final class Holder {
   private boolean hold(WatchedThread thread) {
     long start = System.nanoTime();
     Outcome outcome = tracer.hold(thread.process.pid(), thread.tid, thread.isRunnable, copy);
-    
+
     // A thread that has just exited is refused too.
     thread.noteRefusal(outcome == Outcome.REFUSED && thread.gauge.readRunnable(), start);
     return outcome == Outcome.HELD;

@@ -1,9 +1,9 @@
 package dev.jfathom.recorder.wait;
 
-import java.util.function.BooleanSupplier;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.Tracer;
+import java.util.function.BooleanSupplier;
 
 /**
  * Holds the running threads that CPU samples do not stand for. A thread of a large pool may take
@@ -24,8 +24,6 @@ final class BriefRuns {
   private final long intervalNanos;
   private final boolean isOurChild;
   private long lookNanos;
-
-  
 
   BriefRuns(ProcessFiles process, long intervalNanos, Registers scratch) {
     pid = process.pid();
@@ -62,7 +60,7 @@ final class BriefRuns {
           copy.run();
         };
     BooleanSupplier isRunning = () -> !thread.gauge.readWaiting() && thread.gauge.isRunning();
-return tracer.hold(pid, thread.tid, isRunning, whileHeld) == Tracer.Outcome.HELD;
+    return tracer.hold(pid, thread.tid, isRunning, whileHeld) == Tracer.Outcome.HELD;
   }
 
   long longestNanos() {

@@ -22,8 +22,8 @@ final class Spans {
   private static final String LATE = "jfathom was late";
 
   /** Where all looks are rare, one may stand for this many times the usual ticks. */
-
   private static final int MAX_OVER_USUAL = 4;
+
   private static final int LOOKS_TO_SETTLE = 8;
 
   private static final double MOSTLY = 0.9;
@@ -67,7 +67,8 @@ final class Spans {
 
   private long maxTicks() {
     return Math.max(
-        Math.ceilDiv(Event.LONGEST_LOOK_NANOS, intervalNanos) + 1, (long) (MAX_OVER_USUAL * usualTicks));
+        Math.ceilDiv(Event.LONGEST_LOOK_NANOS, intervalNanos) + 1,
+        (long) (MAX_OVER_USUAL * usualTicks));
   }
 
   void endLook() {

@@ -11,7 +11,7 @@ import dev.jfathom.recorder.capture.Probe;
 import dev.jfathom.recorder.collect.CpuObserver;
 import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.SeriesWriter;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.recorder.find.TargetCheck;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -117,7 +117,7 @@ public final class WaitProbe implements Probe, CpuObserver {
 
   @Override
   public void attach(int pid) {
-    TargetFinder.checkWaits(pid);
+    TargetCheck.checkWaits(pid);
   }
 
   /** The first look reads every thread, and counts for nothing. */

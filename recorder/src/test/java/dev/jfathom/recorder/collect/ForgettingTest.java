@@ -33,7 +33,7 @@ class ForgettingTest {
   void attach() throws IOException {
     Machine.needsTool("gcc");
     target = Workload.start("idle", "0");
-    collector = SampleCollector.attach(target.pid(), false, false, _ -> "workload");
+    collector = SampleCollector.attach(target.pid(), false, false);
     writer = collector.newSeries(Event.cpu(INTERVAL));
   }
 

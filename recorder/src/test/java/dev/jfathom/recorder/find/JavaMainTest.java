@@ -31,7 +31,7 @@ class JavaMainTest {
     List<String> command = List.of(commandLine.split(" ", -1));
     JavaMain main = JavaMain.parse(command, _ -> Optional.empty()).orElseThrow();
 
-    assertThat(TargetFinder.program(command)).isEqualTo(program);
+    assertThat(Programs.nameOf(command)).isEqualTo(program);
     assertThat(main.isCalled(match)).isTrue();
     assertThat(main.isCalled(other)).isFalse();
   }
@@ -46,13 +46,13 @@ class JavaMainTest {
   void readsArgumentFilesAsTheLauncherDoes(String text, @TempDir Path folder) throws IOException {
     String file = "@" + Files.writeString(folder.resolve("arguments"), text);
 
-    assertThat(TargetFinder.program(List.of("java", "-Xmx1g", file, "x"))).isEqualTo("my app.jar");
-    assertThat(TargetFinder.program(List.of("java", "Main", file))).isEqualTo("Main");
+    assertThat(Programs.nameOf(List.of("java", "-Xmx1g", file, "x"))).isEqualTo("my app.jar");
+    assertThat(Programs.nameOf(List.of("java", "Main", file))).isEqualTo("Main");
   }
 
   @ParameterizedTest
   @CsvSource({"/usr/bin/java -version, java", "java -cp, java", "./gradlew build, gradlew"})
   void otherwiseTheProgramIsTheExecutable(String commandLine, String program) {
-    assertThat(TargetFinder.program(List.of(commandLine.split(" ", -1)))).isEqualTo(program);
+    assertThat(Programs.nameOf(List.of(commandLine.split(" ", -1)))).isEqualTo(program);
   }
 }

@@ -41,7 +41,7 @@ class TargetFinderTest {
     String name = "shop" + UUID.randomUUID() + "\u001b";
     try (Workload first = startJar(name)) {
       assertThat(TargetFinder.find(name)).isEqualTo(first.pid());
-      assertThat(TargetFinder.program(first.pid())).isEqualTo(name + ".jar");
+      assertThat(Programs.nameOf(first.pid())).isEqualTo(name + ".jar");
 
       try (Workload second = startJar(name)) {
         assertThatThrownBy(() -> TargetFinder.find(name + ".jar"))
@@ -67,13 +67,13 @@ class TargetFinderTest {
       int thread = new ProcessFiles(target.pid()).threads()[1];
 
       assertThat(TargetFinder.find("" + target.pid())).isEqualTo(target.pid());
-      TargetFinder.check(target.pid());
-      assertThatThrownBy(() -> TargetFinder.check(thread))
+      TargetCheck.check(target.pid());
+      assertThatThrownBy(() -> TargetCheck.check(thread))
           .hasMessage("%d is a thread: give the id of its process, %d", thread, target.pid());
-      assertThatThrownBy(() -> TargetFinder.check(target.zombiePid()))
+      assertThatThrownBy(() -> TargetCheck.check(target.zombiePid()))
           .hasMessageContaining("zombie");
     }
-    assertThatThrownBy(() -> TargetFinder.check(99_999_999)).hasMessageContaining("no process");
+    assertThatThrownBy(() -> TargetCheck.check(99_999_999)).hasMessageContaining("no process");
     assertThatThrownBy(() -> TargetFinder.find("99999999999")).hasMessageContaining("no process");
   }
 

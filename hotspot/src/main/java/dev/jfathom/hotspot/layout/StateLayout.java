@@ -1,15 +1,19 @@
 package dev.jfathom.hotspot.layout;
 
+import dev.jfathom.core.memory.MemoryReader;
 import org.jspecify.annotations.Nullable;
 
-/** What only a thread dump needs: the states of threads, monitors, and the collector's progress. */
-public final class DumpLayout {
+/**
+ * What dumps and waits need beyond a walk: the states of threads, monitors, and the collector's
+ * progress.
+ */
+public final class StateLayout {
   /** Not exported, so only a library with its symbol table has it. */
   private static final String SAFEPOINT_STATE = "_ZN20SafepointSynchronize6_stateE";
 
   public final int anchor;
   public final Field stackBase;
-  public final Field stackSize;
+
   public final Field threadState;
   public final long stateInJava;
   public final long stateInVm;
@@ -48,7 +52,9 @@ public final class DumpLayout {
   /** 0 if unknown. */
   public final long safepointStateAddress;
 
-  DumpLayout(VmStructs structs, VmSymbols symbols) {
+  private final Field stackSize;
+
+  StateLayout(VmStructs structs, VmSymbols symbols) {
     anchor = structs.offset("JavaThread::_anchor");
     stackBase = structs.field("JavaThread::_stack_base", "Thread::_stack_base");
     stackSize = structs.field("JavaThread::_stack_size", "Thread::_stack_size");
@@ -76,5 +82,10 @@ public final class DumpLayout {
     isCollecting =
         structs.field("CollectedHeap::_is_stw_gc_active", "CollectedHeap::_is_gc_active");
     safepointStateAddress = symbols.addressOf(SAFEPOINT_STATE).orElse(0);
+  }
+
+  public boolean isInStack(MemoryReader memory, long thread, long address) {
+    long below = stackBase.read(memory, thread) - address;
+    return below > 0 && below <= stackSize.read(memory, thread);
   }
 }
