@@ -17,6 +17,7 @@ final class AttachedSubject implements Subject {
   private final Lifeline lifeline;
   private String program;
   private String programStamp;
+  private boolean mayBeScript;
   private boolean exited;
   private long nextStat;
   private long cpuNanos;
@@ -52,9 +53,10 @@ final class AttachedSubject implements Subject {
   @Override
   public boolean hasExited() {
     readClock();
-    readProgram();
     if (System.nanoTime() - nextStat >= 0 || memory.access() == ProcessMemory.Access.GONE) {
       readStat();
+    } else if (mayBeScript) {
+      readProgram();
     }
     return exited;
   }
@@ -94,6 +96,8 @@ final class AttachedSubject implements Subject {
 
   private void readStat() {
     nextStat = System.nanoTime() + STAT_NANOS;
+    mayBeScript = process.threadCount() == 1;
+    readProgram();
     Stat stat = process.stat().orElse(null);
     if (stat != null && !lifeline.isCut()) {
       exited |= stat.hasExited();

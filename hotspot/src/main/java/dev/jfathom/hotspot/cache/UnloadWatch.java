@@ -1,5 +1,7 @@
 package dev.jfathom.hotspot.cache;
 
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.hotspot.layout.CounterLayout.Variable;
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.memory.ReadBatch;
@@ -9,7 +11,7 @@ import java.util.function.LongSupplier;
 /**
  * Notices when the VM may have freed methods that were running a moment ago. One that is first read
  * after that may have taken the place of the one that an earlier sample points to, and nothing in
- * it tells. That happens when classes are unloaded; and, if an agent can redefine classes, in any
+ * it tells. That happens when classes are unloaded; and, if an agent has redefined classes, in any
  * collection of the whole heap. With -XX:-UsePerfData nothing is noticed.
  */
 public final class UnloadWatch {
@@ -30,6 +32,7 @@ public final class UnloadWatch {
   private final CounterLayout layout;
   private final LongSupplier clock;
   private final ReadBatch batch = new ReadBatch();
+  private @Nullable Variable redefinitions;
   private long counterCount;
   private long loaded;
   private long unloaded;
@@ -69,7 +72,8 @@ public final class UnloadWatch {
       findCounters();
     }
     long now = clock.getAsLong();
-    boolean redefines = value(CAN_REDEFINE) != 0;
+    boolean collected = value(FULL_COLLECTIONS) != full || value(CONCURRENT_PAUSES) != pauses;
+    boolean redefines = collected && mayHaveRedefined();
     boolean redefined = redefines && value(FULL_COLLECTIONS) != full;
     if (redefined || value(UNLOADED_CLASSES) != unloaded) {
       if (isFrequent() || now - lastUnloading < HABIT_NANOS) {
@@ -98,6 +102,17 @@ public final class UnloadWatch {
   /** What was read before the last poll was at the same address in samples from this time on. */
   long settledSince() {
     return settledSince;
+  }
+
+  private boolean mayHaveRedefined() {
+    if (value(CAN_REDEFINE) == 0) {
+      return false;
+    }
+    if (redefinitions == null) {
+      redefinitions = layout.findRedefinitions();
+    }
+    memory.forget();
+    return memory.unsigned(redefinitions.address(), redefinitions.width()) != 0;
   }
 
   private void findCounters() {

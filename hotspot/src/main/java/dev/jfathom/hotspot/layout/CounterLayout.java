@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.layout;
 
+import java.util.OptionalLong;
 import dev.jfathom.core.memory.MemoryReader;
 
 /** The performance counters that jstat shows (perfMemory.hpp). */
@@ -7,9 +8,13 @@ public final class CounterLayout {
   private static final int MAX_COUNTERS = 10_000;
   private static final int MAX_NAME_LENGTH = 64;
 
-  /** Of a bool that is set once an agent may redefine classes. */
+  /** A global integer of the VM. */
+  public record Variable(long address, int width) {}
+
+  /** Of a bool that is set once an agent may redefine classes. Newer VMs always set it. */
   public final long canRedefineAddress;
 
+  private final VmSymbols symbols;
   private final long startAddress;
   private final Field firstEntry;
   private final Field entryCount;
@@ -17,7 +22,8 @@ public final class CounterLayout {
   private final Field nameOffset;
   private final Field dataOffset;
 
-  CounterLayout(VmStructs structs) {
+  CounterLayout(VmStructs structs, VmSymbols symbols) {
+    this.symbols = symbols;
     canRedefineAddress = structs.address("JvmtiExport::_can_hotswap_or_post_breakpoint");
     startAddress = structs.address("PerfMemory::_start");
     firstEntry = structs.field("PerfDataPrologue::entry_offset");
@@ -25,6 +31,19 @@ public final class CounterLayout {
     entryLength = structs.field("PerfDataEntry::entry_length");
     nameOffset = structs.field("PerfDataEntry::name_offset");
     dataOffset = structs.field("PerfDataEntry::data_offset");
+  }
+
+  /**
+   * Where a number is that stays 0 until a class is redefined (jvmtiExport.hpp). In a stripped VM
+   * it is the bool above. Slow: not an exported symbol.
+   */
+  public Variable findRedefinitions() {
+    OptionalLong count = symbols.addressOf("_ZN11JvmtiExport19_redefinition_countE");
+    if (count.isPresent()) {
+      return new Variable(count.getAsLong(), Long.BYTES);
+    }
+    OptionalLong flag = symbols.addressOf("_ZN11JvmtiExport22_has_redefined_a_classE");
+    return new Variable(flag.orElse(canRedefineAddress), 1);
   }
 
   /** The address of the 32-bit number of counters, which grows while the VM starts. */

@@ -40,7 +40,7 @@ public record VmLayout(
         new HeapLayout(structs),
         new ThreadLayout(structs),
         new FlagLayout(structs),
-        new CounterLayout(structs),
+        new CounterLayout(structs, symbols),
         new LateLayouts(structs, symbols),
         version,
         structs.address("Abstract_VM_Version::_s_vm_release"),
