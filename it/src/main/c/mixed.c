@@ -25,6 +25,28 @@ __asm__(
     "  ldp x29, x30, [sp], #48\n"
     "  ret\n"
     ".size without_tables, .-without_tables\n");
+#elif defined __i386__
+__asm__(
+    ".text\n"
+    ".type junk_frame_pointer, @function\n"
+    "junk_frame_pointer:\n"
+    "  push %ebp\n"
+    "  mov $100000, %ebp\n"
+    "1:imul %eax, %eax\n"
+    "  dec %ebp\n"
+    "  jnz 1b\n"
+    "  pop %ebp\n"
+    "  ret\n"
+    ".size junk_frame_pointer, .-junk_frame_pointer\n"
+    ".type without_tables, @function\n"
+    "without_tables:\n"
+    "  push %ebp\n"
+    "  mov %esp, %ebp\n"
+    "  sub $24, %esp\n"
+    "  call junk_frame_pointer\n"
+    "  leave\n"
+    "  ret\n"
+    ".size without_tables, .-without_tables\n");
 #else
 __asm__(
     ".text\n"

@@ -38,13 +38,17 @@ public final class GdbAgreement {
     Path folder = Path.of(sysroot + built.toString());
     Files.createDirectories(folder.getParent());
     Files.move(built, folder);
-    Path core = folder.resolve("core");
+    check(folder.resolve(builtProgram.getFileName()), sysroot);
+  }
 
+  /** For a program that is in a sysroot already, with the file "core" beside it. */
+  static void check(Path program, Path sysroot) {
+    Path core = program.resolveSibling("core");
     ThreadDump dump;
     try (CoreThreads source = new CoreThreads(core, sysroot)) {
       dump = Dumper.dump(source);
     }
-    Map<Integer, List<Long>> byGdb = pcsByGdb(folder.resolve(builtProgram.getFileName()), sysroot);
+    Map<Integer, List<Long>> byGdb = pcsByGdb(program, sysroot);
 
     assertThat(dump.notes()).isEmpty();
     assertThat(dump.crash().description()).isEqualTo("SIGSEGV at address 0x10, then SIGABRT");

@@ -95,9 +95,9 @@ public final class Aarch64Checks {
   private void smoke() throws IOException {
     try (Running target = start("Split", UNTIL_KILLED)) {
       Collapsed whole = new Collapsed(List.of());
-      for (int i = 0; i < 10 && whole.total() == 0; i++) {
+      for (int i = 0; i < 40 && whole.total() == 0; i++) {
         whole =
-            InThisJvm.record(target, "--engine", "perf", "-i", "20ms")
+            InThisJvm.recordFor(5, target, "--engine", "perf", "-i", "20ms")
                 .under("Split.main", "Split.runFor")
                 .where(stack -> stack.has("Split.kernel") && !Truths.isMarked(stack));
       }
@@ -162,11 +162,18 @@ public final class Aarch64Checks {
     try (Running target = Cores.startWaits(List.of(), jdk, folder)) {
       Path core = Cores.byKernel(target, folder);
       assertWaits(InThisJvm.run("dump", "--core", core));
+      Files.createDirectories(keptCore(jdk.release()).getParent());
+      Command.of("dd", "bs=4M", "if=" + core, "of=" + keptCore(jdk.release())).run().succeeded();
       Files.delete(core);
     }
   }
 
-  private static void assertWaits(String dump) {
+  /** Where the check "core" leaves its file for the host. */
+  static Path keptCore(int release) {
+    return Project.BUILD.resolve("aarch64/core-" + release);
+  }
+
+  static void assertWaits(String dump) {
     assertThat(dump)
         .containsSubsequence("\"sleeper\"", "libc.so.6", "libjvm.so", "at Waits.sleep(Waits.java:")
         .containsSubsequence("\"blocked\"", "at Waits.block(Waits.java:", "- waiting to lock")

@@ -1,10 +1,15 @@
 package dev.jfathom.it.guest;
 
+import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Guest;
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.OtherCpu;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** All that is claimed for aarch64. It takes half an hour. */
@@ -20,20 +25,32 @@ class Aarch64InGuest {
   @ParameterizedTest
   @FieldSource(RELEASES)
   void everyCommandAndEventWorks(int release) {
-    runOn(release, "waits", "wall", "top", "locks", "alloc", "core", "launch");
+    runOn(release, "waits", "wall", "top", "locks", "alloc", "counters", "library", "launch");
+  }
+
+  @ParameterizedTest
+  @FieldSource(RELEASES)
+  void aJvmsCoreIsReadThereAndHere(int release) throws IOException {
+    runOn(release, "core");
+
+    Path core = Aarch64Checks.keptCore(release);
+    Command dump = Command.jfathom("dump", "--core", core, "--sysroot", OtherCpu.AARCH64.root());
+    Aarch64Checks.assertWaits(dump.run().succeeded().stdout());
+    Files.delete(core);
   }
 
   @Test
   void virtualThreadsHaveAllTheirFrames() {
-    runOn(25, "virtual");
+    runOn(25, "virtual", "virtual-interpreted");
   }
 
   @ParameterizedTest
-  @CsvSource({"17,INTERPRETER", "17,C1", "17,C2", "25,INTERPRETER", "25,C1", "25,C2"})
-  void everyInstructionIsWalked(int release, String mode) {
+  @FieldSource(RELEASES)
+  void everyInstructionIsWalked(int release) {
     String test = "dev.jfathom.it.proof.EveryInstructionTest";
+    Jdk jdk = Guest.jdk(release);
     System.out.print(
-        Guest.runMain(test, release, Guest.jdk(release).home(), mode).succeeded().stdout());
+        Guest.runMain(test, release, jdk.home(), Guest.signing(jdk)).succeeded().stdout());
   }
 
   private static void runOn(int release, String... checks) {

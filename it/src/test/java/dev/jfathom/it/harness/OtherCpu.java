@@ -54,10 +54,12 @@ public enum OtherCpu {
 
   /** Compiles {@code shapes.c} into a folder, with copies of the libraries that it then loads. */
   public Path buildShapes(Path folder, String... flags) throws IOException {
-    Machine.requireProgram(compiler());
-    for (String library : List.of(loader, "libc.so.6", "libgcc_s.so.1")) {
-      Files.copy(Path.of("/usr", triple, "lib", library), folder.resolve(library));
-    }
+    return buildShapes(folder, folder, flags);
+  }
+
+  /** The same, for a program that runs once the folder has been copied to its home. */
+  public Path buildShapes(Path folder, Path home, String... flags) throws IOException {
+    copyLibraries(folder);
     if (this == I386) {
       requireI386Kernel(folder.resolve(loader));
     }
@@ -65,11 +67,20 @@ public enum OtherCpu {
     Command.of(
             List.of(compiler(), "-pthread", "-o", program),
             List.of(flags),
-            "-Wl,--dynamic-linker=" + folder.resolve(loader) + ",-rpath," + folder,
+            "-ffile-prefix-map=" + Project.ROOT + "=.",
+            "-Wl,--dynamic-linker=" + home.resolve(loader) + ",-rpath," + home,
             Project.ROOT.resolve("it/src/main/c/shapes.c"))
         .run()
         .succeeded();
     return program;
+  }
+
+  /** Those that {@code shapes.c} loads. */
+  public void copyLibraries(Path folder) throws IOException {
+    Machine.requireProgram(compiler());
+    for (String library : List.of(loader, "libc.so.6", "libgcc_s.so.1")) {
+      Files.copy(Path.of("/usr", triple, "lib", library), folder.resolve(library));
+    }
   }
 
   /** That is the host's choice, so it is no failure in CI. */

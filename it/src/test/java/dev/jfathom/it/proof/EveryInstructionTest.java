@@ -83,13 +83,13 @@ class EveryInstructionTest {
   }
 
   /**
-   * For a machine with no test runner. The arguments are a JDK's release and home, a mode, and more
-   * flags.
+   * For a machine with no test runner. The arguments are a JDK's release and home, and more flags.
    */
   public static void main(String[] args) throws IOException {
     Jdk jdk = new Jdk(Integer.parseInt(args[0]), Path.of(args[1]));
-    new EveryInstructionTest()
-        .check(jdk, Mode.valueOf(args[2]), List.of(args).subList(3, args.length));
+    for (Mode mode : Mode.values()) {
+      new EveryInstructionTest().check(jdk, mode, List.of(args).subList(2, args.length));
+    }
   }
 
   @ParameterizedTest

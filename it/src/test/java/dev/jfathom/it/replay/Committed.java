@@ -25,6 +25,10 @@ final class Committed {
 
   private Committed() {}
 
+  static Path named(String name) {
+    return FOLDER.resolve(name + SUFFIX);
+  }
+
   static Path fileOf(int release) {
     return FOLDER.resolve("jdk" + release + SUFFIX);
   }

@@ -74,7 +74,7 @@ public final class RecordFixtures {
     }
   }
 
-  private static Fixture bySampling(FixtureRecorder recorder, int pid, TopFrame kind) {
+  static Fixture bySampling(FixtureRecorder recorder, int pid, TopFrame kind) {
     Memory memory = new ProcessMemory(pid);
     return recorder.record(
         kind.fixtureName(), (snapshot, stack) -> kind.isShownBy(snapshot, stack, memory), PATIENCE);

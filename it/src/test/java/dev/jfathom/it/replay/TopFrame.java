@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.aarch64.Aarch64;
+import dev.jfathom.core.arch.i386.I386;
+import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.unwind.FrameConventions;
 import dev.jfathom.recorder.replay.NamedStack;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 
@@ -32,7 +35,7 @@ enum TopFrame {
       "interpreted TopFrames",
       "interpreted TopFrames.interpretedLoop",
       // What follows the leave: pop r13; mov rsp, rbx; jmp r13. Or the ldp of fp and lr.
-      atInstruction("415d|488be3|41ffe5", "fd7bc1a8")),
+      atInstruction("415d|488be3|41ffe5", "5e|8be3|ffe6", "fd7bc1a8")),
   ADAPTER("adapter", "stub .*adapters", "TopFrames.crossing;stub I2C/C2I adapters"),
   C1(
       "baseline",
@@ -49,14 +52,14 @@ enum TopFrame {
       "compiled TopFrames.apartTiny",
       "TopFrames.calls;compiled TopFrames.apartTiny",
       // push rbp; sub rsp, n; mov [rsp + n], rbp. Or the stp of fp and lr.
-      atInstruction("55|4881ec|4883ec|48896c24", "fd7b..a9")),
+      atInstruction("55|4881ec|4883ec|48896c24", "55|83ec|81ec|896c24", "fd7b..a9")),
   EPILOGUE(
       "calls",
       "compiled TopFrames.apartTiny",
       "TopFrames.calls;compiled TopFrames.apartTiny",
       // What follows the add to rsp: pop rbp; three forms of safepoint poll; ja; ret.
       // Or the add to sp that follows the ldp.
-      atInstruction("5d|8505|4d8b97|418502|493b|0f87|c3", "ff.30.91")),
+      atInstruction("5d|8505|4d8b97|418502|493b|0f87|c3", "5d|c3", "ff.30.91")),
   NATIVE_WRAPPER(
       "vm",
       "compiled java/lang/Runtime.freeMemory",
@@ -95,7 +98,8 @@ enum TopFrame {
   private static final String THREAD_START =
       "libc.so.6`\\w*;libc.so.6`\\w*;((libjli.so|java|libjvm.so)`[^;]*;)+";
   private static final String MAIN = "stub call_stub;interpreted TopFrames.main;TopFrames.run;";
-  private static final int METHOD_SLOT = -3 * Long.BYTES;
+  private static final int METHOD_SLOT = -3;
+  private static final int SMALL = 1 << 24;
   private static final int LONGEST_OPCODE = 4;
 
   final String phase;
@@ -141,9 +145,10 @@ enum TopFrame {
   }
 
   /** By patterns for the first bytes in hex. */
-  private static BiPredicate<StackSnapshot, Memory> atInstruction(String x86, String aarch64) {
+  private static BiPredicate<StackSnapshot, Memory> atInstruction(String x86, String i386, String aarch64) {
+    Map<Architecture, String> byCpu = Map.of(X86_64.INSTANCE, x86, I386.INSTANCE, i386, Aarch64.INSTANCE, aarch64);
     return (snapshot, memory) -> {
-      String hexPrefixes = snapshot.registers().architecture() == Aarch64.INSTANCE ? aarch64 : x86;
+      String hexPrefixes = byCpu.get(snapshot.registers().architecture());
       byte[] code = new byte[LONGEST_OPCODE];
       memory.read(snapshot.registers().pc(), code, 0, code.length);
       return HexFormat.of().formatHex(code).matches("(" + hexPrefixes + ").*");
@@ -155,7 +160,7 @@ enum TopFrame {
     Architecture cpu = snapshot.registers().architecture();
     int register = FrameConventions.of(cpu, Runtime.version().feature()).methodRegister();
     long method = snapshot.registers().get(register);
-    return method > Integer.MAX_VALUE
-        && snapshot.word(snapshot.registers().fp() + METHOD_SLOT) != method;
+    return method > SMALL
+        && snapshot.word(snapshot.registers().fp() + (long) METHOD_SLOT * cpu.wordSize()) != method;
   }
 }
