@@ -52,7 +52,7 @@ record CallStubSite(
       return false;
     }
     long wrapper = snapshot.word(fp + wrapperSlot);
-    return snapshot.endsBefore(fp)
+    return snapshot.endsBefore(Math.max(fp, fp + wrapperSlot + candidate.wordSize()))
         || (wrapper > fp && (wrapper <= snapshot.stackEnd() || snapshot.endsBefore(wrapper)));
   }
 }

@@ -57,6 +57,11 @@ class ReplayTest {
     assertEveryKindIsTrue(Committed.onAarch64(Committed.fileOf(release)), release);
   }
 
+  @Test
+  void i386HasATrueStackOfEveryKind() {
+    assertEveryKindIsTrue(RecordI386Fixtures.FILE, 17);
+  }
+
   /** Otherwise no fixture would show that signatures are cut off. */
   @Test
   void javaCodeHasSignedReturnAddressesOnAarch64() {
@@ -128,7 +133,7 @@ class ReplayTest {
   void noPathOrEnvironmentIsCommitted(Path file) throws IOException {
     String content = new String(FixtureFileTest.unpack(file), ISO_8859_1);
 
-    assertThat(content).contains("libjvm.so");
+    assertThat(content).contains("libc.so");
     assertThat(PRIVATE.matcher(content).results().map(MatchResult::group)).isEmpty();
   }
 }

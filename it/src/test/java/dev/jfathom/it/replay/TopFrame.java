@@ -77,7 +77,7 @@ enum TopFrame {
       "Clock",
       "native \\[vdso]",
       "TopFrames.stubs;Stubs.Clock.run;(java/lang/System.nanoTime;)?libjvm.so`os::javaTimeNanos;"
-          + "libc.so.6`\\w*clock_gettime\\w*(;native \\[vdso]`\\w*)+"),
+          + "(libc.so.6`\\w*clock_gettime\\w*;)+native \\[vdso]`\\w*(;native \\[vdso]`\\w*)*"),
   JNI_CALLBACK(
       "jni",
       "native libmixed.so`junk_frame_pointer",
