@@ -1,12 +1,12 @@
 package dev.jfathom.hotspot.cache;
 
-import org.jspecify.annotations.Nullable;
-import dev.jfathom.hotspot.layout.CounterLayout.Variable;
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.memory.ReadBatch;
 import dev.jfathom.hotspot.layout.CounterLayout;
+import dev.jfathom.hotspot.layout.CounterLayout.Variable;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices when the VM may have freed methods that were running a moment ago. One that is first read

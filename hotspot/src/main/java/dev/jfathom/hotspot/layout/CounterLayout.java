@@ -1,7 +1,7 @@
 package dev.jfathom.hotspot.layout;
 
-import java.util.OptionalLong;
 import dev.jfathom.core.memory.MemoryReader;
+import java.util.OptionalLong;
 
 /** The performance counters that jstat shows (perfMemory.hpp). */
 public final class CounterLayout {

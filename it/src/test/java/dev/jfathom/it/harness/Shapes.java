@@ -23,7 +23,10 @@ public final class Shapes {
 
   /** The program's own among these names of frames. */
   public static String functionsIn(List<String> outermostFirst) {
-    return outermostFirst.stream().filter(FUNCTIONS::contains).collect(joining(" "));
+    return outermostFirst.stream()
+        .map(name -> name.replace("shapes`", ""))
+        .filter(FUNCTIONS::contains)
+        .collect(joining(" "));
   }
 
   public static boolean isOnTour(List<String> outermostFirst) {

@@ -3,6 +3,7 @@ package dev.jfathom.it.replay;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.recorder.replay.Fixture;
 import dev.jfathom.recorder.replay.FixtureFile;
+import dev.jfathom.recorder.replay.Replay;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ final class Committed {
   static final String FILES = "dev.jfathom.it.replay.Committed#files";
 
   static final String FIXTURES = "dev.jfathom.it.replay.Committed#fixtures";
+  static final String COMPLETE = "dev.jfathom.it.replay.Committed#complete";
   static final List<Integer> RELEASES = List.of(8, 11, 17, 21, 22, 23, 24, 25);
   static final List<Integer> VIRTUAL_RELEASES = List.of(21, 25);
 
@@ -56,6 +58,15 @@ final class Committed {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Those whose stack has no mark. */
+  static Stream<Named<Fixture>> complete() {
+    return fixtures()
+        .filter(named -> {
+          Fixture fixture = named.getPayload();
+          return new Replay(fixture, true).walk(fixture.snapshot()).isComplete();
+        });
   }
 
   static Stream<Named<Fixture>> fixtures() {

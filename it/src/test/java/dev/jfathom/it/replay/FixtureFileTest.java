@@ -26,7 +26,7 @@ import org.tukaani.xz.XZOutputStream;
 
 /** A fixture file comes from a stranger: it replays, or is refused in one line. */
 class FixtureFileTest {
-  private static final byte[] HEADER = "jfathom fixture 2\n".getBytes(US_ASCII);
+  private static final byte[] HEADER = "jfathom fixture 3\n".getBytes(US_ASCII);
 
   private final Fixture fixture = FixtureFile.read(Committed.fileOf(25)).getFirst();
   private final Random random = new Random(1);
@@ -60,7 +60,7 @@ class FixtureFileTest {
 
   @Test
   void otherFilesAreRefusedAsWhatTheyAre() throws IOException {
-    Files.writeString(file, "jfathom fixture 3\n");
+    Files.writeString(file, "jfathom fixture 4\n");
     assertRefused("another version");
     Files.writeString(file, "");
     assertRefused("is not a fixture");

@@ -19,7 +19,6 @@ public final class RecordI386Fixtures {
     Path library = Workload.buildLibrary(OtherCpu.I386.compiler(), "mixed", folder);
     RecordFixtures.write(
         FILE,
-        RecordFixtures.record(
-            OtherCpu.i386Jdk(), List.of(), library, RecordFixtures::bySampling));
+        RecordFixtures.record(OtherCpu.i386Jdk(), List.of(), library, RecordFixtures::bySampling));
   }
 }

@@ -62,6 +62,18 @@ class ReplayTest {
     assertEveryKindIsTrue(RecordI386Fixtures.FILE, 17);
   }
 
+  @Test
+  void onArm32AWaitingThreadHasItsJavaStackAndARunningOneSaysWhyNot() {
+    assertThat(FixtureFile.read(RecordArm32Fixtures.JVM_FILE))
+        .map(fixture -> new Replay(fixture, true).report())
+        .satisfiesExactly(
+            sleeper -> assertThat(sleeper).containsSubsequence("Waits.sleep", "[complete]"),
+            parker -> assertThat(parker).containsSubsequence("Waits.park", "[complete]"),
+            blocked -> assertThat(blocked).containsSubsequence("Waits.block", "[complete]"),
+            reader -> assertThat(reader).containsSubsequence("[gap]", "Waits.read", "Thread.run"),
+            spinner -> assertThat(spinner).contains("unsupported").doesNotContain("Waits"));
+  }
+
   /** Otherwise no fixture would show that signatures are cut off. */
   @Test
   void javaCodeHasSignedReturnAddressesOnAarch64() {
@@ -114,7 +126,7 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Committed.FIXTURES)
+  @MethodSource(Committed.COMPLETE)
   void byDefaultTheWalkEndsAtAJavaFrame(Fixture fixture) {
     NamedStack full = new Replay(fixture, true).walk(fixture.snapshot());
     Replay replay = new Replay(fixture, false);

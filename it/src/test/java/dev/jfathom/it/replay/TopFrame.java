@@ -145,8 +145,10 @@ enum TopFrame {
   }
 
   /** By patterns for the first bytes in hex. */
-  private static BiPredicate<StackSnapshot, Memory> atInstruction(String x86, String i386, String aarch64) {
-    Map<Architecture, String> byCpu = Map.of(X86_64.INSTANCE, x86, I386.INSTANCE, i386, Aarch64.INSTANCE, aarch64);
+  private static BiPredicate<StackSnapshot, Memory> atInstruction(
+      String x86, String i386, String aarch64) {
+    Map<Architecture, String> byCpu =
+        Map.of(X86_64.INSTANCE, x86, I386.INSTANCE, i386, Aarch64.INSTANCE, aarch64);
     return (snapshot, memory) -> {
       String hexPrefixes = byCpu.get(snapshot.registers().architecture());
       byte[] code = new byte[LONGEST_OPCODE];

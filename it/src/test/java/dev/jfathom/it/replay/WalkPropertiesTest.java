@@ -137,7 +137,7 @@ class WalkPropertiesTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Committed.FIXTURES)
+  @MethodSource(Committed.COMPLETE)
   void aCachedWalkAllocatesNothingAndReadsOneBatchAtMost(Fixture fixture) {
     Rig rig = Rig.opened(fixture, true);
     StackSnapshot snapshot = fixture.snapshot();

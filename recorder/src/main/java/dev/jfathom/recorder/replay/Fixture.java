@@ -9,6 +9,7 @@ import java.util.Arrays;
 public final class Fixture {
   final String name;
   final Registers registers;
+  final Registers landmark;
   final long stackStart;
   final byte[] stack;
   final byte[] saved;
@@ -18,6 +19,7 @@ public final class Fixture {
   Fixture(
       String name,
       Registers registers,
+      Registers landmark,
       long stackStart,
       byte[] stack,
       byte[] saved,
@@ -26,6 +28,10 @@ public final class Fixture {
     this.name = name;
     this.registers = new Registers(registers.architecture());
     this.registers.copyFrom(registers);
+    this.landmark = new Registers(registers.architecture());
+    if (landmark.architecture().equals(registers.architecture())) {
+      this.landmark.copyFrom(landmark);
+    }
     this.stackStart = stackStart;
     this.stack = stack;
     this.saved = saved;
@@ -38,6 +44,7 @@ public final class Fixture {
     return new Fixture(
         name,
         snapshot.registers(),
+        snapshot.landmark(),
         snapshot.stackStart(),
         Arrays.copyOf(snapshot.stackBytes(), snapshot.stackLength()),
         Arrays.copyOf(snapshot.saved().bytes(), snapshot.saved().size()),
@@ -69,6 +76,7 @@ public final class Fixture {
   public StackSnapshot snapshot() {
     StackSnapshot snapshot = new StackSnapshot(architecture());
     snapshot.registers().copyFrom(registers);
+    snapshot.landmark().copyFrom(landmark);
     System.arraycopy(stack, 0, snapshot.prepareStack(stackStart, stack.length), 0, stack.length);
     snapshot.saved().restore(saved, 0, saved.length);
     return snapshot;
@@ -77,7 +85,14 @@ public final class Fixture {
   /** The same with only the innermost bytes of the stack. */
   public Fixture cutTo(int stackLength) {
     return new Fixture(
-        name, registers, stackStart, Arrays.copyOf(stack, stackLength), saved, memory, code);
+        name,
+        registers,
+        landmark,
+        stackStart,
+        Arrays.copyOf(stack, stackLength),
+        saved,
+        memory,
+        code);
   }
 
   @Override

@@ -22,7 +22,8 @@ import java.util.Map;
  * occurs and referred to by number after that, so fixtures of one process share the VM's tables.
  *
  * <pre>
- * fixture: | name | CPU | registers | stack start | stack | saved | lines | mappings | facts | symbols |
+ * fixture: | name | CPU | registers | landmark | stack start | stack | saved | lines | code |
+ * code:    | mappings | facts | symbols |
  * line:    | address | number | content, if the number is new |
  * </pre>
  */
@@ -39,10 +40,8 @@ final class FixtureCodec {
     for (Fixture fixture : fixtures) {
       out.writeUTF(fixture.name);
       out.writeUTF(fixture.architecture().cpuName());
-      for (int register = 0; register < fixture.architecture().registerCount(); register++) {
-        out.writeBoolean(fixture.registers.has(register));
-        out.writeLong(fixture.registers.get(register));
-      }
+      writeRegisters(fixture.registers, out);
+      writeRegisters(fixture.landmark, out);
       out.writeLong(fixture.stackStart);
       writeBytes(fixture.stack, out);
       writeBytes(fixture.saved, out);
@@ -62,6 +61,7 @@ final class FixtureCodec {
           new Fixture(
               name,
               readRegisters(cpu, in),
+              readRegisters(cpu, in),
               in.readLong(),
               readBytes(in),
               readBytes(in),
@@ -69,6 +69,13 @@ final class FixtureCodec {
               readCode(cpu, in)));
     }
     return fixtures;
+  }
+
+  private static void writeRegisters(Registers registers, DataOutputStream out) throws IOException {
+    for (int register = 0; register < registers.architecture().registerCount(); register++) {
+      out.writeBoolean(registers.has(register));
+      out.writeLong(registers.get(register));
+    }
   }
 
   private static Registers readRegisters(Architecture cpu, DataInputStream in) throws IOException {

@@ -28,7 +28,7 @@ import org.tukaani.xz.XZOutputStream;
 /** A file of fixtures: a line that gives the version, then {@link FixtureCodec}'s bytes in XZ. */
 public final class FixtureFile {
   private static final String MAGIC = "jfathom fixture ";
-  private static final byte[] HEADER = (MAGIC + "2\n").getBytes(US_ASCII);
+  private static final byte[] HEADER = (MAGIC + "3\n").getBytes(US_ASCII);
   private static final int MAX_UNPACKED_MIB = 32;
   private static final int MAX_UNPACKED = MAX_UNPACKED_MIB << 20;
   private static final int DICTIONARY_SIZE = 1 << 20;
