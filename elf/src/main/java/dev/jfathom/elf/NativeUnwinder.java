@@ -22,6 +22,8 @@ public final class NativeUnwinder implements FrameUnwinder {
   private final RuleExecutor executor;
   private final TablelessRules tableless;
   private final LinkFinder links;
+  private final int link;
+  private final int fp;
 
   public NativeUnwinder(NativeCode code, FrameTable frames) {
     this.code = code;
@@ -29,6 +31,8 @@ public final class NativeUnwinder implements FrameUnwinder {
     executor = new RuleExecutor(code.architecture());
     tableless = new TablelessRules(code.architecture(), code.memory());
     links = new LinkFinder(code, sites, tableless);
+    link = code.architecture().linkRegister();
+    fp = code.architecture().fpRegister();
   }
 
   @Override
@@ -51,11 +55,9 @@ public final class NativeUnwinder implements FrameUnwinder {
     if (site.rule.holdsOnlyAtCalls()) {
       return stepByCoarseTable(site, site.rule, cursor);
     }
-    int link = code.architecture().linkRegister();
     if (link >= 0 && !cursor.frame().has(link) && site.rule.returnsBy(link)) {
       links.fillIn(site, site.rule, cursor);
     }
-    int fp = code.architecture().fpRegister();
     boolean deduced = !cursor.frame().has(fp) && site.rule.isBasedOn(fp) && deduceFp(site, cursor);
     StopReason reason =
         executor.execute(site.rule, cursor.frame(), cursor.snapshot(), cursor.caller());
@@ -82,11 +84,11 @@ public final class NativeUnwinder implements FrameUnwinder {
 
   /** Of a blocked thread only pc and sp are known, and its innermost functions may not save fp. */
   private boolean deduceFp(Site site, Cursor cursor) {
-    long fp = cursor.evaluate(tableless.framePointerOf(site, cursor.frame().pc()));
-    if (fp != 0) {
-      cursor.frame().setFp(fp);
+    long value = cursor.evaluate(tableless.framePointerOf(site, cursor.frame().pc()));
+    if (value != 0) {
+      cursor.frame().setFp(value);
     }
-    return fp != 0;
+    return value != 0;
   }
 
   /** Checked, since an index also claims unknown code that follows one of its functions. */
@@ -102,10 +104,7 @@ public final class NativeUnwinder implements FrameUnwinder {
   private @Nullable StopReason followCode(Site site, Cursor cursor) {
     if (site.candidates == null) {
       // Only a CPU with a link register has a use for the function.
-      Symbol function =
-          code.architecture().linkRegister() < 0
-              ? null
-              : SiteCache.symbolAt(site, cursor.instructionAddress());
+      Symbol function = link < 0 ? null : SiteCache.symbolAt(site, cursor.instructionAddress());
       site.candidates =
           tableless.at(cursor.frame().pc(), cursor.atReturnAddress(), function, site.rule == null);
     }

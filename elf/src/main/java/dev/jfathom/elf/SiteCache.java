@@ -51,14 +51,14 @@ final class SiteCache {
     if (revision != code.revision()) {
       dropStale();
     }
-    long address = isReturnAddress ? (pc & ~modeBits) - 1 : pc;
-    NativeModule module = code.moduleAt(address);
-    if (module == null) {
-      return null;
-    }
     long key = pc << 1 | (isReturnAddress ? 1 : 0);
     Site site = sites.get(key);
     if (site == null) {
+      long address = isReturnAddress ? (pc & ~modeBits) - 1 : pc;
+      NativeModule module = code.moduleAt(address);
+      if (module == null) {
+        return null;
+      }
       if (sites.size() >= MAX_SITES || sharedRules.size() >= MAX_RULES) {
         sites.clear();
         sharedRules.clear();

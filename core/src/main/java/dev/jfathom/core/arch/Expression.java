@@ -62,7 +62,6 @@ public final class Expression {
 
   /** What is added after this many loads. */
   public static long offset(long expression, int level) {
-    int bits = OFFSET_BITS[level];
-    return expression >> OFFSET_SHIFTS[level] << -bits >> -bits;
+    return level == 0 ? (int) expression >> 8 : (short) (expression >> 16 * (level + 1));
   }
 }

@@ -1,10 +1,16 @@
 package dev.jfathom.core.arch;
 
 /** The registers of one frame, any of which may be unknown. Reusable, also for another CPU. */
+@SuppressWarnings("ReferenceEquality") // each CPU has one instance
 public final class Registers {
   private Architecture architecture;
 
-  /** Those of pc, sp and fp are 0 while unknown, so that reading them takes no test. */
+  // A walk uses little but these three. They are 0 while unknown, so reading them takes no test.
+  private long pc;
+  private long sp;
+  private long fp;
+
+  /** The other registers, by their numbers. */
   private long[] values = {};
 
   private int count;
@@ -29,7 +35,7 @@ public final class Registers {
 
   /** Forgets every register, and takes those that are set next for this CPU's. */
   public void reset(Architecture cpu) {
-    if (!cpu.equals(architecture)) {
+    if (cpu != architecture) {
       adopt(cpu);
     }
     clear();
@@ -51,24 +57,41 @@ public final class Registers {
 
   /** The register's value, or 0 if it is unknown. */
   public long get(int register) {
+    if (register == spRegister) {
+      return sp;
+    }
+    if (register == fpRegister) {
+      return fp;
+    }
+    if (register == pcRegister) {
+      return pc;
+    }
     return has(register) ? values[register] : 0;
   }
 
   public void set(int register, long value) {
-    values[register] = value;
+    if (register == spRegister) {
+      sp = value;
+    } else if (register == fpRegister) {
+      fp = value;
+    } else if (register == pcRegister) {
+      pc = value;
+    } else {
+      values[register] = value;
+    }
     known |= 1L << register;
   }
 
   public void forget(int register) {
+    set(register, 0);
     known &= ~(1L << register);
-    values[register] = 0;
   }
 
   public void clear() {
     known = 0;
-    values[pcRegister] = 0;
-    values[spRegister] = 0;
-    values[fpRegister] = 0;
+    pc = 0;
+    sp = 0;
+    fp = 0;
   }
 
   public void copyFrom(Registers other) {
@@ -77,26 +100,28 @@ public final class Registers {
 
   /** Takes the CPU and the registers in the mask from another frame, and forgets the rest. */
   public void copyFrom(Registers other, long mask) {
-    if (!other.architecture.equals(architecture)) {
+    if (other.architecture != architecture) {
       adopt(other.architecture);
     }
-    System.arraycopy(other.values, 0, values, 0, count);
     known = other.known & mask;
-    values[pcRegister] = get(pcRegister);
-    values[spRegister] = get(spRegister);
-    values[fpRegister] = get(fpRegister);
+    pc = has(pcRegister) ? other.pc : 0;
+    sp = has(spRegister) ? other.sp : 0;
+    fp = has(fpRegister) ? other.fp : 0;
+    if ((known & ~(1L << pcRegister | 1L << spRegister | 1L << fpRegister)) != 0) {
+      System.arraycopy(other.values, 0, values, 0, count);
+    }
   }
 
   public long pc() {
-    return values[pcRegister];
+    return pc;
   }
 
   public long sp() {
-    return values[spRegister];
+    return sp;
   }
 
   public long fp() {
-    return values[fpRegister];
+    return fp;
   }
 
   /** From now on {@link #setPc} keeps only these bits; see {@link Architecture#codeAddressMask}. */
@@ -105,14 +130,17 @@ public final class Registers {
   }
 
   public void setPc(long pc) {
-    set(pcRegister, pc & codeAddressMask);
+    this.pc = pc & codeAddressMask;
+    known |= 1L << pcRegister;
   }
 
   public void setSp(long sp) {
-    set(spRegister, sp);
+    this.sp = sp;
+    known |= 1L << spRegister;
   }
 
   public void setFp(long fp) {
-    set(fpRegister, fp);
+    this.fp = fp;
+    known |= 1L << fpRegister;
   }
 }

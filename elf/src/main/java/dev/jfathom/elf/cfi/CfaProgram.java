@@ -104,7 +104,7 @@ final class CfaProgram {
         row.cfaExpression != null
             ? Recovery.value(row.cfaExpression)
             : Recovery.value(row.cfaRegister, row.cfaOffset);
-    return new UnwindRule(cfa, returnAddress(returnColumn), List.copyOf(restores), kind());
+    return new UnwindRule(cfa, returnAddress(returnColumn), restores, kind());
   }
 
   /** GCC's tables for ARM, the only {@code .debug_frame} that is read, skip steps of epilogues. */

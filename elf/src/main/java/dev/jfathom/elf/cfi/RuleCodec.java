@@ -18,7 +18,7 @@ public final class RuleCodec {
   public static void write(UnwindRule rule, DataOutput out) throws IOException {
     write(rule.cfa, out);
     write(rule.returnAddress, out);
-    out.writeByte(rule.restores.size());
+    out.writeByte(rule.restores.length);
     for (UnwindRule.Restore restore : rule.restores) {
       out.writeByte(restore.register());
       write(restore.recovery(), out);
@@ -42,7 +42,7 @@ public final class RuleCodec {
     if (kind >= KINDS.size()) {
       throw new IOException("a rule of an unknown kind");
     }
-    return new UnwindRule(cfa, returnAddress, List.copyOf(restores), KINDS.get(kind));
+    return new UnwindRule(cfa, returnAddress, restores, KINDS.get(kind));
   }
 
   private static void write(Recovery recovery, DataOutput out) throws IOException {

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes a caller's registers by a rule, allocating nothing. Reusable. */
 public final class RuleExecutor {
-  private final Architecture architecture;
+  private final int wordSize;
+  private final int spRegister;
+  private final long calleeSaved;
   private final ExpressionMachine machine;
   private long cfa;
   private boolean hasCfa;
@@ -17,8 +19,10 @@ public final class RuleExecutor {
   private long value;
 
   public RuleExecutor(Architecture architecture) {
-    this.architecture = architecture;
-    machine = new ExpressionMachine(architecture.wordSize());
+    wordSize = architecture.wordSize();
+    spRegister = architecture.spRegister();
+    calleeSaved = architecture.calleeSaved();
+    machine = new ExpressionMachine(wordSize);
   }
 
   /** Returns null if {@code caller} has been filled in, and otherwise why there is none. */
@@ -38,19 +42,23 @@ public final class RuleExecutor {
     if (failure != null) {
       return failure;
     }
-    caller.copyFrom(frame, architecture.calleeSaved());
+    caller.copyFrom(frame, calleeSaved);
     caller.setPc(value);
     caller.setSp(cfa);
-    for (int i = 0; i < rule.restores.size(); i++) {
-      restore(rule, i, frame, snapshot, caller);
+    for (UnwindRule.Restore restore : rule.restores) {
+      restore(rule, restore, frame, snapshot, caller);
     }
-    return caller.has(architecture.spRegister()) ? null : StopReason.NO_CALLER;
+    return caller.has(spRegister) ? null : StopReason.NO_CALLER;
   }
 
   private void restore(
-      UnwindRule rule, int index, Registers frame, StackSnapshot snapshot, Registers caller) {
-    int register = rule.restores.get(index).register();
-    Recovery recovery = rule.restores.get(index).recovery();
+      UnwindRule rule,
+      UnwindRule.Restore restore,
+      Registers frame,
+      StackSnapshot snapshot,
+      Registers caller) {
+    int register = restore.register();
+    Recovery recovery = restore.recovery();
     if (compute(recovery, frame, snapshot) != null) {
       caller.forget(register);
     } else if (!recovery.stored()) {
@@ -100,7 +108,7 @@ public final class RuleExecutor {
     }
     boolean fromCfa = recovery.base() == Recovery.CFA;
     long base = fromCfa ? cfa : frame.get(recovery.base());
-    value = PointerEncoding.toWord(base + recovery.offset(), architecture.wordSize());
+    value = PointerEncoding.toWord(base + recovery.offset(), wordSize);
     return fromCfa || frame.has(recovery.base()) ? null : StopReason.NO_CALLER;
   }
 }

@@ -22,14 +22,14 @@ public final class UnwindRule {
   final Recovery returnAddress;
 
   /** The registers that the table mentions. Of the rest, the callee-saved ones are unchanged. */
-  final List<Restore> restores;
+  final Restore[] restores;
 
   final Kind kind;
 
   UnwindRule(Recovery cfa, Recovery returnAddress, List<Restore> restores, Kind kind) {
     this.cfa = cfa;
     this.returnAddress = returnAddress;
-    this.restores = restores;
+    this.restores = restores.toArray(Restore[]::new);
     this.kind = kind;
   }
 
@@ -41,7 +41,7 @@ public final class UnwindRule {
     }
     Recovery pc = restores.remove(cpu.pcRegister()).recovery();
     Recovery cfa = Recovery.value(cpu.spRegister(), registersAt);
-    return new UnwindRule(cfa, pc, List.copyOf(restores), Kind.SIGNAL);
+    return new UnwindRule(cfa, pc, restores, Kind.SIGNAL);
   }
 
   /** Whether the frame is the kernel's record of a signal, so that its caller made no call. */
@@ -67,14 +67,14 @@ public final class UnwindRule {
   // These two avoid the records' own methods, which C1 compiles to slow code.
   @Override
   public boolean equals(Object other) {
-    if (!(other instanceof UnwindRule rule) || restores.size() != rule.restores.size()) {
+    if (!(other instanceof UnwindRule rule) || restores.length != rule.restores.length) {
       return false;
     }
     boolean same =
         cfa.isSameAs(rule.cfa) && returnAddress.isSameAs(rule.returnAddress) && kind == rule.kind;
-    for (int i = 0; same && i < restores.size(); i++) {
-      Restore mine = restores.get(i);
-      Restore theirs = rule.restores.get(i);
+    for (int i = 0; same && i < restores.length; i++) {
+      Restore mine = restores[i];
+      Restore theirs = rule.restores[i];
       same = mine.register() == theirs.register() && mine.recovery().isSameAs(theirs.recovery());
     }
     return same;

@@ -27,7 +27,7 @@ public final class NativeCode {
   private final ImageFinder finder;
   private final CodeNews news = new CodeNews();
   private List<Mapping> mappings = List.of();
-  private List<Range> ranges = List.of();
+  private Range[] ranges = {};
   private List<NativeModule> modules = List.of();
   private int revision;
 
@@ -81,7 +81,7 @@ public final class NativeCode {
     for (Range range : ranges) {
       revision += kept.contains(range.module()) ? 0 : 1;
     }
-    ranges = newRanges;
+    ranges = newRanges.toArray(Range[]::new);
     modules = List.copyOf(loaded);
   }
 
@@ -106,10 +106,10 @@ public final class NativeCode {
   /** The module that has code at this address. */
   public @Nullable NativeModule moduleAt(long address) {
     int low = 0;
-    int high = ranges.size();
+    int high = ranges.length;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      Range range = ranges.get(middle);
+      Range range = ranges[middle];
       if (address < range.start()) {
         high = middle;
       } else if (address >= range.end()) {

@@ -7,6 +7,7 @@ import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.layout.CodeLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.meta.Methods;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the blob that holds a pc, and caches blobs for as long as they are not freed. */
@@ -29,6 +30,8 @@ public final class CodeCache {
   private final Witnesses witnesses;
   private final Methods methods;
   private final Heap[] heaps;
+  private final long start;
+  private final long end;
   private final LongObjectHashMap<CodeBlob> cache = new LongObjectHashMap<>();
 
   public CodeCache(MemoryReader memory, VmLayout vm, Witnesses witnesses, Methods methods) {
@@ -38,11 +41,14 @@ public final class CodeCache {
     this.witnesses = witnesses;
     this.methods = methods;
     heaps = layout.heaps(memory).stream().map(this::readHeap).toArray(Heap[]::new);
+    // The heaps are parts of one reservation (CodeCache::initialize_heaps).
+    start = Arrays.stream(heaps).mapToLong(Heap::start).min().orElse(0);
+    end = Arrays.stream(heaps).mapToLong(Heap::end).max().orElse(0);
   }
 
   /** Whether the address is in the space reserved for generated code. */
   public boolean contains(long pc) {
-    return heapOf(pc) != null;
+    return pc >= start && pc < end;
   }
 
   /** The live blob whose code holds the pc, or null. It is confirmed after the walk. */
