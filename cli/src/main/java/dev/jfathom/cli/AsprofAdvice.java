@@ -66,7 +66,8 @@ final class AsprofAdvice {
 
   /** Most of these would otherwise be taken for a native function, and be waited for. */
   private static @Nullable String event(String name) {
-    if (Pattern.matches("(mem|trace|[ku](ret)?probe|syscalls|sched):.*|cpu/.*", name)) {
+    if (Pattern.matches("(mem|trace|[ku](ret)?probe|syscalls|sched):.*|cpu/.*", name)
+        || Pattern.matches("r(?=.*\\d)\\p{XDigit}{3,}", name)) {
       return "tracepoints, probes, watched addresses and raw counters need async-profiler or perf;"
           + " 'jfathom list' shows the events that can be recorded";
     }
@@ -91,7 +92,7 @@ final class AsprofAdvice {
       case "load", "jcmd", "dumpheap", "inspectheap" ->
           "jfathom sends no commands to a JVM: use the JDK's jcmd";
       case "jps" -> "give a pid, a main class or a jar, which 'jfathom ps' lists";
-      case "-v" -> "-V prints the version";
+      case "-v", "version" -> "-V prints the version";
       case "-L", "--log" -> "leave it out, since the closing summary tells what went wrong";
       case "--cstack" ->
           "leave it out, since native frames are always unwound; the viewer can hide them";

@@ -62,7 +62,7 @@ final class ConvertCommand implements Callable<Integer> {
       options = view.options();
       requests = output.requests(Outputs.STDOUT);
     } catch (SetupException e) {
-      return Main.wrongUsage(e.getMessage());
+      throw new WrongUsage(e);
     }
     // Read first, since the input may be an output's partial file. The summary has the warnings.
     Profile profile = ProfileReader.read(file, selection, _ -> {});

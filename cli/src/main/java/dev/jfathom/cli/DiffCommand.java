@@ -91,7 +91,7 @@ final class DiffCommand implements Callable<Integer> {
       writers = places.stream().map(place -> DiffWriter.of(place, format)).toList();
       allowedGrowth = allowedGrowth();
     } catch (SetupException e) {
-      return Main.wrongUsage(e.getMessage());
+      throw new WrongUsage(e);
     }
     Diff diff = compare(options);
     for (int index = 0; index < places.size(); index++) {

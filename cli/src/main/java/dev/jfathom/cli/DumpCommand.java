@@ -91,7 +91,7 @@ final class DumpCommand implements Callable<Integer> {
     if (target == null && core != null) {
       return print(new CoreThreads(core, sysroot == null ? Path.of("/") : sysroot));
     }
-    return Main.wrongUsage(
+    throw new WrongUsage(
         core == null && sysroot != null
             ? "--sysroot is for a core file; give one with --core"
             : "give one thing to dump: a pid, a main class or jar, or --core and a file");

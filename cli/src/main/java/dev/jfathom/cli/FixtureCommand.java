@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 final class FixtureCommand implements Callable<Integer> {
   @Override
   public Integer call() {
-    return Main.wrongUsage("say fixture record or fixture replay");
+    throw new WrongUsage("say fixture record or fixture replay");
   }
 
   @Command(
@@ -55,8 +55,10 @@ final class FixtureCommand implements Callable<Integer> {
               converter = Durations.SecondsIfBare.class,
               description = "Give up after this long. Default: 60 (seconds).")
           Duration patience,
-      @Parameters(index = "0", paramLabel = "PID|NAME") String target,
-      @Parameters(index = "1", paramLabel = "FILE") Path file) {
+      @Parameters(index = "0", paramLabel = "PID|NAME", description = "A pid, main class or jar.")
+          String target,
+      @Parameters(index = "1", paramLabel = "FILE", description = "The file to create.")
+          Path file) {
     // A rare sample must not be found only to be lost.
     Path folder = file.toAbsolutePath().resolveSibling(".");
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) || !Files.isWritable(folder)) {
@@ -78,7 +80,8 @@ final class FixtureCommand implements Callable<Integer> {
       name = "replay",
       description = "Walks the samples in a file again, and prints their stacks.",
       mixinStandardHelpOptions = true)
-  int replay(@Parameters(paramLabel = "FILE") Path file) {
+  int replay(
+      @Parameters(paramLabel = "FILE", description = "What fixture record wrote.") Path file) {
     boolean sufficed = true;
     for (Fixture fixture : FixtureFile.read(file)) {
       sufficed &= print(fixture);

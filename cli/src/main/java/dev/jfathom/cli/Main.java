@@ -21,6 +21,9 @@ public final class Main {
 
   /** Runs a command line in this JVM, and returns its exit status. */
   public static int run(String... args) {
+    if (args.length > 0 && args.length <= 2 && args[0].equals("help")) {
+      return args.length == 2 && Commands.has(args[1]) ? run(args[1], "--help") : run("--help");
+    }
     boolean isNamed = args.length > 0 && Commands.has(args[0]);
     String name = isNamed ? args[0] : Commands.DEFAULT;
     List<String> words = List.of(args).subList(isNamed ? 1 : 0, args.length);
@@ -39,7 +42,7 @@ public final class Main {
 
   private static int execute(String command, ParseResult parsed) {
     return AsprofAdvice.forValues(command, parsed)
-        .map(Main::wrongUsage)
+        .map(advice -> wrongUsage(parsed.commandSpec().commandLine(), advice))
         .orElseGet(() -> new CommandLine.RunLast().execute(parsed));
   }
 
@@ -49,18 +52,22 @@ public final class Main {
     List<String> unknown =
         e instanceof UnmatchedArgumentException unmatched ? unmatched.getUnmatched() : List.of();
     return wrongUsage(
+        e.getCommandLine(),
         namesJava
             ? "put -- before a command to launch, as in: jfathom -- java -jar app.jar"
             : AsprofAdvice.forUnknown(command, unknown).orElse(e.getMessage()));
   }
 
-  static int wrongUsage(@Nullable String problem) {
-    Stderr.say(problem + " (see jfathom --help)");
+  private static int wrongUsage(CommandLine parser, @Nullable String problem) {
+    Stderr.say(problem + " (see " + parser.getCommandSpec().qualifiedName() + " --help)");
     return ExitCode.USAGE;
   }
 
   /** Anything but a {@link SetupException} is a bug, and keeps its stack trace. */
   private static int failure(Exception e, CommandLine parser, ParseResult parsed) throws Exception {
+    if (e instanceof WrongUsage) {
+      return wrongUsage(parser, e.getMessage());
+    }
     if (!(e instanceof SetupException failure)) {
       throw e;
     }

@@ -13,10 +13,9 @@ import picocli.CommandLine.ExitCode;
 /** The command line of {@code jfathom ps}. */
 @Command(
     name = "jfathom ps",
-    description = {
-      "Lists the JVMs that can be seen, with pid, user, Java version and main class or jar.",
-      "The version is ? for a process that is not yours to read."
-    },
+    description =
+        "Lists the JVMs that can be seen, with pid, user, Java version and main class or jar. The"
+            + " version is ? for a process that is not yours to read.",
     mixinStandardHelpOptions = true)
 final class PsCommand implements Callable<Integer> {
   private static final List<String> HEADINGS = List.of("PID", "USER", "VERSION", "MAIN");

@@ -12,9 +12,11 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
 import dev.jfathom.recorder.RecordingOptions;
+import dev.jfathom.recorder.find.TargetFinder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -99,7 +101,7 @@ final class RecordCommand implements Callable<Integer> {
       requests = output.requests(launched.isEmpty() ? Outputs.STDOUT : Outputs.STDERR);
       checkLoop(requests);
     } catch (SetupException e) {
-      return Main.wrongUsage(e.getMessage());
+      throw new WrongUsage(e);
     }
     Signals signals = Signals.handle(!launched.isEmpty());
     try (Delivery delivery = new Delivery(requests, viewOptions, loop)) {
@@ -131,11 +133,34 @@ final class RecordCommand implements Callable<Integer> {
           "nothing to profile; give a pid, a main class or jar, or -- and a command to launch");
     }
     if (targets.size() > (launched.isEmpty() ? 1 : 0)) {
-      throw new SetupException(
-          AsprofAdvice.forAnyOf(targets)
-              .orElse(
-                  "'%s' is one target too many; give one pid or name, or put -- before a command to launch"
-                      .formatted(targets.getLast())));
+      throw new SetupException(AsprofAdvice.forAnyOf(targets).orElseGet(this::whyTooMany));
+    }
+    Optional<String> advice = AsprofAdvice.forAnyOf(targets);
+    if (advice.isPresent() && !namesJvm(targets.getFirst())) {
+      throw new SetupException(advice.get());
+    }
+  }
+
+  private String whyTooMany() {
+    String first = targets.getFirst();
+    if (Commands.has(first)) {
+      return "%s is a command; put it before the options".formatted(first);
+    }
+    String problem =
+        first.matches("[a-z]+")
+            ? "'%s' is no command of jfathom's; give one of %s"
+                .formatted(first, String.join(", ", Commands.DOCUMENTED))
+            : "'%s' is one target too many; give one pid or name".formatted(targets.getLast());
+    return problem + ", or put -- before a command to launch";
+  }
+
+  /** A main class or a jar can have the name of one of asprof's actions. */
+  private static boolean namesJvm(String name) {
+    try {
+      var _ = TargetFinder.find(name);
+      return true;
+    } catch (SetupException none) {
+      return false;
     }
   }
 }

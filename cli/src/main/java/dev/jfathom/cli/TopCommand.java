@@ -91,7 +91,7 @@ final class TopCommand implements Callable<Integer> {
       options = withCpuAndWall(capture.options());
       session = new TopSession(view.options(), file);
     } catch (SetupException e) {
-      return Main.wrongUsage(e.getMessage());
+      throw new WrongUsage(e);
     }
     return session.run(targets.getFirst(), options, period, isLive);
   }

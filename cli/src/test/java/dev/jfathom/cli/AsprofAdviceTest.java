@@ -25,6 +25,7 @@ class AsprofAdviceTest {
           record  | -e nativemem 42                | -e malloc
           record  | -e syscalls:sys_enter_read 42  | tracepoints
           record  | -e uprobe:/lib/libc.so.6+16 42 | tracepoints
+          record  | -e r01c2 42                    | raw counters
           dump    | -o collapsed 42                | --loop
           list    | 42                             | takes no target
           """)
@@ -42,6 +43,7 @@ class AsprofAdviceTest {
           record  | -e cpu,malloc,os::malloc 42
           record  | -e libz.so.1:inflate 42
           record  | -e libz.so 42
+          record  | -e read,rc4 42
           record  | --nonsense 42
           convert | -e nativemem jps
           dump    | --nonsense 42

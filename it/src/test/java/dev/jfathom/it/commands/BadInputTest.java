@@ -34,6 +34,11 @@ class BadInputTest {
           2 | Main -- touch ran                           | one target too many
           2 | --nonsense -- touch ran                     | --nonsense
           2 | start 4242                                  | in the background
+          2 | stop                                        | Ctrl-C or kill
+          2 | recrod 4242                                 | is no command
+          2 | -o collapsed dump 4242                      | put it before the options
+          2 | dump                                        | (see jfathom dump --help)
+          2 | top --nonsense 4242                         | (see jfathom top --help)
           2 | --cstack vm -- touch ran                    | always unwound
           2 | -e Main.run -- touch ran                    | Java method
           2 | -d soon -- touch ran                        | is not a time
@@ -54,6 +59,12 @@ class BadInputTest {
 
     assertThat(result.refusal(status)).contains(message);
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void theWordHelpIsNoTarget() {
+    assertThat(Command.jfathom("help").run().stdout()).startsWith("Usage: jfathom [record]");
+    assertThat(Command.jfathom("help", "dump").run().stdout()).startsWith("Usage: jfathom dump");
   }
 
   @Test
