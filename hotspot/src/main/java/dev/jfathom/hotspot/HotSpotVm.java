@@ -14,6 +14,7 @@ import dev.jfathom.hotspot.code.CodeCensus;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.continuation.SavedTags;
 import dev.jfathom.hotspot.heap.JavaHeap;
+import dev.jfathom.hotspot.layout.VmFlags;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.layout.VmSymbols;
 import dev.jfathom.hotspot.lock.LockObjects;
@@ -48,7 +49,7 @@ public final class HotSpotVm {
     this.architecture = architecture;
     this.memory = memory;
     this.layout = layout;
-    flags = new VmFlags(memory, layout);
+    flags = new VmFlags(memory, layout.flags());
     unloading = new UnloadWatch(memory, layout.counters(), clock);
   }
 
@@ -86,7 +87,7 @@ public final class HotSpotVm {
   }
 
   public JavaThreads newThreads() {
-    return new JavaThreads(memory, layout.threads(), flags.heapIn(memory));
+    return new JavaThreads(memory, layout.threads(), new JavaHeap(memory, layout, flags));
   }
 
   /**
@@ -99,7 +100,7 @@ public final class HotSpotVm {
       return Optional.empty();
     }
     MemoryReader reader = new MemoryReader(target, architecture.wordSize());
-    JavaHeap heap = flags.heapIn(reader);
+    JavaHeap heap = new JavaHeap(reader, layout, flags);
     return Optional.of(
         new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
   }
@@ -115,13 +116,13 @@ public final class HotSpotVm {
     return new VmThreads(
         layout.threads(),
         FrameConventions.of(architecture, layout.javaVersion()),
-        new LockObjects(reader, layout.late().states(), flags.heapIn(reader)));
+        new LockObjects(reader, layout.late().states(), new JavaHeap(reader, layout, flags)));
   }
 
   /** Reads the target through a cache of its own. */
   public Allocations newAllocations(Memory target) {
     MemoryReader reader = new MemoryReader(target, architecture.wordSize());
-    JavaHeap heap = flags.heapIn(reader);
+    JavaHeap heap = new JavaHeap(reader, layout, flags);
     return new Allocations(
         reader,
         heap,

@@ -1,4 +1,4 @@
-/** Opens a HotSpot VM in a target's memory, and gives its unwinder, threads and flags. */
+/** Opens a HotSpot VM in a target's memory, and gives its unwinder, threads and allocations. */
 @NullMarked
 package dev.jfathom.hotspot;
 

@@ -9,7 +9,7 @@ import dev.jfathom.hotspot.layout.ZgcLayout;
  * whether that has moved objects since the reference was last mended. On aarch64 these four bits
  * are inverted, and the address starts above them all.
  */
-public final class GenerationalZgc implements Relocation {
+final class GenerationalZgc implements Relocation {
   private static final int FIRST_REMAPPED_BIT = 12;
   private static final int REMAPPED_BITS = 0xf << FIRST_REMAPPED_BIT;
 
@@ -31,7 +31,7 @@ public final class GenerationalZgc implements Relocation {
   private long youngTable;
   private long oldTable;
 
-  public GenerationalZgc(MemoryReader memory, ZgcLayout layout) {
+  GenerationalZgc(MemoryReader memory, ZgcLayout layout) {
     this.memory = memory;
     this.layout = layout;
     tables = new ZgcTables(memory, layout);

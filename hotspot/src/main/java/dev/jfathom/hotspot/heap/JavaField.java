@@ -1,6 +1,6 @@
 package dev.jfathom.hotspot.heap;
 
-import dev.jfathom.hotspot.meta.ClassFields;
+import dev.jfathom.hotspot.meta.Classes;
 
 /**
  * A field of a JDK class, found through the first object that has it. It tells such objects from
@@ -8,15 +8,15 @@ import dev.jfathom.hotspot.meta.ClassFields;
  */
 public final class JavaField {
   private final JavaHeap heap;
-  private final ClassFields fields;
+  private final Classes classes;
   private final String className;
   private final String name;
   private long declaringClass;
-  private int offset = ClassFields.ABSENT;
+  private int offset = Classes.ABSENT;
 
-  JavaField(JavaHeap heap, ClassFields fields, String className, String name) {
+  JavaField(JavaHeap heap, Classes classes, String className, String name) {
     this.heap = heap;
-    this.fields = fields;
+    this.classes = classes;
     this.className = className;
     this.name = name;
   }
@@ -25,10 +25,10 @@ public final class JavaField {
   public long addressIn(long object) {
     long klass = heap.classOf(object);
     if (declaringClass == 0 && klass != 0) {
-      declaringClass = fields.superclassNamed(klass, className);
-      offset = declaringClass == 0 ? ClassFields.ABSENT : fields.offsetOf(declaringClass, name);
+      declaringClass = classes.superclassNamed(klass, className);
+      offset = declaringClass == 0 ? Classes.ABSENT : classes.offsetOf(declaringClass, name);
     }
-    return offset != ClassFields.ABSENT && fields.isSubclass(klass, declaringClass)
+    return offset != Classes.ABSENT && classes.isSubclass(klass, declaringClass)
         ? object + offset
         : 0;
   }

@@ -2,7 +2,9 @@ package dev.jfathom.hotspot.heap;
 
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.HeapLayout;
-import dev.jfathom.hotspot.meta.ClassFields;
+import dev.jfathom.hotspot.layout.VmFlags;
+import dev.jfathom.hotspot.layout.VmLayout;
+import dev.jfathom.hotspot.meta.Classes;
 import org.jspecify.annotations.Nullable;
 
 /** Reads objects. A collector may move them meanwhile, so each is checked by its class. */
@@ -14,21 +16,20 @@ public final class JavaHeap {
 
   private final MemoryReader memory;
   private final HeapLayout layout;
-  private final PointerFormat format;
+  private final boolean compressedOops;
+  private final boolean compressedClasses;
+  private final boolean compactHeaders;
   private final Relocation relocation;
-  private final ClassFields fields;
+  private final Classes classes;
 
-  public JavaHeap(
-      MemoryReader memory,
-      HeapLayout layout,
-      PointerFormat format,
-      Relocation relocation,
-      ClassFields fields) {
-    this.relocation = relocation;
+  public JavaHeap(MemoryReader memory, VmLayout vm, VmFlags flags) {
     this.memory = memory;
-    this.layout = layout;
-    this.format = format;
-    this.fields = fields;
+    layout = vm.heap();
+    compressedOops = flags.compressedOops();
+    compressedClasses = flags.compressedClasses();
+    compactHeaders = flags.compactHeaders();
+    relocation = Relocation.of(memory, vm, flags);
+    classes = new Classes(memory, vm.metadata());
   }
 
   /** The object that a reference outside the heap refers to; such a one is never compressed. */
@@ -38,9 +39,7 @@ public final class JavaHeap {
 
   /** The object that a field refers to; 0 for null. */
   long referenceAt(long address) {
-    return format.compressedOops()
-        ? relocation.follow(expand(memory.s32(address)))
-        : rootAt(address);
+    return compressedOops ? relocation.follow(expand(memory.s32(address))) : rootAt(address);
   }
 
   /** See {@link Relocation#followLocked}. */
@@ -54,12 +53,12 @@ public final class JavaHeap {
 
   /** A class's name as in Java source; null if there is no class at the address. */
   public @Nullable String nameOf(long klass) {
-    return fields.nameOf(klass);
+    return classes.nameOf(klass);
   }
 
   /** A field of the class with this name, as in {@code java/lang/Thread}. */
   public JavaField field(String className, String name) {
-    return new JavaField(this, fields, className, name);
+    return new JavaField(this, classes, className, name);
   }
 
   /** The size of an object's header and fields. */
@@ -86,19 +85,19 @@ public final class JavaHeap {
   }
 
   private int headerSize() {
-    int classBytes = format.compressedClasses() ? Integer.BYTES : memory.wordSize();
-    return layout.classOffset + (format.compactHeaders() ? 0 : classBytes);
+    int classBytes = compressedClasses ? Integer.BYTES : memory.wordSize();
+    return layout.classOffset + (compactHeaders ? 0 : classBytes);
   }
 
   public long classOf(long object) {
     if (object == 0) {
       return 0;
     }
-    if (!format.compressedClasses()) {
+    if (!compressedClasses) {
       return memory.word(object + layout.classOffset);
     }
     int compressed =
-        format.compactHeaders()
+        compactHeaders
             ? (int) (memory.word(object) >>> layout.compactClassShift)
             : memory.s32(object + layout.classOffset);
     return expand(compressed, layout.classBaseAddress, layout.classShiftAddress);

@@ -1,12 +1,14 @@
 package dev.jfathom.hotspot.heap;
 
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.layout.VmFlags;
+import dev.jfathom.hotspot.layout.VmLayout;
 
 /**
  * Finds an object by a reference that is not compressed. A collector that moves objects while Java
  * code runs leaves references out of date, for the code to mend when it loads them.
  */
-public interface Relocation {
+interface Relocation {
   /** For the collectors that mend every reference within a pause. */
   Relocation NONE = reference -> reference;
 
@@ -18,8 +20,20 @@ public interface Relocation {
     return follow(reference);
   }
 
+  /** For the collector that the flags choose. */
+  static Relocation of(MemoryReader memory, VmLayout vm, VmFlags flags) {
+    if (!flags.usesZgc()) {
+      return flags.usesShenandoah() ? byHeaders(memory) : NONE;
+    }
+    boolean generational = vm.heap().hasGenerationalZgc && flags.prefersGenerationalZgc();
+    return vm.late()
+        .zgc(generational)
+        .map(zgc -> generational ? new GenerationalZgc(memory, zgc) : new SingleZgc(memory, zgc))
+        .orElse(NONE);
+  }
+
   /** Shenandoah leaves the address of the copy in the header of the original. */
-  static Relocation byHeaders(MemoryReader memory) {
+  private static Relocation byHeaders(MemoryReader memory) {
     return reference -> {
       long copy = MarkWord.forwardee(memory.word(reference));
       return copy == 0 ? reference : copy;

@@ -4,11 +4,11 @@ import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.ZgcLayout;
 
 /** The ZGC of one generation: a reference has its colour in high bits, and can be read as it is. */
-public final class SingleZgc implements Relocation {
+final class SingleZgc implements Relocation {
   private final ZgcTables tables;
   private final ZgcLayout layout;
 
-  public SingleZgc(MemoryReader memory, ZgcLayout layout) {
+  SingleZgc(MemoryReader memory, ZgcLayout layout) {
     tables = new ZgcTables(memory, layout);
     this.layout = layout;
   }

@@ -3,7 +3,9 @@ package dev.jfathom.hotspot.layout;
 import dev.jfathom.core.memory.MemoryReader;
 import java.util.OptionalLong;
 
-/** The performance counters that jstat shows (perfMemory.hpp). */
+/**
+ * The performance counters that jstat shows (perfMemory.hpp), and the signs of redefined classes.
+ */
 public final class CounterLayout {
   private static final int MAX_COUNTERS = 10_000;
   private static final int MAX_NAME_LENGTH = 64;

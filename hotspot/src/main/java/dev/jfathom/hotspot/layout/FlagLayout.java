@@ -25,7 +25,7 @@ public final class FlagLayout {
   }
 
   /** The address of the value of each wanted flag that this VM has. */
-  public Map<String, Long> find(MemoryReader memory, Set<String> wanted) {
+  Map<String, Long> find(MemoryReader memory, Set<String> wanted) {
     Map<String, Long> addresses = new HashMap<>();
     long table = memory.word(tableAddress);
     long count = Math.min(memory.word(countAddress), MAX_FLAGS);

@@ -1,4 +1,4 @@
-/** Class metadata: methods, their names and lines, and the offsets of fields. */
+/** Metadata: classes and the offsets of their fields, and methods with their names and lines. */
 @NullMarked
 package dev.jfathom.hotspot.meta;
 

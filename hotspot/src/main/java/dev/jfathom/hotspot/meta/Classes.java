@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads classes: their names, their ancestors, and where their fields are (fieldInfo.hpp). */
-public final class ClassFields {
+public final class Classes {
   public static final int ABSENT = -1;
 
   private static final Map<String, String> PRIMITIVES =
@@ -32,7 +32,7 @@ public final class ClassFields {
   private final MetadataLayout layout;
   private final Symbols symbols;
 
-  public ClassFields(MemoryReader memory, MetadataLayout layout) {
+  public Classes(MemoryReader memory, MetadataLayout layout) {
     this.memory = memory;
     this.layout = layout;
     symbols = new Symbols(memory, layout);

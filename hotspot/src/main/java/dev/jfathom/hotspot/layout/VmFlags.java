@@ -1,0 +1,73 @@
+package dev.jfathom.hotspot.layout;
+
+import dev.jfathom.core.memory.MemoryReader;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** The -XX flags that matter here. Each is read when it is asked for. */
+public final class VmFlags {
+  private static final String DEBUG_NON_SAFEPOINTS = "DebugNonSafepoints";
+  private static final String COMPRESSED_OOPS = "UseCompressedOops";
+  private static final String COMPRESSED_CLASSES = "UseCompressedClassPointers";
+  private static final String COMPACT_HEADERS = "UseCompactObjectHeaders";
+  private static final String ZGC = "UseZGC";
+  private static final String SHENANDOAH = "UseShenandoahGC";
+  private static final String GENERATIONAL_ZGC = "ZGenerational";
+  private static final Set<String> WANTED =
+      Set.of(
+          DEBUG_NON_SAFEPOINTS,
+          COMPRESSED_OOPS,
+          COMPRESSED_CLASSES,
+          COMPACT_HEADERS,
+          ZGC,
+          SHENANDOAH,
+          GENERATIONAL_ZGC);
+
+  private final MemoryReader memory;
+  private final Map<String, Long> addresses;
+
+  public VmFlags(MemoryReader memory, FlagLayout layout) {
+    this.memory = memory;
+    addresses = layout.find(memory, WANTED);
+  }
+
+  public boolean debugNonSafepoints() {
+    return isOn(DEBUG_NON_SAFEPOINTS, false);
+  }
+
+  public OptionalLong debugNonSafepointsAddress() {
+    Long address = addresses.get(DEBUG_NON_SAFEPOINTS);
+    return address == null ? OptionalLong.empty() : OptionalLong.of(address);
+  }
+
+  public boolean compressedOops() {
+    return isOn(COMPRESSED_OOPS, false);
+  }
+
+  public boolean compressedClasses() {
+    return isOn(COMPRESSED_CLASSES, false);
+  }
+
+  public boolean compactHeaders() {
+    return isOn(COMPACT_HEADERS, false);
+  }
+
+  public boolean usesShenandoah() {
+    return isOn(SHENANDOAH, false);
+  }
+
+  public boolean usesZgc() {
+    return isOn(ZGC, false);
+  }
+
+  /** For a VM that has such a ZGC. Where the flag is gone, that has become the only one. */
+  public boolean prefersGenerationalZgc() {
+    return isOn(GENERATIONAL_ZGC, true);
+  }
+
+  private boolean isOn(String flag, boolean ifAbsent) {
+    Long address = addresses.get(flag);
+    return address == null ? ifAbsent : memory.u8(address) != 0;
+  }
+}
