@@ -32,7 +32,7 @@ public enum Arm32 implements Architecture {
   private static final List<Integer> THUMB_EXIT = List.of(0xf04f, 0x0701, 0xdf00);
 
   /** How many words around an address are looked at to tell its state. */
-  private static final int WITNESSES = 8;
+  private static final int WORDS_JUDGED = 8;
 
   @Override
   public String cpuName() {
@@ -103,10 +103,10 @@ public enum Arm32 implements Architecture {
   @Override
   public long withMode(Memory code, long address) {
     int likeArm = 0;
-    for (long word = -WITNESSES / 2; word < WITNESSES / 2; word++) {
-      likeArm += ArmEncoding.isTypical(code, address + word * Integer.BYTES) ? 1 : 0;
+    for (long word = -WORDS_JUDGED / 2; word < WORDS_JUDGED / 2; word++) {
+      likeArm += ArmEncoding.runsAlways(code, address + word * Integer.BYTES) ? 1 : 0;
     }
-    return address % Integer.BYTES == 0 && 2 * likeArm >= WITNESSES ? address : address | 1;
+    return address % Integer.BYTES == 0 && 2 * likeArm >= WORDS_JUDGED ? address : address | 1;
   }
 
   @Override

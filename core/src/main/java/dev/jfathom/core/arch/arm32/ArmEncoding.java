@@ -38,10 +38,9 @@ final class ArmEncoding {
     return Bits.at(code, address, Integer.BYTES).field(CONDITION, 4) < ALWAYS;
   }
 
-  /** Whether this is a common instruction that Thumb code seldom looks like. */
-  static boolean isTypical(Memory code, long address) {
-    Bits i = Bits.at(code, address, Integer.BYTES);
-    return i.field(CONDITION, 4) == ALWAYS;
+  /** Whether the word has the condition "always", which Thumb code seldom seems to have. */
+  static boolean runsAlways(Memory code, long address) {
+    return Bits.at(code, address, Integer.BYTES).field(CONDITION, 4) == ALWAYS;
   }
 
   static Instruction decode(Memory code, long address) {
