@@ -12,6 +12,10 @@ public final class JfathomException extends RuntimeException {
     super(SafeText.of(message));
   }
 
+  JfathomException(SetupException internal) {
+    super(SafeText.of(String.valueOf(internal.getMessage())), internal);
+  }
+
   /**
    * Runs internal code, whose own exceptions are no API. A pending interrupt is set aside
    * meanwhile, since it would close each file that is opened.
@@ -21,9 +25,7 @@ public final class JfathomException extends RuntimeException {
     try {
       return work.get();
     } catch (SetupException internal) {
-      JfathomException failure = new JfathomException(String.valueOf(internal.getMessage()));
-      failure.initCause(internal);
-      throw failure;
+      throw new JfathomException(internal);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

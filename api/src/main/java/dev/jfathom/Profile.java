@@ -1,5 +1,6 @@
 package dev.jfathom;
 
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
@@ -53,8 +54,13 @@ public final class Profile {
    * Writes to a stream, flushes it and leaves it open. Text is UTF-8.
    *
    * @throws IOException if the stream does
+   * @throws JfathomException if the format cannot hold so many samples
    */
   public void write(OutputStream out, Format format) throws IOException {
-    OutputFormat.named(format.optionName).write(profile, ViewOptions.DEFAULT, out);
+    try {
+      OutputFormat.named(format.optionName).write(profile, ViewOptions.DEFAULT, out);
+    } catch (SetupException internal) {
+      throw new JfathomException(internal);
+    }
   }
 }

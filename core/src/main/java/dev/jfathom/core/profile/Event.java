@@ -1,5 +1,7 @@
 package dev.jfathom.core.profile;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.time.Duration;
 
 /**
@@ -41,8 +43,9 @@ public record Event(Kind kind, String name, long interval) {
     }
   }
 
+  /** An interval too long for nanoseconds becomes the longest that fits. */
   public static Event cpu(Duration interval) {
-    return new Event(Kind.CPU, "cpu", interval.toNanos());
+    return new Event(Kind.CPU, "cpu", NANOSECONDS.convert(interval));
   }
 
   public Event withInterval(long other) {

@@ -60,7 +60,7 @@ public final class Classes {
     String element = name.substring(dimensions);
     if (dimensions > 0) {
       element =
-          element.endsWith(";")
+          element.startsWith("L") && element.endsWith(";")
               ? element.substring(1, element.length() - 1)
               : PRIMITIVES.getOrDefault(element, element);
     }

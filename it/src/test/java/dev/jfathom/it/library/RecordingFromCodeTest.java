@@ -80,6 +80,10 @@ class RecordingFromCodeTest {
     assertThatThrownBy(() -> Recording.ofCurrentProcess().interval(Duration.ZERO).start())
         .isInstanceOf(JfathomException.class)
         .hasMessageContaining("interval");
+    assertThatThrownBy(
+            () -> Recording.ofCurrentProcess().interval(Duration.ofDays(999_999)).start())
+        .isInstanceOf(JfathomException.class)
+        .hasMessageContaining("interval");
   }
 
   private static Duration cpuTime(Running process) {
