@@ -17,15 +17,12 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.jfathom.it.harness.Jars;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.classfile.constantpool.StringEntry;
 import java.lang.foreign.Linker;
 import java.lang.foreign.SymbolLookup;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -156,16 +153,13 @@ class ArchitectureTest {
   @Test
   void onlyLinuxReadsProc() throws IOException {
     Set<String> readers = new TreeSet<>();
-    try (JarFile jar = new JarFile(Project.JAR.toFile())) {
-      for (JavaClass type : product) {
-        var entry = jar.getEntry(type.getName().replace('.', '/') + ".class");
-        if (strings(jar.getInputStream(entry).readAllBytes()).stream()
-            .anyMatch(text -> text.matches("/proc(?!/self/fd)(/\\S*)?"))) {
-          readers.add(type.getName());
-        }
-      }
-    }
-    assertThat(readers).isNotEmpty().allMatch(name -> name.startsWith("dev.jfathom.linux."));
+    Jars.stringsOfProduct()
+        .forEach((name, strings) -> {
+          if (strings.stream().anyMatch(text -> text.matches("/proc(?!/self/fd)(/\\S*)?"))) {
+            readers.add(name);
+          }
+        });
+    assertThat(readers).isNotEmpty().allMatch(name -> name.startsWith("dev/jfathom/linux/"));
   }
 
   @Test
@@ -212,15 +206,5 @@ class ArchitectureTest {
         .getTarget()
         .getFullName()
         .matches("java\\.lang\\.System\\.(nanoTime|currentTimeMillis).*|java\\.time\\..*\\.now.*");
-  }
-
-  private static List<String> strings(byte[] classFile) {
-    List<String> strings = new ArrayList<>();
-    for (PoolEntry entry : ClassFile.of().parse(classFile).constantPool()) {
-      if (entry instanceof StringEntry string) {
-        strings.add(string.stringValue());
-      }
-    }
-    return strings;
   }
 }

@@ -74,8 +74,7 @@ class AllocationsTest {
     Machine.requireProgram("setpriv");
     List<String> user = Machine.IS_ROOT ? List.of("setpriv", "--bounding-set=-all") : List.of();
     List<String> java = Jdk.current().command(List.of(HEAP), "Allocates", 300);
-    try (Running target = Command.of(user, java).start()) {
-      target.awaitStdout("ready\n");
+    try (Running target = Workload.start(Command.of(user, java))) {
       Command jfathom =
           Command.of(user, "prlimit", "--nofile=256", Project.LAUNCHER, ALLOC, target.pid());
       Profiled profile = record(target, jfathom, 1.5);

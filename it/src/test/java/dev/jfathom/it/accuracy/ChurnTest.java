@@ -5,17 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
+import dev.jfathom.it.harness.Jars;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -93,13 +91,8 @@ class ChurnTest {
   }
 
   private static Path agentJar(Path folder) throws IOException {
-    Manifest manifest = new Manifest();
-    Attributes attributes = manifest.getMainAttributes();
-    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.putValue("Premain-Class", "Redefined");
-    attributes.putValue("Can-Redefine-Classes", "true");
-    Path jar = folder.resolve("agent.jar");
-    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
-    return jar;
+    return Jars.ofManifest(
+        folder.resolve("agent.jar"),
+        Map.of("Premain-Class", "Redefined", "Can-Redefine-Classes", "true"));
   }
 }

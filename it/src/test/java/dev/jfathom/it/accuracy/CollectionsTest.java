@@ -7,10 +7,8 @@ import dev.jfathom.hotspot.cache.UnloadWatch;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.process.ProcessMemory;
-import dev.jfathom.recorder.target.ProcessImages;
 import dev.jfathom.recorder.target.Unwinding;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,14 +19,7 @@ class CollectionsTest {
   void aCollectionAlonePutsNoSampleInDoubt() {
     Jdk jdk = Jdk.of(25);
     try (Running target = Workload.start(jdk, List.of("-Xnoclassgc"), "Waits", 0, 0)) {
-      ProcessFiles files = new ProcessFiles(target.pid());
-      Unwinding unwinding =
-          new Unwinding(
-              files.architecture(),
-              new ProcessMemory(target.pid()),
-              new ProcessImages(files),
-              new FrameTable(),
-              false);
+      Unwinding unwinding = Unwindings.of(target.pid(), new FrameTable(), false);
       assertThat(unwinding.openJvm()).isTrue();
       UnloadWatch unloading = unwinding.vm().orElseThrow().unloading();
 

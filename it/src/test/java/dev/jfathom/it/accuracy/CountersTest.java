@@ -66,8 +66,7 @@ class CountersTest {
       jfathom.await("the recording", () -> Proc.isCounting(jfathom.pid(), 1));
       target.type("\n");
       jfathom.await("the breakpoint", () -> Proc.isRecording(jfathom.pid()));
-      Duration enough = cpuTime(target).plusMillis(600);
-      target.await("CPU time", () -> cpuTime(target).compareTo(enough) > 0);
+      target.awaitWork(target.pid(), Duration.ofMillis(600));
       jfathom.signal("TERM");
 
       Collapsed calls = Profiled.of(jfathom.finish()).all();
@@ -129,9 +128,5 @@ class CountersTest {
   private static Collapsed totals(Path jfr, String event) {
     Command convert = Command.jfathom("convert", jfr, "-e", event, "--total", "-o", "collapsed");
     return Profiled.of(convert.run()).all();
-  }
-
-  private static Duration cpuTime(Running process) {
-    return process.handle().info().totalCpuDuration().orElseThrow();
   }
 }

@@ -1,9 +1,9 @@
 package dev.jfathom.it.accuracy;
 
-import static dev.jfathom.it.accuracy.Profiled.EXACT;
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.accuracy.Profiled.assertShare;
 import static dev.jfathom.it.accuracy.Profiled.readInTime;
+import static dev.jfathom.it.harness.JvmFlags.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.benchmark.Truths;

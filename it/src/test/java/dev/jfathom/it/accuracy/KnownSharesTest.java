@@ -1,8 +1,8 @@
 package dev.jfathom.it.accuracy;
 
-import static dev.jfathom.it.accuracy.Profiled.SEALED;
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.accuracy.Profiled.assertShare;
+import static dev.jfathom.it.harness.JvmFlags.SEALED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;

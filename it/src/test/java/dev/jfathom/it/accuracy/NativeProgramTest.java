@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,8 +27,7 @@ class NativeProgramTest {
     Path program = folder.resolve("spin");
     Command.of("g++", "-O2", "-xc++", "-o", program, "-").run(SOURCE).succeeded();
 
-    try (Running target = Command.of(program).start()) {
-      target.awaitStdout("ready\n");
+    try (Running target = Workload.start(Command.of(program))) {
       Profiled profile = Profiled.attach(target, "-d", "500ms", "-i", "500us");
 
       assertAtLeast(

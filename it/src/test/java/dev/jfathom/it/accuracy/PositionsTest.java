@@ -1,5 +1,6 @@
 package dev.jfathom.it.accuracy;
 
+import static dev.jfathom.it.harness.JvmFlags.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
@@ -62,7 +63,7 @@ class PositionsTest {
   }
 
   private static Profiled record(Jdk jdk, String flag, Object... options) {
-    List<String> flags = Stream.concat(Profiled.EXACT.stream(), Stream.of(flag)).toList();
+    List<String> flags = Stream.concat(EXACT.stream(), Stream.of(flag)).toList();
     try (Running target = Workload.start(jdk, flags, "Positions", 600)) {
       return Profiled.attach(target, "-d", "300ms", "-i", "500us", List.of(options));
     }

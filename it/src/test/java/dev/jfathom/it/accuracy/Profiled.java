@@ -14,13 +14,6 @@ import java.util.function.Predicate;
 
 /** What jfathom said of a process. Stacks start with their thread. */
 record Profiled(Collapsed all, String summary) {
-  /** With these, nothing that goes through the attach mechanism or a signal could work. */
-  static final List<String> SEALED = List.of("-XX:+DisableAttachMechanism", "-Xrs");
-
-  /** With these, compiled code says at each instruction which inlined method it belongs to. */
-  static final List<String> EXACT =
-      List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
-
   /** Chance exceeds this many standard errors about once in two million times. */
   private static final int STANDARD_ERRORS = 5;
 

@@ -1,6 +1,7 @@
 package dev.jfathom.it.accuracy;
 
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
+import static dev.jfathom.it.harness.JvmFlags.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
@@ -97,7 +98,7 @@ class VirtualThreadsTest {
   }
 
   private static Profiled record(Jdk jdk, String flags, Object... options) {
-    List<String> all = List.of((String.join(" ", Profiled.EXACT) + " " + flags).split(" "));
+    List<String> all = List.of((String.join(" ", EXACT) + " " + flags).split(" "));
     try (Running target = Workload.start(jdk, all, "Virtual", 600)) {
       return Profiled.attach(target, "-d", 1, "-i", "2ms", List.of(options));
     }

@@ -1,18 +1,18 @@
 package dev.jfathom.it.accuracy;
 
-import static dev.jfathom.it.accuracy.Profiled.SEALED;
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.accuracy.Profiled.assertShare;
+import static dev.jfathom.it.harness.JvmFlags.SEALED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.jfathom.it.harness.Calls;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,7 +60,7 @@ class WaitingTest {
       List<Object> wall = List.of("-e", "wall", "-d", 1, "-t", "-o", "collapsed", target.pid());
       Profiled profile =
           Profiled.of(
-              Command.of(Workload.held(), "deny", Calls.PERF_EVENT_OPEN, Project.LAUNCHER, wall)
+              Command.of(Workload.denying(SystemCalls.PERF_EVENT_OPEN), Project.LAUNCHER, wall)
                   .run());
 
       assertWaits(profile);
@@ -71,8 +71,7 @@ class WaitingTest {
 
   @Test
   void aRawEpollWaitSeesNoInterruption() {
-    try (Running target = Command.of(Workload.held(), "watch", 0).start()) {
-      target.awaitStdout("ready\n");
+    try (Running target = Workload.start(Command.of(Workload.held(), "watch", 0))) {
       Profiled profile =
           Profiled.attach(target, "-e", "wall", "-i", "2ms", "-d", 0.5, "--engine", "stop");
 

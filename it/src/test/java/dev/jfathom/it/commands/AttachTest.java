@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jars;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
@@ -14,10 +15,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -37,13 +36,10 @@ class AttachTest {
 
   @BeforeAll
   static void startTarget(@TempDir Path home) throws IOException {
-    Manifest manifest = new Manifest();
-    Attributes attributes = manifest.getMainAttributes();
-    attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    attributes.put(Attributes.Name.MAIN_CLASS, "Split");
-    attributes.put(Attributes.Name.CLASS_PATH, Project.WORKLOADS.toUri().toString());
-    jar = home.resolve(NAME);
-    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    jar =
+        Jars.ofManifest(
+            home.resolve(NAME),
+            Map.of("Main-Class", "Split", "Class-Path", Project.WORKLOADS.toUri().toString()));
     target = startJar();
     target.awaitStdout("ready");
   }
@@ -130,13 +126,11 @@ class AttachTest {
 
   @Test
   void anotherUserIsToldWhichRightsAreNeeded() {
-    Machine.require(Machine.IS_ROOT, "root, to become another user");
-    Machine.requireProgram("setpriv");
+    List<String> nobody = Machine.asUser(Machine.NOBODY);
     Command.of("cp", "-R", Project.LAUNCHER, Project.ROOT.resolve("scripts"), Project.JAR, folder)
         .run()
         .succeeded();
     Command.of("chmod", "-R", "a+rX", folder).run().succeeded();
-    List<String> nobody = List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
 
     Result result =
         Command.of(nobody, "./jfathom", "-d", 1, target.pid())

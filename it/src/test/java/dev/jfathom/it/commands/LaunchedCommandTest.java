@@ -180,7 +180,7 @@ class LaunchedCommandTest {
     String script = "trap '' INT; echo ready; exec sleep 600 >/dev/null 2>&1";
     try (Running jfathom = start("--", "sh", "-c", script)) {
       jfathom.awaitStdout("ready");
-      ProcessHandle command = jfathom.handle().children().findFirst().orElseThrow();
+      ProcessHandle command = jfathom.child();
       try {
         pressCtrlC(jfathom);
         jfathom.awaitStderr("press Ctrl-C again");

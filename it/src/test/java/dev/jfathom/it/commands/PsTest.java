@@ -52,11 +52,9 @@ class PsTest {
 
   @Test
   void listsJvmsThatItMayNotRead(@TempDir Path folder) {
-    Machine.require(Machine.IS_ROOT, "root, to become another user");
-    Machine.requireProgram("setpriv");
+    List<String> nobody = Machine.asUser(Machine.NOBODY);
     Command.of("cp", Project.JAR, folder).run().succeeded();
     Command.of("chmod", "-R", "a+rX", folder).run().succeeded();
-    List<String> nobody = List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
 
     Result listing =
         Command.of(nobody, Jdk.current().java(), "-jar", "jfathom.jar", "ps").in(folder).run();

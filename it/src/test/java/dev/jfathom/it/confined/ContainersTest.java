@@ -5,8 +5,10 @@ import static dev.jfathom.it.confined.Stage.JDK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.jfathom.it.harness.Calls;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.SystemCalls;
+import dev.jfathom.it.harness.Workload;
 import dev.jfathom.linux.proc.Host;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +42,7 @@ class ContainersTest {
 
   @BeforeAll
   static void setTheStage(@TempDir Path folder) throws IOException {
-    asOwner = Stage.asUser(OWNER);
+    asOwner = Machine.asUser(OWNER);
     assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
     stage = new Stage(folder);
   }
@@ -89,7 +91,7 @@ class ContainersTest {
           List.of(
               List.of("nsenter", "--pid", "--target", Stage.pidOf(target)),
               List.of("unshare", "--mount-proc"),
-              Stage.denying(Calls.PERF_EVENT_OPEN),
+              Workload.denying(SystemCalls.PERF_EVENT_OPEN),
               List.of("setpriv", "--bounding-set=-all,+sys_ptrace,+dac_override"));
       assertIsRead(sidecar, 1);
     }

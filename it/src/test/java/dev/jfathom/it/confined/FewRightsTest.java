@@ -2,13 +2,14 @@ package dev.jfathom.it.confined;
 
 import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
 import static dev.jfathom.it.confined.Stage.JDK;
-import static dev.jfathom.it.confined.Stage.denying;
-import static dev.jfathom.it.harness.Calls.IOCTL;
-import static dev.jfathom.it.harness.Calls.PERF_EVENT_OPEN;
-import static dev.jfathom.it.harness.Calls.PROCESS_VM_READV;
+import static dev.jfathom.it.harness.SystemCalls.IOCTL;
+import static dev.jfathom.it.harness.SystemCalls.PERF_EVENT_OPEN;
+import static dev.jfathom.it.harness.SystemCalls.PROCESS_VM_READV;
+import static dev.jfathom.it.harness.Workload.denying;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.linux.proc.Host;
 import java.io.IOException;
@@ -32,7 +33,7 @@ class FewRightsTest {
 
   @BeforeAll
   static void startTheTarget(@TempDir Path folder) throws IOException {
-    asOwner = Stage.asUser(OWNER);
+    asOwner = Machine.asUser(OWNER);
     assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
     assumeTrue(Host.perfParanoia() == 2, "needs kernel.perf_event_paranoid 2");
     stage = new Stage(folder);
@@ -108,7 +109,7 @@ class FewRightsTest {
   void othersAreToldWhoseItIs() {
     String cause = "it belongs to user " + OWNER + "; run as that user, or run as root with CAP_";
 
-    assertThat(refusal(Stage.asUser(STRANGER), target.pid())).contains(cause);
+    assertThat(refusal(Machine.asUser(STRANGER), target.pid())).contains(cause);
     assertThat(refusal(NO_CAPABILITIES, "dump", target.pid())).contains(cause);
   }
 

@@ -45,7 +45,7 @@ class JdkFilesTest {
 
   @Test
   void deletedOrReplacedWhileRunning() throws IOException {
-    List<String> asOwner = Stage.asUser(OWNER);
+    List<String> asOwner = Machine.asUser(OWNER);
     assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
     Path jdk = stage.copyOfJdk("upgraded");
     try (Running target = stage.start(asOwner, stage.tenant(jdk))) {

@@ -41,21 +41,6 @@ final class Stage {
     }
   }
 
-  /** The kernel counts locked memory by user, so tests that run at once take different ones. */
-  static List<String> asUser(int id) {
-    Machine.require(Machine.IS_ROOT, "root");
-    Machine.requireProgram("setpriv");
-    List<String> wrapper = List.of("setpriv", "--reuid=" + id, "--regid=" + id, "--clear-groups");
-    Machine.require(
-        Command.of(wrapper, "test", "-x", Jdk.current().java()).run().status() == 0,
-        "a JDK that every user can read");
-    return wrapper;
-  }
-
-  static List<?> denying(int systemCall) {
-    return List.of(Workload.held(), "deny", systemCall);
-  }
-
   /** Skips the test unless unshare can run with these flags behind a wrapper. */
   static List<?> unshare(List<?> wrapper, String... flags) {
     Machine.requireProgram("unshare");

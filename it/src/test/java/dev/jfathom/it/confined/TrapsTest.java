@@ -40,7 +40,7 @@ class TrapsTest {
 
   @BeforeAll
   static void startTheTarget(@TempDir Path folder) throws IOException {
-    List<String> asOwner = Stage.asUser(OWNER);
+    List<String> asOwner = Machine.asUser(OWNER);
     Machine.requireProgram("objcopy");
     Machine.require(Files.isDirectory(Path.of("/usr/lib/debug")), "a folder /usr/lib/debug");
     stage = new Stage(folder);

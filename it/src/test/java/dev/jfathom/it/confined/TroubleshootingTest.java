@@ -1,18 +1,13 @@
 package dev.jfathom.it.confined;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.it.harness.Jars;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.classfile.constantpool.StringEntry;
 import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -29,26 +24,10 @@ class TroubleshootingTest {
             .flatMap(row -> QUOTED.matcher(row.substring(0, row.indexOf(" | "))).results())
             .map(match -> match.group(1))
             .toList();
-    String texts = textsOfProduct();
+    String texts =
+        Jars.stringsOfProduct().values().stream().flatMap(List::stream).collect(joining("\n"));
 
     assertThat(quoted).hasSizeGreaterThan(40);
     assertThat(quoted).filteredOn(message -> !texts.contains(message)).isEmpty();
-  }
-
-  private static String textsOfProduct() throws IOException {
-    List<String> texts = new ArrayList<>();
-    try (JarFile jar = new JarFile(Project.JAR.toFile())) {
-      for (JarEntry entry : Collections.list(jar.entries())) {
-        if (entry.getName().matches("dev/jfathom/.*\\.class")) {
-          byte[] bytes = jar.getInputStream(entry).readAllBytes();
-          for (PoolEntry constant : ClassFile.of().parse(bytes).constantPool()) {
-            if (constant instanceof StringEntry text) {
-              texts.add(text.stringValue());
-            }
-          }
-        }
-      }
-    }
-    return String.join("\n", texts);
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.it.dump;
 
+import static dev.jfathom.it.harness.JvmFlags.SEALED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
@@ -24,7 +25,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Dumps are right, and do no harm, in whatever state the JVM is. */
 class DumpTest {
-  private static final List<String> SEALED = List.of("-XX:+DisableAttachMechanism", "-Xrs");
   private static final int UNTIL_INPUT_ENDS = 0;
 
   @ParameterizedTest
@@ -37,11 +37,11 @@ class DumpTest {
       assertThat(runsOf(target, live, "sleeper", "parker", "reader")).isEqualTo(runs);
 
       target.signal("STOP");
-      target.await("the stop", () -> Proc.threadStates(target.pid()).matches("T+"));
+      target.await("the stop", () -> Proc.isStopped(target.pid()));
       Printed stopped = Printed.of(target);
       assertWaits(stopped);
       assertThat(stopped.text()).contains("The process is stopped");
-      target.await("a lasting stop", () -> Proc.threadStates(target.pid()).matches("T+"));
+      target.await("a lasting stop", () -> Proc.isStopped(target.pid()));
 
       target.signal("CONT");
       assertThat(target.finish().succeeded().stdout()).isEqualTo("ready\nwakeups 0\n");
@@ -115,7 +115,7 @@ class DumpTest {
           () -> {
             target.signal("CONT");
             target.signal("STOP");
-            target.await("the stop", () -> Proc.threadStates(target.pid()).matches("T+"));
+            target.await("the stop", () -> Proc.isStopped(target.pid()));
             dump[0] = Printed.of(target);
             return dump[0].text().contains("for a garbage collection");
           });
@@ -171,9 +171,8 @@ class DumpTest {
   @Test
   void underADebuggerOnlyRunningThreadsAreMissing() {
     List<String> java = Jdk.current().command(List.of("-Xint"), "Waits", 600);
-    try (Running tracer = Command.of(Workload.held(), "trace", java).start()) {
-      tracer.awaitStdout("ready\n");
-      int pid = (int) tracer.handle().children().findAny().orElseThrow().pid();
+    try (Running tracer = Workload.start(Command.of(Workload.held(), "trace", java))) {
+      int pid = (int) tracer.child().pid();
 
       // The spinner can pause for the VM, and the other be on its way into its wait.
       Printed dump =
@@ -233,7 +232,7 @@ class DumpTest {
 
   /** On a busy host a thread can still be on its way into its wait when the program is ready. */
   private static Printed awaitWaits(Running target) {
-    target.await("one running thread", () -> Proc.threadStates(target.pid()).matches("S*RS*"));
+    target.await("one running thread", () -> Proc.hasOneRunningThread(target.pid()));
     return Printed.of(target);
   }
 

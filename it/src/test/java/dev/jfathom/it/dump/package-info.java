@@ -1,2 +1,2 @@
-/** Thread dumps of live JVMs, against what their programs state and against jstack. */
+/** Thread dumps of processes and cores, against what their programs state, jstack and gdb. */
 package dev.jfathom.it.dump;

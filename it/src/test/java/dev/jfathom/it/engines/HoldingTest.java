@@ -2,7 +2,6 @@ package dev.jfathom.it.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.it.harness.Calls;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
@@ -10,6 +9,7 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +38,7 @@ class HoldingTest {
       for (int round = 0; round < 20; round++) {
         target.signal("CONT");
         target.signal("STOP");
-        target.await("the stop", () -> Proc.threadStates(target.pid()).matches("T+"));
+        target.await("the stop", () -> Proc.isStopped(target.pid()));
       }
       jfathom.signal("TERM");
 
@@ -61,11 +61,11 @@ class HoldingTest {
                     List.of("--engine", "stop", "-i", "1ms", target.pid()))
                 .start()) {
       shell.await("the job", () -> shell.handle().children().findAny().isPresent());
-      long jfathom = shell.handle().children().findAny().orElseThrow().pid();
+      long jfathom = shell.child().pid();
       shell.await("the recording", () -> Proc.isHolding(jfathom));
       for (int round = 0; round < 20; round++) {
         Command.of("sh", "-c", "kill -s TSTP $0", jfathom).run().succeeded();
-        shell.await("the suspension", () -> Proc.threadStates(jfathom).matches("T+"));
+        shell.await("the suspension", () -> Proc.isStopped(jfathom));
 
         assertThat(Proc.threadStates(target.pid())).doesNotContain("t");
         Command.of("sh", "-c", "kill -s CONT $0", jfathom).run().succeeded();
@@ -97,9 +97,7 @@ class HoldingTest {
 
     Result result =
         Command.of(
-                Workload.held(),
-                "deny",
-                Calls.PERF_EVENT_OPEN,
+                Workload.denying(SystemCalls.PERF_EVENT_OPEN),
                 Project.LAUNCHER,
                 "-t",
                 "-f",
@@ -121,12 +119,8 @@ class HoldingTest {
   void withPerfAndPtraceDeniedBothAreNamed() {
     Result result =
         Command.of(
-                Workload.held(),
-                "deny",
-                Calls.PERF_EVENT_OPEN,
-                Workload.held(),
-                "deny",
-                Calls.PTRACE,
+                Workload.denying(SystemCalls.PERF_EVENT_OPEN),
+                Workload.denying(SystemCalls.PTRACE),
                 Project.LAUNCHER,
                 "--",
                 "true")
@@ -138,7 +132,7 @@ class HoldingTest {
   @Test
   void anotherTracerIsNamed() {
     try (Running tracer = start("trace", Jdk.current().command(List.of("-Xint"), "Deep", 600))) {
-      long pid = tracer.handle().children().findAny().orElseThrow().pid();
+      long pid = tracer.child().pid();
       String cause = "already being traced by held (pid " + tracer.pid() + ")";
 
       Result stop = Command.jfathom("--engine", "stop", pid).run();
@@ -152,9 +146,7 @@ class HoldingTest {
   }
 
   private static Running start(Object... arguments) {
-    Running target = Command.of(Workload.held(), List.of(arguments)).start();
-    target.awaitStdout("ready\n");
-    return target;
+    return Workload.start(Command.of(Workload.held(), List.of(arguments)));
   }
 
   private static Running hold(Running target) {

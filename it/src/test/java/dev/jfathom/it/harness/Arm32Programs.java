@@ -74,7 +74,7 @@ public final class Arm32Programs {
                 List.of("-Xmx16m", "-XX:+UseSerialGC", "-XX:ReservedCodeCacheSize=8m", "-Xcomp"),
                 List.of("-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Waits::*"),
                 List.of("Waits", 0)));
-    waits.await("one running thread", () -> Proc.threadStates(waits.pid()).matches("S*RS*"));
+    waits.await("one running thread", () -> Proc.hasOneRunningThread(waits.pid()));
     return waits;
   }
 }

@@ -44,7 +44,7 @@ public final class Cores {
     Running waits = start(wrapper, jdk, folder, "Waits", 0);
     waits.awaitStdout("ready\n");
     int pid = jvmIn(waits);
-    waits.await("one running thread", () -> Proc.threadStates(pid).matches("S*RS*"));
+    waits.await("one running thread", () -> Proc.hasOneRunningThread(pid));
     return waits;
   }
 

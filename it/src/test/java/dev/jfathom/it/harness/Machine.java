@@ -3,10 +3,14 @@ package dev.jfathom.it.harness;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.util.List;
+
 /** What a test may ask of the machine that it runs on. */
 public final class Machine {
   public static final boolean IS_CI = "true".equals(System.getenv("CI"));
   public static final boolean IS_ROOT = "root".equals(System.getProperty("user.name"));
+
+  public static final int NOBODY = 65534;
 
   private Machine() {}
 
@@ -21,5 +25,19 @@ public final class Machine {
 
   public static void requireProgram(String name) {
     require(Command.of("sh", "-c", "command -v \"$0\"", name).run().status() == 0, name);
+  }
+
+  /**
+   * A wrapper that runs a command as another user. The kernel counts locked memory by user, so
+   * tests that run at once take different ones.
+   */
+  public static List<String> asUser(int id) {
+    require(IS_ROOT, "root");
+    requireProgram("setpriv");
+    List<String> wrapper = List.of("setpriv", "--reuid=" + id, "--regid=" + id, "--clear-groups");
+    require(
+        Command.of(wrapper, "test", "-x", Jdk.current().java()).run().status() == 0,
+        "a JDK that every user can read");
+    return wrapper;
   }
 }

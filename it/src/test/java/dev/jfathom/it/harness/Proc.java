@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,16 @@ public final class Proc {
         .collect(Collectors.joining());
   }
 
+  /** Whether a signal has stopped every thread. */
+  public static boolean isStopped(long pid) {
+    return threadStates(pid).matches("T+");
+  }
+
+  /** Whether one thread runs, and all the others sleep. */
+  public static boolean hasOneRunningThread(long pid) {
+    return threadStates(pid).matches("S*RS*");
+  }
+
   /** Whether a jfathom has begun to sample CPU time, with any engine. */
   public static boolean isSampling(long pid) {
     return isHolding(pid) || threadFiles(pid, "comm").contains("jfathom-drain\n");
@@ -61,6 +72,11 @@ public final class Proc {
   /** How often each thread, by its id, has been put on a CPU. */
   public static Map<Integer, Long> runs(long pid) {
     return scheduled(pid, 2);
+  }
+
+  /** Of all threads together. */
+  public static Duration cpuTime(long pid) {
+    return ProcessHandle.of(pid).orElseThrow().info().totalCpuDuration().orElseThrow();
   }
 
   /** The CPU time of each thread, by its id. */

@@ -43,6 +43,11 @@ public final class Running implements AutoCloseable {
     return process.toHandle();
   }
 
+  /** The one process that it has started. */
+  public ProcessHandle child() {
+    return process.children().findAny().orElseThrow();
+  }
+
   /** What the process has printed so far. */
   public String stdout() {
     return stdout.toString(UTF_8);
@@ -58,6 +63,12 @@ public final class Running implements AutoCloseable {
 
   public void awaitStderr(String text) {
     await("'" + text + "' on stderr", () -> stderr().contains(text));
+  }
+
+  /** Waits until a process, this one or one under it, has used so much more CPU time. */
+  public void awaitWork(long pid, Duration more) {
+    Duration enough = Proc.cpuTime(pid).plus(more);
+    await("CPU time", () -> Proc.cpuTime(pid).compareTo(enough) > 0);
   }
 
   /** Waits for a condition; fails if the process ends before it holds. */

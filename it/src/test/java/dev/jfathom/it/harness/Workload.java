@@ -27,6 +27,11 @@ public final class Workload {
     }
   }
 
+  /** A wrapper under which one of the {@link SystemCalls} fails, as in a container. */
+  public static List<?> denying(int systemCall) {
+    return List.of(held(), "deny", systemCall);
+  }
+
   public static Path held() {
     return program("held");
   }

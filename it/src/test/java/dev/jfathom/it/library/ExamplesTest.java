@@ -2,13 +2,13 @@ package dev.jfathom.it.library;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.it.harness.Calls;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Cores;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +52,7 @@ class ExamplesTest {
   @Test
   void walkItselfWithNoRights() {
     List<?> confined =
-        Stream.of(Calls.PTRACE, Calls.PERF_EVENT_OPEN, Calls.PROCESS_VM_READV)
+        Stream.of(SystemCalls.PTRACE, SystemCalls.PERF_EVENT_OPEN, SystemCalls.PROCESS_VM_READV)
             .map(call -> List.of(Workload.held(), "ban", call))
             .toList();
 

@@ -29,8 +29,7 @@ class RecordingFromCodeTest {
     try (Running waits = Workload.start(Jdk.current(), List.of(), "Waits", 600);
         Recording recording =
             Recording.ofProcess(waits.pid()).interval(Duration.ofMillis(1)).start()) {
-      Duration enough = cpuTime(waits).plusMillis(300);
-      waits.await("CPU time", () -> cpuTime(waits).compareTo(enough) > 0);
+      waits.awaitWork(waits.pid(), Duration.ofMillis(300));
       profile = recording.stop();
       assertThat(recording.stop()).isSameAs(profile);
     }
@@ -84,9 +83,5 @@ class RecordingFromCodeTest {
             () -> Recording.ofCurrentProcess().interval(Duration.ofDays(999_999)).start())
         .isInstanceOf(JfathomException.class)
         .hasMessageContaining("interval");
-  }
-
-  private static Duration cpuTime(Running process) {
-    return process.handle().info().totalCpuDuration().orElseThrow();
   }
 }

@@ -96,9 +96,7 @@ class BeginningsTest {
 
   private static Running startHost(String mode) {
     Path jvm = Jdk.current().home().resolve("lib/server/libjvm.so");
-    Running host = Command.of(Workload.program("lives"), mode, jvm, Project.WORKLOADS).start();
-    host.awaitStdout("ready\n");
-    return host;
+    return Workload.start(Command.of(Workload.program("lives"), mode, jvm, Project.WORKLOADS));
   }
 
   private static void awaitLine(Running jfathom, String regex) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.time.Duration;
@@ -21,10 +22,10 @@ class ChangingThreadsTest {
   void theTimeOfThousandsOfBriefThreadsIsSampledOrShownAsUnsampled(String engine) {
     try (Running target = Workload.start(Jdk.current(), List.of(), "Lives$Crowd");
         Running jfathom = Recordings.attach(engine, target.pid(), "--total")) {
-      Duration before = Recordings.cpuTime(target.handle());
+      Duration before = Proc.cpuTime(target.pid());
       target.type("g");
       target.awaitStdout("done");
-      Duration used = Recordings.cpuTime(target.handle()).minus(before);
+      Duration used = Proc.cpuTime(target.pid()).minus(before);
       jfathom.signal("TERM");
 
       Collapsed stacks = Recordings.stacksOf(jfathom);
@@ -51,8 +52,7 @@ class ChangingThreadsTest {
     try (Running target = Workload.start(Jdk.current(), List.of(), "Lives$Worker");
         Running one = Recordings.attach(oneEngine, target.pid());
         Running other = Recordings.attach(otherEngine, target.pid())) {
-      Recordings.awaitWork(target, target.handle());
-      Recordings.awaitWork(target, target.handle());
+      target.awaitWork(target.pid(), Recordings.SOME_WORK.multipliedBy(2));
       target.finish().succeeded();
 
       for (Running jfathom : List.of(one, other)) {

@@ -26,9 +26,9 @@ class EndingsTest {
   @ValueSource(strings = {"perf", "stop"})
   void aTargetThatIsKilledAndStaysAZombie(String engine) {
     try (Running parent = start("unreaped")) {
-      ProcessHandle target = parent.handle().children().findAny().orElseThrow();
+      ProcessHandle target = parent.child();
       try (Running jfathom = Recordings.attach(engine, target.pid())) {
-        Recordings.awaitWork(parent, target);
+        parent.awaitWork(target.pid(), Recordings.SOME_WORK);
         target.destroyForcibly();
 
         assertThat(Recordings.stacksOf(jfathom).under("before").total()).isPositive();
@@ -114,7 +114,7 @@ class EndingsTest {
               .findAny()
               .orElseThrow();
       Signal.TSTP.sendTo(jfathom);
-      family.await("the suspension", () -> Proc.threadStates(jfathom).matches("T+"));
+      family.await("the suspension", () -> Proc.isStopped(jfathom));
       family.type("k");
       family.awaitStderr("reused");
       Signal.CONT.sendTo(jfathom);
@@ -125,8 +125,6 @@ class EndingsTest {
   }
 
   private static Running start(String mode) {
-    Running target = Command.of(Workload.program("lives"), mode).start();
-    target.awaitStdout("ready\n");
-    return target;
+    return Workload.start(Command.of(Workload.program("lives"), mode));
   }
 }

@@ -142,7 +142,7 @@ class NoHarmTest {
           "a hold",
           () -> {
             Signal.STOP.sendTo(jfathom.pid());
-            jfathom.await("the stop", () -> isStopped(jfathom));
+            jfathom.await("the stop", () -> Proc.isStopped(jfathom.pid()));
             boolean caught = Proc.isTraced(target.pid());
             if (!caught) {
               Signal.CONT.sendTo(jfathom.pid());
@@ -154,14 +154,10 @@ class NoHarmTest {
 
   private void suspendAndResume(Running jfathom) {
     Signal.TSTP.sendTo(jfathom.pid());
-    jfathom.await("the suspension", () -> isStopped(jfathom));
+    jfathom.await("the suspension", () -> Proc.isStopped(jfathom.pid()));
     assertFree();
     assertThat(target.askAndWork()).contains("wrong 0, lost 0");
     Signal.CONT.sendTo(jfathom.pid());
-  }
-
-  private static boolean isStopped(Running jfathom) {
-    return Proc.threadStates(jfathom.pid()).matches("T+");
   }
 
   private void assertFree() {

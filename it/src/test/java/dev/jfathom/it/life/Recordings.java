@@ -11,10 +11,13 @@ import dev.jfathom.it.harness.Running;
 import java.time.Duration;
 import java.util.List;
 
-/** Starts recordings, and waits for them to get somewhere. */
+/** Starts recordings with a given engine, and reads their stacks. */
 final class Recordings {
   /** Collapsed stacks every second, so that a test can wait until some have been recorded. */
   static final List<String> LIVE = List.of("--loop", "1s", "-f", "-");
+
+  /** A few hundred intervals. */
+  static final Duration SOME_WORK = Duration.ofMillis(300);
 
   private Recordings() {}
 
@@ -27,16 +30,6 @@ final class Recordings {
     Running jfathom = Command.jfathom(options(engine), List.of(more), pid).start();
     jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
     return jfathom;
-  }
-
-  /** Waits until a process has used a few hundred intervals more. */
-  static void awaitWork(Running parent, ProcessHandle process) {
-    Duration enough = cpuTime(process).plusMillis(300);
-    parent.await("some work", () -> cpuTime(process).compareTo(enough) >= 0);
-  }
-
-  static Duration cpuTime(ProcessHandle process) {
-    return process.info().totalCpuDuration().orElseThrow();
   }
 
   /** Of a recording that ends by itself, and in good order. */

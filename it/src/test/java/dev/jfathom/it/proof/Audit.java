@@ -8,7 +8,6 @@ import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.it.proof.BytecodeOracle.Verdict;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -71,11 +70,8 @@ final class Audit {
     for (Sample sample : samples) {
       List<Call> inStack = Call.in(sample.stack());
       if (!sample.isMarked() && !inStack.isEmpty() && oracle.fault(sample.stack()).isEmpty()) {
-        Frame victim = inStack.get(tried++ % inStack.size()).caller();
-        List<Frame> damaged = new ArrayList<>(sample.stack());
-        int index = damaged.indexOf(victim);
-        damaged.remove(index);
-        damaged.addAll(index, Collections.nCopies(copies, victim));
+        Call victim = inStack.get(tried++ % inStack.size());
+        List<Frame> damaged = victim.withCopiesOfCaller(sample.stack(), copies);
         noticed += oracle.fault(damaged).isPresent() ? 1 : 0;
       }
     }

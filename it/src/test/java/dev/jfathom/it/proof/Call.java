@@ -3,6 +3,7 @@ package dev.jfathom.it.proof;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -28,6 +29,15 @@ record Call(Frame caller, Frame callee, boolean throughVm) {
       }
     }
     return calls;
+  }
+
+  /** A damaged stack, in which the caller is lost (0 copies) or doubled (2). */
+  List<Frame> withCopiesOfCaller(List<Frame> stack, int copies) {
+    List<Frame> damaged = new ArrayList<>(stack);
+    int index = damaged.indexOf(caller);
+    damaged.remove(index);
+    damaged.addAll(index, Collections.nCopies(copies, caller));
+    return damaged;
   }
 
   static String describe(Frame frame) {

@@ -13,15 +13,12 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.process.ProcessMemory;
-import dev.jfathom.recorder.target.ProcessImages;
 import dev.jfathom.recorder.target.Unwinding;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -141,10 +138,7 @@ class EveryInstructionTest {
   /** Goes on until the first walk that was seen comes round again, after all the others. */
   private void stepThroughATour(int pid, int tid, TourJudge judge) {
     FrameTable frames = new FrameTable();
-    ProcessFiles files = new ProcessFiles(pid);
-    Unwinding unwinding =
-        new Unwinding(
-            files.architecture(), new ProcessMemory(pid), new ProcessImages(files), frames, false);
+    Unwinding unwinding = Unwindings.of(pid, frames, false);
     assertThat(unwinding.openJvm()).isTrue();
     List<List<String>> walksSeen = new ArrayList<>();
     List<Frame> previous = null;
@@ -193,10 +187,7 @@ class EveryInstructionTest {
               && call.callee().routine().name().equals("step");
       if (known && !hidden) {
         for (int copies : new int[] {0, 2}) {
-          List<Frame> damaged = new ArrayList<>(stack);
-          int index = damaged.indexOf(victim);
-          damaged.remove(index);
-          damaged.addAll(index, Collections.nCopies(copies, victim));
+          List<Frame> damaged = call.withCopiesOfCaller(stack, copies);
           assertThat(fault(stack, damaged, judge).or(() -> fault(damaged, stack, judge)))
               .as("%d copies of %s", copies, call)
               .isPresent();

@@ -7,11 +7,9 @@ import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Shapes;
+import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.recorder.replay.NamedStack;
-import dev.jfathom.recorder.target.ProcessImages;
 import dev.jfathom.recorder.target.Unwinding;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,12 +47,9 @@ class EveryNativeInstructionTest {
     List<NamedStack> stacks = new ArrayList<>();
     // As a child of the shell, it has no reaper in this JVM.
     try (Running shell = Workload.start(Command.of("sh", "-c", "\"$0\"; true", program))) {
-      int pid = (int) shell.handle().children().findAny().orElseThrow().pid();
-      ProcessFiles files = new ProcessFiles(pid);
+      int pid = (int) shell.child().pid();
       FrameTable frames = new FrameTable();
-      Unwinding unwinding =
-          new Unwinding(
-              files.architecture(), new ProcessMemory(pid), new ProcessImages(files), frames, true);
+      Unwinding unwinding = Unwindings.of(pid, frames, true);
       try (SteppedThread thread = new SteppedThread(pid, pid)) {
         while (stacks.size() < INSTRUCTIONS) {
           NamedStack stack = NamedStack.of(unwinding.walk(thread.step()), frames);

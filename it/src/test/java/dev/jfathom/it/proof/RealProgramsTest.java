@@ -1,5 +1,6 @@
 package dev.jfathom.it.proof;
 
+import static dev.jfathom.it.harness.JvmFlags.SEALED;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +13,7 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import dev.jfathom.it.proof.Audit.Sample;
 import dev.jfathom.recorder.EngineChoice;
 import dev.jfathom.recorder.Recording;
@@ -40,9 +42,6 @@ class RealProgramsTest {
 
   /** Ends a target that outlives its test. */
   private static final int TARGET_SECONDS = SECONDS + 120;
-
-  /** With these, nothing that goes through the attach mechanism or a signal could work. */
-  private static final List<String> SEALED = List.of("-XX:+DisableAttachMechanism", "-Xrs");
 
   private static final double MAX_INCOMPLETE = 0.0005;
 
@@ -158,13 +157,11 @@ class RealProgramsTest {
     RecordingOptions options =
         new RecordingOptions(
             INTERVAL, Duration.ofSeconds(SECONDS), false, false, EngineChoice.AUTO);
-    try (Running target = command.start()) {
-      target.awaitStdout("ready\n");
-      try (Recording recording = Recording.attach(target.pid(), options)) {
-        Profile profile = recording.run(_ -> {});
-        assertThat(target.stdout() + target.stderr()).isEqualTo("ready\n");
-        return profile;
-      }
+    try (Running target = Workload.start(command);
+        Recording recording = Recording.attach(target.pid(), options)) {
+      Profile profile = recording.run(_ -> {});
+      assertThat(target.stdout() + target.stderr()).isEqualTo("ready\n");
+      return profile;
     }
   }
 

@@ -1,11 +1,11 @@
 package dev.jfathom.it.harness;
 
 /** The numbers of system calls on x86-64, for the seccomp filters of {@link Workload#held}. */
-public final class Calls {
+public final class SystemCalls {
   public static final int IOCTL = 16;
   public static final int PTRACE = 101;
   public static final int PERF_EVENT_OPEN = 298;
   public static final int PROCESS_VM_READV = 310;
 
-  private Calls() {}
+  private SystemCalls() {}
 }

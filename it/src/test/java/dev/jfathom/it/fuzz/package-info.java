@@ -1,0 +1,2 @@
+/** Damaged and generated inputs for each reader of untrusted bytes, in tests and under Jazzer. */
+package dev.jfathom.it.fuzz;
