@@ -17,11 +17,11 @@ record Shortfall(
     long lost,
     boolean kernelHidden,
     String otherCause) {
-  static final String LOST = "lost samples";
-  static final String KERNEL = "kernel time not allowed";
-  static final String BEYOND_BUDGET = "threads beyond the descriptor budget";
-  static final String SHORT_THREADS = "threads shorter than the interval";
-  private static final String NOT_CAUGHT = "threads not caught running";
+  static final String LOST = "[lost samples]";
+  static final String KERNEL = "[kernel time not allowed]";
+  static final String BEYOND_BUDGET = "[threads beyond the descriptor budget]";
+  static final String SHORT_THREADS = "[threads shorter than the interval]";
+  private static final String NOT_CAUGHT = "[threads not caught running]";
 
   private static final double TOLERATED_SHARE = 0.02;
 

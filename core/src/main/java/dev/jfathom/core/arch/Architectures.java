@@ -1,5 +1,6 @@
 package dev.jfathom.core.arch;
 
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.core.arch.arm32.Arm32;
 import dev.jfathom.core.arch.i386.I386;
@@ -37,6 +38,11 @@ public final class Architectures {
   /** The CPU that this JVM runs on. A target may have another, also on the same machine. */
   public static Architecture host() {
     String name = System.getProperty("os.arch");
-    return name.equals("amd64") ? X86_64.INSTANCE : named(name).orElseThrow();
+    return switch (name) {
+      case "amd64" -> X86_64.INSTANCE;
+      case "aarch64" -> Aarch64.INSTANCE;
+      default ->
+          throw new SetupException("cannot run on " + name + ": use Linux on x86-64 or aarch64");
+    };
   }
 }

@@ -66,7 +66,7 @@ final class Footprint implements Measurement {
       table.add("time until recording, ms", JFATHOM, (System.nanoTime() - start) / 1e6);
       Thread.sleep(START_UP);
       String startUp = "own CPU up to " + START_UP.toSeconds() + " s into the recording, ms";
-      table.add(startUp, JFATHOM, (double) cpuTime(jfathom.process()).toMillis());
+      table.add(startUp, JFATHOM, (double) Proc.cpuTime(jfathom.process().pid()).toMillis());
       table.add(
           "own CPU after that, % of a core", JFATHOM, 100 * coresUsed(jfathom.process(), WINDOW));
       double seconds = (double) START_UP.plus(WINDOW).toSeconds();
@@ -86,12 +86,8 @@ final class Footprint implements Measurement {
   }
 
   static double coresUsed(Running process, Duration time) throws InterruptedException {
-    Duration before = cpuTime(process);
+    Duration before = Proc.cpuTime(process.pid());
     Thread.sleep(time);
-    return (double) cpuTime(process).minus(before).toNanos() / time.toNanos();
-  }
-
-  static Duration cpuTime(Running process) {
-    return process.handle().info().totalCpuDuration().orElseThrow();
+    return (double) Proc.cpuTime(process.pid()).minus(before).toNanos() / time.toNanos();
   }
 }

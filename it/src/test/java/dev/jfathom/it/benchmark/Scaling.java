@@ -76,7 +76,7 @@ public final class Scaling {
                 .start()) {
       jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
       Thread.sleep(START_UP);
-      double startUpSeconds = Footprint.cpuTime(jfathom).toMillis() / 1e3;
+      double startUpSeconds = Proc.cpuTime(jfathom.pid()).toMillis() / 1e3;
       double cores = Footprint.coresUsed(jfathom, window);
       double megabytes = Proc.megabytes(jfathom.pid(), "VmHWM");
       jfathom.signal("TERM");

@@ -85,8 +85,8 @@ public final class Soak {
     Duration partLength = length.dividedBy(PARTS);
     List<Reading> readings = new ArrayList<>();
     for (int part = 1; part <= PARTS; part++) {
-      Duration own = Footprint.cpuTime(jfathom);
-      Duration servers = Footprint.cpuTime(server);
+      Duration own = Proc.cpuTime(jfathom.pid());
+      Duration servers = Proc.cpuTime(server.pid());
       List<Reading> ofPart = new ArrayList<>();
       while (ofPart.size() < READINGS_IN_PART) {
         Thread.sleep(partLength.dividedBy(READINGS_IN_PART));
@@ -100,8 +100,8 @@ public final class Soak {
           ofPart.stream().mapToDouble(Reading::megabytes).max().orElseThrow(),
           mean(ofPart, Reading::descriptors),
           mean(ofPart, Reading::threads),
-          100.0 * Footprint.cpuTime(jfathom).minus(own).toNanos() / partLength.toNanos(),
-          100.0 * Footprint.cpuTime(server).minus(servers).toNanos() / partLength.toNanos());
+          100.0 * Proc.cpuTime(jfathom.pid()).minus(own).toNanos() / partLength.toNanos(),
+          100.0 * Proc.cpuTime(server.pid()).minus(servers).toNanos() / partLength.toNanos());
       readings.addAll(ofPart);
     }
     return readings;

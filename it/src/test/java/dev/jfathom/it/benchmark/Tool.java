@@ -3,6 +3,7 @@ package dev.jfathom.it.benchmark;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.time.Duration;
@@ -39,9 +40,9 @@ enum Tool {
     try (Running target =
             Workload.start(jdk, List.of(), workload, WORKLOAD_SECONDS, List.of(arguments));
         Profiler profiler = start(target.pid())) {
-      Duration before = cpuTime(target);
+      Duration before = Proc.cpuTime(target.pid());
       Thread.sleep(time);
-      Duration used = cpuTime(target).minus(before);
+      Duration used = Proc.cpuTime(target.pid()).minus(before);
       long samples = profiler.stop();
       return new Recorded(
           Profiler.written(),
@@ -80,9 +81,5 @@ enum Tool {
       case ASYNC -> new Profiler.Async(pid, INTERVAL, "threads");
       case JFR -> new FlightRecorder(pid, INTERVAL);
     };
-  }
-
-  private static Duration cpuTime(Running target) {
-    return target.handle().info().totalCpuDuration().orElseThrow();
   }
 }

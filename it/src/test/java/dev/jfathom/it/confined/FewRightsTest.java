@@ -50,7 +50,7 @@ class FewRightsTest {
   @Test
   void itsUserGetsPerfWithTheKernelsTimeShownAsSuch() {
     Seen seen =
-        Seen.recordTenant(stage, asOwner, target.pid(), "[unsampled]", "kernel time not allowed");
+        Seen.recordTenant(stage, asOwner, target.pid(), "[unsampled]", "[kernel time not allowed]");
 
     assertThat(seen.summary()).contains("perf engine", "Time in the kernel was not sampled");
     Seen.dumpTenant(stage, asOwner, target.pid());

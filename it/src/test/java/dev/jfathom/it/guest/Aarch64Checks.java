@@ -14,6 +14,7 @@ import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Cores;
 import dev.jfathom.it.harness.Guest;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.JvmFlags;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
@@ -22,6 +23,7 @@ import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -29,8 +31,7 @@ import java.util.function.Consumer;
 public final class Aarch64Checks {
   private static final int UNTIL_KILLED = 36_000;
   private static final List<String> ENGINES = List.of("perf", "stop");
-  private static final List<String> FLAGS =
-      List.of("-Xmx64m", "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints");
+  private static final List<String> FLAGS = Command.words("-Xmx64m", JvmFlags.EXACT);
   private static final double COMPLETE = 0.995;
   private static final int STANDARD_ERRORS = 5;
 
@@ -247,22 +248,18 @@ public final class Aarch64Checks {
       }
       Path file = Files.createTempFile("profile", ".collapsed");
       try (Recording recording = Recording.ofProcess(waits.pid()).start()) {
-        long before = cpuNanos(waits);
-        waits.await("five seconds of work", () -> cpuNanos(waits) - before > 5e9);
+        Duration enough = Proc.cpuTime(waits.pid()).plusSeconds(5);
+        waits.await("five seconds of work", () -> Proc.cpuTime(waits.pid()).compareTo(enough) > 0);
         recording.stop().write(file);
       }
       assertThat(Collapsed.read(file).under("Waits.spin").total()).isPositive();
     }
   }
 
-  private static long cpuNanos(Running target) {
-    return target.handle().info().totalCpuDuration().orElseThrow().toNanos();
-  }
-
   private Running startWaits() {
     Running waits = start("Waits", 0);
     // The threads may still be on their way to where they stay.
-    waits.await("one running thread", () -> Proc.threadStates(waits.pid()).matches("S*RS*"));
+    waits.await("one running thread", () -> Proc.hasOneRunningThread(waits.pid()));
     return waits;
   }
 

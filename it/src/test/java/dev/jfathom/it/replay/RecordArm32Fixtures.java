@@ -56,8 +56,8 @@ public final class RecordArm32Fixtures {
   private static List<Fixture> ofShapes(Build build) {
     Command command = Command.of("env", "-i", "sh", "-c", "\"$0\"; true", build.install());
     try (Running shell = Workload.start(command)) {
-      int pid = (int) shell.handle().children().findAny().orElseThrow().pid();
-      shell.await("two waiting threads", () -> Proc.threadStates(pid).matches("S*RS*"));
+      int pid = (int) shell.child().pid();
+      shell.await("two waiting threads", () -> Proc.hasOneRunningThread(pid));
       List<Fixture> fixtures = new ArrayList<>();
       FixtureRecorder recorder = new FixtureRecorder(pid, false);
       try (LiveProcess process = new LiveProcess(pid)) {

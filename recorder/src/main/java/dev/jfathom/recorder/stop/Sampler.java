@@ -6,6 +6,7 @@ import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -101,7 +102,8 @@ final class Sampler {
   }
 
   String longestHold() {
-    return "The longest hold took %d µs.".formatted(Math.ceilDiv(holder.longestNanos(), 1000));
+    return String.format(
+        Locale.ROOT, "The longest hold took %.2f ms.", holder.longestNanos() / 1e6);
   }
 
   /** Why some threads could not be held. */

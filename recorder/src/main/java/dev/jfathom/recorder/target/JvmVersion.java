@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 public final class JvmVersion {
   /** As in {@code lib/server/libjvm.so}, or Java 8's {@code jre/lib/amd64/server/libjvm.so}. */
   private static final Pattern LIBRARY_IN_HOME =
-      Pattern.compile("(.*?)(/jre)?/lib(/amd64)?/[^/]+/libjvm\\.so");
+      Pattern.compile("(.*?)(/jre)?/lib(/amd64|/aarch64|/i386|/arm)?/[^/]+/libjvm\\.so");
 
   private static final Pattern RELEASE_LINE =
       Pattern.compile("^JAVA_VERSION=\"([\\w.+-]{1,32})\"", Pattern.MULTILINE);

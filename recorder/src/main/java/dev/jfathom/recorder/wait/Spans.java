@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * the stack of its next CPU sample, unless it was held.
  */
 final class Spans {
-  private static final String NO_CPU_SAMPLE = "running between CPU samples";
+  private static final String NO_CPU_SAMPLE = "[running between CPU samples]";
 
-  private static final String LATE = "jfathom was late";
+  private static final String LATE = "[jfathom was late]";
 
   /** Where all looks are rare, one may stand for this many times the usual ticks. */
   private static final int MAX_OVER_USUAL = 4;

@@ -220,8 +220,11 @@ public final class WaitProbe implements Probe, CpuObserver {
     }
     if (longestHoldNanos > 0) {
       notes.add(
-          "For wall, threads that ran briefly or waited for a CPU were held. The longest hold took %d µs."
-              .formatted(Math.ceilDiv(longestHoldNanos, 1000)));
+          String.format(
+              Locale.ROOT,
+              "For wall, threads that ran briefly or waited for a CPU were held. The longest hold"
+                  + " took %.2f ms.",
+              longestHoldNanos / 1e6));
     }
     if (!isWall && !sawJvm && looks > 0) {
       notes.add("Locks are those of a JVM, and none was found. Use -e wall for other waits.");
