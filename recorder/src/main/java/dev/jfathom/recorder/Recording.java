@@ -6,6 +6,7 @@ import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.launch.ChildProcess;
 import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.find.Lockout;
 import dev.jfathom.recorder.find.Programs;
 import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.find.TargetCheck;
@@ -54,6 +55,7 @@ public final class Recording implements AutoCloseable {
   private final long limitNanos;
   private final SampleCollector collector;
   private final Probes engine;
+  private final Lockout lockout;
 
   /** Held while the rings are in use, since reading one that is unmapped would crash the JVM. */
   private final ReentrantLock capturing = new ReentrantLock();
@@ -67,6 +69,7 @@ public final class Recording implements AutoCloseable {
     this.subject = subject;
     this.collector = collector;
     this.engine = engine;
+    lockout = new Lockout(subject.pid());
     Duration duration = options.duration();
     limitNanos = duration == null ? Long.MAX_VALUE : duration.toNanos();
   }
@@ -198,7 +201,7 @@ public final class Recording implements AutoCloseable {
     engine.start();
     engine.startProbes(start);
     collector.begin(pid(), start);
-    Slicer slicer = new Slicer(subject, engine, collector, start);
+    Slicer slicer = new Slicer(subject, engine, collector, lockout, start);
     LongConsumer cut = elapsed -> slices.accept(cutWhileRunning(slicer, elapsed));
     survive(() -> drainUntilDone(start, progress, sliceNanos, cut));
     engine.stop();
@@ -247,6 +250,7 @@ public final class Recording implements AutoCloseable {
       if (stopped || elapsed >= limitNanos || subject.hasExited()) {
         return;
       }
+      lockout.check();
       if (elapsed >= nextCut) {
         nextCut = (elapsed / sliceNanos + 1) * sliceNanos;
         cut.accept(elapsed);

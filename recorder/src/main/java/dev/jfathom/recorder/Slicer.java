@@ -4,6 +4,7 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.find.Lockout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,14 +24,16 @@ final class Slicer {
   private final Subject subject;
   private final Probes engine;
   private final SampleCollector collector;
+  private final Lockout lockout;
   private final Instant startTime;
   private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0, 0);
   private Reading windowStart = lastCut;
 
-  Slicer(Subject subject, Probes engine, SampleCollector collector, long start) {
+  Slicer(Subject subject, Probes engine, SampleCollector collector, Lockout lockout, long start) {
     this.subject = subject;
     this.engine = engine;
     this.collector = collector;
+    this.lockout = lockout;
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
   }
 
@@ -68,6 +71,7 @@ final class Slicer {
   /** See {@link SampleCollector#cut}. The notes are those of the whole recording so far. */
   Profile cut(Reading now, List<String> firstNotes) {
     List<String> notes = new ArrayList<>(firstNotes);
+    lockout.note().ifPresent(notes::add);
     notes.addAll(engine.notes());
     notes.addAll(collector.notes());
     RecordingInfo info =

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One user's JVM, and profilers that each lack something. */
 class FewRightsTest {
@@ -133,6 +135,23 @@ class FewRightsTest {
     try (Running shell =
         stage.start(unreadable, asOwner, "env", "./unreadable", "-c", "echo ready; read x")) {
       assertThat(refusal(asOwner, shell.pid())).contains("it is not dumpable");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"perf", "stop"})
+  void aCommandThatBecomesAProtectedProgramIsNamed(String engine) {
+    List<?> wrapper = List.of(stage.after("install -m 711 /bin/sh protected"), asOwner);
+    List<?> live = List.of("--engine", engine, "--loop", "1s", "-f", "-", "-o", "summary");
+    try (Running jfathom =
+        stage
+            .jfathom(wrapper, live, "--", "env", "./protected", "-c", "echo ready; read x; :")
+            .start()) {
+      jfathom.await(
+          "two more slices", () -> jfathom.stdout().matches("(?s).*ready(.*, cpu: ){2}.*"));
+
+      assertThat(jfathom.finish().succeeded().stderr())
+          .containsPattern("Samples are missing from .* it is not dumpable");
     }
   }
 
