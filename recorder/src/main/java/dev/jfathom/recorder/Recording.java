@@ -92,6 +92,9 @@ public final class Recording implements AutoCloseable {
         collector.close();
       }
       subject.close();
+      if (failure instanceof SetupException) {
+        TargetCheck.checkNotGone(pid);
+      }
       throw failure;
     }
   }

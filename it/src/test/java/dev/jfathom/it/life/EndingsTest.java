@@ -10,10 +10,16 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -91,6 +97,18 @@ class EndingsTest {
     }
   }
 
+  /** Its JVM is not found then, which is no reason to say that it had none. */
+  @Test
+  void aJvmThatIsKilledAsItIsOpened() {
+    try (Running target = Workload.start(Jdk.current(), List.of(), "Lives$Worker");
+        Running jfathom = Command.jfathom("-e", "alloc", target.pid()).start()) {
+      jfathom.await("the attach", () -> hasOpened(jfathom.pid(), target.pid()));
+      target.handle().destroyForcibly();
+
+      assertThat(jfathom.finish().stderr()).containsPattern("exited before|Recorded ");
+    }
+  }
+
   /** While jfathom is suspended, the pid has all the time that it needs to come round again. */
   @ParameterizedTest
   @CsvSource({"perf, cpu", "stop, cpu", "auto, 'cpu,wall'"})
@@ -121,6 +139,20 @@ class EndingsTest {
 
       assertThat(Recordings.stacksOf(family).under("after").total()).isZero();
       assertThat(family.stderr()).endsWith("the successor was stopped 0 times\n");
+    }
+  }
+
+  private static boolean hasOpened(int jfathom, int target) {
+    Path file = Path.of("/proc/" + target + "/comm");
+    try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + jfathom + "/fd"))) {
+      for (Path descriptor : descriptors.toList()) {
+        if (Files.readSymbolicLink(descriptor).equals(file)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException | UncheckedIOException closedMeanwhile) {
+      return false;
     }
   }
 

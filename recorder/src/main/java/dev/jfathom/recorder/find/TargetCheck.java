@@ -48,6 +48,13 @@ public final class TargetCheck {
     }
   }
 
+  /** For after a refusal: a process that has gone meanwhile seems to lack whatever was sought. */
+  public static void checkNotGone(int pid) {
+    if (new ProcessMemory(pid).access() == ProcessMemory.Access.GONE) {
+      throw new SetupException("process " + pid + " exited before it could be read");
+    }
+  }
+
   private static SetupException unlisted(int pid) {
     boolean exists = new ProcessMemory(pid).access() == ProcessMemory.Access.DENIED;
     return exists && Rights.current().readsOwnMemory()

@@ -146,6 +146,12 @@ public final class LiveProcess implements ThreadSource {
   }
 
   @Override
+  public void jvmIsUnreadable(SetupException failure) {
+    TargetCheck.checkNotGone(pid());
+    throw failure;
+  }
+
+  @Override
   public List<String> warnings() {
     if (startNanos() != startNanos || files.stat().map(Stat::hasExited).orElse(true)) {
       return List.of("The process exited while it was being read.");
