@@ -6,6 +6,8 @@ import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.recorder.find.Programs;
+import dev.jfathom.recorder.target.JvmLibrary;
+import java.util.Optional;
 
 /** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
 final class AttachedSubject implements Subject {
@@ -15,6 +17,7 @@ final class AttachedSubject implements Subject {
   private final ProcessFiles process;
   private final ProcessMemory memory;
   private final Lifeline lifeline;
+  private final Optional<String> wrapperNote;
   private String program;
   private String programStamp;
   private boolean mayBeScript;
@@ -30,6 +33,28 @@ final class AttachedSubject implements Subject {
     lifeline = new Lifeline(pid);
     programStamp = process.programStamp();
     program = Programs.nameOf(pid);
+    wrapperNote = hasJvm(pid) ? Optional.empty() : noteOfJvmBelow(pid);
+  }
+
+  /** In a container, the first process is often a shell or an init that has started the JVM. */
+  private static Optional<String> noteOfJvmBelow(int pid) {
+    return ProcessHandle.of(pid).stream()
+        .flatMap(ProcessHandle::descendants)
+        .map(ProcessHandle::pid)
+        .filter(below -> below != ProcessHandle.current().pid() && hasJvm(below.intValue()))
+        .findFirst()
+        .map(jvm ->
+            "Process %s had no JVM, but had started one, which is not recorded: give pid %s."
+                .formatted(pid, jvm));
+  }
+
+  private static boolean hasJvm(int pid) {
+    return JvmLibrary.mappingIn(new ProcessFiles(pid)).isPresent();
+  }
+
+  @Override
+  public Optional<String> noteIfNoJvm() {
+    return wrapperNote;
   }
 
   @Override

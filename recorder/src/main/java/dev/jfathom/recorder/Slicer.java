@@ -71,6 +71,9 @@ final class Slicer {
   /** See {@link SampleCollector#cut}. The notes are those of the whole recording so far. */
   Profile cut(Reading now, List<String> firstNotes) {
     List<String> notes = new ArrayList<>(firstNotes);
+    if (!collector.sawJvm()) {
+      subject.noteIfNoJvm().ifPresent(notes::add);
+    }
     lockout.note().ifPresent(notes::add);
     notes.addAll(engine.notes());
     notes.addAll(collector.notes());

@@ -1,5 +1,7 @@
 package dev.jfathom.recorder;
 
+import java.util.Optional;
+
 /** The life and the CPU clock of the process that is being recorded. */
 interface Subject {
   int pid();
@@ -18,4 +20,9 @@ interface Subject {
 
   /** Leaves the process running. */
   void close();
+
+  /** Advice in case that no JVM turns up in the process. */
+  default Optional<String> noteIfNoJvm() {
+    return Optional.empty();
+  }
 }

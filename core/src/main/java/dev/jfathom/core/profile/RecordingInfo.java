@@ -31,6 +31,9 @@ public record RecordingInfo(
   public static final String APPROXIMATE_INLINING =
       "Inlined leaf frames and their lines are approximate";
 
+  /** Starts the note of a target that could no longer be read. */
+  public static final String LOCKED_OUT = "Samples are missing from the moment when there was ";
+
   /** Starts the note of a recording that a bug or a full heap ended. */
   public static final String CUT_SHORT = "The recording was cut short by a failure in jfathom: ";
 

@@ -165,7 +165,10 @@ public final class ClosingSummary {
     if (!info.isOurs()) {
       return none + ".";
     }
-    if (info.notes().stream().anyMatch(note -> note.startsWith(event.obstacleHeading()))) {
+    if (info.notes().stream()
+        .anyMatch(note ->
+            note.startsWith(event.obstacleHeading())
+                || note.startsWith(RecordingInfo.LOCKED_OUT))) {
       return none + ".";
     }
     if (quality.lost() > 0) {

@@ -11,6 +11,7 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,16 @@ class AttachTest {
 
     assertThat(Collapsed.parse(result.stdout()).total()).isPositive();
     assertThat(result.stderr()).startsWith("Recorded ").doesNotContain("\r");
+  }
+
+  @Test
+  void aShellsPidLeadsToThatOfItsJvm() {
+    List<String> java = Jdk.current().command(List.of(), "Waits", 0);
+    try (Running shell = Workload.start(Command.of("sh", "-c", "\"$@\"; true", "sh", java))) {
+      Result result = Command.jfathom("-d", "200ms", shell.pid()).run().succeeded();
+
+      assertThat(result.stderr()).contains("had no JVM", "give pid " + shell.child().pid());
+    }
   }
 
   @Test

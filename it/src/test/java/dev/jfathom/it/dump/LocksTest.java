@@ -94,7 +94,8 @@ class LocksTest {
         assertThat(addresses(ours.thread("nested"))).isEqualTo(addresses(jstack.thread("nested")));
       }
       assertThat(ours.text().split("Found one Java-level deadlock:")).hasSize(3);
-      assertThat(List.copyOf(ours.threads().keySet()).subList(0, 4))
+      // "busy" is among the first too if it happened to delay a safepoint.
+      assertThat(ours.threads().keySet().stream().filter(name -> !name.equals("busy")).limit(4))
           .containsExactlyInAnyOrder("left", "right", "sync", "explicit");
       assertThat(ours.thread(ODD_NAME)).contains("TIMED_WAITING (sleeping)");
       assertThat(ours.text()).doesNotContain("unavailable", "[incomplete", "[guessed");

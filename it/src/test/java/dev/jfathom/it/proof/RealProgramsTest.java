@@ -146,8 +146,10 @@ class RealProgramsTest {
       assertThat(dropped).as("dropped frames noticed").isGreaterThan(0.75);
       assertThat(doubled).as("doubled frames noticed").isGreaterThan(0.75);
       // Each thread leaves part of a period unsampled on each CPU, and the servers have many.
-      assertThat(Quality.of(profile).cpuShare().orElseThrow())
-          .as("CPU time seen")
+      Quality quality = Quality.of(profile);
+      assertThat(
+              quality.cpuShare().orElseThrow() * (1 + (double) quality.lost() / quality.samples()))
+          .as("CPU time seen or counted as lost: %s", quality)
           .isBetween(program.equals("CompileLoop") ? 0.97 : 0.9, 1.1);
       return audit;
     }

@@ -57,7 +57,8 @@ final class Precision {
     String cause =
         switched
             ? " in code that was compiled before DebugNonSafepoints could be switched on."
-            : ", because DebugNonSafepoints is off.";
+            : ", because DebugNonSafepoints is off"
+                + (policy == Policy.LEAVE_ALONE ? "." : " and could not be switched on.");
     String otherCures =
         switch (policy) {
           case LEAVE_ALONE ->

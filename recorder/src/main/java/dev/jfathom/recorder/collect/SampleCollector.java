@@ -129,6 +129,10 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return targets.runtime();
   }
 
+  public boolean sawJvm() {
+    return targets.sawJvm();
+  }
+
   public List<String> notes() {
     return targets.notes();
   }

@@ -267,8 +267,9 @@ final class Target {
       unwinding.vm().ifPresent(this::adopt);
       refusal = null;
     } catch (SetupException unsupportedOrNotYetLoaded) {
-      // A process that has exited tells nothing about its JVM.
-      if (memory.access() != ProcessMemory.Access.GONE) {
+      // A process that has exited, or become a program for another CPU, tells nothing here.
+      if (memory.access() != ProcessMemory.Access.GONE
+          && files.architecture().equals(architecture)) {
         refusal = unsupportedOrNotYetLoaded;
       }
     }

@@ -109,6 +109,11 @@ final class Targets {
     return runtimes.isEmpty() ? "native" : String.join(", ", runtimes);
   }
 
+  boolean sawJvm() {
+    live.forEach(this::describe);
+    return !runtimes.isEmpty();
+  }
+
   List<String> notes() {
     live.forEach(this::describe);
     return List.copyOf(notes);

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.find;
 
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Optional;
@@ -25,7 +26,7 @@ public final class Lockout {
           process
               .status()
               .map(status -> Rights.current().explainDenied(status, process.isDumpable()))
-              .map(cause -> "Samples are missing from the moment when there was " + cause + ".");
+              .map(cause -> RecordingInfo.LOCKED_OUT + cause + ".");
     }
   }
 
