@@ -55,7 +55,12 @@ final class InterpreterSites {
       boolean restored = Expression.base(fp) == spRegister && Expression.loads(fp) > 0;
       if (fp != Expression.register(fpRegister) && !restored) {
         boolean popped = Expression.base(fp) == fpRegister;
-        return popped ? inFrame(tracer) : beforeFrame(tracer, fp);
+        if (popped) {
+          return inFrame(tracer);
+        }
+        if (isMethodsFrame(tracer, fp)) {
+          return beforeFrame(tracer, fp);
+        }
       }
       List<CallerRule> returns = waysBack(event);
       if (!returns.isEmpty()) {
@@ -82,6 +87,16 @@ final class InterpreterSites {
   private Site inFrame(CodeTracer tracer) {
     long senderSp = Expression.register(tracing.conventions().senderSpRegister());
     return inFrame.storingSenderSpAt(tracer.whereStored(senderSp));
+  }
+
+  /**
+   * A collector's barrier on aarch64 builds a frame too, around its call, and leaves it again. A
+   * method's gets the Method from its register, unless that is on the stack already.
+   */
+  private boolean isMethodsFrame(CodeTracer tracer, long fp) {
+    long method = slot(tracer, fp, METHOD_SLOT);
+    return method == Expression.register(tracing.conventions().methodRegister())
+        || (Expression.loads(method) > 0 && Expression.offset(method, 0) >= 0);
   }
 
   private Site beforeFrame(CodeTracer tracer, long fp) {
