@@ -100,6 +100,10 @@ public final class Walker {
     if (isDeadEnd(reason) && scanReachesRoot(snapshot)) {
       reason = StopReason.ROOT;
     }
+    if (reason == StopReason.ROOT && result.depth() == 0) {
+      // A thread's first method is between two frames, as when it moves to compiled code.
+      return StopReason.NO_CALLER;
+    }
     return hasGap && reason == StopReason.ROOT ? StopReason.GAP : reason;
   }
 

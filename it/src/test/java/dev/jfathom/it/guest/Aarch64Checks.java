@@ -98,7 +98,7 @@ public final class Aarch64Checks {
       Collapsed whole = new Collapsed(List.of());
       for (int i = 0; i < 40 && whole.total() == 0; i++) {
         whole =
-            InThisJvm.recordFor(5, target, "--engine", "perf", "-i", "20ms")
+            InThisJvm.recordFor(5, target.pid(), "--engine", "perf", "-i", "20ms")
                 .under("Split.main", "Split.runFor")
                 .where(stack -> stack.has("Split.kernel") && !Truths.isMarked(stack));
       }

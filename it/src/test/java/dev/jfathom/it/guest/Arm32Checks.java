@@ -45,17 +45,20 @@ public final class Arm32Checks {
         .containsSubsequence("\"sleeper\"", "at Waits.sleep(Waits.java:", "Thread.run")
         .containsSubsequence("\"parker\"", "at Waits.park(Waits.java:", "Thread.run")
         .containsSubsequence("\"blocked\"", "at Waits.block(Waits.java:", "Thread.run")
-        .containsSubsequence("\"reader\"", "[gap]", "at Waits.read(Waits.java:", "Thread.run");
+        .containsSubsequence("\"reader\"", "at Waits.read(Waits.java:", "Thread.run");
   }
 
   private static void checkShapes(Build build) throws IOException {
-    try (Running target = Workload.start(Command.of("nice", build.install()))) {
-      assertThat(InThisJvm.run("dump", target.pid()))
+    // The shell stays in between, since this JVM cannot hold the first thread of its own child.
+    Command command = Command.of("nice", "sh", "-c", "\"$0\"; true", build.install());
+    try (Running shell = Workload.start(command)) {
+      long pid = shell.child().pid();
+      assertThat(InThisJvm.run("dump", pid))
           .containsSubsequence(List.of(Shapes.SLEEPER.split(" ")).reversed())
           .containsSubsequence(List.of(Shapes.SORTER.split(" ")).reversed())
           .doesNotContain("[incomplete", "[guessed");
       for (String engine : List.of("perf", "stop")) {
-        Collapsed all = InThisJvm.recordFor(10, target, "--engine", engine, "-i", "10ms");
+        Collapsed all = InThisJvm.recordFor(10, pid, "--engine", engine, "-i", "10ms");
         Collapsed marked = all.where(Truths::isMarked);
         System.out.printf("%s, %s: %d of %d marked%n", build, engine, marked.total(), all.total());
         assertThat(all.total()).isPositive();
@@ -69,9 +72,11 @@ public final class Arm32Checks {
   private static void checkJvm(Path root) throws IOException {
     Path folder = Files.createTempDirectory("waits");
     try (Running waits = Arm32Programs.startWaits(root, folder)) {
-      assertJavaStacks(InThisJvm.run("dump", waits.pid()));
+      String dump = InThisJvm.run("dump", waits.pid());
+      assertJavaStacks(dump);
+      assertThat(dump).containsSubsequence("\"reader\"", "[gap]", "at Waits.read(");
 
-      Collapsed all = InThisJvm.recordFor(10, waits, "-e", "wall", "-i", "200ms");
+      Collapsed all = InThisJvm.recordFor(10, waits.pid(), "-e", "wall", "-i", "200ms");
       Collapsed spinner = all.where(stack -> stack.root().startsWith("[spinner "));
       assertThat(all.under("Waits.park").total()).isPositive();
       assertThat(spinner.shareUnder(UNSUPPORTED)).as("%s", spinner).isGreaterThan(0.9);

@@ -28,12 +28,12 @@ final class InThisJvm {
 
   /** The real samples of a recording. Stacks start with their thread. */
   static Collapsed record(Running target, Object... options) throws IOException {
-    return recordFor(SECONDS, target, options);
+    return recordFor(SECONDS, target.pid(), options);
   }
 
-  static Collapsed recordFor(int seconds, Running target, Object... options) throws IOException {
+  static Collapsed recordFor(int seconds, long pid, Object... options) throws IOException {
     Path file = Files.createTempFile("profile", ".collapsed");
-    run("record", "-t", "-l", "-d", seconds, "-f", file, List.of(options), target.pid());
+    run("record", "-t", "-l", "-d", seconds, "-f", file, List.of(options), pid);
     return Collapsed.read(file).where(stack -> !stack.has("[unsampled]"));
   }
 
