@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** All that is claimed for aarch64. It takes half an hour. */
+/** All that is claimed for aarch64. It takes over half an hour. */
 class Aarch64InGuest {
   private static final String RELEASES = "dev.jfathom.it.harness.Guest#RELEASES";
 
