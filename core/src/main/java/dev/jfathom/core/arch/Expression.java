@@ -62,6 +62,7 @@ public final class Expression {
 
   /** What is added after this many loads. */
   public static long offset(long expression, int level) {
-    return level == 0 ? (int) expression >> 8 : (short) (expression >> 16 * (level + 1));
+    // By the widths of the fields, which a walk asks too often to look them up.
+    return level == 0 ? (int) expression >> 8 : (short) (expression >> (16 * (level + 1)));
   }
 }
