@@ -74,8 +74,7 @@ class FlagsTest {
   void aLoopNeedsATimeInEachNameAndAPeriodInRange() {
     for (String line :
         List.of("--loop 1h -f a-%t.jfr -f b.html NoSuchJvm", "--loop 999ms NoSuchJvm")) {
-      assertThat(new CommandLine(new RecordCommand(List.of())).execute(line.split(" ", -1)))
-          .isEqualTo(CommandLine.ExitCode.USAGE);
+      assertThat(Main.run(line.split(" ", -1))).isEqualTo(CommandLine.ExitCode.USAGE);
     }
   }
 
