@@ -31,7 +31,7 @@ class AllocationsTest {
     List<String> flags = List.of(HEAP, COLLECTORS.getOrDefault(jdk.release(), "-XX:+UseG1GC"));
     try (Running target = Workload.start(jdk, flags, "Allocates")) {
       Collapsed bytes =
-          record(target, Command.jfathom(ALLOC, target.pid()), 0.7).thread("allocator");
+          record(target, Command.jfathom(ALLOC, target.pid()), 1.2).thread("allocator");
 
       assertThat(bytes.total() / countedBy(target)).as("%s", bytes).isBetween(0.5, 2.0);
       assertThat(bytes.shareUnder("Allocates.round", "Allocates.small", "Allocates$Node_[i]"))

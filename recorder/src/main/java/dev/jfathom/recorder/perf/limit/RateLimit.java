@@ -23,6 +23,9 @@ final class RateLimit {
   private static final long CYCLE_NANOS = 20_000_000;
   private static final long MAX_CYCLE_NANOS = 3_000_000_000L;
 
+  /** A debt is paid off over many such cycles. A recording could end within one long one. */
+  private static final long CYCLE_IN_DEBT_NANOS = 60_000_000;
+
   /**
    * The part of the usual duty that is kept while a debt is paid off. With none, a window of a few
    * hits would stand for the whole rest.
@@ -35,6 +38,9 @@ final class RateLimit {
   /** The demand is an average over about this long. */
   private static final double MEMORY_NANOS = 250_000_000;
 
+  /** In cycles. One stall of ours says little about the next window. */
+  private static final int LATENESS_MEMORY = 4;
+
   /** Switching interrupts the target too, so a cycle is at least this many times as long. */
   private static final int SWITCHING_FACTOR = 100;
 
@@ -43,6 +49,9 @@ final class RateLimit {
 
   /** The hits that the time so far has not paid for. */
   private double debt;
+
+  /** The hits that come outside a window, on average. */
+  private double lateHits;
 
   private double switchingNanos;
   private long cycleNanos = OPEN_NANOS;
@@ -78,6 +87,7 @@ final class RateLimit {
     double weight = Math.min(1, elapsedNanos / MEMORY_NANOS);
     demand = seenHits > allowance() ? Math.max(demand, rate) : demand + weight * (rate - demand);
     debt = Math.clamp(debt + allHits - elapsedNanos * HITS_PER_NANO, 0, MAX_DEBT);
+    lateHits += (allHits - seenHits - lateHits) / LATENESS_MEMORY;
     switchingNanos = (switchingNanos + switchedNanos) / 2;
 
     double duty = Math.min(1, HITS_PER_NANO / demand);
@@ -89,7 +99,10 @@ final class RateLimit {
       double wanted = Math.max(CYCLE_NANOS, SWITCHING_FACTOR * switchingNanos);
       double restCycle = rest / (1 - DUTY_IN_DEBT);
       double windows = duty * (wanted + DUTY_IN_DEBT * restCycle);
-      double shortening = Math.min(1, MAX_CYCLE_NANOS / (wanted + restCycle));
+      // Where windows keep closing late, each has that much more to pay off.
+      double forLateness = lateHits / HITS_PER_NANO / (1 - DUTY_IN_DEBT);
+      double longest = Math.clamp(wanted + forLateness, CYCLE_IN_DEBT_NANOS, MAX_CYCLE_NANOS);
+      double shortening = Math.min(1, longest / (wanted + restCycle));
       windowNanos = (long) Math.max(MIN_WINDOW_NANOS, shortening * windows);
       cycleNanos = (long) Math.min((wanted + restCycle) * windowNanos / windows, MAX_CYCLE_NANOS);
     }

@@ -40,8 +40,16 @@ class RateLimitTest {
     long seen = limit.windowNanos() * 20_000 / SECOND;
     limit.plan(limit.cycleNanos(), limit.windowNanos(), seen, seen + 600, 0);
 
-    assertThat(limit.cycleNanos()).isGreaterThan(SECOND / 2);
+    assertThat(limit.cycleNanos()).isLessThan(2 * SECOND / 3);
     assertThat((double) limit.windowNanos() / limit.cycleNanos() / usualDuty).isBetween(0.3, 0.5);
+  }
+
+  @Test
+  void looksAgainSoonAfterABurstThatItSawLate() {
+    limit.plan(SECOND / 10, SECOND / 10, 2500, 2500, 0);
+
+    assertThat(limit.isOpen()).isFalse();
+    assertThat(limit.cycleNanos()).isLessThan(SECOND / 10);
   }
 
   @Test
