@@ -63,7 +63,7 @@ public final class Engines {
   }
 
   private Engine perf(EventSource clock, SampleSink receiver) {
-    Backlog backlog = new Backlog();
+    Backlog backlog = Backlog.forPeriod(clock.periodNanos());
     Engine perf =
         pid == LAUNCH
             ? PerfEngine.forLaunch(clock, Budget.available(), backlog)

@@ -24,9 +24,14 @@ public final class BacklogChunk {
   /** News are objects, and charged this much so that they cannot pile up without bound. */
   private static final int NEWS_SIZE = 128;
 
-  private final ByteBuffer bytes = ByteBuffer.allocate(SIZE).order(ByteOrder.nativeOrder());
+  private final ByteBuffer bytes;
   private final Queue<Consumer<SampleSink>> news = new ArrayDeque<>();
   private long[] chain = new long[0];
+
+  BacklogChunk(boolean offHeap) {
+    bytes = offHeap ? ByteBuffer.allocateDirect(SIZE) : ByteBuffer.allocate(SIZE);
+    bytes.order(ByteOrder.nativeOrder());
+  }
 
   /** Returns false if there is no room. */
   boolean offer(Consumer<SampleSink> item) {

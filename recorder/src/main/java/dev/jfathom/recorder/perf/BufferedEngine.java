@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * that thread is away, a stand-in does the draining. The backlog is the lock for both.
  */
 public final class BufferedEngine implements Engine {
-  private static final long STAND_IN_NANOS = 50_000_000;
+  private static final long MAX_STAND_IN_NANOS = 50_000_000;
+
+  /** At short periods a ring is full long before that. */
+  private static final int STAND_IN_PERIODS = 20;
 
   private final Engine engine;
   private final Backlog backlog;
@@ -139,8 +142,9 @@ public final class BufferedEngine implements Engine {
 
   /** Once the backlog is full the rings overflow, and the kernel counts the loss. */
   private void standIn() {
+    long pause = Math.min(MAX_STAND_IN_NANOS, STAND_IN_PERIODS * engine.periodNanos());
     while (running) {
-      LockSupport.parkNanos(STAND_IN_NANOS);
+      LockSupport.parkNanos(pause);
       if (!driverWaits) {
         synchronized (backlog) {
           if (running && !backlog.isFull()) {
