@@ -71,7 +71,7 @@ final class Footprint implements Measurement {
           "own CPU after that, % of a core", JFATHOM, 100 * coresUsed(jfathom.process(), WINDOW));
       double seconds = (double) START_UP.plus(WINDOW).toSeconds();
       table.add("samples a second", JFATHOM, jfathom.stop() / seconds);
-      table.add("own peak resident memory, MB", JFATHOM, jfathom.peakMegabytes());
+      table.add("own peak resident memory with rings, MB", JFATHOM, jfathom.peakMegabytes());
     }
   }
 

@@ -40,7 +40,7 @@ final class HighRate implements Measurement {
       String count = lost.group(1).replace("none", "0").replace(",", "");
       table.add("samples lost", column, Double.parseDouble(count));
       table.add("own CPU, % of a core", column, 100 * cores);
-      table.add("own peak resident memory, MB", column, jfathom.peakMegabytes());
+      table.add("own peak resident memory with rings, MB", column, jfathom.peakMegabytes());
     }
   }
 }

@@ -54,6 +54,7 @@ interface Profiler extends AutoCloseable {
   final class Jfathom implements Profiler {
     private final Running process;
     private double peakMegabytes;
+    private double ringMegabytes;
 
     Jfathom(int target, Duration interval, String... options) {
       process = command("-i", interval.toNanos(), List.of(options), "-f", OUTPUT, target).start();
@@ -73,14 +74,15 @@ interface Profiler extends AutoCloseable {
       return Proc.cpuNanos(process.pid()).values().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** Known after {@link #stop}, and includes the writing of the profile. */
+    /** Known after {@link #stop}, and includes the rings and the writing of the profile. */
     double peakMegabytes() {
-      return peakMegabytes;
+      return peakMegabytes + ringMegabytes;
     }
 
     @Override
     public long stop() {
       notePeak();
+      ringMegabytes = Proc.uncountedRingMegabytes(process.pid());
       process.signal("TERM");
       process.await("the exit", () -> !notePeak());
       process.finish().succeeded();

@@ -95,6 +95,16 @@ public final class Proc {
     return kilobytes.find() ? Long.parseLong(kilobytes.group(1)) / 1024.0 : 0;
   }
 
+  /** Perf's rings are always resident, but recent kernels leave them out of that count. */
+  public static double uncountedRingMegabytes(long pid) {
+    return Pattern.compile("(?s)\\[perf_event]\nSize: +(\\d+).*?\nRss: +(\\d+)")
+        .matcher(read(pid, "smaps"))
+        .results()
+        .mapToDouble(
+            ring -> (Long.parseLong(ring.group(1)) - Long.parseLong(ring.group(2))) / 1024.0)
+        .sum();
+  }
+
   /**
    * How many entries a folder such as {@code fd} or {@code task} has; 0 once the process has ended.
    */
