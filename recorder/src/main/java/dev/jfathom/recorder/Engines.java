@@ -63,7 +63,7 @@ public final class Engines {
   }
 
   private Engine perf(EventSource clock, SampleSink receiver) {
-    Backlog backlog = Backlog.forPeriod(clock.periodNanos());
+    Backlog backlog = new Backlog();
     Engine perf =
         pid == LAUNCH
             ? PerfEngine.forLaunch(clock, Budget.available(), backlog)

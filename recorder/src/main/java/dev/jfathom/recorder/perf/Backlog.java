@@ -10,39 +10,16 @@ import java.util.function.Consumer;
 
 /** Keeps what an engine has captured until the real sink is ready for it. Not thread-safe. */
 public final class Backlog implements SampleSink {
-  private static final long USUAL_BYTES = 48 << 20;
-
-  /** At such a rate, the first second's samples come faster than cold code can walk them. */
-  private static final long SHORT_PERIOD_NANOS = 400_000;
-
-  private static final long BYTES_AT_SHORT_PERIOD = 384 << 20;
+  private static final int MAX_CHUNKS = (48 << 20) / BacklogChunk.SIZE;
 
   /** Spare chunks that were not needed for this long are let go. */
   private static final long SPARE_NANOS = 30_000_000_000L;
 
   private final Deque<BacklogChunk> waiting = new ArrayDeque<>();
   private final Deque<BacklogChunk> spare = new ArrayDeque<>();
-  private final long maxChunks;
-  private final boolean offHeap;
   private int chunksInUse;
   private int fewestSpare;
   private long trimmedNanos = System.nanoTime();
-
-  public Backlog() {
-    this(USUAL_BYTES, false);
-  }
-
-  private Backlog(long maxBytes, boolean offHeap) {
-    this.offHeap = offHeap;
-    maxChunks = maxBytes / BacklogChunk.SIZE;
-  }
-
-  /** For a sample of each busy thread every so often. Memory is taken only as it is needed. */
-  public static Backlog forPeriod(long nanos) {
-    long affordable = Math.min(BYTES_AT_SHORT_PERIOD, Runtime.getRuntime().maxMemory() / 4);
-    // On the heap, so much would cause collections, during which the rings overflow.
-    return nanos < SHORT_PERIOD_NANOS ? new Backlog(affordable, true) : new Backlog();
-  }
 
   boolean isEmpty() {
     return waiting.isEmpty();
@@ -50,7 +27,7 @@ public final class Backlog implements SampleSink {
 
   /** A full backlog still takes everything; it is for the caller to stop draining. */
   public boolean isFull() {
-    return chunksInUse >= maxChunks;
+    return chunksInUse >= MAX_CHUNKS;
   }
 
   /** Gives away all that is waiting. Each chunk comes back through {@link #recycle}. */
@@ -116,7 +93,7 @@ public final class Backlog implements SampleSink {
 
   private BacklogChunk addChunk() {
     chunksInUse++;
-    waiting.add(spare.isEmpty() ? new BacklogChunk(offHeap) : spare.pop());
+    waiting.add(spare.isEmpty() ? new BacklogChunk() : spare.pop());
     fewestSpare = Math.min(fewestSpare, spare.size());
     return waiting.getLast();
   }

@@ -11,7 +11,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
 
-/** A reusable run of samples and news. A sample takes only the bytes that its stack has. */
+/** A reusable run of samples and news. */
 public final class BacklogChunk {
   static final int SIZE = 512 << 10;
 
@@ -24,14 +24,10 @@ public final class BacklogChunk {
   /** News are objects, and charged this much so that they cannot pile up without bound. */
   private static final int NEWS_SIZE = 128;
 
-  private final ByteBuffer bytes;
+  private final ByteBuffer bytes = ByteBuffer.allocate(SIZE).order(ByteOrder.nativeOrder());
+  private final StackBlocks stacks = new StackBlocks(bytes);
   private final Queue<Consumer<SampleSink>> news = new ArrayDeque<>();
   private long[] chain = new long[0];
-
-  BacklogChunk(boolean offHeap) {
-    bytes = offHeap ? ByteBuffer.allocateDirect(SIZE) : ByteBuffer.allocate(SIZE);
-    bytes.order(ByteOrder.nativeOrder());
-  }
 
   /** Returns false if there is no room. */
   boolean offer(Consumer<SampleSink> item) {
@@ -44,8 +40,8 @@ public final class BacklogChunk {
 
   /** Returns false if there is no room. */
   boolean offer(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
-    int stackSize = snapshot.stackLength();
-    if (bytes.remaining() < HEADER_ROOM + kernelDepth * Long.BYTES + stackSize) {
+    if (bytes.remaining()
+        < HEADER_ROOM + kernelDepth * Long.BYTES + StackBlocks.roomFor(snapshot)) {
       return false;
     }
     bytes.putInt(kernelDepth);
@@ -59,8 +55,7 @@ public final class BacklogChunk {
     for (int register = 0; register < registerCount; register++) {
       bytes.put((byte) (registers.has(register) ? 1 : 0)).putLong(registers.get(register));
     }
-    bytes.putLong(snapshot.stackStart()).putInt(stackSize);
-    bytes.put(snapshot.stackBytes(), 0, stackSize);
+    stacks.write(snapshot);
     return true;
   }
 
@@ -76,7 +71,7 @@ public final class BacklogChunk {
         sink.sample(snapshot, chain, kernelDepth);
       }
     }
-    bytes.clear();
+    clear();
   }
 
   /** As {@link #replay}, for a chunk without news. */
@@ -86,7 +81,12 @@ public final class BacklogChunk {
       readSample(kernelDepth, snapshot);
       handler.sample(snapshot, chain, kernelDepth);
     }
+    clear();
+  }
+
+  private void clear() {
     bytes.clear();
+    stacks.forget();
   }
 
   private void readSample(int kernelDepth, StackSnapshot snapshot) {
@@ -106,8 +106,6 @@ public final class BacklogChunk {
         snapshot.registers().set(register, value);
       }
     }
-    long stackStart = bytes.getLong();
-    int stackSize = bytes.getInt();
-    bytes.get(snapshot.prepareStack(stackStart, stackSize), 0, stackSize);
+    stacks.read(snapshot);
   }
 }

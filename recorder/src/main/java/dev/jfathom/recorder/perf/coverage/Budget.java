@@ -28,6 +28,9 @@ public record Budget(int descriptors, long lockedBytes) {
   /** Rings are resident memory, so they pass this total only to stay at the fair size. */
   private static final long ALL_RINGS = 32 << 20;
 
+  /** At shorter periods that total grows with the rate, or a ring would last only milliseconds. */
+  private static final long SHORT_PERIOD_NANOS = 1_000_000;
+
   /** About how long a busy host and our own collector can keep the reader from running. */
   private static final long STALL_NANOS = 125_000_000;
 
@@ -43,7 +46,9 @@ public record Budget(int descriptors, long lockedBytes) {
   /** The size for each of so many rings: a power of two. */
   int ringSize(int rings, long periodNanos) {
     long forStall = 2 * Math.ceilDiv(STALL_NANOS, periodNanos) * EventSource.RECORD_SIZE;
-    long wanted = Math.max(FAIR_RING, Math.min(forStall, ALL_RINGS / rings));
+    long total =
+        periodNanos < SHORT_PERIOD_NANOS ? ALL_RINGS * SHORT_PERIOD_NANOS / periodNanos : ALL_RINGS;
+    long wanted = Math.max(FAIR_RING, Math.min(forStall, total / rings));
     long allowed = lockedBytes / rings - Syscall.PAGE_SIZE;
     return (int) Long.highestOneBit(Math.max(MIN_RING, Math.min(wanted, allowed)));
   }
