@@ -12,6 +12,7 @@ public final class Benchmark {
   static final String JFATHOM = "jfathom";
   static final String ASYNC = "async-profiler";
   static final String JFR = "JFR";
+  static final String TIMER = "a timer alone";
   static final String UNPROFILED = "no profiler";
 
   private enum Part {

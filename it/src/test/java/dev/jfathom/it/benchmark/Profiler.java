@@ -27,6 +27,7 @@ interface Profiler extends AutoCloseable {
       case Benchmark.JFATHOM -> new Jfathom(target, interval);
       case Benchmark.ASYNC -> new Async(target, interval);
       case Benchmark.JFR -> new FlightRecorder(target, interval);
+      case Benchmark.TIMER -> new BareTimer(target, interval);
       default -> throw new IllegalArgumentException(name);
     };
   }

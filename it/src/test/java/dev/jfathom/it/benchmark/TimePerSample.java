@@ -3,6 +3,7 @@ package dev.jfathom.it.benchmark;
 import static dev.jfathom.it.benchmark.Benchmark.ASYNC;
 import static dev.jfathom.it.benchmark.Benchmark.JFATHOM;
 import static dev.jfathom.it.benchmark.Benchmark.JFR;
+import static dev.jfathom.it.benchmark.Benchmark.TIMER;
 
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Proc;
@@ -26,7 +27,7 @@ final class TimePerSample implements Measurement {
   private static final Duration SETTLING = Duration.ofSeconds(2);
   private static final Duration SPIN = Duration.ofSeconds(1);
 
-  private final Table table = new Table("The cost of a sample", JFATHOM, ASYNC, JFR);
+  private final Table table = new Table("The cost of a sample", JFATHOM, ASYNC, JFR, TIMER);
 
   /** The last is the CPU time of the target's other threads. */
   private record Spin(double onCpuNanos, double takenNanos, double othersNanos) {
@@ -45,7 +46,7 @@ final class TimePerSample implements Measurement {
     for (int depth : DEPTHS) {
       try (Running target = Workload.start(Jdk.current(), List.of(), "Gaps", depth)) {
         spin(target, SPIN);
-        for (String name : List.of(JFATHOM, ASYNC, JFR)) {
+        for (String name : List.of(JFATHOM, ASYNC, JFR, TIMER)) {
           measure(target, depth, name);
         }
       }
