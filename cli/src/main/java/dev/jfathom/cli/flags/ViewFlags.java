@@ -16,7 +16,7 @@ public final class ViewFlags {
       description = "Split the profile by thread.")
   private boolean threads;
 
-  @Option(names = "--processes", description = "Split a launched command's profile by process.")
+  @Option(names = "--processes", description = "Split the profile by process, if it has several.")
   private boolean processes;
 
   @Option(
