@@ -24,8 +24,9 @@ public final class BacklogChunk {
   /** News are objects, and charged this much so that they cannot pile up without bound. */
   private static final int NEWS_SIZE = 128;
 
-  private final ByteBuffer bytes = ByteBuffer.allocate(SIZE).order(ByteOrder.nativeOrder());
-  private final StackBlocks stacks = new StackBlocks(bytes);
+  private final byte[] stored = new byte[SIZE];
+  private final ByteBuffer bytes = ByteBuffer.wrap(stored).order(ByteOrder.nativeOrder());
+  private final StackBlocks stacks = new StackBlocks(bytes, stored);
   private final Queue<Consumer<SampleSink>> news = new ArrayDeque<>();
   private long[] chain = new long[0];
 

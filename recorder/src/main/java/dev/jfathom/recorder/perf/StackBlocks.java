@@ -22,11 +22,13 @@ final class StackBlocks {
   private static final int NONE = -1;
 
   private final ByteBuffer bytes;
+  private final byte[] stored;
   private final IntIntHashMap lastOfThread = new IntIntHashMap();
 
-  /** Reads and writes at the position of a buffer that has an array. */
-  StackBlocks(ByteBuffer bytes) {
+  /** Reads and writes at the position of a buffer that wraps the whole array. */
+  StackBlocks(ByteBuffer bytes, byte[] stored) {
     this.bytes = bytes;
+    this.stored = stored;
   }
 
   /** What a stack takes if none of it is shared. */
@@ -48,8 +50,7 @@ final class StackBlocks {
     for (int done = 0; done < length; entry += Integer.BYTES) {
       int size = sizeOfBlock(start + done, length - done);
       int place = last == NONE || size < BLOCK ? NONE : placeOfWholeBlock(last, start + done);
-      if (place == NONE
-          || !Arrays.equals(bytes.array(), place, place + size, stack, done, done + size)) {
+      if (place == NONE || !Arrays.equals(stored, place, place + size, stack, done, done + size)) {
         place = bytes.position();
         bytes.put(stack, done, size);
       }
@@ -67,7 +68,7 @@ final class StackBlocks {
     byte[] stack = into.prepareStack(start, length);
     for (int done = 0; done < length; ) {
       int size = sizeOfBlock(start + done, length - done);
-      System.arraycopy(bytes.array(), bytes.getInt(), stack, done, size);
+      System.arraycopy(stored, bytes.getInt(), stack, done, size);
       done += size;
     }
     bytes.position(end);
