@@ -3,7 +3,7 @@
 //   workload idle N       N threads that sleep; each byte of input starts a thread that spins
 //   workload napping N    N threads that wake every 5 ms
 //   workload marked       a thread spins with known registers and a known word on its stack
-//   workload deep         a thread spins on 56 KiB of stack
+//   workload deep         a thread keeps changing all parts of its 56 KiB of stack
 //   workload brief        threads of 1 ms, one after another
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
@@ -50,9 +50,11 @@ static void *spin(void *unused) {
 }
 
 static void *deep(void *unused) {
-  volatile char frame[56 << 10];
-  for (size_t i = 0; i < sizeof frame; i++) frame[i] = 0;
-  for (;;) {}
+  enum { WORDS = 7 << 10 };
+  volatile long frame[WORDS];
+  for (long round = 0;; round++) {
+    for (int i = 0; i < WORDS; i += 32) frame[i] = round;
+  }
 }
 
 static void *once(void *unused) {

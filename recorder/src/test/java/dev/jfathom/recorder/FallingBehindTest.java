@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Timeout;
 class FallingBehindTest {
   private static final Duration INTERVAL = Duration.ofNanos(500_000);
 
-  /** The backlog and the rings together hold 1,500 of this target's samples at most. */
-  private static final int STALLED_INTERVALS = 3000;
+  /** The backlog and the rings together hold 2,000 of this target's samples at most. */
+  private static final int STALLED_INTERVALS = 4000;
 
   @Test
   void theTargetGoesOnAndWhatIsLostIsCounted() throws Exception {
