@@ -40,6 +40,9 @@ class EveryInstructionTest {
   /** As in a recording, several walks share what has been read of the target. */
   private static final int BATCH = 50;
 
+  /** Reading the clock starts over at each kernel tick, and an emulator steps too slowly to win. */
+  private static final int MAX_STEPS_IN_CLOCK = 200;
+
   private static final double MAX_MARKED = 0.005;
 
   enum Mode {
@@ -143,10 +146,16 @@ class EveryInstructionTest {
     List<List<String>> walksSeen = new ArrayList<>();
     List<Frame> previous = null;
     boolean cameRound = false;
+    int stepsInClock = 0;
     try (SteppedThread thread = new SteppedThread(pid, tid)) {
       for (; !cameRound || instructions < MIN_INSTRUCTIONS; instructions++) {
         if (instructions == MAX_INSTRUCTIONS) {
-          throw new AssertionError("saw only " + walksSeen + wrong);
+          throw new AssertionError("saw only " + walksSeen + marked + wrong);
+        }
+        if (stepsInClock > MAX_STEPS_IN_CLOCK) {
+          thread.runFreely();
+          stepsInClock = 0;
+          previous = null;
         }
         StackSnapshot snapshot = thread.step();
         if (instructions % BATCH == 0) {
@@ -169,6 +178,7 @@ class EveryInstructionTest {
             walksSeen.add(walk);
           }
         }
+        stepsInClock = stack.getLast().routine().owner().equals("[vdso]") ? stepsInClock + 1 : 0;
         onOtherBranch += TourJudge.isOnTour(stack) ? 0 : 1;
         previous = stack;
       }

@@ -6,6 +6,7 @@ import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.linux.process.StoppedRegisters;
 import dev.jfathom.linux.sys.CFunction;
 import dev.jfathom.linux.sys.NativeBuffer;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A thread that runs one instruction at a time. The kernel takes every request from one platform
@@ -20,6 +21,7 @@ public final class SteppedThread implements AutoCloseable {
 
   private static final int CALLING_THREAD = 0;
   private static final int CPU_SET_BYTES = 128;
+  private static final int CONTINUE = 7;
   private static final int SINGLESTEP = 9;
   private static final int DETACH = 17;
   private static final int SEIZE = 0x4206;
@@ -69,6 +71,14 @@ public final class SteppedThread implements AutoCloseable {
     }
     snapshot.identify(pid, tid, System.nanoTime());
     return snapshot;
+  }
+
+  /** Lets the thread run unseen for about a millisecond. */
+  void runFreely() {
+    request(CONTINUE, pendingSignal);
+    LockSupport.parkNanos(1_000_000);
+    request(INTERRUPT, 0);
+    awaitStop();
   }
 
   @Override
