@@ -25,11 +25,6 @@ import org.jspecify.annotations.Nullable;
  * thread counts; for locks only those that wait for one.
  */
 public final class WaitProbe implements Probe, CpuObserver {
-  /** After a look, rest this many times as long as it took. It then counts for more ticks. */
-  private static final int REST_FACTOR = 4;
-
-  private static final long MAX_REST_NANOS = 80_000_000;
-
   /** A gauge takes two, and the engine and another probe need theirs. */
   private static final int DESCRIPTORS_PER_OPEN_GAUGE = 8;
 
@@ -85,6 +80,7 @@ public final class WaitProbe implements Probe, CpuObserver {
   private final boolean isWall;
   private final boolean mayHold;
   private final Spans spans;
+  private final Rests rests = new Rests();
   private final int maxOpenGauges = Budget.available().descriptors() / DESCRIPTORS_PER_OPEN_GAUGE;
   private final List<Member> members = new ArrayList<>();
   private long dueNanos;
@@ -158,7 +154,7 @@ public final class WaitProbe implements Probe, CpuObserver {
           Math.max(longestHoldNanos, briefRuns == null ? 0 : briefRuns.longestNanos());
     }
     spans.endLook();
-    long rest = Math.min(REST_FACTOR * (CpuClock.ofThisThread() - ownStart), MAX_REST_NANOS);
+    long rest = rests.nanosAfter(CpuClock.ofThisThread() - ownStart);
     long phase = ThreadLocalRandom.current().nextLong(writer.event().interval());
     dueNanos = Math.max(spans.nextTickNanos() + phase, System.nanoTime() + rest);
   }
