@@ -112,7 +112,9 @@ public final class Accuracy {
 
     if (jdk.release() >= FIRST_WITH_VIRTUAL_THREADS) {
       Collapsed burning = tool.attach(jdk, "Virtual").stacks().under("Virtual.burn");
-      add("Virtual, % with all 20 levels (100)", percent(burning, Truths::hasAllLevels));
+      add(
+          "Virtual, % of samples in `burn` with all 20 levels (100)",
+          percent(burning, Truths::hasAllLevels));
     }
   }
 
