@@ -41,6 +41,7 @@ public final class NMethod {
   private final long codeStart;
   private final long callStubsStart;
   private final long callStubsEnd;
+  private final long deoptHandlerStart;
   private final long deoptHandler;
   private final long methodHandleDeoptHandler;
   private final int originalPcOffset;
@@ -65,8 +66,10 @@ public final class NMethod {
     boolean byC1 = level >= FIRST_C1_LEVEL && level <= LAST_C1_LEVEL;
     kind = byC1 ? FrameKind.BASELINE : FrameKind.COMPILED;
     callStubsStart = blob + layout.stubOffset.readInt(memory, blob);
-    callStubsEnd = blob + layout.exceptionHandlerOffset.readInt(memory, blob);
     deoptHandler = layout.deoptHandler.read(memory, blob, blob);
+    deoptHandlerStart = deoptHandler - layout.deoptBytesBeforeEntry;
+    int exceptionHandler = layout.exceptionHandlerOffset.readInt(memory, blob);
+    callStubsEnd = exceptionHandler < 0 ? deoptHandlerStart : blob + exceptionHandler;
     Location second = layout.methodHandleDeoptHandler;
     methodHandleDeoptHandler = second == null ? 0 : second.read(memory, blob, blob);
     originalPcOffset = layout.originalPcOffset.readInt(memory, blob);
@@ -107,12 +110,16 @@ public final class NMethod {
 
   /** Whether the pc is in the code that takes over an exception from a callee. */
   public boolean isInExceptionHandler(long pc) {
-    return pc >= callStubsEnd && pc < deoptHandler && !isNativeWrapper();
+    return pc >= callStubsEnd && pc < deoptHandlerStart && !isNativeWrapper();
   }
 
-  /** Whether this is what a frame's return address is replaced with when it is deoptimised. */
+  /**
+   * Whether this is what a frame's return address is replaced with when it is deoptimised, or the
+   * call that the handler jumps back to from there.
+   */
   public boolean isDeoptHandler(long pc) {
-    return (pc == deoptHandler || pc == methodHandleDeoptHandler) && !isNativeWrapper();
+    return ((pc >= deoptHandlerStart && pc <= deoptHandler) || pc == methodHandleDeoptHandler)
+        && !isNativeWrapper();
   }
 
   /** Whether the pc is past the first instruction of such a handler. */

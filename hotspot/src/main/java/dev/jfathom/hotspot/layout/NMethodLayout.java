@@ -11,8 +11,20 @@ import org.jspecify.annotations.Nullable;
  * 23-24  blob: ... | metadata         immutable data: ... | PcDescs | scopes
  * 25     mutable data: relocations | metadata; immutable data as in 23
  * </pre>
+ *
+ * The code ends with stubs and handlers. A deoptimised frame returns to the place marked {@code ^}.
+ *
+ * <pre>
+ * 8-25     call stubs | exception handler          | ^ call the deoptimisation blob
+ * 26-27    call stubs | exception handler, C1 only | call the deoptimisation blob ^ jump back
+ * </pre>
  */
 public final class NMethodLayout {
+  private static final String DEOPT_ENTRY = "nmethod::_deopt_handler_entry_offset";
+
+  /** The size of a direct call on x86-64. On aarch64 this many bytes hold one instruction, too. */
+  private static final int CALL_SIZE = 5;
+
   /** Where one method's debug information is. */
   public record Tables(long metadata, long scopes, long pcDescs, long pcDescsEnd) {}
 
@@ -20,9 +32,15 @@ public final class NMethodLayout {
   public final Field compileId;
   public final Field compileLevel;
   public final Field stubOffset;
+
+  /** Negative if the method has no exception handler. */
   public final Field exceptionHandlerOffset;
+
   public final Field originalPcOffset;
   public final Location deoptHandler;
+
+  /** How many bytes of the deoptimisation handler come before its entry. */
+  public final int deoptBytesBeforeEntry;
 
   /** The handler for frames that wait for a method handle; gone after 25. */
   public final @Nullable Location methodHandleDeoptHandler;
@@ -50,8 +68,10 @@ public final class NMethodLayout {
         Location.find(
             structs,
             "CompiledMethod::_deopt_handler_begin",
+            DEOPT_ENTRY,
             "nmethod::_deopt_handler_offset",
             "nmethod::_deoptimize_offset");
+    deoptBytesBeforeEntry = structs.has(DEOPT_ENTRY) ? CALL_SIZE : 0;
     String handlerPointer = "CompiledMethod::_deopt_mh_handler_begin";
     Field handler =
         structs.fieldIfPresent(
