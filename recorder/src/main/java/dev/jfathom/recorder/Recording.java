@@ -1,6 +1,7 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
@@ -158,7 +159,9 @@ public final class Recording implements AutoCloseable {
       if (finished) {
         throw new IllegalStateException("the recording has already run or been closed");
       }
-      return capture(progress, length.toNanos(), slices);
+      Profile last = capture(progress, length.toNanos(), slices);
+      Extent.End end = subject.hasExited() ? Extent.End.EXIT : Extent.End.STOP;
+      return last.withInfo(last.info().withEnd(end));
     } finally {
       finish();
       capturing.unlock();

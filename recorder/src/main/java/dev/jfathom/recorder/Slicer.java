@@ -1,5 +1,6 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.recorder.capture.Engine;
@@ -28,12 +29,14 @@ final class Slicer {
   private final Instant startTime;
   private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0, 0);
   private Reading windowStart = lastCut;
+  private Extent.Start nextStart;
 
   Slicer(Subject subject, Probes engine, SampleCollector collector, Lockout lockout, long start) {
     this.subject = subject;
     this.engine = engine;
     this.collector = collector;
     this.lockout = lockout;
+    nextStart = subject instanceof LaunchedSubject ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
   }
 
@@ -87,8 +90,10 @@ final class Slicer {
             Duration.ofNanos(now.elapsedNanos() - lastCut.elapsedNanos()),
             now.lost() - lastCut.lost(),
             Duration.ofNanos(now.cpu().minus(lastCut.cpu()).nanos()),
-            notes);
+            notes,
+            new Extent(nextStart, Extent.End.UNFINISHED));
     lastCut = now;
+    nextStart = Extent.Start.CONTINUED;
     return collector.cut(info);
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.cli.output;
 
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
@@ -101,10 +102,12 @@ public final class Delivery implements AutoCloseable {
   private void write(Profile slice) {
     Duration recorded = outline(slice).info().duration();
     Duration before = recorded.minus(slice.info().duration());
-    Outputs current = append(slice);
+    boolean endsPeriod = period != null && recorded.dividedBy(period) > before.dividedBy(period);
+    Outputs current =
+        append(endsPeriod ? slice.withInfo(slice.info().withEnd(Extent.End.STOP)) : slice);
     if (period == null) {
       hasNoOutput = current.allFailed();
-    } else if (recorded.dividedBy(period) > before.dividedBy(period)) {
+    } else if (endsPeriod) {
       current.finish().forEach(Stderr::wrote);
       failed |= current.anyFailed();
       outputs = null;

@@ -29,6 +29,10 @@ public record Profile(
     return series.getFirst().samples();
   }
 
+  public Profile withInfo(RecordingInfo other) {
+    return new Profile(other, frames, stacks, threads, series);
+  }
+
   /** The same recording with one of its series alone. */
   public Profile only(Series one) {
     return new Profile(info, frames, stacks, threads, List.of(one));

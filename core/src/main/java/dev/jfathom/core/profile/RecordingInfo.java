@@ -23,7 +23,8 @@ public record RecordingInfo(
     Duration duration,
     long lostSamples,
     Duration targetCpuTime,
-    List<String> notes) {
+    List<String> notes,
+    Extent extent) {
   /**
    * Starts the note of a JVM that did not record where inlined code lies between safepoints. Stored
    * files are judged by these words, so they must not change.
@@ -41,6 +42,30 @@ public record RecordingInfo(
     notes = List.copyOf(notes);
   }
 
+  /** With an unknown extent. */
+  public RecordingInfo(
+      int pid,
+      String program,
+      String runtime,
+      String engine,
+      Instant start,
+      Duration duration,
+      long lostSamples,
+      Duration targetCpuTime,
+      List<String> notes) {
+    this(
+        pid,
+        program,
+        runtime,
+        engine,
+        start,
+        duration,
+        lostSamples,
+        targetCpuTime,
+        notes,
+        Extent.UNKNOWN);
+  }
+
   /** For a file that holds nothing but stacks. */
   public static RecordingInfo unknown(String name) {
     return new RecordingInfo(
@@ -53,25 +78,46 @@ public record RecordingInfo(
 
   public RecordingInfo withSpan(Instant newStart, Duration newDuration) {
     return new RecordingInfo(
-        pid, program, runtime, engine, newStart, newDuration, lostSamples, targetCpuTime, notes);
+        pid,
+        program,
+        runtime,
+        engine,
+        newStart,
+        newDuration,
+        lostSamples,
+        targetCpuTime,
+        notes,
+        extent);
   }
 
   public RecordingInfo withLost(long lost) {
     return new RecordingInfo(
-        pid, program, runtime, engine, start, duration, lost, targetCpuTime, notes);
+        pid, program, runtime, engine, start, duration, lost, targetCpuTime, notes, extent);
   }
 
   /** For a part of the samples, which cannot be compared with it. */
   public RecordingInfo withoutCpuTime() {
     return new RecordingInfo(
-        pid, program, runtime, engine, start, duration, lostSamples, Duration.ZERO, notes);
+        pid, program, runtime, engine, start, duration, lostSamples, Duration.ZERO, notes, extent);
   }
 
   /** With more notes after its own, each once. */
   public RecordingInfo withNotes(List<String> more) {
-    List<String> all = Stream.concat(notes.stream(), more.stream()).distinct().toList();
+    return withOnlyNotes(Stream.concat(notes.stream(), more.stream()).distinct().toList());
+  }
+
+  public RecordingInfo withOnlyNotes(List<String> others) {
     return new RecordingInfo(
-        pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, all);
+        pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, others, extent);
+  }
+
+  public RecordingInfo withExtent(Extent other) {
+    return new RecordingInfo(
+        pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, notes, other);
+  }
+
+  public RecordingInfo withEnd(Extent.End end) {
+    return withExtent(extent.withEnd(end));
   }
 
   /** Of this slice and a later one together. The later one knows more of the target. */
@@ -85,7 +131,18 @@ public record RecordingInfo(
         later.end().isAfter(end()) ? Duration.between(start, later.end()) : duration,
         lostSamples + later.lostSamples,
         targetCpuTime.plus(later.targetCpuTime),
-        later.notes);
+        later.notes,
+        extent.withEnd(later.extent.end()));
+  }
+
+  /** The duration without the gaps between joined recordings. */
+  public Duration recordedTime() {
+    return extent.coveredIn(start, end());
+  }
+
+  /** More than 1 for a file that was joined from several recordings. */
+  public int recordings() {
+    return extent.recordingsIn(start, end());
   }
 
   /** Whether the start, the duration and the samples' times are known. */

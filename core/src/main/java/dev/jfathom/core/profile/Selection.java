@@ -75,8 +75,11 @@ public record Selection(String event, Duration from, Duration to) {
       throw new SetupException(
           "it ends after " + info.duration().toMillis() + "ms; give an earlier --from");
     }
-    Duration end = to.compareTo(info.duration()) < 0 ? to : info.duration();
-    RecordingInfo part = info.withSpan(info.start().plus(from), end.minus(from)).withoutCpuTime();
+    boolean endsEarly = to.compareTo(info.duration()) < 0;
+    RecordingInfo part =
+        info.withSpan(info.start().plus(from), (endsEarly ? to : info.duration()).minus(from))
+            .withEnd(endsEarly ? Extent.End.STOP : info.extent().end())
+            .withoutCpuTime();
     return new Profile(
         info.lostSamples() > 0 ? part.withNotes(List.of(LOSSES_NOTE)) : part,
         profile.frames(),

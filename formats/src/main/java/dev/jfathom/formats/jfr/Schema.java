@@ -84,7 +84,14 @@ public enum Schema {
       "jfathom.Recording",
       Shared.TIME,
       "INT formatVersion, INT pid, STRING program, STRING runtime, STRING engine",
-      "LONG lostSamples, LONG targetCpuTime nanos"),
+      "LONG lostSamples, LONG targetCpuTime nanos, STRING start"),
+  /**
+   * The last event of each chunk. The checksum is the CRC-32C of that many bytes after the header.
+   */
+  CHUNK_END(
+      Role.EVENT, "jfathom.ChunkEnd", Shared.TIME, "STRING end, INT checkedBytes, INT checksum"),
+  /** One for each recording, in a profile that was joined from several. */
+  JOINED(Role.EVENT, "jfathom.JoinedRecording", Shared.TIME, "LONG duration span"),
   NOTE(Role.EVENT, "jfathom.Note", Shared.TIME, "STRING text"),
   /** One in each chunk for each series, in their order. */
   SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),

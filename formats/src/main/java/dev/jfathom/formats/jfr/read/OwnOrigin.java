@@ -2,6 +2,7 @@ package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.formats.jfr.Channel;
 import dev.jfathom.formats.jfr.Schema;
@@ -19,6 +20,9 @@ final class OwnOrigin implements Origin {
   private final List<Event> events = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private final List<Channel> channels;
+  private final List<Extent.Span> joined = new ArrayList<>();
+  private Extent.Start start = Extent.Start.UNKNOWN;
+  private Extent.End end = Extent.End.UNKNOWN;
   private RecordingInfo info = RecordingInfo.unknown("");
 
   /**
@@ -33,14 +37,20 @@ final class OwnOrigin implements Origin {
             this::readRecording,
             Schema.NOTE.typeName,
             note -> notes.add(note.exactText("text")),
+            Schema.CHUNK_END.typeName,
+            event -> end = event.constantOf(Extent.End.class, "end"),
+            Schema.JOINED.typeName,
+            this::readJoined,
             Schema.SERIES.typeName,
             this::readSeries));
     channels = Channel.of(events);
   }
 
   @Override
-  public RecordingInfo info(Instant start, Duration duration) {
-    return info.withSpan(start, duration).withNotes(notes);
+  public RecordingInfo info(Instant time, Duration duration) {
+    return info.withSpan(time, duration)
+        .withNotes(notes)
+        .withExtent(new Extent(start, end, joined));
   }
 
   @Override
@@ -72,6 +82,14 @@ final class OwnOrigin implements Origin {
             event.number("lostSamples"),
             Duration.ofNanos(event.number("targetCpuTime")),
             List.of());
+    if (event.type.has("start")) {
+      start = event.constantOf(Extent.Start.class, "start");
+    }
+  }
+
+  private void readJoined(Struct event) {
+    Instant time = Instant.EPOCH.plusNanos(event.number("startTime"));
+    joined.add(new Extent.Span(time, time.plusNanos(event.number("duration"))));
   }
 
   private void readSeries(Struct event) {

@@ -2,6 +2,7 @@ package dev.jfathom.formats.jfr.write;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Series;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 
 /** One chunk: its header, events, constants and metadata. A tick is a nanosecond of the epoch. */
 final class ChunkWriter {
@@ -60,11 +62,12 @@ final class ChunkWriter {
   }
 
   /** In one write, so that a kill hardly ever leaves a part. */
-  void writeTo(OutputStream out) throws IOException {
+  void writeTo(OutputStream out, boolean last) throws IOException {
     int constantsOffset = ChunkHeader.BYTES + events.size();
     events.event(constants.event(startTicks));
     int metadataOffset = ChunkHeader.BYTES + events.size();
     events.event(MetadataWriter.event(startTicks));
+    describeEnd(last ? info.extent().end() : Extent.End.UNFINISHED);
 
     ByteBuffer chunk = ByteBuffer.allocate(ChunkHeader.BYTES + events.size());
     new ChunkHeader(
@@ -88,8 +91,14 @@ final class ChunkWriter {
         .exactText(info.runtime())
         .exactText(info.engine())
         .number(first ? info.lostSamples() : 0)
-        .number(first ? info.targetCpuTime().toNanos() : 0);
+        .number(first ? info.targetCpuTime().toNanos() : 0)
+        .text((first ? info.extent().start() : Extent.Start.CONTINUED).name());
     end();
+    for (Extent.Span span : info.extent().joined()) {
+      begin(Schema.JOINED, Duration.between(info.start(), span.start()).toNanos())
+          .number(Duration.between(span.start(), span.end()).toNanos());
+      end();
+    }
     for (String note : info.notes()) {
       begin(Schema.NOTE, 0).exactText(note);
       end();
@@ -101,6 +110,14 @@ final class ChunkWriter {
       event.text(SafeText.of(info.program())).number(UNKNOWN_TIME).number(info.pid());
       end();
     }
+  }
+
+  private void describeEnd(Extent.End end) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(events.view());
+    begin(Schema.CHUNK_END, 0).text(end.name()).integer(events.size());
+    event.integer((int) checksum.getValue());
+    end();
   }
 
   private void describe(Event series, Channel channel) {

@@ -41,14 +41,14 @@ public final class JfrWriter implements ProfileWriter {
       for (int row = 0; row < writer.rows(); row++) {
         for (int from = 0; from < writer.events(row); from += EVENTS_AT_ONCE) {
           if (chunk.isFull()) {
-            chunk.writeTo(out);
+            chunk.writeTo(out, /* last= */ false);
             chunk = new ChunkWriter(profile, channels, keys, /* first= */ false);
           }
           writer.write(chunk, row, from, Math.min(writer.events(row), from + EVENTS_AT_ONCE));
         }
       }
     }
-    chunk.writeTo(out);
+    chunk.writeTo(out, /* last= */ true);
     out.flush();
   }
 
