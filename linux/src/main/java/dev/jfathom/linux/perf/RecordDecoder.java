@@ -103,7 +103,7 @@ final class RecordDecoder {
           releaseClaims(pid);
           handler.execed(pid);
         }
-        handler.threadNamed(pid, ring.s32(TID_AT), text(ring, COMM_NAME_AT));
+        handler.threadNamed(pid, ring.s32(TID_AT), text(ring, COMM_NAME_AT), time(ring));
       }
       case FORK -> handler.threadStarted(pid, ring.s32(TASK_TID_AT), ring.s32(TASK_PARENT_TID_AT));
       case EXIT -> {

@@ -13,7 +13,7 @@ public interface RecordHandler {
 
   default void execed(int pid) {}
 
-  default void threadNamed(int pid, int tid, String comm) {}
+  default void threadNamed(int pid, int tid, String comm, long timeNanos) {}
 
   default void threadStarted(int pid, int tid, int parentTid) {}
 

@@ -30,7 +30,8 @@ public interface SampleSink {
   /** The process replaced its program. {@link #threadNamed} follows with the new name. */
   void execed(int pid);
 
-  void threadNamed(int pid, int tid, String comm);
+  /** The time is that of the renaming, or the first at which the name was seen. */
+  void threadNamed(int pid, int tid, String comm, long timeNanos);
 
   /** A thread whose id is its pid is a new process. It starts with its parent's name. */
   void threadStarted(int pid, int tid, int parentTid);

@@ -276,8 +276,8 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   @Override
-  public void threadNamed(int pid, int tid, String comm) {
-    threads.renamed(tid, comm, System.nanoTime());
+  public void threadNamed(int pid, int tid, String comm, long timeNanos) {
+    threads.renamed(tid, comm, timeNanos);
   }
 
   @Override

@@ -71,8 +71,8 @@ public final class Backlog implements SampleSink {
   }
 
   @Override
-  public void threadNamed(int pid, int tid, String comm) {
-    add(sink -> sink.threadNamed(pid, tid, comm));
+  public void threadNamed(int pid, int tid, String comm, long timeNanos) {
+    add(sink -> sink.threadNamed(pid, tid, comm, timeNanos));
   }
 
   @Override

@@ -70,9 +70,9 @@ final class RecordRelay implements RecordHandler {
   }
 
   @Override
-  public void threadNamed(int pid, int tid, String comm) {
+  public void threadNamed(int pid, int tid, String comm, long timeNanos) {
     if (wanted(pid)) {
-      sink.threadNamed(pid, tid, comm);
+      sink.threadNamed(pid, tid, comm, timeNanos);
     }
   }
 

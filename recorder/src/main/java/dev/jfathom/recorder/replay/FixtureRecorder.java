@@ -204,7 +204,7 @@ public final class FixtureRecorder {
     }
 
     @Override
-    public void threadNamed(int pid, int tid, String comm) {}
+    public void threadNamed(int pid, int tid, String comm, long timeNanos) {}
 
     @Override
     public void threadStarted(int pid, int tid, int parentTid) {}

@@ -78,8 +78,8 @@ final class Merger implements SampleSink {
   }
 
   @Override
-  public void threadNamed(int pid, int tid, String comm) {
-    sink.threadNamed(pid, tid, comm);
+  public void threadNamed(int pid, int tid, String comm, long timeNanos) {
+    sink.threadNamed(pid, tid, comm, timeNanos);
   }
 
   @Override

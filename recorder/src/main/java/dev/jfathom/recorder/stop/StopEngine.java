@@ -111,7 +111,11 @@ public final class StopEngine implements Engine {
     while (!batch.isEmpty()) {
       HeldSample sample = batch.remove();
       if (!sample.newName.isEmpty()) {
-        sink.threadNamed(sample.snapshot.pid(), sample.snapshot.tid(), sample.newName);
+        sink.threadNamed(
+            sample.snapshot.pid(),
+            sample.snapshot.tid(),
+            sample.newName,
+            sample.snapshot.timeNanos());
       }
       sink.heldSample(sample.snapshot, sample.count, sample.inSystemCall);
       sampler.queue.recycle(sample);

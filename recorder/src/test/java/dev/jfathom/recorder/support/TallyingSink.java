@@ -57,7 +57,7 @@ public class TallyingSink implements SampleSink {
   }
 
   @Override
-  public void threadNamed(int pid, int tid, String comm) {
+  public void threadNamed(int pid, int tid, String comm, long timeNanos) {
     news.add(pid + "/" + tid + " named " + comm);
   }
 
