@@ -40,6 +40,32 @@ class FlagsTest {
     assertThatThrownBy(() -> flags.requests(Outputs.STDERR)).hasMessageContaining("-f");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "-f a.jfr -f a.html -o summary -f -,                Jfr Html Text",
+    "-o collapsed -f a.jfr -f a.txt -f a.json,          Jfr Collapsed Collapsed",
+    "-f a.jfr -o collapsed -f a.txt -o flat -f -,       Jfr Collapsed Text",
+    "-f a -o jfr -f b.html -o flamegraph -f c -o flat,  Jfr Html Text",
+    "-o jfr -f a.jfr -f b.JFR,                          Jfr Jfr",
+    "-o flat -o collapsed -f a.html,                    Collapsed"
+  })
+  void eachOutputGetsItsOwnFormat(String line, String writers) {
+    assertThat(requests(line))
+        .extracting(request -> request.writer().getClass().getSimpleName().replace("Writer", ""))
+        .containsExactly(writers.split(" ", -1));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-f a.jfr -f a.html -o summary,          contradicts the extension of a.jfr",
+    "-f a.jfr -o flat -o collapsed -f -,     contradicts the extension of a.jfr",
+    "-o flat -f a -f b -o collapsed -f c,    not clear which -f",
+    "-f a.jfr -f a.html -o nonsense,         is not supported"
+  })
+  void aFormatThatFitsNoOutputIsRefused(String line, String problem) {
+    assertThatThrownBy(() -> requests(line)).hasMessageContaining(problem);
+  }
+
   @Test
   void captureSwitches() {
     assertThat(capture("--precise").precise()).isTrue();
@@ -86,6 +112,10 @@ class FlagsTest {
     assertThat(parser.getUsageMessage()).contains(names).contains("%p is the pid");
     assertThat(Files.readString(Path.of("../docs/usage.md")))
         .contains(names.stream().map(name -> "`" + name).toList());
+  }
+
+  private static List<Outputs.Request> requests(String line) {
+    return populateCommand(new OutputFlags(), line.split(" ", -1)).requests(Outputs.STDOUT);
   }
 
   private static RecordingOptions capture(String... arguments) {

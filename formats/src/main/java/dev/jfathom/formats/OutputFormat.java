@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Finds the writer that {@code -o} or a file's extension asks for. */
 public final class OutputFormat {
@@ -67,18 +68,32 @@ public final class OutputFormat {
     };
   }
 
+  /** The format that a file's extension stands for, by a name that {@link #named} accepts. */
+  public static Optional<String> ofExtension(String file) {
+    String name = file.toLowerCase(Locale.ROOT);
+    return NAMES_BY_EXTENSION.entrySet().stream()
+        .filter(known -> name.endsWith(known.getKey()))
+        .map(Map.Entry::getValue)
+        .findAny();
+  }
+
+  /** Whether a file's extension stands for a format other than the named one. */
+  public static boolean contradicts(String file, String name) {
+    String wanted = name.equals("flamegraph") ? "html" : name;
+    return ofExtension(file).filter(format -> !format.equals(wanted)).isPresent();
+  }
+
   /**
    * The writer for a file's extension; the summary if the extension stands for no format.
    *
    * @throws SetupException if it stands for a format that cannot be written
    */
   public static ProfileWriter forFile(String file) {
-    String name = file.toLowerCase(Locale.ROOT);
-    for (var known : NAMES_BY_EXTENSION.entrySet()) {
-      if (name.endsWith(known.getKey())) {
-        return named(known.getValue());
-      }
+    Optional<String> format = ofExtension(file);
+    if (format.isPresent()) {
+      return named(format.get());
     }
+    String name = file.toLowerCase(Locale.ROOT);
     for (String extension : FOREIGN_EXTENSIONS) {
       if (name.endsWith(extension)) {
         throw new SetupException(

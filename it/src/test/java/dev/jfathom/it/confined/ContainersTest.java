@@ -3,7 +3,6 @@ package dev.jfathom.it.confined;
 import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
 import static dev.jfathom.it.confined.Stage.JDK;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Running;
@@ -43,7 +42,7 @@ class ContainersTest {
   @BeforeAll
   static void setTheStage(@TempDir Path folder) throws IOException {
     asOwner = Machine.asUser(OWNER);
-    assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
+    Machine.require(Host.ptraceScope() == 0, "kernel.yama.ptrace_scope 0");
     stage = new Stage(folder);
   }
 

@@ -7,7 +7,6 @@ import static dev.jfathom.it.harness.SystemCalls.PERF_EVENT_OPEN;
 import static dev.jfathom.it.harness.SystemCalls.PROCESS_VM_READV;
 import static dev.jfathom.it.harness.Workload.denying;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Running;
@@ -36,8 +35,8 @@ class FewRightsTest {
   @BeforeAll
   static void startTheTarget(@TempDir Path folder) throws IOException {
     asOwner = Machine.asUser(OWNER);
-    assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
-    assumeTrue(Host.perfParanoia() == 2, "needs kernel.perf_event_paranoid 2");
+    Machine.require(Host.ptraceScope() == 0, "kernel.yama.ptrace_scope 0");
+    Machine.require(Host.perfParanoia() == 2, "kernel.perf_event_paranoid 2");
     stage = new Stage(folder);
     target = stage.start(asOwner, stage.tenant(JDK));
   }

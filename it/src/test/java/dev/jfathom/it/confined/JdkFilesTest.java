@@ -7,7 +7,6 @@ import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
 import static dev.jfathom.it.confined.Stage.JDK;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Machine;
@@ -32,7 +31,7 @@ class JdkFilesTest {
 
   @BeforeAll
   static void setTheStage(@TempDir Path folder) throws IOException {
-    assumeTrue(Machine.IS_ROOT || Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
+    Machine.require(Machine.IS_ROOT || Host.ptraceScope() == 0, "kernel.yama.ptrace_scope 0");
     stage = new Stage(folder);
   }
 
@@ -46,7 +45,7 @@ class JdkFilesTest {
   @Test
   void deletedOrReplacedWhileRunning() throws IOException {
     List<String> asOwner = Machine.asUser(OWNER);
-    assumeTrue(Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
+    Machine.require(Host.ptraceScope() == 0, "kernel.yama.ptrace_scope 0");
     Path jdk = stage.copyOfJdk("upgraded");
     try (Running target = stage.start(asOwner, stage.tenant(jdk))) {
       Files.delete(jdk.resolve(LIBRARY));

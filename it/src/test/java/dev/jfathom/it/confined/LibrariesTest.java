@@ -2,7 +2,6 @@ package dev.jfathom.it.confined;
 
 import static dev.jfathom.it.confined.Stage.AS_WE_ARE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Jdk;
@@ -28,7 +27,7 @@ class LibrariesTest {
 
   @BeforeAll
   static void setTheStage(@TempDir Path folder) throws IOException {
-    assumeTrue(Machine.IS_ROOT || Host.ptraceScope() == 0, "needs kernel.yama.ptrace_scope 0");
+    Machine.require(Machine.IS_ROOT || Host.ptraceScope() == 0, "kernel.yama.ptrace_scope 0");
     stage = new Stage(folder);
   }
 

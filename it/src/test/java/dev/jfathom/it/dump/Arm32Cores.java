@@ -1,10 +1,9 @@
 package dev.jfathom.it.dump;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.jfathom.it.harness.Arm32Programs.Build;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Cores;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Project;
 import java.io.IOException;
@@ -46,9 +45,9 @@ public final class Arm32Cores {
     Path folder = Files.createDirectories(Path.of(sysroot + build.home().toString()));
     OtherCpu.ARM32.copyLibraries(folder);
     Command.of("tar", "-xJof", archiveOf(build)).in(folder).run().succeeded();
-    assumeTrue(
+    Machine.require(
         Command.of("sha256sum", "-c", CHECKSUMS).in(folder).run().status() == 0,
-        "needs Debian 12's arm32 libraries, or new cores by scripts/record-fixtures arm32");
+        "Debian 12's arm32 libraries, or new cores by scripts/record-fixtures arm32");
     return folder.resolve("shapes");
   }
 

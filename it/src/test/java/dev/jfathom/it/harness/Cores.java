@@ -1,7 +1,5 @@
 package dev.jfathom.it.harness;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,7 +92,9 @@ public final class Cores {
   }
 
   private static void requireKernel() throws IOException {
-    assumeTrue(kernelWrites(), "kernel.core_pattern or ulimit -Hc keeps cores from this folder");
+    Machine.require(
+        kernelWrites(),
+        "a kernel.core_pattern and a ulimit -Hc that put cores in the working folder");
   }
 
   private static Running start(

@@ -1,7 +1,5 @@
 package dev.jfathom.it.harness;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,10 +81,9 @@ public enum OtherCpu {
     }
   }
 
-  /** That is the host's choice, so it is no failure in CI. */
   private static void requireI386Kernel(Path loader) {
-    assumeTrue(
+    Machine.require(
         Command.of("sh", "-c", "\"$0\" --version", loader).run().status() == 0,
-        "needs a kernel that runs i386 programs");
+        "a kernel that runs i386 programs");
   }
 }

@@ -7,6 +7,7 @@ import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
+import dev.jfathom.linux.proc.Host;
 import java.util.List;
 
 /**
@@ -73,6 +74,9 @@ final class RecordDecoder {
 
   private static final String ANONYMOUS = "//anon";
 
+  /** Perf's timestamps ignore time namespaces, and {@link System#nanoTime} does not. */
+  private static final long CLOCK_OFFSET_NANOS = Host.monotonicOffsetNanos();
+
   private final List<PerfRing> rings;
   private final Roster roster;
   private final StackSnapshot snapshot = new StackSnapshot();
@@ -84,8 +88,10 @@ final class RecordDecoder {
     this.rings = rings;
   }
 
+  /** The time of the ring's next record, on the clock of {@link System#nanoTime}. */
   static long time(PerfRing ring) {
-    return ring.s64(ring.type() == SAMPLE ? SAMPLE_TIME_AT : ring.size() - TIME_BEFORE_END);
+    return CLOCK_OFFSET_NANOS
+        + ring.s64(ring.type() == SAMPLE ? SAMPLE_TIME_AT : ring.size() - TIME_BEFORE_END);
   }
 
   long lost() {
@@ -134,7 +140,7 @@ final class RecordDecoder {
     if (!ring.claim(tid, event == null ? 0 : event.trigger, eventId)) {
       return;
     }
-    snapshot.identify(pid, tid, ring.s64(SAMPLE_TIME_AT));
+    snapshot.identify(pid, tid, time(ring));
     int entries = (int) ring.s64(SAMPLE_CHAIN_AT);
     int at = SAMPLE_CHAIN_AT + Long.BYTES;
     int depth = 0;

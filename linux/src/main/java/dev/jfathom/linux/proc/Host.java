@@ -4,6 +4,9 @@ import com.carrotsearch.hppc.IntArrayList;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** The machine's processes, CPUs and settings, and the limits that it puts on this process. */
 public final class Host {
@@ -43,6 +46,19 @@ public final class Host {
       throw new SetupException("cannot read " + ONLINE_CPUS + ": mount sysfs on /sys");
     }
     return parseCpuList(list);
+  }
+
+  /**
+   * How far this process's monotonic clock is ahead of the kernel's own; 0 outside a time
+   * namespace. The file's first line reads {@code monotonic SECONDS NANOSECONDS}.
+   */
+  public static long monotonicOffsetNanos() {
+    String offsets = KernelFiles.text("/proc/self/timens_offsets");
+    List<String> fields = new ArrayList<>(KernelFiles.split(offsets.replace('\n', ' '), ' '));
+    fields.removeIf(String::isEmpty);
+    return fields.isEmpty()
+        ? 0
+        : TimeUnit.SECONDS.toNanos(Long.parseLong(fields.get(1))) + Long.parseLong(fields.get(2));
   }
 
   /** The value of kernel.perf_event_paranoid. */

@@ -1,7 +1,6 @@
 package dev.jfathom.recorder.perf;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.linux.launch.ChildProcess;
@@ -119,7 +118,7 @@ class PerfEngineTest {
 
   @Test
   void givesKernelFramesInnermostFirst() throws Exception {
-    assumeTrue(Machine.needsPerf(), "time in the kernel may not be sampled");
+    Machine.need(Machine.needsPerf(), "time in the kernel may not be sampled");
     try (Workload target = Workload.start("kernel");
         Engine engine = attach(target, Budget.available())) {
       engine.start();
@@ -130,7 +129,7 @@ class PerfEngineTest {
         sink.samples.stream().map(Sample::kernelChain).filter(chain -> !chain.isEmpty()).toList();
     assertThat(chains).hasSizeGreaterThan(50);
     assertThat(chains).allSatisfy(chain -> assertThat(chain).allMatch(pc -> pc < -4095));
-    assumeTrue(symbols.name(chains.getFirst().getLast()) != null, "kernel symbols are hidden");
+    Machine.need(symbols.name(chains.getFirst().getLast()) != null, "kernel symbols are hidden");
     assertThat(chains)
         .anySatisfy(chain ->
             assertThat(chain.stream().map(symbols::name))

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** Skips tests that this machine cannot run. In CI, a missing tool fails them instead. */
+/** Skips tests that this machine cannot run. In CI they fail instead. */
 public final class Machine {
   private Machine() {}
 
@@ -30,7 +30,7 @@ public final class Machine {
     }
   }
 
-  private static void need(boolean met, String otherwise) {
+  public static void need(boolean met, String otherwise) {
     if ("true".equals(System.getenv("CI"))) {
       assertThat(met).as(otherwise).isTrue();
     }
