@@ -63,8 +63,7 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
         continue;
       }
       if (nmethod.isNativeWrapper() && event != Event.CALL && event != Event.JUMP_BY_TABLE) {
-        // It has no handlers, so it leaves its frame before any jump.
-        return List.of(tracer.returnRule());
+        return List.of(wayOutOfWrapper(tracer, event));
       }
       CallerRule inFrame = tracer.frameRule(blob.frameBytes());
       return switch (event) {
@@ -78,6 +77,21 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
       };
     }
     return List.of();
+  }
+
+  /**
+   * A wrapper has no handlers, so it usually leaves its frame before a jump. A return is still
+   * preferred: from 24 on, the wrapper of Object.wait has a jump with its frame in place, taken
+   * when a virtual thread is unmounted (sharedRuntime_x86_64.cpp).
+   */
+  private static CallerRule wayOutOfWrapper(CodeTracer tracer, Event first) {
+    CallerRule atFirst = tracer.returnRule();
+    for (Event event = first; event != Event.END; event = tracer.next()) {
+      if (event == Event.RETURN) {
+        return tracer.returnRule();
+      }
+    }
+    return atFirst;
   }
 
   private boolean isFrameMissing(CodeBlob blob, CallerRule rule) {
