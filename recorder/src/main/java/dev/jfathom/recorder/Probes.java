@@ -70,6 +70,20 @@ final class Probes implements Engine {
     probes.forEach(Probe::flush);
   }
 
+  /** As {@link #stop}, but a part that fails does not keep the others running. */
+  void stopEach(Failures failures) {
+    failures.attempt(engine::stop);
+    probes.forEach(probe -> failures.attempt(probe::stop));
+  }
+
+  /** The last drain and flush, in which a part that fails does not cost the others' samples. */
+  void drainEach(Failures failures) {
+    failures.attempt(engine::drain);
+    int[] descendants = failures.resultOf(engine::descendants).orElse(new int[0]);
+    probes.forEach(probe -> failures.attempt(() -> probe.drain(descendants)));
+    probes.forEach(probe -> failures.attempt(probe::flush));
+  }
+
   /** Those of the probes. */
   long samples() {
     return probes.stream().mapToLong(Probe::samples).sum();
@@ -187,7 +201,8 @@ final class Probes implements Engine {
 
   @Override
   public void close() {
-    probes.forEach(Probe::close);
-    engine.close();
+    try (engine) {
+      probes.forEach(Probe::close);
+    }
   }
 }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /** One recording of one target. Any thread may stop it, signal its command or close it. */
 public final class Recording implements AutoCloseable {
@@ -57,16 +56,15 @@ public final class Recording implements AutoCloseable {
   private final SampleCollector collector;
   private final Probes engine;
   private final Lockout lockout;
+  private final Failures failures = new Failures();
 
   /** Held while the rings are in use, since reading one that is unmapped would crash the JVM. */
   private final ReentrantLock capturing = new ReentrantLock();
 
   private volatile boolean stopped;
   private boolean finished;
-  private @Nullable Throwable failure;
 
-  private Recording(
-      Subject subject, RecordingOptions options, SampleCollector collector, Probes engine) {
+  Recording(Subject subject, RecordingOptions options, SampleCollector collector, Probes engine) {
     this.subject = subject;
     this.collector = collector;
     this.engine = engine;
@@ -154,14 +152,23 @@ public final class Recording implements AutoCloseable {
    * @return the last slice
    */
   public Profile run(Consumer<Progress> progress, Duration length, Consumer<Profile> slices) {
+    return run(progress, length, length, slices);
+  }
+
+  /** The same, with one more cut if {@code first} is shorter than the length. */
+  public Profile run(
+      Consumer<Progress> progress, Duration first, Duration length, Consumer<Profile> slices) {
     capturing.lock();
     try {
       if (finished) {
         throw new IllegalStateException("the recording has already run or been closed");
       }
-      Profile last = capture(progress, length.toNanos(), slices);
-      Extent.End end = subject.hasExited() ? Extent.End.EXIT : Extent.End.STOP;
-      return last.withInfo(last.info().withEnd(end));
+      Profile last = capture(progress, first.toNanos(), length.toNanos(), slices);
+      boolean exited = failures.resultOf(subject::hasExited).orElse(false);
+      finish();
+      RecordingInfo info = last.info().withEnd(exited ? Extent.End.EXIT : Extent.End.STOP);
+      return last.withInfo(
+          info.withOnlyNotes(failures.note().stream().toList()).withNotes(info.notes()));
     } finally {
       finish();
       capturing.unlock();
@@ -201,51 +208,24 @@ public final class Recording implements AutoCloseable {
     }
   }
 
-  private Profile capture(Consumer<Progress> progress, long sliceNanos, Consumer<Profile> slices) {
+  private Profile capture(
+      Consumer<Progress> progress, long firstNanos, long sliceNanos, Consumer<Profile> slices) {
     engine.prepare(pid());
     long start = subject.begin();
     engine.start();
     engine.startProbes(start);
     collector.begin(pid(), start);
     Slicer slicer = new Slicer(subject, engine, collector, lockout, start);
-    LongConsumer cut = elapsed -> slices.accept(cutWhileRunning(slicer, elapsed));
-    survive(() -> drainUntilDone(start, progress, sliceNanos, cut));
-    engine.stop();
-    Slicer.Reading end =
-        slicer.drainAndRead(System.nanoTime() - start, () -> survive(this::drainAndFlush));
-    survive(() -> slicer.addUnsampled(end));
-    return slicer.cut(
-        end, failure == null ? List.of() : List.of(RecordingInfo.CUT_SHORT + failure + "."));
-  }
-
-  /** A copy, since the unwinders go on adding to the table of frames. */
-  private Profile cutWhileRunning(Slicer slicer, long elapsed) {
-    Slicer.Reading now = slicer.drainAndRead(elapsed, this::drainAndFlush);
-    slicer.addUnsampled(now);
-    Profile slice = ProfileBuilder.copyOf(slicer.cut(now, List.of()));
-    collector.forgetUnusedFrames(slice.frames().size());
-    return slice;
-  }
-
-  private void drainAndFlush() {
-    engine.drain();
-    engine.flush();
-  }
-
-  /** A bug or a full heap must not cost the samples so far. No step runs after one has failed. */
-  private void survive(Runnable step) {
-    try {
-      if (failure == null) {
-        step.run();
-      }
-    } catch (RuntimeException | OutOfMemoryError unexpected) {
-      failure = unexpected;
-    }
+    SliceHandover handover = new SliceHandover(slicer, subject, engine, collector, failures, start);
+    LongConsumer cut = elapsed -> handover.cutWhileRunning(elapsed, slices);
+    failures.attempt(() -> drainUntilDone(start, progress, firstNanos, sliceNanos, cut));
+    engine.stopEach(failures);
+    return handover.cutLast(System.nanoTime() - start);
   }
 
   private void drainUntilDone(
-      long start, Consumer<Progress> progress, long sliceNanos, LongConsumer cut) {
-    long nextCut = sliceNanos;
+      long start, Consumer<Progress> progress, long firstNanos, long sliceNanos, LongConsumer cut) {
+    long nextCut = Math.min(firstNanos, sliceNanos);
     long nextProgress = 0;
     long drainNanos = subject instanceof LaunchedSubject ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
     while (true) {
@@ -257,6 +237,8 @@ public final class Recording implements AutoCloseable {
         return;
       }
       lockout.check();
+      lockout.checkDescendants(collector.takeDeparted());
+      lockout.checkDescendants(engine.descendants());
       if (elapsed >= nextCut) {
         nextCut = (elapsed / sliceNanos + 1) * sliceNanos;
         cut.accept(elapsed);
@@ -278,12 +260,9 @@ public final class Recording implements AutoCloseable {
   private void finish() {
     if (!finished) {
       finished = true;
-      try {
-        engine.close();
-      } finally {
-        collector.close();
-        subject.close();
-      }
+      failures.attempt(engine::close);
+      failures.attempt(collector::close);
+      failures.attempt(subject::close);
     }
   }
 

@@ -77,7 +77,7 @@ final class Slicer {
     if (!collector.sawJvm()) {
       subject.noteIfNoJvm().ifPresent(notes::add);
     }
-    lockout.note().ifPresent(notes::add);
+    notes.addAll(lockout.notes());
     notes.addAll(engine.notes());
     notes.addAll(collector.notes());
     RecordingInfo info =

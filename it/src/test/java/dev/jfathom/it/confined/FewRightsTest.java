@@ -154,6 +154,21 @@ class FewRightsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"perf", "stop"})
+  void aDescendantThatIsAProtectedProgramIsNamed(String engine) {
+    List<?> wrapper = List.of(stage.after("install -m 711 /bin/sh guarded"), asOwner);
+    List<?> live = List.of("--engine", engine, "--loop", "1s", "-f", "-", "-o", "summary");
+    String script = "./guarded -c 'echo ready; read x'; :";
+    try (Running jfathom = stage.jfathom(wrapper, live, "--", "sh", "-c", script).start()) {
+      jfathom.await(
+          "two more slices", () -> jfathom.stdout().matches("(?s).*ready(.*, cpu: ){2}.*"));
+
+      assertThat(jfathom.finish().succeeded().stderr())
+          .containsPattern("started guarded, whose samples are missing: .* it is not dumpable");
+    }
+  }
+
   @Test
   void aProcThatHidesOrMistakesProcessesIsNamed() {
     List<?> ownPids = Stage.unshare(AS_WE_ARE, "--pid", "--fork", "--mount");

@@ -49,12 +49,17 @@ public final class ProcessMemory implements Memory {
     disconnected = true;
   }
 
+  /** Whether the kernel refuses us a process's memory. Takes one system call and no buffer. */
+  public static boolean isDenied(int pid) {
+    return knock(pid) == Access.DENIED;
+  }
+
   /** Asks the kernel now. */
   public Access access() {
-    Access access = doorIsOurs() ? knock() : Access.GONE;
+    Access access = doorIsOurs() ? knock(door) : Access.GONE;
     if (access == Access.GONE && !disconnected) {
       door = new ProcessFiles(pid).liveThread();
-      return knock();
+      return knock(door);
     }
     return access;
   }
@@ -65,7 +70,7 @@ public final class ProcessMemory implements Memory {
   }
 
   /** The read fails, but says why. */
-  private Access knock() {
+  private static Access knock(int door) {
     long ranges = oneByteAt(0);
     long result = Syscall.PROCESS_VM_READV.call(door, ranges, 1, ranges + IOVEC_SIZE, 1, 0);
     if (result >= 0 || result == -Errno.EFAULT) {

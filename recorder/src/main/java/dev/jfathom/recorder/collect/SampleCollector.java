@@ -129,6 +129,14 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return targets.runtime();
   }
 
+  /**
+   * The processes whose exit was reported since the last call. Perf also reports one for a process
+   * that runs on as a program that we may not sample.
+   */
+  public int[] takeDeparted() {
+    return targets.takeDeparted();
+  }
+
   public boolean sawJvm() {
     return targets.sawJvm();
   }

@@ -18,6 +18,7 @@ final class Targets {
   private final IntObjectHashMap<Target> byPid = new IntObjectHashMap<>();
   private final List<Target> live = new ArrayList<>();
   private final IntArrayList exiting = new IntArrayList();
+  private final IntArrayList departed = new IntArrayList();
   private final Set<String> runtimes = new LinkedHashSet<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private FrameTable frames;
@@ -78,9 +79,17 @@ final class Targets {
 
   /** The process is dropped once it is gone and its last samples have been read. */
   void exiting(int pid) {
+    departed.add(pid);
     if (byPid.containsKey(pid)) {
       exiting.add(pid);
     }
+  }
+
+  /** See {@link SampleCollector#takeDeparted}. */
+  int[] takeDeparted() {
+    int[] pids = departed.toArray();
+    departed.clear();
+    return pids;
   }
 
   void advanced() {

@@ -1,0 +1,114 @@
+package dev.jfathom.recorder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.Quality;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.recorder.capture.Engine;
+import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.support.Machine;
+import dev.jfathom.recorder.support.Workload;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A real recording, in which one step starts to fail once there are samples to lose. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class FailuresTest {
+  private static final RecordingOptions OPTIONS =
+      new RecordingOptions(Duration.ofMillis(1), null, false, false, EngineChoice.AUTO);
+  private static final Duration SLICE = Duration.ofMillis(30);
+  private static final String CONSUMER = "the consumer of slices";
+
+  private static Workload target;
+
+  private final List<Profile> slices = new ArrayList<>();
+  private SampleCollector collector;
+  private Recording recording;
+  private String brokenStep;
+  private long samplesAtFailure;
+
+  @BeforeAll
+  static void startTarget() throws Exception {
+    Machine.needsTool("gcc");
+    Machine.needsPerf();
+    target = Workload.start("marked");
+  }
+
+  @AfterAll
+  static void endTarget() throws Exception {
+    if (target != null) {
+      target.close();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "drain",
+        "stop",
+        "lost",
+        "notes",
+        "name",
+        "close",
+        "cpuUse",
+        "hasExited",
+        CONSUMER
+      })
+  void noSampleIsLostWhenThisFails(String step) {
+    brokenStep = step;
+    int pid = target.pid();
+    collector = SampleCollector.attach(pid, false, false);
+    Engine engine = breakable(Engine.class, Engines.attach(pid, OPTIONS, collector));
+    Subject subject = breakable(Subject.class, new AttachedSubject(pid));
+    recording =
+        new Recording(subject, OPTIONS, collector, Probes.open(engine, pid, OPTIONS, collector));
+
+    Profile last = recording.run(_ -> {}, SLICE, this::take);
+    slices.add(last);
+
+    assertThat(last.info().notes().getFirst()).startsWith(RecordingInfo.CUT_SHORT).contains(step);
+    assertThat(slices.stream().mapToLong(slice -> Quality.of(slice).samples()).sum())
+        .isPositive()
+        .isGreaterThanOrEqualTo(samplesAtFailure)
+        .isEqualTo(collector.recordedCpuSamples());
+  }
+
+  private void take(Profile slice) {
+    enter(CONSUMER);
+    slices.add(slice);
+    if (hasSamples() && List.of("stop", "close").contains(brokenStep)) {
+      recording.stop();
+    }
+  }
+
+  /** Calls the real method first, so that a failed close still frees what it should. */
+  private <T> T breakable(Class<T> type, T real) {
+    InvocationHandler handler =
+        (_, method, arguments) -> {
+          Object result = method.invoke(real, arguments);
+          enter(method.getName());
+          return result;
+        };
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
+  }
+
+  private void enter(String step) {
+    if (step.equals(brokenStep) && hasSamples()) {
+      samplesAtFailure = collector.recordedCpuSamples();
+      throw new StackOverflowError(step);
+    }
+  }
+
+  private boolean hasSamples() {
+    return collector.recordedCpuSamples() >= 10;
+  }
+}
