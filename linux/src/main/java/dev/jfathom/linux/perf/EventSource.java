@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Opens events that sample a thread at each of some triggers, with the best features that this
- * kernel has and allows. Events start disabled. Their period never changes: a change discards the
- * part that has elapsed, and misses inherited copies.
+ * kernel has and allows. Events start disabled.
  */
 public final class EventSource {
   /** Who else gets a copy of an event. */
@@ -18,6 +17,8 @@ public final class EventSource {
     NONE,
     /** Threads started later; before Linux 5.13, child processes as well. */
     THREADS,
+    /** Threads and processes started later. */
+    DESCENDANTS,
     /** All descendants, each from the moment that a program is executed. Needs no enabling. */
     PROGRAMS
   }
@@ -74,6 +75,7 @@ public final class EventSource {
   private long excluded = EXCLUDE_HYPERVISOR;
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
+  private boolean heirsReportCpuTime = true;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
   private EventSource(List<Trigger> triggers, long periodNanos, @Nullable Roster roster)
@@ -119,26 +121,48 @@ public final class EventSource {
   }
 
   public PerfEvent open(int trigger, int tid, int cpu, Heirs heirs) throws PerfException {
-    long inheritance =
-        switch (heirs) {
-          case NONE -> 0;
-          case THREADS -> INHERIT | threadsOnly;
-          case PROGRAMS -> INHERIT | ENABLE_ON_EXEC;
-        };
     long news = roster == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
-    NativeBuffer attr =
-        attributes(
-            triggers.get(trigger), inheritance | news | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
-    attr.bytes()
-        .putLong(SAMPLE_TYPE_AT, RecordDecoder.SAMPLE_TYPE)
-        .putLong(READ_FORMAT_AT, readFormat)
-        .putLong(USER_REGISTERS_AT, RecordDecoder.USER_REGISTERS)
-        .putInt(USER_STACK_AT, RECORD_SIZE);
+    NativeBuffer attr = samplingAttributes(triggers.get(trigger), heirs, news, 0);
+    attr.bytes().putLong(READ_FORMAT_AT, readFormat);
     PerfEvent event = submit(attr, tid, cpu);
     if (roster != null) {
       roster.add(event, trigger);
     }
     return event;
+  }
+
+  /**
+   * Opens a task clock with a period of its own, which brings no news. Its samples have more fields
+   * than the ordinary ones, so the {@link SampleFilter} of its ring must know it.
+   */
+  public PerfEvent openTimer(int tid, int cpu, long period, Heirs heirs) throws PerfException {
+    Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, period);
+    long fields = RecordDecoder.timerFields(timerKind(heirs));
+    try {
+      return submit(samplingAttributes(clock, heirs, 0, fields), tid, cpu);
+    } catch (PerfException refusal) {
+      if (refusal.errno() != Errno.EINVAL || heirs == Heirs.NONE || !heirsReportCpuTime) {
+        throw refusal;
+      }
+      heirsReportCpuTime = false;
+      return openTimer(tid, cpu, period, heirs);
+    }
+  }
+
+  /** Holds for timers that are open. Inherited ones report CPU time from Linux 6.12 on. */
+  public SampleFilter.Kind timerKind(Heirs heirs) {
+    return heirs == Heirs.NONE || heirsReportCpuTime
+        ? SampleFilter.Kind.TIMER_WITH_CPU_TIME
+        : SampleFilter.Kind.TIMER;
+  }
+
+  /**
+   * Opens an event that records nothing, and keeps a thread's events on that thread. Where a parent
+   * and its child have the same events, the kernel saves time at a context switch by exchanging
+   * them. The parent's half-finished period would then end with the child.
+   */
+  public PerfEvent openAnchor(int tid) throws PerfException {
+    return submit(attributes(DUMMY, 0), tid, ANY_CPU);
   }
 
   /**
@@ -160,6 +184,23 @@ public final class EventSource {
     } else {
       throw refusal;
     }
+  }
+
+  private NativeBuffer samplingAttributes(Trigger trigger, Heirs heirs, long flags, long fields) {
+    long inheritance =
+        switch (heirs) {
+          case NONE -> 0;
+          case THREADS -> INHERIT | threadsOnly;
+          case DESCENDANTS -> INHERIT;
+          case PROGRAMS -> INHERIT | ENABLE_ON_EXEC;
+        };
+    NativeBuffer attr =
+        attributes(trigger, flags | inheritance | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
+    attr.bytes()
+        .putLong(SAMPLE_TYPE_AT, RecordDecoder.SAMPLE_TYPE | fields)
+        .putLong(USER_REGISTERS_AT, RecordDecoder.USER_REGISTERS)
+        .putInt(USER_STACK_AT, RECORD_SIZE);
+    return attr;
   }
 
   /** Sets no watermark, so a ring wakes its reader each time that half of it has been written. */
@@ -186,6 +227,6 @@ public final class EventSource {
     if (result < 0) {
       throw new PerfException(PerfException.Step.OPEN, (int) -result);
     }
-    return new PerfEvent((int) result);
+    return new PerfEvent((int) result, cpu);
   }
 }

@@ -7,12 +7,15 @@ import dev.jfathom.linux.sys.Syscall;
 public final class PerfEvent implements AutoCloseable {
   private static final int IOC_ENABLE = 0x2400;
   private static final int IOC_DISABLE = 0x2401;
+  private static final int IOC_PERIOD = 0x40082404;
   private static final int IOC_SET_OUTPUT = 0x2405;
   private static final long IOC_ID = 0x80082407L;
 
+  private final int cpu;
   private int descriptor;
 
-  PerfEvent(int descriptor) {
+  PerfEvent(int descriptor, int cpu) {
+    this.cpu = cpu;
     this.descriptor = descriptor;
   }
 
@@ -22,6 +25,23 @@ public final class PerfEvent implements AutoCloseable {
 
   public void disable() {
     Syscall.IOCTL.call(descriptor, IOC_DISABLE);
+  }
+
+  /**
+   * Starts a period of a new length, and discards the part of the present one that has elapsed.
+   * Copies that have been inherited keep their period; later ones get the new one.
+   */
+  public void setPeriod(long period) {
+    NativeBuffer value = NativeBuffer.scratch();
+    value.bytes().putLong(0, period);
+    Syscall.IOCTL.call(descriptor, IOC_PERIOD, value.address());
+  }
+
+  /** What it has counted so far; for a task clock, nanoseconds of CPU time. */
+  public long count() {
+    NativeBuffer countAndLost = NativeBuffer.scratch();
+    Syscall.READ.call(descriptor, countAndLost.address(), 2 * Long.BYTES);
+    return countAndLost.bytes().getLong(0);
   }
 
   /** Sends the records to another event's ring, which must be for the same CPU. */
@@ -48,7 +68,7 @@ public final class PerfEvent implements AutoCloseable {
   }
 
   /** What its samples carry, and those of its copies. */
-  long id() {
+  public long id() {
     NativeBuffer id = NativeBuffer.scratch();
     Syscall.IOCTL.call(descriptor, IOC_ID, id.address());
     return id.bytes().getLong(0);
@@ -56,6 +76,10 @@ public final class PerfEvent implements AutoCloseable {
 
   boolean isClosed() {
     return descriptor < 0;
+  }
+
+  int cpu() {
+    return cpu;
   }
 
   int descriptor() {

@@ -32,6 +32,7 @@ public final class PerfRing {
   private long head;
   private long tail;
   private boolean orphaned;
+  private boolean countsLosses = true;
 
   /** Takes over the event, even on failure. The size is a power of two, of at least a page. */
   PerfRing(PerfEvent owner, int dataSize) throws PerfException {
@@ -50,6 +51,19 @@ public final class PerfRing {
   /** Whether the owner's thread has been seen to exit. It wrote its last record before that. */
   public boolean isOrphaned() {
     return orphaned;
+  }
+
+  /** For a ring whose records are nearly all discarded anyway. */
+  public void ignoreLosses() {
+    countsLosses = false;
+  }
+
+  boolean countsLosses() {
+    return countsLosses;
+  }
+
+  int cpu() {
+    return owner.cpu();
   }
 
   void markOrphaned() {

@@ -15,6 +15,7 @@ import java.util.List;
  *
  * <pre>
  * sample      origin, depth, chain[depth], abi, registers (if abi), size, stack[size], used (if size)
+ * of a timer  origin, period, CPU time (if it reports that), and the rest as above
  * mmap        pid, tid, address, length, offset, device, inode, generation, rights, path, origin
  * comm        pid, tid, name, origin
  * fork, exit  pid, parent pid, tid, parent tid, time, origin
@@ -26,8 +27,10 @@ import java.util.List;
 final class RecordDecoder {
   private static final long SAMPLE_TID = 1 << 1;
   private static final long SAMPLE_TIME = 1 << 2;
+  private static final long SAMPLE_READ = 1 << 4;
   private static final long SAMPLE_CALLCHAIN = 1 << 5;
   private static final long SAMPLE_ID = 1 << 6;
+  private static final long SAMPLE_PERIOD = 1 << 8;
   private static final long SAMPLE_REGS_USER = 1 << 12;
   private static final long SAMPLE_STACK_USER = 1 << 13;
   static final long SAMPLE_TYPE =
@@ -53,12 +56,15 @@ final class RecordDecoder {
   private static final int SAMPLE_TIME_AT = 16;
   private static final int SAMPLE_EVENT_AT = 24;
   private static final int SAMPLE_CHAIN_AT = 32;
+  private static final int TIMER_PERIOD_AT = 32;
+  private static final int TIMER_CPU_TIME_AT = 40;
   private static final int MMAP_ADDRESS_AT = 16;
   private static final int MMAP_LENGTH_AT = 24;
   private static final int MMAP_OFFSET_AT = 32;
   private static final int MMAP_INODE_AT = 48;
   private static final int MMAP_PATH_AT = 72;
   private static final int COMM_NAME_AT = 16;
+  private static final int TASK_PARENT_PID_AT = 12;
   private static final int TASK_TID_AT = 16;
   private static final int TASK_PARENT_TID_AT = 20;
   private static final int LOST_COUNT_AT = 16;
@@ -81,6 +87,7 @@ final class RecordDecoder {
   private final Roster roster;
   private final StackSnapshot snapshot = new StackSnapshot();
   private final long[] kernelChain = new long[EventSource.RECORD_SIZE / Long.BYTES];
+  private SampleFilter filter = SampleFilter.KEEP_ALL;
   private long lost;
 
   RecordDecoder(List<PerfRing> rings, Roster roster) {
@@ -92,6 +99,19 @@ final class RecordDecoder {
   static long time(PerfRing ring) {
     return CLOCK_OFFSET_NANOS
         + ring.s64(ring.type() == SAMPLE ? SAMPLE_TIME_AT : ring.size() - TIME_BEFORE_END);
+  }
+
+  /** The fields that a kind of event has besides {@link #SAMPLE_TYPE}. Each takes one word. */
+  static long timerFields(SampleFilter.Kind kind) {
+    return switch (kind) {
+      case ORDINARY -> 0;
+      case TIMER -> SAMPLE_PERIOD;
+      case TIMER_WITH_CPU_TIME -> SAMPLE_PERIOD | SAMPLE_READ;
+    };
+  }
+
+  void filterBy(SampleFilter filter) {
+    this.filter = filter;
   }
 
   long lost() {
@@ -111,12 +131,18 @@ final class RecordDecoder {
         }
         handler.threadNamed(pid, ring.s32(TID_AT), text(ring, COMM_NAME_AT), time(ring));
       }
-      case FORK -> handler.threadStarted(pid, ring.s32(TASK_TID_AT), ring.s32(TASK_PARENT_TID_AT));
+      case FORK -> {
+        int tid = ring.s32(TASK_TID_AT);
+        int parentTid = ring.s32(TASK_PARENT_TID_AT);
+        filter.threadStarted(pid, tid, ring.s32(TASK_PARENT_PID_AT), parentTid, time(ring));
+        handler.threadStarted(pid, tid, parentTid);
+      }
       case EXIT -> {
         releaseClaims(ring.s32(TASK_TID_AT));
+        filter.threadExited(ring.s32(TASK_TID_AT));
         handler.threadExited(pid, ring.s32(TASK_TID_AT));
       }
-      case LOST -> lost += ring.s64(LOST_COUNT_AT);
+      case LOST -> lost += ring.countsLosses() ? ring.s64(LOST_COUNT_AT) : 0;
       default -> {}
     }
   }
@@ -136,13 +162,14 @@ final class RecordDecoder {
   private void sample(PerfRing ring, int pid, RecordHandler handler) {
     int tid = ring.s32(TID_AT);
     long eventId = ring.s64(SAMPLE_EVENT_AT);
-    Roster.Entry event = roster.hear(eventId);
-    if (!ring.claim(tid, event == null ? 0 : event.trigger, eventId)) {
+    SampleFilter.Kind kind = filter.kindOf(eventId);
+    if (!keeps(ring, tid, eventId, kind)) {
       return;
     }
     snapshot.identify(pid, tid, time(ring));
-    int entries = (int) ring.s64(SAMPLE_CHAIN_AT);
-    int at = SAMPLE_CHAIN_AT + Long.BYTES;
+    int chainAt = SAMPLE_CHAIN_AT + Long.bitCount(timerFields(kind)) * Long.BYTES;
+    int entries = (int) ring.s64(chainAt);
+    int at = chainAt + Long.BYTES;
     int depth = 0;
     for (int entry = 0; entry < entries; entry++, at += Long.BYTES) {
       long address = ring.s64(at);
@@ -152,6 +179,19 @@ final class RecordDecoder {
     }
     copyStack(ring, copyRegisters(ring, at));
     handler.sample(snapshot, kernelChain, depth);
+  }
+
+  private boolean keeps(PerfRing ring, int tid, long eventId, SampleFilter.Kind kind) {
+    if (kind == SampleFilter.Kind.ORDINARY) {
+      Roster.Entry event = roster.hear(eventId);
+      return ring.claim(tid, event == null ? 0 : event.trigger, eventId)
+          && filter.keepsOrdinary(tid, ring.cpu(), time(ring));
+    }
+    long cpuNanos =
+        kind == SampleFilter.Kind.TIMER
+            ? SampleFilter.UNKNOWN_CPU_TIME
+            : ring.s64(TIMER_CPU_TIME_AT);
+    return filter.keepsTimed(tid, eventId, ring.s64(TIMER_PERIOD_AT), cpuNanos);
   }
 
   /** Returns where the next field starts. The registers of an unknown CPU stay unknown. */

@@ -32,6 +32,11 @@ public final class RingSet implements AutoCloseable {
     return roster;
   }
 
+  /** From now on only the samples that the filter keeps are decoded. */
+  public void filterBy(SampleFilter filter) {
+    decoder.filterBy(filter);
+  }
+
   /** Maps a ring for an event, and takes the event over even on failure. */
   public PerfRing add(PerfEvent owner, int size) throws PerfException {
     PerfRing ring = new PerfRing(owner, size);
@@ -54,8 +59,8 @@ public final class RingSet implements AutoCloseable {
     }
   }
 
-  /** Returns when a ring is half full or loses its owner, or the time has passed. */
-  public void await(long nanos) {
+  /** Waits until a ring is half full or loses its owner; false if the time has passed instead. */
+  public boolean await(long nanos) {
     for (int i = 0; i < rings.size(); i++) {
       PerfRing ring = rings.get(i);
       polled.bytes().putInt(i * POLLFD_SIZE, ring.isOrphaned() ? NOT_POLLED : ring.descriptor());
@@ -64,13 +69,15 @@ public final class RingSet implements AutoCloseable {
     NativeBuffer timeout = NativeBuffer.scratch();
     timeout.bytes().putLong(0, nanos / NANOS_PER_SECOND);
     timeout.bytes().putLong(Long.BYTES, nanos % NANOS_PER_SECOND);
-    if (Syscall.PPOLL.attempt(polled.address(), rings.size(), timeout.address(), 0, 0) > 0) {
+    long ready = Syscall.PPOLL.attempt(polled.address(), rings.size(), timeout.address(), 0, 0);
+    if (ready > 0) {
       for (int i = 0; i < rings.size(); i++) {
         if ((polled.bytes().getShort(i * POLLFD_SIZE + REVENTS_AT) & POLLHUP) != 0) {
           rings.get(i).markOrphaned();
         }
       }
     }
+    return ready != 0;
   }
 
   /** Fixes the batch that {@link #drain} will read, and says whether it holds anything. */

@@ -13,10 +13,13 @@ import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.perf.coverage.BusyThreadPool;
 import dev.jfathom.recorder.perf.coverage.Coverage;
 import dev.jfathom.recorder.perf.coverage.InheritedEvents;
+import dev.jfathom.recorder.perf.phase.PhaseTimers;
+import dev.jfathom.recorder.perf.phase.TimerPool;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Samples by perf events: the kernel copies each snapshot, and no thread is ever held. */
 public final class PerfEngine implements Engine {
@@ -31,14 +34,21 @@ public final class PerfEngine implements Engine {
   private final RingSet rings = new RingSet();
   private final List<String> notes = new ArrayList<>();
   private final InheritedEvents inherited;
+  private final Budget budget;
+  private final int[] cpus = Host.cpus();
   private Coverage coverage;
+
+  /** Null where not even the ordinary events fit the budget. */
+  private @Nullable PhaseTimers timers;
+
   private long lostByEvents;
   private long newsMissedAt = System.nanoTime();
 
   private PerfEngine(EventSource clock, Budget budget, RecordRelay relay) {
     this.relay = relay;
     this.clock = clock;
-    inherited = new InheritedEvents(clock, rings, budget, Host.cpus());
+    this.budget = budget;
+    inherited = new InheritedEvents(clock, rings, budget, cpus);
     coverage = inherited;
     if (!clock.samplesKernel()) {
       notes.add("Time in the kernel was not sampled. To see it, " + Rights.KERNEL_CURE + ".");
@@ -63,7 +73,11 @@ public final class PerfEngine implements Engine {
   public static PerfEngine attach(int pid, EventSource clock, Budget budget, SampleSink sink) {
     PerfEngine engine = new PerfEngine(clock, budget, new RecordRelay(sink, pid));
     try {
-      engine.coverage = engine.inherited.coverOrPool(new ProcessFiles(pid), engine.notes::add);
+      ProcessFiles process = new ProcessFiles(pid);
+      engine.coverage = engine.inherited.coverOrPool(process, engine.notes::add);
+      if (engine.coverage instanceof InheritedEvents) {
+        engine.addTimers(pid, process.threads());
+      }
     } catch (PerfException refusal) {
       engine.close();
       throw explained(refusal);
@@ -81,6 +95,7 @@ public final class PerfEngine implements Engine {
   public void coverLaunch(int parentTid) {
     try {
       inherited.coverLaunch(parentTid);
+      addTimers(RecordRelay.EVERY_PROCESS, new int[0]);
     } catch (PerfException refusal) {
       throw explained(refusal);
     }
@@ -98,12 +113,23 @@ public final class PerfEngine implements Engine {
 
   @Override
   public void start() {
+    if (timers != null) {
+      timers.enable();
+    }
     coverage.enable();
   }
 
   @Override
   public void await(long nanos) {
-    rings.await(nanos);
+    long left = nanos;
+    long end = System.nanoTime() + nanos;
+    while (left > 0) {
+      long wait = timers == null ? left : Math.min(left, timers.redrawPeriods());
+      if (rings.await(wait)) {
+        return;
+      }
+      left = end - System.nanoTime();
+    }
   }
 
   @Override
@@ -120,11 +146,17 @@ public final class PerfEngine implements Engine {
       relay.newsMissed();
     }
     coverage.adjust(relay.samples());
+    if (timers != null) {
+      timers.afterDrain(rings.lost() > lostBefore);
+    }
   }
 
   @Override
   public void stop() {
     coverage.disable();
+    if (timers != null) {
+      timers.disable();
+    }
     lostByEvents = coverage.lost();
   }
 
@@ -154,8 +186,20 @@ public final class PerfEngine implements Engine {
 
   @Override
   public void close() {
+    if (timers != null) {
+      timers.close();
+    }
     coverage.close();
     rings.close();
+  }
+
+  /** The timers take half of what is left, since other events may be opened after these. */
+  private void addTimers(int pid, int[] threads) throws PerfException {
+    Budget left = budget.leftAfter(threads.length, cpus.length, clock.periodNanos()).share(2, 2);
+    timers =
+        new PhaseTimers(
+            new TimerPool(clock, rings, inherited.cpuRings(), left, cpus), pid, threads);
+    rings.filterBy(timers);
   }
 
   private static SetupException explained(PerfException refusal) {

@@ -59,6 +59,14 @@ public record Budget(int descriptors, long lockedBytes) {
         lockedBytes / (FAIR_RING + Syscall.PAGE_SIZE), 1, Math.max(1, descriptors / eventsEach));
   }
 
+  /** What is left once so many threads have an event on each CPU, and each CPU has a ring. */
+  public Budget leftAfter(int threads, int cpus, long periodNanos) {
+    long ringBytes = (long) cpus * (ringSize(cpus, periodNanos) + Syscall.PAGE_SIZE);
+    return new Budget(
+        Math.clamp(descriptors - (threads + 1L) * cpus, 0, descriptors),
+        Math.max(0, lockedBytes - ringBytes));
+  }
+
   public Budget atMost(Budget other) {
     return new Budget(
         Math.min(descriptors, other.descriptors), Math.min(lockedBytes, other.lockedBytes));

@@ -9,14 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A ring for each CPU. Any number of threads share them, each through an event for each CPU. */
-final class CpuRings {
+public final class CpuRings {
   private final EventSource source;
   private final RingSet rings;
   private final Budget budget;
   private final int[] cpus;
   private final List<PerfRing> mapped = new ArrayList<>();
 
-  CpuRings(EventSource source, RingSet rings, Budget budget, int[] cpus) {
+  public CpuRings(EventSource source, RingSet rings, Budget budget, int[] cpus) {
     this.source = source;
     this.rings = rings;
     this.budget = budget;
@@ -39,15 +39,21 @@ final class CpuRings {
 
   /** Adds each event to the list as soon as it is open, so that none leaks on a refusal. */
   void open(int tid, EventSource.Heirs heirs, List<PerfEvent> events) throws PerfException {
-    if (mapped.isEmpty()) {
-      map();
-    }
+    rings();
     for (int i = 0; i < cpus.length; i++) {
       for (int trigger = 0; trigger < source.triggers(); trigger++) {
         events.add(source.open(trigger, tid, cpus[i], heirs));
         events.getLast().writeTo(mapped.get(i));
       }
     }
+  }
+
+  /** The rings in the order of the CPUs. They are mapped at the first call. */
+  public List<PerfRing> rings() throws PerfException {
+    if (mapped.isEmpty()) {
+      map();
+    }
+    return mapped;
   }
 
   void unmap() {

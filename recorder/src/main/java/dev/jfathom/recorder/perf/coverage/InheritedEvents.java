@@ -38,6 +38,10 @@ public final class InheritedEvents implements Coverage {
     return threads <= cpuRings.capacity();
   }
 
+  public CpuRings cpuRings() {
+    return cpuRings;
+  }
+
   /** Covers whatever a thread of ours goes on to launch. */
   public void coverLaunch(int parentTid) throws PerfException {
     startsAtExec = true;

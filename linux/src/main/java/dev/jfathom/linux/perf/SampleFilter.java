@@ -1,0 +1,43 @@
+package dev.jfathom.linux.perf;
+
+/**
+ * Chooses between the samples of a source's ordinary events and those of its {@linkplain
+ * EventSource#openTimer timers}, before a stack is copied out of the ring. Calls come in order of
+ * time.
+ */
+public interface SampleFilter {
+  /** Stands for the CPU time of a timer whose samples do not carry it. */
+  long UNKNOWN_CPU_TIME = -1;
+
+  /** For rings that no timer writes to. */
+  SampleFilter KEEP_ALL = new SampleFilter() {};
+
+  /** What kind of event has an id. It decides which fields the event's samples have. */
+  enum Kind {
+    ORDINARY,
+    TIMER,
+    TIMER_WITH_CPU_TIME
+  }
+
+  default Kind kindOf(long eventId) {
+    return Kind.ORDINARY;
+  }
+
+  default boolean keepsOrdinary(int tid, int cpu, long timeNanos) {
+    return true;
+  }
+
+  /**
+   * Whether to keep a timer's sample.
+   *
+   * @param periodNanos the period that the timer, or this thread's copy of it, was created with
+   * @param cpuNanos how long this thread has run under the timer, or {@link #UNKNOWN_CPU_TIME}
+   */
+  default boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos) {
+    return true;
+  }
+
+  default void threadStarted(int pid, int tid, int parentPid, int parentTid, long timeNanos) {}
+
+  default void threadExited(int tid) {}
+}

@@ -1,0 +1,116 @@
+package dev.jfathom.recorder.perf.phase;
+
+import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.PerfEvent;
+import dev.jfathom.linux.perf.PerfException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The phase timers that a thread, the parent, passes on to the threads that it starts. A copy keeps
+ * the period that it was created with, so the parent's period is drawn again between births.
+ * Closing these timers ends all their copies.
+ */
+final class InheritedTimers {
+  /** Threads that are born under one draw are sampled alike, so draws keep up with births. */
+  private static final long MIN_REDRAW_NANOS = 4_000_000;
+
+  private static final long MAX_REDRAW_NANOS = 60_000_000;
+  private static final long UNUSED_NANOS = 30_000_000_000L;
+
+  /** How many births the time between births is averaged over. */
+  private static final int REMEMBERED_BIRTHS = 4;
+
+  /** The timers fire on the parent too, in vain. Each birth justifies so many of those samples. */
+  private static final int PARENT_SAMPLES_PER_BIRTH = 50;
+
+  private static final int MAX_PARENT_SAMPLES = 500;
+
+  private final TimerPool pool;
+  private final Phases phases = new Phases();
+  private final PerfEvent anchor;
+  private final List<Timer> timers = new ArrayList<>();
+  private final long openedNanos;
+  private long closedNanos = Long.MAX_VALUE;
+  private long lastBirthNanos;
+  private long birthGapNanos = MIN_REDRAW_NANOS;
+  private long nextDrawNanos;
+  private int parentSamplesLeft = PARENT_SAMPLES_PER_BIRTH;
+
+  /** Set when a copy has cost a lasting thread too many discarded samples. */
+  boolean hasCostlyCopy;
+
+  InheritedTimers(TimerPool pool, int parentTid, Heirs heirs) throws PerfException {
+    this.pool = pool;
+    anchor = pool.clock.openAnchor(parentTid);
+    long interval = pool.clock.periodNanos();
+    try {
+      for (int cpu = 0; cpu < pool.cpus(); cpu++) {
+        timers.add(pool.open(parentTid, cpu, interval, periodOn(cpu), heirs));
+      }
+    } catch (PerfException refusal) {
+      close();
+      throw refusal;
+    }
+    timers.forEach(timer -> timer.event().enable());
+    openedNanos = System.nanoTime();
+    lastBirthNanos = openedNanos;
+    nextDrawNanos = openedNanos + MIN_REDRAW_NANOS;
+  }
+
+  /** Whether a thread that was born at this time got copies, and whether copies ran then. */
+  boolean wereOpenAt(long timeNanos) {
+    return openedNanos <= timeNanos && timeNanos < closedNanos;
+  }
+
+  boolean isClosed() {
+    return closedNanos != Long.MAX_VALUE;
+  }
+
+  boolean contains(Timer timer) {
+    return timers.get(timer.cpuIndex()).id() == timer.id();
+  }
+
+  void noteBirth(long timeNanos) {
+    long gap = Math.clamp(timeNanos - lastBirthNanos, 0, 2 * MAX_REDRAW_NANOS);
+    birthGapNanos += (gap - birthGapNanos) / REMEMBERED_BIRTHS;
+    lastBirthNanos = timeNanos;
+    parentSamplesLeft = Math.min(MAX_PARENT_SAMPLES, parentSamplesLeft + PARENT_SAMPLES_PER_BIRTH);
+  }
+
+  void noteParentSample() {
+    parentSamplesLeft--;
+  }
+
+  /** Whether births have stopped, or are too few to be worth what the timers cost the parent. */
+  boolean areUnneeded(long nowNanos) {
+    return parentSamplesLeft < 0 || nowNanos - lastBirthNanos > UNUSED_NANOS;
+  }
+
+  /**
+   * Draws new periods if that is due, and returns the time until it is due again. The moment must
+   * not depend on what the timers report, or short periods would last less than long ones.
+   */
+  long redraw(long nowNanos) {
+    if (nowNanos - nextDrawNanos >= 0) {
+      phases.advance();
+      for (int cpu = 0; cpu < timers.size(); cpu++) {
+        timers.get(cpu).event().setPeriod(periodOn(cpu));
+      }
+      long sinceBirth = nowNanos - lastBirthNanos;
+      long gap = sinceBirth > 2 * MAX_REDRAW_NANOS ? sinceBirth : birthGapNanos;
+      nextDrawNanos = nowNanos + Math.clamp(gap, MIN_REDRAW_NANOS, MAX_REDRAW_NANOS);
+    }
+    return nextDrawNanos - nowNanos;
+  }
+
+  void close() {
+    closedNanos = System.nanoTime();
+    timers.forEach(pool::close);
+    anchor.close();
+  }
+
+  private long periodOn(int cpu) {
+    return phases.periodNanos(pool.clock.periodNanos(), cpu, pool.cpus());
+  }
+}
