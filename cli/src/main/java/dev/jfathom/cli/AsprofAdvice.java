@@ -33,8 +33,10 @@ final class AsprofAdvice {
 
   /** For a line that the parser took, but with a format, an event or a target of asprof's. */
   static Optional<String> forValues(String command, ParseResult parsed) {
-    Optional<String> format =
-        first("-o ", Stream.of(parsed.matchedOptionValue("-o", "")), AsprofAdvice::format);
+    Stream<String> formats =
+        Stream.ofNullable(parsed.matchedOption("-o"))
+            .flatMap(option -> option.stringValues().stream());
+    Optional<String> format = first("-o ", formats, AsprofAdvice::format);
     if (!Commands.launches(command)) {
       return format;
     }

@@ -4,8 +4,8 @@
  * <p>Perf's ordinary event first fires when a thread has used a whole interval on one CPU. A thread
  * that uses less is never sampled, and neither is a server whose work is spread over many such
  * threads. An unbiased timer would start at a random point of its period, which perf cannot do. So
- * a second event, the <em>phase timer</em>, gets a random period p between 0 and the interval I.
- * Of its samples the first is kept, and then those nearest to p + I, p + 2I and so on:
+ * a second event, the <em>phase timer</em>, gets a random period p between 0 and the interval I. Of
+ * its samples the first is kept, and then those nearest to p + I, p + 2I and so on:
  *
  * <pre>
  * CPU time of the thread   0         I         2I        3I
