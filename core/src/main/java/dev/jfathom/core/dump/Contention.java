@@ -38,6 +38,11 @@ public final class Contention {
         : byAddress.get(wait.owner().threadAddress());
   }
 
+  /** Whether a thread holds something that another waits for. */
+  public boolean blocksOthers(DumpedThread owner) {
+    return !waitsFor(owner).isEmpty();
+  }
+
   /** The locks of java.util.concurrent that a thread holds and that others wait for. */
   public List<LockObject> synchronizersOf(DumpedThread owner) {
     return waitsFor(owner).stream()
@@ -54,7 +59,7 @@ public final class Contention {
   public List<LockObject> framelessMonitorsOf(DumpedThread owner) {
     List<StackFrame> frames = owner.stack() == null ? List.of() : owner.stack().frames();
     return waitsFor(owner).stream()
-        .filter(wait -> wait.kind() != LockWait.Kind.PARK)
+        .filter(wait -> wait.kind() == LockWait.Kind.ENTER || wait.kind() == LockWait.Kind.REENTER)
         .map(LockWait::lock)
         .distinct()
         .filter(lock -> frames.stream().noneMatch(frame -> frame.monitors().contains(lock)))

@@ -17,7 +17,12 @@ public record LockWait(Kind kind, LockObject lock, @Nullable Owner owner) {
     /** To get the monitor back, after {@code Object.wait}. */
     REENTER,
     /** In {@code LockSupport.park}. */
-    PARK
+    PARK,
+    /**
+     * For another thread to link or initialise a class. The lock is the class's Class object, and
+     * its owner is that thread.
+     */
+    INITIALIZATION
   }
 
   /**

@@ -13,11 +13,15 @@ public final class SameStacks {
   /**
    * The groups, in the order of their first threads. Two threads are in one if their states and
    * lines agree, and the classes and owners of their locks; how a method was compiled is no matter.
+   * A thread that others wait for is alone in its group.
    */
   public static List<List<DumpedThread>> of(List<DumpedThread> threads, DumpOptions options) {
     Map<List<Object>, List<DumpedThread>> groups = new LinkedHashMap<>();
+    Contention contention = new Contention(threads);
     for (DumpedThread thread : threads) {
-      groups.computeIfAbsent(key(thread, options), _ -> new ArrayList<>()).add(thread);
+      List<Object> key =
+          contention.blocksOthers(thread) ? List.of(thread.os()) : key(thread, options);
+      groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(thread);
     }
     return List.copyOf(groups.values());
   }
@@ -29,6 +33,7 @@ public final class SameStacks {
     ThreadStack stack = options.shown(thread.stack());
     List<Object> key = new ArrayList<>(List.of(stack.stopReason(), stack.guessed()));
     key.add(Arrays.asList(thread.java() == null ? null : thread.java().status()));
+    key.add(stack.virtualDepth());
     LockWait wait = thread.lockWait();
     if (wait != null) {
       key.add(Arrays.asList(wait.kind(), wait.lock().type(), wait.owner()));

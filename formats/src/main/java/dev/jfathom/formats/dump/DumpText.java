@@ -38,7 +38,7 @@ public final class DumpText {
             ? SameStacks.of(threads, options)
             : threads.stream().map(List::of).toList()) {
       out.write(group.size() == 1 ? "" : groupHeading(group));
-      out.write(text.of(group.getFirst()));
+      out.write(text.of(group));
     }
     out.flush();
   }
@@ -93,17 +93,23 @@ public final class DumpText {
       LockWait wait = cycle.get(i).lockWait();
       if (wait != null) {
         text.append(quoted(cycle.get(i).name()))
-            .append(
-                wait.kind() == LockWait.Kind.PARK
-                    ? ":\n  waiting for ownable synchronizer "
-                    : ":\n  waiting to lock monitor ")
-            .append(ThreadText.lock(wait.lock()))
-            .append(",\n  which is held by ")
+            .append(":\n  waiting ")
+            .append(awaited(wait))
+            .append(",\n  ")
+            .append(ThreadText.ownedBy(wait))
             .append(quoted(cycle.get((i + 1) % cycle.size()).name()))
             .append('\n');
       }
     }
     return text.append('\n').toString();
+  }
+
+  private static String awaited(LockWait wait) {
+    return switch (wait.kind()) {
+      case PARK -> "for ownable synchronizer " + ThreadText.lock(wait.lock());
+      case INITIALIZATION -> ThreadText.onInitialization(wait);
+      case ENTER, NOTIFICATION, REENTER -> "to lock monitor " + ThreadText.lock(wait.lock());
+    };
   }
 
   private static String groupHeading(List<DumpedThread> group) {

@@ -51,14 +51,29 @@ final class ThreadText {
     return "0x" + HexFormat.of().toHexDigits(address);
   }
 
-  /** Ends with an empty line. */
-  String of(DumpedThread thread) {
+  /** What follows "waiting" for a thread that waits for a class, in jstack's words. */
+  static String onInitialization(LockWait wait) {
+    String name = wait.lock().mirroredClass();
+    return "on the Class initialization monitor for "
+        + (name == null ? "<unavailable>" : SafeText.of(name));
+  }
+
+  /** What precedes the name of the thread that another waits for. */
+  static String ownedBy(LockWait wait) {
+    return wait.kind() == LockWait.Kind.INITIALIZATION
+        ? "which is being initialized by "
+        : "which is held by ";
+  }
+
+  /** Prints the first of some threads that have the same stack. Ends with an empty line. */
+  String of(List<DumpedThread> sameStacks) {
+    DumpedThread thread = sameStacks.getFirst();
     text.setLength(0);
     header(thread);
     if (thread.stack() == null) {
       text.append("\t[no stack: ").append(thread.capture().description()).append("]\n");
     } else {
-      stack(thread, options.shown(thread.stack()));
+      stack(thread, options.shown(thread.stack()), new GroupLocks(sameStacks, options));
     }
     locks(
         "Locked monitors, in no frame above or taken since:",
@@ -109,10 +124,10 @@ final class ThreadText {
   }
 
   /** A carrier's frames come before those of its virtual thread, though they are further out. */
-  private void stack(DumpedThread thread, ThreadStack stack) {
+  private void stack(DumpedThread thread, ThreadStack stack, GroupLocks locks) {
     int depth = stack.frames().size();
     if (stack.virtualDepth() == 0) {
-      frames(thread, stack, 0, depth);
+      frames(thread, stack, locks, 0, depth);
     } else {
       ThreadObject mounted = thread.java() == null ? null : thread.java().mounted();
       String id = mounted == null ? "" : " #" + mounted.id();
@@ -121,9 +136,9 @@ final class ThreadText {
               ? ""
               : " " + quoted(mounted.name());
       text.append("   Carrying virtual thread").append(id).append('\n');
-      frames(thread, stack, stack.virtualDepth(), depth);
+      frames(thread, stack, locks, stack.virtualDepth(), depth);
       text.append("   Mounted virtual thread").append(name).append(id).append('\n');
-      frames(thread, stack, 0, stack.virtualDepth());
+      frames(thread, stack, locks, 0, stack.virtualDepth());
     }
     if (stack.stopReason() != StopReason.ROOT) {
       text.append("\t[incomplete: ").append(stack.stopReason().description()).append("]\n");
@@ -131,16 +146,18 @@ final class ThreadText {
     text.append(stack.guessed() ? "\t[guessed: some frames above may be wrong]\n" : "");
   }
 
-  private void frames(DumpedThread thread, ThreadStack stack, int from, int to) {
+  private void frames(DumpedThread thread, ThreadStack stack, GroupLocks locks, int from, int to) {
     int waiter = stack.firstJavaFrame();
     for (int i = from; i < to; i++) {
       StackFrame frame = stack.frames().get(i);
       boolean isNamed = !frame.frame().routine().name().isEmpty();
       text.append(isNamed ? lines.computeIfAbsent(frame.frame(), _ -> line(frame)) : line(frame));
       if (i == waiter && thread.lockWait() != null) {
-        lockWait(thread, thread.lockWait());
+        lockWait(thread, thread.lockWait(), locks.awaited());
       }
-      frame.monitors().forEach(held -> text.append("\t- locked ").append(lock(held)).append('\n'));
+      for (int monitor = 0; monitor < frame.monitors().size(); monitor++) {
+        text.append("\t- locked ").append(locks.held(i, monitor)).append('\n');
+      }
     }
   }
 
@@ -177,17 +194,19 @@ final class ThreadText {
     return frame.frame().line() > 0 ? file + ":" + frame.frame().line() : file;
   }
 
-  private void lockWait(DumpedThread thread, LockWait wait) {
-    String verb =
+  private void lockWait(DumpedThread thread, LockWait wait, String lock) {
+    String line =
         switch (wait.kind()) {
-          case ENTER -> "waiting to lock ";
-          case NOTIFICATION -> "waiting on ";
-          case REENTER -> "waiting to re-lock in wait() ";
-          case PARK -> "parking to wait for  ";
+          case ENTER -> "waiting to lock " + lock;
+          case NOTIFICATION -> "waiting on " + lock;
+          case REENTER -> "waiting to re-lock in wait() " + lock;
+          case PARK -> "parking to wait for  " + lock;
+          case INITIALIZATION -> "waiting " + onInitialization(wait);
         };
-    text.append("\t- ").append(verb).append(lock(wait.lock())).append('\n');
+    text.append("\t- ").append(line).append('\n');
     if (wait.owner() != null) {
-      text.append("\t- which is held by ")
+      text.append("\t- ")
+          .append(ownedBy(wait))
           .append(owner(wait.owner(), contention.blockerOf(thread)));
       text.append('\n');
     }

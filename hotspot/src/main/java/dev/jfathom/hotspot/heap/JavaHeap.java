@@ -14,11 +14,14 @@ public final class JavaHeap {
   private static final int KIND_SHIFT = 24;
   private static final int HEADER_SHIFT = 16;
 
+  private static final int MAX_SEARCHED_BYTES = 1024;
+
   private final MemoryReader memory;
   private final HeapLayout layout;
   private final boolean compressedOops;
   private final boolean compressedClasses;
   private final boolean compactHeaders;
+  private final boolean monitorTable;
   private final Relocation relocation;
   private final Classes classes;
 
@@ -28,8 +31,14 @@ public final class JavaHeap {
     compressedOops = flags.compressedOops();
     compressedClasses = flags.compressedClasses();
     compactHeaders = flags.compactHeaders();
+    monitorTable = flags.monitorTable();
     relocation = Relocation.of(memory, vm, flags);
     classes = new Classes(memory, vm.metadata());
+  }
+
+  /** Whether the VM finds monitors in a table, so that no header has a monitor's address. */
+  public boolean usesMonitorTable() {
+    return monitorTable;
   }
 
   /** The object that a reference outside the heap refers to; such a one is never compressed. */
@@ -59,6 +68,18 @@ public final class JavaHeap {
   /** A field of the class with this name, as in {@code java/lang/Thread}. */
   public JavaField field(String className, String name) {
     return new JavaField(this, classes, className, name);
+  }
+
+  /** Whether any field of an object, even one that the VM hides, refers to the target. */
+  public boolean hasFieldReferringTo(long object, long target) {
+    int step = compressedOops ? Integer.BYTES : memory.wordSize();
+    int size = Math.min(instanceSize(object), MAX_SEARCHED_BYTES);
+    for (int offset = memory.wordSize(); offset < size; offset += step) {
+      if (referenceAt(object + offset) == target) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The size of an object's header and fields. */

@@ -15,9 +15,13 @@ public final class MarkWord {
     return (mark & TAG_MASK) == THIN_LOCK;
   }
 
-  /** 0 if the object has none. With compact headers the result is not an address. */
+  public static boolean hasMonitor(long mark) {
+    return (mark & TAG_MASK) == MONITOR;
+  }
+
+  /** For an object that has one, in a VM with no monitor table. */
   public static long monitor(long mark) {
-    return (mark & TAG_MASK) == MONITOR ? mark & ~TAG_MASK : 0;
+    return mark & ~TAG_MASK;
   }
 
   static boolean isUnlocked(long mark) {

@@ -10,14 +10,16 @@ import java.util.Optional;
 public final class LateLayouts {
   private final VmStructs structs;
   private final VmSymbols symbols;
+  private final int javaVersion;
 
-  LateLayouts(VmStructs structs, VmSymbols symbols) {
+  LateLayouts(VmStructs structs, VmSymbols symbols, int javaVersion) {
+    this.javaVersion = javaVersion;
     this.structs = structs;
     this.symbols = symbols;
   }
 
   public StateLayout states() {
-    return new StateLayout(structs, symbols);
+    return new StateLayout(structs, symbols, javaVersion);
   }
 
   public Optional<AllocationLayout> allocation() {

@@ -11,12 +11,18 @@ public final class StateLayout {
   /** Not exported, so only a library with its symbol table has it. */
   private static final String SAFEPOINT_STATE = "_ZN20SafepointSynchronize6_stateE";
 
+  private static final String MONITORS_IN_USE = "ObjectSynchronizer::_in_use_list";
+
+  /** A linked list of ObjectMonitors, by the address of the pointer to its first. */
+  public record MonitorList(long headAddress, int next) {}
+
   public final int anchor;
   public final Field stackBase;
 
   public final Field threadState;
   public final long stateInJava;
   public final long stateInVm;
+  public final long stateBlocked;
   public final Field pendingMonitor;
   public final Field waitingMonitor;
 
@@ -34,6 +40,9 @@ public final class StateLayout {
   /** From 24 on, the stack lock of an owner that has not noticed the monitor yet. */
   public final @Nullable Field stackLocker;
 
+  /** Null if the tables do not describe it, as in the releases that have no monitor table. */
+  public final @Nullable MonitorList monitorsInUse;
+
   /** An interpreted frame's monitor is a BasicObjectLock. */
   public final int objectLockSize;
 
@@ -45,6 +54,8 @@ public final class StateLayout {
   /** Of the VM's variable that tells where a Class object has its Klass. */
   public final long mirrorOffsetAddress;
 
+  public final InitializationLayout initialization;
+
   public final long heapAddress;
   public final Field collections;
   public final Field isCollecting;
@@ -54,13 +65,14 @@ public final class StateLayout {
 
   private final Field stackSize;
 
-  StateLayout(VmStructs structs, VmSymbols symbols) {
+  StateLayout(VmStructs structs, VmSymbols symbols, int javaVersion) {
     anchor = structs.offset("JavaThread::_anchor");
     stackBase = structs.field("JavaThread::_stack_base", "Thread::_stack_base");
     stackSize = structs.field("JavaThread::_stack_size", "Thread::_stack_size");
     threadState = structs.field("JavaThread::_thread_state");
     stateInJava = structs.constant("_thread_in_Java", -1);
     stateInVm = structs.constant("_thread_in_vm", -1);
+    stateBlocked = structs.constant("_thread_blocked", -1);
     pendingMonitor =
         structs.field("JavaThread::_current_pending_monitor", "Thread::_current_pending_monitor");
     waitingMonitor =
@@ -73,10 +85,17 @@ public final class StateLayout {
     monitorOwner = structs.field("ObjectMonitor::_owner");
     monitorObject = structs.offset("ObjectMonitor::_object");
     stackLocker = structs.fieldIfPresent("ObjectMonitor::_stack_locker");
+    monitorsInUse =
+        structs.has(MONITORS_IN_USE) && structs.has("MonitorList::_head")
+            ? new MonitorList(
+                structs.address(MONITORS_IN_USE) + structs.offset("MonitorList::_head"),
+                structs.offset("ObjectMonitor::_next_om"))
+            : null;
     objectLockSize = Math.max(1, structs.size("BasicObjectLock"));
     objectLockObject = structs.offset("BasicObjectLock::_obj");
     constantObjectsOffset = structs.field("nmethod::_oops_offset", "CodeBlob::_data_offset");
     mirrorOffsetAddress = structs.address("java_lang_Class::_klass_offset");
+    initialization = new InitializationLayout(structs, javaVersion);
     heapAddress = structs.address("Universe::_collectedHeap");
     collections = structs.field("CollectedHeap::_total_collections");
     isCollecting =

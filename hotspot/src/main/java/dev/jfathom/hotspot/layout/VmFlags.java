@@ -11,6 +11,7 @@ public final class VmFlags {
   private static final String COMPRESSED_OOPS = "UseCompressedOops";
   private static final String COMPRESSED_CLASSES = "UseCompressedClassPointers";
   private static final String COMPACT_HEADERS = "UseCompactObjectHeaders";
+  private static final String MONITOR_TABLE = "UseObjectMonitorTable";
   private static final String ZGC = "UseZGC";
   private static final String SHENANDOAH = "UseShenandoahGC";
   private static final String GENERATIONAL_ZGC = "ZGenerational";
@@ -20,6 +21,7 @@ public final class VmFlags {
           COMPRESSED_OOPS,
           COMPRESSED_CLASSES,
           COMPACT_HEADERS,
+          MONITOR_TABLE,
           ZGC,
           SHENANDOAH,
           GENERATIONAL_ZGC);
@@ -51,6 +53,11 @@ public final class VmFlags {
 
   public boolean compactHeaders() {
     return isOn(COMPACT_HEADERS, false);
+  }
+
+  /** Compact headers need the table, whatever becomes of its flag. */
+  public boolean monitorTable() {
+    return compactHeaders() || isOn(MONITOR_TABLE, false);
   }
 
   public boolean usesShenandoah() {

@@ -41,7 +41,7 @@ public record VmLayout(
         new ThreadLayout(structs),
         new FlagLayout(structs),
         new CounterLayout(structs, symbols),
-        new LateLayouts(structs, symbols),
+        new LateLayouts(structs, symbols, version),
         version,
         structs.address("Abstract_VM_Version::_s_vm_release"),
         structs.callStubReturnAddress());

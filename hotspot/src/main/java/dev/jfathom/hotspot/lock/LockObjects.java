@@ -14,10 +14,12 @@ public record LockObjects(MemoryReader memory, StateLayout layout, JavaHeap heap
     if (type == null) {
       return LockObject.UNAVAILABLE;
     }
-    String mirrored =
-        type.equals(CLASS)
-            ? heap.nameOf(memory.word(object + memory.s32(layout.mirrorOffsetAddress)))
-            : null;
-    return new LockObject(object, mirrored == null ? type : type + " for " + mirrored);
+    String mirrored = type.equals(CLASS) ? heap.nameOf(classMirroredBy(object)) : null;
+    return mirrored == null ? new LockObject(object, type) : LockObject.ofClass(object, mirrored);
+  }
+
+  /** The Klass that a Class object stands for. */
+  long classMirroredBy(long classObject) {
+    return memory.word(classObject + memory.s32(layout.mirrorOffsetAddress));
   }
 }

@@ -32,6 +32,9 @@ public final class Monitors {
   /** A pass over all threads is slow, and finds no owner that has ended or is not mounted. */
   private static final int MAX_PASSES = 16;
 
+  /** How many entries of the list of monitors are read in all. */
+  private static final int MAX_LISTED_MONITORS = 1 << 21;
+
   private final MemoryReader memory;
   private final StateLayout layout;
   private final ThreadLayout threads;
@@ -42,6 +45,11 @@ public final class Monitors {
 
   private final TreeMap<Long, Long> threadsByStackBase = new TreeMap<>();
   private int passes;
+
+  /** Those that had an owner when the list was last read. Every hit is checked. */
+  private final LongLongHashMap monitorsByObject = new LongLongHashMap();
+
+  private int listedMonitors;
 
   public Monitors(MemoryReader memory, StateLayout layout, ThreadLayout threads, JavaHeap heap) {
     this.memory = memory;
@@ -55,6 +63,7 @@ public final class Monitors {
     threadsByKey.clear();
     threadsByStackBase.clear();
     passes = 0;
+    listedMonitors = 0;
   }
 
   public long objectOf(long monitor) {
@@ -92,10 +101,31 @@ public final class Monitors {
       return object != 0;
     }
     long mark = memory.word(object);
-    long monitor = MarkWord.monitor(mark);
-    return MarkWord.isThinLocked(mark)
-        ? layout.isInStack(memory, thread, mark) && heap.nameOf(heap.classOf(object)) != null
-        : monitor != 0 && objectOf(monitor) == object && answersTo(thread, keyOf(monitor));
+    if (!MarkWord.hasMonitor(mark)) {
+      return MarkWord.isThinLocked(mark)
+          && layout.isInStack(memory, thread, mark)
+          && heap.nameOf(heap.classOf(object)) != null;
+    }
+    long monitor = heap.usesMonitorTable() ? findInList(object) : MarkWord.monitor(mark);
+    return monitor != 0 && objectOf(monitor) == object && answersTo(thread, keyOf(monitor));
+  }
+
+  /** The monitor table is not exported, but the list of all monitors is. 0 if it has none. */
+  private long findInList(long object) {
+    long known = monitorsByObject.getOrDefault(object, 0);
+    StateLayout.MonitorList list = layout.monitorsInUse;
+    if (list == null || (known != 0 && objectOf(known) == object)) {
+      return known;
+    }
+    monitorsByObject.clear();
+    long monitor = memory.word(list.headAddress());
+    for (; monitor != 0 && listedMonitors < MAX_LISTED_MONITORS; listedMonitors++) {
+      if (layout.monitorOwner.read(memory, monitor) != 0) {
+        monitorsByObject.put(objectOf(monitor), monitor);
+      }
+      monitor = memory.word(monitor + list.next());
+    }
+    return monitorsByObject.getOrDefault(object, 0);
   }
 
   private long keyOf(long monitor) {

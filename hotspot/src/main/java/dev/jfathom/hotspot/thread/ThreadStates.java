@@ -8,7 +8,9 @@ import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.LockWait.Kind;
 import dev.jfathom.core.dump.LockWait.Owner;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.layout.StateLayout;
+import dev.jfathom.hotspot.lock.ClassWaits;
 import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.lock.Monitors;
 import java.util.List;
@@ -30,6 +32,7 @@ public final class ThreadStates {
   private final ThreadObjects objects;
   private final Monitors monitors;
   private final LockObjects locks;
+  private final ClassWaits classWaits;
 
   private long thread;
   private long object;
@@ -48,6 +51,7 @@ public final class ThreadStates {
     this.threads = threads;
     this.monitors = monitors;
     this.locks = locks;
+    classWaits = new ClassWaits(locks);
     objects = new ThreadObjects(memory, locks.heap());
   }
 
@@ -85,8 +89,28 @@ public final class ThreadStates {
         objects.describe(mounted));
   }
 
-  /** Null if the thread waits for no lock. */
-  public @Nullable LockWait lockWait() {
+  /** Null if the thread, whose stack is given, waits for no lock and no class. */
+  public @Nullable LockWait lockWait(StackSnapshot stack) {
+    LockWait wait = objectWait();
+    long klass = 0;
+    if (wait != null) {
+      klass = classWaits.classWithLock(wait.lock(), stack);
+    } else if (status == Status.RUNNABLE && vmState == layout.stateBlocked) {
+      klass = classWaits.classNotedBy(thread, stack);
+    }
+    if (klass == 0) {
+      return wait;
+    }
+    // The lock is held while the class is linked, but not while its initialiser runs.
+    Owner owner = wait == null ? null : wait.owner();
+    long initializer = classWaits.initializerOf(klass);
+    if (owner == null && initializer != 0 && initializer != thread) {
+      owner = owner(initializer);
+    }
+    return new LockWait(Kind.INITIALIZATION, classWaits.describe(klass), owner);
+  }
+
+  private @Nullable LockWait objectWait() {
     if (pendingMonitor != 0 && pendingMonitor != waitingMonitor) {
       return monitorWait(Kind.ENTER, pendingMonitor);
     }
@@ -135,8 +159,7 @@ public final class ThreadStates {
       long id = monitors.ownerId(monitor);
       return id == 0 && !monitors.hasAnonymousOwner(monitor) ? null : new Owner(0, id, null);
     }
-    long platform = platformObjectOf(owner);
-    return owner(owner, platform == 0 ? 0 : threads.currentThreadObject(owner));
+    return owner(owner);
   }
 
   private @Nullable Owner ownerOfSynchronizer(long lock) {
@@ -151,6 +174,12 @@ public final class ThreadStates {
   private long carrierOf(long virtualThread) {
     long carrier = objects.javaThreadOf(objects.carrierOf(virtualThread));
     return carrier != 0 && threads.currentThreadObject(carrier) == virtualThread ? carrier : 0;
+  }
+
+  /** The thread itself, or the virtual thread that it carries. */
+  private Owner owner(long javaThread) {
+    long platform = platformObjectOf(javaThread);
+    return owner(javaThread, platform == 0 ? 0 : threads.currentThreadObject(javaThread));
   }
 
   private Owner owner(long javaThread, long threadObject) {

@@ -104,7 +104,7 @@ public final class Inspector {
 
   /** The lock that the thread of the last copy waited for; null if there was none. */
   public @Nullable LockWait lockWaitOf(ThreadCopy last) {
-    return vm == null || last.java() == null ? null : vm.states().lockWait();
+    return vm == null || last.java() == null ? null : vm.states().lockWait(last.snapshot());
   }
 
   /** Down to the thread's very first frame, with no monitors. */
