@@ -1,6 +1,8 @@
 package dev.jfathom.hotspot;
 
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.dump.JavaThread.Status;
+import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -29,6 +31,7 @@ public final class VmThreads {
   private final Monitors monitors;
   private final ThreadStates states;
   private final @Nullable ContinuationSaver continuations;
+  private long awaitedMonitor;
 
   VmThreads(ThreadLayout threadLayout, FrameConventions conventions, LockObjects locks) {
     memory = locks.memory();
@@ -101,7 +104,7 @@ public final class VmThreads {
         memory.word(anchor + threadLayout.anchorFp),
         memory.word(anchor + threadLayout.anchorPc),
         snapshot.landmark());
-    states.observe(thread);
+    observe(thread);
     if (continuations != null && states.carriesVirtualThread()) {
       continuations.save(thread, snapshot.saved());
     }
@@ -110,8 +113,54 @@ public final class VmThreads {
   /** Has {@link #states()} observe a thread that may be running. */
   public ThreadStates glanceAt(long thread) {
     memory.forget();
-    states.observe(thread);
+    observe(thread);
     return states;
+  }
+
+  private void observe(long thread) {
+    states.observe(thread);
+    awaitedMonitor = layout.waitingMonitor.read(memory, thread);
+  }
+
+  /**
+   * The sp of the last Java frame of a thread that the VM counts as waiting, which it does until a
+   * woken thread has run again; 0 for any other thread.
+   */
+  public long spOfWait(long thread) {
+    memory.forget();
+    long state = layout.threadState.read(memory, thread);
+    // A thread that spins for a monitor is "in the VM" at first.
+    boolean waits = state == layout.stateBlocked || layout.pendingMonitor.read(memory, thread) != 0;
+    return waits ? memory.word(thread + layout.anchor + threadLayout.anchorSp) : 0;
+  }
+
+  /** Takes one read, and is true only while the thread runs generated code. */
+  public boolean runsJavaCode(long thread) {
+    memory.forget();
+    return layout.threadState.read(memory, thread) == layout.stateInJava;
+  }
+
+  /** The monitor on which the thread that was last observed is in Object.wait; else 0. */
+  public long awaitedMonitor() {
+    return awaitedMonitor;
+  }
+
+  /**
+   * The wait of the thread that was last observed for a lock that another holds; else null. Getting
+   * a monitor back after Object.wait is such a wait.
+   */
+  public @Nullable LockWait contention() {
+    LockWait wait = states.contention();
+    return wait == null && awaitedMonitor != 0 && states.status() == Status.BLOCKED
+        ? new LockWait(
+            LockWait.Kind.REENTER, locks.describe(monitors.objectOf(awaitedMonitor)), null)
+        : wait;
+  }
+
+  /** Takes one read. */
+  public boolean isOwned(long monitor) {
+    memory.forget();
+    return layout.monitorOwner.read(memory, monitor) != 0;
   }
 
   public boolean hasVirtualThreads() {

@@ -61,6 +61,11 @@ public record Event(Kind kind, String name, long interval) {
     return kind.unit;
   }
 
+  /** Whether each row is one wait for a lock that was timed, as in the JDK's recordings. */
+  public boolean isTimedWaits() {
+    return kind == Kind.LOCK && interval == 0;
+  }
+
   /** The time between the samples of one row; 0 if a row is a point in time. */
   public long stepNanos() {
     return kind == Kind.WALL || kind == Kind.LOCK ? interval : 0;

@@ -33,6 +33,31 @@ public final class Samples {
     counts.add(count);
   }
 
+  /**
+   * Drops the part of each row that lies after a time. For rows whose weight is the time that they
+   * span, and whose samples are a step apart.
+   */
+  public void endAt(long endNanos, long stepNanos) {
+    int kept = 0;
+    for (int row = 0; row < size(); row++) {
+      long left = endNanos - times.get(row);
+      if (left > 0) {
+        times.set(kept, times.get(row));
+        threads.set(kept, threads.get(row));
+        stacks.set(kept, stacks.get(row));
+        weights.set(kept, Math.min(weights.get(row), left));
+        states.set(kept, states.get(row));
+        counts.set(kept++, (int) Math.min(counts.get(row), Math.ceilDiv(left, stepNanos)));
+      }
+    }
+    times.resize(kept);
+    threads.resize(kept);
+    stacks.resize(kept);
+    weights.resize(kept);
+    states.resize(kept);
+    counts.resize(kept);
+  }
+
   public int size() {
     // The last column to be filled, so that a row that ran out of memory does not count.
     return counts.size();

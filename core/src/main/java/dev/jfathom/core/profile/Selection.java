@@ -103,6 +103,9 @@ public record Selection(String event, Duration from, Duration to) {
         kept.add(since, all.thread(row), all.stack(row), taken, weight, all.state(row));
       }
     }
+    if (step > 0) {
+      kept.endAt(to.minus(from).toNanos(), step);
+    }
     return new Series(series.event(), kept);
   }
 

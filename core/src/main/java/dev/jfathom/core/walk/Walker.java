@@ -53,7 +53,7 @@ public final class Walker {
     }
   }
 
-  /** The result is valid until the next walk. */
+  /** A snapshot with no pc is walked from its landmark. The result is valid until the next walk. */
   public WalkedStack walk(StackSnapshot snapshot) {
     return walk(snapshot, null);
   }
@@ -82,7 +82,8 @@ public final class Walker {
 
   private StopReason walkOnce(StackSnapshot snapshot, @Nullable Positions positions) {
     Architecture sampled = snapshot.registers().architecture();
-    if (!snapshot.registers().has(sampled.pcRegister())) {
+    boolean hasPc = snapshot.registers().has(sampled.pcRegister());
+    if (!hasPc && snapshot.landmark().sp() == 0) {
       return StopReason.NO_USER_STACK;
     }
     if (!sampled.equals(architecture)) {
@@ -90,6 +91,12 @@ public final class Walker {
       return StopReason.UNKNOWN_CODE;
     }
     cursor.start(snapshot, positions);
+    if (!hasPc) {
+      if (!landmarkIsCaller()) {
+        return StopReason.NO_CALLER;
+      }
+      cursor.moveToCaller();
+    }
     StopReason reason = followCallers();
     boolean hasGap = false;
     // Code is also unreadable where a core lacks a library.
@@ -113,14 +120,18 @@ public final class Walker {
 
   /** A landmark lies above the dead end, so the walk cannot come to the same one twice. */
   private boolean skipToLandmark() {
-    Registers landmark = cursor.landmark();
-    cursor.caller().copyFrom(landmark);
-    if (landmark.sp() <= cursor.frame().sp() || !cursor.callerIsPlausible()) {
+    if (!landmarkIsCaller()) {
       return false;
     }
     cursor.reportOffStack(frames.intern(GAP), 0);
     cursor.moveToCaller();
     return true;
+  }
+
+  private boolean landmarkIsCaller() {
+    Registers landmark = cursor.landmark();
+    cursor.caller().copyFrom(landmark);
+    return landmark.sp() > cursor.frame().sp() && cursor.callerIsPlausible();
   }
 
   private StopReason followCallers() {

@@ -97,6 +97,15 @@ public enum Schema {
   SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),
   /** A sample of a series that has no standard event to itself. */
   OTHER_SAMPLE(Role.EVENT, "jfathom.Sample", Shared.SAMPLE),
+  /**
+   * A run of samples that found a thread waiting for a lock. It may span many short waits, so it is
+   * no {@link #MONITOR_ENTER} or {@link #THREAD_PARK}, which each stand for one that was timed.
+   */
+  LOCK_SAMPLE(
+      Role.EVENT,
+      "jfathom.LockSample",
+      Shared.TIME + Shared.PLACE,
+      "CLASS* lockClass, THREAD_STATE* state, INT samples"),
   /** Says that the next {@code events} samples are one row, and what they cannot say of it. */
   ROW(
       Role.EVENT,
@@ -105,7 +114,7 @@ public enum Schema {
       "INT events, INT series, INT samples, LONG weight, STRING state");
 
   /** Goes up when an older jfathom would misread a file. New fields and types need no new one. */
-  public static final int FORMAT_VERSION = 1;
+  public static final int FORMAT_VERSION = 2;
 
   /** What async-profiler gives code that is no Java method. */
   public static final String NATIVE_DESCRIPTOR = "()L;";

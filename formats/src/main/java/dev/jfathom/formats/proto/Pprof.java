@@ -213,7 +213,7 @@ public final class Pprof {
   private static String countName(Event event) {
     return switch (event.kind()) {
       case CPU -> "samples";
-      case LOCK -> "contentions";
+      case LOCK -> event.isTimedWaits() ? "contentions" : "lock_samples";
       case WALL, ALLOC, COUNTER -> event.name() + "_samples";
     };
   }

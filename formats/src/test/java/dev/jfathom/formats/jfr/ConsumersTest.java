@@ -12,6 +12,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.Series;
+import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFormat;
 import dev.jfathom.formats.TestProfile;
@@ -61,8 +62,8 @@ class ConsumersTest {
 
     assertThat(printed)
         .contains("app.App.hot(String) line: 12", "app.App.cold(String) line: 34")
-        .contains("sampledThread = \"main\" (osThreadId = 1)", "formatVersion = 1")
-        .contains("profiler.WallClockSample {", "jdk.JavaMonitorEnter {", "jdk.ThreadPark {")
+        .contains("sampledThread = \"main\" (osThreadId = 1)", "formatVersion = 2")
+        .contains("profiler.WallClockSample {", "jfathom.LockSample {")
         .contains("objectClass = java.lang.String[][]", "jdk.ObjectAllocationOutsideTLAB {")
         .doesNotContain("\u001b");
   }
@@ -111,11 +112,22 @@ class ConsumersTest {
     IQuantity allocated = events.getAggregate(JdkAggregators.ALLOCATION_TOTAL);
     assertThat(allocated.longValue())
         .isEqualTo(Quality.of(only(profile, TestProfile.ALLOC)).weight());
+    IQuantity waits =
+        events.apply(ItemFilters.type("jdk.JavaMonitorEnter")).getAggregate(Aggregators.count());
+    assertThat(waits.longValue()).isEqualTo(1);
+  }
 
-    events = JfrLoaderToolkit.loadEvents(Stored.file(folder, Awkward.profile()).toFile());
-    IQuantity parks =
-        events.apply(ItemFilters.type("jdk.ThreadPark")).getAggregate(Aggregators.count());
-    assertThat(parks.longValue()).isEqualTo(7);
+  @Test
+  void samplesOfLocksAreNotPassedOffAsTimedWaits() throws Exception {
+    TestProfile sampled = new TestProfile().event(TestProfile.LOCK.withInterval(10_000_000));
+    sampled.state(ThreadState.BLOCKED).add(21, java("enter"));
+    sampled.state(ThreadState.PARKED).add(1, java("lock"));
+    String file = Stored.file(folder, sampled.build()).toString();
+
+    assertThat(jfr("view", "contention-by-site", file)).doesNotContain("app.App");
+    assertThat(jfr("print", "--events", "jdk.JavaMonitorEnter,jdk.ThreadPark", file)).isBlank();
+    assertThat(jfr("print", "--events", "jfathom.LockSample", file))
+        .contains("app.App.enter", "samples = 21", "app.App.lock", "STATE_PARKED");
   }
 
   @Test

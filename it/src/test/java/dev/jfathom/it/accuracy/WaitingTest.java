@@ -6,18 +6,33 @@ import static dev.jfathom.it.harness.JvmFlags.SEALED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.core.profile.Samples;
+import dev.jfathom.core.profile.Series;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.recorder.EngineChoice;
+import dev.jfathom.recorder.Events;
+import dev.jfathom.recorder.Recording;
+import dev.jfathom.recorder.RecordingOptions;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +42,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Wall-clock time and lock contention go where the workloads say, and no wait is disturbed. */
 class WaitingTest {
   private static final int UNTIL_INPUT_ENDS = 0;
+
+  private static final int QUEUES_SECONDS = 3;
 
   /** More than are polled at each look. */
   private static final int IDLE_THREADS = 200;
@@ -119,6 +136,69 @@ class WaitingTest {
         0.99);
   }
 
+  /** On one CPU, a thread spends much of each wait runnable, after its turn has come. */
+  @ParameterizedTest
+  @CsvSource({"8", "25"})
+  @Tag("slow")
+  void lockAndWallAgreeWithTheThreadsOwnClocks(int release, @TempDir Path folder) {
+    Path stored = folder.resolve("queues.jfr");
+    List<String> java = Jdk.of(release).command(SEALED, "Queues", QUEUES_SECONDS);
+    String truth;
+    Result run;
+    try (Running target = Workload.start(Command.of("taskset", "-c", firstCpu(), java));
+        Running jfathom =
+            Command.jfathom("--wall", "5ms", "--lock", "5ms", "-f", stored, target.pid()).start()) {
+      jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
+      target.type("\n");
+      target.awaitStdout("done\n");
+      truth = target.stdout();
+      jfathom.signal("TERM");
+      run = jfathom.finish().succeeded();
+    }
+
+    double looks = QUEUES_SECONDS * 1000 / millisPerLook(run);
+    Collapsed lock = nanosOf(stored, "lock");
+    assertWaited(lock, "enter", 3, truth, looks);
+    assertWaited(lock, "lock", 3, truth, looks);
+    assertWaited(lock, "reenter", 1, truth, looks);
+    Collapsed wall =
+        nanosOf(stored, "wall").where(stack -> !stack.hasMatch("Rhythm.spin|.*\\.unlock"));
+    assertWaited(
+        wall.where(stack -> stack.root().startsWith("[entering")), "enter", 3, truth, looks);
+    assertWaited(wall.where(stack -> stack.root().startsWith("[locking")), "lock", 3, truth, looks);
+  }
+
+  @Test
+  void aThreadIsChargedExactlyTheTimeThatWasRecorded() {
+    long tenSeconds = Duration.ofSeconds(10).toNanos();
+    List<Event> events =
+        Stream.of("wall", "lock").map(e -> Events.named(e).withInterval(tenSeconds)).toList();
+    RecordingOptions options =
+        new RecordingOptions(events, Duration.ofMillis(500), false, false, EngineChoice.AUTO);
+    List<Profile> slices = new ArrayList<>();
+    try (Running target = Workload.start(Jdk.current(), SEALED, "Waits", UNTIL_INPUT_ENDS, 1);
+        Recording recording = Recording.attach(target.pid(), options)) {
+      slices.add(recording.run(_ -> {}, Duration.ofMillis(200), slices::add));
+    }
+
+    for (Profile slice : slices) {
+      long recorded = slice.info().duration().toNanos();
+      for (Series series : slice.series()) {
+        Map<ProfiledThread, Long> charged = new HashMap<>();
+        Samples rows = series.samples();
+        for (int row = 0; row < rows.size(); row++) {
+          charged.merge(slice.threads().get(rows.thread(row)), rows.weight(row), Long::sum);
+        }
+        assertThat(charged.values()).allMatch(nanos -> nanos <= recorded);
+        assertThat(charged.entrySet())
+            .filteredOn(entry -> entry.getKey().name().equals("blocked"))
+            .extracting(Map.Entry::getValue)
+            .as(series.event().name())
+            .containsExactly(recorded);
+      }
+    }
+  }
+
   @Test
   void threadsThatRunTooBrieflyForCpuSamplesHaveStacks() {
     try (Running target = Workload.start(Jdk.current(), SEALED, "Rhythm", 600, "fed")) {
@@ -150,16 +230,44 @@ class WaitingTest {
     assertThat(profile.summary()).contains("running", "blocked", "parked", "sleeping");
   }
 
+  /** The time that is reported as a gap may have been any of the waits. */
+  private static void assertWaited(
+      Collapsed nanos, String method, int threads, String printed, double looks) {
+    double truth =
+        Double.parseDouble(printed.replaceFirst("(?s).*\n" + method + " (\\d+).*", "$1"));
+    double elapsed = QUEUES_SECONDS * 1e9;
+    double share = Math.min(truth / (threads * elapsed), 0.9);
+    double error = 5 * elapsed * Math.sqrt(threads * share * (1 - share) / looks);
+    assertThat((double) nanos.under("Queues." + method).total())
+        .as("%s in %s", method, nanos)
+        .isBetween(truth - error - nanos.under("[unsampled]").total(), truth + error);
+  }
+
+  private static Collapsed nanosOf(Path stored, String event) {
+    return Collapsed.parse(
+        Command.jfathom("convert", stored, "-e", event, "-t", "--total", "-o", "collapsed")
+            .run()
+            .succeeded()
+            .stdout());
+  }
+
+  private static String firstCpu() {
+    String allowed = Command.of("grep", "Cpus_allowed_list", "/proc/self/status").run().stdout();
+    return allowed.replaceFirst("(?s)\\D*(\\d+).*", "$1");
+  }
+
   /** Where looks were rarer than the interval of 5 ms, fewer samples are independent. */
   private static double margin(Result run) {
-    double millisPerLook =
-        Pattern.compile("only every ([\\d.]+) ms")
-            .matcher(run.stderr())
-            .results()
-            .mapToDouble(note -> Double.parseDouble(note.group(1)))
-            .max()
-            .orElse(5);
-    return 0.08 * Math.sqrt(millisPerLook / 5);
+    return 0.08 * Math.sqrt(millisPerLook(run) / 5);
+  }
+
+  private static double millisPerLook(Result run) {
+    return Pattern.compile("only every ([\\d.]+) ms")
+        .matcher(run.stderr())
+        .results()
+        .mapToDouble(note -> Double.parseDouble(note.group(1)))
+        .max()
+        .orElse(5);
   }
 
   private static double printed(Result run, String share) {

@@ -47,6 +47,11 @@ public final class SeriesWriter {
     return event;
   }
 
+  /** When the present slice began. What a row spans beyond the end of its slice is dropped. */
+  public long sliceStartNanos() {
+    return sliceStartNanos;
+  }
+
   public void observeCpu(CpuObserver observer) {
     observers.add(observer);
   }
@@ -137,6 +142,9 @@ public final class SeriesWriter {
 
   /** Hands over the rows so far, and starts a slice. */
   Series cut(long nextStartNanos) {
+    if (event.stepNanos() > 0) {
+      samples.endAt(nextStartNanos - sliceStartNanos, event.stepNanos());
+    }
     Series full = new Series(event, samples);
     samples = new Samples();
     sliceStartNanos = nextStartNanos;

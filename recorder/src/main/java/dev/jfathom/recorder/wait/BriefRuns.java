@@ -38,12 +38,20 @@ final class BriefRuns {
     lookNanos = now;
   }
 
-  /** The first thread of a child is spared, since a reaper would take its stop for an exit. */
-  boolean wants(PolledThread thread) {
+  /** Whether the thread, which is runnable, may well be queued at the end of a wait. */
+  static boolean queuesOnWaking(PolledThread thread) {
+    return isRecent(thread.lastWaitedNanos, System.nanoTime()) && thread.queuedShare > CROWDED;
+  }
+
+  /**
+   * The first thread of a child is spared, since a reaper would take its stop for an exit.
+   *
+   * @param mayBeWaking false if the thread is known to be past its wait
+   */
+  boolean wants(PolledThread thread, boolean mayBeWaking) {
     long now = System.nanoTime();
     boolean isMissed = !isRecent(thread.lastSampledNanos, now) && thread.usedNanos < intervalNanos;
-    boolean queuesOnWaking = isRecent(thread.lastWaitedNanos, now) && thread.queuedShare > CROWDED;
-    return (isMissed || queuesOnWaking)
+    return (isMissed || (mayBeWaking && queuesOnWaking(thread)))
         && now - lookNanos < MAX_LOOK_NANOS
         && !(isOurChild && thread.tid == pid);
   }

@@ -32,12 +32,27 @@ final class PolledThread {
   /** Whether to look at it again even if it has not run. */
   boolean isUnsettled;
 
-  /** How many looks in a row have found it waiting, with a stack that was marked stale. */
-  int staleLooks;
+  /** Whether it has run between the last two readings of its clocks. */
+  boolean hasRun;
 
   // For WaitReader.
   int innerId;
   int missesInVm;
+
+  /** Its JavaThread, as of the last time that it was read; 0 if it has none. */
+  long javaThread;
+
+  /** The monitor on which it waits in Object.wait, not yet notified; 0 if there is none. */
+  long awaitedMonitor;
+
+  /** Whether a collection or an unloading has put the last finding in doubt. */
+  boolean isInDoubt;
+
+  /** Whether the last finding replaces a doubtful one of the same wait. */
+  boolean isCorrection;
+
+  /** How many looks in a row have found it waiting, with a stack that was marked stale. */
+  int staleLooks;
 
   /** When it was last seen waiting; 0 if never. */
   long lastWaitedNanos;
@@ -48,6 +63,9 @@ final class PolledThread {
 
   ThreadState state = ThreadState.RUNNING;
   long firstTick;
+
+  /** Up to this tick it counts as a thread that has waited recently. */
+  long contendsUntilTick;
 
   /** The ticks at which it ran, and that have no stack yet. Each is followed by its count. */
   @Nullable LongArrayDeque runningTicks;

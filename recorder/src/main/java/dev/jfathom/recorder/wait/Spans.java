@@ -6,15 +6,17 @@ import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.wait.WaitReader.Doing;
-import dev.jfathom.recorder.wait.WaitReader.Held;
 import dev.jfathom.recorder.wait.WaitReader.Other;
+import dev.jfathom.recorder.wait.WaitReader.Runs;
 import dev.jfathom.recorder.wait.WaitReader.Waiting;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what looks have found into rows. Time goes in ticks of an interval, and a look decides the
- * ticks since the last one. A wait becomes one row when it ends. A tick at which a thread ran gets
- * the stack of its next CPU sample, unless it was held.
+ * Turns what looks have found into rows. Time is divided into ticks of one interval, and a look's
+ * result applies to the ticks since the previous look. A wait becomes one row when it ends. A tick
+ * at which a thread ran gets the stack of its next CPU sample, unless the look got a stack.
+ *
+ * <p>The end of a slice cuts its last tick short, and the next slice starts with a new one.
  */
 final class Spans {
   private static final String NO_CPU_SAMPLE = "[running between CPU samples]";
@@ -31,12 +33,18 @@ final class Spans {
   /** A thread that runs for this long with no CPU sample gets its previous one. */
   private static final int MAX_RUNNING_TICKS = 1024;
 
+  /** A thread that has waited this recently may have done so again while a look was late. */
+  private static final long CONTENDS_NANOS = 1_000_000_000;
+
   private final SeriesWriter writer;
   private final long intervalNanos;
   private final boolean isWall;
+  private long sliceStartNanos;
+
+  /** When tick 0 would have begun, had no tick been cut short. */
   private long startNanos;
 
-  /** The present look decides the ticks from the one up to before the other. */
+  /** The present look's result applies to the ticks in [fromTick, toTick). */
   private long fromTick;
 
   private long toTick;
@@ -50,18 +58,18 @@ final class Spans {
     isWall = writer.event().kind() == Event.Kind.WALL;
   }
 
-  void start(long startNanos) {
-    this.startNanos = startNanos;
-  }
-
   /** When the first tick that no look has decided begins. */
   long nextTickNanos() {
+    if (sliceStartNanos != writer.sliceStartNanos()) {
+      sliceStartNanos = writer.sliceStartNanos();
+      startNanos = sliceStartNanos - toTick * intervalNanos;
+    }
     return timeOf(toTick);
   }
 
   /** Returns how many ticks it decides. */
   long beginLook(long now) {
-    toTick = Math.max(toTick, (now - startNanos) / intervalNanos + 1);
+    toTick += Math.max(0, Math.floorDiv(now - nextTickNanos(), intervalNanos) + 1);
     return toTick - fromTick;
   }
 
@@ -83,7 +91,11 @@ final class Spans {
 
   void found(PolledThread thread, Doing doing) {
     Waiting wait = doing instanceof Waiting found ? found : null;
-    boolean runs = isWall && (doing == Other.RUNNING || doing instanceof Held);
+    boolean runs = isWall && (doing == Other.RUNNING || doing instanceof Runs);
+    if (wait != null && thread.waitingAt != null && thread.isCorrection) {
+      thread.waitingAt = wait.stack();
+      thread.state = wait.state();
+    }
     boolean isSameWait =
         thread.waitingAt != null
             && wait != null
@@ -91,7 +103,10 @@ final class Spans {
             && writer.numberOf(thread.waitingAt) == writer.numberOf(wait.stack());
     double busy = (double) thread.busyNanos / (intervalNanos * Math.max(1, toTick - fromTick));
     boolean keptAtIt = isSameWait ? busy < 1 - MOSTLY : runs && busy > MOSTLY;
-    if (!keptAtIt && (runs || wait != null || thread.waitingAt != null)) {
+    if (wait != null || thread.waitingAt != null) {
+      thread.contendsUntilTick = toTick + Math.ceilDiv(CONTENDS_NANOS, intervalNanos);
+    }
+    if (!keptAtIt && (runs || fromTick < thread.contendsUntilTick)) {
       skipLateTicks(thread);
     }
     if (!isSameWait) {
@@ -100,9 +115,9 @@ final class Spans {
     if (runs) {
       runs(thread);
     }
-    if (doing instanceof Held(KeptStack stack)) {
-      thread.lastRanAt = stack;
-      writeRunning(thread, Long.MAX_VALUE);
+    if (doing instanceof Runs(KeptStack stack, boolean computes)) {
+      thread.lastRanAt = computes ? stack : thread.lastRanAt;
+      writeLatestRun(thread, stack);
     }
   }
 
@@ -111,13 +126,12 @@ final class Spans {
     waits(thread, null);
   }
 
-  /** Nobody knows what a thread did while we were away, if it has not done one thing throughout. */
+  /** A look that comes late cannot tell what a thread that has changed did meanwhile. */
   private void skipLateTicks(PolledThread thread) {
     long late = toTick - fromTick - maxTicks();
     if (late > 0 && thread.firstTick <= fromTick) {
       writeWait(thread);
-      // Time that is unknown is still wall-clock time, but nothing says that it was contention.
-      if (isWall && thread.busyNanos >= 0) {
+      if (thread.busyNanos >= 0) {
         write(thread, fromTick, late, writer.unsampled(LATE), ThreadState.SLEEPING);
       }
       thread.firstTick += late;
@@ -171,6 +185,15 @@ final class Spans {
       write(thread, thread.firstTick, fromTick - thread.firstTick, thread.waitingAt, thread.state);
     }
     thread.firstTick = Math.max(thread.firstTick, fromTick);
+  }
+
+  /** The present look has a stack of its own. The earlier ticks still wait for a CPU sample. */
+  private void writeLatestRun(PolledThread thread, KeptStack stack) {
+    LongArrayDeque ticks = thread.runningTicks;
+    if (ticks != null && !ticks.isEmpty()) {
+      long count = ticks.removeLast();
+      write(thread, ticks.removeLast(), count, stack, ThreadState.RUNNING);
+    }
   }
 
   private void writeRunning(PolledThread thread, long lastTick) {

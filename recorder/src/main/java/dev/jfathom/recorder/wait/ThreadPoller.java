@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class ThreadPoller {
   /** What a look has found. The thread's gauge has just read its clocks. */
   interface Findings {
-    void ran(PolledThread thread);
+    void changed(PolledThread thread);
+
+    /** For a thread that has not run: whether another thread has changed what it is doing. */
+    boolean wasChangedByOthers(PolledThread thread);
 
     void exited(PolledThread thread);
   }
@@ -195,8 +198,9 @@ final class ThreadPoller {
     thread.cpuNanos += used;
     thread.runs = thread.gauge.runs();
     thread.lastRanNanos = ran ? now : thread.lastRanNanos;
-    if (ran || thread.isUnsettled) {
-      findings.ran(thread);
+    thread.hasRun = ran;
+    if (ran || thread.isUnsettled || findings.wasChangedByOthers(thread)) {
+      findings.changed(thread);
     }
     return true;
   }

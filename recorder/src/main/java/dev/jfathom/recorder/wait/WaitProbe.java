@@ -31,9 +31,6 @@ public final class WaitProbe implements Probe, CpuObserver {
   /** Fewer looks than this for each tick get a note. */
   private static final double ENOUGH_LOOKS = 0.7;
 
-  /** A wait may last for hours, so a stack that an unloading put in doubt is read again. */
-  private static final int MAX_STALE_LOOKS = 8;
-
   private final class Member implements ThreadPoller.Findings {
     final int pid;
     final Lifeline lifeline;
@@ -59,15 +56,13 @@ public final class WaitProbe implements Probe, CpuObserver {
     }
 
     @Override
-    public void ran(PolledThread thread) {
-      WaitReader.Doing doing = reader.read(thread);
-      boolean isStale = doing instanceof WaitReader.Waiting && writer.lastWasStale();
-      thread.staleLooks = isStale ? thread.staleLooks + 1 : 0;
-      thread.isUnsettled =
-          doing == WaitReader.Other.RUNNING
-              || doing instanceof WaitReader.Held
-              || (isStale && thread.staleLooks < MAX_STALE_LOOKS);
-      spans.found(thread, doing);
+    public void changed(PolledThread thread) {
+      spans.found(thread, reader.read(thread));
+    }
+
+    @Override
+    public boolean wasChangedByOthers(PolledThread thread) {
+      return reader.wasNotified(thread);
     }
 
     @Override
@@ -127,7 +122,6 @@ public final class WaitProbe implements Probe, CpuObserver {
 
   @Override
   public void start(long startNanos) {
-    spans.start(startNanos);
     dueNanos = startNanos;
   }
 
@@ -155,8 +149,11 @@ public final class WaitProbe implements Probe, CpuObserver {
     }
     spans.endLook();
     long rest = rests.nanosAfter(CpuClock.ofThisThread() - ownStart);
-    long phase = ThreadLocalRandom.current().nextLong(writer.event().interval());
-    dueNanos = Math.max(spans.nextTickNanos() + phase, System.nanoTime() + rest);
+    dueNanos = Math.max(spans.nextTickNanos() + randomPhase(), System.nanoTime() + rest);
+  }
+
+  private long randomPhase() {
+    return ThreadLocalRandom.current().nextLong(writer.event().interval());
   }
 
   @Override
@@ -176,7 +173,11 @@ public final class WaitProbe implements Probe, CpuObserver {
 
   @Override
   public void flush() {
+    if (System.nanoTime() - spans.nextTickNanos() >= 0) {
+      tick();
+    }
     members.forEach(member -> member.poller.threads().forEach(spans::flush));
+    dueNanos = System.nanoTime() + randomPhase();
   }
 
   @Override

@@ -25,8 +25,8 @@ final class WaitReader {
 
   record Waiting(KeptStack stack, ThreadState state) implements Doing {}
 
-  /** Running, and held to see where. */
-  record Held(KeptStack stack) implements Doing {}
+  /** Runnable at a known place. Unless it computes, it has been woken there and needs a CPU. */
+  record Runs(KeptStack stack, boolean computes) implements Doing {}
 
   enum Other implements Doing {
     RUNNING,
@@ -34,11 +34,18 @@ final class WaitReader {
     NOTHING_THAT_COUNTS
   }
 
+  /** Ends the stack of a thread whose wait has no native frames, since it is not asleep. */
+  private static final String RUNNABLE = "[runnable]";
+
+  /** A wait may last for hours, so a stack that an unloading put in doubt is read again. */
+  private static final int MAX_STALE_LOOKS = 8;
+
   private final ProcessFiles files;
   private final SeriesWriter writer;
   private final boolean locksOnly;
   private final StackSnapshot snapshot = new StackSnapshot();
   private final ThreadCopier copier;
+  private final RunnableWaits runnableWaits;
   private final @Nullable BriefRuns briefRuns;
   private @Nullable VmThreads vm;
   private boolean mayListAgain;
@@ -47,7 +54,9 @@ final class WaitReader {
     files = new ProcessFiles(pid);
     this.writer = writer;
     locksOnly = writer.event().kind() == Event.Kind.LOCK;
-    copier = new ThreadCopier(new ProcessMemory(pid), snapshot);
+    ProcessMemory memory = new ProcessMemory(pid);
+    copier = new ThreadCopier(memory, snapshot);
+    runnableWaits = new RunnableWaits(memory, copier, snapshot);
     briefRuns =
         mayHold ? new BriefRuns(files, writer.event().interval(), snapshot.registers()) : null;
   }
@@ -68,35 +77,88 @@ final class WaitReader {
     return vm != null;
   }
 
-  /** The thread's gauge has just read its clocks. */
-  Doing read(PolledThread thread) {
-    if (!thread.gauge.readWaiting()) {
-
-      return thread.gauge.isRunning() ? running(thread) : Other.NOTHING_THAT_COUNTS;
-    }
-    thread.lastWaitedNanos = System.nanoTime();
-    long javaThread = javaThread(thread);
-    VmThreads known = javaThread == 0 ? null : vm;
-    if (locksOnly && (known == null || known.glanceAt(javaThread).contention() == null)) {
-      return Other.NOTHING_THAT_COUNTS;
-    }
-    long epoch = locksOnly && known != null ? known.heapEpoch() : 0;
-    copier.prepare(known, javaThread);
-    snapshot.identify(thread.pid, thread.tid, 0);
-    Architecture cpu = writer.architectureOf(thread.pid);
-    if (WaitingThread.copy(thread.gauge, cpu, snapshot.registers(), copier)) {
-      return locksOnly && known != null ? contention(known, epoch) : anyWait(thread.gauge, known);
-    }
-    return Other.RUNNING;
+  /** A notification makes a thread wait for the monitor, without waking it. */
+  boolean wasNotified(PolledThread thread) {
+    return vm != null
+        && thread.awaitedMonitor != 0
+        && vm.isOwned(thread.awaitedMonitor)
+        && vm.glanceAt(thread.javaThread).status() == Status.BLOCKED;
   }
 
-  private Doing running(PolledThread thread) {
-    if (briefRuns == null || !briefRuns.wants(thread)) {
-      return Other.RUNNING;
+  /** The thread's gauge has just read its clocks. */
+  Doing read(PolledThread thread) {
+    thread.isCorrection = thread.isInDoubt && !thread.hasRun;
+    thread.awaitedMonitor = 0;
+    boolean isAsleep = thread.gauge.readWaiting();
+    if (!isAsleep && !thread.gauge.isRunning()) {
+      thread.isUnsettled = false;
+      return Other.NOTHING_THAT_COUNTS;
     }
-    copier.prepare(vm, javaThread(thread));
+    thread.javaThread = javaThread(thread);
+    VmThreads known = thread.javaThread == 0 ? null : vm;
+    copier.prepare(known, thread.javaThread);
     snapshot.identify(thread.pid, thread.tid, 0);
-    return briefRuns.copy(thread, snapshot.registers(), copier) ? new Held(walk()) : Other.RUNNING;
+    long epoch = known == null ? 0 : known.heapEpoch();
+    Doing doing = isAsleep ? asleep(thread, known, epoch) : runnable(thread, known, epoch);
+
+    boolean isStale = doing instanceof Waiting && writer.lastWasStale();
+    thread.staleLooks = isStale ? thread.staleLooks + 1 : 0;
+    // The thread's state and its lock are read from objects that a collection moves.
+    thread.isInDoubt =
+        isAsleep
+            && ((isStale && thread.staleLooks < MAX_STALE_LOOKS)
+                || (known != null && !heapKeptStill(known, epoch)));
+    // A thread that has been woken, or is on a CPU, can change before its clocks do.
+    thread.isUnsettled =
+        !isAsleep
+            || thread.gauge.runs() != thread.runs
+            || doing == Other.RUNNING
+            || thread.isInDoubt;
+    return doing;
+  }
+
+  private Doing asleep(PolledThread thread, @Nullable VmThreads known, long epoch) {
+    thread.lastWaitedNanos = System.nanoTime();
+    if (locksOnly && (known == null || !contends(known, thread))) {
+      noteAwaitedMonitor(thread, known);
+      return Other.NOTHING_THAT_COUNTS;
+    }
+    Architecture cpu = writer.architectureOf(thread.pid);
+    if (!WaitingThread.copy(thread.gauge, cpu, snapshot.registers(), copier)) {
+      return runnable(thread, known, epoch);
+    }
+    noteAwaitedMonitor(thread, known);
+    return locksOnly && known != null ? contention(known, epoch) : anyWait(thread.gauge, known);
+  }
+
+  private static void noteAwaitedMonitor(PolledThread thread, @Nullable VmThreads known) {
+    if (known != null && known.states().status() != Status.BLOCKED) {
+      thread.awaitedMonitor = known.awaitedMonitor();
+    }
+  }
+
+  /** A thread waits for a lock until it has it, also while it spins or is queued for a CPU. */
+  private Doing runnable(PolledThread thread, @Nullable VmThreads known, long epoch) {
+    if (known != null && known.spOfWait(thread.javaThread) != 0) {
+      thread.lastWaitedNanos = System.nanoTime();
+      boolean isWanted =
+          contends(known, thread) || (!locksOnly && BriefRuns.queuesOnWaking(thread));
+      if (isWanted
+          && runnableWaits.copy(known, thread.javaThread, writer.architectureOf(thread.pid))) {
+        return locksOnly ? contention(known, epoch) : runnableWait(known);
+      }
+    }
+    boolean isHeld =
+        briefRuns != null
+            && briefRuns.wants(thread, known == null || !known.runsJavaCode(thread.javaThread))
+            && briefRuns.copy(thread, snapshot.registers(), copier);
+    return isHeld ? new Runs(walk(), true) : Other.RUNNING;
+  }
+
+  private Doing runnableWait(VmThreads known) {
+    LockWait wait = known.contention();
+    KeptStack stack = writer.push(walk(), FrameKind.MARKER, RUNNABLE);
+    return wait == null ? new Runs(stack, false) : new Waiting(stack, stateOf(wait));
   }
 
   private Doing anyWait(ThreadGauge gauge, @Nullable VmThreads known) {
@@ -112,15 +174,27 @@ final class WaitReader {
   }
 
   private Doing contention(VmThreads known, long epoch) {
-    LockWait wait = known.states().contention();
+    LockWait wait = known.contention();
     if (wait == null) {
       return Other.NOTHING_THAT_COUNTS;
     }
-    boolean isNamed = wait.lock().isAvailable() && epoch >= 0 && known.heapEpoch() == epoch;
+    boolean isNamed = wait.lock().isAvailable() && heapKeptStill(known, epoch);
     KeptStack stack = writer.upToJava(walk());
     return new Waiting(
-        isNamed ? writer.push(stack, FrameKind.CLASS, wait.lock().type()) : stack,
-        wait.kind() == LockWait.Kind.PARK ? ThreadState.PARKED : ThreadState.BLOCKED);
+        isNamed ? writer.push(stack, FrameKind.CLASS, wait.lock().type()) : stack, stateOf(wait));
+  }
+
+  private static boolean contends(VmThreads known, PolledThread thread) {
+    known.glanceAt(thread.javaThread);
+    return known.contention() != null;
+  }
+
+  private static ThreadState stateOf(LockWait wait) {
+    return wait.kind() == LockWait.Kind.PARK ? ThreadState.PARKED : ThreadState.BLOCKED;
+  }
+
+  private static boolean heapKeptStill(VmThreads known, long epoch) {
+    return epoch >= 0 && known.heapEpoch() == epoch;
   }
 
   private KeptStack walk() {

@@ -42,6 +42,7 @@ final class SliceReader {
   private static final Subject LARGE_OBJECT =
       new Subject("objectClass", FrameKind.CLASS_OUTSIDE_BUFFER);
   private static final Subject MONITOR = new Subject("monitorClass", FrameKind.CLASS);
+  private static final Subject LOCK = new Subject("lockClass", FrameKind.CLASS);
   private static final Subject BLOCKER = new Subject("parkedClass", FrameKind.CLASS);
 
   private final Chunk chunk;
@@ -83,6 +84,7 @@ final class SliceReader {
         Schema.WALL_CLOCK_SAMPLE.typeName,
         event -> sampled(event, Channel.WALL, event.integer("samples")));
     readers.put(CPU_TIME_SAMPLE, this::cpuTime);
+    readers.put(Schema.LOCK_SAMPLE.typeName, this::lockSample);
     readers.put(Schema.MONITOR_ENTER.typeName, e -> waited(e, MONITOR, ThreadState.BLOCKED));
     readers.put(Schema.THREAD_PARK.typeName, e -> waited(e, BLOCKER, ThreadState.PARKED));
     // The JDK's samples are some of the same allocations again.
@@ -144,6 +146,13 @@ final class SliceReader {
   private void allocated(Struct event, Subject subject, long bytes) {
     Row row = new Row(origin.eventOf(Channel.ALLOC), 1, bytes, ThreadState.RUNNING);
     add(event, "eventThread", subject, row);
+  }
+
+  private void lockSample(Struct event) {
+    Event measured = origin.eventOf(Channel.LOCK);
+    int count = event.integer("samples");
+    long weight = measured == null ? 0 : count * measured.interval();
+    add(event, "eventThread", LOCK, new Row(measured, count, weight, state(event).state));
   }
 
   private void waited(Struct event, Subject subject, ThreadState state) {

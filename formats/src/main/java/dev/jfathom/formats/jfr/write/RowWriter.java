@@ -27,6 +27,7 @@ final class RowWriter {
   private final Channel channel;
   private final Samples samples;
   private final long interval;
+  private final boolean isTimedWaits;
   private final Map<Frame, Optional<Subject>> subjects = new HashMap<>();
 
   RowWriter(Profile profile, int seriesIndex, Channel channel) {
@@ -35,13 +36,14 @@ final class RowWriter {
     this.channel = channel;
     samples = profile.series().get(seriesIndex).samples();
     interval = profile.series().get(seriesIndex).event().interval();
+    isTimedWaits = profile.series().get(seriesIndex).event().isTimedWaits();
   }
 
   int rows() {
     return samples.size();
   }
 
-  /** Other tools count events. But a wait is one event, which says how long it lasted. */
+  /** Other tools count events. But a run of samples of a waiting thread is one event. */
   int events(int row) {
     return channel == Channel.WALL || channel == Channel.LOCK ? 1 : samples.count(row);
   }
@@ -66,7 +68,13 @@ final class RowWriter {
         case OTHER -> sample(chunk, Schema.OTHER_SAMPLE, row, SampleState.STATE_DEFAULT);
         case WALL -> wallClock(chunk, row);
         case ALLOC -> allocation(chunk, row, weight);
-        case LOCK -> waiting(chunk, row, weight);
+        case LOCK -> {
+          if (isTimedWaits) {
+            waiting(chunk, row, weight);
+          } else {
+            lockSample(chunk, row);
+          }
+        }
       }
       chunk.end();
     }
@@ -80,7 +88,10 @@ final class RowWriter {
           count == 1 && state == ThreadState.RUNNING && samples.weight(row) == interval;
       case WALL -> samples.weight(row) == count * interval;
       case ALLOC -> count == 1 && state == ThreadState.RUNNING;
-      case LOCK -> count == 1 && (state == ThreadState.BLOCKED || state == ThreadState.PARKED);
+      case LOCK ->
+          isTimedWaits
+              ? count == 1 && (state == ThreadState.BLOCKED || state == ThreadState.PARKED)
+              : samples.weight(row) == count * interval;
       case OTHER -> false;
     };
   }
@@ -109,6 +120,13 @@ final class RowWriter {
     if (!outside) {
       event.number(bytes);
     }
+  }
+
+  private void lockSample(ChunkWriter chunk, int row) {
+    Encoder event = chunk.begin(Schema.LOCK_SAMPLE, samples.timeNanos(row));
+    place(chunk.constants, event, row, subject(row))
+        .number(SampleState.onWallClock(samples.state(row)).key)
+        .integer(samples.count(row));
   }
 
   /** The lock's owner and address, and a park's timeout and deadline, are not recorded. */

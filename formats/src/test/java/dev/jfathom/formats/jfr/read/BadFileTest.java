@@ -73,7 +73,7 @@ class BadFileTest {
     in.number();
     in.number();
     file[in.position()] = Schema.FORMAT_VERSION + 1;
-    assertRefused(file, "version 2 of jfathom's format");
+    assertRefused(file, "version 3 of jfathom's format");
 
     ByteBuffer.wrap(file).putShort(VERSION_OFFSET, (short) 0);
     assertRefused(file, "version 0.0 of the JFR format");
