@@ -44,13 +44,14 @@ class ArmTablesTest {
   private int calls;
 
   @ParameterizedTest
-  @CsvSource({"-mthumb, -O2", "-marm, -O2", "-mthumb, -Os"})
-  void theTablesAndTheTracerAgree(String mode, String level, @TempDir Path folder)
-      throws Exception {
+  @CsvSource({"-mthumb, -O2, zlib", "-marm, -O2, zstd", "-mthumb, -Os, none"})
+  void theTablesAndTheTracerAgree(
+      String mode, String level, String compression, @TempDir Path folder) throws Exception {
     String file = folder.resolve("lib.so").toString();
     String stripped = folder.resolve("stripped.so").toString();
     List<String> gcc = new ArrayList<>(List.of(TOOLS + "gcc", mode, level, "-o", file));
-    gcc.addAll(List.of("-g -gz -fexceptions -shared -fPIC -xc -".split(" ")));
+    gcc.add("-Wl,--compress-debug-sections=" + compression);
+    gcc.addAll(List.of("-g -fexceptions -shared -fPIC -xc -".split(" ")));
     Tools.pipe(Tools.resource("frames.c"), gcc);
     Tools.run(TOOLS + "strip", "--strip-debug", "-o", stripped, file);
 

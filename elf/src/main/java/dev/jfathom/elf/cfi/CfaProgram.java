@@ -39,7 +39,12 @@ final class CfaProgram {
   private static final int VAL_OFFSET = 0x14;
   private static final int VAL_OFFSET_SF = 0x15;
   private static final int VAL_EXPRESSION = 0x16;
+
+  // These three say whether the return address is signed. Every signature is cut off anyway.
+  private static final int AARCH64_SET_RA_STATE = 0x2b;
+  private static final int AARCH64_NEGATE_RA_STATE_WITH_PC = 0x2c;
   private static final int AARCH64_NEGATE_RA_STATE = 0x2d;
+
   private static final int GNU_ARGS_SIZE = 0x2e;
   private static final int GNU_NEGATIVE_OFFSET_EXTENDED = 0x2f;
 
@@ -142,7 +147,11 @@ final class CfaProgram {
 
   private void executeExtended(int opcode) {
     switch (opcode) {
-      case NOP, AARCH64_NEGATE_RA_STATE -> {}
+      case NOP, AARCH64_NEGATE_RA_STATE, AARCH64_NEGATE_RA_STATE_WITH_PC -> {}
+      case AARCH64_SET_RA_STATE -> {
+        in.uleb();
+        in.sleb();
+      }
       case GNU_ARGS_SIZE -> in.uleb();
       case SET_LOC -> location = PointerEncoding.address(in, cie.pointerEncoding(), framesAddress);
       case ADVANCE_LOC1 -> advance(in.u8());

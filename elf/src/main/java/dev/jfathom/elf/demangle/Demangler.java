@@ -2,7 +2,7 @@ package dev.jfathom.elf.demangle;
 
 import java.util.Set;
 
-/** Demangles C++ and legacy Rust symbols in bounded time and space. */
+/** Demangles C++ and Rust symbols in bounded time and space. */
 public final class Demangler {
   private static final String MANGLED = "_Z";
 
@@ -15,6 +15,10 @@ public final class Demangler {
   /** Clones get their function's name. What is not understood, or is too long, stays mangled. */
   public static ReadableName demangle(String symbol) {
     String name = withoutCloneSuffix(symbol);
+    if (name.startsWith(RustV0Names.START)) {
+      String path = RustV0Names.demangle(name);
+      return new ReadableName(path == null ? name : path, "", false);
+    }
     if (!name.startsWith(MANGLED)) {
       return new ReadableName(name, "", false);
     }

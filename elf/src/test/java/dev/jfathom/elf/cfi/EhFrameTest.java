@@ -3,6 +3,7 @@ package dev.jfathom.elf.cfi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.core.arch.i386.I386;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.elf.file.ElfFile;
@@ -45,6 +46,35 @@ class EhFrameTest {
             directory.resolve("lib.so"), Tools.resource("opcodes.s"), "-nostdlib", "-xassembler");
 
     assertThat(compare(file)).isGreaterThanOrEqualTo(7);
+  }
+
+  /** Given as bytes, since only the newest assemblers know the instructions for PAuth_LR. */
+  @ParameterizedTest
+  @ValueSource(strings = {"0x2d", "0x2c", "0x2b, 2, 0x7f"})
+  void theSigningOfAReturnAddressChangesNoRule(String instruction) throws Exception {
+    String source =
+        """
+        signs: .cfi_startproc
+          paciasp
+          .cfi_escape %s
+          stp x29, x30, [sp, -32]!
+          .cfi_def_cfa_offset 32
+          .cfi_offset x30, -24
+        inside: ret
+          .cfi_endproc
+        """
+            .formatted(instruction);
+    Path file = directory.resolve("lib.so");
+    Tools.pipe(
+        source,
+        List.of("aarch64-linux-gnu-gcc", "-shared", "-nostdlib", "-o" + file, "-xassembler", "-"));
+
+    UnwindRule rule =
+        EhFrame.of(ElfFile.map(file)).ruleAt(Tools.symbols(file).get("inside"), Aarch64.INSTANCE);
+
+    assertThat(rule).isNotNull();
+    assertThat(rule.cfa.offset()).isEqualTo(32);
+    assertThat(rule.returnAddress).isEqualTo(Recovery.storedAtCfa(-24));
   }
 
   @Test

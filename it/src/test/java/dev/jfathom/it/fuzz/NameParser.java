@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.jfathom.elf.demangle.Demangler;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Machine;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,6 +17,17 @@ final class NameParser implements Parser {
           "_ZZ4mainENKUlT_E0_clIiEEDaS_.constprop.0",
           "_Z1fIiEDTplfp_cvT_Li1EES0_PA3_iM1AFvvE",
           "_Z1gIJicEEvDpRKT_");
+
+  /** Between them they have every production of Rust's v0 mangling. */
+  private static final List<String> RUST =
+      List.of(
+          "_RNCNvMs_Cs1a_1aINtB6_u9Gre_6ka8iTShAlj4_EE1f0B6_",
+          "_RNvXC1aFG0_UKCRL1_hQL0_eEOPzNtC1b1T1f",
+          "_RINvYuNtC1b1T1fDG_INtC1c2FnL0_Ep6OutputhB4_EL_E",
+          "_RINvC1a1fKRe68220a_KQAh1_pEKTb1_EKVNtC1a1PS1xln5_1yce4_EWhORh1_h9_NEE");
+
+  /** There are far fewer of those than of C++ symbols. */
+  private static final int RUST_COPIES = 25;
 
   /** Few enough for each to be damaged several times. */
   private static final int ONE_IN = 16;
@@ -33,7 +45,11 @@ final class NameParser implements Parser {
             .lines()
             .filter(symbol -> symbol.startsWith("_Z") && symbol.hashCode() % ONE_IN == 0)
             .map(symbol -> symbol.replaceFirst("@.*", ""));
-    return Stream.concat(RARE.stream(), common).map(name -> name.getBytes(ISO_8859_1)).toList();
+    Stream<String> rust = Collections.nCopies(RUST_COPIES, RUST).stream().flatMap(List::stream);
+    return Stream.of(RARE.stream(), rust, common)
+        .flatMap(names -> names)
+        .map(name -> name.getBytes(ISO_8859_1))
+        .toList();
   }
 
   @Override

@@ -34,6 +34,7 @@ interface Parser {
       case "elf" -> new ElfParser(folder);
       case "unwind" -> new UnwindTableParser(folder);
       case "demangler" -> new NameParser();
+      case "zstd" -> new ZstdParser(folder);
       case "core" -> new CoreParser(folder);
       case "vmstructs" -> new VmStructsParser();
       case "dump" -> new JvmDumpParser(folder);

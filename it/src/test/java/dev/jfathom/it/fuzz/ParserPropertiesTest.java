@@ -25,6 +25,7 @@ class ParserPropertiesTest {
         Arguments.of("elf", 500),
         Arguments.of("unwind", 500),
         Arguments.of("demangler", 10_000),
+        Arguments.of("zstd", 2000),
         Arguments.of("core", 200),
         Arguments.of("vmstructs", 100),
         Arguments.of("collapsed", 200),
