@@ -59,6 +59,15 @@ public enum Schema {
   ALLOCATION_IN_BUFFER(
       Role.EVENT, "jdk.ObjectAllocationInNewTLAB", Shared.ALLOCATION, "LONG tlabSize bytes"),
   ALLOCATION_OUTSIDE_BUFFER(Role.EVENT, "jdk.ObjectAllocationOutsideTLAB", Shared.ALLOCATION),
+  /**
+   * Repeats each of the two above for {@code jfr view}, which finds a type by its simple name.
+   * Under the JDK's own name, async-profiler's converter would count the bytes a second time.
+   */
+  ALLOCATION_FOR_VIEWS(
+      Role.EVENT,
+      "jfathom.ObjectAllocationSample",
+      Shared.TIME + Shared.PLACE,
+      "CLASS* objectClass, LONG weight bytes"),
   MONITOR_ENTER(
       Role.EVENT,
       "jdk.JavaMonitorEnter",

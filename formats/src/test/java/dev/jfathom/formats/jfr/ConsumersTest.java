@@ -81,6 +81,22 @@ class ConsumersTest {
   }
 
   @Test
+  void jfrViewRanksAllocationsByClassAndSite() throws Exception {
+    Frame small = TestProfile.ofClass(FrameKind.CLASS, "java.lang.String");
+    Frame large = TestProfile.ofClass(FrameKind.CLASS_OUTSIDE_BUFFER, "long[]");
+    TestProfile profile = new TestProfile().event(TestProfile.ALLOC);
+    profile.addWeighing(2, 3000, java("parse"), small).addWeighing(1, 1000, java("grow"), large);
+    String file = Stored.file(folder, profile.build()).toString();
+
+    assertThat(jfr("view", "allocation-by-class", file))
+        .containsPattern("java.lang.String +75.00%")
+        .containsPattern("long\\[] +25.00%");
+    assertThat(jfr("view", "allocation-by-site", file))
+        .containsPattern("app.App.parse\\(String\\) +75.00%")
+        .containsPattern("app.App.grow\\(String\\) +25.00%");
+  }
+
+  @Test
   void missionControlReadsThreadsFramesAndTimes() throws Exception {
     IItemCollection events = JfrLoaderToolkit.loadEvents(Stored.file(folder, TWO_SLICES).toFile());
 

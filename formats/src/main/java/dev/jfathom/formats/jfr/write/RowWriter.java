@@ -114,6 +114,9 @@ final class RowWriter {
   private void allocation(ChunkWriter chunk, int row, long bytes) {
     Optional<Subject> subject = subject(row);
     boolean outside = subject.isPresent() && subject.get().outsideBuffer();
+    Encoder forViews = chunk.begin(Schema.ALLOCATION_FOR_VIEWS, samples.timeNanos(row));
+    place(chunk.constants, forViews, row, subject).number(bytes);
+    chunk.end();
     Schema type = outside ? Schema.ALLOCATION_OUTSIDE_BUFFER : Schema.ALLOCATION_IN_BUFFER;
     Encoder event = chunk.begin(type, samples.timeNanos(row));
     place(chunk.constants, event, row, subject).number(bytes);
