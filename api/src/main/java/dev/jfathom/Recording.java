@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.recorder.EngineChoice;
 import dev.jfathom.recorder.Events;
 import dev.jfathom.recorder.RecordingOptions;
+import dev.jfathom.recorder.find.TargetCheck;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,7 @@ public final class Recording implements AutoCloseable {
     CompletableFuture<Boolean> sampling = new CompletableFuture<>();
     result =
         CompletableFuture.supplyAsync(
-            () -> new Profile(recording.run(_ -> sampling.complete(true))),
+            () -> record(recording, sampling),
             task -> Thread.ofPlatform().name("jfathom-record").daemon().start(task));
     await(CompletableFuture.anyOf(sampling, result));
   }
@@ -54,7 +56,8 @@ public final class Recording implements AutoCloseable {
 
   /**
    * Ends the recording, unless the process's exit has, and returns the profile. A later call
-   * returns the same one.
+   * returns the same one. If a failure in jfathom ended it, the profile has the samples up to then,
+   * and its first note says so.
    */
   public Profile stop() {
     recording.stop();
@@ -65,6 +68,17 @@ public final class Recording implements AutoCloseable {
   @Override
   public void close() {
     recording.close();
+  }
+
+  private static Profile record(
+      dev.jfathom.recorder.Recording recording, CompletableFuture<Boolean> sampling) {
+    var recorded = recording.run(_ -> sampling.complete(true));
+    Profile profile = new Profile(recorded);
+    boolean exited = recorded.info().extent().end() == Extent.End.EXIT;
+    if (exited && !sampling.isDone() && profile.sampleCount() == 0) {
+      throw TargetCheck.exitedTooSoon(recording.pid());
+    }
+    return profile;
   }
 
   private static <T> T await(CompletableFuture<T> future) {

@@ -23,6 +23,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,9 @@ public final class OutputFile implements AutoCloseable {
   public static final String TIME = "%t";
   private static final DateTimeFormatter TIME_FORMAT =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
+
+  private static final Pattern NUMBERED_DESCRIPTOR =
+      Pattern.compile("(?:/dev/fd|/proc/self/fd)/([0-9]{1,9})");
 
   private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out);
   private static final OutputStream STDERR = new FileOutputStream(FileDescriptor.err);
@@ -128,7 +133,7 @@ public final class OutputFile implements AutoCloseable {
       }
     } catch (IOException e) {
       SetupException failure = failure(file.toString(), e);
-      Optional<Path> kept = partial == null ? Optional.empty() : partial.kept();
+      Optional<Path> kept = keptParts();
       close();
       throw kept.isEmpty()
           ? failure
@@ -155,6 +160,60 @@ public final class OutputFile implements AutoCloseable {
     } finally {
       close();
     }
+  }
+
+  /**
+   * Writes a whole profile and puts it in place, without touching the parts that were appended.
+   * Those stay in the partial file until {@link #discard}.
+   *
+   * @return where it is
+   * @throws SetupException if that fails
+   */
+  public Path writeBesideParts(Profile profile, ViewOptions options, ProfileWriter writer) {
+    Path file = withPid(name, profile.info().pid());
+    try {
+      PartialFile.restoreFolderOf(file);
+      try (PartialFile whole = PartialFile.create(Path.of(file + ".new"))) {
+        writer.write(profile, options, whole.stream());
+        whole.finishAs(file);
+      }
+      return file;
+    } catch (IOException e) {
+      throw failure(file.toString(), e);
+    }
+  }
+
+  /** Whether parts go to a partial file, and not to a device, a pipe or an open descriptor. */
+  public boolean hasPartialFile() {
+    return partial != null;
+  }
+
+  /** The partial file, if it holds whole parts. */
+  public Optional<Path> keptParts() {
+    return partial == null ? Optional.empty() : partial.kept();
+  }
+
+  /** Whether the partial file is smaller than the free space on its file system. */
+  public boolean leavesRoom() {
+    return partial == null || partial.leavesRoom();
+  }
+
+  /** The file with content that a profile of this process would replace, if there is one. */
+  public Optional<Path> earlierFile(int pid) {
+    return Optional.of(withPid(name, pid))
+        .filter(file -> partial != null && file.toFile().length() > 0);
+  }
+
+  /** As {@link #close}, but also removes the parts that were appended and not put in place. */
+  public void discard() {
+    try {
+      if (partial != null) {
+        partial.discard();
+      }
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+    close();
   }
 
   /** Removes what was reserved, unless a whole part was written. */
@@ -190,11 +249,21 @@ public final class OutputFile implements AutoCloseable {
     return Path.of(name.replace(PID, Long.toString(pid)));
   }
 
+  /** The number of the open descriptor that a name such as /dev/stdout stands for, or else -1. */
+  public static int descriptorOf(String name) {
+    Matcher numbered = NUMBERED_DESCRIPTOR.matcher(name);
+    return switch (name) {
+      case "/dev/stdout" -> 1;
+      case "/dev/stderr" -> 2;
+      default -> numbered.matches() ? Integer.parseInt(numbered.group(1)) : -1;
+    };
+  }
+
   /** Opening these anew would lose their position in a file, and fails if they are sockets. */
   private static @Nullable OutputStream standardStream(Path path) {
-    return switch (path.toAbsolutePath().normalize().toString()) {
-      case "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1" -> STDOUT;
-      case "/dev/stderr", "/dev/fd/2", "/proc/self/fd/2" -> STDERR;
+    return switch (descriptorOf(path.toAbsolutePath().normalize().toString())) {
+      case 1 -> STDOUT;
+      case 2 -> STDERR;
       default -> null;
     };
   }

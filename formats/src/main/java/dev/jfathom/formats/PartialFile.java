@@ -56,7 +56,7 @@ final class PartialFile implements Closeable {
 
   /** Where the file stays if it is never finished; empty while nothing of it would. */
   Optional<Path> kept() {
-    return keptBytes > 0 ? Optional.of(path) : Optional.empty();
+    return keptBytes > 0 && Files.exists(path) ? Optional.of(path) : Optional.empty();
   }
 
   /** What has been written is whole, and outlasts any failure. The name may now have a pid. */
@@ -71,16 +71,42 @@ final class PartialFile implements Closeable {
   /** If only the renaming fails, the file stays: it holds a whole recording. */
   void finishAs(Path file) throws IOException {
     stream.close();
+    if (!Files.exists(path, NOFOLLOW_LINKS)) {
+      // It was removed while it was open, as by a recorded build that cleans its output folder.
+      restoreFolderOf(path);
+      Files.copy(Channels.newInputStream(lockHolder.position(0)), path);
+    }
     settled = true;
     try {
       Files.move(path, file, ATOMIC_MOVE);
+      keptBytes = 0;
     } catch (IOException e) {
       throw OutputFile.refusal(
-          file.toString(),
-          Files.exists(path)
-              ? "it cannot be replaced; the finished profile is in " + path
-              : path + " was removed during the recording; record again");
+          file.toString(), "it cannot be replaced; the finished profile is in " + path);
     }
+  }
+
+  /** For a folder that was there when the recording began. */
+  static void restoreFolderOf(Path file) throws IOException {
+    Path folder = file.getParent();
+    if (folder != null && !Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+    }
+  }
+
+  /** Whether it takes less of its file system than is still free there. */
+  boolean leavesRoom() {
+    return path.toFile().getUsableSpace() >= keptBytes;
+  }
+
+  /** Removes the file with all that it holds, also after {@link #close}, unless it was finished. */
+  void discard() throws IOException {
+    boolean holdsParts = keptBytes > 0;
+    keptBytes = 0;
+    if (settled && holdsParts) {
+      Files.deleteIfExists(path);
+    }
+    close();
   }
 
   @Override

@@ -5,9 +5,12 @@ import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.recorder.Recording;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,37 +25,65 @@ public final class Delivery implements AutoCloseable {
   /** What a kill can cost. Each chunk repeats the names, so shorter ones make larger files. */
   private static final Duration LONGEST_SLICE = Duration.ofSeconds(5);
 
+  /** So that an early kill leaves something too. */
+  private static final Duration FIRST_SLICE = Duration.ofSeconds(1);
+
   /** Slices wait in memory while an output blocks. */
   private static final int MAX_WAITING_SLICES = 60;
 
   private final List<Outputs.Request> requests;
   private final ViewOptions view;
   private final @Nullable Duration period;
+  private final Rescue rescue;
+  private final boolean wantsSlices;
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("jfathom-write").daemon().factory());
+
+  /** If the writing thread fails or cannot be started, {@link #finish} finds the rest here. */
+  private final Queue<Profile> unwritten = new ConcurrentLinkedQueue<>();
+
   private final AtomicInteger waiting = new AtomicInteger();
   private CompletableFuture<?> written = CompletableFuture.completedFuture(true);
-  private boolean fellBehind;
+  private boolean gaveUp;
 
   /** Null between two periods. */
   private volatile @Nullable Outputs outputs;
 
   private volatile boolean hasNoOutput;
   private @Nullable Outline outline;
+  private Duration recorded = Duration.ZERO;
   private boolean failed;
 
   /** Reserves the first outputs. Without a period there is one profile. */
   public Delivery(List<Outputs.Request> requests, ViewOptions view, @Nullable Duration period) {
+    this(requests, view, period, Rescue.temporaryFolder());
+  }
+
+  Delivery(
+      List<Outputs.Request> requests, ViewOptions view, @Nullable Duration period, Path forRescue) {
     this.requests = requests;
     this.view = view;
     this.period = period;
-    outputs = Outputs.open(requests, view);
+    rescue = new Rescue(forRescue);
+    Outputs first = Outputs.open(requests, view).safeguarded(rescue);
+    wantsSlices = first.wantsSlices();
+    outputs = first;
+  }
+
+  public boolean isLoop() {
+    return period != null;
+  }
+
+  public Duration firstSliceLength() {
+    // A slice that ended just before the next would be cut with it, or be empty.
+    boolean isFarBefore = FIRST_SLICE.multipliedBy(2).compareTo(sliceLength()) <= 0;
+    return wantsSlices && isFarBefore ? FIRST_SLICE : sliceLength();
   }
 
   /** A whole number of slices make a period. */
   public Duration sliceLength() {
-    if (requests.stream().noneMatch(Outputs.Request::takesSlices)) {
+    if (!wantsSlices) {
       return period == null ? Recording.UNSLICED : period;
     }
     if (period == null) {
@@ -64,30 +95,59 @@ public final class Delivery implements AutoCloseable {
 
   /** Takes over any slice but the last, and returns at once. */
   public void accept(Profile slice) {
-    written = written.thenRunAsync(() -> write(slice), writer);
-    if (waiting.incrementAndGet() > MAX_WAITING_SLICES && !fellBehind) {
-      fellBehind = true;
-      Stderr.say("stopping, since an output has blocked for too long; choose a faster place");
+    unwritten.add(slice);
+    written = written.thenRunAsync(this::writeNext, writer);
+    if (waiting.incrementAndGet() > MAX_WAITING_SLICES) {
+      giveUp("an output has blocked for too long; choose a faster place");
     }
   }
 
-  /** Whether further slices would be lost. A loop tries again in each period. */
+  /** Whether further slices would be lost. A loop tries its files again in each period. */
   public boolean isStuck() {
-    return fellBehind || hasNoOutput || written.isCompletedExceptionally();
+    if (requests.stream().allMatch(Outputs.Request::hasLostItsReader)) {
+      giveUp("the reader of the output has closed it");
+    }
+    return gaveUp || hasNoOutput || written.isCompletedExceptionally();
   }
 
   /** Writes the rest and the closing summary, and returns the exit status. */
   public int finish(Profile last) {
-    written.join();
-    Outline whole = outline(last);
+    return finish(last, /* replacesFiles= */ true);
+  }
+
+  /**
+   * The same, for a recording that may be worth less than the files that it would replace.
+   *
+   * @param replacesFiles if false, those files stay, and that counts as a failure
+   */
+  public int finish(Profile last, boolean replacesFiles) {
+    written
+        .exceptionally(failure -> {
+          report(failure);
+          return null;
+        })
+        .join();
+    while (!unwritten.isEmpty()) {
+      writeNext();
+    }
+    sumUp(last);
     Outputs current = append(last);
-    current.finishWithSummary(whole.build());
-    return failed || fellBehind || current.anyFailed() ? ExitCode.SOFTWARE : ExitCode.OK;
+    List<Path> spared = replacesFiles ? List.of() : current.spareEarlierFiles(last.info().pid());
+    current.finishWithSummary(outline == null ? last : outline.build());
+    spared.forEach(file -> Stderr.say(leftAsItWas(file)));
+    return failed || gaveUp || current.anyFailed() || !spared.isEmpty()
+        ? ExitCode.SOFTWARE
+        : ExitCode.OK;
+  }
+
+  /** Tells of a file that a worthless recording has not replaced. */
+  public static String leftAsItWas(Path file) {
+    return file + " was left as it was, since this recording has too little to replace it";
   }
 
   /** The length of the whole recording, after {@link #finish}. */
   public Duration recorded() {
-    return outline == null ? Duration.ZERO : outline.info().duration();
+    return recorded;
   }
 
   @Override
@@ -99,35 +159,58 @@ public final class Delivery implements AutoCloseable {
     }
   }
 
-  private void write(Profile slice) {
-    Duration recorded = outline(slice).info().duration();
-    Duration before = recorded.minus(slice.info().duration());
+  private void giveUp(String cause) {
+    if (!gaveUp) {
+      gaveUp = true;
+      Stderr.say("stopping, since " + cause);
+    }
+  }
+
+  private void writeNext() {
+    Profile slice = unwritten.remove();
+    Duration before = recorded;
+    sumUp(slice);
     boolean endsPeriod = period != null && recorded.dividedBy(period) > before.dividedBy(period);
     Outputs current =
         append(endsPeriod ? slice.withInfo(slice.info().withEnd(Extent.End.STOP)) : slice);
     if (period == null) {
       hasNoOutput = current.allFailed();
     } else if (endsPeriod) {
-      current.finish().forEach(Stderr::wrote);
+      try (current) {
+        current.finish().forEach(Stderr::wrote);
+      } finally {
+        outputs = null;
+      }
       failed |= current.anyFailed();
-      outputs = null;
     }
     waiting.decrementAndGet();
   }
 
-  private Outline outline(Profile slice) {
-    if (outline == null) {
-      outline = new Outline(slice);
-    } else {
-      outline.append(slice);
+  /** A failure here costs only the accuracy of the closing summary. */
+  private void sumUp(Profile slice) {
+    recorded = recorded.plus(slice.info().duration());
+    try {
+      if (outline == null) {
+        outline = new Outline(slice);
+      } else {
+        outline.append(slice);
+      }
+    } catch (RuntimeException | Error failure) {
+      report(failure);
     }
-    return outline;
+  }
+
+  private void report(Throwable failure) {
+    failed = true;
+    Stderr.say("a failure in jfathom: " + Outputs.describe(failure));
   }
 
   private Outputs append(Profile slice) {
     Outputs current = outputs;
     if (current == null) {
-      current = Outputs.openLater(requests, view, slice.info());
+      List<Outputs.Request> open =
+          requests.stream().filter(request -> !request.hasLostItsReader()).toList();
+      current = Outputs.openLater(open, view, slice.info()).safeguarded(rescue);
       outputs = current;
     }
     current.append(slice);

@@ -12,6 +12,7 @@ import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.collapsed.CollapsedWriter;
 import dev.jfathom.formats.jfr.write.JfrWriter;
 import dev.jfathom.formats.text.ClosingSummary;
+import dev.jfathom.recorder.Caller;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,12 @@ public final class Outputs implements AutoCloseable {
     public boolean isStandardStream() {
       return file.equals(STDOUT) || file.equals(STDERR);
     }
+
+    /** Whether it is an open descriptor whose reader has closed it, which is final. */
+    boolean hasLostItsReader() {
+      int descriptor = OutputFile.descriptorOf(file);
+      return descriptor >= 0 && Caller.hasStoppedReading(descriptor);
+    }
   }
 
   private record Output(OutputFile file, Request request) {}
@@ -44,8 +51,16 @@ public final class Outputs implements AutoCloseable {
   private final List<Output> outputs = new CopyOnWriteArrayList<>();
 
   private final ViewOptions view;
+
+  /** Null unless the profile is being recorded, and so exists nowhere else. */
+  private @Nullable Rescue rescue;
+
+  private volatile @Nullable Backup backup;
   private @Nullable ProfileBuilder whole;
   private boolean failed;
+
+  /** Whether an output failed that its user still wants, unlike a pipe that was closed. */
+  private boolean owesSamples;
 
   private Outputs(ViewOptions view) {
     this.view = view;
@@ -74,55 +89,102 @@ public final class Outputs implements AutoCloseable {
     for (Request request : requests) {
       try {
         opened.add(OutputFile.openLater(request.file(), period), request);
-      } catch (SetupException e) {
-        opened.report(e);
+      } catch (RuntimeException | Error e) {
+        opened.report(request, e);
       }
     }
     return opened;
   }
 
+  /** From now on, keeps the samples where a kill or a failed output does not lose them. */
+  Outputs safeguarded(Rescue lastResort) {
+    rescue = lastResort;
+    List<Output> files = outputs.stream().filter(output -> output.file().hasPartialFile()).toList();
+    if (!files.isEmpty() && files.stream().noneMatch(output -> output.request().takesSlices())) {
+      backup = new Backup(files.getFirst().file());
+    }
+    return this;
+  }
+
+  /** Whether slices reach a disk or a stream before the end. */
+  boolean wantsSlices() {
+    return backup != null || !outputsThat(Request::takesSlices).isEmpty();
+  }
+
   /** Takes over the next slice of the profile, which may be all of it. */
   public void append(Profile slice) {
-    write(outputsThat(Request::takesSlices), slice);
-    if (outputs.stream().allMatch(output -> output.request().takesSlices())) {
-      whole = null;
-    } else if (whole == null) {
-      whole = ProfileBuilder.takeOver(slice);
-    } else {
-      keep(whole, slice);
+    for (Output output : outputsThat(Request::takesSlices)) {
+      attempt(output, () -> output.file().append(slice, view, output.request().writer()));
     }
+    if (backup != null) {
+      backup.append(slice);
+    }
+    if (outputsThat(not(Request::takesSlices)).isEmpty() && isStored()) {
+      whole = null;
+      return;
+    }
+    try {
+      if (whole == null) {
+        whole = ProfileBuilder.takeOver(slice);
+      } else {
+        whole.append(slice);
+      }
+    } catch (RuntimeException | Error e) {
+      outputsThat(not(Request::takesSlices)).forEach(output -> giveUp(output, e));
+      rescueUnlessStored(whole == null ? slice : whole.build());
+      whole = null;
+    }
+  }
+
+  /** Drops the outputs that would replace a file, and returns those files. */
+  List<Path> spareEarlierFiles(int pid) {
+    List<Path> spared = new ArrayList<>();
+    for (Output output : outputs) {
+      output
+          .file()
+          .earlierFile(pid)
+          .ifPresent(file -> {
+            spared.add(file);
+            outputs.remove(output);
+            reportFailureOf(output.file()::discard);
+          });
+    }
+    return spared;
   }
 
   /** Writes what is left, and then tells on stderr of the profile and of its files. */
   public void finishWithSummary(Profile summed) {
     List<Path> files = finish();
-    Stderr.print(ClosingSummary.render(summed));
+    reportFailureOf(() -> Stderr.print(ClosingSummary.render(summed)));
     files.forEach(Stderr::wrote);
   }
 
   /** Writes what is left, and returns the files that are now in place. */
   List<Path> finish() {
-    if (whole != null) {
-      Profile profile = whole.build();
-      write(outputsThat(not(Request::takesSlices)), profile);
-      whole = null;
+    Profile profile = whole == null ? null : whole.build();
+    whole = null;
+    List<Path> files = new ArrayList<>();
+    for (Output output : outputs) {
+      attempt(
+          output,
+          () -> {
+            Path path = finish(output, profile);
+            if (!output.request().isStandardStream()) {
+              files.add(path);
+            }
+          });
+    }
+    if (backup != null) {
+      reportFailureOf(owesSamples ? backup::keep : backup::discard);
+    }
+    if (profile != null) {
+      rescueUnlessStored(profile);
       if (profile.series().size() > 1
           && outputs.stream().anyMatch(o -> o.request().writer() instanceof CollapsedWriter)) {
         Stderr.say(
             "collapsed stacks hold one event, here %s; convert -e picks another from a JFR file"
                 .formatted(profile.event().name()));
       }
-    }
-    List<Path> files = new ArrayList<>();
-    for (Output output : outputs) {
-      attempt(
-          output,
-          () -> {
-            Path path = output.file().finish();
-            if (!output.request().isStandardStream()) {
-              files.add(path);
-            }
-          });
     }
     return files;
   }
@@ -131,13 +193,36 @@ public final class Outputs implements AutoCloseable {
     return failed;
   }
 
+  /** Whether further slices would go nowhere. */
   boolean allFailed() {
-    return outputs.isEmpty();
+    return outputs.isEmpty() && !isStored();
   }
 
   @Override
   public void close() {
-    outputs.forEach(Outputs::close);
+    outputs.forEach(output -> reportFailureOf(output.file()::close));
+    Backup current = backup;
+    if (current != null) {
+      reportFailureOf(current::close);
+    }
+  }
+
+  /** One line for a failure that the user can cure, and enough for a report of any other. */
+  static String describe(Throwable failure) {
+    if (failure instanceof SetupException) {
+      return String.valueOf(failure.getMessage());
+    }
+    StackTraceElement[] stack = failure.getStackTrace();
+    return failure + (stack.length == 0 ? "" : ", at " + stack[0]);
+  }
+
+  private Path finish(Output output, @Nullable Profile profile) {
+    if (profile == null || output.request().takesSlices()) {
+      return output.file().finish();
+    }
+    return holdsBackup(output)
+        ? output.file().writeBesideParts(profile, view, output.request().writer())
+        : output.file().write(profile, view, output.request().writer());
   }
 
   private void add(OutputFile file, Request request) {
@@ -146,57 +231,62 @@ public final class Outputs implements AutoCloseable {
         .ifPresent(path -> Stderr.say("what an interrupted recording left is now in " + path));
   }
 
-  private void keep(ProfileBuilder builder, Profile slice) {
-    try {
-      builder.append(slice);
-    } catch (OutOfMemoryError e) {
-      whole = null;
-      outputsThat(not(Request::takesSlices)).forEach(output -> giveUp(output, tooLarge(output)));
+  /** Whether all slices so far have been written as JFR. */
+  private boolean isStored() {
+    return (backup != null && backup.isComplete()) || !outputsThat(Request::takesSlices).isEmpty();
+  }
+
+  private void rescueUnlessStored(Profile profile) {
+    if (rescue != null && owesSamples && !isStored()) {
+      rescue.save(profile);
     }
+  }
+
+  private boolean holdsBackup(Output output) {
+    return backup != null && backup.isIn(output.file());
   }
 
   private List<Output> outputsThat(Predicate<Request> test) {
     return outputs.stream().filter(output -> test.test(output.request())).toList();
   }
 
-  private void write(List<Output> some, Profile profile) {
-    for (Output output : some) {
-      attempt(output, () -> output.file().append(profile, view, output.request().writer()));
-    }
-  }
-
   private void attempt(Output output, Runnable step) {
     try {
       step.run();
-    } catch (SetupException e) {
+    } catch (RuntimeException | Error e) {
       giveUp(output, e);
-    } catch (OutOfMemoryError e) {
-      giveUp(output, tooLarge(output));
     }
   }
 
-  private static SetupException tooLarge(Output output) {
-    return new SetupException(
-        "cannot write %s: the profile does not fit in memory; write JFR, and convert a part"
-            .formatted(output.request().file()));
-  }
-
-  private void giveUp(Output output, SetupException failure) {
+  private void giveUp(Output output, Throwable failure) {
     outputs.remove(output);
-    close(output);
-    report(failure);
+    if (!holdsBackup(output)) {
+      reportFailureOf(output.file()::close);
+    }
+    report(output.request(), failure);
   }
 
-  private void report(SetupException failure) {
+  private void report(Request request, Throwable failure) {
     failed = true;
-    Stderr.say(failure);
+    Throwable cause = failure.getCause();
+    owesSamples |= cause == null || !Stdout.readerHasLeft(cause);
+    String problem =
+        failure instanceof OutOfMemoryError
+            ? "the profile does not fit in memory; write JFR, and convert a part"
+            : "a failure in jfathom: " + describe(failure);
+    Stderr.say(
+        failure instanceof SetupException
+            ? describe(failure)
+            : "cannot write " + request.file() + ": " + problem);
   }
 
-  private static void close(Output output) {
+  /** For a step that no sample depends on. */
+  private void reportFailureOf(Runnable step) {
     try {
-      output.file().close();
-    } catch (SetupException e) {
-      Stderr.say(e);
+      step.run();
+    } catch (RuntimeException | Error e) {
+      failed = true;
+      Stderr.say(describe(e));
     }
   }
 }

@@ -2,16 +2,21 @@ package dev.jfathom.cli.session;
 
 import dev.jfathom.cli.output.Delivery;
 import dev.jfathom.cli.output.Stderr;
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.recorder.Progress;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.RecordingOptions;
+import dev.jfathom.recorder.find.TargetCheck;
 import dev.jfathom.recorder.find.TargetFinder;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import picocli.CommandLine.ExitCode;
 
@@ -24,6 +29,7 @@ public final class Session {
   private final Delivery delivery;
   private final Signals signals;
   private final HeapTrimmer heap = new HeapTrimmer();
+  private final Findings findings = new Findings();
   private final Set<String> toldObstacles = new HashSet<>();
 
   private Duration lastUninterrupted = Duration.ZERO;
@@ -42,7 +48,21 @@ public final class Session {
       try (ProgressLine line = new ProgressLine(recording.pid(), options.duration())) {
         last = record(recording, line::show);
       }
-      return delivery.finish(last);
+      if (findings.targetExitedAtOnce()) {
+        throw TargetCheck.exitedTooSoon(recording.pid());
+      }
+      int status = finish(last, findings.jvmExitedInStartUp());
+      if (!findings.targetExited()) {
+        return status;
+      }
+      // A loop is meant to go on, so whatever supervises it must learn that it has not.
+      boolean loopBroke = delivery.isLoop() && !durationEnded() && !signals.interrupted();
+      Stderr.say(
+          "process "
+              + recording.pid()
+              + " has exited"
+              + (loopBroke ? ", which ends the loop" : ""));
+      return loopBroke ? ExitCode.SOFTWARE : status;
     }
   }
 
@@ -57,13 +77,13 @@ public final class Session {
       CompletableFuture<Integer> exit =
           CompletableFuture.supplyAsync(
               recording::awaitExit, task -> Thread.ofPlatform().daemon().start(task));
-      int ourStatus = delivery.finish(last);
+      int ourStatus = finishLaunch(last, command, exit);
       if (!exit.isDone()
           && (durationEnded() || delivery.isStuck())
           && !signals.abandoned().isDone()) {
         Stderr.say("the recording is over; waiting for the command to exit");
       }
-      int status = exit.applyToEither(signals.abandoned(), first -> first).join();
+      int status = await(exit.applyToEither(signals.abandoned(), first -> first));
       if (!exit.isDone()) {
         Stderr.say("the command is still running, as pid " + recording.pid());
       }
@@ -71,9 +91,38 @@ public final class Session {
     }
   }
 
+  /** Returns jfathom's own exit status. */
+  private int finish(Profile last, boolean endedInStartUp) {
+    boolean isVoid =
+        endedInStartUp || findings.isEmptyByMishap(!toldObstacles.isEmpty(), durationEnded());
+    int status = delivery.finish(last, /* replacesFiles= */ !isVoid);
+    return findings.wasCutShort() ? ExitCode.SOFTWARE : status;
+  }
+
+  private static int await(CompletableFuture<Integer> status) {
+    try {
+      return status.join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof SetupException cause ? cause : failure;
+    }
+  }
+
+  private int finishLaunch(Profile last, List<String> command, CompletableFuture<Integer> exit) {
+    Optional<String> sign = findings.signOfFailedStart(command.getFirst().matches("(.*/)?java"));
+    int status =
+        sign.isEmpty() || signals.interrupted() ? ExitCode.OK : exit.exceptionally(_ -> 0).join();
+    if (status == ExitCode.OK) {
+      return finish(last, /* endedInStartUp= */ false);
+    }
+    // The note comes first, since it explains the others.
+    List<String> note = List.of(RecordingInfo.FAILED_START + status + " " + sign.get() + ".");
+    RecordingInfo info = last.info().withOnlyNotes(note).withNotes(last.info().notes());
+    return finish(last.withInfo(info), /* endedInStartUp= */ true);
+  }
+
   private boolean durationEnded() {
     Duration limit = options.duration();
-    return limit != null && delivery.recorded().compareTo(limit) >= 0;
+    return limit != null && findings.length().compareTo(limit) >= 0;
   }
 
   private void explainSlowExit(Progress progress) {
@@ -88,20 +137,27 @@ public final class Session {
 
   /** Returns the last slice. */
   private Profile record(Recording recording, Consumer<Progress> onProgress) {
-    return recording.run(
-        progress -> {
-          for (String obstacle : progress.obstacles()) {
-            if (toldObstacles.add(obstacle)) {
-              Stderr.say(obstacle);
-            }
-          }
-          onProgress.accept(progress);
-          heap.trimIfGrown();
-          if (delivery.isStuck()) {
-            recording.stop();
-          }
-        },
-        delivery.sliceLength(),
-        delivery::accept);
+    Profile last =
+        recording.run(
+            progress -> {
+              for (String obstacle : progress.obstacles()) {
+                if (toldObstacles.add(obstacle)) {
+                  Stderr.say(obstacle);
+                }
+              }
+              onProgress.accept(progress);
+              heap.trimIfGrown();
+              if (delivery.isStuck()) {
+                recording.stop();
+              }
+            },
+            delivery.firstSliceLength(),
+            delivery.sliceLength(),
+            slice -> {
+              findings.add(slice);
+              delivery.accept(slice);
+            });
+    findings.add(last);
+    return last;
   }
 }

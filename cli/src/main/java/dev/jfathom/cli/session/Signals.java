@@ -1,6 +1,7 @@
 package dev.jfathom.cli.session;
 
 import dev.jfathom.cli.output.Delivery;
+import dev.jfathom.recorder.Caller;
 import dev.jfathom.recorder.Pauses;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.Recording.Signal;
@@ -40,11 +41,17 @@ public final class Signals {
   private final CompletableFuture<Delivery> outputs = new CompletableFuture<>();
   private final CompletableFuture<Integer> abandoned = new CompletableFuture<>();
 
+  /** A launched command then ignores INT too, so waiting for it to react would never end. */
+  private final boolean callerIgnoresInterrupt = Caller.reclaimInterrupt();
+
   private Signals(boolean launching) {
     this.launching = launching;
   }
 
-  /** A signal that was ignored when jfathom started, as under nohup, stays ignored. */
+  /**
+   * A signal that was ignored when jfathom started, as under nohup, stays ignored. INT is the
+   * exception, since a script's shell ignores it for every command that is started with {@code &}.
+   */
   public static Signals handle(boolean launching) {
     Signals signals = new Signals(launching);
     for (Signal signal : Signal.values()) {
@@ -106,7 +113,7 @@ public final class Signals {
     if (launching && (signal != Signal.INT || !recording.isDone())) {
       recording.join().signal(signal);
     }
-    if (!launching || count > 1) {
+    if (!launching || count > 1 || (signal == Signal.INT && callerIgnoresInterrupt)) {
       abandoned.complete(INTERRUPTED);
       recording.join().stop();
     }

@@ -2,6 +2,7 @@ package dev.jfathom.cli.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.jfathom.cli.output.Delivery;
 import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.cli.top.History;
@@ -41,6 +42,7 @@ public final class TopSession {
   private final String file;
   private final ProfileWriter writer;
   private final History history;
+  private final Findings findings = new Findings();
   private final PlainView plain;
   private final LiveView live;
 
@@ -77,10 +79,10 @@ public final class TopSession {
               () -> show(recording, isLive), task -> Thread.ofPlatform().daemon().start(task));
       try {
         HeapTrimmer heap = new HeapTrimmer();
-        Profile slice = recording.run(_ -> heap.trimIfGrown(), period, history::add);
+        Profile slice = recording.run(_ -> heap.trimIfGrown(), period, this::take);
         last = slice.info();
         isOver = true;
-        history.add(slice);
+        takeLast(slice);
       } finally {
         isOver = true;
         // Whatever is said next, a failure too, needs the terminal back.
@@ -88,18 +90,50 @@ public final class TopSession {
       }
     }
     boolean endedByItself = !userLeft && !signals.interrupted();
-    if (endedByItself || (!isLive && !userLeft)) {
-      printAll();
-    }
-    // The live view has shown the others.
-    last.notes().stream().filter(note -> !isLive || isFailure(note)).forEach(Stderr::say);
-    int status = explainEnd(last, options, endedByItself);
-    reportSaves();
-    if (givenFile != null) {
-      Stderr.wrote(save());
+    int status;
+    try {
+      if (endedByItself || (!isLive && !userLeft)) {
+        printAll();
+      }
+      // The live view has shown the others.
+      last.notes().stream().filter(note -> !isLive || isFailure(note)).forEach(Stderr::say);
+      status = explainEnd(last, options, endedByItself);
+      reportSaves();
+    } finally {
+      saveAtEnd(last);
     }
     view.join();
     return status;
+  }
+
+  private void take(Profile slice) {
+    findings.add(slice);
+    history.add(slice);
+  }
+
+  /** A failure must not cost the earlier slices. */
+  private void takeLast(Profile slice) {
+    try {
+      take(slice);
+    } catch (RuntimeException | Error failure) {
+      outputFailure = failure;
+    }
+  }
+
+  private void saveAtEnd(RecordingInfo last) {
+    if (givenFile == null) {
+      return;
+    }
+    if (findings.isEmptyByMishap(/* wasHindered= */ false, /* ranItsDuration= */ false)) {
+      try (OutputFile output = OutputFile.open(file)) {
+        output
+            .earlierFile(last.pid())
+            .ifPresent(earlier -> {
+              throw new SetupException(Delivery.leftAsItWas(earlier));
+            });
+      }
+    }
+    Stderr.wrote(save());
   }
 
   private void show(Recording recording, boolean isLive) {

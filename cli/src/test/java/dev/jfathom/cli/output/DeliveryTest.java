@@ -20,6 +20,8 @@ import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFormat;
 import dev.jfathom.formats.ProfileReader;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,13 +31,22 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DeliveryTest {
+  private static final ProfileWriter BUGGY =
+      (_, _, out) -> {
+        out.write('<');
+        throw new StackOverflowError();
+      };
+
   /** After the time in the first file's name, which is the present. */
   private final Instant start = Instant.now().plus(Duration.ofDays(1));
 
   @TempDir Path folder;
+  @TempDir Path rescued;
 
   @Test
   void eachPeriodHasItsOwnSlicesInEveryFormat() {
@@ -86,12 +97,63 @@ class DeliveryTest {
     }
   }
 
+  @Test
+  void aBugInAWriterLeavesTheWholeRecordingInThePartialFile() throws IOException {
+    Path file = Files.writeString(folder.resolve("p.html"), "earlier");
+    assertThat(deliverThreeSlices(new Outputs.Request(file.toString(), BUGGY))).isEqualTo(1);
+
+    assertThat(file).hasContent("earlier");
+    assertThat(samples(".partial")).containsExactly(0b111L);
+    assertThat(rescued).isEmptyDirectory();
+  }
+
+  @Test
+  void aFinishedFileLeavesNoBackup() {
+    assertThat(deliverThreeSlices(request("p.collapsed"), request("p.html"))).isZero();
+
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("p.collapsed", "p.html");
+    assertThat(samples(".collapsed")).containsExactly(0b111L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"jfr", "collapsed", "buggy"})
+  void whatAStreamDoesNotTakeIsSavedElsewhere(String format) {
+    ProfileWriter writer = format.equals("buggy") ? BUGGY : OutputFormat.named(format);
+    assertThat(deliverThreeSlices(new Outputs.Request("/dev/full", writer))).isEqualTo(1);
+
+    assertThat(samples(rescued, ".jfr")).containsExactly(0b111L);
+  }
+
+  /** As when the recorded command is a build that cleans its output folder. */
+  @ParameterizedTest
+  @ValueSource(strings = {".jfr", ".collapsed"})
+  void anOutputsFolderMayBeRemovedMeanwhile(String extension) throws IOException {
+    Path build = Files.createDirectory(folder.resolve("build"));
+    try (Delivery delivery = delivery(null, request("build/p" + extension))) {
+      Files.delete(build.resolve("p" + extension + ".partial"));
+      Files.delete(build);
+      delivery.accept(slice(0, delivery.sliceLength()));
+      assertThat(delivery.finish(slice(1, delivery.sliceLength()))).isZero();
+    }
+    assertThat(build.toFile().list()).hasSize(1);
+    assertThat(samples(build, extension)).containsExactly(0b11L);
+  }
+
+  private int deliverThreeSlices(Outputs.Request... requests) {
+    Duration length = Duration.ofSeconds(5);
+    try (Delivery delivery = delivery(null, requests)) {
+      delivery.accept(slice(0, length));
+      delivery.accept(slice(1, length));
+      return delivery.finish(slice(2, length));
+    }
+  }
+
   private Outputs.Request request(String name) {
     return new Outputs.Request(folder + "/" + name, OutputFormat.forFile(name));
   }
 
-  private static Delivery delivery(Duration period, Outputs.Request... requests) {
-    return new Delivery(List.of(requests), ViewOptions.DEFAULT, period);
+  private Delivery delivery(Duration period, Outputs.Request... requests) {
+    return new Delivery(List.of(requests), ViewOptions.DEFAULT, period, rescued);
   }
 
   /** The count of samples has one bit, which tells the slice. */
@@ -111,6 +173,10 @@ class DeliveryTest {
   }
 
   private List<Long> samples(String extension) {
+    return samples(folder, extension);
+  }
+
+  private static List<Long> samples(Path folder, String extension) {
     return Stream.of(folder.toFile().listFiles((_, name) -> name.endsWith(extension)))
         .map(File::toPath)
         .sorted()

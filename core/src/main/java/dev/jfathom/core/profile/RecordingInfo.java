@@ -38,6 +38,12 @@ public record RecordingInfo(
   /** Starts the note of a recording that a bug or a full heap ended. */
   public static final String CUT_SHORT = "The recording was cut short by a failure in jfathom: ";
 
+  /** Starts the note of a launched command that failed before its program was seen to run. */
+  public static final String FAILED_START = "The command failed with status ";
+
+  /** The runtime of a target in which no JVM was found. */
+  public static final String NO_JVM = "native";
+
   public RecordingInfo {
     notes = List.copyOf(notes);
   }

@@ -168,6 +168,8 @@ public final class ClosingSummary {
     if (info.notes().stream()
         .anyMatch(note ->
             note.startsWith(event.obstacleHeading())
+                || note.startsWith(RecordingInfo.FAILED_START)
+                || note.startsWith(RecordingInfo.CUT_SHORT)
                 || note.startsWith(RecordingInfo.LOCKED_OUT))) {
       return none + ".";
     }

@@ -99,6 +99,29 @@ class AttachTest {
   }
 
   @Test
+  void intEndsARecordingInAScriptsBackground() {
+    Path file = folder.resolve("p.txt");
+    try (Running script =
+        Command.of(
+                "sh",
+                "-c",
+                "\"$@\" & echo started; wait $!",
+                "sh",
+                Project.LAUNCHER,
+                "-f",
+                file,
+                target.pid())
+            .start()) {
+      script.awaitStdout("started");
+      long jfathom = script.child().pid();
+      script.await("the recording", () -> Proc.isSampling(jfathom));
+      Command.of("sh", "-c", "kill -s INT $0", jfathom).run().succeeded();
+      script.finish().succeeded();
+    }
+    assertThat(file).content().startsWith(NAME);
+  }
+
+  @Test
   void killedRecordingKeepsTheExistingFile() throws IOException {
     Path file = Files.writeString(folder.resolve("p.html"), "earlier");
 

@@ -112,7 +112,8 @@ class LaunchedCommandTest {
 
   @Test
   void getsTheCallersSignalSettingsAndDescriptors() {
-    List<String> caller = List.of("env", "--default-signal", "--ignore-signal=HUP,INT");
+    List<String> caller =
+        List.of("env", "--default-signal", "--ignore-signal=HUP,INT,QUIT,PIPE,USR2,XFSZ");
     List<String> report =
         List.of("sh", "-c", "grep -E '^Sig(Ign|Blk)' /proc/self/status; ls /proc/self/fd");
 
@@ -120,7 +121,7 @@ class LaunchedCommandTest {
     Result profiled = Command.of(caller, Project.LAUNCHER, "--", report).run().succeeded();
 
     // The JDK leaves glibc's two private signals ignored in what it starts, and jfathom does not.
-    assertThat(profiled.stdout()).isEqualTo(plain.stdout().replace("0180000003", "0000000003"));
+    assertThat(profiled.stdout()).isEqualTo(plain.stdout().replace("0181001807", "0001001807"));
   }
 
   @Test
@@ -193,6 +194,30 @@ class LaunchedCommandTest {
         assertThat(profile()).exists();
       } finally {
         command.destroyForcibly();
+      }
+    }
+  }
+
+  /** A script's shell ignores INT in what it starts with {@code &}, so the command survives it. */
+  @Test
+  void isLeftRunningByAnIntInAScriptsBackground() {
+    String command = "echo ready; exec sleep 600 >/dev/null 2>&1";
+    try (Running script =
+        Command.of(
+                List.of("sh", "-c", "\"$@\" & wait $!", "sh", Project.LAUNCHER),
+                List.of("-f", profile(), "--", "sh", "-c", command))
+            .start()) {
+      script.awaitStdout("ready");
+      ProcessHandle jfathom = script.child();
+      ProcessHandle sleep = jfathom.children().findAny().orElseThrow();
+      try {
+        Command.of("sh", "-c", "kill -s INT $0 $1", sleep.pid(), jfathom.pid()).run().succeeded();
+
+        assertThat(script.finish().status()).isEqualTo(130);
+        assertThat(sleep.isAlive()).isTrue();
+        assertThat(profile()).exists();
+      } finally {
+        sleep.destroyForcibly();
       }
     }
   }

@@ -33,7 +33,7 @@ class BeginningsTest {
             jfathom, "\\[worker tid=\\d+];java/lang/Thread.run;.*Lives\\$Worker.work;Lives.burn.*");
         script.finish().succeeded();
 
-        assertThat(jfathom.finish().succeeded().stderr())
+        assertThat(Recordings.finish(jfathom).stderr())
             .startsWith("Recorded Lives$Worker (pid " + script.pid() + ", HotSpot");
       }
     }
@@ -88,7 +88,7 @@ class BeginningsTest {
           jfathom, "\\[worker tid=\\d+];java/lang/Thread.run;.*Lives\\$Worker.work;Lives.burn.*");
       host.finish().succeeded();
 
-      assertThat(jfathom.finish().succeeded().stderr())
+      assertThat(Recordings.finish(jfathom).stderr())
           .startsWith("Recorded ")
           .contains("lives (pid", "HotSpot");
     }

@@ -86,8 +86,9 @@ class EndingsTest {
         target.handle().destroyForcibly();
 
         Result result = jfathom.finish();
-        if (isEarly && result.status() != 0) {
-          assertThat(result.refusal(1)).containsPattern("no process|exited|exiting");
+        if (result.status() != 0) {
+          assertThat(result.refusal(1))
+              .containsPattern(isEarly ? "no process|exited|exiting" : "exited before");
         } else {
           assertThat(result.succeeded().stderr())
               .contains("Recorded ")

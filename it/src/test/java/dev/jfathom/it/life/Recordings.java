@@ -34,8 +34,16 @@ final class Recordings {
 
   /** Of a recording that ends by itself, and in good order. */
   static Collapsed stacksOf(Running jfathom) {
-    Result result = jfathom.finish().succeeded();
+    return Collapsed.parse(finish(jfathom).stdout());
+  }
+
+  /** Waits for an orderly end. A loop whose target has exited ends with status 1. */
+  static Result finish(Running jfathom) {
+    Result result = jfathom.finish();
+    assertThat(result.status())
+        .as("%s", result)
+        .isEqualTo(result.stderr().contains("which ends the loop") ? 1 : 0);
     assertThat(result.stderr()).doesNotContain(RecordingInfo.CUT_SHORT);
-    return Collapsed.parse(result.stdout());
+    return result;
   }
 }

@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command line, with outputs that are written while it records. */
 class LongRecordingTest {
@@ -66,10 +68,11 @@ class LongRecordingTest {
     assertThat(files(".partial")).isEmpty();
   }
 
-  @Test
-  void aKilledRecordingLeavesItsChunksWhereConvertFindsThem() {
-    String name = "p-" + target.pid() + ".jfr";
-    try (Running jfathom = record("-f", "p-%p.jfr")) {
+  @ParameterizedTest
+  @ValueSource(strings = {".jfr", ".html"})
+  void aKilledRecordingLeavesItsChunksWhereConvertFindsThem(String extension) {
+    String name = "p-" + target.pid() + extension;
+    try (Running jfathom = record("-f", "p-%p" + extension)) {
       // The file takes the target's pid once it has a chunk.
       jfathom.await("a chunk", () -> Files.exists(folder.resolve(name + ".partial")));
     }

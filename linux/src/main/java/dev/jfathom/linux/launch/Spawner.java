@@ -13,8 +13,9 @@ import dev.jfathom.linux.sys.Errno;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntSupplier;
 
-/** Calls posix_spawn so that a command gets our caller's environment and descriptors. */
+/** Calls posix_spawn so that a command gets our caller's environment, descriptors and signals. */
 final class Spawner {
   private static final CFunction SPAWN = new CFunction("posix_spawnp");
   private static final CFunction ACTIONS_INIT = new CFunction("posix_spawn_file_actions_init");
@@ -44,15 +45,16 @@ final class Spawner {
       long actions = closeOurDescriptors(arena);
       long attributes = cleanSignals(arena);
       long environment = strings(arena, CallerEnvironment.read()).address();
-      int errno =
-          CallerDescriptors.underCallersLimit(() ->
+      IntSupplier spawn =
+          () ->
               SPAWN.call(
                   pid.address(),
                   argv.get(ADDRESS, 0).address(),
                   actions,
                   attributes,
                   argv.address(),
-                  environment));
+                  environment);
+      int errno = CallerDescriptors.underCallersLimit(() -> CallerSignals.whileIgnoring(spawn));
       ACTIONS_FREE.call(actions, 0);
       if (errno != 0) {
         throw new SetupException(

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.walk.HeldThreadHook;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -115,7 +116,7 @@ final class Targets {
 
   String runtime() {
     live.forEach(this::describe);
-    return runtimes.isEmpty() ? "native" : String.join(", ", runtimes);
+    return runtimes.isEmpty() ? RecordingInfo.NO_JVM : String.join(", ", runtimes);
   }
 
   boolean sawJvm() {

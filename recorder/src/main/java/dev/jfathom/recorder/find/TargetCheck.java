@@ -51,8 +51,13 @@ public final class TargetCheck {
   /** For after a refusal: a process that has gone meanwhile seems to lack whatever was sought. */
   public static void checkNotGone(int pid) {
     if (new ProcessMemory(pid).access() == ProcessMemory.Access.GONE) {
-      throw new SetupException("process " + pid + " exited before it could be read");
+      throw exitedTooSoon(pid);
     }
+  }
+
+  /** The refusal of a process that was there when it was checked, and gone before any sample. */
+  public static SetupException exitedTooSoon(int pid) {
+    return new SetupException("process " + pid + " exited before it could be read");
   }
 
   private static SetupException unlisted(int pid) {

@@ -1,0 +1,151 @@
+package dev.jfathom.cli.session;
+
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Extent;
+import dev.jfathom.core.profile.Profile;
+import dev.jfathom.core.profile.Quality;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.Series;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.walk.StopReason;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * What the slices of a recording show of the target's program. It tells a result from a recording
+ * that ended before the program ran, and so must not replace an earlier file.
+ */
+final class Findings {
+  /** An empty recording that is shorter than this does not show that its target was idle. */
+  private static final Duration MOMENT = Duration.ofSeconds(1);
+
+  /** More than a JVM uses before it gives up, even if it first compiles a source file. */
+  private static final Duration JVM_START_CPU = Duration.ofSeconds(5);
+
+  /** More than the launcher needs to refuse an option, also behind a script. */
+  private static final Duration LAUNCHER_CPU = Duration.ofMillis(100);
+
+  /** Events other than CPU time can be worth keeping after this long, however idle the target. */
+  private static final Duration START_TIME = Duration.ofSeconds(2);
+
+  /** The packages that run before a main class does. */
+  private static final List<String> START_UP = List.of("java/", "javax/", "jdk/", "sun/");
+
+  /** With {@code java App.java}, the compiler runs first too. */
+  private static final String SOURCE_LAUNCHER = "com/sun/tools/javac/launcher/";
+
+  private static final String COMPILER = "com/sun/";
+
+  /** A process that is being torn down gives such samples, which show nothing of its program. */
+  private static final List<String> OF_EXIT =
+      List.of(StopReason.TARGET_EXITED.description(), StopReason.NO_USER_STACK.description());
+
+  private final Set<Event.Kind> kinds = EnumSet.noneOf(Event.Kind.class);
+  private RecordingInfo info = RecordingInfo.unknown("");
+  private Duration length = Duration.ZERO;
+  private Duration cpuTime = Duration.ZERO;
+  private boolean hasSamples;
+  private boolean hasOwnCode;
+
+  /** Takes every slice in turn, and keeps none. */
+  void add(Profile slice) {
+    info = slice.info();
+    length = length.plus(info.duration());
+    cpuTime = cpuTime.plus(info.targetCpuTime());
+    try {
+      slice.series().forEach(series -> kinds.add(series.event().kind()));
+      hasSamples = hasSamples || slice.series().stream().anyMatch(one -> hasSamples(slice, one));
+      hasOwnCode = hasOwnCode || hasOwnCode(slice);
+    } catch (RuntimeException | Error failure) {
+      // The slice is still to be written, so it is given the benefit of the doubt.
+      hasSamples = true;
+      hasOwnCode = true;
+    }
+  }
+
+  boolean targetExited() {
+    return info.extent().end() == Extent.End.EXIT;
+  }
+
+  boolean wasCutShort() {
+    return info.notes().stream().anyMatch(note -> note.startsWith(RecordingInfo.CUT_SHORT));
+  }
+
+  /** Whether an attached process was gone before its first sample. */
+  boolean targetExitedAtOnce() {
+    return targetExited() && !hasSamples && length.compareTo(MOMENT) < 0 && !wasCutShort();
+  }
+
+  /** Whether an attached JVM exited soon, with no sample of a program's own Java code. */
+  boolean jvmExitedInStartUp() {
+    return targetExited() && hadJvm() && !hasOwnCode && length.compareTo(START_TIME) < 0;
+  }
+
+  /**
+   * What suggests that a command which has exited never got to run its program, as the end of a
+   * sentence; empty if nothing does. CPU time decides, since a busy host can stretch any start.
+   *
+   * @param isJava whether the command is the java launcher, whose JVM may have gone unseen
+   */
+  Optional<String> signOfFailedStart(boolean isJava) {
+    boolean isBrief = length.compareTo(START_TIME) < 0;
+    if (!targetExited() || hasOwnCode) {
+      return Optional.empty();
+    }
+    if (isJava || hadJvm()) {
+      return cpuTime.compareTo(JVM_START_CPU) < 0 && (isBrief || kinds.contains(Event.Kind.CPU))
+          ? Optional.of("before any of its own Java code was sampled")
+          : Optional.empty();
+    }
+    return cpuTime.compareTo(LAUNCHER_CPU) < 0 && (isBrief || kinds.equals(Set.of(Event.Kind.CPU)))
+        ? Optional.of("after less than " + LAUNCHER_CPU.toMillis() + " ms of CPU time")
+        : Optional.empty();
+  }
+
+  /**
+   * Whether there are no samples because the recording had no chance to take any. An idle target
+   * that was watched for as long as was asked is a result like any other.
+   *
+   * @param wasHindered whether an event could not be recorded
+   * @param ranItsDuration whether it lasted until {@code -d} ended
+   */
+  boolean isEmptyByMishap(boolean wasHindered, boolean ranItsDuration) {
+    boolean wasLockedOut =
+        info.notes().stream().anyMatch(note -> note.startsWith(RecordingInfo.LOCKED_OUT));
+    boolean stoppedAtOnce = !ranItsDuration && length.compareTo(MOMENT) < 0;
+    return !hasSamples
+        && (targetExited() || wasCutShort() || wasHindered || wasLockedOut || stoppedAtOnce);
+  }
+
+  Duration length() {
+    return length;
+  }
+
+  private boolean hadJvm() {
+    return !info.runtime().equals(RecordingInfo.NO_JVM);
+  }
+
+  private static boolean hasSamples(Profile slice, Series series) {
+    Quality quality = Quality.of(slice.only(series));
+    return quality.complete() + quality.guessed() > 0
+        || quality.incomplete().stream().anyMatch(why -> !OF_EXIT.contains(why.description()));
+  }
+
+  private static boolean hasOwnCode(Profile slice) {
+    List<String> classes =
+        IntStream.range(StackTable.EMPTY + 1, slice.stacks().size())
+            .map(slice.stacks()::frame)
+            .distinct()
+            .mapToObj(slice.frames()::get)
+            .filter(frame -> frame.kind().isJava())
+            .map(frame -> frame.routine().owner())
+            .filter(name -> !name.isEmpty() && START_UP.stream().noneMatch(name::startsWith))
+            .toList();
+    boolean compilesFirst = classes.stream().anyMatch(name -> name.startsWith(SOURCE_LAUNCHER));
+    return classes.stream().anyMatch(name -> !(compilesFirst && name.startsWith(COMPILER)));
+  }
+}

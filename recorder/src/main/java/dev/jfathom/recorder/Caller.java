@@ -1,0 +1,19 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.linux.launch.CallerSignals;
+import dev.jfathom.linux.sys.Pipes;
+
+/** What the command line needs to know of the program that started jfathom, and Java cannot ask. */
+public final class Caller {
+  private Caller() {}
+
+  /** See {@link CallerSignals#reclaimInterrupt}. */
+  public static boolean reclaimInterrupt() {
+    return CallerSignals.reclaimInterrupt();
+  }
+
+  /** Whether the reader of one of our descriptors has closed its end. */
+  public static boolean hasStoppedReading(int descriptor) {
+    return Pipes.hasLostItsReader(descriptor);
+  }
+}
