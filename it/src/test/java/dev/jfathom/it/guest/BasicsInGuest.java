@@ -7,6 +7,8 @@ import dev.jfathom.it.harness.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,6 +35,21 @@ class BasicsInGuest {
     Guest.run("sh", "-c", CRASH, program, built.resolve("core")).succeeded();
 
     GdbAgreement.check(program);
+  }
+
+  @Test
+  void suspensionsMakeNoSystemCallFail(@TempDir(factory = Guest.SharedFolder.class) Path folder)
+      throws IOException {
+    List<Path> programs = new ArrayList<>();
+    for (OtherCpu cpu : List.of(OtherCpu.AARCH64, OtherCpu.ARM32)) {
+      programs.add(
+          cpu.buildStatic("interrupted", Files.createDirectory(folder.resolve(cpu.name()))));
+    }
+
+    Result result = Guest.runMain("dev.jfathom.it.life.SystemCallsTest", programs);
+
+    System.out.print(result.stdout());
+    result.succeeded();
   }
 
   /** See {@link Aarch64Checks}. */

@@ -73,6 +73,18 @@ public enum OtherCpu {
     return program;
   }
 
+  /** Compiles a program of {@code it/src/main/c} into a folder, linked statically. */
+  public Path buildStatic(String name, Path folder) throws IOException {
+    copyLibraries(folder);
+    if (this == I386) {
+      requireI386Kernel(folder.resolve(loader));
+    }
+    Path program = folder.resolve(name);
+    Path source = Project.ROOT.resolve("it/src/main/c/" + name + ".c");
+    Command.of(compiler(), "-O1", "-static", "-pthread", "-o", program, source).run().succeeded();
+    return program;
+  }
+
   /** Those that {@code shapes.c} loads. */
   public void copyLibraries(Path folder) throws IOException {
     Machine.requireProgram(compiler());

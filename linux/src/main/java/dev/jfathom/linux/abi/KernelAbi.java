@@ -14,6 +14,9 @@ public abstract class KernelAbi {
 
   protected static final int NT_ARM_TLS = 0x401;
 
+  /** Stands for the number of a system call, in a thread that is in none. */
+  public static final long NO_CALL = -1;
+
   /** What ptrace tells about the thread that it holds. A failure reads as 0. */
   public interface HeldThread {
     /** A word of the general registers, as the kernel has laid them out. */
@@ -27,6 +30,15 @@ public abstract class KernelAbi {
 
     /** Eight bytes of the thread's memory. */
     long peek(long address);
+
+    /** Writes a set of registers that consists of one int, and says whether that worked. */
+    boolean setOtherRegister(int noteType, int value);
+
+    /** A word of the thread's file {@code syscall} in /proc, counted from 0; -1 if it has none. */
+    long wordOfCallFile(int index);
+
+    /** Writes the first general register and the pc at once, and says whether that worked. */
+    boolean setFirstRegisterAndPc(long first, long pc);
   }
 
   private final Architecture architecture;
@@ -34,6 +46,7 @@ public abstract class KernelAbi {
   private final int[] sampledOrder;
   private final String systemCalls;
   private @Nullable Map<Long, String> systemCallNames;
+  private @Nullable FragileCalls fragileCalls;
 
   /**
    * The orders have the DWARF number of each word, or {@link #UNUSED}.
@@ -65,6 +78,25 @@ public abstract class KernelAbi {
   /** Whether the thread stopped on its way out of a system call. */
   public abstract boolean inSystemCall(HeldThread thread);
 
+  /** The number of the system call from which the thread is returning, or {@link #NO_CALL}. */
+  public abstract long finishedCall(HeldThread thread);
+
+  /** The register that has the result of a system call, with its sign. */
+  public abstract long callResult(HeldThread thread);
+
+  /** Whether the kernel decides after a ptrace stop, and not before, if a call is restarted. */
+  public boolean restartsAfterStop() {
+    return true;
+  }
+
+  /**
+   * Makes the thread repeat its {@link #finishedCall}, and says whether that worked. Only for a CPU
+   * on which the kernel does not restart calls after a stop.
+   */
+  public boolean rewindCall(HeldThread thread) {
+    return false;
+  }
+
   /** The registers to ask perf for on a host with this CPU, as {@code sample_regs_user}. */
   public long sampleMask() {
     return (1L << sampledOrder.length) - 1;
@@ -90,6 +122,13 @@ public abstract class KernelAbi {
   /** The DWARF number of a sample's word; negative if it is of no use. */
   public final int sampledRegister(int index) {
     return index < sampledOrder.length ? sampledOrder[index] : UNUSED;
+  }
+
+  public final synchronized FragileCalls fragileCalls() {
+    if (fragileCalls == null) {
+      fragileCalls = new FragileCalls(systemCalls());
+    }
+    return fragileCalls;
   }
 
   /** Without {@code sys_}, by their numbers. */

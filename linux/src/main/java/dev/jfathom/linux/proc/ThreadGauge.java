@@ -17,6 +17,7 @@ public final class ThreadGauge implements AutoCloseable {
   public static final long NO_SYSTEM_CALL = -1;
 
   private static final int CALL_ARGUMENTS = 6;
+  private static final int FOURTH_ARGUMENT_AT = 4;
   private static final int CLOSED = -1;
 
   /** Enough for a stat file up to the system time. */
@@ -26,11 +27,13 @@ public final class ThreadGauge implements AutoCloseable {
 
   private final int pid;
   private final int tid;
+  private final WaitHistory waits;
   private int clocksFile = CLOSED;
   private int statFile = CLOSED;
   private int callFile = CLOSED;
   private boolean saidRunning;
   private long runs;
+  private long runsAtLastWait = -1;
   private long systemCall;
   private long sp;
   private long pc;
@@ -43,6 +46,20 @@ public final class ThreadGauge implements AutoCloseable {
   public ThreadGauge(int pid, int tid) {
     this.pid = pid;
     this.tid = tid;
+    waits = new WaitHistory(pid, tid);
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  public int tid() {
+    return tid;
+  }
+
+  /** What the readings so far have shown of the calls in which the thread waits. */
+  public WaitHistory waits() {
+    return waits;
   }
 
   /** False for a kernel that was built without CONFIG_SCHED_INFO. */
@@ -78,6 +95,10 @@ public final class ThreadGauge implements AutoCloseable {
     int state = skipFields(text, nameEnd, 1);
     systemNanos =
         number(text, skipFields(text, state, FIELDS_FROM_STATE_TO_STIME)) * Stat.TICK_NANOS;
+    if (text.bytes().get(state) == 'S' && runs != runsAtLastWait) {
+      runsAtLastWait = runs;
+      waits.readWait();
+    }
     return text.bytes().get(state) == 'R';
   }
 
@@ -98,6 +119,9 @@ public final class ThreadGauge implements AutoCloseable {
     int spAt = skipFields(text, 0, systemCall == NO_SYSTEM_CALL ? 1 : 1 + CALL_ARGUMENTS);
     sp = address(text, spAt);
     pc = address(text, skipFields(text, spAt, 1));
+    if (systemCall != NO_SYSTEM_CALL) {
+      waits.waitsIn(systemCall, address(text, skipFields(text, 0, FOURTH_ARGUMENT_AT)), sp);
+    }
     // An exiting thread has no registers left.
     return sp != 0;
   }

@@ -3,15 +3,18 @@ package dev.jfathom.linux.process;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
+import dev.jfathom.linux.proc.TaskFile;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the registers of a thread that this thread traces and has stopped. Allocates nothing. */
+/** The registers of a thread that this thread traces and has stopped. Allocates nothing. */
 public final class StoppedRegisters implements KernelAbi.HeldThread {
   private static final int PTRACE_PEEKDATA = 2;
   private static final int PTRACE_PEEKUSER = 3;
+  private static final int PTRACE_POKEUSER = 6;
   private static final int PTRACE_GETREGSET = 0x4204;
+  private static final int PTRACE_SETREGSET = 0x4205;
   private static final int NT_PRSTATUS = 1;
 
   // The buffer has an iovec, a word for single values, and the general registers.
@@ -45,6 +48,11 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
     }
   }
 
+  /** Null for a CPU that is not known. */
+  @Nullable KernelAbi abi() {
+    return abi;
+  }
+
   long threadPointer() {
     return abi == null ? 0 : abi.threadPointer(this);
   }
@@ -73,6 +81,50 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
     return peek(PTRACE_PEEKDATA, address);
   }
 
+  @Override
+  public boolean setOtherRegister(int noteType, int value) {
+    buffer.bytes().putInt(WORD_AT, value);
+    return moveSet(PTRACE_SETREGSET, noteType, WORD_AT, Integer.BYTES);
+  }
+
+  @Override
+  public long wordOfCallFile(int index) {
+    return TaskFile.read(tid, tid, "syscall").word(index);
+  }
+
+  /** For the CPUs whose kernel has the general registers in DWARF's order. */
+  @Override
+  public boolean setFirstRegisterAndPc(long first, long pc) {
+    if (abi == null) {
+      return false;
+    }
+    setWord(GENERAL_AT, first);
+    setWord(GENERAL_AT + abi.architecture().pcRegister() * wordSize, pc);
+    return moveSet(PTRACE_SETREGSET, NT_PRSTATUS, GENERAL_AT, abi.heldBytes());
+  }
+
+  void setHostRegister(int index, long value) {
+    Syscall.PTRACE.attempt(PTRACE_POKEUSER, tid, (long) index * Long.BYTES, value, 0);
+  }
+
+  /** Whether the first bytes of the general registers are also at that place in another buffer. */
+  boolean generalRegistersEqual(NativeBuffer other, int at, int length) {
+    int same = 0;
+    while (same < length
+        && other.bytes().getInt(at + same) == buffer.bytes().getInt(GENERAL_AT + same)) {
+      same += Integer.BYTES;
+    }
+    return same >= length;
+  }
+
+  private void setWord(int at, long value) {
+    if (wordSize == Long.BYTES) {
+      buffer.bytes().putLong(at, value);
+    } else {
+      buffer.bytes().putInt(at, (int) value);
+    }
+  }
+
   private long peek(int request, long address) {
     boolean read =
         Syscall.PTRACE.attempt(request, tid, address, buffer.address() + WORD_AT, 0) == 0;
@@ -86,7 +138,11 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
   }
 
   private boolean readSet(int noteType, int at, int length) {
+    return moveSet(PTRACE_GETREGSET, noteType, at, length);
+  }
+
+  private boolean moveSet(int request, int noteType, int at, int length) {
     buffer.bytes().putLong(0, buffer.address() + at).putLong(LENGTH_AT, length);
-    return Syscall.PTRACE.attempt(PTRACE_GETREGSET, tid, noteType, buffer.address(), 0) == 0;
+    return Syscall.PTRACE.attempt(request, tid, noteType, buffer.address(), 0) == 0;
   }
 }

@@ -4,6 +4,7 @@ import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.launch.ChildProcess;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
+import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
@@ -23,7 +24,7 @@ public final class Tracer {
   /** How an attempt to hold a thread went. */
   public enum Outcome {
     HELD,
-    /** The caller's last look at it said no. */
+    /** The caller's last check said no, or the thread may have just been woken in a system call. */
     UNWANTED,
     /** The thread was exiting. */
     GONE,
@@ -37,6 +38,9 @@ public final class Tracer {
 
   /** A stop's status has a ptrace event above these bits, unless a signal is being delivered. */
   private static final int SIGNAL_BITS = 8;
+
+  /** The status of the stop that we ask for: PTRACE_EVENT_STOP with SIGTRAP. */
+  private static final int INTERRUPT_STOP = 128 << SIGNAL_BITS | 5;
 
   private static final int REAP = WaitId.WEXITED | WaitId.WALL | WaitId.WNOTHREAD;
   private static final int PEEK = REAP | WaitId.WNOWAIT;
@@ -55,6 +59,7 @@ public final class Tracer {
 
   private final NativeBuffer info = NativeBuffer.allocate(WaitId.INFO_SIZE);
   private final StoppedRegisters registers = new StoppedRegisters();
+  private final CallRestarter restarter = new CallRestarter(registers);
   private int launchedPid;
   private boolean launchedHasExited;
   private volatile long longestHoldNanos;
@@ -95,7 +100,8 @@ public final class Tracer {
     copyRegisters(into);
     threadPointer();
     inSystemCall();
-    hold(0, 0, () -> true, () -> {});
+    restarter.afterStop();
+    hold(new ThreadGauge(0, 0), () -> true, () -> {});
   }
 
   /** Names a {@link ChildProcess}, whose exit status must be left for it to collect. */
@@ -108,19 +114,21 @@ public final class Tracer {
    * Process} must not be held: the JDK's reaper would take its stop for an exit.
    *
    * @param isRunning asked last of all, with no suspension or collection of ours to follow it: a
-   *     blocked thread would be woken, and some system calls would fail
+   *     blocked thread would be woken, and the time-out of its call would start again
    */
-  public Outcome hold(int pid, int tid, BooleanSupplier isRunning, Runnable whileHeld) {
+  public Outcome hold(ThreadGauge thread, BooleanSupplier isRunning, Runnable whileHeld) {
     if (launchedHasExited) {
       // Every wait would find that zombie first.
       return Outcome.GONE;
     }
-    long start = System.nanoTime();
-    Outcome outcome = holdAlone(pid, tid, isRunning, whileHeld);
-    if (outcome == Outcome.HELD) {
-      longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start);
+    HOLDING.lock();
+    try {
+      return thread.waits().allowsInterrupt() && isRunning.getAsBoolean()
+          ? interrupt(thread, whileHeld)
+          : Outcome.UNWANTED;
+    } finally {
+      HOLDING.unlock();
     }
-    return outcome;
   }
 
   /** From the request to stop until the release, so with any wait for a CPU. Any thread may ask. */
@@ -143,37 +151,43 @@ public final class Tracer {
     return registers.inSystemCall();
   }
 
-  private Outcome holdAlone(int pid, int tid, BooleanSupplier isRunning, Runnable whileHeld) {
-    HOLDING.lock();
-    try {
-      if (!isRunning.getAsBoolean()) {
-        return Outcome.UNWANTED;
-      }
-      long seized = Syscall.PTRACE.call(PTRACE_SEIZE, tid);
-      if (seized < 0) {
-        return seized == -Errno.ESRCH ? Outcome.GONE : Outcome.REFUSED;
-      }
-      ptrace(PTRACE_INTERRUPT, tid, 0);
-      return awaitStop(pid, tid) ? visit(pid, tid, whileHeld) : Outcome.GONE;
-    } finally {
-      HOLDING.unlock();
+  private Outcome interrupt(ThreadGauge thread, Runnable whileHeld) {
+    long start = System.nanoTime();
+    long seized = Syscall.PTRACE.call(PTRACE_SEIZE, thread.tid());
+    if (seized < 0) {
+      return seized == -Errno.ESRCH ? Outcome.GONE : Outcome.REFUSED;
     }
+    ptrace(PTRACE_INTERRUPT, thread.tid(), 0);
+    if (!awaitStop(thread.pid(), thread.tid()) || !visit(thread, whileHeld)) {
+      return Outcome.GONE;
+    }
+    longestHoldNanos = Math.max(longestHoldNanos, System.nanoTime() - start);
+    return Outcome.HELD;
   }
 
-  private Outcome visit(int pid, int tid, Runnable whileHeld) {
+  /** False if the thread has gone. */
+  private boolean visit(ThreadGauge thread, Runnable whileHeld) {
     int stopped = info.bytes().getInt(WaitId.PID_AT);
     int status = info.bytes().getInt(WaitId.STATUS_AT);
+    int signal = status >> SIGNAL_BITS == 0 ? status : 0;
+    boolean callFailed = false;
     try {
-      if (stopped != tid || !registers.read(tid)) {
-        return Outcome.GONE;
+      if (stopped != thread.tid() || !registers.read(stopped)) {
+        return false;
       }
+      // A stop of the whole process makes calls fail without us too.
+      callFailed = (signal != 0 || status == INTERRUPT_STOP) && restarter.afterStop();
+      thread.waits().stopped(callFailed);
       whileHeld.run();
-      return Outcome.HELD;
+      return true;
     } finally {
+      if (callFailed) {
+        restarter.beforeRelease(thread.pid(), stopped, signal);
+      }
       // A signal that stopped the thread first is handed back. The kernel renews a group stop.
-      if (!ptrace(PTRACE_DETACH, stopped, status >> SIGNAL_BITS == 0 ? status : 0)) {
+      if (!ptrace(PTRACE_DETACH, stopped, signal)) {
         // Only a fatal signal ends a stop.
-        awaitStop(pid, tid);
+        awaitStop(thread.pid(), thread.tid());
       }
     }
   }

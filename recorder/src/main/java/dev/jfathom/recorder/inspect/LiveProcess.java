@@ -108,12 +108,21 @@ public final class LiveProcess implements ThreadSource {
   public Capture capture(OsThread thread, Registers registers, Runnable copy) {
     try (ThreadGauge gauge = new ThreadGauge(pid(), thread.tid())) {
       Capture outcome = Capture.UNSAFE;
-      for (int i = 0; i < ATTEMPTS && !outcome.succeeded() && outcome != Capture.EXITED; i++) {
+      int failures = 0;
+      while (failures < ATTEMPTS && !outcome.succeeded() && outcome != Capture.EXITED) {
         if (outcome == Capture.UNSUPPORTED) {
           // It may be about to wait, and then needs no hold.
           LockSupport.parkNanos(PAUSE.toNanos());
         }
+        long runs = gauge.runs();
         outcome = attempt(thread.tid(), gauge, registers, copy);
+        // A thread that may have been woken is not held before it has had a CPU.
+        boolean isQueued =
+            outcome == Capture.UNSAFE && runs != 0 && gauge.runs() == runs && gauge.readRunnable();
+        failures += isQueued ? 0 : 1;
+        if (isQueued) {
+          LockSupport.parkNanos(PAUSE.toNanos());
+        }
       }
       return outcome;
     }
@@ -197,7 +206,7 @@ public final class LiveProcess implements ThreadSource {
     return CompletableFuture.supplyAsync(
             () -> {
               rehearse(registers, whileHeld);
-              return holdNow(tid, () -> isStopped || gauge.readRunnable(), whileHeld);
+              return holdNow(gauge, () -> isStopped || gauge.readRunnable(), whileHeld);
             },
             tracing)
         .join();
@@ -212,8 +221,8 @@ public final class LiveProcess implements ThreadSource {
     whileHeld.run();
   }
 
-  private Capture holdNow(int tid, BooleanSupplier isRunning, Runnable whileHeld) {
-    return switch (tracer.hold(pid(), tid, isRunning, whileHeld)) {
+  private Capture holdNow(ThreadGauge gauge, BooleanSupplier isRunning, Runnable whileHeld) {
+    return switch (tracer.hold(gauge, isRunning, whileHeld)) {
       case HELD -> Capture.RUNNING;
       case UNWANTED -> Capture.UNSAFE;
       case GONE -> Capture.EXITED;

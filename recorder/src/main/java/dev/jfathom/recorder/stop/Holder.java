@@ -88,7 +88,7 @@ final class Holder {
 
   private boolean hold(WatchedThread thread) {
     long start = System.nanoTime();
-    Outcome outcome = tracer.hold(thread.process.pid(), thread.tid, thread.isRunnable, copy);
+    Outcome outcome = tracer.hold(thread.gauge, thread.isRunnable, copy);
 
     // A thread that has just exited is refused too.
     thread.noteRefusal(outcome == Outcome.REFUSED && thread.gauge.readRunnable(), start);

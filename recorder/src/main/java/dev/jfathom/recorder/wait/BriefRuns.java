@@ -68,7 +68,7 @@ final class BriefRuns {
           copy.run();
         };
     BooleanSupplier isRunning = () -> !thread.gauge.readWaiting() && thread.gauge.isRunning();
-    return tracer.hold(pid, thread.tid, isRunning, whileHeld) == Tracer.Outcome.HELD;
+    return tracer.hold(thread.gauge, isRunning, whileHeld) == Tracer.Outcome.HELD;
   }
 
   long longestNanos() {

@@ -5,6 +5,8 @@ import dev.jfathom.linux.abi.KernelAbi;
 
 /** aarch64 programs. */
 public final class Aarch64Abi extends KernelAbi {
+  private static final int NT_ARM_SYSTEM_CALL = 0x404;
+  private static final int CALL_NUMBER_AT = 8;
 
   private static final String SYSTEM_CALLS =
       """
@@ -18,7 +20,8 @@ public final class Aarch64Abi extends KernelAbi {
       211 sendmsg 212 recvmsg 215 munmap 220 clone 221 execve 222 mmap 226 mprotect 227 msync
       233 madvise 241 perf_event_open 242 accept4 243 recvmmsg 260 wait4 269 sendmmsg
       270 process_vm_readv 271 process_vm_writev 274 sched_setattr 275 sched_getattr 278 getrandom
-      285 copy_file_range 291 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
+      285 copy_file_range 286 preadv2 287 pwritev2 291 statx 426 io_uring_enter 435 clone3
+      441 epoll_pwait2 449 futex_waitv
       """;
 
   /** struct user_pt_regs has the registers in DWARF's order, and then the flags. */
@@ -43,5 +46,37 @@ public final class Aarch64Abi extends KernelAbi {
   public boolean inSystemCall(HeldThread thread) {
     long around = thread.peek(thread.register(Aarch64.PC) - Integer.BYTES);
     return (int) around == Aarch64.SVC || (int) (around >>> Integer.SIZE) == Aarch64.SVC;
+  }
+
+  @Override
+  public long finishedCall(HeldThread thread) {
+    boolean isAfterCall =
+        (int) thread.peek(thread.register(Aarch64.PC) - Integer.BYTES) == Aarch64.SVC;
+    return isAfterCall ? (int) thread.register(CALL_NUMBER_AT) : NO_CALL;
+  }
+
+  @Override
+  public long callResult(HeldThread thread) {
+    return thread.register(0);
+  }
+
+  @Override
+  public boolean restartsAfterStop() {
+    return false;
+  }
+
+  /**
+   * The result has overwritten the first argument. Only /proc shows the kernel's copy of it, and
+   * only while the thread has a call number, so the forgotten number is put back for a moment.
+   */
+  @Override
+  public boolean rewindCall(HeldThread thread) {
+    thread.setOtherRegister(NT_ARM_SYSTEM_CALL, (int) thread.register(CALL_NUMBER_AT));
+    boolean isShown = thread.wordOfCallFile(0) == (int) thread.register(CALL_NUMBER_AT);
+    long firstArgument = thread.wordOfCallFile(1);
+    thread.setOtherRegister(NT_ARM_SYSTEM_CALL, (int) NO_CALL);
+    return isShown
+        && firstArgument != -1
+        && thread.setFirstRegisterAndPc(firstArgument, thread.register(Aarch64.PC) - Integer.BYTES);
   }
 }

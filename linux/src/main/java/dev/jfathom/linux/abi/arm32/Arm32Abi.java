@@ -8,6 +8,8 @@ public final class Arm32Abi extends KernelAbi {
   // struct pt_regs has the registers in DWARF's order, then the status and the original r0.
   private static final int HELD_WORDS = 18;
   private static final int STATUS_AT = 16;
+  private static final int ORIGINAL_R0_AT = 17;
+  private static final int CALL_NUMBER_AT = 7;
   private static final int THUMB_STATE = 1 << 5;
 
   private static final int ARM_SVC = 0xef000000;
@@ -27,7 +29,7 @@ public final class Arm32Abi extends KernelAbi {
       374 sendmmsg 384 getrandom 391 copy_file_range 397 statx 407 clock_nanosleep_time64
       413 pselect6_time64 414 ppoll_time64 417 recvmmsg_time64 420 semtimedop_time64
       421 rt_sigtimedwait_time64 422 futex_time64 426 io_uring_enter 435 clone3 441 epoll_pwait2
-      449 futex_waitv
+      392 preadv2 393 pwritev2 449 futex_waitv
       """;
 
   public Arm32Abi() {
@@ -51,5 +53,33 @@ public final class Arm32Abi extends KernelAbi {
         ? (int) around == ARM_SVC || (int) (around >>> Integer.SIZE) == ARM_SVC
         : (short) (around >>> Short.SIZE) == THUMB_SVC
             || (short) (around >>> Integer.SIZE) == THUMB_SVC;
+  }
+
+  @Override
+  public long finishedCall(HeldThread thread) {
+    long before = thread.peek(thread.register(Arm32.PC) - callLength(thread));
+    boolean isAfterCall =
+        callLength(thread) == Short.BYTES ? (short) before == THUMB_SVC : (int) before == ARM_SVC;
+    return isAfterCall ? thread.register(CALL_NUMBER_AT) : NO_CALL;
+  }
+
+  @Override
+  public long callResult(HeldThread thread) {
+    return (int) thread.register(0);
+  }
+
+  @Override
+  public boolean restartsAfterStop() {
+    return false;
+  }
+
+  @Override
+  public boolean rewindCall(HeldThread thread) {
+    return thread.setFirstRegisterAndPc(
+        thread.register(ORIGINAL_R0_AT), thread.register(Arm32.PC) - callLength(thread));
+  }
+
+  private static int callLength(HeldThread thread) {
+    return (thread.register(STATUS_AT) & THUMB_STATE) == 0 ? Integer.BYTES : Short.BYTES;
   }
 }

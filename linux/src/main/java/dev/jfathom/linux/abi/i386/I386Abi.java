@@ -7,6 +7,7 @@ import dev.jfathom.linux.abi.KernelAbi;
 public final class I386Abi extends KernelAbi {
   // struct user_regs_struct32, in words.
   private static final int HELD_WORDS = 17;
+  private static final int EAX_AT = 6;
   private static final int ORIG_EAX_AT = 11;
   private static final int EIP_AT = 12;
   private static final int ESP_AT = 15;
@@ -31,7 +32,7 @@ public final class I386Abi extends KernelAbi {
       362 connect 364 accept4 369 sendto 370 sendmsg 371 recvfrom 372 recvmsg 377 copy_file_range
       383 statx 401 msgrcv 407 clock_nanosleep_time64 413 pselect6_time64 414 ppoll_time64
       417 recvmmsg_time64 420 semtimedop_time64 421 rt_sigtimedwait_time64 422 futex_time64
-      426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
+      378 preadv2 379 pwritev2 426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
       """;
 
   public I386Abi() {
@@ -46,6 +47,16 @@ public final class I386Abi extends KernelAbi {
   @Override
   public boolean inSystemCall(HeldThread thread) {
     return (int) thread.register(ORIG_EAX_AT) >= 0;
+  }
+
+  @Override
+  public long finishedCall(HeldThread thread) {
+    return inSystemCall(thread) ? thread.register(ORIG_EAX_AT) : NO_CALL;
+  }
+
+  @Override
+  public long callResult(HeldThread thread) {
+    return (int) thread.register(EAX_AT);
   }
 
   private static int[] heldOrder() {

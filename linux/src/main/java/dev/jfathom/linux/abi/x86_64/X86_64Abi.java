@@ -7,6 +7,7 @@ import dev.jfathom.linux.abi.KernelAbi;
 public final class X86_64Abi extends KernelAbi {
   // struct user_regs_struct, in words.
   private static final int HELD_WORDS = 27;
+  private static final int RAX_AT = 10;
   private static final int ORIG_RAX_AT = 15;
   private static final int RIP_AT = 16;
   private static final int RSP_AT = 19;
@@ -48,7 +49,8 @@ public final class X86_64Abi extends KernelAbi {
       262 newfstatat 270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4
       293 pipe2 295 preadv 296 pwritev 298 perf_event_open 299 recvmmsg 307 sendmmsg
       310 process_vm_readv 311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom
-      326 copy_file_range 332 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
+      326 copy_file_range 327 preadv2 328 pwritev2 332 statx 426 io_uring_enter 435 clone3
+      441 epoll_pwait2 449 futex_waitv
       """;
 
   public X86_64Abi() {
@@ -63,6 +65,16 @@ public final class X86_64Abi extends KernelAbi {
   @Override
   public boolean inSystemCall(HeldThread thread) {
     return thread.register(ORIG_RAX_AT) >= 0;
+  }
+
+  @Override
+  public long finishedCall(HeldThread thread) {
+    return inSystemCall(thread) ? thread.register(ORIG_RAX_AT) : NO_CALL;
+  }
+
+  @Override
+  public long callResult(HeldThread thread) {
+    return thread.register(RAX_AT);
   }
 
   @Override
