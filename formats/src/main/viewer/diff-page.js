@@ -30,8 +30,8 @@ const WIDTHS = [
 export async function openDiff(data) {
   const methods = readMethods(data.methods);
   const stacks = await readStacks(data, methods);
-  const self = await readChanges(data.stackSelf);
-  const look = changeLook(self, await readChanges(data.stackTotal));
+  const self = await readChanges(data.stackSelf, data.amounts);
+  const look = changeLook(self, await readChanges(data.stackTotal, data.amounts));
   const changed = await readChangedMethods(data, methods);
   describeComparison(data, changed.length);
 
@@ -72,8 +72,8 @@ export async function openDiff(data) {
  * @param {Method[]} methods
  */
 async function readChangedMethods(data, methods) {
-  const self = await readChanges(data.rowSelf);
-  const total = await readChanges(data.rowTotal);
+  const self = await readChanges(data.rowSelf, data.amounts);
+  const total = await readChanges(data.rowTotal, data.amounts);
   return Array.from(await unpackInts(data.rowMethods), (method, row) => ({
     method: methods[method],
     self: self.at(row),
@@ -85,20 +85,19 @@ async function readChangedMethods(data, methods) {
  * @param {DiffData} data
  * @param {number} changedMethods
  */
-function describeComparison({ title, before, after, resolution }, changedMethods) {
+function describeComparison(data, changedMethods) {
+  const { title, before, after, amounts, sensitivity } = data;
   showHeading(title, [
     changedMethods > 0
       ? `${formatCount(changedMethods, "method")} changed`
-      : "No method changed by more than sampling noise",
+      : "No method changed by more than noise",
     after.event.name,
+    amounts?.summary.replace("->", "→") ?? data.measure,
     `${formatNumber(before.samples)} → ${formatCount(after.samples, "sample")}`,
     before.timed && after.timed ? `${durationOf(before)} → ${durationOf(after)}` : "",
   ]);
   showVerdict([before, after], []);
   showLegend(CHANGE_LEGEND);
-  const sensitivity =
-    `A method with half of the profile shows as changed from about ${(100 * resolution).toFixed(1)}` +
-    " percentage points. Smaller changes show in smaller methods, and in longer recordings.";
   byId("quality", HTMLElement).replaceChildren(
     element("p", {}, sensitivity),
     element("h2", {}, "Before"),

@@ -59,6 +59,21 @@ export function formatAmount(weight, { unit }) {
 }
 
 /**
+ * A weight per run, second or unit of work, which can be a small fraction.
+ *
+ * @param {number} rate
+ * @param {Event["unit"]} unit
+ */
+export function formatRate(rate, unit) {
+  const digits = String(Number(rate.toPrecision(3)));
+  if (unit === "events") {
+    return rate < 100 ? digits : formatNumber(rate);
+  }
+  const [units, least] = unit === "bytes" ? [BYTE_UNITS, "B"] : [TIME_UNITS, "ns"];
+  return rate > 0 && rate < 1 ? `${digits} ${least}` : inBestUnit(rate, units);
+}
+
+/**
  * A weight, and the number of samples behind it unless that says the same.
  *
  * @param {number} weight
@@ -88,13 +103,13 @@ export function formatShare(part, whole) {
 }
 
 /**
- * A difference of two shares, in percentage points.
+ * A change, in percent of the first profile's whole.
  *
  * @param {number} growth
  */
-export function formatPoints(growth) {
-  const points = Math.abs(100 * growth);
-  return `${growth < 0 ? "−" : "+"}${points.toFixed(points < 0.1 ? 2 : 1)}`;
+export function formatGrowth(growth) {
+  const percent = Math.abs(100 * growth);
+  return `${growth < 0 ? "−" : "+"}${percent.toFixed(percent < 0.1 ? 2 : 1)}%`;
 }
 
 /**

@@ -88,10 +88,22 @@
 /** @typedef {{before: Column, after: Column, significant: Column}} ChangeData of shares */
 
 /**
+ * The whole of each profile, by the comparison's measure.
+ *
+ * @typedef {object} Amounts
+ * @property {Event["unit"]} unit
+ * @property {string} summary
+ * @property {number} before
+ * @property {number} after
+ */
+
+/**
  * @typedef {object} Comparison
  * @property {string} title
  * @property {number} minWidthPercent
- * @property {number} resolution about the least change that shows in a method with half of all
+ * @property {string} measure such as "time per run"
+ * @property {string} sensitivity sentences on what the comparison can show, and what it assumes
+ * @property {Amounts} [amounts] absent if shares are compared
  * @property {Recording} before
  * @property {Recording} after
  * @property {MethodData[]} methods

@@ -1,7 +1,7 @@
-// The boxes of a comparison: coloured by how their share changed, if that is more than noise.
+// The boxes of a comparison: coloured by how they changed, if that is more than noise.
 
-import { formatPoints, formatShare } from "../common/figures.js";
-import { verdictOf } from "../data/changes.js";
+import { formatGrowth } from "../common/figures.js";
+import { formatSides, verdictOf } from "../data/changes.js";
 
 /** @import { Change, Changes } from "../data/changes.js" */
 /** @import { Look } from "./flame-graph.js" */
@@ -12,11 +12,11 @@ const PALEST = 0.4;
 export const CHANGE_LEGEND = [
   ["grew", "Grew or appeared"],
   ["shrank", "Shrank or vanished"],
-  ["unchanged", "Within sampling noise"],
+  ["unchanged", "Within noise"],
 ];
 
 /**
- * The colour is the deeper, the greater the change is beside the box's own share.
+ * The colour is the deeper, the greater the change is beside the box's own amount.
  *
  * @param {Changes} self by stack
  * @param {Changes} total
@@ -26,13 +26,13 @@ export function changeLook(self, total) {
   return {
     fill({ stack }) {
       const change = total.at(stack);
-      const depth = Math.abs(change.growth) / Math.max(change.before, change.after);
+      const depth = Math.abs(change.growth) / (change.before + Math.max(0, change.growth));
       const opacity = change.growth === 0 ? 1 : PALEST + (1 - PALEST) * depth;
       return { colour: verdictOf(change).colour, opacity };
     },
     ink: "text",
     describe: ({ stack, method, parent }) => [
-      ["Total", parent ? describeChange(total.at(stack)) : "100%"],
+      ["Total", describeChange(total.at(stack))],
       ["Self", parent ? describeChange(self.at(stack)) : ""],
       ["Library", method.library ?? ""],
     ],
@@ -45,7 +45,7 @@ function describeChange(change) {
     return "";
   }
   const verdict = change.growth
-    ? `${verdictOf(change).word}, ${formatPoints(change.growth)} points`
+    ? `${verdictOf(change).word}, ${formatGrowth(change.growth)}`
     : "within noise";
-  return `${formatShare(change.before, 1)} → ${formatShare(change.after, 1)} · ${verdict}`;
+  return `${formatSides(change)} · ${verdict}`;
 }

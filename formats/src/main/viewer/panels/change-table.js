@@ -1,8 +1,8 @@
-// The methods whose share changed by more than sampling noise, the greatest change first.
+// The methods that changed by more than noise, the greatest change first.
 
 import { byId, span } from "../common/dom.js";
-import { formatPoints, formatShare } from "../common/figures.js";
-import { verdictOf } from "../data/changes.js";
+import { formatGrowth } from "../common/figures.js";
+import { formatSides, verdictOf } from "../data/changes.js";
 import { methodColumn, showTable } from "./table.js";
 
 /** @import { Address } from "../common/address.js" */
@@ -28,7 +28,7 @@ export function showChangeTable(address, changed, matches, sort) {
     sort,
     ifEmpty: matches
       ? "No changed method matches the search."
-      : "No method changed by more than sampling noise.",
+      : "No method changed by more than noise.",
     onSort: (order) => address.go({ sort: order }),
     onPick: ({ method }) =>
       address.go({ view: "graph", zoom: "", width: "both", search: method.name }),
@@ -44,7 +44,7 @@ function changeColumn(measure, label) {
   return {
     id: `${measure}_change`,
     label,
-    title: "The share before and after, and the change in percentage points",
+    title: "Before and after, and the change in percent of all of the first profile",
     key: (row) => Math.abs(row[measure].growth),
     cell(row) {
       const change = row[measure];
@@ -52,10 +52,9 @@ function changeColumn(measure, label) {
         return "";
       }
       const { colour, word } = verdictOf(change);
-      const shares = `${formatShare(change.before, 1)} → ${formatShare(change.after, 1)}`;
       const isWhole = change.before === 0 || change.after === 0;
-      const points = word && `${isWhole ? `${word} ` : ""}${formatPoints(change.growth)}`;
-      return span("change", span("muted", shares), " ", span(colour, points));
+      const growth = word && `${isWhole ? `${word} ` : ""}${formatGrowth(change.growth)}`;
+      return span("change", span("muted", formatSides(change)), " ", span(colour, growth));
     },
   };
 }

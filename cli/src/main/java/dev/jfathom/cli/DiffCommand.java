@@ -1,5 +1,11 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.cli.flags.DiffFlags;
+import dev.jfathom.core.diff.DiffOptions;
+import dev.jfathom.core.diff.Side;
+import dev.jfathom.formats.text.DiffWords;
+import java.util.OptionalDouble;
+import dev.jfathom.formats.collapsed.CollapsedReader;
 import dev.jfathom.cli.flags.InputFlags;
 import dev.jfathom.cli.flags.ViewFlags;
 import dev.jfathom.cli.output.Outputs;
@@ -10,7 +16,6 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.DiffWriter;
 import dev.jfathom.formats.OutputFile;
-import dev.jfathom.formats.text.Figures;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,18 +33,19 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "jfathom diff [OPTIONS] BEFORE AFTER",
     description = {
       "",
-      "Compares two stored profiles (JFR or collapsed stacks) by share. Lists the methods that"
-          + " grew, shrank, appeared or vanished, and leaves out what sampling noise explains.",
+      "Compares the time of two stored profiles (JFR or collapsed stacks). Lists the methods that"
+          + " grew, shrank, appeared or vanished, and leaves out what noise explains.",
       "",
-      "Here --minwidth is also the least change to list, in percentage points. --total, --reverse"
-          + " and --source have no effect."
+      "Here --total compares the files' totals, whatever their lengths, and --minwidth is also the"
+          + " least change to list. --reverse and --source have no effect."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
     footer = {
       "  jfathom diff old.jfr new.jfr                        the changes, ranked",
       "  jfathom diff old.jfr new.jfr -f diff.html           as a coloured flame graph",
-      "  jfathom diff --from 10 --fail-above 2 a.jfr b.jfr   in CI, without the warm-up",
+      "  jfathom diff --from 10 --fail-above 5 a.jfr b.jfr   in CI, without the warm-up",
+      "  jfathom diff --work 1200,1350 a.jfr b.jfr           per request, given their numbers",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage, 3 if --fail-above is exceeded."
     },
@@ -48,6 +54,9 @@ import picocli.CommandLine.Parameters;
     mixinStandardHelpOptions = true)
 final class DiffCommand implements Callable<Integer> {
   static final int GREW_TOO_MUCH = 3;
+
+  private static final String GIVE_TWO =
+      "give two profiles to compare, as in: jfathom diff old.jfr new.jfr";
 
   @Parameters(hidden = true)
   private List<Path> inputs = new ArrayList<>();
@@ -64,14 +73,7 @@ final class DiffCommand implements Callable<Integer> {
       description = "Overrides the extension: " + DiffWriter.NAMES + ".")
   private @Nullable String format;
 
-  @Option(
-      names = "--fail-above",
-      paramLabel = "PERCENT",
-      description =
-          "Exit with 3 if a method's self or total share grew by more than this many percentage"
-              + " points, and by more than noise.")
-  private @Nullable String failAbove;
-
+  @Mixin private DiffFlags judging = new DiffFlags();
   @Mixin private InputFlags input = new InputFlags();
   @Mixin private ViewFlags view = new ViewFlags();
 
@@ -79,46 +81,46 @@ final class DiffCommand implements Callable<Integer> {
   public Integer call() {
     ViewOptions options;
     List<DiffWriter> writers;
-    double allowedGrowth;
+    DiffOptions how;
+    OptionalDouble limit;
     List<String> places = files.isEmpty() ? List.of("-") : files;
     try {
-      if (inputs.size() != 2) {
-        throw new SetupException(
-            "give two profiles to compare, as in: jfathom diff old.jfr new.jfr");
+      if (inputs.isEmpty() || inputs.size() > 2) {
+        throw new SetupException(GIVE_TWO);
       }
       options = view.options();
       var _ = input.selection();
       writers = places.stream().map(place -> DiffWriter.of(place, format)).toList();
-      allowedGrowth = allowedGrowth();
+      how = judging.options();
+      limit = judging.limit();
     } catch (SetupException e) {
       throw new WrongUsage(e);
     }
-    Diff diff = compare(options);
-    for (int index = 0; index < places.size(); index++) {
-      write(diff, options, places.get(index), writers.get(index));
-    }
-    return failAbove == null ? ExitCode.OK : verdict(diff, allowedGrowth);
-  }
-
-  /** As a share. */
-  private double allowedGrowth() {
-    if (failAbove == null) {
-      return 1;
-    }
-    if (!failAbove.matches("(\\d{1,2}(\\.\\d*)?|\\.\\d+)%?")) {
+    try {
+      Diff diff = compare(options, how);
+      for (int index = 0; index < places.size(); index++) {
+        write(diff, options, places.get(index), writers.get(index));
+      }
+      return limit.isEmpty() ? ExitCode.OK : verdict(diff, limit.getAsDouble());
+    } catch (OutOfMemoryError e) {
       throw new SetupException(
-          "'%s' is no limit for --fail-above: give percentage points from 0 to below 100, as in 2.5"
-              .formatted(failAbove));
+          "the comparison does not fit in memory; pick a part with -e, --from and --to, or cut"
+              + " the stacks with -j");
     }
-    return Double.parseDouble(failAbove.replace("%", "")) / 100;
   }
 
-  private Diff compare(ViewOptions options) {
+  private Diff compare(ViewOptions options, DiffOptions how) {
     Profile before = input.read(inputs.getFirst());
+    if (inputs.size() == 1) {
+      if (!CollapsedReader.hasTwoCounts(before)) {
+        throw new WrongUsage(new SetupException(GIVE_TWO));
+      }
+      return Diff.of(before.only(before.series().getLast()), before, options, how);
+    }
     Profile after = input.read(inputs.getLast());
-    Diff diff = Diff.of(before, after, options);
+    Diff diff = Diff.of(before, after, options, how);
     if (before.series().size() > 1 || after.series().size() > 1) {
-      Diff.Side several = before.series().size() > 1 ? diff.before() : diff.after();
+      Side several = before.series().size() > 1 ? diff.before() : diff.after();
       Stderr.say("comparing " + several.profile().event().name() + "; -e picks another event");
     }
     return diff;
@@ -130,23 +132,32 @@ final class DiffCommand implements Callable<Integer> {
     }
   }
 
-  private int verdict(Diff diff, double allowedGrowth) {
-    List<Diff.Method> grown = diff.grownBy(allowedGrowth);
-    if (grown.isEmpty()) {
-      if (diff.resolution() > allowedGrowth) {
-        Stderr.say(
-            "with so few samples, noise can hide a growth above --fail-above; record for longer");
-      }
-      return ExitCode.OK;
+  private int verdict(Diff diff, double limit) {
+    if (diff.choice().isGuess()) {
+      throw new SetupException("cannot judge --fail-above. " + diff.choice().assumption());
     }
-    Diff.Method most = grown.getFirst();
-    Stderr.say(
-        "%s: %s points, which is above --fail-above %s%s"
-            .formatted(
-                most.name(),
-                Figures.points(most.growth()),
-                failAbove,
-                grown.size() > 1 ? " (the most of " + grown.size() + " methods)" : ""));
-    return GREW_TOO_MUCH;
+    List<Diff.Growth> grown = diff.grownBy(limit);
+    List<Diff.Growth> proven = grown.stream().filter(one -> one.change().significant()).toList();
+    if (!proven.isEmpty()) {
+      // A method's name says more than that the whole grew.
+      Diff.Growth most =
+          proven.stream().filter(one -> !one.name().isEmpty()).findFirst().orElse(proven.getFirst());
+      Stderr.say(describe(diff, most) + ", which is above " + judging.limitOption());
+      return GREW_TOO_MUCH;
+    }
+    if (!grown.isEmpty()) {
+      Stderr.say(
+          "%s, which is above %s but within noise; record for longer, or lower --noise"
+              .formatted(describe(diff, grown.getFirst()), judging.limitOption()));
+    }
+    return ExitCode.OK;
+  }
+
+  private static String describe(Diff diff, Diff.Growth growth) {
+    return "%s: %s in %s"
+        .formatted(
+            growth.name().isEmpty() ? "the whole profile" : growth.name(),
+            DiffWords.growth(growth.change()),
+            DiffWords.measure(diff));
   }
 }

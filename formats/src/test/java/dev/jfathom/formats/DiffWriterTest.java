@@ -1,5 +1,7 @@
 package dev.jfathom.formats;
 
+import dev.jfathom.core.diff.DiffOptions;
+import dev.jfathom.core.diff.Basis;
 import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.TestProfile.ofClass;
 import static dev.jfathom.formats.TestProfile.options;
@@ -22,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DiffWriterTest {
-  private static final String NO_CHANGE = "\nNo change beyond sampling noise.\n";
+  private static final String NO_CHANGE = "\nNo method changed beyond noise.\n";
 
   private final TestProfile before =
       new TestProfile()
@@ -32,10 +34,10 @@ class DiffWriterTest {
           .add(100, java("main"), java("check"), java("old"));
   private final TestProfile after =
       new TestProfile()
-          .add(1600, java("main"), java("parse"))
-          .add(1500, java("main"), java("check"), java("check"))
-          .add(420, java("main"), java("store"))
-          .add(480, java("main"), java("check"), java("fresh"));
+          .add(600, java("main"), java("parse"))
+          .add(800, java("main"), java("check"), java("check"))
+          .add(110, java("main"), java("store"))
+          .add(490, java("main"), java("check"), java("fresh"));
 
   @Test
   void ranksWhatChangedBySelfAndByTotal() throws IOException {
@@ -43,47 +45,56 @@ class DiffWriterTest {
         .isEqualTo(
             """
             Before  Demo, cpu: 1,000 samples of 10 ms in 2.5 s
-            After   Demo, cpu: 4,000 samples of 10 ms in 2.5 s
+            After   Demo, cpu: 2,000 samples of 10 ms in 2.5 s
+            All time per second: 4 s -> 8 s, +100.0%, grew
 
-            Changes in self share, in percentage points
-               change  before   after            method
-                -20.0   60.0%   40.0%  shrank    app/App.parse
-                +17.5   20.0%   37.5%  grew      app/App.check
-                +12.0      0%   12.0%  appeared  app/App.fresh
-                -10.0   10.0%      0%  vanished  app/App.old
+            Changes in self time per second
+                change    before     after             share            method
+                +60.0%    800 ms     3.2 s   20.0% ->  40.0%  grew      app/App.check
+                +49.0%         0    1.96 s      0% ->  24.5%  appeared  app/App.fresh
+                -10.0%    400 ms         0   10.0% ->     0%  vanished  app/App.old
 
-            Changes in total share, in percentage points
-               change  before   after            method
-                -20.0   60.0%   40.0%  shrank    app/App.parse
-                +19.5   30.0%   49.5%  grew      app/App.check
-                +12.0      0%   12.0%  appeared  app/App.fresh
-                -10.0   10.0%      0%  vanished  app/App.old
+            Changes in total time per second
+                change    before     after             share            method
+               +100.0%       4 s       8 s    100% ->   100%  grew      app/App.main
+                +99.0%     1.2 s    5.16 s   30.0% ->  64.5%  grew      app/App.check
+                +49.0%         0    1.96 s      0% ->  24.5%  appeared  app/App.fresh
+                -10.0%    400 ms         0   10.0% ->     0%  vanished  app/App.old
 
-            Changes within sampling noise are left out.
-            Noise is about 6.9 points for a method with half of the profile, and less for smaller ones.
+            Each change is in percent of all of Before. Changes within noise are left out.
+            A method with half of the profile must grow by about 58% to show. That includes 25% for the differences between equal runs (--noise).
             """);
   }
 
   @Test
   void limitsSayWhatTheyLeaveOut() throws IOException {
     assertThat(text(before, after, "flat=1", options().minWidth(15)))
-        .contains("... and 1 more; -o flat", "2 methods changed by less than 15 points.");
+        .contains("... and 1 more; -o flat", "1 method changed by less than 15%.");
   }
 
   @Test
   void theSummaryLeavesTinyChangesToFlat() throws IOException {
-    TestProfile brief = new TestProfile().add(200, java("start")).add(20_000, java("work"));
-    TestProfile longer = new TestProfile().add(200, java("start")).add(80_000, java("work"));
-    assertThat(text(brief, longer, "summary", options()))
-        .contains(
-            "No change of 1 point or more", "2 methods changed by less than 1 point; -o flat");
-    assertThat(text(brief, longer, "flat", options())).contains("shrank    app/App.start");
+    TestProfile one = new TestProfile().add(150, java("start")).add(20_000, java("work"));
+    TestProfile other = new TestProfile().add(20_000, java("work"));
+    Diff diff = Diff.of(one.build(), other.build(), ViewOptions.DEFAULT, new DiffOptions(null, 0));
+    assertThat(text(diff, "summary", ViewOptions.DEFAULT))
+        .contains("No method changed by 1% or more", "1 method changed by less than 1%; -o flat");
+    assertThat(text(diff, "flat", ViewOptions.DEFAULT)).contains("vanished  app/App.start");
+  }
+
+  @Test
+  void byShareThereAreNoAmounts() throws IOException {
+    DiffOptions shares = new DiffOptions(Basis.SHARE, 0);
+    Diff diff = Diff.of(before.build(), after.build(), ViewOptions.DEFAULT, shares);
+    assertThat(text(diff, "flat", ViewOptions.DEFAULT))
+        .contains("Changes in self share", "-30.0%   60.0% ->  30.0%  shrank    app/App.parse")
+        .doesNotContain("All ");
   }
 
   @Test
   void sharesAreOfWhatTheFiltersLeave() throws IOException {
     assertThat(text(before, after, "flat", options().include(List.of("*.check")).simpleNames(true)))
-        .contains("cpu: 300 samples", "-33.3   33.3%      0%  vanished  App.old");
+        .contains("cpu: 300 samples", "-33.3%    400 ms         0   33.3% ->     0%  vanished  App.old");
   }
 
   @Test
@@ -94,7 +105,8 @@ class DiffWriterTest {
     assertThat(text(one, other, "flat", options().threads(true))).contains(NO_CHANGE);
     assertThat(text(one, other, "flat", options().annotate(true))).contains("appeared");
     assertThat(text(one, other.thread("io").add(900, java("a")), "flat", options().threads(true)))
-        .contains("appeared  [io]", "shrank    [pool-*]");
+        .contains("appeared  [io]")
+        .doesNotContain("[pool");
   }
 
   @ParameterizedTest
@@ -124,16 +136,15 @@ class DiffWriterTest {
     TestProfile heavier =
         new TestProfile()
             .event(TestProfile.ALLOC)
-            .addWeighing(500, 3 << 29, java("a"), bytes)
-            .addWeighing(
-                500, 1 << 29, java("b"), ofClass(FrameKind.CLASS_OUTSIDE_BUFFER, "byte[]"));
+            .addWeighing(500, 750 << 20, java("a"), bytes)
+            .add(500, java("b"), ofClass(FrameKind.CLASS_OUTSIDE_BUFFER, "byte[]"));
     assertThat(text(before, heavier, "flat", options()))
         .containsSubsequence(
-            "alloc: 1,000 samples standing for 2 GiB",
+            "alloc: 1,000 samples standing for 1000 MiB",
             "Changes in self",
-            "+25.0   50.0%   75.0%  grew      app/App.a",
+            "+100.0%   100 MiB   300 MiB   50.0% ->  75.0%  grew      app/App.a",
             "Changes in total")
-        .doesNotContain("byte[]");
+        .doesNotContain("app/App.b", "_[k]");
   }
 
   @Test
@@ -153,12 +164,6 @@ class DiffWriterTest {
     assertThatExceptionOfType(SetupException.class)
         .isThrownBy(() -> DiffWriter.of(file, null))
         .withMessageContainingAll(file, ".html or .txt");
-  }
-
-  @Test
-  void warnsOfCountsThatMayBeNanoseconds() throws IOException {
-    TestProfile total = new TestProfile().onlyStacks().add(2_000_000_000, java("a"));
-    assertThat(text(total, before, "flat", options())).contains("written with --total");
   }
 
   @Test
@@ -182,8 +187,12 @@ class DiffWriterTest {
       TestProfile before, TestProfile after, String format, ViewOptions.Builder builder)
       throws IOException {
     ViewOptions options = builder.build();
+    return text(Diff.of(before.build(), after.build(), options), format, options);
+  }
+
+  private static String text(Diff diff, String format, ViewOptions options) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    DiffWriter.of("-", format).write(Diff.of(before.build(), after.build(), options), options, out);
+    DiffWriter.of("-", format).write(diff, options, out);
     return out.toString(UTF_8);
   }
 }

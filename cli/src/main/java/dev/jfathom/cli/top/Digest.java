@@ -7,7 +7,7 @@ import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.recorder.target.Activities;
+import dev.jfathom.core.profile.VmWork;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -81,8 +81,8 @@ final class Digest {
   private void addActivities(Profile slice, Samples rows) {
     for (int row = 0; row < rows.size(); row++) {
       Activity activity =
-          Activities.of(
-              slice.threads().get(rows.thread(row)), Stacks.frames(slice, rows.stack(row)));
+          VmWork.of(
+              slice.threads().get(rows.thread(row)).name(), Stacks.frames(slice, rows.stack(row)));
       cpuNanos.merge(activity, rows.weight(row), Long::sum);
     }
   }

@@ -1,18 +1,15 @@
 package dev.jfathom.core.diff;
 
 /**
- * What became of the share of one method, or of one node of the call tree.
+ * What became of one method, or of one node of the call tree.
  *
- * @param before its share of the first profile's weight, from 0 to 1
- * @param after its share of the second's
- * @param significant whether the difference is more than sampling noise explains
+ * @param before its share of the first profile, from 0 to 1
+ * @param after its share of the second
+ * @param growth the change in its amount on the comparison's {@link Basis}, as a fraction of the
+ *     first profile's whole amount; negative if it shrank
+ * @param significant whether the change is more than noise explains
  */
-public record Change(double before, double after, boolean significant) {
-  /** Negative if it shrank. */
-  public double growth() {
-    return after - before;
-  }
-
+public record Change(double before, double after, double growth, boolean significant) {
   public boolean appeared() {
     return before == 0 && after > 0;
   }

@@ -1,5 +1,6 @@
 package dev.jfathom.core.diff;
 
+import java.util.stream.Stream;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Event;
@@ -16,24 +17,20 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * One event of two profiles, compared by their shares of the weight that the filters leave: for
- * each method, and for each node of a call tree that has the stacks of both.
+ * One event of two profiles, compared on a {@link Basis} after the filters: for each method, and
+ * for each node of a call tree that has the stacks of both.
  *
  * <p>Frames are matched by name, so tiers and lines count only if the options put them in names.
  */
 public final class Diff {
-  /**
-   * The chance that two samplings of the same behaviour show any changed method; nodes likewise.
-   */
-  static final double FALSE_ALARM_RATE = 0.01;
+  /** The chance that two equal runs show any changed method; nodes likewise. */
+  public static final double FALSE_ALARM_RATE = 0.01;
 
   /**
-   * One of the two profiles, with the compared event alone.
-   *
-   * @param samples those that the filters leave
-   * @param weight what those stand for, in the event's unit
+   * A second of a JVM that is warming up is not like another, so the noise grows by this many times
+   * the JIT compiler's share of the samples.
    */
-  public record Side(Profile profile, long samples, long weight) {}
+  private static final double WARM_UP_NOISE = 4;
 
   /**
    * A method in either profile.
@@ -42,68 +39,80 @@ public final class Diff {
    * @param self the samples in which it is innermost, or has only a class on top
    * @param total those in which it appears, however often
    */
-  public record Method(int frame, String name, Change self, Change total) {
-    /** The greater of the significant growths in self and total share; 0 if there is none. */
-    public double growth() {
-      return Math.max(significantGrowth(self), significantGrowth(total));
-    }
+  public record Method(int frame, String name, Change self, Change total) {}
 
-    private static double significantGrowth(Change change) {
-      return change.significant() ? Math.max(0, change.growth()) : 0;
-    }
-  }
+  /**
+   * A method, or the whole profile, whose amount grew.
+   *
+   * @param name empty for the whole profile
+   */
+  public record Growth(String name, Change change) {}
 
   private final Side before;
   private final Side after;
+  private final Event event;
+  private final BasisChoice choice;
+  private final double noise;
+  private final boolean hasAmountsAsCounts;
   private final ViewOptions options;
   private final MergedTree tree;
-  private final Weights weights;
-  private final Significance nodeTest;
-  private final Significance methodTest;
+  private final Changes changes;
   private final List<Method> methods;
 
-  private Diff(Profile first, Profile second, ViewOptions options) {
+  private Diff(Profile first, Profile second, ViewOptions options, DiffOptions how) {
     this.options = options;
+    Basis given = how.basis() == null && options.total() ? Basis.TOTAL : how.basis();
+    choice = given == null ? BasisChoice.of(first, second) : BasisChoice.given(given);
     View firstView = View.mergedByName(StableNames.ofThreads(first), options);
     View secondView = View.mergedByName(StableNames.ofThreads(second), options);
-    before = side(first, firstView, "first");
-    after = side(second, secondView, "second");
+    Side one = Side.of(first, firstView, "first");
+    Side other = Side.of(second, secondView, "second");
+    Observations inOne = new Observations(first, firstView, options.total());
+    Observations inOther = new Observations(second, secondView, options.total());
+    double warmUp =
+        choice.basis() instanceof Basis.Second
+            ? Math.max(inOne.compilerShare(), inOther.compilerShare())
+            : 0;
+    noise = how.noise() * (1 + WARM_UP_NOISE * warmUp);
+    hasAmountsAsCounts = inOne.countsAreAmounts() || inOther.countsAreAmounts();
+    before = inUnitOf(other, one, inOne).on(choice.basis(), /* isBefore= */ true);
+    after = inUnitOf(one, other, inOther).on(choice.basis(), /* isBefore= */ false);
+    event =
+        Stream.of(first, second)
+            .filter(profile -> !Side.hasOnlyCounts(profile))
+            .map(Profile::event)
+            .findFirst()
+            .orElse(Event.UNKNOWN);
 
     tree = new MergedTree(options);
-    int[] secondStacks = tree.add(secondView);
-    int[] firstStacks = tree.add(firstView);
-    weights =
-        new Weights(
-            tree,
-            new Weights.Source(first, firstView, firstStacks),
-            new Weights.Source(second, secondView, secondStacks));
-    nodeTest = new Significance(weights.nodeTotal, weights.nodeSelf, weights.nodeTotal);
-
-    Tallies self = weights.methodSelf;
-    Tallies total = weights.methodTotal;
-    methodTest = new Significance(weights.nodeTotal, self, total);
+    var secondSource = new Changes.Source(after, inOther, tree.add(secondView));
+    var firstSource = new Changes.Source(before, inOne, tree.add(firstView));
+    changes = new Changes(tree, firstSource, secondSource, choice.basis(), noise);
     methods =
-        IntStream.range(0, total.size())
-            .filter(frame -> !total.isEmpty(frame))
+        IntStream.range(0, tree.frames.size())
             .mapToObj(frame ->
                 new Method(
-                    frame,
-                    name(frame),
-                    methodTest.judge(self, frame),
-                    methodTest.judge(total, frame)))
+                    frame, name(frame), changes.methodSelf(frame), changes.methodTotal(frame)))
+            .filter(method -> method.total().before() > 0 || method.total().after() > 0)
             .toList();
   }
 
+  /** Compares with {@link DiffOptions#DEFAULT}. */
+  public static Diff of(Profile before, Profile after, ViewOptions options) {
+    return of(before, after, options, DiffOptions.DEFAULT);
+  }
+
   /**
-   * Compares the first event of {@code before} that {@code after} has too.
+   * Compares the first event of {@code before} that {@code after} has too. Without a basis, {@link
+   * ViewOptions#total} asks for {@link Basis#TOTAL}.
    *
    * @throws SetupException if there is no such event, or the filters leave no samples of one
    */
-  public static Diff of(Profile before, Profile after, ViewOptions options) {
+  public static Diff of(Profile before, Profile after, ViewOptions options, DiffOptions how) {
     for (Series first : before.series()) {
       for (Series second : after.series()) {
-        if (areComparable(first.event(), second.event())) {
-          return new Diff(before.only(first), after.only(second), options);
+        if (areComparable(before.only(first), after.only(second))) {
+          return new Diff(before.only(first), after.only(second), options, how);
         }
       }
     }
@@ -118,6 +127,35 @@ public final class Diff {
 
   public Side after() {
     return after;
+  }
+
+  /** What the amounts measure; {@link Event#UNKNOWN} if neither profile says. */
+  public Event event() {
+    return event;
+  }
+
+  public BasisChoice choice() {
+    return choice;
+  }
+
+  /** The {@link DiffOptions#noise} that was allowed for, which is greater during a warm-up. */
+  public double noise() {
+    return noise;
+  }
+
+  /** Whether the counts of collapsed stacks were taken for amounts, and the least for a sample. */
+  public boolean hasAmountsAsCounts() {
+    return hasAmountsAsCounts;
+  }
+
+  /** All the samples that the filters leave. */
+  public Change whole() {
+    return changes.whole();
+  }
+
+  /** Whether the whole or any method changed significantly. */
+  public boolean hasChanges() {
+    return everyChange().anyMatch(growth -> growth.change().significant());
   }
 
   /** For each name, a frame that has it: from the second profile, if that has one. */
@@ -137,12 +175,12 @@ public final class Diff {
 
   /** The samples that have exactly this stack. */
   public Change self(int stack) {
-    return nodeTest.judge(weights.nodeSelf, stack);
+    return changes.nodeSelf(stack);
   }
 
   /** The samples whose stacks start with this one. */
   public Change total(int stack) {
-    return nodeTest.judge(weights.nodeTotal, stack);
+    return changes.nodeTotal(stack);
   }
 
   /** Every method of either profile, changed or not, in no order. */
@@ -165,26 +203,51 @@ public final class Diff {
         .toList();
   }
 
-  /** The methods whose self or total share grew significantly, and by more than the given share. */
-  public List<Method> grownBy(double share) {
-    return methods.stream()
-        .filter(method -> method.growth() > share)
-        .sorted(Comparator.comparingDouble(Method::growth).reversed().thenComparing(Method::name))
+  /**
+   * What grew by more than a fraction of the first profile's whole amount, significantly or not.
+   * The greatest growth is first. A method can be there twice, for its self and its total amount.
+   */
+  public List<Growth> grownBy(double fraction) {
+    return everyChange()
+        .filter(growth -> growth.change().growth() > fraction)
+        .sorted(
+            Comparator.<Growth>comparingDouble(growth -> -growth.change().growth())
+                .thenComparing(Growth::name))
         .toList();
   }
 
   /**
-   * About the least change that shows in a method that has half of the profile, as a share. Smaller
-   * changes show in methods that have less, or more.
+   * About the least growth that shows in a method that has half of the profile, as a fraction of
+   * its own amount.
    */
   public double resolution() {
-    return methodTest.resolution();
+    return changes.resolution();
   }
 
-  private static boolean areComparable(Event one, Event other) {
-    if (one.equals(Event.UNKNOWN) || other.equals(Event.UNKNOWN)) {
+  private Stream<Growth> everyChange() {
+    return Stream.concat(
+        Stream.of(new Growth("", whole())),
+        methods.stream()
+            .flatMap(method ->
+                Stream.of(method.self(), method.total())
+                    .map(change -> new Growth(method.name(), change))));
+  }
+
+  /** Where only the other side knows what a sample stands for, it holds for this side too. */
+  private static Side inUnitOf(Side other, Side side, Observations observations) {
+    boolean borrows =
+        Side.hasOnlyCounts(side.profile())
+            && !observations.countsAreAmounts()
+            && !Side.hasOnlyCounts(other.profile());
+    return borrows ? side.weighedLike(other) : side;
+  }
+
+  private static boolean areComparable(Profile first, Profile second) {
+    if (Side.hasOnlyCounts(first) || Side.hasOnlyCounts(second)) {
       return true;
     }
+    Event one = first.event();
+    Event other = second.event();
     return one.kind() == other.kind()
         && (one.kind() != Event.Kind.COUNTER || one.name().equals(other.name()));
   }
@@ -193,16 +256,5 @@ public final class Diff {
     return profile.series().stream()
         .map(series -> series.event().name())
         .collect(Collectors.joining(", "));
-  }
-
-  private static Side side(Profile profile, View view, String which) {
-    if (view.weight() <= 0) {
-      String cure =
-          view.samplesLeftOut() > 0
-              ? "-I and -X leave none; loosen them"
-              : "record the program while it works";
-      throw new SetupException("the " + which + " profile has no samples to compare: " + cure);
-    }
-    return new Side(profile, view.samples(), view.weight());
   }
 }

@@ -1,102 +1,83 @@
 package dev.jfathom.core.diff;
 
 import dev.jfathom.core.profile.StackTable;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Judges a family of shares at once, so that the chance of any false alarm in the whole family is
- * at most {@link Diff#FALSE_ALARM_RATE}.
- *
- * <p>Each share gives a table of two by two: inside or outside, before or after. Its evidence is
- * the log-likelihood ratio against one common share, and {@code 2 exp(-evidence)} bounds the chance
- * of so uneven a table. Unlike a z-score, that holds far out in the tail, for a handful of samples,
- * and for profiles of very different sizes. The rate is divided among the shares that have enough
+ * Judges a family of amounts at once, so that the chance of any false alarm in the whole family is
+ * at most {@link Diff#FALSE_ALARM_RATE}. The rate is divided among the amounts that have enough
  * samples to raise an alarm at all (Bonferroni's correction, as refined by Tarone).
+ *
+ * <p>The program's own samples and the bursty ones (see {@link Cause}) are tested apart, so that
+ * the noise of the second kind does not hide a change in the first.
  */
 final class Significance {
-  /** Sums differ by their order. Where all is inside, that must not pass for samples outside. */
-  private static final double ROUNDING = 1e-10;
+  private static final int BISECTIONS = 40;
+  private static final double GREATEST_RESOLUTION = 1000;
 
-  private final double allBefore;
-  private final double allAfter;
-  private final double allSquares;
+  private final Weights steady;
+  private final Weights bursty;
+  private final RateTest test;
   private final double threshold;
 
-  /** The shares are of the root of a call tree, whose nodes have {@code totals}. */
-  Significance(Tallies totals, Tallies... family) {
-    allBefore = totals.before[StackTable.EMPTY];
-    allAfter = totals.after[StackTable.EMPTY];
-    allSquares = totals.squares[StackTable.EMPTY];
+  Significance(
+      Weights steady, Weights bursty, RateTest test, List<Function<Weights, Tallies>> family) {
+    this.steady = steady;
+    this.bursty = bursty;
+    this.test = test;
     long candidates = 0;
-    for (Tallies tallies : family) {
-      candidates +=
-          IntStream.range(0, tallies.size())
-              .filter(index -> greatestEvidence(tallies, index) > threshold(1))
-              .count();
+    for (Function<Weights, Tallies> measure : family) {
+      candidates += candidates(measure.apply(steady)) + candidates(measure.apply(bursty));
     }
-    threshold = threshold(Math.max(1, candidates));
+    // One more is the whole profile.
+    threshold = threshold(candidates + 1);
   }
 
-  Change judge(Tallies tallies, int index) {
-    double before = tallies.before[index];
-    double after = tallies.after[index];
-    return new Change(
-        before / allBefore,
-        after / allAfter,
-        evidence(before, after, tallies.squares[index]) > threshold);
+  /** Whether an amount changed significantly, in the direction of {@code growth}. */
+  boolean confirms(Function<Weights, Tallies> measure, int index, double growth) {
+    double sign = Math.signum(growth);
+    return sign * evidence(measure.apply(steady), index) > threshold
+        || sign * evidence(measure.apply(bursty), index) > threshold;
   }
 
-  /** About the least that a share of a half must move by to be significant; at most 1. */
+  /** About the least fraction by which half of the program's own samples must grow to show. */
   double resolution() {
-    double sampleWeight = allSquares / (allBefore + allAfter);
-    return Math.min(1, Math.sqrt(threshold / 2 * sampleWeight * (1 / allBefore + 1 / allAfter)));
+    double half = steady.allBefore() / 2;
+    double squarePerWeight =
+        steady.nodeTotal.squares[StackTable.EMPTY] / (steady.allBefore() + steady.allAfter());
+    double low = 0;
+    double high = GREATEST_RESOLUTION;
+    for (int step = 0; step < BISECTIONS; step++) {
+      double growth = (low + high) / 2;
+      double after = half * test.ratio() * (1 + growth);
+      if (test.evidence(half, after, (half + after) * squarePerWeight) > threshold) {
+        high = growth;
+      } else {
+        low = growth;
+      }
+    }
+    return high;
   }
 
   private static double threshold(long candidates) {
     return Math.log(2 * candidates / Diff.FALSE_ALARM_RATE);
   }
 
-  /** The evidence if the same samples had fallen as unevenly as they can. */
-  private double greatestEvidence(Tallies tallies, int index) {
-    double inside = tallies.before[index] + tallies.after[index];
-    double mostBefore = Math.min(inside, allBefore);
-    double mostAfter = Math.min(inside, allAfter);
-    return Math.max(
-        evidence(mostBefore, inside - mostBefore, tallies.squares[index]),
-        evidence(inside - mostAfter, mostAfter, tallies.squares[index]));
+  private double evidence(Tallies tallies, int index) {
+    return test.evidence(tallies.before[index], tallies.after[index], tallies.squares[index]);
   }
 
-  private double evidence(double before, double after, double squares) {
-    double inside = before + after;
-    double outsideBefore = Math.max(0, allBefore - before);
-    double outsideAfter = Math.max(0, allAfter - after);
-    double outside = outsideBefore + outsideAfter;
-    if (inside == 0 || outside == 0) {
-      return 0;
-    }
-    // A few heavy samples say less than many light ones of the same sum, so each half of the table
-    // is scaled to its effective number of samples (Kish's). That keeps the ratio of the odds.
-    double insideScale = inside / squares;
-    double outsideScale = outside / (allSquares * (1 + ROUNDING) - squares);
-    return likelihoodRatio(
-        before * insideScale,
-        after * insideScale,
-        outsideBefore * outsideScale,
-        outsideAfter * outsideScale);
-  }
-
-  private static double likelihoodRatio(
-      double inBefore, double inAfter, double outBefore, double outAfter) {
-    double before = inBefore + outBefore;
-    double after = inAfter + outAfter;
-    double share = (inBefore + inAfter) / (before + after);
-    return cell(inBefore, before * share)
-        + cell(inAfter, after * share)
-        + cell(outBefore, before * (1 - share))
-        + cell(outAfter, after * (1 - share));
-  }
-
-  private static double cell(double observed, double expected) {
-    return observed > 0 && expected > 0 ? observed * Math.log(observed / expected) : 0;
+  /** How many would be significant alone, if all of their samples were in one profile. */
+  private long candidates(Tallies tallies) {
+    return IntStream.range(0, tallies.size())
+        .filter(index -> {
+          double all = tallies.before[index] + tallies.after[index];
+          double squares = tallies.squares[index];
+          return Math.max(test.evidence(0, all, squares), -test.evidence(all, 0, squares))
+              > threshold(1);
+        })
+        .count();
   }
 }

@@ -9,7 +9,7 @@ final class Tallies {
   final double[] before;
   final double[] after;
 
-  /** The sum of each sample's squared weight, over both profiles. */
+  /** The sum of the squared weights of independent observations, over both profiles. */
   final double[] squares;
 
   Tallies(int size) {

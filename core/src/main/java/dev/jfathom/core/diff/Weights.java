@@ -1,76 +1,30 @@
 package dev.jfathom.core.diff;
 
-import dev.jfathom.core.profile.Event;
-import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
-import dev.jfathom.core.view.View;
 
-/** Sums the samples of two profiles for each node of their merged tree, and for each method. */
+/** Sums samples of two profiles for each node of their merged tree, and for each method. */
 final class Weights {
-  /**
-   * One of the profiles.
-   *
-   * @param mergedStacks for each stack of the view, its number in the merged tree
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Source(Profile profile, View view, int[] mergedStacks) {}
-
   final Tallies nodeSelf;
   final Tallies nodeTotal;
   final Tallies methodSelf;
   final Tallies methodTotal;
 
-  Weights(MergedTree tree, Source before, Source after) {
-    nodeSelf = new Tallies(tree.stacks.size());
+  /** Sums up the samples that each node of the tree has for itself. */
+  Weights(MergedTree tree, Tallies nodeSelf) {
+    this.nodeSelf = nodeSelf;
     nodeTotal = new Tallies(tree.stacks.size());
     methodSelf = new Tallies(tree.frames.size());
     methodTotal = new Tallies(tree.frames.size());
-    addSamples(before, nodeSelf.before);
-    addSamples(after, nodeSelf.after);
     addCallees(tree.stacks);
     addMethods(tree);
   }
 
-  private void addSamples(Source source, double[] weights) {
-    Samples samples = source.profile().samples();
-    View view = source.view();
-    double unit = typicalWeight(samples, view);
-    for (int row = 0; row < samples.size(); row++) {
-      if (counts(samples, view, row)) {
-        int stack = source.mergedStacks()[view.stackOfRow(row)];
-        double weight = samples.weight(row) / unit;
-        weights[stack] += weight;
-        nodeSelf.squares[stack] += weight * weight / observations(source.profile(), row);
-      }
-    }
+  double allBefore() {
+    return nodeTotal.before[StackTable.EMPTY];
   }
 
-  /** The samples of a wait are no separate draws: one look at a thread may have given several. */
-  private static double observations(Profile profile, int row) {
-    int count = profile.samples().count(row);
-    double step = (double) profile.event().stepNanos();
-    return step == 0 ? count : Math.clamp(count * step / Event.LONGEST_LOOK_NANOS, 1, count);
-  }
-
-  /** The geometric mean, which a few huge samples hardly move. */
-  private static double typicalWeight(Samples samples, View view) {
-    double logarithms = 0;
-    long count = 0;
-    for (int row = 0; row < samples.size(); row++) {
-      if (counts(samples, view, row)) {
-        logarithms +=
-            samples.count(row) * Math.log((double) samples.weight(row) / samples.count(row));
-        count += samples.count(row);
-      }
-    }
-    return Math.exp(logarithms / count);
-  }
-
-  private static boolean counts(Samples samples, View view, int row) {
-    return view.stackOfRow(row) != View.LEFT_OUT
-        && samples.count(row) > 0
-        && samples.weight(row) > 0;
+  double allAfter() {
+    return nodeTotal.after[StackTable.EMPTY];
   }
 
   private void addCallees(StackTable stacks) {

@@ -1,4 +1,4 @@
-/** Compares two profiles by share, and tells a change from sampling noise. */
+/** Compares two profiles, and tells a change from the noise of sampling and of real runs. */
 @NullMarked
 package dev.jfathom.core.diff;
 

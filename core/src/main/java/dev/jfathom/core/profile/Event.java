@@ -1,5 +1,7 @@
 package dev.jfathom.core.profile;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
@@ -16,6 +18,8 @@ public record Event(Kind kind, String name, long interval) {
 
   /** The most of a changing thread's time that one look for waits usually stands for. */
   public static final long LONGEST_LOOK_NANOS = 100_000_000;
+
+  private static final Pattern SCALE = Pattern.compile(" x(10{1,9})$");
 
   /** What a sample's weight counts. */
   public enum Unit {
@@ -41,6 +45,17 @@ public record Event(Kind kind, String name, long interval) {
     Kind(Unit unit) {
       this.unit = unit;
     }
+  }
+
+  /** Of stacks whose counts had fractions, and were multiplied by {@code scale} to be whole. */
+  public static Event scaledCounts(String name, long scale) {
+    return new Event(Kind.COUNTER, scale == 1 ? name : name + " x" + scale, 1);
+  }
+
+  /** The factor that was given to {@link #scaledCounts}; 1 for any other event. */
+  public long scale() {
+    Matcher suffix = SCALE.matcher(name);
+    return suffix.find() ? Long.parseLong(suffix.group(1)) : 1;
   }
 
   /** An interval too long for nanoseconds becomes the longest that fits. */

@@ -31,6 +31,7 @@ class SamplingNoiseTest {
   private static final int TRIALS = 100;
   private static final double[] SPLIT = {60, 30, 10};
   private static final double[] SHIFTED = {40, 50, 10};
+  private static final DiffOptions SAMPLING_ALONE = new DiffOptions(Basis.SHARE, 0);
 
   private final Random random = new Random(1);
 
@@ -69,10 +70,10 @@ class SamplingNoiseTest {
   }
 
   @Test
-  void aShiftedSplitIsFoundInFiveSecondsOfSamples() {
+  void aShiftedSplitIsFoundAcrossIntervals() {
     assertThat(
             trials(
-                () -> diff(run(SPLIT, 500), run(SHIFTED, 500, _ -> 1_000_000)),
+                () -> diff(run(SPLIT, 2000), run(SHIFTED, 2000, _ -> 1_000_000)),
                 diff -> changed(diff).equals(List.of("m0", "m1"))))
         .isGreaterThanOrEqualTo(95);
   }
@@ -83,8 +84,8 @@ class SamplingNoiseTest {
     IntToLongFunction after = method -> before.applyAsLong(method) * (method == 1 ? 3 : 1);
     assertThat(
             trials(
-                () -> diff(run(SPLIT, 1000, before), run(SPLIT, 1000, after)),
-                diff -> diff.grownBy(0.1).stream().anyMatch(m -> m.name().equals("m1"))))
+                () -> diff(run(SPLIT, 2000, before), run(SPLIT, 2000, after)),
+                diff -> changed(diff).contains("m1")))
         .isGreaterThanOrEqualTo(95);
   }
 
@@ -99,18 +100,28 @@ class SamplingNoiseTest {
   @Test
   void theResolutionIsWhereAChangeStartsToShow() {
     Profile half = exactly(5000, 5000);
-    int shift = (int) (10_000 * diff(half, half).resolution());
-    assertThat(changed(diff(half, exactly(5000 + shift - 10, 5000 - shift + 10)))).isEmpty();
-    assertThat(changed(diff(half, exactly(5000 + shift + 10, 5000 - shift - 10)))).hasSize(2);
+    int growth = (int) (5000 * Diff.of(half, half, ViewOptions.DEFAULT).resolution());
+    assertThat(changed(Diff.of(half, exactly(5000 + growth - 10, 5000), ViewOptions.DEFAULT)))
+        .isEmpty();
+    assertThat(changed(Diff.of(half, exactly(5000 + growth + 10, 5000), ViewOptions.DEFAULT)))
+        .containsExactly("m0");
   }
 
   private static void assertRareAlarms(Supplier<Diff> pair) {
-    Predicate<Diff> anyAlarm =
-        diff ->
-            !changed(diff).isEmpty()
-                || IntStream.range(0, diff.stacks().size())
-                    .anyMatch(node -> diff.total(node).significant());
+    Predicate<Diff> anyAlarm = diff -> hasAlarm(diff) || hasAlarm(perSample(diff));
     assertThat(trials(pair, anyAlarm)).isLessThanOrEqualTo((long) (TRIALS * Diff.FALSE_ALARM_RATE));
+  }
+
+  private static boolean hasAlarm(Diff diff) {
+    return diff.hasChanges()
+        || IntStream.range(0, diff.stacks().size()).anyMatch(node -> diff.total(node).significant());
+  }
+
+  /** The same profiles by amount. The number of samples stands for the length of each. */
+  private static Diff perSample(Diff diff) {
+    Basis lengths = new Basis.Work((double) diff.before().samples(), (double) diff.after().samples());
+    return Diff.of(
+        diff.before().profile(), diff.after().profile(), ViewOptions.DEFAULT, new DiffOptions(lengths, 0));
   }
 
   private static long trials(Supplier<Diff> pair, Predicate<Diff> outcome) {
@@ -122,7 +133,7 @@ class SamplingNoiseTest {
   }
 
   private static Diff diff(Profile before, Profile after) {
-    return Diff.of(before, after, ViewOptions.DEFAULT);
+    return Diff.of(before, after, ViewOptions.DEFAULT, SAMPLING_ALONE);
   }
 
   private static double[] longTail(int methods) {

@@ -1,5 +1,9 @@
 package dev.jfathom.formats.html;
 
+import java.util.Locale;
+import dev.jfathom.core.diff.Side;
+import dev.jfathom.core.diff.Basis;
+import dev.jfathom.formats.text.DiffWords;
 import dev.jfathom.core.diff.Change;
 import dev.jfathom.core.diff.Diff;
 import dev.jfathom.core.profile.Samples;
@@ -25,7 +29,19 @@ final class DiffData {
   void write() throws IOException {
     json.text("title", options.titleFor(diff.after().profile().info()));
     json.fraction("minWidthPercent", options.minWidth());
-    json.fraction("resolution", diff.resolution());
+    json.text("measure", DiffWords.measure(diff));
+    json.text("sensitivity", String.join(" ", DiffWords.notes(diff)));
+    if (!(diff.choice().basis() instanceof Basis.Share)) {
+      json.object(
+          "amounts",
+          diff,
+          _ -> {
+            json.text("unit", diff.event().unit().name().toLowerCase(Locale.ROOT));
+            json.text("summary", DiffWords.whole(diff));
+            json.fraction("before", diff.before().amount());
+            json.fraction("after", diff.after().amount());
+          });
+    }
     side("before", diff.before());
     side("after", diff.after());
     json.objects(
@@ -44,7 +60,7 @@ final class DiffData {
     changes("rowTotal", rows.size(), row -> rows.get(row).total());
   }
 
-  private void side(String name, Diff.Side side) throws IOException {
+  private void side(String name, Side side) throws IOException {
     Samples samples = side.profile().samples();
     long recorded = IntStream.range(0, samples.size()).mapToLong(samples::count).sum();
     RecordingData.write(json, name, side.profile(), recorded - side.samples());

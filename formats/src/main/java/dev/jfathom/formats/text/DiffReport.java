@@ -1,5 +1,7 @@
 package dev.jfathom.formats.text;
 
+import dev.jfathom.core.diff.Basis;
+import dev.jfathom.core.diff.Side;
 import static dev.jfathom.formats.text.Figures.count;
 import static dev.jfathom.formats.text.Figures.number;
 import static dev.jfathom.formats.text.Figures.percent;
@@ -19,23 +21,21 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 
-/** Ranks the methods whose shares changed by more than sampling noise explains. */
+/** Ranks the methods that changed by more than noise explains. */
 public final class DiffReport {
   /**
    * How much of the lists to write.
    *
    * @param methods the most in each list
-   * @param leastPoints the least change to list, in percentage points
+   * @param leastPercent the least change to list, in percent of the first profile
    */
-  public record Extent(int methods, double leastPoints) {
-    /** Fits a terminal. Smaller changes are mostly start-up, which weighs more in a shorter run. */
+  public record Extent(int methods, double leastPercent) {
+    /** Fits a terminal. */
     public static final Extent SUMMARY = new Extent(20, 1);
   }
 
-  private static final String ROW = "  %7s  %6s  %6s  %-8s  %s\n";
-
-  /** Eleven days of one core at 10 ms. More is likelier to be nanoseconds or bytes. */
-  private static final long PLAUSIBLE_SAMPLES = 100_000_000;
+  private static final String ROW = "  %8s  %s%16s  %-8s  %s\n";
+  private static final String AMOUNTS = "%8s  %8s  ";
 
   private final Diff diff;
   private final ViewOptions options;
@@ -53,7 +53,7 @@ public final class DiffReport {
     this.extent = extent;
   }
 
-  /** Writes a list by self share and one by total share. */
+  /** Writes a list by self amount and one by total amount. */
   public static void write(Diff diff, ViewOptions options, Extent extent, OutputStream out)
       throws IOException {
     DiffReport report = new DiffReport(diff, options, extent);
@@ -71,9 +71,12 @@ public final class DiffReport {
     }
     side("Before", diff.before());
     side("After", diff.after());
+    if (!isByShare()) {
+      text.append("All ").append(DiffWords.whole(diff)).append('\n');
+    }
   }
 
-  private void side(String label, Diff.Side side) {
+  private void side(String label, Side side) {
     RecordingInfo info = side.profile().info();
     Event event = side.profile().event();
     text.append(
@@ -83,13 +86,27 @@ public final class DiffReport {
                 EventWords.heading(info.program(), event),
                 count(side.samples(), "sample"),
                 EventWords.weightOfSamples(event, side.weight()),
-                info.isTimed() ? " in " + Figures.time(info.duration()) : ""));
+                info.isTimed() ? " in " + Figures.time(info.recordedTime()) + recordings(info) : ""));
+  }
+
+  private static String recordings(RecordingInfo info) {
+    return info.recordings() > 1 ? " of " + count(info.recordings(), "recording") : "";
+  }
+
+  private boolean isByShare() {
+    return diff.choice().basis() instanceof Basis.Share;
+  }
+
+  private void row(
+      String change, String before, String after, String shares, String verb, String method) {
+    String amounts = isByShare() ? "" : AMOUNTS.formatted(before, after);
+    text.append(ROW.formatted(change, amounts, shares, verb, method));
   }
 
   private void table(String order, Function<Diff.Method, Change> measure) {
     List<Diff.Method> changed = new ArrayList<>();
     for (Diff.Method method : diff.changed(measure)) {
-      if (100 * Math.abs(measure.apply(method).growth()) < leastPoints()) {
+      if (100 * Math.abs(measure.apply(method).growth()) < leastPercent()) {
         tooSmall.set(method.frame());
       } else {
         largeEnough.set(method.frame());
@@ -100,25 +117,25 @@ public final class DiffReport {
       return;
     }
     int limit = extent.methods();
-    text.append("\nChanges in ").append(order).append(" share, in percentage points\n");
-    text.append(ROW.formatted("change", "before", "after", "", "method"));
+    text.append("\nChanges in %s %s\n".formatted(order, DiffWords.measure(diff)));
+    row("change", "before", "after", "share", "", "method");
     for (Diff.Method method : changed.subList(0, Math.min(limit, changed.size()))) {
       Change change = measure.apply(method);
-      text.append(
-          ROW.formatted(
-              Figures.points(change.growth()),
-              percent(change.before()),
-              percent(change.after()),
-              verb(method, change),
-              method.name()));
+      row(
+          DiffWords.growth(change),
+          DiffWords.amount(diff, change.before() * diff.before().amount()),
+          DiffWords.amount(diff, change.after() * diff.after().amount()),
+          "%s -> %6s".formatted(percent(change.before()), percent(change.after())),
+          verb(method, change),
+          method.name());
     }
     if (changed.size() > limit) {
       String more = "... and " + number(changed.size() - limit) + " more; -o flat lists them all";
-      text.append(ROW.formatted("", "", "", "", more));
+      row("", "", "", "", "", more);
     }
   }
 
-  /** A method that lost its self share but still calls others has not vanished. */
+  /** A method that lost its self time but still calls others has not vanished. */
   private static String verb(Diff.Method method, Change change) {
     if (method.total().appeared()) {
       return "appeared";
@@ -129,19 +146,18 @@ public final class DiffReport {
     return change.growth() > 0 ? "grew" : "shrank";
   }
 
-  private double leastPoints() {
-    return options.minWidth() > 0 ? options.minWidth() : extent.leastPoints();
+  private double leastPercent() {
+    return options.minWidth() > 0 ? options.minWidth() : extent.leastPercent();
   }
 
   private void footing() {
     tooSmall.andNot(largeEnough);
-    String least = BigDecimal.valueOf(leastPoints()).stripTrailingZeros().toPlainString();
-    least += least.equals("1") ? " point" : " points";
+    String least = BigDecimal.valueOf(leastPercent()).stripTrailingZeros().toPlainString() + "%";
     if (!largeEnough.isEmpty()) {
-      text.append("\nChanges within sampling noise are left out.\n");
+      text.append("\nEach change is in percent of all of Before. Changes within noise are left out.\n");
     } else {
-      String size = tooSmall.isEmpty() ? "" : " of " + least + " or more";
-      text.append("\nNo change").append(size).append(" beyond sampling noise.\n");
+      String size = tooSmall.isEmpty() ? "" : " by " + least + " or more,";
+      text.append("\nNo method changed").append(size).append(" beyond noise.\n");
     }
     if (!tooSmall.isEmpty()) {
       text.append(count(tooSmall.cardinality(), "method"))
@@ -149,29 +165,6 @@ public final class DiffReport {
           .append(least)
           .append(options.minWidth() > 0 ? ".\n" : "; -o flat lists them.\n");
     }
-    text.append("Noise is about ")
-        .append(Figures.points(diff.resolution()).substring(1))
-        .append(" points for a method with half of the profile, and less for smaller ones.\n");
-    if (!largeEnough.isEmpty() && differInLength()) {
-      text.append(
-          "If both include start-up, it weighs more in the shorter; --from leaves it out.\n");
-    }
-    if (mayBeWeights(diff.before()) || mayBeWeights(diff.after())) {
-      text.append(
-          "The counts were taken for samples. If they were written with --total, the noise is far"
-              + " greater than that.\n");
-    }
-  }
-
-  /** Whether one is known to be more than twice as long as the other. */
-  private boolean differInLength() {
-    long before = diff.before().profile().info().duration().toMillis();
-    long after = diff.after().profile().info().duration().toMillis();
-    long shorter = Math.min(before, after);
-    return shorter > 0 && Math.max(before, after) > 2 * shorter;
-  }
-
-  private static boolean mayBeWeights(Diff.Side side) {
-    return side.profile().event().equals(Event.UNKNOWN) && side.samples() > PLAUSIBLE_SAMPLES;
+    DiffWords.notes(diff).forEach(note -> text.append(note).append('\n'));
   }
 }

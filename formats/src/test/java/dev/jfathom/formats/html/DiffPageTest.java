@@ -23,19 +23,20 @@ class DiffPageTest extends PageTest {
           .add(100, java("main"), java("gone"));
 
   @Test
-  void coloursAndRanksWhatChangedByShare() throws IOException {
+  void coloursAndRanksWhatChangedInTime() throws IOException {
     compare(
         BEFORE,
         new TestProfile()
-            .add(1600, java("main"), java("parse"))
-            .add(1980, java("main"), java("render"))
-            .add(420, java("main"), java("steady")));
-    assertThat(browser.text("#subject")).startsWith("3 methods changed");
-    assertThat(browser.hover(2, 0.4)).contains("parse Total 60.0% → 40.0% · shrank, −20.0 points");
-    assertThat(browser.hover(2, 0.92)).contains("steady Total 10.0% → 10.5% · within noise");
-    assertThat(browser.hover(2, 0.98)).contains("gone Total 10.0% → 0% · vanished");
-    assertThat(redOverBlue(0.4)).isLessThan(-50);
-    assertThat(redOverBlue(0.8)).isGreaterThan(50);
+            .add(200, java("main"), java("parse"))
+            .add(990, java("main"), java("render"))
+            .add(110, java("main"), java("steady")));
+    assertThat(browser.text("#subject")).startsWith("3 methods changed")
+        .contains("time per second: 4 s → 5.2 s, +30.0%, within noise");
+    assertThat(browser.hover(2, 0.7)).contains("parse Total 2.4 s → 800 ms (60.0% → 15.4%) · shrank, −40.0%");
+    assertThat(browser.hover(2, 0.92)).contains("steady Total 400 ms → 440 ms (10.0% → 8.5%) · within noise");
+    assertThat(browser.hover(2, 0.98)).contains("gone Total 400 ms → 0 (10.0% → 0%) · vanished");
+    assertThat(redOverBlue(0.7)).isLessThan(-50);
+    assertThat(redOverBlue(0.4)).isGreaterThan(50);
     assertThat(browser.colourAt(2, 0.92)).isEqualTo(browser.colourAt(1, 0.92));
     browser.click("#width [value=after]");
     assertThat(browser.hover(2, 0.98)).startsWith("app/App.steady");
@@ -43,15 +44,15 @@ class DiffPageTest extends PageTest {
     browser.click("#views [value=methods]");
     assertThat(browser.texts("#methods tbody tr"))
         .containsExactly(
-            "20.0% → 49.5% +29.5 20.0% → 49.5% +29.5 App.render app",
-            "60.0% → 40.0% −20.0 60.0% → 40.0% −20.0 App.parse app",
-            "10.0% → 0% vanished −10.0 10.0% → 0% vanished −10.0 App.gone app");
+            "800 ms → 3.96 s (20.0% → 76.2%) +79.0% ".repeat(2) + "App.render app",
+            "2.4 s → 800 ms (60.0% → 15.4%) −40.0% ".repeat(2) + "App.parse app",
+            "400 ms → 0 (10.0% → 0%) vanished −10.0% ".repeat(2) + "App.gone app");
     browser.click("#methods tbody tr:last-child");
     assertThat(browser.text("#matched")).isEqualTo("10.0% → 0% matched");
     assertThat(browser.hover(2, 0.98)).startsWith("app/App.gone");
     browser.click("#verdict");
     assertThat(browser.text("#quality"))
-        .containsSubsequence("Before", "FRAMES Exact", "Samples 1,000", "After", "Samples 4,000");
+        .containsSubsequence("Before", "FRAMES Exact", "Samples 1,000", "After", "Samples 1,300");
   }
 
   @Test
@@ -60,7 +61,7 @@ class DiffPageTest extends PageTest {
     assertThat(browser.text("h1")).isEqualTo(HOSTILE_AS_TEXT);
     assertThat(browser.hover(1, 0.5)).startsWith(HOSTILE_AS_TEXT);
     browser.press("2");
-    assertThat(browser.text("#methods")).contains("No method changed by more than sampling noise");
+    assertThat(browser.text("#methods")).contains("No method changed by more than noise");
   }
 
   private void compare(TestProfile before, TestProfile after) throws IOException {

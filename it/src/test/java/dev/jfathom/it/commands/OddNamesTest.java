@@ -64,7 +64,7 @@ class OddNamesTest {
 
   @Test
   void inADiffAndItsVerdict() throws IOException {
-    Files.writeString(folder.resolve("plain.collapsed"), "Main.main 10000\n");
+    Files.writeString(folder.resolve("plain.collapsed"), "Main.main 10\n");
     Result diff = jfathom("diff", "--fail-above", 5, "plain.collapsed", "odd.collapsed", "-oflat");
     assertThat(diff.stdout()).contains("appeared  " + METHOD + "\n");
     assertThat(diff.stdout() + diff.stderr()).doesNotContainPattern(CONTROL);

@@ -1,7 +1,6 @@
-package dev.jfathom.hotspot.thread;
+package dev.jfathom.core.profile;
 
 import dev.jfathom.core.frame.Frame;
-import dev.jfathom.core.profile.Activity;
 import java.util.List;
 
 /**

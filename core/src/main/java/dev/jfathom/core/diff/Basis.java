@@ -1,0 +1,24 @@
+package dev.jfathom.core.diff;
+
+/** What the amounts of two profiles are divided by, so that they can be compared. */
+public sealed interface Basis {
+  Basis RUN = new Run();
+  Basis SECOND = new Second();
+  Basis TOTAL = new Total();
+  Basis SHARE = new Share();
+
+  /** The number of recordings in the file, which is usually 1. */
+  record Run() implements Basis {}
+
+  /** The time that was recorded. */
+  record Second() implements Basis {}
+
+  /** The units of work, such as requests, that were done during each profile. */
+  record Work(double before, double after) implements Basis {}
+
+  /** Nothing. */
+  record Total() implements Basis {}
+
+  /** The profile's whole amount. */
+  record Share() implements Basis {}
+}
