@@ -1,24 +1,24 @@
 package dev.jfathom.cli;
 
 import dev.jfathom.cli.flags.DiffFlags;
-import dev.jfathom.core.diff.DiffOptions;
-import dev.jfathom.core.diff.Side;
-import dev.jfathom.formats.text.DiffWords;
-import java.util.OptionalDouble;
-import dev.jfathom.formats.collapsed.CollapsedReader;
 import dev.jfathom.cli.flags.InputFlags;
 import dev.jfathom.cli.flags.ViewFlags;
 import dev.jfathom.cli.output.Outputs;
 import dev.jfathom.cli.output.Stderr;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.diff.Diff;
+import dev.jfathom.core.diff.DiffOptions;
+import dev.jfathom.core.diff.Side;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.DiffWriter;
 import dev.jfathom.formats.OutputFile;
+import dev.jfathom.formats.collapsed.CollapsedReader;
+import dev.jfathom.formats.text.DiffWords;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -141,7 +141,10 @@ final class DiffCommand implements Callable<Integer> {
     if (!proven.isEmpty()) {
       // A method's name says more than that the whole grew.
       Diff.Growth most =
-          proven.stream().filter(one -> !one.name().isEmpty()).findFirst().orElse(proven.getFirst());
+          proven.stream()
+              .filter(one -> !one.name().isEmpty())
+              .findFirst()
+              .orElse(proven.getFirst());
       Stderr.say(describe(diff, most) + ", which is above " + judging.limitOption());
       return GREW_TOO_MUCH;
     }

@@ -135,7 +135,9 @@ class DiffBasisTest {
         List.of(
             work(1000).add(900, COMPILER),
             work(1000).add(900, java("work"), fault),
-            work(1000).thread("GC Thread#1").add(900, inLibrary(FrameKind.NATIVE, "libjvm.so", "")))) {
+            work(1000)
+                .thread("GC Thread#1")
+                .add(900, inLibrary(FrameKind.NATIVE, "libjvm.so", "")))) {
       assertThat(diff(run(work(1000)), run(bursty)).hasChanges()).isFalse();
     }
   }
@@ -151,7 +153,8 @@ class DiffBasisTest {
 
   @Test
   void aBurstHidesNoChangeInTheProgram() {
-    assertThat(grown(diff(run(work(1000).add(5000, COMPILER)), run(work(2000).add(5000, COMPILER)))))
+    assertThat(
+            grown(diff(run(work(1000).add(5000, COMPILER)), run(work(2000).add(5000, COMPILER)))))
         .contains("app/App.work");
   }
 

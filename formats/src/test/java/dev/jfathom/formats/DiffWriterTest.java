@@ -1,7 +1,5 @@
 package dev.jfathom.formats;
 
-import dev.jfathom.core.diff.DiffOptions;
-import dev.jfathom.core.diff.Basis;
 import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.TestProfile.ofClass;
 import static dev.jfathom.formats.TestProfile.options;
@@ -10,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.diff.Basis;
 import dev.jfathom.core.diff.Diff;
+import dev.jfathom.core.diff.DiffOptions;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.Routine;
@@ -94,7 +94,8 @@ class DiffWriterTest {
   @Test
   void sharesAreOfWhatTheFiltersLeave() throws IOException {
     assertThat(text(before, after, "flat", options().include(List.of("*.check")).simpleNames(true)))
-        .contains("cpu: 300 samples", "-33.3%    400 ms         0   33.3% ->     0%  vanished  App.old");
+        .contains(
+            "cpu: 300 samples", "-33.3%    400 ms         0   33.3% ->     0%  vanished  App.old");
   }
 
   @Test

@@ -23,7 +23,8 @@ enum Cause {
   UNKNOWN;
 
   private static final Pattern HOST_FUNCTIONS =
-      Pattern.compile("page_fault|handle_mm_fault|sysvec_|irq(entry)?_exit|softirq|^__schedule$|^schedule$");
+      Pattern.compile(
+          "page_fault|handle_mm_fault|sysvec_|irq(entry)?_exit|softirq|^__schedule$|^schedule$");
 
   /** Of a stack that has its innermost frame first. */
   static Cause of(Event event, String thread, List<Frame> stack) {
@@ -49,6 +50,7 @@ enum Cause {
   }
 
   private static boolean isHosts(Frame frame) {
-    return frame.kind() == FrameKind.KERNEL && HOST_FUNCTIONS.matcher(frame.routine().name()).find();
+    return frame.kind() == FrameKind.KERNEL
+        && HOST_FUNCTIONS.matcher(frame.routine().name()).find();
   }
 }

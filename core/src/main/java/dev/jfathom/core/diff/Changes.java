@@ -60,12 +60,13 @@ final class Changes {
     }
     // A method seems to grow by as much as the first profile has more time with unknown stacks.
     double unknown =
-        factor * (before.observations().unknownWeight() - after.observations().unknownWeight() / ratio);
+        factor
+            * (before.observations().unknownWeight()
+                - after.observations().unknownWeight() / ratio);
     double slack = SLACK_PER_NOISE * noise * allBefore;
     RateTest test =
         new RateTest(ratio, factor, slack + Math.max(0, unknown), slack + Math.max(0, -unknown));
-    nodeTest =
-        new Significance(steady, bursty, test, List.of(w -> w.nodeSelf, w -> w.nodeTotal));
+    nodeTest = new Significance(steady, bursty, test, List.of(w -> w.nodeSelf, w -> w.nodeTotal));
     methodTest =
         new Significance(steady, bursty, test, List.of(w -> w.methodSelf, w -> w.methodTotal));
   }

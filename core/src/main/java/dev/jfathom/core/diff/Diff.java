@@ -1,6 +1,5 @@
 package dev.jfathom.core.diff;
 
-import java.util.stream.Stream;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Event;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One event of two profiles, compared on a {@link Basis} after the filters: for each method, and

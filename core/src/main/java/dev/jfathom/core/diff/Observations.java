@@ -1,6 +1,5 @@
 package dev.jfathom.core.diff;
 
-import dev.jfathom.core.profile.ThreadState;
 import com.carrotsearch.hppc.LongDoubleHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.frame.Frame;
@@ -8,6 +7,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.View;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,7 +61,9 @@ final class Observations {
   double compilerShare() {
     IntPredicate isRunning = row -> samples.state(row) == ThreadState.RUNNING;
     double running = weightOf(isRunning);
-    return running == 0 ? 0 : weightOf(isRunning.and(row -> causes[row] == Cause.COMPILER)) / running;
+    return running == 0
+        ? 0
+        : weightOf(isRunning.and(row -> causes[row] == Cause.COMPILER)) / running;
   }
 
   /** Whatever the filters, since such a sample may lack the frame that they look for. */
@@ -151,7 +153,9 @@ final class Observations {
       long key = (long) samples.thread(row) << Integer.SIZE | samples.stack(row);
       if (!known.containsKey(key)) {
         frames.clear();
-        for (int at = samples.stack(row); at != StackTable.EMPTY; at = profile.stacks().parent(at)) {
+        for (int at = samples.stack(row);
+            at != StackTable.EMPTY;
+            at = profile.stacks().parent(at)) {
           frames.add(profile.frames().get(profile.stacks().frame(at)));
         }
         String thread = profile.threads().get(samples.thread(row)).name();

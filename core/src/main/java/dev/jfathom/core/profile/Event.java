@@ -1,10 +1,10 @@
 package dev.jfathom.core.profile;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What a series of samples measures.

@@ -114,14 +114,19 @@ class SamplingNoiseTest {
 
   private static boolean hasAlarm(Diff diff) {
     return diff.hasChanges()
-        || IntStream.range(0, diff.stacks().size()).anyMatch(node -> diff.total(node).significant());
+        || IntStream.range(0, diff.stacks().size())
+            .anyMatch(node -> diff.total(node).significant());
   }
 
   /** The same profiles by amount. The number of samples stands for the length of each. */
   private static Diff perSample(Diff diff) {
-    Basis lengths = new Basis.Work((double) diff.before().samples(), (double) diff.after().samples());
+    Basis lengths =
+        new Basis.Work((double) diff.before().samples(), (double) diff.after().samples());
     return Diff.of(
-        diff.before().profile(), diff.after().profile(), ViewOptions.DEFAULT, new DiffOptions(lengths, 0));
+        diff.before().profile(),
+        diff.after().profile(),
+        ViewOptions.DEFAULT,
+        new DiffOptions(lengths, 0));
   }
 
   private static long trials(Supplier<Diff> pair, Predicate<Diff> outcome) {

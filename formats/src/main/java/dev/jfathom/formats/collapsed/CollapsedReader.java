@@ -9,10 +9,8 @@ import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
-import dev.jfathom.core.profile.ThreadState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -21,25 +19,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Reads lines of frames joined by semicolons, a space and a count. */
+/**
+ * Reads lines of frames joined by semicolons, a space and a count. The lines of {@code
+ * difffolded.pl} have two counts, before and after.
+ */
 public final class CollapsedReader {
-  /** Bounds the rows that large counts are spread over. As nanoseconds it is 115 days. */
-  private static final long MAX_TOTAL = 10_000_000_000_000_000L;
+  /**
+   * A frame's name can end in a space and a number too, so lines have two counts only if this many
+   * at the start of the file all look so.
+   */
+  private static final int DECIDING_LINES = 1000;
 
+  private static final String BEFORE = "before";
+  private static final String AFTER = "after";
   private static final int QUOTED_CHARACTERS = 40;
   private static final String BYTE_ORDER_MARK = "\ufeff";
-  private static final Pattern COUNT = Pattern.compile("\\d{1,18}");
   private static final Pattern THREAD = Pattern.compile("\\[(?:(.*) )?tid=(\\d{1,9})]");
+
+  /** A line, divided at its last space or tab. */
+  private record Line(long number, String start, String lastWord) {
+    static Line of(long number, String text) {
+      int gap = Math.max(text.lastIndexOf(' '), text.lastIndexOf('\t'));
+      return new Line(number, text.substring(0, gap + 1).stripTrailing(), text.substring(gap + 1));
+    }
+
+    boolean hasCount() {
+      return !start.isEmpty() && Counts.isNumber(lastWord);
+    }
+
+    Line withoutLastWord() {
+      return of(number, start);
+    }
+
+    SetupException problem(String cause) {
+      return Lines.problem(number, cause);
+    }
+  }
 
   private final FrameTable frames = new FrameTable();
   private final StackTable stacks = new StackTable();
-  private final Samples samples = new Samples();
+  private final Counts counts = new Counts();
+  private final Counts countsBefore = new Counts();
   private final Map<ProfiledThread, Integer> threads = new LinkedHashMap<>();
   private final ObjectIntHashMap<String> callers = new ObjectIntHashMap<>();
   private final ObjectIntHashMap<String> leaves = new ObjectIntHashMap<>();
   private final Lines lines;
-  private long total;
+  private boolean twoCounts;
 
   private CollapsedReader(InputStream in) {
     lines = new Lines(in);
@@ -54,23 +81,84 @@ public final class CollapsedReader {
     return new CollapsedReader(in).read(name);
   }
 
+  /** Whether a profile is from lines with two counts. Its series are then after and before. */
+  public static boolean hasTwoCounts(Profile profile) {
+    return !profile.info().isTimed()
+        && profile.series().size() == 2
+        && profile.series().getLast().event().name().startsWith(BEFORE);
+  }
+
   private Profile read(String name) throws IOException {
-    for (String line = lines.next(); line != null; line = lines.next()) {
-      // Files that were joined have the mark in their middle.
-      String text = (line.startsWith(BYTE_ORDER_MARK) ? line.substring(1) : line).strip();
-      if (!text.isEmpty()) {
-        addLine(text);
-      }
+    List<Line> opening = new ArrayList<>();
+    Line line = next();
+    while (line != null && opening.size() < DECIDING_LINES && line.withoutLastWord().hasCount()) {
+      opening.add(line);
+      line = next();
     }
-    if (samples.size() == 0) {
+    twoCounts = !opening.isEmpty() && (line == null || opening.size() == DECIDING_LINES);
+    opening.forEach(this::add);
+    for (; line != null; line = next()) {
+      add(line);
+    }
+    return profile(name);
+  }
+
+  /** The next line that is neither blank nor a comment; null at the end. */
+  private @Nullable Line next() throws IOException {
+    for (String raw = lines.next(); raw != null; raw = lines.next()) {
+      // Files that were joined have the mark in their middle.
+      String text = (raw.startsWith(BYTE_ORDER_MARK) ? raw.substring(1) : raw).strip();
+      Line line = Line.of(lines.number(), text);
+      if (text.indexOf('\0') >= 0) {
+        throw line.problem("it is not text; give a JFR file, or collapsed stacks saved as UTF-8");
+      }
+      if (text.isEmpty() || isComment(text, line)) {
+        continue;
+      }
+      if (!line.hasCount()) {
+        int shown = Math.max(0, text.length() - QUOTED_CHARACTERS);
+        throw line.problem(
+            "'%s%s' is not frames, a space and a count, as in 'main;work 12'"
+                .formatted(shown > 0 ? "..." : "", text.substring(shown)));
+      }
+      return line;
+    }
+    return null;
+  }
+
+  /** A name can start with '#' too, as in {@code #worker;run 3}. */
+  private static boolean isComment(String text, Line line) {
+    if (!text.startsWith("#")) {
+      return false;
+    }
+    boolean isStack =
+        line.hasCount()
+            && text.charAt(1) != '#'
+            && !Character.isWhitespace(text.charAt(1))
+            && text.contains(";");
+    return !isStack;
+  }
+
+  private Profile profile(String name) {
+    long scale = Math.max(counts.scale(), countsBefore.scale());
+    List<Series> series = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    String main = twoCounts ? AFTER : Event.UNKNOWN.name();
+    series.add(new Series(Event.scaledCounts(main, scale), counts.samples(scale)));
+    if (twoCounts) {
+      series.add(new Series(Event.scaledCounts(BEFORE, scale), countsBefore.samples(scale)));
+      notes.add(
+          "Each line has two counts, which are the events before and after. 'jfathom diff' with"
+              + " this file alone compares them.");
+    }
+    if (scale > 1) {
+      notes.add("Some counts have fractions, so all were multiplied by " + scale + ".");
+    }
+    if (series.stream().allMatch(one -> one.samples().size() == 0)) {
       throw new SetupException("it holds no samples; record again while the program works");
     }
-    return new Profile(
-        RecordingInfo.unknown(name),
-        frames,
-        stacks,
-        threads(),
-        List.of(new Series(Event.UNKNOWN, samples)));
+    RecordingInfo info = RecordingInfo.unknown(name).withNotes(notes);
+    return new Profile(info, frames, stacks, threads(), series);
   }
 
   /** Two names with one id are two threads. */
@@ -81,41 +169,24 @@ public final class CollapsedReader {
     return list;
   }
 
-  private void addLine(String text) {
-    int gap = Math.max(text.lastIndexOf(' '), text.lastIndexOf('\t'));
-    long count = count(text, gap);
-    String[] names = text.substring(0, gap).stripTrailing().split(";", -1);
+  private void add(Line line) {
+    Line first = twoCounts ? line.withoutLastWord() : line;
+    if (!first.hasCount()) {
+      throw line.problem("it has one count, and the lines before it have two");
+    }
+    String[] names = first.start().split(";", -1);
     Matcher root = THREAD.matcher(names[0]);
     boolean hasThread = root.matches();
-    int stack = stack(names, hasThread ? 1 : 0);
+    int stack = stack(line, names, hasThread ? 1 : 0);
     int thread =
         threads.computeIfAbsent(hasThread ? thread(root) : ProfiledThread.ALL, _ -> threads.size());
-    for (long left = count; left > 0; left -= Integer.MAX_VALUE) {
-      int part = (int) Math.min(left, Integer.MAX_VALUE);
-      samples.add(0, thread, stack, part, part, ThreadState.RUNNING);
+    if (!counts.add(thread, stack, line.lastWord())
+        || (twoCounts && !countsBefore.add(thread, stack, first.lastWord()))) {
+      throw line.problem(Counts.TOO_LARGE);
     }
   }
 
-  private long count(String text, int gap) {
-    if (text.indexOf('\0') >= 0) {
-      throw lines.problem("it is not text; give a JFR file, or collapsed stacks saved as UTF-8");
-    }
-    String digits = text.substring(gap + 1);
-    if (gap < 0 || !COUNT.matcher(digits).matches()) {
-      int shown = Math.max(0, text.length() - QUOTED_CHARACTERS);
-      throw lines.problem(
-          "'%s%s' is not frames, a space and a whole count, as in 'main;work 12'"
-              .formatted(shown > 0 ? "..." : "", text.substring(shown)));
-    }
-    long count = Long.parseLong(digits);
-    total += count;
-    if (total > MAX_TOTAL) {
-      throw lines.problem("the counts add up to more than the limit of 10^16; scale them down");
-    }
-    return count;
-  }
-
-  private int stack(String[] names, int first) {
+  private int stack(Line line, String[] names, int first) {
     // Some tools end each frame with a semicolon, the last one too.
     int end = names[names.length - 1].isEmpty() ? names.length - 1 : names.length;
     int stack = StackTable.EMPTY;
@@ -123,7 +194,7 @@ public final class CollapsedReader {
     for (int index = first; index < end; index++) {
       String name = names[index];
       if (name.isEmpty()) {
-        throw lines.problem("frame " + (index + 1) + " has no name; remove its semicolon");
+        throw line.problem("frame " + (index + 1) + " has no name; remove its semicolon");
       }
       atRoot = atRoot && (isBracketed(name) || isUnsampled(stack));
       int frame = atRoot ? frames.intern(Frame.marker(name)) : code(name, index == end - 1);

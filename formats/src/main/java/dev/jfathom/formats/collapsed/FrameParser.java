@@ -26,7 +26,7 @@ final class FrameParser {
   private static final Pattern METHOD =
       Pattern.compile("([^/(:]++)(\\([^ :)]*+\\)[^ :]++)?(?::(\\d{1,9}))?");
 
-  private static final Pattern LIBRARY = Pattern.compile("\\.so(?:$|[.`])");
+  private static final Pattern LIBRARY = Pattern.compile("\\.so(?:$|[.`\\]])");
   private static final Pattern CLASS_NAME =
       Pattern.compile("(?:[\\w.]*\\.)?\\p{Lu}[\\w$]*+|[\\w.$]++[\\[\\]]++");
 
@@ -78,17 +78,33 @@ final class FrameParser {
     String descriptor = method.group(2) == null ? "" : method.group(2).replace('|', ';');
     Routine routine =
         new Routine(
-            owner.contains("/") ? owner : owner.replace('.', '/'), method.group(1), descriptor, "");
+            isDottedClass(owner) ? owner.replace('.', '/') : owner,
+            method.group(1),
+            descriptor,
+            "");
     int line = method.group(3) == null ? 0 : Integer.parseInt(method.group(3));
     return new Frame(kind, routine, line, -1);
+  }
+
+  /** Only the dots of a class name become slashes. Those of a file or a Go type stay. */
+  private static boolean isDottedClass(String owner) {
+    for (String part : owner.split("\\.", -1)) {
+      if (part.isEmpty()
+          || !Character.isJavaIdentifierStart(part.codePointAt(0))
+          || !part.codePoints().allMatch(Character::isJavaIdentifierPart)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Tells {@code Main.run} from {@code inflate.cold} and from {@code run (app/main.py:7)}. */
   private static boolean looksLikeClass(String owner) {
     int simpleName = owner.lastIndexOf('/') + 1;
     return simpleName < owner.length()
-        && !owner.startsWith("/")
+        && Character.isJavaIdentifierStart(owner.codePointAt(0))
         && !owner.contains(" ")
+        && !owner.contains(".")
         && !Character.isLowerCase(owner.codePointAt(simpleName));
   }
 }

@@ -43,7 +43,7 @@ final class Lines {
       }
       line.write(block, start, position - start);
       if (line.size() > MAX_LINE_MIB << 20) {
-        throw problem("it is longer than the limit of " + MAX_LINE_MIB + " MiB");
+        throw problem(number, "it is longer than the limit of " + MAX_LINE_MIB + " MiB");
       }
       if (position < limit) {
         afterReturn = block[position++] == '\r';
@@ -54,7 +54,11 @@ final class Lines {
   }
 
   /** Of the line that was read last. */
-  SetupException problem(String cause) {
+  long number() {
+    return number;
+  }
+
+  static SetupException problem(long number, String cause) {
     return new SetupException("line " + number + ": " + cause);
   }
 
@@ -70,7 +74,7 @@ final class Lines {
     try {
       return decoder.decode(ByteBuffer.wrap(line.toByteArray())).toString();
     } catch (CharacterCodingException e) {
-      throw problem("it is not UTF-8; give a JFR file, or collapsed stacks saved as UTF-8");
+      throw problem(number, "it is not UTF-8; give a JFR file, or collapsed stacks saved as UTF-8");
     }
   }
 }

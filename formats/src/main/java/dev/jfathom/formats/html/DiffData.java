@@ -1,15 +1,15 @@
 package dev.jfathom.formats.html;
 
-import java.util.Locale;
-import dev.jfathom.core.diff.Side;
 import dev.jfathom.core.diff.Basis;
-import dev.jfathom.formats.text.DiffWords;
 import dev.jfathom.core.diff.Change;
 import dev.jfathom.core.diff.Diff;
+import dev.jfathom.core.diff.Side;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.text.DiffWords;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;

@@ -1,15 +1,15 @@
 package dev.jfathom.formats.text;
 
-import dev.jfathom.core.diff.Basis;
-import dev.jfathom.core.diff.Side;
 import static dev.jfathom.formats.text.Figures.count;
 import static dev.jfathom.formats.text.Figures.number;
 import static dev.jfathom.formats.text.Figures.percent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.diff.Basis;
 import dev.jfathom.core.diff.Change;
 import dev.jfathom.core.diff.Diff;
+import dev.jfathom.core.diff.Side;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.view.ViewOptions;
@@ -33,9 +33,6 @@ public final class DiffReport {
     /** Fits a terminal. */
     public static final Extent SUMMARY = new Extent(20, 1);
   }
-
-  private static final String ROW = "  %8s  %s%16s  %-8s  %s\n";
-  private static final String AMOUNTS = "%8s  %8s  ";
 
   private final Diff diff;
   private final ViewOptions options;
@@ -86,7 +83,9 @@ public final class DiffReport {
                 EventWords.heading(info.program(), event),
                 count(side.samples(), "sample"),
                 EventWords.weightOfSamples(event, side.weight()),
-                info.isTimed() ? " in " + Figures.time(info.recordedTime()) + recordings(info) : ""));
+                info.isTimed()
+                    ? " in " + Figures.time(info.recordedTime()) + recordings(info)
+                    : ""));
   }
 
   private static String recordings(RecordingInfo info) {
@@ -99,8 +98,8 @@ public final class DiffReport {
 
   private void row(
       String change, String before, String after, String shares, String verb, String method) {
-    String amounts = isByShare() ? "" : AMOUNTS.formatted(before, after);
-    text.append(ROW.formatted(change, amounts, shares, verb, method));
+    String amounts = isByShare() ? "" : "%8s  %8s  ".formatted(before, after);
+    text.append("  %8s  %s%16s  %-8s  %s\n".formatted(change, amounts, shares, verb, method));
   }
 
   private void table(String order, Function<Diff.Method, Change> measure) {
@@ -154,7 +153,8 @@ public final class DiffReport {
     tooSmall.andNot(largeEnough);
     String least = BigDecimal.valueOf(leastPercent()).stripTrailingZeros().toPlainString() + "%";
     if (!largeEnough.isEmpty()) {
-      text.append("\nEach change is in percent of all of Before. Changes within noise are left out.\n");
+      text.append(
+          "\nEach change is in percent of all of Before. Changes within noise are left out.\n");
     } else {
       String size = tooSmall.isEmpty() ? "" : " by " + least + " or more,";
       text.append("\nNo method changed").append(size).append(" beyond noise.\n");

@@ -53,8 +53,8 @@ public final class DiffWords {
     notes.add(
         String.format(
             Locale.ROOT,
-            "A method with half of the profile must grow by about %.0f%% to show. That includes %.0f%%"
-                + " for the differences between equal runs (--noise).",
+            "A method with half of the profile must grow by about %.0f%% to show. That includes"
+                + " %.0f%% for the differences between equal runs (--noise).",
             100 * diff.resolution(),
             100 * diff.noise()));
     if (!diff.choice().assumption().isEmpty()) {

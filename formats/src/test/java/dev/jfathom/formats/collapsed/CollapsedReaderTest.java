@@ -41,6 +41,8 @@ class CollapsedReaderTest {
         "\n\nmain;operator new 3\n \t\nmain;計算 😀 12\n\n",
         "\ufeffmain;operator new 3\n\ufeffmain;計算 😀 12\n",
         " main;operator new\t3 \nmain;計算 😀   12\n",
+        "# perf script, 15 samples\n#\n# samples 15\n#cpus 2\nmain;operator new 3\nmain;計算 😀 12\n",
+        "main;operator new 3.00\nmain;計算 😀 1.2e+01\n",
         "main;計算 😀; 10\nmain;operator new; 3\nmain;never 0\nmain;計算 😀 2\n"
       })
   void filesAsPeopleHaveThemReadAsCleanOnes(String text) throws IOException {
@@ -53,10 +55,10 @@ class CollapsedReaderTest {
       quoteCharacter = '"',
       textBlock =
           """
-          main;work          | 'main;work' is not frames, a space and a whole count
+          main;work          | 'main;work' is not frames, a space and a count
           12                 | '12' is not frames
           main;work -1       | 'main;work -1' is not frames
-          main;work 1.5      | 'main;work 1.5' is not frames
+          main;work 1,5      | 'main;work 1,5' is not frames
           main;;work 1       | frame 2 has no name
           ; 1                | frame 1 has no name
           a 99999999999999999 | limit of 10^16
@@ -91,11 +93,34 @@ class CollapsedReaderTest {
         "[tid=7];libjvm.so`os::read(int);libz.so.1;inflate.cold;Thread.run;do_read_[k]"
             + " 9000000000\n",
         "[all threads];/usr/lib/a.b;run (app/Main.py:7);net/http.(*conn).serve;[unknown] 1\n",
+        "[all threads];#pool;[libc-2.31.so];f.part.0.cold;main.(*Server).Serve;[anon.JIT.7] 1\n",
+        "[all threads];a;[JIT.map];LazyCompile:*f a.b.js:1_[j];System.Core!App.Main.Run 1\n",
         "[a tid=1];A.a_[j];byte[]_[k] 1\n[b tid=1];A.a_[1];java.lang.String_[i] 2\n"
       })
   void framesPrintAsTheyWereRead(String text) throws IOException {
     var all = options().threads(true).annotate(true).signatures(true).lines(true).libraries(true);
     assertThat(rewritten(text.replace("[all threads];", ""), all)).isEqualTo(text);
+  }
+
+  @Test
+  void fractionsKeepTheirProportions() throws IOException {
+    String text = "a 1.5\nb 0.25\nc 3\n";
+
+    assertThat(rewritten(text, options())).isEqualTo("a 150\nb 25\nc 300\n");
+    assertThat(read(text.getBytes(UTF_8)).info().notes())
+        .containsExactly("Some counts have fractions, so all were multiplied by 100.");
+  }
+
+  @Test
+  void twoCountsAreBeforeAndAfter() throws IOException {
+    String text = "a;b 3 5\na;Thread 1 2 0\n";
+    Selection before = new Selection("before", Selection.ALL.from(), Selection.ALL.to());
+
+    assertThat(rewritten(text, options())).isEqualTo("a;b 5\n");
+    assertThat(written(ProfileReader.read(folder.resolve("in.txt"), before, _ -> {}), options()))
+        .isEqualTo("a;Thread 1 2\na;b 3\n");
+    assertThat(rewritten("a;Thread 3 5\nb 1\n", options())).isEqualTo("a;Thread 3 5\nb 1\n");
+    assertRefused((text.repeat(500) + "a 1").getBytes(UTF_8), "line 1001", "it has one count");
   }
 
   @Test
@@ -126,8 +151,12 @@ class CollapsedReaderTest {
   }
 
   private String rewritten(String text, ViewOptions.Builder options) throws IOException {
+    return written(read(text.getBytes(UTF_8)), options);
+  }
+
+  private static String written(Profile profile, ViewOptions.Builder options) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    OutputFormat.named("collapsed").write(read(text.getBytes(UTF_8)), options.build(), out);
+    OutputFormat.named("collapsed").write(profile, options.build(), out);
     return out.toString(UTF_8);
   }
 

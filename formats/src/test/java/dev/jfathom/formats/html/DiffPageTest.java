@@ -30,10 +30,13 @@ class DiffPageTest extends PageTest {
             .add(200, java("main"), java("parse"))
             .add(990, java("main"), java("render"))
             .add(110, java("main"), java("steady")));
-    assertThat(browser.text("#subject")).startsWith("3 methods changed")
+    assertThat(browser.text("#subject"))
+        .startsWith("3 methods changed")
         .contains("time per second: 4 s → 5.2 s, +30.0%, within noise");
-    assertThat(browser.hover(2, 0.7)).contains("parse Total 2.4 s → 800 ms (60.0% → 15.4%) · shrank, −40.0%");
-    assertThat(browser.hover(2, 0.92)).contains("steady Total 400 ms → 440 ms (10.0% → 8.5%) · within noise");
+    assertThat(browser.hover(2, 0.7))
+        .contains("parse Total 2.4 s → 800 ms (60.0% → 15.4%) · shrank, −40.0%");
+    assertThat(browser.hover(2, 0.92))
+        .contains("steady Total 400 ms → 440 ms (10.0% → 8.5%) · within noise");
     assertThat(browser.hover(2, 0.98)).contains("gone Total 400 ms → 0 (10.0% → 0%) · vanished");
     assertThat(redOverBlue(0.7)).isLessThan(-50);
     assertThat(redOverBlue(0.4)).isGreaterThan(50);

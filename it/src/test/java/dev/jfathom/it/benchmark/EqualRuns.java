@@ -61,7 +61,8 @@ final class EqualRuns {
       programs.add(Program.valueOf(name.toUpperCase(Locale.ROOT)));
     }
     Files.createDirectories(FOLDER);
-    System.out.println("| Program | Runs | Pairs | Pairs with a change | Greatest ratio of totals |");
+    System.out.println(
+        "| Program | Runs | Pairs | Pairs with a change | Greatest ratio of totals |");
     System.out.println("|---|---|---|---|---|");
     boolean holds = true;
     for (Program program : programs) {
@@ -93,7 +94,13 @@ final class EqualRuns {
       runs.add(file);
     }
     System.out.printf(
-        Locale.ROOT, "| %s | %d | %d | %d | %.2f |%n", name, runs.size(), compared, alarms, greatestRatio);
+        Locale.ROOT,
+        "| %s | %d | %d | %d | %.2f |%n",
+        name,
+        runs.size(),
+        compared,
+        alarms,
+        greatestRatio);
     return alarms <= compared * Diff.FALSE_ALARM_RATE;
   }
 
@@ -122,7 +129,8 @@ final class EqualRuns {
             .toList();
     Path path = Project.ROOT.resolve("it/src/main/java");
     return launch(
-        Command.words(javac, "-nowarn", "-d", FOLDER.resolve("classes"), "-sourcepath", path, sources),
+        Command.words(
+            javac, "-nowarn", "-d", FOLDER.resolve("classes"), "-sourcepath", path, sources),
         JAVAC_INTERVAL);
   }
 

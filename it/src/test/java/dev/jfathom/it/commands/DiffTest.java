@@ -58,7 +58,9 @@ class DiffTest {
   void theTwoCountsOfOneFileAreCompared() throws IOException {
     Files.writeString(folder.resolve("two.folded"), "a;b 300 900\na;c 300 300\n");
 
-    assertThat(diff("two.folded").succeeded().stdout()).contains("grew      b").doesNotContain(" c\n");
+    assertThat(diff("two.folded").succeeded().stdout())
+        .contains("grew      b")
+        .doesNotContain(" c\n");
   }
 
   @Test
@@ -77,7 +79,15 @@ class DiffTest {
         folder.resolve("wide.folded"),
         IntStream.range(0, 3000).mapToObj(root -> "m" + root + tail).collect(Collectors.joining()));
     Result diff =
-        Command.of(Jdk.current().java(), "-Xmx32m", "-XX:+UseSerialGC", "-jar", Project.JAR, "diff", "wide.folded", "wide.folded")
+        Command.of(
+                Jdk.current().java(),
+                "-Xmx32m",
+                "-XX:+UseSerialGC",
+                "-jar",
+                Project.JAR,
+                "diff",
+                "wide.folded",
+                "wide.folded")
             .in(folder)
             .run();
 
