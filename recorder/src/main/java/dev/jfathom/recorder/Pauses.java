@@ -18,6 +18,11 @@ public final class Pauses {
     Tracer.suspendBetweenHolds();
   }
 
+  /** For the command line: a long freeze during a hold kills this process, to free the thread. */
+  public static void dieIfFrozenInHold() {
+    Tracer.dieIfFrozenInHold();
+  }
+
   /** Runs a full collection in this process between two holds. */
   public static void collectGarbage() {
     Tracer.betweenHolds(System::gc);

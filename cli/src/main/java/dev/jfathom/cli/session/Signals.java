@@ -70,6 +70,7 @@ public final class Signals {
 
   public static void suspendOnlyBetweenHolds() {
     onSuspend(Pauses::suspendProcess);
+    Pauses.dieIfFrozenInHold();
   }
 
   /** Replaces what Ctrl-Z does, unless it is ignored. */

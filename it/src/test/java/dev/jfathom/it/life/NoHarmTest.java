@@ -80,11 +80,9 @@ class NoHarmTest {
   }
 
   private void playRound(String engine, Signal ending, Moment moment) {
-    // KILL cannot be handled, and would leave the flag on for the later rounds.
-    boolean precise = ending != Signal.KILL;
     // The launcher's shell can drop an INT that reaches it alone.
     String limit = moment == Moment.WHILE_STARTING ? "20s" : "1h";
-    try (Running jfathom = startJfathom(engine, limit, precise)) {
+    try (Running jfathom = startJfathom(engine, limit)) {
       if (moment == Moment.WHILE_STARTING) {
         long due = System.nanoTime() + random.nextLong(startingNanos);
         jfathom.await(
@@ -93,7 +91,7 @@ class NoHarmTest {
         suspendAndResume(jfathom);
       } else {
         awaitSampling(jfathom);
-        assertThat(target.askAndWork()).isEqualTo(SteadyTarget.unharmed(precise));
+        assertThat(target.askAndWork()).isEqualTo(SteadyTarget.unharmed(true));
         awaitMoment(jfathom, moment);
         // CONT would discard a TSTP that came before it.
         Signal.CONT.sendTo(jfathom.pid());
@@ -111,15 +109,18 @@ class NoHarmTest {
       }
     }
     assertFree();
+    if (ending == Signal.KILL) {
+      target.awaitFlagOff();
+    }
     assertThat(target.askAndRest()).as("after %s", counts).isEqualTo(SteadyTarget.unharmed(false));
   }
 
-  private Running startJfathom(String engine, String limit, boolean precise) {
+  private Running startJfathom(String engine, String limit) {
     Running jfathom =
         Command.jfathomBehind(
                 List.of("env", "--default-signal", Workload.held(), "job"),
                 List.of("--engine", engine, "-d", limit, "-i", "1ms", "-f", "/dev/null"),
-                precise ? List.of("--precise") : List.of(),
+                "--precise",
                 target.pid())
             .start();
     jfathom.await("its own job", () -> Proc.leadsItsGroup(jfathom.pid()));
@@ -138,17 +139,7 @@ class NoHarmTest {
   private void awaitMoment(Running jfathom, Moment moment) {
     LockSupport.parkNanos(random.nextLong(MAX_DELAY_NANOS));
     if (moment == Moment.IN_A_HOLD) {
-      jfathom.await(
-          "a hold",
-          () -> {
-            Signal.STOP.sendTo(jfathom.pid());
-            jfathom.await("the stop", () -> Proc.isStopped(jfathom.pid()));
-            boolean caught = Proc.isTraced(target.pid());
-            if (!caught) {
-              Signal.CONT.sendTo(jfathom.pid());
-            }
-            return caught;
-          });
+      jfathom.await("a hold", () -> Signal.stopsInHold(jfathom, target.pid()));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The flag that {@code --precise} borrows is off again after every exit that can be handled. */
+/** The flag that {@code --precise} borrows is off again however jfathom ends. */
 @Tag("slow")
 class PreciseTest {
   private static SteadyTarget target;
@@ -60,6 +61,31 @@ class PreciseTest {
           .forEach(signal -> signal.sendTo(jfathom.pid()));
 
       assertThat(jfathom.finish().status()).isIn(0, 130);
+    }
+  }
+
+  @Test
+  void afterItsWholeProcessGroupIsKilled() {
+    try (Running jfathom =
+        Command.jfathomBehind(List.of(Workload.held(), "job"), "--precise", target.pid()).start()) {
+      jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
+      assertThat(target.askAndRest()).isEqualTo(unharmed(true));
+
+      Signal.KILL.sendTo(-jfathom.pid());
+
+      target.awaitFlagOff();
+    }
+  }
+
+  @Test
+  void anOrderlyEndLeavesNoGuardBehind() {
+    try (Running jfathom = borrow()) {
+      ProcessHandle guard = jfathom.child();
+
+      Signal.TERM.sendTo(jfathom.pid());
+
+      jfathom.finish().succeeded();
+      jfathom.await("the guard's end", () -> !guard.isAlive());
     }
   }
 

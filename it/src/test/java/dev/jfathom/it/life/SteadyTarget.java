@@ -36,6 +36,11 @@ final class SteadyTarget implements AutoCloseable {
     return ask("r");
   }
 
+  /** After jfathom has been killed, another process switches the flag off. */
+  void awaitFlagOff() {
+    running.await("the flag to be off", () -> askAndRest().endsWith("flag false"));
+  }
+
   @Override
   public void close() {
     running.close();

@@ -20,6 +20,7 @@ final class Spawner {
   private static final CFunction SPAWN = new CFunction("posix_spawnp");
   private static final CFunction ACTIONS_INIT = new CFunction("posix_spawn_file_actions_init");
   private static final CFunction ADD_CLOSE = new CFunction("posix_spawn_file_actions_addclose");
+  private static final CFunction ADD_DUP2 = new CFunction("posix_spawn_file_actions_adddup2");
   private static final CFunction ACTIONS_FREE = new CFunction("posix_spawn_file_actions_destroy");
   private static final CFunction ATTRIBUTES_INIT = new CFunction("posix_spawnattr_init");
   private static final CFunction SET_FLAGS = new CFunction("posix_spawnattr_setflags");
@@ -31,6 +32,7 @@ final class Spawner {
 
   private static final int POSIX_SPAWN_SETSIGDEF = 4;
   private static final int POSIX_SPAWN_SETSIGMASK = 8;
+  private static final int POSIX_SPAWN_SETSID = 0x80;
 
   /** Signals 32 and 33, which glibc keeps for itself and would leave ignored in the command. */
   private static final long RESERVED_SIGNALS = 3L << 31;
@@ -61,6 +63,35 @@ final class Spawner {
             "cannot run " + SafeText.of(command.getFirst()) + ": " + explain(errno));
       }
       return pid.get(JAVA_INT, 0);
+    }
+  }
+
+  /**
+   * Starts a program in a new session, with no environment. It has only the given descriptors of
+   * ours, as its 0, 1 and 2. Returns its pid, or the negated errno.
+   */
+  static int spawnAlone(List<String> command, List<Integer> standardDescriptors) {
+    try (Arena arena = Arena.ofConfined()) {
+      long actions = arena.allocate(JAVA_LONG, OPAQUE_LONGS).address();
+      ACTIONS_INIT.call(actions, 0);
+      for (int i = 0; i < standardDescriptors.size(); i++) {
+        ADD_DUP2.call(actions, standardDescriptors.get(i), i, 0, 0, 0);
+      }
+      for (int descriptor : ProcessFiles.self().descriptors()) {
+        if (descriptor >= standardDescriptors.size()) {
+          ADD_CLOSE.call(actions, descriptor);
+        }
+      }
+      long attributes = arena.allocate(JAVA_LONG, OPAQUE_LONGS).address();
+      ATTRIBUTES_INIT.call(attributes, 0);
+      SET_FLAGS.call(attributes, POSIX_SPAWN_SETSID);
+      MemorySegment argv = strings(arena, command);
+      MemorySegment pid = arena.allocate(JAVA_INT);
+      long program = argv.get(ADDRESS, 0).address();
+      long environment = strings(arena, List.of()).address();
+      int errno = SPAWN.call(pid.address(), program, actions, attributes, argv.address(), environment);
+      ACTIONS_FREE.call(actions, 0);
+      return errno == 0 ? pid.get(JAVA_INT, 0) : -errno;
     }
   }
 

@@ -12,6 +12,7 @@ import dev.jfathom.linux.sys.WaitId;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds one thread at a time with ptrace. It is attached only during a hold: HotSpot takes signals
@@ -57,6 +58,9 @@ public final class Tracer {
   /** Locked during each hold. Fair, so that a suspension does not wait for more than one. */
   private static final ReentrantLock HOLDING = new ReentrantLock(true);
 
+  /** Guarded by {@link #HOLDING}. */
+  private static @Nullable Watchdog watchdog;
+
   private final NativeBuffer info = NativeBuffer.allocate(WaitId.INFO_SIZE);
   private final StoppedRegisters registers = new StoppedRegisters();
   private final CallRestarter restarter = new CallRestarter(registers);
@@ -83,6 +87,11 @@ public final class Tracer {
     });
   }
 
+  /** Has this process killed if it stays frozen during a hold, which releases the thread. */
+  public static void dieIfFrozenInHold() {
+    Watchdog.allowKill();
+  }
+
   /** Runs something that pauses this whole process, while no thread is held. */
   public static void betweenHolds(Runnable pause) {
     HOLDING.lock();
@@ -101,7 +110,9 @@ public final class Tracer {
     threadPointer();
     inSystemCall();
     restarter.afterStop();
-    hold(new ThreadGauge(0, 0), () -> true, () -> {});
+    ThreadGauge nobody = new ThreadGauge(0, 0);
+    nobody.waits().allowsInterrupt();
+    interrupt(nobody, () -> {});
   }
 
   /** Names a {@link ChildProcess}, whose exit status must be left for it to collect. */
@@ -123,9 +134,14 @@ public final class Tracer {
     }
     HOLDING.lock();
     try {
-      return thread.waits().allowsInterrupt() && isRunning.getAsBoolean()
-          ? interrupt(thread, whileHeld)
-          : Outcome.UNWANTED;
+      Watchdog watching = beginHold(thread.pid());
+      try {
+        return thread.waits().allowsInterrupt() && isRunning.getAsBoolean()
+            ? interrupt(thread, whileHeld)
+            : Outcome.UNWANTED;
+      } finally {
+        watching.endHold();
+      }
     } finally {
       HOLDING.unlock();
     }
@@ -149,6 +165,13 @@ public final class Tracer {
   /** Whether the held thread stopped on its way out of a system call. */
   public boolean inSystemCall() {
     return registers.inSystemCall();
+  }
+
+  private static Watchdog beginHold(int pid) {
+    while (watchdog == null || !watchdog.beginHold(pid)) {
+      watchdog = Watchdog.start(pid);
+    }
+    return watchdog;
   }
 
   private Outcome interrupt(ThreadGauge thread, Runnable whileHeld) {

@@ -11,17 +11,18 @@ public final class Aarch64Abi extends KernelAbi {
   private static final String SYSTEM_CALLS =
       """
       4 io_getevents 22 epoll_pwait 25 fcntl 29 ioctl 32 flock 35 unlinkat 38 renameat 44 fstatfs
-      46 ftruncate 47 fallocate 56 openat 57 close 59 pipe2 61 getdents64 63 read 64 write 65 readv
-      66 writev 67 pread64 68 pwrite64 69 preadv 70 pwritev 71 sendfile 72 pselect6 73 ppoll
-      76 splice 79 newfstatat 80 fstat 82 fsync 83 fdatasync 95 waitid 98 futex 101 nanosleep
-      113 clock_gettime 115 clock_nanosleep 117 ptrace 128 restart_syscall 129 kill 131 tgkill
-      133 rt_sigsuspend 134 rt_sigaction 137 rt_sigtimedwait 163 getrlimit 164 setrlimit 172 getpid
-      178 gettid 188 msgrcv 192 semtimedop 193 semop 202 accept 203 connect 206 sendto 207 recvfrom
-      211 sendmsg 212 recvmsg 215 munmap 220 clone 221 execve 222 mmap 226 mprotect 227 msync
-      233 madvise 241 perf_event_open 242 accept4 243 recvmmsg 260 wait4 269 sendmmsg
-      270 process_vm_readv 271 process_vm_writev 274 sched_setattr 275 sched_getattr 278 getrandom
-      285 copy_file_range 286 preadv2 287 pwritev2 291 statx 426 io_uring_enter 435 clone3
-      441 epoll_pwait2 449 futex_waitv
+      46 ftruncate 47 fallocate 56 openat 57 close 59 pipe2 61 getdents64 62 lseek 63 read 64 write
+      65 readv 66 writev 67 pread64 68 pwrite64 69 preadv 70 pwritev 71 sendfile 72 pselect6
+      73 ppoll 76 splice 79 newfstatat 80 fstat 82 fsync 83 fdatasync 95 waitid 98 futex
+      101 nanosleep 107 timer_create 110 timer_settime 111 timer_delete 113 clock_gettime
+      115 clock_nanosleep 117 ptrace 128 restart_syscall 129 kill 131 tgkill 133 rt_sigsuspend
+      134 rt_sigaction 135 rt_sigprocmask 136 rt_sigpending 137 rt_sigtimedwait 163 getrlimit
+      164 setrlimit 172 getpid 178 gettid 188 msgrcv 192 semtimedop 193 semop 202 accept 203 connect
+      206 sendto 207 recvfrom 211 sendmsg 212 recvmsg 215 munmap 220 clone 221 execve 222 mmap
+      226 mprotect 227 msync 233 madvise 241 perf_event_open 242 accept4 243 recvmmsg 260 wait4
+      269 sendmmsg 270 process_vm_readv 271 process_vm_writev 274 sched_setattr 275 sched_getattr
+      278 getrandom 285 copy_file_range 286 preadv2 287 pwritev2 291 statx 426 io_uring_enter
+      435 clone3 441 epoll_pwait2 449 futex_waitv
       """;
 
   /** struct user_pt_regs has the registers in DWARF's order, and then the flags. */

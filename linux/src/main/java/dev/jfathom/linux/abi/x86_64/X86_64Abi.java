@@ -38,19 +38,20 @@ public final class X86_64Abi extends KernelAbi {
 
   private static final String SYSTEM_CALLS =
       """
-      0 read 1 write 2 open 3 close 4 stat 5 fstat 6 lstat 7 poll 9 mmap 10 mprotect 11 munmap
-      13 rt_sigaction 16 ioctl 17 pread64 18 pwrite64 19 readv 20 writev 23 select 26 msync
-      28 madvise 34 pause 35 nanosleep 39 getpid 40 sendfile 42 connect 43 accept 44 sendto
-      45 recvfrom 46 sendmsg 47 recvmsg 56 clone 58 vfork 59 execve 61 wait4 62 kill 65 semop
-      70 msgrcv 72 fcntl 73 flock 74 fsync 75 fdatasync 77 ftruncate 82 rename 87 unlink
-      97 getrlimit 101 ptrace 128 rt_sigtimedwait 130 rt_sigsuspend 138 fstatfs 160 setrlimit
-      186 gettid 202 futex 208 io_getevents 217 getdents64 219 restart_syscall 220 semtimedop
-      228 clock_gettime 230 clock_nanosleep 232 epoll_wait 234 tgkill 247 waitid 257 openat
-      262 newfstatat 270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4
-      293 pipe2 295 preadv 296 pwritev 298 perf_event_open 299 recvmmsg 307 sendmmsg
-      310 process_vm_readv 311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom
-      326 copy_file_range 327 preadv2 328 pwritev2 332 statx 426 io_uring_enter 435 clone3
-      441 epoll_pwait2 449 futex_waitv
+      0 read 1 write 2 open 3 close 4 stat 5 fstat 6 lstat 7 poll 8 lseek 9 mmap 10 mprotect
+      11 munmap 13 rt_sigaction 14 rt_sigprocmask 16 ioctl 17 pread64 18 pwrite64 19 readv 20 writev
+      23 select 26 msync 28 madvise 34 pause 35 nanosleep 39 getpid 40 sendfile 42 connect 43 accept
+      44 sendto 45 recvfrom 46 sendmsg 47 recvmsg 56 clone 58 vfork 59 execve 61 wait4 62 kill
+      65 semop 70 msgrcv 72 fcntl 73 flock 74 fsync 75 fdatasync 77 ftruncate 82 rename 87 unlink
+      97 getrlimit 101 ptrace 127 rt_sigpending 128 rt_sigtimedwait 130 rt_sigsuspend 138 fstatfs
+      160 setrlimit 186 gettid 202 futex 208 io_getevents 217 getdents64 219 restart_syscall
+      220 semtimedop 222 timer_create 223 timer_settime 226 timer_delete 228 clock_gettime
+      230 clock_nanosleep 232 epoll_wait 234 tgkill 247 waitid 257 openat 262 newfstatat
+      270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4 293 pipe2
+      295 preadv 296 pwritev 298 perf_event_open 299 recvmmsg 307 sendmmsg 310 process_vm_readv
+      311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom 326 copy_file_range
+      327 preadv2 328 pwritev2 332 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2
+      449 futex_waitv
       """;
 
   public X86_64Abi() {

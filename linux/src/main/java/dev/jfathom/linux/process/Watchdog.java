@@ -1,0 +1,143 @@
+package dev.jfathom.linux.process;
+
+import dev.jfathom.linux.proc.Freezer;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Bounds how long a thread stays held when this process is stopped or frozen during the hold.
+ *
+ * <p>Two timers of the kernel's run during each hold, and a thread keeps restarting them, so they
+ * fire only if this process does not run. The first sends SIGCONT: a stopped process then finishes
+ * the hold and stops itself again. That does not wake a frozen process, so the second sends
+ * SIGKILL, and the kernel releases the thread of a dead tracer.
+ */
+final class Watchdog {
+  private static final Duration CONTINUE_AFTER = Duration.ofMillis(160);
+
+  /**
+   * Stopping again would undo a SIGCONT that someone else has sent since ours, so it is done only
+   * this soon after ours. Scripts seldom pause for a time that falls between the two.
+   */
+  private static final long STOP_AGAIN_NANOS = 20_000_000;
+
+  /** Long, since it ends the recording, and a host that swaps can stall a process for seconds. */
+  private static final Duration KILL_AFTER = Duration.ofSeconds(5);
+
+  private static final long TICK_NANOS = 50_000_000;
+  private static final int TICKS_PER_CGROUP_CHECK = 10;
+  private static final int IDLE_TICKS_TO_END = 20;
+  private static final int SIGKILL = 9;
+  private static final int SIGSTOP = 19;
+
+  private static volatile boolean mayKill;
+
+  // The thread that runs the constructor owns these.
+  private final Thread thread = Thread.currentThread();
+  private final StopMarker marker = new StopMarker();
+  private final SignalTimer continuing = new SignalTimer(StopMarker.SIGCONT);
+  private final SignalTimer killing = new SignalTimer(SIGKILL);
+
+  private volatile int pid;
+  private volatile boolean killingHelps;
+
+  // Guarded by this.
+  private boolean isHolding;
+  private boolean isKillingSet;
+  private boolean hasFired;
+  private long firingNanos;
+  private int idleTicks;
+
+  private Watchdog(int pid) {
+    this.pid = pid;
+    checkCgroups();
+  }
+
+  /** Without this a frozen process is not killed, as a program that uses the library must not be. */
+  static void allowKill() {
+    mayKill = true;
+  }
+
+  /** It ends by itself after a second without holds. */
+  static Watchdog start(int pid) {
+    CompletableFuture<Watchdog> started = new CompletableFuture<>();
+    Thread.ofPlatform()
+        .name("jfathom-watchdog")
+        .daemon()
+        .uncaughtExceptionHandler((_, failure) -> started.completeExceptionally(failure))
+        .start(() -> {
+          Watchdog watchdog = new Watchdog(pid);
+          started.complete(watchdog);
+          watchdog.run();
+        });
+    return started.join();
+  }
+
+  /** Sets the timers for a hold in that process. False if this watchdog has ended. */
+  synchronized boolean beginHold(int pid) {
+    if (idleTicks >= IDLE_TICKS_TO_END) {
+      return false;
+    }
+    this.pid = pid;
+    idleTicks = 0;
+    setTimers(true);
+    return true;
+  }
+
+  synchronized void endHold() {
+    setTimers(false);
+    if (hasFired) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  private void run() {
+    try (continuing;
+        killing) {
+      for (int ticks = 1; tick(); ticks++) {
+        if (ticks % TICKS_PER_CGROUP_CHECK == 0) {
+          checkCgroups();
+        }
+        LockSupport.parkNanos(TICK_NANOS);
+      }
+    }
+  }
+
+  /** False once it is time to end. No hold can begin meanwhile. */
+  private synchronized boolean tick() {
+    if (isHolding) {
+      setTimers(true);
+    } else if (hasFired) {
+      hasFired = false;
+      // The timer also fires if we were frozen, or only short of CPU time.
+      if (marker.takeWasStopped() && System.nanoTime() - firingNanos < STOP_AGAIN_NANOS) {
+        StopMarker.signalThisThread(SIGSTOP);
+      }
+      return true;
+    } else {
+      idleTicks++;
+    }
+    if (!hasFired && idleTicks < IDLE_TICKS_TO_END) {
+      marker.renew();
+    }
+    return idleTicks < IDLE_TICKS_TO_END;
+  }
+
+  private void setTimers(boolean holding) {
+    boolean wasIdle = continuing.set(holding ? CONTINUE_AFTER : Duration.ZERO);
+    hasFired |= isHolding && wasIdle;
+    firingNanos = hasFired ? firingNanos : System.nanoTime() + CONTINUE_AFTER.toNanos();
+    isHolding = holding;
+    boolean kills = holding && killingHelps;
+    if (kills || isKillingSet) {
+      killing.set(kills ? KILL_AFTER : Duration.ZERO);
+    }
+    isKillingSet = kills;
+  }
+
+  /** A target that is frozen together with us loses nothing by the hold. */
+  private void checkCgroups() {
+    killingHelps = mayKill && Freezer.onlyV2Separates(pid);
+  }
+}
