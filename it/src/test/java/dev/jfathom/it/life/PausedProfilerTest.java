@@ -103,7 +103,8 @@ class PausedProfilerTest {
 
   private Running record(List<?> wrapper) {
     Running jfathom =
-        Command.jfathomBehind(wrapper, "--engine", "stop", "-i", "1ms", "-o", "collapsed", target.pid())
+        Command.jfathomBehind(
+                wrapper, "--engine", "stop", "-i", "1ms", "-o", "collapsed", target.pid())
             .start();
     jfathom.await("the recording", () -> Proc.isHolding(jfathom.pid()));
     target.awaitWork(target.pid(), Duration.ofMillis(100));

@@ -74,7 +74,9 @@ public final class ByteGuard implements AutoCloseable {
     ended.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
   }
 
-  /** The shell's parent is a thread of its own, since a thread that traces must have no children. */
+  /**
+   * The shell's parent is a thread of its own, since a thread that traces must have no children.
+   */
   private boolean spawn(List<Integer> descriptors) {
     Thread.ofPlatform()
         .name("jfathom-guard")

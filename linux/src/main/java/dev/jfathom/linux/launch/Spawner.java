@@ -89,7 +89,8 @@ final class Spawner {
       MemorySegment pid = arena.allocate(JAVA_INT);
       long program = argv.get(ADDRESS, 0).address();
       long environment = strings(arena, List.of()).address();
-      int errno = SPAWN.call(pid.address(), program, actions, attributes, argv.address(), environment);
+      int errno =
+          SPAWN.call(pid.address(), program, actions, attributes, argv.address(), environment);
       ACTIONS_FREE.call(actions, 0);
       return errno == 0 ? pid.get(JAVA_INT, 0) : -errno;
     }

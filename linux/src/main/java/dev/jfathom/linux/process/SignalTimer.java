@@ -32,7 +32,8 @@ final class SignalTimer implements AutoCloseable {
     NativeBuffer event = NativeBuffer.scratch();
     event.bytes().putInt(SIGNAL_AT, signal).putInt(NOTIFY_AT, SIGEV_THREAD_ID);
     event.bytes().putInt(THREAD_AT, (int) Syscall.GETTID.call());
-    long result = Syscall.TIMER_CREATE.call(CLOCK_MONOTONIC, event.address(), event.address() + ID_AT);
+    long result =
+        Syscall.TIMER_CREATE.call(CLOCK_MONOTONIC, event.address(), event.address() + ID_AT);
     id = result == 0 ? event.bytes().getInt(ID_AT) : NO_TIMER;
   }
 

@@ -54,7 +54,9 @@ final class Watchdog {
     checkCgroups();
   }
 
-  /** Without this a frozen process is not killed, as a program that uses the library must not be. */
+  /**
+   * Without this a frozen process is not killed, as a program that uses the library must not be.
+   */
   static void allowKill() {
     mayKill = true;
   }

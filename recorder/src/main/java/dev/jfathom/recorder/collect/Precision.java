@@ -2,10 +2,12 @@ package dev.jfathom.recorder.collect;
 
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.linux.launch.ByteGuard;
 import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whether a JVM's compilers record where inlined code lies between safepoints. Switching that on is
@@ -37,6 +39,9 @@ final class Precision {
 
   /** The address of a flag that is still to be switched off, else 0. */
   private long borrowed;
+
+  /** Switches a borrowed flag off if this process is killed. */
+  private @Nullable ByteGuard guard;
 
   Precision(HotSpotVm vm, ProcessFiles files, Lifeline lifeline, Policy policy) {
     this.files = files;
@@ -83,14 +88,27 @@ final class Precision {
     if (policy == Policy.BORROW) {
       Runtime.getRuntime().addShutdownHook(atShutdown);
       borrowed = address;
+      guard = ByteGuard.start(files.pid(), address).orElse(null);
     }
-    return write(address, (byte) 1);
+    boolean written = write(address, (byte) 1);
+    if (!written) {
+      dismissGuard();
+    }
+    return written;
   }
 
   private synchronized void switchOff() {
     if (borrowed != 0) {
       write(borrowed, (byte) 0);
       borrowed = 0;
+    }
+    dismissGuard();
+  }
+
+  private void dismissGuard() {
+    if (guard != null) {
+      guard.close();
+      guard = null;
     }
   }
 
