@@ -45,7 +45,7 @@ public final class StubNames {
     for (Stub stub : stubs) {
       if (address >= stub.begin() && address < stub.end() && blob.contains(stub.begin())) {
         String name = memory.string(stub.name(), CodeBlob.MAX_NAME_LENGTH);
-        return name == null ? blob.name() : name;
+        return name == null ? blob.name() : StubSpelling.usual(name);
       }
     }
     return blob.name();

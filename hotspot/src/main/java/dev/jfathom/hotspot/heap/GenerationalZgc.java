@@ -38,6 +38,11 @@ final class GenerationalZgc implements Relocation {
     findTables();
   }
 
+  /** Whether the forwarding tables of both generations were found. */
+  boolean hasTables() {
+    return youngTable != 0 && oldTable != 0;
+  }
+
   @Override
   public long follow(long reference) {
     if ((reference & REMAPPED_BITS) == 0) {

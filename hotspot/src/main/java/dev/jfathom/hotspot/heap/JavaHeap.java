@@ -29,11 +29,17 @@ public final class JavaHeap {
     this.memory = memory;
     layout = vm.heap();
     compressedOops = flags.compressedOops();
-    compressedClasses = flags.compressedClasses();
+    compressedClasses = layout.alwaysCompressesClasses || flags.compressedClasses();
     compactHeaders = flags.compactHeaders();
     monitorTable = flags.monitorTable();
-    relocation = Relocation.of(memory, vm, flags);
+    boolean hidesClasses = compactHeaders && layout.compactClassShift == 0;
+    relocation = hidesClasses ? Relocation.UNKNOWN : Relocation.of(memory, vm, flags);
     classes = new Classes(memory, vm.metadata());
+  }
+
+  /** False if the VM does not describe its objects. Every reference then reads as null. */
+  public boolean isReadable() {
+    return !relocation.equals(Relocation.UNKNOWN);
   }
 
   /** Whether the VM finds monitors in a table, so that no header has a monitor's address. */

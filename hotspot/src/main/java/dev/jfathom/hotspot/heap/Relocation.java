@@ -12,6 +12,9 @@ interface Relocation {
   /** For the collectors that mend every reference within a pause. */
   Relocation NONE = reference -> reference;
 
+  /** For references that cannot be decoded, and might else lead to the wrong object. */
+  Relocation UNKNOWN = _ -> 0;
+
   /** Where the object is now; 0 for null. */
   long follow(long reference);
 
@@ -25,11 +28,15 @@ interface Relocation {
     if (!flags.usesZgc()) {
       return flags.usesShenandoah() ? byHeaders(memory) : NONE;
     }
-    boolean generational = vm.heap().hasGenerationalZgc && flags.prefersGenerationalZgc();
-    return vm.late()
-        .zgc(generational)
-        .map(zgc -> generational ? new GenerationalZgc(memory, zgc) : new SingleZgc(memory, zgc))
-        .orElse(NONE);
+    if (vm.heap().hasGenerationalZgc && flags.prefersGenerationalZgc()) {
+      return vm.late()
+          .zgc(true)
+          .map(zgc -> new GenerationalZgc(memory, zgc))
+          .filter(GenerationalZgc::hasTables)
+          .map(Relocation.class::cast)
+          .orElse(UNKNOWN);
+    }
+    return vm.late().zgc(false).<Relocation>map(zgc -> new SingleZgc(memory, zgc)).orElse(NONE);
   }
 
   /** Shenandoah leaves the address of the copy in the header of the original. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 /**
  * Everything that is looked up by name in one VM.
  *
+ * @param continuationEntrySize how many bytes of a carrier's stack a ContinuationEntry takes
  * @param releaseAddress of a pointer to the VM's version text
  * @param callStubReturnAddress where a Java method that was called by the VM returns to
  */
@@ -20,31 +21,61 @@ public record VmLayout(
     CounterLayout counters,
     LateLayouts late,
     int javaVersion,
+    int continuationEntrySize,
     long releaseAddress,
     long callStubReturnAddress) {
+  /** Later releases are read as their sources describe them, but have never been run. */
+  public static final int NEWEST_TESTED = 25;
+
+  /** Releases before 25 do not export the size. */
+  private static final int OLD_CONTINUATION_ENTRY_SIZE = 64;
+
+  private static final int STACK_ALIGNMENT = 16;
+
   /**
    * Empty while the VM is starting.
    *
    * @throws SetupException if a name is missing, as it also is before the library is initialised
    */
   public static Optional<VmLayout> read(MemoryReader memory, VmSymbols symbols) {
-    return VmStructs.read(memory, symbols).map(structs -> resolve(structs, memory, symbols));
+    int failures = memory.failures();
+    Optional<VmStructs> structs = VmStructs.read(memory, symbols);
+    if (structs.isEmpty()) {
+      return Optional.empty();
+    }
+    int version = javaVersion(structs.get(), memory);
+    // An entry that could not be read would count as absent, and the version as 0.
+    if (memory.failures() != failures) {
+      throw new SetupException("the JVM's tables cannot be read in full");
+    }
+    if (version > NEWEST_TESTED) {
+      Assumptions.check(structs.get());
+    }
+    return Optional.of(resolve(structs.get(), symbols, version));
   }
 
-  private static VmLayout resolve(VmStructs structs, MemoryReader memory, VmSymbols symbols) {
-    int version = javaVersion(structs, memory);
+  private static VmLayout resolve(VmStructs structs, VmSymbols symbols, int version) {
     return new VmLayout(
         new CodeLayout(structs, symbols),
         new NMethodLayout(structs),
         new MetadataLayout(structs, version),
-        new HeapLayout(structs),
+        new HeapLayout(structs, version),
         new ThreadLayout(structs),
         new FlagLayout(structs),
         new CounterLayout(structs, symbols),
         new LateLayouts(structs, symbols, version),
         version,
+        continuationEntrySize(structs, version),
         structs.address("Abstract_VM_Version::_s_vm_release"),
         structs.callStubReturnAddress());
+  }
+
+  /** It shrank in 26. */
+  private static int continuationEntrySize(VmStructs structs, int version) {
+    String type = "ContinuationEntry";
+    return version > NEWEST_TESTED || structs.hasType(type)
+        ? Math.ceilDiv(structs.size(type), STACK_ALIGNMENT) * STACK_ALIGNMENT
+        : OLD_CONTINUATION_ENTRY_SIZE;
   }
 
   /** The VM of Java 8 calls itself 25. */

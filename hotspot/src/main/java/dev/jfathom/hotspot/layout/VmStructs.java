@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class VmStructs {
   private static final String CALL_STUB_RETURN = "StubRoutines::_call_stub_return_address";
 
+  private static final String CURE = "; run the program on HotSpot 8 to 25";
+
   /** The longest table has about a thousand entries. */
   private static final int MAX_ENTRIES = 20_000;
 
@@ -100,6 +102,19 @@ final class VmStructs {
     return constants.getOrDefault(name, fallback);
   }
 
+  /** Passes if the constant is not exported. */
+  void requireConstant(String name, long expected) {
+    long actual = constant(name, expected);
+    if (actual != expected) {
+      throw new SetupException(
+          "unsupported JVM: it has changed " + name + " from " + expected + " to " + actual + CURE);
+    }
+  }
+
+  boolean hasType(String type) {
+    return sizes.containsKey(type);
+  }
+
   private Entry entry(String... names) {
     return lookUp(fields, names);
   }
@@ -181,9 +196,6 @@ final class VmStructs {
   }
 
   private static SetupException unsupported(String missing) {
-    return new SetupException(
-        "unsupported JVM: its libjvm.so does not export "
-            + missing
-            + "; run the program on HotSpot 8 to 25");
+    return new SetupException("unsupported JVM: its libjvm.so does not export " + missing + CURE);
   }
 }

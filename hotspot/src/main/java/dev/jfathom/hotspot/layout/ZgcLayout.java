@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.layout;
 
+import dev.jfathom.core.SetupException;
 import java.util.Optional;
 
 /**
@@ -58,11 +59,13 @@ public final class ZgcLayout {
     forwardingSize = structs.size(z + "Forwarding");
   }
 
-  /** Empty for the experimental collector of 11, which keeps its tables otherwise. */
+  /** Empty if a name is missing, as in the experimental collector of 11. */
   static Optional<ZgcLayout> find(VmStructs structs, boolean generational) {
     String z = !generational && structs.has("XForwarding::_entries") ? "X" : "Z";
-    return structs.has(z + "Forwarding::_entries")
-        ? Optional.of(new ZgcLayout(structs, z, generational))
-        : Optional.empty();
+    try {
+      return Optional.of(new ZgcLayout(structs, z, generational));
+    } catch (SetupException missingName) {
+      return Optional.empty();
+    }
   }
 }
