@@ -5,7 +5,7 @@
  * <p>Truth: more than 95% of the main thread's time is in loop > level1 > level2 > level3 > leaf,
  * and less than 1% is in cheap. A biased profiler blames loop or cheap and never shows leaf.
  *
- * <p>Usage: {@code java Inlined SECONDS}
+ * <p>Usage: {@code java Inlined SECONDS [wait]}. With "wait", it first reads a byte of input.
  */
 public class Inlined {
   static volatile long sink = 1;
@@ -109,8 +109,12 @@ public class Inlined {
     return batches;
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws java.io.IOException {
     double seconds = Double.parseDouble(args[0]);
+    if (args.length > 1) {
+      System.out.println("waiting");
+      System.in.read();
+    }
     runFor(1);
     System.out.println("ready");
     System.out.println("batches " + runFor(seconds));

@@ -11,6 +11,7 @@ export const KIND_LABELS = {
   baseline: "Java C1",
   interpreted: "Java interpreted",
   inlined: "Java inlined",
+  inlined_code: "Java, own or inlined",
   stub: "VM stub",
   cpp: "C++",
   native: "Native",
@@ -26,7 +27,7 @@ export const KIND_LABELS = {
 
 /** @type {{id: string, label: string, kinds: Kind[]}[]} the frames that can be switched off */
 export const FRAME_SWITCHES = [
-  { id: "inlined", label: "Inlined", kinds: ["inlined"] },
+  { id: "inlined", label: "Inlined", kinds: ["inlined", "inlined_code"] },
   { id: "native", label: "Native", kinds: ["native", "cpp", "stub"] },
   { id: "kernel", label: "Kernel", kinds: ["kernel"] },
   { id: "class", label: "Classes", kinds: ["class", "class_outside_buffer"] },

@@ -2,6 +2,8 @@
 
 import { span } from "./dom.js";
 
+const METHODS_IN_LABEL = 6;
+
 /** @param {string} name */
 export function withoutPackage(name) {
   return name.replace(/^(?:[a-z]\w*\/)+|^(?:[a-z]\w*\.)+(?=[A-Z])/, "");
@@ -13,14 +15,28 @@ export function withoutClass(name) {
 }
 
 /**
+ * What a box or row of [inlined code] stands for; empty for any other.
+ *
+ * @param {{inlined?: string[]}} method
+ * @param {number} limit how many methods to name
+ */
+export function inlinedMethods({ inlined = [] }, limit) {
+  const listed = inlined.slice(0, limit).map(withoutPackage).join(", ");
+  const more = inlined.length > limit ? ` or ${inlined.length - limit} more` : "";
+  return inlined.length > 0 ? `its own code, or ${listed}${more}` : "";
+}
+
+/**
  * The class and method first, and then the package or library, which is the first to be cut off.
  *
- * @param {{name: string, library?: string}} method
+ * @param {{name: string, library?: string, inlined?: string[]}} method
  */
-export function methodLabel({ name, library = "" }) {
+export function methodLabel(method) {
+  const { name, library = "" } = method;
   const short = withoutPackage(name);
   const home = short === name ? library : name.slice(0, -short.length - 1);
-  const label = span("name", short, " ", span("muted", home === name ? "" : home));
+  const remark = inlinedMethods(method, METHODS_IN_LABEL) || (home === name ? "" : home);
+  const label = span("name", short, " ", span("muted", remark));
   label.title = name;
   return label;
 }

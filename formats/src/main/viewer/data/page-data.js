@@ -31,11 +31,12 @@
  * @property {number} complete
  * @property {number} guessed
  * @property {{reason: string, samples: number}[]} incomplete
+ * @property {number} inlinedCode real samples that have the marker [inlined code]
  * @property {number} unsampled intervals of CPU time that gave no sample
  * @property {number} lost
  * @property {number} [cpuShare]
  * @property {number} leftOut samples that -I and -X dropped
- * @property {"exact" | "approximate" | "unknown" | "none"} inlining
+ * @property {"exact" | "marked" | "approximate" | "unknown" | "none"} inlining
  * @property {string[]} notes
  */
 
@@ -44,6 +45,7 @@
  * @property {string} name
  * @property {string} [library]
  * @property {string} [file]
+ * @property {string[]} [inlined] for [inlined code], the methods that can have run, heaviest first
  * @property {number} [excerpt]
  */
 

@@ -2,6 +2,7 @@
 
 import { formatEvidence, formatShare } from "../common/figures.js";
 import { kindList } from "../common/kinds.js";
+import { inlinedMethods } from "../common/names.js";
 import { EMPTY_STACK } from "../data/stacks.js";
 
 /** @import { Box } from "../data/call-tree.js" */
@@ -10,6 +11,7 @@ import { EMPTY_STACK } from "../data/stacks.js";
 /** @import { Look } from "./flame-graph.js" */
 
 const LISTED_LINES = 4;
+const LISTED_METHODS = 8;
 const SHADES = 5;
 const SHADE_STEP = 0.035;
 
@@ -41,6 +43,7 @@ export function kindLook(event, weights, samples) {
         ["Self", amount(box.sum(weights).self, counts.self)],
         ["Of the zoom", inZoom ? formatShare(box.total, focus.total) : ""],
         ["Library", box.method.library ?? ""],
+        ["Runs", inlinedMethods(box.method, LISTED_METHODS)],
         ["Source", describeSource(box)],
         ["Kind", kindList(kinds, box.total)],
       ];

@@ -3,7 +3,7 @@
 import { byId, element, factList, span, withMeter } from "../common/dom.js";
 import { formatAmount, formatNumber, formatShare } from "../common/figures.js";
 import { kindList } from "../common/kinds.js";
-import { methodLabel, withoutPackage } from "../common/names.js";
+import { inlinedMethods, methodLabel, withoutPackage } from "../common/names.js";
 import { kindsOf, surroundings } from "../data/methods.js";
 import { EMPTY_STACK } from "../data/stacks.js";
 import { hotLines } from "./hot-lines.js";
@@ -84,6 +84,7 @@ export class Details {
       factList([
         ["Name", method.name === withoutPackage(method.name) ? "" : method.name],
         ["Library", method.library ?? ""],
+        ["Runs", inlinedMethods(method, Number.POSITIVE_INFINITY)],
         ["Total", amount(row.total)],
         ["Self", amount(row.self)],
         ["Kind", kindList(kindsOf(row), row.total)],

@@ -24,7 +24,12 @@ const UNKNOWN = "Unknown";
 
 /** @type {Record<Recording["inlining"], [colour: string, verdict: string, reason: string]>} */
 const INLINING = {
-  exact: ["sound", "Exact", "The JVM recorded where inlined code lies at every instruction."],
+  exact: ["sound", "Exact", "The innermost method of every sample is known."],
+  marked: [
+    "unchanged",
+    "Partly known",
+    "Where the JVM does not tell which inlined method ran, the stack ends in [inlined code].",
+  ],
   approximate: [
     "doubtful",
     "Approximate",

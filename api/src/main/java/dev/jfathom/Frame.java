@@ -2,8 +2,9 @@ package dev.jfathom;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.dump.StackFrame;
-import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -60,9 +61,23 @@ public final class Frame {
     return tier;
   }
 
-  /** Returns whether the method was compiled into its caller, whose pc and sp it then shares. */
+  /**
+   * Returns whether the method was compiled into its caller, whose pc and sp it then shares. That
+   * also goes for the marker {@code [inlined code]}.
+   */
   public boolean isInlined() {
-    return frame.frame().kind() == FrameKind.INLINED;
+    return InlinedCode.isPartOfCaller(frame.frame());
+  }
+
+  /**
+   * For the marker {@code [inlined code]}, returns up to twelve methods that can have been running,
+   * such as {@code java.lang.String.length}. The JVM does not tell whether it was one of those or
+   * the next frame's own code. For any other frame the list is empty.
+   */
+  public List<String> inlinedMethods() {
+    return InlinedCode.methods(frame.frame()).stream()
+        .map(method -> method.routine().owner().replace('/', '.') + "." + method.routine().name())
+        .toList();
   }
 
   /** Returns whether this is a Java method that is declared {@code native}. */
@@ -90,7 +105,7 @@ public final class Frame {
 
   /** Returns a Java descriptor, such as {@code (J)V}, or a C++ function's parameters. */
   public Optional<String> signature() {
-    return unlessEmpty(routine.signature());
+    return kind == Kind.MARKER ? Optional.empty() : unlessEmpty(routine.signature());
   }
 
   /** Returns a Java method's source file, without its folder, if the class records it. */

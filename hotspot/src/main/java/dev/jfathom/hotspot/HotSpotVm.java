@@ -151,12 +151,6 @@ public final class HotSpotVm {
     return CodeCensus.somePcs(memory, layout.code(), REHEARSED_BLOBS);
   }
 
-  /** Whether C2 has compiled anything yet. Looks at every blob, so it suits only a young VM. */
-  public boolean hasOptimizedCode() {
-    memory.forget();
-    return CodeCensus.hasOptimizedCode(memory, layout);
-  }
-
   /** Whether code that is compiled now gets debug information between safepoints too. */
   public boolean recordsAllPositions() {
     return flags.debugNonSafepoints();

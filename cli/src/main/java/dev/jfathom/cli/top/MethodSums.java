@@ -14,7 +14,9 @@ import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The weight of one event in each method, and under each of its callers. */
@@ -23,6 +25,10 @@ final class MethodSums {
   static final class Method {
     final String name;
     final Map<String, Long> callers = new HashMap<>();
+
+    /** For a row of {@code [inlined code]}, the methods that can have run. */
+    final Set<String> inlined = new LinkedHashSet<>();
+
     long self;
     long total;
 
@@ -41,7 +47,7 @@ final class MethodSums {
   }
 
   static MethodSums of(Profile slice, Series series, ViewOptions options) {
-    View view = View.mergedByName(slice.only(withTellingWaits(slice, series)), options);
+    View view = View.mergedForTables(slice.only(withTellingWaits(slice, series)), options);
     MethodSums sums = new MethodSums(series.event());
     sums.samples = view.samples();
     sums.weight = view.weight();
@@ -49,6 +55,7 @@ final class MethodSums {
       for (Ranking.Method ranked : ranking.byTotal()) {
         sums.method(ranked.name()).self += ranked.self().weight();
         sums.method(ranked.name()).total += ranked.total().weight();
+        sums.method(ranked.name()).inlined.addAll(ranked.inlined());
       }
       ranking.classes().forEach(type -> sums.method(type.name()).total += type.total().weight());
     }
@@ -63,6 +70,7 @@ final class MethodSums {
       Method ours = method(theirs.name);
       ours.self += theirs.self;
       ours.total += theirs.total;
+      ours.inlined.addAll(theirs.inlined);
       theirs.callers.forEach((caller, part) -> ours.callers.merge(caller, part, Long::sum));
     }
   }
@@ -86,7 +94,9 @@ final class MethodSums {
 
   /** How many methods and calls it holds. */
   long entries() {
-    return methods.values().stream().mapToLong(method -> 1 + method.callers.size()).sum();
+    return methods.values().stream()
+        .mapToLong(method -> 1 + method.callers.size() + method.inlined.size())
+        .sum();
   }
 
   private Method method(String name) {

@@ -6,6 +6,7 @@ import dev.jfathom.cli.top.Table.Row;
 import dev.jfathom.cli.top.terminal.Line;
 import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.formats.text.Figures;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +100,15 @@ final class MethodTables {
                 Cells.amount(method.self, sums.event),
                 Cells.amount(method.total, sums.event),
                 bar.apply(method),
-                Cells.name(method.name, room)));
+                name(method, room)));
+  }
+
+  /** The table cuts off those of the inlined methods for which there is no room. */
+  private static Line name(Method method, int room) {
+    Line name = Cells.name(method.name, room);
+    return method.inlined.isEmpty()
+        ? name
+        : name.add("  " + Figures.inlinedMethods(List.copyOf(method.inlined)), Style.FAINT);
   }
 
   private static Row callerRow(MethodSums sums, Method callee, String caller, long weight) {

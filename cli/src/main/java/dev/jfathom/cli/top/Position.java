@@ -1,6 +1,7 @@
 package dev.jfathom.cli.top;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.FrameNames;
@@ -24,13 +25,15 @@ record Position(List<Frame> stack, String current, String origin, boolean isInPr
     if (telling.isEmpty() || telling.getLast().equals(Markers.UNSAMPLED)) {
       return UNKNOWN;
     }
+    boolean isMarked = telling.size() > 1 && InlinedCode.is(telling.getFirst());
+    telling = isMarked ? telling.subList(1, telling.size()) : telling;
     Optional<Frame> origin =
         Stacks.isProgram(telling.getFirst())
             ? Optional.empty()
             : telling.stream().filter(Stacks::isProgram).findFirst();
     return new Position(
         Stacks.frames(slice, stack),
-        FrameNames.full(telling.getFirst(), options),
+        FrameNames.full(telling.getFirst(), options) + (isMarked ? " " + InlinedCode.NAME : ""),
         origin.map(frame -> FrameNames.full(frame, options)).orElse(""),
         origin.isPresent() || Stacks.isProgram(telling.getFirst()));
   }

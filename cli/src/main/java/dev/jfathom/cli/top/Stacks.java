@@ -2,6 +2,7 @@ package dev.jfathom.cli.top;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.StackTable;
 import java.util.ArrayList;
@@ -29,8 +30,9 @@ final class Stacks {
   static int withoutSystemFrames(Profile slice, int stack) {
     int upToCpp = StackTable.EMPTY;
     for (int at = stack; at != StackTable.EMPTY; at = slice.stacks().parent(at)) {
-      FrameKind kind = slice.frames().get(slice.stacks().frame(at)).kind();
-      if (kind.isJava()) {
+      Frame frame = slice.frames().get(slice.stacks().frame(at));
+      FrameKind kind = frame.kind();
+      if (kind.isJava() || InlinedCode.is(frame)) {
         return at;
       }
       if (kind == FrameKind.CPP && upToCpp == StackTable.EMPTY) {
@@ -43,7 +45,8 @@ final class Stacks {
   /** Whether it has no frame of the program, and no marker that says that some may be missing. */
   static boolean isAllPlatform(Profile slice, int stack) {
     return frames(slice, stack).stream()
-        .noneMatch(frame -> isProgram(frame) || frame.kind() == FrameKind.MARKER);
+        .noneMatch(frame ->
+            isProgram(frame) || (frame.kind() == FrameKind.MARKER && !InlinedCode.is(frame)));
   }
 
   /** Whether it is a Java frame from outside the JDK. */

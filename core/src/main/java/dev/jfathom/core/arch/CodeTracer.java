@@ -1,6 +1,7 @@
 package dev.jfathom.core.arch;
 
 import dev.jfathom.core.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out where the caller of a frame is when no table says so: it follows the code from the
@@ -27,6 +28,18 @@ public interface CodeTracer {
     /** Every path has been followed, or the budget is spent. */
     END
   }
+
+  /**
+   * Where control can go after one instruction.
+   *
+   * @param event null for an instruction at which {@link #next()} does not pause
+   * @param next the following instruction or a jump's target; 0 if control does not go on
+   * @param branch the target of a conditional branch; 0 for any other instruction
+   */
+  record Flow(@Nullable Event event, int length, long next, long branch) {}
+
+  /** Decodes one instruction of the code in [start, end); null if there is none. Ends any trace. */
+  @Nullable Flow flowAt(Memory code, long pc, long start, long end);
 
   /** Begins a trace at pc that stays within [start, end) and decodes a bounded amount of code. */
   void start(Memory code, long pc, long start, long end, int instructionBudget);

@@ -52,6 +52,19 @@ public abstract class PathTracer implements CodeTracer {
   }
 
   @Override
+  public final @Nullable Flow flowAt(Memory code, long address, long start, long end) {
+    start(code, address, start, end, 0);
+    int length = isInside(address) ? decode(code, address) : 0;
+    if (length == 0) {
+      return null;
+    }
+    pc += length;
+    Event event = execute();
+    boolean goesOn = !pathEnded && (event == null || event == Event.CALL);
+    return new Flow(event, length, goesOn ? pc : 0, state.hasFork() ? state.resumeFork() : 0);
+  }
+
+  @Override
   public final Event next() {
     if (inCall) {
       inCall = false;

@@ -48,6 +48,11 @@ public final class MemoryReader implements Memory {
     return failures;
   }
 
+  /** Takes back the failures since an earlier count, for a caller that has used none of them. */
+  public void discardFailuresSince(int earlier) {
+    failures = earlier;
+  }
+
   public void forget() {
     Arrays.fill(lineAddresses, EMPTY);
   }

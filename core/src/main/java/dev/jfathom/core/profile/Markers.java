@@ -2,6 +2,7 @@ package dev.jfathom.core.profile;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.walk.StopReason;
 import java.util.Optional;
 
@@ -19,6 +20,20 @@ public final class Markers {
 
   public static Frame incomplete(StopReason reason) {
     return Frame.marker(INCOMPLETE + reason.description() + "]");
+  }
+
+  /**
+   * The part of a stack that ends in its {@link InlinedCode} marker, or {@link StackTable#EMPTY}.
+   * Only code that is not Java's can stand above that marker.
+   */
+  public static int upToInlinedCode(Profile profile, int stack) {
+    for (int at = stack; at != StackTable.EMPTY; at = profile.stacks().parent(at)) {
+      Frame frame = profile.frames().get(profile.stacks().frame(at));
+      if (frame.kind().isJava() || InlinedCode.is(frame)) {
+        return frame.kind().isJava() ? StackTable.EMPTY : at;
+      }
+    }
+    return StackTable.EMPTY;
   }
 
   /** The reason in an {@link #incomplete} marker; empty for any other frame. */

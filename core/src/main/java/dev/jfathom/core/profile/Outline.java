@@ -1,14 +1,16 @@
 package dev.jfathom.core.profile;
 
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Sums the slices of a recording in memory that does not grow with its length. What it keeps, each
- * stack's outermost frame and the state, is all that {@link Quality} looks at.
+ * Sums the slices of a recording in memory that does not grow with its length. It keeps all that
+ * {@link Quality} looks at: the state, and each stack's outermost frame and {@code [inlined code]}.
  */
 public final class Outline {
   private record Place(int stack, ThreadState state) {}
@@ -52,10 +54,15 @@ public final class Outline {
     int[] outermost = new int[slice.stacks().size()];
     for (int stack = StackTable.EMPTY + 1; stack < outermost.length; stack++) {
       int parent = slice.stacks().parent(stack);
-      outermost[stack] =
-          parent == StackTable.EMPTY
-              ? stacks.push(parent, frames.intern(slice.frames().get(slice.stacks().frame(stack))))
-              : outermost[parent];
+      Frame frame = slice.frames().get(slice.stacks().frame(stack));
+      if (InlinedCode.is(frame)) {
+        outermost[stack] = stacks.push(outermost[parent], frames.intern(InlinedCode.UNNAMED));
+      } else {
+        outermost[stack] =
+            parent == StackTable.EMPTY
+                ? stacks.push(parent, frames.intern(frame))
+                : outermost[parent];
+      }
     }
     for (Series series : slice.series()) {
       Map<Place, Sum> byPlace = sums.computeIfAbsent(series.event(), _ -> new LinkedHashMap<>());

@@ -16,6 +16,7 @@ import java.util.TreeMap;
  * @param complete samples whose stacks reached their root with no guess
  * @param guessed samples whose stacks reached their root only by scanning
  * @param incomplete the other real samples, the commonest reason first
+ * @param inlinedCode real samples of any of those kinds that have the marker {@code [inlined code]}
  * @param unsampled intervals of CPU time that gave no sample
  * @param weight what the real samples stand for, in the event's unit
  * @param unsampledWeight what the intervals with no sample stand for
@@ -29,6 +30,7 @@ public record Quality(
     long complete,
     long guessed,
     List<Reason> incomplete,
+    long inlinedCode,
     long unsampled,
     long weight,
     long unsampledWeight,
@@ -50,6 +52,7 @@ public record Quality(
   public static Quality of(Profile profile) {
     long complete = 0;
     long guessed = 0;
+    long inlinedCode = 0;
     long unsampled = 0;
     long weight = 0;
     long unsampledWeight = 0;
@@ -69,6 +72,7 @@ public record Quality(
       }
       weight += samples.weight(row);
       states.merge(samples.state(row), samples.weight(row), Long::sum);
+      inlinedCode += Markers.upToInlinedCode(profile, stack) == StackTable.EMPTY ? 0 : count;
       var reason = Markers.incompleteReason(outermost);
       if (reason.isPresent()) {
         reasons.merge(reason.get(), count, Long::sum);
@@ -84,6 +88,7 @@ public record Quality(
         complete,
         guessed,
         ranked(reasons),
+        inlinedCode,
         unsampled,
         weight,
         unsampledWeight,

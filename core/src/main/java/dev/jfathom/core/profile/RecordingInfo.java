@@ -26,8 +26,8 @@ public record RecordingInfo(
     List<String> notes,
     Extent extent) {
   /**
-   * Starts the note of a JVM that did not record where inlined code lies between safepoints. Stored
-   * files are judged by these words, so they must not change.
+   * Starts a note in stored recordings whose stacks have a guessed method where they would now end
+   * in {@code [inlined code]}. Such files are recognised by these words.
    */
   public static final String APPROXIMATE_INLINING =
       "Inlined leaf frames and their lines are approximate";

@@ -21,7 +21,7 @@ public final class FilteredProfile {
   private final IntArrayList path = new IntArrayList();
 
   private FilteredProfile(Profile profile, ViewOptions options) {
-    shaper = new StackShaper(profile, options, UnaryOperator.identity());
+    shaper = new StackShaper(profile, options, UnaryOperator.identity(), null);
     underThreads = options.splits();
   }
 

@@ -3,8 +3,10 @@ package dev.jfathom.core.view;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.ProfiledThread;
+import java.util.List;
 
 /** Spells frames as async-profiler does. A name is never empty, and is {@link SafeText}. */
 public final class FrameNames {
@@ -29,6 +31,11 @@ public final class FrameNames {
     return routine(frame, options, true) + (options.annotate() ? suffix(frame.kind()) : "");
   }
 
+  /** The methods that an {@link InlinedCode} marker lists; none for any other frame. */
+  public static List<String> inlinedMethods(Frame frame, ViewOptions options) {
+    return InlinedCode.methods(frame).stream().map(method -> routine(method, options)).toList();
+  }
+
   /** As in {@code main tid=123}. Unlike the other names, it is not yet safe. */
   public static String thread(ProfiledThread thread) {
     if (thread.tid() == ProfiledThread.NO_ID) {
@@ -42,7 +49,7 @@ public final class FrameNames {
     if (routine.name().isEmpty()) {
       return routine.owner().isEmpty() ? UNKNOWN : SafeText.of(routine.owner());
     }
-    String signature = options.signatures() ? routine.signature() : "";
+    String signature = options.signatures() && !InlinedCode.is(frame) ? routine.signature() : "";
     String name = routine.name();
     if (options.simpleNames() && frame.kind().isClass()) {
       name = name.substring(name.lastIndexOf('.') + 1);

@@ -3,6 +3,7 @@ package dev.jfathom.core.view;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.profile.Profile;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,8 +29,9 @@ public final class Ranking {
    *
    * @param self the samples in which it is innermost, if a class on top is not counted
    * @param total those in which it appears, however often
+   * @param inlined for a row of {@code [inlined code]}, the methods that can have run
    */
-  public record Method(String name, Amount self, Amount total) {}
+  public record Method(String name, Amount self, Amount total, List<String> inlined) {}
 
   private static final Comparator<Method> BY_SELF =
       Comparator.comparingLong(method -> -method.self().weight());
@@ -38,12 +40,14 @@ public final class Ranking {
 
   private static final class Tally {
     final String name;
+    final List<String> inlined;
     Amount self = Amount.NONE;
     Amount total = Amount.NONE;
     Amount asInnermostJava = Amount.NONE;
     int lastStack = View.LEFT_OUT;
 
-    Tally(String name) {
+    Tally(String name, List<String> inlined) {
+      this.inlined = inlined;
       this.name = name;
     }
   }
@@ -60,7 +64,7 @@ public final class Ranking {
   /**
    * One ranking, or one for each thread with the heaviest first; none if there are no samples.
    *
-   * @param view from {@link View#mergedByName(Profile, ViewOptions)} with the same options
+   * @param view from {@link View#mergedForTables(Profile, ViewOptions)} with the same options
    */
   public static List<Ranking> of(View view, ViewOptions options) {
     Map<String, Ranking> byThread = new TreeMap<>();
@@ -101,14 +105,16 @@ public final class Ranking {
     return sorted(
         tallies()
             .filter(tally -> tally.asInnermostJava.samples() > 0)
-            .map(tally -> new Method(tally.name, tally.asInnermostJava, tally.total)),
+            .map(
+                tally -> new Method(tally.name, tally.asInnermostJava, tally.total, tally.inlined)),
         BY_SELF.thenComparing(BY_TOTAL));
   }
 
   /** The classes of what was allocated or waited for, the heaviest first. */
   public List<Method> classes() {
     return sorted(
-        classes.entrySet().stream().map(e -> new Method(e.getKey(), e.getValue(), e.getValue())),
+        classes.entrySet().stream()
+            .map(e -> new Method(e.getKey(), e.getValue(), e.getValue(), List.of())),
         BY_SELF);
   }
 
@@ -123,15 +129,16 @@ public final class Ranking {
     boolean hasSeenJava = false;
     for (int index = firstMethod; index < frames.size(); index++) {
       int frame = frames.get(index);
+      Frame code = view.frames().get(frame);
       Tally tally = tallies.get(frame);
       if (tally == null) {
-        tally = new Tally(view.name(frame));
+        tally = new Tally(view.name(frame), FrameNames.inlinedMethods(code, options));
         tallies.put(frame, tally);
       }
       if (index == firstMethod) {
         tally.self = tally.self.plus(own);
       }
-      if (!hasSeenJava && view.frames().get(frame).kind().isJava()) {
+      if (!hasSeenJava && (code.kind().isJava() || InlinedCode.is(code))) {
         hasSeenJava = true;
         tally.asInnermostJava = tally.asInnermostJava.plus(own);
       }
@@ -143,7 +150,7 @@ public final class Ranking {
   }
 
   private Stream<Method> methods() {
-    return tallies().map(tally -> new Method(tally.name, tally.self, tally.total));
+    return tallies().map(tally -> new Method(tally.name, tally.self, tally.total, tally.inlined));
   }
 
   private Stream<Tally> tallies() {

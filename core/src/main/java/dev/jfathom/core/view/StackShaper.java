@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.StackTable;
@@ -16,7 +17,7 @@ final class StackShaper {
   private static final Frame NO_FRAMES = Frame.marker("[no frames]");
 
   /** What the options make of a recorded frame. */
-  private record Verdict(int viewFrame, FrameKind kind, boolean included, boolean excluded) {}
+  private record Verdict(int viewFrame, Frame frame, boolean included, boolean excluded) {}
 
   final FrameTable frames = new FrameTable();
   final StackTable stacks = new StackTable();
@@ -25,6 +26,7 @@ final class StackShaper {
   private final ViewOptions options;
   private final ThreadLabels labels;
   private final UnaryOperator<Frame> representative;
+  private final @Nullable InlinedCodeLabels inlinedCode;
   private final List<NamePattern> include;
   private final List<NamePattern> exclude;
   private final @Nullable Verdict[] verdicts;
@@ -32,8 +34,17 @@ final class StackShaper {
   /** The frames of the stack in hand, innermost first. */
   private final IntArrayList path = new IntArrayList();
 
-  /** Frames that have the same representative become one. */
-  StackShaper(Profile profile, ViewOptions options, UnaryOperator<Frame> representative) {
+  /**
+   * Frames that have the same representative become one.
+   *
+   * @param inlinedCode null to leave those markers as they are
+   */
+  StackShaper(
+      Profile profile,
+      ViewOptions options,
+      UnaryOperator<Frame> representative,
+      @Nullable InlinedCodeLabels inlinedCode) {
+    this.inlinedCode = inlinedCode;
     this.profile = profile;
     this.options = options;
     labels = new ThreadLabels(profile, options);
@@ -54,9 +65,14 @@ final class StackShaper {
         return View.LEFT_OUT;
       }
       included |= verdict.included();
-      if (!options.physical() || verdict.kind() != FrameKind.INLINED) {
-        path.add(verdict.viewFrame());
-        markers = verdict.kind() == FrameKind.MARKER ? markers + 1 : 0;
+      Frame frame = verdict.frame();
+      if (!options.physical() || !InlinedCode.isPartOfCaller(frame)) {
+        boolean isInlinedCode = InlinedCode.is(frame);
+        path.add(
+            isInlinedCode && inlinedCode != null
+                ? intern(inlinedCode.of(at))
+                : verdict.viewFrame());
+        markers = frame.kind() == FrameKind.MARKER && !isInlinedCode ? markers + 1 : 0;
       }
     }
     if (!options.splits()) {
@@ -100,8 +116,7 @@ final class StackShaper {
   }
 
   private Verdict judge(Frame frame) {
-    return new Verdict(
-        intern(frame), frame.kind(), matches(include, frame), matches(exclude, frame));
+    return new Verdict(intern(frame), frame, matches(include, frame), matches(exclude, frame));
   }
 
   private boolean matches(List<NamePattern> patterns, Frame frame) {

@@ -33,8 +33,13 @@ public final class View {
   private final long[] weightByStack;
   private final long samplesLeftOut;
 
-  private View(Profile profile, ViewOptions options, UnaryOperator<Frame> representative) {
-    StackShaper shaper = new StackShaper(profile, options, representative);
+  private View(
+      Profile profile,
+      ViewOptions options,
+      UnaryOperator<Frame> representative,
+      boolean forTables) {
+    InlinedCodeLabels labels = forTables ? new InlinedCodeLabels(profile, options) : null;
+    StackShaper shaper = new StackShaper(profile, options, representative, labels);
     stackByRow = shapeRows(profile.samples(), shaper, options.splits());
     frames = shaper.frames;
     stacks = shaper.stacks;
@@ -56,16 +61,27 @@ public final class View {
 
   /** A view whose frames keep their kinds and lines. */
   public static View detailed(Profile profile, ViewOptions options) {
-    return new View(profile, options, UnaryOperator.identity());
+    return new View(profile, options, UnaryOperator.identity(), false);
+  }
+
+  /** As {@link #detailed}, with each {@code [inlined code]} named after the method under it. */
+  public static View detailedForTables(Profile profile, ViewOptions options) {
+    return new View(profile, options, UnaryOperator.identity(), true);
   }
 
   /** A view in which frames that print the same are one frame. */
   public static View mergedByName(Profile profile, ViewOptions options) {
+    return new View(profile, options, firstWithName(options), false);
+  }
+
+  /** As {@link #mergedByName}, with each {@code [inlined code]} named after the method under it. */
+  public static View mergedForTables(Profile profile, ViewOptions options) {
+    return new View(profile, options, firstWithName(options), true);
+  }
+
+  private static UnaryOperator<Frame> firstWithName(ViewOptions options) {
     Map<String, Frame> firstByName = new HashMap<>();
-    return new View(
-        profile,
-        options,
-        frame -> firstByName.computeIfAbsent(FrameNames.full(frame, options), _ -> frame));
+    return frame -> firstByName.computeIfAbsent(FrameNames.full(frame, options), _ -> frame);
   }
 
   public FrameTable frames() {

@@ -47,7 +47,7 @@ final class DiffData {
     json.objects(
         "methods",
         IntStream.range(0, diff.frames().size()).boxed().toList(),
-        frame -> PageMethod.of(diff.frames().get(frame), diff.name(frame)).write(json));
+        frame -> PageMethod.of(diff.frames().get(frame), diff.name(frame), options).write(json));
 
     StackData stacks = new StackData(diff.frames(), diff.stacks(), options.splits());
     stacks.write(json, IntUnaryOperator.identity());

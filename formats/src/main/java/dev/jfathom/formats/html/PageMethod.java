@@ -1,12 +1,16 @@
 package dev.jfathom.formats.html;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.view.FrameNames;
+import dev.jfathom.core.view.ViewOptions;
+import java.util.List;
 
 /** What one box or row of a page stands for: a routine on any line, in any tier. */
-record PageMethod(String name, String library, SourceName source) {
-  static PageMethod of(Frame frame, String name) {
+record PageMethod(String name, String library, SourceName source, List<String> inlined) {
+  static PageMethod of(Frame frame, String name, ViewOptions options) {
     String library = frame.kind().isJava() ? "" : frame.routine().owner();
-    return new PageMethod(name, library, SourceName.of(frame));
+    return new PageMethod(
+        name, library, SourceName.of(frame), FrameNames.inlinedMethods(frame, options));
   }
 
   void write(PageJson json) {
@@ -16,6 +20,9 @@ record PageMethod(String name, String library, SourceName source) {
     }
     if (!source.file().isEmpty()) {
       json.text("file", source.file());
+    }
+    if (!inlined.isEmpty()) {
+      json.texts("inlined", inlined);
     }
   }
 }

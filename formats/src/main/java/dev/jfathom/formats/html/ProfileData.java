@@ -44,7 +44,7 @@ final class ProfileData {
     List<Viewed> series =
         profile.series().stream()
             .map(profile::only)
-            .map(one -> new Viewed(one, View.detailed(one, options)))
+            .map(one -> new Viewed(one, View.detailedForTables(one, options)))
             .toList();
     json.text("title", options.titleFor(profile.info()));
     json.fraction("minWidthPercent", options.minWidth());
@@ -111,7 +111,7 @@ final class ProfileData {
         frame.kind() == FrameKind.KERNEL
             ? FrameNames.full(frame, options)
             : FrameNames.routine(frame, options);
-    return methods.computeIfAbsent(PageMethod.of(frame, name), _ -> methods.size());
+    return methods.computeIfAbsent(PageMethod.of(frame, name, options), _ -> methods.size());
   }
 
   private void methods(SourceExcerpts sources) throws IOException {

@@ -22,7 +22,7 @@ final class RecordingData {
           json.object("event", profile.event(), event -> event(json, event));
           quality(json, quality);
           json.number("leftOut", leftOut);
-          json.text("inlining", inlining(profile));
+          json.text("inlining", inlining(profile, quality));
           json.texts("notes", ClosingSummary.notes(quality, profile.info()));
         });
   }
@@ -51,6 +51,7 @@ final class RecordingData {
     json.number("samples", quality.samples());
     json.number("complete", quality.complete());
     json.number("guessed", quality.guessed());
+    json.number("inlinedCode", quality.inlinedCode());
     json.objects(
         "incomplete",
         quality.incomplete(),
@@ -63,8 +64,11 @@ final class RecordingData {
     quality.cpuShare().ifPresent(share -> json.fraction("cpuShare", share));
   }
 
-  private static String inlining(Profile profile) {
+  private static String inlining(Profile profile, Quality quality) {
     RecordingInfo info = profile.info();
+    if (quality.inlinedCode() > 0) {
+      return "marked";
+    }
     if (info.notes().stream().anyMatch(note -> note.contains(RecordingInfo.APPROXIMATE_INLINING))) {
       return "approximate";
     }

@@ -1,6 +1,8 @@
 package dev.jfathom.formats.html;
 
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.profile.StackTable;
 import java.io.IOException;
 import java.util.BitSet;
@@ -61,12 +63,15 @@ final class StackData {
         frames.size(),
         frame ->
             kinds.computeIfAbsent(
-                threads.get(frame) ? "thread" : PageJson.word(frames.get(frame).kind()),
-                _ -> kinds.size()));
+                threads.get(frame) ? "thread" : kindOf(frames.get(frame)), _ -> kinds.size()));
     json.texts("kinds", kinds.keySet());
     json.intColumn("stackFrames", size(), place -> stacks.frame(stackAt(place)));
     json.intColumn(
         "parentDistances", size(), place -> place - placeOf(stacks.parent(stackAt(place))));
+  }
+
+  private static String kindOf(Frame frame) {
+    return InlinedCode.is(frame) ? "inlined_code" : PageJson.word(frame.kind());
   }
 
   private BitSet threadFrames() {

@@ -3,6 +3,7 @@ package dev.jfathom.formats.proto;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.view.FrameNames;
@@ -110,7 +111,7 @@ final class Symbols {
     /** A stack that is cut, or incomplete, may start with an inlined frame. */
     private boolean isInlinedInParent(int stack) {
       int parent = view.stacks().parent(stack);
-      return frame(stack).kind() == FrameKind.INLINED
+      return InlinedCode.isPartOfCaller(frame(stack))
           && parent != StackTable.EMPTY
           && frame(parent).kind().isJava();
     }

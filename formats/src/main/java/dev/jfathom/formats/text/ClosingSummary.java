@@ -26,6 +26,12 @@ public final class ClosingSummary {
   /** Each thread's last interval is rounded, so samples may claim a little more than was used. */
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
+  private static final String INLINED_CODE =
+      "[inlined code] is a method's own code or that of one inlined into it: it was compiled while"
+          + " DebugNonSafepoints was off, so the JVM cannot tell. To see which, start the JVM with"
+          + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints or through 'jfathom record --"
+          + " COMMAND'; --precise helps for code that is compiled while recording.";
+
   /** One line of the summary. */
   private record Fact(String label, String text) {}
 
@@ -92,11 +98,16 @@ public final class ClosingSummary {
     if (quality.samples() == 0) {
       return List.of(whyEmpty(quality, info));
     }
-    return quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE
-        ? List.of(
-            "The samples stand for more CPU time than the target's clock shows, so trust their"
-                + " shares more than their times.")
-        : List.of();
+    List<String> notes = new ArrayList<>();
+    if (quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE) {
+      notes.add(
+          "The samples stand for more CPU time than the target's clock shows, so trust their"
+              + " shares more than their times.");
+    }
+    if (quality.inlinedCode() > 0) {
+      notes.add(INLINED_CODE);
+    }
+    return notes;
   }
 
   private static String samples(Quality quality, RecordingInfo info) {
@@ -134,6 +145,9 @@ public final class ClosingSummary {
               .collect(Collectors.joining(", "));
       long incomplete = all - quality.complete() - quality.guessed();
       shares.add(percent(incomplete, all) + " incomplete (" + reasons + ")");
+    }
+    if (quality.inlinedCode() > 0) {
+      shares.add(percent(quality.inlinedCode(), all) + " with [inlined code]");
     }
     return String.join(", ", shares);
   }

@@ -4,6 +4,7 @@ import dev.jfathom.core.profile.Event;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** Numbers for people to read, the same in every locale. */
@@ -13,6 +14,8 @@ public final class Figures {
   private static final String[] BYTE_UNITS = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   private static final int BITS_PER_BYTE_UNIT = 10;
   private static final double ROUNDING = 0.0005;
+
+  private static final int LISTED_METHODS = 6;
 
   private Figures() {}
 
@@ -82,5 +85,12 @@ public final class Figures {
       unit++;
     }
     return amount.stripTrailingZeros().toPlainString() + " " + TIME_UNITS[unit];
+  }
+
+  /** What a row of {@code [inlined code]} stands for, given at least one inlined method. */
+  public static String inlinedMethods(List<String> names) {
+    int listed = Math.min(names.size(), LISTED_METHODS);
+    String more = listed < names.size() ? " or " + number(names.size() - listed) + " more" : "";
+    return "its own code, or " + String.join(", ", names.subList(0, listed)) + more;
   }
 }

@@ -16,7 +16,9 @@ import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Lays out the report of one event. Every share is of the weight that the filters leave. */
@@ -37,6 +39,9 @@ final class TextReport {
   private final String countHeading;
   private final String rowFormat;
 
+  /** The rows of {@code [inlined code]} whose methods have been listed, which is done once. */
+  private final Set<String> explained = new HashSet<>();
+
   /** Whether counts are followed by what they stand for, since shares do not go by them. */
   private final boolean showsAmounts;
 
@@ -45,7 +50,7 @@ final class TextReport {
     this.options = options;
     this.out = out;
     event = profile.event();
-    view = View.mergedByName(profile, options);
+    view = View.mergedForTables(profile, options);
     weight = view.weight();
     showsAmounts = !options.total() && EventWords.hasUnequalWeights(event);
     countHeading = options.total() ? EventWords.unit(event) : "samples";
@@ -141,6 +146,10 @@ final class TextReport {
               number(options.total() ? amount.weight() : amount.samples()),
               Figures.amount(amount.weight(), event.unit()),
               method.name()));
+      if (!method.inlined().isEmpty() && explained.add(method.name())) {
+        String inlined = "  " + Figures.inlinedMethods(method.inlined());
+        out.write(rowFormat.formatted("", "", "", "", inlined));
+      }
     }
     if (methods.size() > limit) {
       String more = "... and " + number(methods.size() - limit) + " more";

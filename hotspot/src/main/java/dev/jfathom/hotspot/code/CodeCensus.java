@@ -2,26 +2,11 @@ package dev.jfathom.hotspot.code;
 
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.CodeLayout;
-import dev.jfathom.hotspot.layout.VmLayout;
 import java.util.stream.LongStream;
 
 /** Looks through the blocks of the code cache. */
 public final class CodeCensus {
-  private static final int C2_LEVEL = 4;
-
-  /** A young VM has fewer in each heap. */
-  private static final int MAX_BLOCKS = 5000;
-
   private CodeCensus() {}
-
-  /** Looks no further than suits a VM that has just started. */
-  public static boolean hasOptimizedCode(MemoryReader memory, VmLayout vm) {
-    return firstBlobs(memory, vm.code(), MAX_BLOCKS)
-        .anyMatch(blob ->
-            CodeBlob.COMPILED_METHOD.equals(
-                    memory.string(vm.code().blobName.read(memory, blob), CodeBlob.MAX_NAME_LENGTH))
-                && vm.nmethod().compileLevel.readInt(memory, blob) == C2_LEVEL);
-  }
 
   /** An address in the middle of each of the first blobs of each heap. */
   public static long[] somePcs(MemoryReader memory, CodeLayout layout, int perHeap) {

@@ -1,7 +1,6 @@
 package dev.jfathom.hotspot.code;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
@@ -10,21 +9,20 @@ import dev.jfathom.hotspot.cache.Witness;
 import dev.jfathom.hotspot.layout.Location;
 import dev.jfathom.hotspot.layout.NMethodLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
-import dev.jfathom.hotspot.meta.CompressedInts;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import dev.jfathom.hotspot.meta.Methods;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compiled method and its debug information: sorted PcDescs, each of which describes the code
- * that ends at its pc by a chain of scopes, from the innermost inlined method to this one.
- *
- * <p>The tables are read when asked for, not copied, so the blob must be confirmed afterwards.
+ * A compiled method. Its {@link DebugInfo} is read when asked for, not copied, so the blob must be
+ * confirmed afterwards.
  */
 public final class NMethod {
-  static final int NO_SCOPE = 0;
+  static final int NO_SCOPE = DebugInfo.NO_SCOPE;
   static final int MAX_INLINE_DEPTH = 1024;
-  private static final int MAX_PC_DESCS = 1 << 20;
+
+  /** The entry bytecode of a method that was not compiled for on-stack replacement. */
+  private static final int NORMAL_ENTRY = -1;
 
   /** A handler pushes its own address and jumps, with its last instruction starting before this. */
   private static final int DEOPT_HANDLER_SIZE = 15;
@@ -32,9 +30,6 @@ public final class NMethod {
   private static final int FIRST_C1_LEVEL = 1;
   private static final int LAST_C1_LEVEL = 3;
 
-  private final MemoryReader memory;
-  private final VmLayout vm;
-  private final Methods methods;
   private final JavaMethod method;
   private final FrameKind kind;
   private final long blob;
@@ -45,8 +40,9 @@ public final class NMethod {
   private final long deoptHandler;
   private final long methodHandleDeoptHandler;
   private final int originalPcOffset;
-  private final NMethodLayout.Tables tables;
-  private final IntObjectHashMap<JavaMethod> methodsByIndex = new IntObjectHashMap<>(2);
+  private final boolean isOsr;
+  private final long methodAddress;
+  private final DebugInfo debugInfo;
 
   private NMethod(
       MemoryReader memory,
@@ -55,9 +51,6 @@ public final class NMethod {
       JavaMethod method,
       long blob,
       long codeStart) {
-    this.memory = memory;
-    this.vm = vm;
-    this.methods = methods;
     this.method = method;
     this.blob = blob;
     this.codeStart = codeStart;
@@ -73,7 +66,9 @@ public final class NMethod {
     Location second = layout.methodHandleDeoptHandler;
     methodHandleDeoptHandler = second == null ? 0 : second.read(memory, blob, blob);
     originalPcOffset = layout.originalPcOffset.readInt(memory, blob);
-    tables = layout.tables(memory, blob);
+    isOsr = layout.entryBytecode.readInt(memory, blob) != NORMAL_ENTRY;
+    methodAddress = layout.method.read(memory, blob);
+    debugInfo = new DebugInfo(memory, vm, methods, layout.tables(memory, blob), codeStart);
   }
 
   /** Null if the method is gone, as it is once the code is dead. */
@@ -98,9 +93,36 @@ public final class NMethod {
     return blob;
   }
 
+  public JavaMethod method() {
+    return method;
+  }
+
+  public long methodAddress() {
+    return methodAddress;
+  }
+
+  /** The kind of this method's own frames. */
+  public FrameKind kind() {
+    return kind;
+  }
+
+  /** Whether the code is entered in the middle of a loop, by on-stack replacement. */
+  public boolean isOsr() {
+    return isOsr;
+  }
+
+  /** Where the compiled bytecodes end, and the stubs and handlers begin. */
+  public long bodyEnd() {
+    return callStubsStart;
+  }
+
+  public DebugInfo debugInfo() {
+    return debugInfo;
+  }
+
   /** A wrapper has no scopes. */
   public boolean isNativeWrapper() {
-    return method.isNative() && pcDescCount() == 0;
+    return method.isNative() && debugInfo.size() == 0;
   }
 
   /** Whether the pc is in the stubs through which the method calls interpreted ones. */
@@ -139,13 +161,13 @@ public final class NMethod {
 
   /** Whether a PcDesc has exactly this pc, as one does after every call that can see the stack. */
   public boolean describes(long pc) {
-    long index = firstPcDescFrom(pc);
-    return index < pcDescCount() && pcOf(index) == pc;
+    int index = debugInfo.firstFrom(pc);
+    return index < debugInfo.size() && debugInfo.pc(index) == pc;
   }
 
   /** The pc of the last PcDesc before the closing sentinel. */
   public long lastDescribedPc() {
-    return isNativeWrapper() ? codeStart : pcOf(Math.max(0, pcDescCount() - 2));
+    return isNativeWrapper() ? codeStart : debugInfo.pc(Math.max(0, debugInfo.size() - 2));
   }
 
   /** This method's own frame at a bytecode. */
@@ -153,7 +175,10 @@ public final class NMethod {
     return new int[] {method.frameId(frames, kind, bytecodeIndex)};
   }
 
-  /** The frames, innermost first, of the instruction at an address; null if they are unreadable. */
+  /**
+   * The frames, innermost first, of the first PcDesc that ends after an address; null if they are
+   * unreadable. They are the instruction's own at a call, or if {@link DebugInfo#coversAllCode}.
+   */
   public int @Nullable [] framesAt(FrameTable frames, long instructionAddress) {
     int scope = scopeAt(instructionAddress);
     return scope == NO_SCOPE ? frameAt(frames, JavaMethod.NO_BYTECODE) : framesOf(frames, scope);
@@ -161,15 +186,15 @@ public final class NMethod {
 
   /** Where the scopes start; each is known by its offset from there. */
   long scopes() {
-    return tables.scopes();
+    return debugInfo.scopes();
   }
 
   /** The innermost scope of an instruction, or NO_SCOPE. */
   int scopeAt(long instructionAddress) {
     int scope = NO_SCOPE;
-    long count = pcDescCount();
-    for (long i = firstPcDescFrom(instructionAddress + 1); i < count && scope == NO_SCOPE; i++) {
-      scope = vm.nmethod().pcDescScope.readInt(memory, pcDesc(i));
+    int count = debugInfo.size();
+    for (int i = debugInfo.firstFrom(instructionAddress + 1); i < count && scope == NO_SCOPE; i++) {
+      scope = debugInfo.innermostScope(i);
     }
     return scope;
   }
@@ -178,11 +203,10 @@ public final class NMethod {
     IntArrayList ids = new IntArrayList();
     int scope = innermostScope;
     while (scope != NO_SCOPE) {
-      CompressedInts stream = new CompressedInts(memory, vm.metadata(), tables.scopes() + scope);
-      scope = stream.next();
-      JavaMethod scopeMethod = methodAt(stream.next());
-      // The method's entry is stored as 0 and its first bytecode as 1.
-      int bytecodeIndex = Math.max(0, stream.next() - 1);
+      DebugInfo.Scope read = debugInfo.scope(scope);
+      scope = read.caller();
+      JavaMethod scopeMethod = debugInfo.method(read.methodIndex());
+      int bytecodeIndex = Math.max(0, read.bytecodeIndex());
       if (scopeMethod == null || ids.size() == MAX_INLINE_DEPTH) {
         return null;
       }
@@ -190,44 +214,5 @@ public final class NMethod {
           scopeMethod.frameId(frames, scope == NO_SCOPE ? kind : FrameKind.INLINED, bytecodeIndex));
     }
     return ids.toArray();
-  }
-
-  private @Nullable JavaMethod methodAt(int index) {
-    JavaMethod found = methodsByIndex.get(index);
-    if (found == null && index > 0) {
-      found =
-          methods.confirmedAt(memory.word(tables.metadata() + (index - 1L) * memory.wordSize()));
-      if (found != null) {
-        methodsByIndex.put(index, found);
-      }
-    }
-    return found;
-  }
-
-  private long firstPcDescFrom(long pc) {
-    long low = 0;
-    long high = pcDescCount();
-    while (low < high) {
-      long middle = (low + high) >>> 1;
-      if (pcOf(middle) < pc) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
-
-  private long pcDescCount() {
-    long count = (tables.pcDescsEnd() - tables.pcDescs()) / vm.nmethod().pcDescSize;
-    return Math.clamp(count, 0, MAX_PC_DESCS);
-  }
-
-  private long pcDesc(long index) {
-    return tables.pcDescs() + index * vm.nmethod().pcDescSize;
-  }
-
-  private long pcOf(long index) {
-    return codeStart + vm.nmethod().pcDescOffset.readInt(memory, pcDesc(index));
   }
 }

@@ -13,6 +13,7 @@ public final class MetadataLayout {
   public final Field constMethodFlags;
   public final Field constMethodWords;
   public final Field codeSize;
+  public final Field maxLocals;
   public final Field nameIndex;
   public final Field signatureIndex;
 
@@ -21,6 +22,7 @@ public final class MetadataLayout {
 
   public final int poolSize;
   public final Field poolHolder;
+  public final CallCacheLayout callCache;
   public final Field className;
   public final Field superclass;
   public final Field classConstants;
@@ -49,11 +51,13 @@ public final class MetadataLayout {
     constMethodFlags = structs.field("ConstMethod::_flags._flags", "ConstMethod::_flags");
     constMethodWords = structs.field("ConstMethod::_constMethod_size");
     codeSize = structs.field("ConstMethod::_code_size");
+    maxLocals = structs.field("ConstMethod::_max_locals");
     nameIndex = structs.field("ConstMethod::_name_index");
     signatureIndex = structs.field("ConstMethod::_signature_index");
     constMethodSize = structs.size("ConstMethod");
     poolSize = structs.size("ConstantPool");
     poolHolder = structs.field("ConstantPool::_pool_holder");
+    callCache = new CallCacheLayout(structs);
     className = structs.field("Klass::_name");
     superclass = structs.field("Klass::_super");
     classConstants = structs.field("InstanceKlass::_constants");

@@ -31,6 +31,7 @@ public final class NMethodLayout {
   public final Field method;
   public final Field compileId;
   public final Field compileLevel;
+  public final Field entryBytecode;
   public final Field stubOffset;
 
   /** Negative if the method has no exception handler. */
@@ -61,6 +62,7 @@ public final class NMethodLayout {
     method = structs.field("nmethod::_method", "CompiledMethod::_method");
     compileId = structs.field("nmethod::_compile_id");
     compileLevel = structs.field("nmethod::_comp_level");
+    entryBytecode = structs.field("nmethod::_entry_bci");
     stubOffset = structs.field("nmethod::_stub_offset");
     exceptionHandlerOffset = structs.field("nmethod::_exception_offset");
     originalPcOffset = structs.field("nmethod::_orig_pc_offset");

@@ -7,6 +7,7 @@ import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.NMethod;
+import dev.jfathom.hotspot.inlining.Inlining;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.List;
 import java.util.function.LongPredicate;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * From any other pc the code is traced to such a call or to the method's exit, which covers
  * prologues, epilogues, and the temporaries that intrinsics and barriers push.
  */
-record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerated) {
+record CompiledSites(
+    Tracing tracing, FrameTable frames, Inlining inlining, LongPredicate isGenerated) {
   /** Most traces end within twenty instructions, but an unrolled loop may have no call. */
   private static final int BUDGET = 4000;
 
@@ -35,7 +37,8 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
       return new RuleSite(RuleSite.NO_FRAMES, List.of(tracing.start(blob, pc, 0).returnRule()));
     }
     List<CallerRule> rules = trace(blob, nmethod, pc);
-    long position = isReturnAddress ? pc - 1 : pc;
+    long instruction = isReturnAddress ? pc - 1 : pc;
+    long position = instruction;
     if (rules.isEmpty()) {
       // Wherever a long or endless path was left, that is within the body, unless it was about to
       // halt. An endless loop can lie beyond every PcDesc, and then comes back to the last.
@@ -48,9 +51,9 @@ record CompiledSites(Tracing tracing, FrameTable frames, LongPredicate isGenerat
     }
     // In a prologue or an epilogue the nearest PcDesc is unrelated, and may be an inlined method's.
     int[] ids =
-        isFrameMissing(blob, rules.getFirst())
+        isFrameMissing(blob, rules.getFirst()) || nmethod.isNativeWrapper()
             ? nmethod.frameAt(frames, JavaMethod.NO_BYTECODE)
-            : nmethod.framesAt(frames, position);
+            : inlining.framesAt(blob, nmethod, instruction, position);
     // C code calls Java only through a stub, so a return address into it is a dead one.
     return ids == null ? null : new RuleSite(ids, rules, isGenerated);
   }

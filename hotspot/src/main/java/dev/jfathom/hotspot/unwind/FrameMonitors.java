@@ -94,7 +94,21 @@ public final class FrameMonitors {
       }
       monitors.add(objects);
     }
-    return monitors.size() == host - first + 1 ? monitors : List.of();
+    return fitted(monitors, host - first + 1);
+  }
+
+  /**
+   * Between safepoints the frames that are known can be more or fewer than the scopes of the next
+   * safepoint. They are matched from the outermost, and the innermost frame takes what is left.
+   */
+  private static List<List<LockObject>> fitted(List<List<LockObject>> byScope, int frames) {
+    int extra = byScope.size() - frames;
+    List<List<LockObject>> byFrame = new ArrayList<>();
+    byFrame.add(byScope.stream().limit(Math.max(0, extra + 1)).flatMap(List::stream).toList());
+    for (int frame = 1; frame < frames; frame++) {
+      byFrame.add(frame + extra < 0 ? List.of() : byScope.get(frame + extra));
+    }
+    return byFrame;
   }
 
   private List<LockObject> ofInterpreted(StackSnapshot snapshot, long sp, long fp) {

@@ -8,6 +8,7 @@ import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.NMethod;
 import dev.jfathom.hotspot.code.StubNames;
+import dev.jfathom.hotspot.inlining.Inlining;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.meta.Methods;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,10 @@ final class Sites {
     interpreterSites = new InterpreterSites(tracing, methods, frames, codeCache::contains);
     continuationSites =
         new ContinuationSites(tracing, frames, this, codeCache::contains, endAtJavaRoot);
-    compiledSites = new CompiledSites(tracing, frames, codeCache::contains);
+    Inlining inlining =
+        new Inlining(
+            tracing.architecture(), tracing.code(), vm.metadata(), methods, codeCache, frames);
+    compiledSites = new CompiledSites(tracing, frames, inlining, codeCache::contains);
     stubSites = new StubSites(tracing, stubNames, codeCache, frames);
   }
 

@@ -5,13 +5,16 @@ import static dev.jfathom.it.accuracy.Profiled.assertShare;
 import static dev.jfathom.it.harness.JvmFlags.SEALED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.recorder.target.Unwinding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -37,8 +40,7 @@ class KnownSharesTest {
       assertShare(kernel, stack -> stack.has("Split$Sixty.run", "Split.kernel"), 0.6, 0.005);
       assertShare(kernel, stack -> stack.has("Split$Thirty.run", "Split.kernel"), 0.3, 0.005);
       assertShare(kernel, stack -> stack.has("Split$Ten.run", "Split.kernel"), 0.1, 0.005);
-      assertThat(profile.summary())
-          .contains("HotSpot " + jdk.release(), "approximate", "--precise");
+      assertThat(profile.summary()).contains("HotSpot " + jdk.release());
       assertThat(target.stdout() + target.stderr()).isEqualTo("ready\n");
     }
   }
@@ -62,30 +64,40 @@ class KnownSharesTest {
     assertThat(main.under("Stubs$Clock.run").share(s -> s.hasMatch(".*vdso.*"))).isGreaterThan(0.3);
   }
 
+  /** The program waits for the flag, since on a busy host the JIT could be faster than jfathom. */
   @ParameterizedTest
   @MethodSource(Jdk.LONG_TERM)
   void aLaunchedJvmShowsTheInlinedLeaf(Jdk jdk, @TempDir Path folder) {
     Path file = folder.resolve("inlined.collapsed");
-    Command launch =
-        Command.jfathom("-i", "1ms", "-f", file, "--", jdk.command(SEALED, "Inlined", 1));
-    Result result = launch.run();
-    // On a busy host the JIT can be faster than jfathom, which then says so.
-    for (int retry = 0; retry < 4 && result.stderr().contains("approximate"); retry++) {
-      result = launch.run();
-    }
+    List<String> inlined = jdk.command(Command.words(SEALED, "-Xbatch"), "Inlined", 0.2, "wait");
+    try (Running jfathom = Command.jfathom("-i", "500us", "-f", file, "--", inlined).start()) {
+      jfathom.awaitStdout("waiting\n");
+      Unwinding target = Unwindings.of(pidOfInlined(jfathom), new FrameTable(), false);
+      target.openJvm();
+      jfathom.await(
+          "DebugNonSafepoints",
+          () -> {
+            target.targetAdvanced();
+            return target.vm().orElseThrow().recordsAllPositions();
+          });
+      jfathom.type("\n");
+      Result result = jfathom.finish();
 
-    assertAtLeast(
-        Collapsed.read(file).under("Inlined.runFor"),
-        s ->
-            s.has(
-                "Inlined.loop",
-                "Inlined.level1",
-                "Inlined.level2",
-                "Inlined.level3",
-                "Inlined.leaf"),
-        0.95);
-    assertThat(result.succeeded().stdout()).matches("ready\nbatches \\d+\n");
-    assertThat(result.stderr()).startsWith("Recorded Inlined").doesNotContain("approximate");
+      assertThat(result.succeeded().stdout()).matches("waiting\nready\nbatches \\d+\n");
+      assertThat(result.stderr()).startsWith("Recorded Inlined");
+    }
+    assertAtLeast(Collapsed.read(file).under("Inlined.runFor"), InlinedCodeTest::isInLeaf, 0.95);
+  }
+
+  private static int pidOfInlined(Running jfathom) {
+    return (int)
+        ProcessHandle.of(jfathom.pid())
+            .orElseThrow()
+            .descendants()
+            .filter(child -> child.info().commandLine().orElse("").endsWith(" wait"))
+            .findAny()
+            .orElseThrow()
+            .pid();
   }
 
   @ParameterizedTest

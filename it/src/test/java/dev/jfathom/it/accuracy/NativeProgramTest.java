@@ -34,7 +34,7 @@ class NativeProgramTest {
           profile.thread("spin"),
           stack -> stack.root().equals("_start") && stack.has("main", "work::spin<long>"),
           1);
-      assertThat(profile.summary()).contains("native").doesNotContain("approximate");
+      assertThat(profile.summary()).contains("native").doesNotContain("[inlined code]");
     }
   }
 }

@@ -42,7 +42,7 @@ class PositionsTest {
     assertThat(main.shareUnder(truth)).as("%s", main).isGreaterThan(0.1);
     Collapsed inMix = main.where(stack -> stack.hasMatch("Positions.mix:.*"));
     assertThat(inMix.shareUnder(truth)).as("%s", main).isGreaterThan(0.8);
-    assertThat(profile.summary()).doesNotContain("approximate");
+    assertThat(main.under("[inlined code]").total()).isZero();
   }
 
   @Test
@@ -50,16 +50,6 @@ class PositionsTest {
     Collapsed main = record(Jdk.current(), "-XX:-TieredCompilation", "--physical").thread("main");
 
     assertThat(main.share(stack -> stack.leaf().equals("Positions.spin"))).isGreaterThan(0.8);
-  }
-
-  @Test
-  void preciseSwitchesTheFlagOnAndBack() {
-    try (Running target = Workload.start(Jdk.current(), List.of(), "Positions", 600)) {
-      assertThat(Profiled.attach(target, "-d", "50ms", "--precise").summary())
-          .contains("compiled before DebugNonSafepoints could be switched on");
-      assertThat(Profiled.attach(target, "-d", "50ms").summary())
-          .contains("because DebugNonSafepoints is off");
-    }
   }
 
   private static Profiled record(Jdk jdk, String flag, Object... options) {

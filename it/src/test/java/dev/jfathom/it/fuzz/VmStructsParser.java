@@ -52,7 +52,6 @@ final class VmStructsParser implements Parser {
         .ifPresent(vm -> {
           vm.description();
           vm.somePcs();
-          vm.hasOptimizedCode();
           vm.newThreads().nameOf(1);
           vm.newAllocations(memory).bytesOf(1);
           vm.newHeldThreadHook(memory);

@@ -125,6 +125,17 @@ class ReplayTest {
     assertThat(replay.walk(snapshot).stopReason()).isEqualTo(StopReason.FRAMES_IN_HEAP);
   }
 
+  /** It lacks the code and the bytecodes by which inlined frames between safepoints are found. */
+  @Test
+  void aFixtureWithTooLittleOfItsTopMethodKeepsEveryOtherFrame() {
+    Fixture fixture = FixtureFile.read(Committed.named("partial/jdk25-virtual")).getFirst();
+
+    assertThat(new Replay(fixture, true).report())
+        .contains(
+            "\nmarker [inlined code]\ncompiled Virtual.work\ninlined Virtual.level20:101 @1\n")
+        .endsWith("[complete]\n\n");
+  }
+
   @ParameterizedTest
   @MethodSource(Committed.COMPLETE)
   void byDefaultTheWalkEndsAtAJavaFrame(Fixture fixture) {

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.fail;
 
 import com.sun.management.ThreadMXBean;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.recorder.replay.Fixture;
 import dev.jfathom.recorder.replay.NamedStack;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.LongConsumer;
@@ -130,10 +134,26 @@ class WalkPropertiesTest {
           for (int walk = 0; walk < 2; walk++) {
             NamedStack stack = walkWithinBounds(rig, fixture.snapshot());
             if (stack.isComplete()) {
-              assertThat(stack.text()).isEqualTo(truth.text());
+              assertThat(stack.frames()).isIn(truth.frames(), withTopMethodMarked(truth.frames()));
             }
           }
         });
+  }
+
+  /** What is left when the tables or the code of the innermost compiled method are unreadable. */
+  private static List<Frame> withTopMethodMarked(List<Frame> stack) {
+    int first = (int) stack.stream().takeWhile(frame -> !frame.kind().isJava()).count();
+    int host =
+        first + (int) stack.stream().skip(first).takeWhile(InlinedCode::isPartOfCaller).count();
+    if (host == stack.size()) {
+      return stack;
+    }
+    List<Frame> marked = new ArrayList<>(stack.subList(0, first));
+    marked.removeIf(InlinedCode::is);
+    marked.add(InlinedCode.UNNAMED);
+    marked.add(Frame.of(stack.get(host).kind(), stack.get(host).routine()));
+    marked.addAll(stack.subList(host + 1, stack.size()));
+    return marked;
   }
 
   @ParameterizedTest

@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.collect;
 
-import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.launch.ByteGuard;
 import dev.jfathom.linux.proc.Lifeline;
@@ -23,17 +22,11 @@ final class Precision {
     SWITCH_ON
   }
 
-  private static final String RESTART =
-      " For exact ones, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints";
-  private static final String OR_LAUNCH = " or through 'jfathom record -- COMMAND'";
-
   private final ProcessFiles files;
   private final Lifeline lifeline;
   private final String programStamp;
   private final Policy policy;
-  private final boolean exact;
-
-  private final boolean switched;
+  private final boolean switchFailed;
 
   private final Thread atShutdown = new Thread(this::switchOff);
 
@@ -50,28 +43,15 @@ final class Precision {
     this.policy = policy;
     boolean wasOn = vm.recordsAllPositions();
     long address = wasOn || policy == Policy.LEAVE_ALONE ? 0 : vm.allPositionsSwitch().orElse(0);
-    switched = address != 0 && switchOn(address);
-    exact = wasOn || (switched && policy == Policy.SWITCH_ON && !vm.hasOptimizedCode());
+    boolean switched = address != 0 && switchOn(address);
+    switchFailed = !wasOn && !switched && policy != Policy.LEAVE_ALONE;
   }
 
-  /** What the user should know about inlined frames, if they are not exact. */
+  /** Present if the flag was to be switched on, and is still off. */
   Optional<String> caveat() {
-    if (exact) {
-      return Optional.empty();
-    }
-    String cause =
-        switched
-            ? " in code that was compiled before DebugNonSafepoints could be switched on."
-            : ", because DebugNonSafepoints is off"
-                + (policy == Policy.LEAVE_ALONE ? "." : " and could not be switched on.");
-    String otherCures =
-        switch (policy) {
-          case LEAVE_ALONE ->
-              OR_LAUNCH + "; --precise gives them for code compiled while recording";
-          case BORROW -> OR_LAUNCH;
-          case SWITCH_ON -> "";
-        };
-    return Optional.of(RecordingInfo.APPROXIMATE_INLINING + cause + RESTART + otherCures + ".");
+    return switchFailed
+        ? Optional.of("DebugNonSafepoints could not be switched on in the JVM.")
+        : Optional.empty();
   }
 
   /** Switches off a flag that was only borrowed. The exit of this JVM does so too. */

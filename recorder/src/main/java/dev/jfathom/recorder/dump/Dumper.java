@@ -8,8 +8,6 @@ import dev.jfathom.core.dump.DumpedThread;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.dump.ThreadDump;
-import dev.jfathom.core.dump.ThreadStack;
-import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.recorder.inspect.Inspector;
 import dev.jfathom.recorder.inspect.ThreadSource;
 import java.time.Duration;
@@ -81,7 +79,7 @@ public final class Dumper {
         lasted ? blockers : List.of(),
         deadlocks,
         ordered(threads, crash == null ? 0 : crash.tid(), blockers, deadlocks),
-        notes(threads));
+        notes());
   }
 
   /**
@@ -136,7 +134,7 @@ public final class Dumper {
         .toList();
   }
 
-  private List<String> notes(List<DumpedThread> threads) {
+  private List<String> notes() {
     List<String> notes = new ArrayList<>(source.warnings());
     if (source.isLive()) {
       String hold =
@@ -151,19 +149,9 @@ public final class Dumper {
     if (reader.metCollection()) {
       notes.add("A collection was moving objects, so locks and some names are unavailable.");
     }
-    if (!inspector.knowsEveryPosition() && threads.stream().anyMatch(Dumper::isInCompiledCode)) {
-      notes.add("In running compiled code, the innermost line and inlined frames are approximate.");
-    }
     if (inspector.hasVirtualThreads()) {
       notes.add("Virtual threads that are not mounted are left out.");
     }
     return notes;
-  }
-
-  private static boolean isInCompiledCode(DumpedThread thread) {
-    ThreadStack stack = thread.stack();
-    return stack != null
-        && stack.firstJavaFrame() == 0
-        && stack.frames().getFirst().frame().kind() != FrameKind.INTERPRETED;
   }
 }

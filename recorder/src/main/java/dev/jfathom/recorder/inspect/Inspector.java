@@ -125,11 +125,6 @@ public final class Inspector {
     return vm == null ? 0 : vm.heapEpoch();
   }
 
-  /** See {@link HotSpotVm#recordsAllPositions()}. */
-  public boolean knowsEveryPosition() {
-    return unwinding.vm().map(HotSpotVm::recordsAllPositions).orElse(true);
-  }
-
   /** Whether the JVM is of a release that has them. */
   public boolean hasVirtualThreads() {
     return vm != null && vm.hasVirtualThreads();

@@ -3,8 +3,9 @@ package dev.jfathom.recorder.inspect;
 import dev.jfathom.core.dump.LockObject;
 import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
-import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
@@ -66,12 +67,12 @@ final class StackDescriber {
   private List<StackFrame> describe(StackSnapshot snapshot, WalkedStack walked, long javaThread) {
     List<StackFrame> described = new ArrayList<>(walked.depth());
     for (int host = 0; host < walked.depth(); host++) {
-      FrameKind kind = frames.get(walked.frame(host)).kind();
-      if (kind == FrameKind.INLINED && host < walked.depth() - 1) {
+      Frame frame = frames.get(walked.frame(host));
+      if (InlinedCode.isPartOfCaller(frame) && host < walked.depth() - 1) {
         continue;
       }
       int first = described.size();
-      Jvm owner = kind.isJava() ? jvm : null;
+      Jvm owner = frame.kind().isJava() ? jvm : null;
       boolean isNative = owner != null && owner.frames().isNativeMethod(snapshot, positions, host);
       List<List<LockObject>> monitors =
           owner == null || javaThread == 0

@@ -1,0 +1,160 @@
+package dev.jfathom.hotspot.inlining;
+
+import static dev.jfathom.hotspot.inlining.InlineTree.ROOT;
+import static dev.jfathom.hotspot.inlining.InlineTree.nodeOf;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.hotspot.code.NMethod;
+import dev.jfathom.hotspot.inlining.Safepoints.Kind;
+import dev.jfathom.hotspot.meta.Opcodes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/**
+ * Finds the bytecodes that a block of machine code can have been compiled from. Each safepoint that
+ * can directly precede or follow the block rules out those with no path from or to it.
+ */
+record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints) {
+  /** On each side of a block. Further ones seldom rule out more. */
+  private static final int MAX_SEARCHES = 4;
+
+  /** On each side of a block. With half as many, two points fewer of C2's leaves were right. */
+  private static final int MAX_NEIGHBOURS = 8;
+
+  private static final int START = InlineTree.position(ROOT, 0);
+
+  /**
+   * Some bytecodes.
+   *
+   * @param positions never empty
+   * @param isOnlyCalled whether the invoke at a position was compiled to a call and nothing else
+   */
+  record Found(IntHashSet positions, IntPredicate isOnlyCalled) {}
+
+  /** Takes {@link FlowGraph#NONE} for an instruction that is in no block. */
+  Found of(int block) {
+    if (block == FlowGraph.NONE) {
+      return anywhere();
+    }
+    boolean isSafepoint = safepoints.isSafepoint(block);
+    if (isSafepoint && graph.endsInCall(block)) {
+      return new Found(IntHashSet.from(safepoints.positionOf(block)), _ -> true);
+    }
+    // An instruction that polls or may trap counts as the first of the code after its safepoint.
+    IntArrayList before = isSafepoint ? new IntArrayList() : graph.reach(block, false);
+    IntArrayList after = graph.reach(block, true);
+    before.insert(0, block);
+    if (!isSafepoint) {
+      after.insert(0, block);
+    }
+    int outermost = enclosingLoop(before, after);
+    for (IntPredicate isOnlyCalled :
+        List.<IntPredicate>of(safepoints::isCalled, this::isCalledWithoutDispatch)) {
+      BytecodePaths paths = new BytecodePaths(tree, outermost, isOnlyCalled);
+      List<IntHashSet> bounds = new ArrayList<>(reachedFrom(before, paths));
+      bounds.addAll(leadingTo(after, paths));
+      IntHashSet common = bounds.isEmpty() ? new IntHashSet() : bounds.removeFirst();
+      bounds.forEach(common::retainAll);
+      if (!common.isEmpty()) {
+        if (nmethod.kind() == FrameKind.COMPILED) {
+          addNeighbours(before, after, outermost, common);
+        }
+        return new Found(common, isOnlyCalled);
+      }
+    }
+    return anywhere();
+  }
+
+  /** A dispatched call can also have its likely callee inlined, behind a check of the receiver. */
+  private boolean isCalledWithoutDispatch(int invoke) {
+    int opcode = tree.opcodeAt(invoke);
+    return opcode != Opcodes.INVOKEVIRTUAL
+        && opcode != Opcodes.INVOKEINTERFACE
+        && safepoints.isCalled(invoke);
+  }
+
+  private Found anywhere() {
+    IntHashSet positions = new BytecodePaths(tree, ROOT, _ -> false).from(START);
+    // Those in exception handlers are on no path.
+    for (int invoke : tree.bytecodes(ROOT).invokes()) {
+      positions.add(InlineTree.position(ROOT, invoke));
+      for (int node : tree.inlinedAt(InlineTree.position(ROOT, invoke))) {
+        positions.add(InlineTree.position(node, 0));
+      }
+    }
+    return new Found(positions, this::isCalledWithoutDispatch);
+  }
+
+  /**
+   * The node of the loop whose poll comes both before and after a block; the root if there is none.
+   * Without this, the code of any outer loop would be a candidate too.
+   */
+  private int enclosingLoop(IntArrayList before, IntArrayList after) {
+    for (int poll : after.toArray()) {
+      if (safepoints.isSafepoint(poll)
+          && !graph.endsInCall(poll)
+          && before.contains(poll)
+          && Opcodes.isBranch(tree.opcodeAt(safepoints.positionOf(poll)))
+          && !graph.returnsOnBothSides(poll)) {
+        return nodeOf(safepoints.positionOf(poll));
+      }
+    }
+    return ROOT;
+  }
+
+  /** For each safepoint among some blocks, and the method's entry: what can run after it. */
+  private List<IntHashSet> reachedFrom(IntArrayList blocks, BytecodePaths paths) {
+    List<IntHashSet> sets = new ArrayList<>();
+    for (int i = 0; i < blocks.size() && sets.size() < MAX_SEARCHES; i++) {
+      int block = blocks.get(i);
+      if (isSafepointIn(paths.outermost(), block) && safepoints.surelyGoesOn(block)) {
+        int position = safepoints.positionOf(block);
+        sets.add(graph.endsInCall(block) ? paths.after(position) : paths.from(position));
+      } else if (block == 0 && !nmethod.isOsr() && paths.outermost() == ROOT) {
+        sets.add(paths.from(START));
+      }
+    }
+    return sets;
+  }
+
+  /**
+   * For each safepoint among some blocks, and each return: what can run before it. A trap is left
+   * out, since C2 may give it an earlier position, at which the interpreter is to start again.
+   */
+  private List<IntHashSet> leadingTo(IntArrayList blocks, BytecodePaths paths) {
+    List<IntHashSet> sets = new ArrayList<>();
+    for (int i = 0; i < blocks.size() && sets.size() < MAX_SEARCHES; i++) {
+      int block = blocks.get(i);
+      if (isSafepointIn(paths.outermost(), block)
+          && safepoints.kindOf(block) != Kind.UNCOMMON_TRAP) {
+        sets.add(paths.upTo(safepoints.positionOf(block)));
+      } else if (graph.endsInReturn(block) && paths.outermost() == ROOT) {
+        sets.add(paths.upToReturn());
+      }
+    }
+    return sets;
+  }
+
+  /** C2 moves code across branches, so it can also be from any of the nearest safepoints. */
+  private void addNeighbours(
+      IntArrayList before, IntArrayList after, int outermost, IntHashSet positions) {
+    IntPredicate isInside = block -> isSafepointIn(outermost, block);
+    Arrays.stream(before.toArray())
+        .filter(isInside.and(safepoints::surelyGoesOn))
+        .limit(MAX_NEIGHBOURS)
+        .forEach(block -> positions.add(safepoints.positionOf(block)));
+    Arrays.stream(after.toArray())
+        .filter(isInside)
+        .limit(MAX_NEIGHBOURS)
+        .forEach(block -> positions.add(safepoints.positionOf(block)));
+  }
+
+  private boolean isSafepointIn(int node, int block) {
+    return safepoints.isSafepoint(block)
+        && tree.commonNode(node, nodeOf(safepoints.positionOf(block))) == node;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.jfathom.hotspot.inlining;
+
+import static dev.jfathom.hotspot.inlining.InlineTree.ROOT;
+import static dev.jfathom.hotspot.inlining.InlineTree.indexOf;
+import static dev.jfathom.hotspot.inlining.InlineTree.nodeOf;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
+import dev.jfathom.core.frame.Routine;
+import dev.jfathom.hotspot.inlining.Candidates.Found;
+import dev.jfathom.hotspot.meta.Callees.Callee;
+import dev.jfathom.hotspot.meta.JavaMethod;
+import dev.jfathom.hotspot.meta.Opcodes;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Turns the bytecodes that an instruction can belong to into the frames that they have in common.
+ *
+ * @param rootKind that of the compiled method's own frame
+ */
+record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, FrameKind rootKind) {
+  /** How many methods a marker names. */
+  private static final int MAX_NAMES = 12;
+
+  /** Innermost first. */
+  int[] of(Found found) {
+    int[] positions = withCode(found);
+    int node = Arrays.stream(positions).map(InlineTree::nodeOf).reduce(tree::commonNode).orElse(0);
+    IntArrayList ids = new IntArrayList();
+    if (Arrays.stream(positions).anyMatch(at -> nodeOf(at) != node || hidesMethod(found, at))) {
+      ids.add(frames.intern(InlinedCode.among(names(found, positions, node))));
+    }
+    ids.add(
+        frameOf(node, Arrays.stream(positions).map(at -> indexIn(node, at)).distinct().toArray()));
+    for (int inner = node; inner != ROOT; inner = nodeOf(tree.invokeOf(inner))) {
+      int invoke = tree.invokeOf(inner);
+      ids.add(frameAt(nodeOf(invoke), indexOf(invoke)));
+    }
+    return ids.toArray();
+  }
+
+  /** Leaves out the bytecodes for which compilers emit nothing, unless that leaves none. */
+  private int[] withCode(Found found) {
+    int[] all = Arrays.stream(found.positions().toArray()).sorted().toArray();
+    int[] kept = Arrays.stream(all).filter(this::hasCode).toArray();
+    return kept.length > 0 ? kept : all;
+  }
+
+  private boolean hasCode(int position) {
+    int opcode = tree.opcodeAt(position);
+    boolean leavesFrame = nodeOf(position) == ROOT && Opcodes.isReturn(opcode);
+    // C1 counts the calls of each method at its entry, even of one that it inlines.
+    boolean countsCall = rootKind == FrameKind.BASELINE && indexOf(position) == 0;
+    return leavesFrame || countsCall || !Opcodes.needsNoCode(opcode);
+  }
+
+  /** Whether a method can have been inlined at a position although no scope names it. */
+  private boolean hidesMethod(Found found, int position) {
+    if (!Opcodes.isInvoke(tree.opcodeAt(position))
+        || tree.inlinedAt(position).length > 0
+        || found.isOnlyCalled().test(position)) {
+      return false;
+    }
+    Callee callee = bodies.calledAt(tree.bytecodes(nodeOf(position)), indexOf(position));
+    return callee == null || hasCode(callee);
+  }
+
+  /** A native method that is not called is an intrinsic, whose code counts as its caller's. */
+  private boolean hasCode(Callee callee) {
+    if (callee.method() != null && callee.method().isNative()) {
+      return false;
+    }
+    Bytecodes code = bodies.of(callee);
+    return code == null || code.size() > 1;
+  }
+
+  /** The methods inside a node that the positions are in or call, callers before their callees. */
+  private List<Routine> names(Found found, int[] positions, int node) {
+    Set<Routine> names = new LinkedHashSet<>();
+    for (int position : positions) {
+      if (names.size() < MAX_NAMES && nodeOf(position) != node) {
+        names.add(tree.method(nodeOf(position)).routine());
+      }
+      if (names.size() < MAX_NAMES && hidesMethod(found, position)) {
+        addCallees(tree.bytecodes(nodeOf(position)), indexOf(position), names);
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  /** The callee has no safepoint, so whatever it calls in turn has been inlined too. */
+  private void addCallees(Bytecodes caller, int invoke, Set<Routine> names) {
+    Callee callee = names.size() < MAX_NAMES ? bodies.calledAt(caller, invoke) : null;
+    if (callee == null || !hasCode(callee) || !names.add(callee.routine())) {
+      return;
+    }
+    Bytecodes code = bodies.of(callee);
+    if (code != null) {
+      for (int inner : code.invokes()) {
+        addCallees(code, inner, names);
+      }
+    }
+  }
+
+  /** The bytecode of a node at which it stands while the code at a position runs. */
+  private int indexIn(int node, int position) {
+    return nodeOf(position) == node
+        ? indexOf(position)
+        : indexIn(node, tree.invokeOf(nodeOf(position)));
+  }
+
+  /** With a bytecode index or a line only if all the bytecodes have the same. */
+  private int frameOf(int node, int[] indexes) {
+    int id = frameAt(node, indexes[0]);
+    if (indexes.length == 1) {
+      return id;
+    }
+    Frame first = frames.get(id);
+    boolean onOneLine =
+        Arrays.stream(indexes)
+            .mapToObj(index -> frames.get(frameAt(node, index)))
+            .allMatch(
+                frame -> frame.line() == first.line() && frame.routine().equals(first.routine()));
+    return onOneLine
+        ? frames.intern(
+            new Frame(first.kind(), first.routine(), first.line(), JavaMethod.NO_BYTECODE))
+        : frameAt(node, JavaMethod.NO_BYTECODE);
+  }
+
+  private int frameAt(int node, int bytecodeIndex) {
+    return tree.method(node)
+        .frameId(frames, node == ROOT ? rootKind : FrameKind.INLINED, bytecodeIndex);
+  }
+}
