@@ -1,5 +1,16 @@
 package dev.jfathom.formats;
 
+import java.util.List;
+import java.io.EOFException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import java.nio.file.StandardOpenOption;
+import java.io.FilterInputStream;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
@@ -14,14 +25,20 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
-/** Reads a stored profile: JFR or collapsed stacks, as its content tells. */
+/** Reads a stored profile: JFR or collapsed stacks, gzipped or not, as its content tells. */
 public final class ProfileReader {
-  private static final int MAX_TEXT_GIB = 4;
+  private static final int MAX_STREAM_GIB = 4;
+  private static final int BLOCK_BYTES = 1 << 16;
+  private static final String GZIP_MAGIC = "1f8b";
+
+  /** What other files start with, in hexadecimal. */
+  private static final Map<String, String> OTHER_COMPRESSIONS =
+      Map.of("504b0304", "zip", "04224d18", "lz4", "28b52ffd", "zstd", "fd377a58", "xz");
 
   private ProfileReader() {}
 
   /**
-   * The whole profile. If the file is cut short, a note says so.
+   * The whole profile. If the file is cut short or damaged, a note says so.
    *
    * @throws SetupException if it cannot be read; the message names the file
    */
@@ -32,26 +49,34 @@ public final class ProfileReader {
   /**
    * A part of the profile.
    *
-   * @param warnings told if the file is cut short, as the profile's notes also are
+   * @param warnings told if the file is cut short or damaged, as the profile's notes also are
    * @throws SetupException if it cannot be read, or lacks that part; the message names the file
    */
   public static Profile read(Path file, Selection selection, Consumer<String> warnings) {
     if (Files.isDirectory(file)) {
       throw refusal(file, "that is a folder; name a file in it");
     }
-    try (PushbackInputStream in =
-        new PushbackInputStream(Files.newInputStream(file), JfrReader.MAGIC_BYTES)) {
-      byte[] start = in.readNBytes(JfrReader.MAGIC_BYTES);
-      if (JfrReader.recognises(start)) {
-        return JfrReader.read(file, selection, warnings);
+    String name = String.valueOf(file.getFileName());
+    try (PushbackInputStream in = peekable(Files.newInputStream(file))) {
+      byte[] start = peek(in);
+      if (HexFormat.of().formatHex(start).startsWith(GZIP_MAGIC)) {
+        try (InputStream unpacked = new GZIPInputStream(in, BLOCK_BYTES)) {
+          return readStream(peekable(new Bounded(unpacked)), name, selection, warnings);
+        }
       }
-      if (Files.size(file) > (long) MAX_TEXT_GIB << 30) {
+      if (JfrReader.recognises(start) && Files.isRegularFile(file)) {
+        try (FileChannel channel = FileChannel.open(file)) {
+          return JfrReader.read(channel, name, selection, warnings);
+        }
+      }
+      if (Files.size(file) > (long) MAX_STREAM_GIB << 30) {
         throw new SetupException(
             "it is no JFR file, and collapsed stacks are limited to %d GiB; split or filter it"
-                .formatted(MAX_TEXT_GIB));
+                .formatted(MAX_STREAM_GIB));
       }
-      in.unread(start);
-      return selection.apply(CollapsedReader.read(in, String.valueOf(file.getFileName())));
+      return readStream(in, name, selection, warnings);
+    } catch (EOFException | ZipException e) {
+      throw refusal(file, "it is cut short or damaged (" + e.getMessage() + "); get a whole copy");
     } catch (OutOfMemoryError e) {
       throw refusal(file, "it does not fit in memory; pick a part with -e, --from and --to");
     } catch (NoSuchFileException e) {
@@ -65,6 +90,77 @@ public final class ProfileReader {
       throw refusal(file, "no permission; change its permissions or run as its owner");
     } catch (IOException | SetupException e) {
       throw refusal(file, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Profile readStream(
+      PushbackInputStream in, String name, Selection selection, Consumer<String> warnings)
+      throws IOException {
+    byte[] start = peek(in);
+    String compression = OTHER_COMPRESSIONS.get(HexFormat.of().formatHex(start));
+    if (compression != null) {
+      throw new SetupException("it is compressed with " + compression + "; unpack it first");
+    }
+    if (!JfrReader.recognises(start)) {
+      return selection.apply(CollapsedReader.read(in, name));
+    }
+    // Chunks are not read in the order of the file, so they need a copy that can be sought in.
+    try (FileChannel copy = temporaryFile()) {
+      String warning = "";
+      try {
+        in.transferTo(Channels.newOutputStream(copy));
+      } catch (EOFException e) {
+        warning = "The compressed file is cut short, so its end is missing.";
+        warnings.accept(warning);
+      }
+      Profile profile = JfrReader.read(copy, name, selection, warnings);
+      return warning.isEmpty() ? profile : profile.withInfo(profile.info().withNotes(List.of(warning)));
+    }
+  }
+
+  /** It has no name once it is open, so nothing stays behind. */
+  private static FileChannel temporaryFile() {
+    try {
+      return FileChannel.open(
+          Files.createTempFile("jfathom", ".jfr"),
+          StandardOpenOption.READ,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.DELETE_ON_CLOSE);
+    } catch (IOException e) {
+      throw new SetupException(
+          "no temporary copy of it can be made in %s; save it as an uncompressed file first"
+              .formatted(System.getProperty("java.io.tmpdir")),
+          e);
+    }
+  }
+
+  private static PushbackInputStream peekable(InputStream in) {
+    return new PushbackInputStream(in, JfrReader.MAGIC_BYTES);
+  }
+
+  private static byte[] peek(PushbackInputStream in) throws IOException {
+    byte[] start = in.readNBytes(JfrReader.MAGIC_BYTES);
+    in.unread(start);
+    return start;
+  }
+
+  /** A small compressed file can unpack to any size. */
+  private static final class Bounded extends FilterInputStream {
+    private long left = (long) MAX_STREAM_GIB << 30;
+
+    Bounded(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      int count = in.read(bytes, offset, length);
+      left -= Math.max(count, 0);
+      if (left < 0) {
+        throw new SetupException(
+            "it unpacks to more than the limit of %d GiB; unpack it first".formatted(MAX_STREAM_GIB));
+      }
+      return count;
     }
   }
 

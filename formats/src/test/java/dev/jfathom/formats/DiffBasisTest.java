@@ -90,8 +90,8 @@ class DiffBasisTest {
     Instant zero = Instant.EPOCH;
     List<Extent.Span> spans =
         List.of(
-            new Extent.Span(zero, zero.plusSeconds(10)),
-            new Extent.Span(zero.plusSeconds(90), zero.plusSeconds(100)));
+            new Extent.Span(zero, zero.plusSeconds(10), false),
+            new Extent.Span(zero.plusSeconds(90), zero.plusSeconds(100), false));
     for (Extent one : List.of(WHOLE_RUN, ATTACHED)) {
       Profile two = recorded(work(2000), new Extent(one.start(), one.end(), spans), 100);
       assertThat(diff(recorded(work(1000), one, 10), two).whole().growth())

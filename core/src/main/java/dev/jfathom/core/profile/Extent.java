@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * Which part of its target's life a profile covers.
  *
- * @param joined the time spans of the recordings in a file that holds several; empty for one
+ * @param joined what was recorded, if the file holds several recordings or has gaps; else empty
  */
 public record Extent(Start start, End end, List<Span> joined) {
   public static final Extent UNKNOWN = new Extent(Start.UNKNOWN, End.UNKNOWN);
@@ -35,8 +35,12 @@ public record Extent(Start start, End end, List<Span> joined) {
     UNKNOWN
   }
 
-  /** The time that one recording covers. */
-  public record Span(Instant start, Instant end) {}
+  /**
+   * A time that was recorded without a gap.
+   *
+   * @param resumes whether it belongs to the same recording as an earlier span
+   */
+  public record Span(Instant start, Instant end, boolean resumes) {}
 
   public Extent {
     joined = joined.stream().sorted(Comparator.comparing(Span::start)).toList();
@@ -54,7 +58,7 @@ public record Extent(Start start, End end, List<Span> joined) {
   int recordingsIn(Instant from, Instant to) {
     long count =
         joined.stream()
-            .filter(span -> span.start().isBefore(to) && span.end().isAfter(from))
+            .filter(span -> !span.resumes() && span.start().isBefore(to) && span.end().isAfter(from))
             .count();
     return (int) Math.max(1, count);
   }

@@ -46,8 +46,19 @@ public record Selection(String event, Duration from, Duration to) {
    * @throws SetupException if the profile lacks the event or the time
    */
   public Profile apply(Profile profile) {
-    Profile chosen = event.isEmpty() ? profile : profile.only(series(profile));
+    Profile chosen = event.isEmpty() ? profile : withOneEvent(profile);
     return hasRange() ? within(chosen) : chosen;
+  }
+
+  private Profile withOneEvent(Profile profile) {
+    Series kept = series(profile);
+    List<Event> others =
+        profile.series().stream().map(Series::event).filter(one -> !one.equals(kept.event())).toList();
+    List<String> notes =
+        profile.info().notes().stream()
+            .filter(note -> others.stream().noneMatch(other -> other.isSubjectOf(note)))
+            .toList();
+    return profile.only(kept).withInfo(profile.info().withOnlyNotes(notes));
   }
 
   private Series series(Profile profile) {

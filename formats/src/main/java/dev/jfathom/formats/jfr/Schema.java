@@ -99,8 +99,8 @@ public enum Schema {
    */
   CHUNK_END(
       Role.EVENT, "jfathom.ChunkEnd", Shared.TIME, "STRING end, INT checkedBytes, INT checksum"),
-  /** One for each recording, in a profile that was joined from several. */
-  JOINED(Role.EVENT, "jfathom.JoinedRecording", Shared.TIME, "LONG duration span"),
+  /** One for each recorded time span, in a profile that was joined from several. */
+  JOINED(Role.EVENT, "jfathom.JoinedRecording", Shared.TIME, "LONG duration span, BOOLEAN resumes"),
   NOTE(Role.EVENT, "jfathom.Note", Shared.TIME, "STRING text"),
   /** One in each chunk for each series, in their order. */
   SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),

@@ -131,6 +131,17 @@ class RoundTripTest {
   }
 
   @Test
+  void oneEventKeepsNoNoteOfAnother() throws IOException {
+    String ofLock = TestProfile.LOCK.asSubjectOf("No JVM was found.");
+    TestProfile profile =
+        TestProfile.everyEvent().note("For wall, threads were held.").note("Of all.").note(ofLock);
+    Path file = Stored.file(folder, profile.build());
+
+    assertThat(read(file, "lock", 0, 9000).info().notes()).containsExactly("Of all.", ofLock);
+    assertThat(read(file, "cpu", 0, 9000).info().notes()).containsExactly("Of all.");
+  }
+
+  @Test
   void filtersApplyAndNamesDoNot() throws IOException {
     TestProfile profile =
         new TestProfile()

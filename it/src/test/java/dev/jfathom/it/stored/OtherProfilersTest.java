@@ -1,5 +1,6 @@
 package dev.jfathom.it.stored;
 
+import dev.jfathom.core.profile.Extent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -49,6 +50,8 @@ class OtherProfilersTest {
     Profile profile = ProfileReader.read(file);
     assertThat(profile.info().program()).isEqualTo(WORKLOAD);
     assertThat(profile.info().runtime()).contains("VM " + release);
+    assertThat(profile.info().extent()).isEqualTo(new Extent(Extent.Start.LAUNCH, Extent.End.EXIT));
+    assertThat(profile.info().notes()).isEmpty();
     assertThat(ours(file, "cpu", true).total())
         .isEqualTo(sum(events, "jdk.ExecutionSample", _ -> 10_000_000));
     assertThat(ours(file, "lock", true).total())

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
+import java.util.zip.CRC32C;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
@@ -24,6 +25,7 @@ final class Chunk {
 
   final ChunkHeader header;
 
+  private final byte[] content;
   private final Decoder bytes;
   private final LongObjectHashMap<Type> types;
   private final Map<String, Type> typesByName = new HashMap<>();
@@ -33,6 +35,8 @@ final class Chunk {
   private final IntObjectHashMap<@Nullable String> texts = new IntObjectHashMap<>();
 
   private long allowance;
+  private int lastEventOffset;
+  private int eventsOfNoType;
 
   private interface EventVisitor {
     void visit(long typeId, Decoder fields);
@@ -40,6 +44,7 @@ final class Chunk {
 
   Chunk(ChunkHeader header, byte[] content) {
     this.header = header;
+    this.content = content;
     bytes = new Decoder(content, 0);
     allowance = (long) MAX_READS_OF_A_BYTE * content.length;
     types = MetadataReader.read(bytes.at(header.metadataOffset()));
@@ -50,12 +55,31 @@ final class Chunk {
       eventTypes.add(typeId);
       if (typeId == Wire.CONSTANTS_EVENT) {
         findConstants(fields);
+      } else if (typeId != Wire.METADATA_EVENT && !types.containsKey(typeId)) {
+        eventsOfNoType++;
       }
     });
   }
 
   @Nullable Type type(String name) {
     return typesByName.get(name);
+  }
+
+  /** Events whose type the chunk does not describe, and which are therefore damaged. */
+  int eventsOfNoType() {
+    return eventsOfNoType;
+  }
+
+  /** Where the event starts that was last handed to a reader. */
+  int lastEventOffset() {
+    return lastEventOffset;
+  }
+
+  /** The CRC-32C of this many bytes after the header. */
+  int checksum(int length) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(content, ChunkHeader.BYTES, length);
+    return (int) checksum.getValue();
   }
 
   boolean hasEvents(String typeName) {
@@ -128,6 +152,7 @@ final class Chunk {
   private void visitEvents(EventVisitor visitor) {
     Decoder in = at(ChunkHeader.BYTES);
     while (!in.atEnd()) {
+      lastEventOffset = in.position();
       long end = in.position() + in.number();
       visitor.visit(in.number(), in);
       if (in.position() > end) {

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.formats.jfr.Channel;
@@ -28,17 +29,34 @@ final class ForeignOrigin implements Origin {
   private static final Pattern JDK_VERSION = Pattern.compile("JRE .*?\\((\\d[^()]{0,99})\\)");
   private static final int LONGEST_VERSION = 1000;
 
+  private static final String SHUTDOWN = "jdk.Shutdown";
+
+  /** A recorder that a JVM's flags ask for has started by then. */
+  private static final Duration STARTUP = Duration.ofSeconds(10);
+
   private final Map<String, String> settings = new HashMap<>();
   private final Map<Channel, Event> events = new EnumMap<>(Channel.class);
   private int pid;
   private String program;
   private String runtime = "";
+  private @Nullable Instant jvmStart;
+  private Extent.End end = Extent.End.UNKNOWN;
+  private long endNanos;
 
   ForeignOrigin(String fileName) {
     program = fileName;
   }
 
-  ForeignOrigin update(Chunk chunk) {
+  /** Since the epoch, where the last chunk ended. */
+  long endNanos() {
+    return endNanos;
+  }
+
+  /** Takes in the recording's next chunk. */
+  ForeignOrigin update(Chunk chunk, boolean isFinished) {
+    endNanos = chunk.header.startNanos() + chunk.header.durationNanos();
+    Extent.End ifFinished = chunk.hasEvents(SHUTDOWN) ? Extent.End.EXIT : Extent.End.UNKNOWN;
+    end = isFinished ? ifFinished : Extent.End.UNFINISHED;
     Type samples = chunk.type(Schema.EXECUTION_SAMPLE.typeName);
     chunk.readEvents(
         Map.of(
@@ -64,8 +82,16 @@ final class ForeignOrigin implements Origin {
 
   @Override
   public RecordingInfo info(Instant start, Duration duration) {
+    Extent extent = new Extent(howStarted(start), end);
     return new RecordingInfo(
-        pid, program, runtime, "", start, duration, 0, Duration.ZERO, List.of());
+        pid, program, runtime, "", start, duration, 0, Duration.ZERO, List.of(), extent);
+  }
+
+  private Extent.Start howStarted(Instant start) {
+    if (jvmStart == null) {
+      return Extent.Start.UNKNOWN;
+    }
+    return start.isBefore(jvmStart.plus(STARTUP)) ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
   }
 
   @Override
@@ -125,5 +151,7 @@ final class ForeignOrigin implements Origin {
         JDK_VERSION.matcher(banner).region(0, Math.min(banner.length(), LONGEST_VERSION));
     runtime = (event.text("jvmName") + " " + (version.find() ? version.group(1) : banner)).strip();
     pid = event.type.has("pid") ? event.integer("pid") : 0;
+    long startMillis = event.type.has("jvmStartTime") ? event.number("jvmStartTime") : 0;
+    jvmStart = startMillis > 0 ? Instant.ofEpochMilli(startMillis) : null;
   }
 }

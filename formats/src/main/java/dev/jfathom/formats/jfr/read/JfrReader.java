@@ -1,6 +1,8 @@
 package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
@@ -8,14 +10,15 @@ import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.read.ChunkLocator.Located;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads the JFR files of jfathom, the JDK and async-profiler, one chunk at a time. */
@@ -23,22 +26,29 @@ public final class JfrReader {
   /** How many bytes {@link #recognises} needs. */
   public static final int MAGIC_BYTES = Integer.BYTES;
 
-  private static final int MAX_CHUNK_BYTES = 1 << 30;
+  /** How many recordings of other profilers may overlap in time and keep their own settings. */
+  private static final int MAX_FOREIGN_ORIGINS = 64;
 
-  private record Located(long offset, ChunkHeader header) {}
+  private record Identity(ChunkHeader header, int checksum) {}
 
-  private final RandomAccessFile file;
+  private final ChunkLocator locator;
+  private final String name;
   private final Selection selection;
-  private final ForeignOrigin foreign;
+  private final List<ForeignOrigin> foreign = new ArrayList<>();
   private final StackReader.Tables tables = new StackReader.Tables();
+  private final Recordings recordings = new Recordings();
+  private final Set<Identity> seen = new HashSet<>();
   private final List<String> problems = new ArrayList<>();
-  private boolean hasForeignChunks;
   private long lostInRange;
+  private long damagedEvents;
+  private long samplesWithoutStack;
+  private int alteredChunks;
+  private int repeatedChunks;
 
-  private JfrReader(RandomAccessFile file, String name, Selection selection) {
-    this.file = file;
+  private JfrReader(FileChannel file, String name, Selection selection) throws IOException {
+    locator = new ChunkLocator(file);
+    this.name = name;
     this.selection = selection;
-    foreign = new ForeignOrigin(name);
   }
 
   public static boolean recognises(byte[] start) {
@@ -51,29 +61,30 @@ public final class JfrReader {
    * @param warnings told what could not be read, as the profile's notes also are
    * @throws SetupException if there is nothing to read
    */
-  public static Profile read(Path path, Selection selection, Consumer<String> warnings)
+  public static Profile read(
+      FileChannel file, String name, Selection selection, Consumer<String> warnings)
       throws IOException {
-    if (!Files.isRegularFile(path)) {
-      throw new SetupException("JFR cannot be read from a pipe; save it to a file first");
-    }
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-      JfrReader reader = new JfrReader(file, String.valueOf(path.getFileName()), selection);
-      Profile profile = selection.apply(reader.finish(reader.readChunks()));
-      reader.problems.forEach(warnings);
-      return profile;
-    }
+    JfrReader reader = new JfrReader(file, name, selection);
+    Profile profile = selection.apply(reader.finish(reader.readChunks()));
+    reader.problems.forEach(warnings);
+    return profile;
   }
 
   private Profile readChunks() throws IOException {
-    List<Located> chunks = locateChunks();
+    List<Located> chunks = locator.locate(problems::add);
     ProfileBuilder builder = null;
     long startNanos = 0;
     int damaged = 0;
     String damage = "";
-    for (Located chunk : chunks) {
+    for (Located located : chunks) {
       try {
-        startNanos = builder == null ? chunk.header().startNanos() : startNanos;
-        Profile slice = readSlice(chunk, chunk.header().startNanos() - startNanos);
+        Chunk chunk = new Chunk(located.header(), locator.content(located));
+        if (isRepeated(chunk)) {
+          repeatedChunks++;
+          continue;
+        }
+        startNanos = builder == null ? chunk.header.startNanos() : startNanos;
+        Profile slice = readSlice(chunk, located, chunk.header.startNanos() - startNanos);
         if (builder == null) {
           builder = ProfileBuilder.takeOver(slice);
         } else {
@@ -81,7 +92,7 @@ public final class JfrReader {
         }
       } catch (DamagedChunkException e) {
         damaged++;
-        damage = "at byte %d, %s".formatted(chunk.offset(), e.getMessage());
+        damage = "at byte %d, %s".formatted(located.offset(), e.getMessage());
       }
     }
     if (builder == null) {
@@ -91,58 +102,53 @@ public final class JfrReader {
     }
     if (damaged > 0) {
       problems.add(
-          "Damaged chunks were left out: %d of %d (%s).".formatted(damaged, chunks.size(), damage));
+          "Damaged chunks were left out with all their samples: %d of %d (%s)."
+              .formatted(damaged, chunks.size(), damage));
     }
     return builder.build();
   }
 
-  /** In order of time, since files can be joined in any order. */
-  private List<Located> locateChunks() throws IOException {
-    List<Located> chunks = new ArrayList<>();
-    long length = file.length();
-    long offset = 0;
-    while (length - offset >= ChunkHeader.BYTES) {
-      ByteBuffer bytes = ByteBuffer.wrap(bytesAt(offset, ChunkHeader.BYTES));
-      if (bytes.getInt() != ChunkHeader.MAGIC) {
-        break;
-      }
-      requireVersion(bytes.getShort(), bytes.getShort());
-      ChunkHeader header = ChunkHeader.read(bytes);
-      if (!header.isFilledIn() || header.size() > length - offset) {
-        break;
-      }
-      if (header.size() > MAX_CHUNK_BYTES) {
-        throw new SetupException(
-            "a chunk is larger than the limit of 1 GiB; record with a smaller chunk size");
-      }
-      chunks.add(new Located(offset, header));
-      offset += header.size();
-    }
-    if (offset < length) {
-      problems.add(
-          "The file is cut short: its last %d bytes are no whole chunk, and were left out."
-              .formatted(length - offset));
-    }
-    chunks.sort(Comparator.comparingLong(chunk -> chunk.header().startNanos()));
-    return chunks;
+  /** Two dumps of one of the JDK's recordings share their older chunks. */
+  private boolean isRepeated(Chunk chunk) {
+    int checksum = chunk.checksum((int) chunk.header.size() - ChunkHeader.BYTES);
+    return !seen.add(new Identity(chunk.header, checksum));
   }
 
-  private Profile readSlice(Located located, long sinceStart) throws IOException {
-    ChunkHeader header = located.header();
-    Chunk chunk = new Chunk(header, bytesAt(located.offset(), (int) header.size()));
+  private Profile readSlice(Chunk chunk, Located located, long sinceStart) {
     boolean isOurs = chunk.hasEvents(Schema.RECORDING.typeName);
-    hasForeignChunks |= !isOurs;
-    Profile slice =
+    Origin origin =
+        isOurs ? new OwnOrigin(chunk) : foreignOrigin(chunk).update(chunk, located.isFinished());
+    SliceReader reader =
         new SliceReader(
-                chunk,
-                isOurs ? new OwnOrigin(chunk) : foreign.update(chunk),
-                tables,
-                (event, time, count) -> selection.touches(event, sinceStart + time, count))
-            .read();
-    if (selection.overlaps(sinceStart, sinceStart + header.durationNanos())) {
+            chunk,
+            origin,
+            tables,
+            (event, time, count) -> selection.touches(event, sinceStart + time, count));
+    Profile slice = reader.read();
+    if (selection.overlaps(sinceStart, sinceStart + chunk.header.durationNanos())) {
       lostInRange += slice.info().lostSamples();
+      damagedEvents += reader.damagedEvents();
+      samplesWithoutStack += reader.samplesWithoutStack();
+      alteredChunks += origin instanceof OwnOrigin own && own.isAltered() ? 1 : 0;
     }
+    recordings.add(slice, isOurs);
     return slice;
+  }
+
+  /** The settings of a recording hold for its later chunks, but not for another recording. */
+  private ForeignOrigin foreignOrigin(Chunk chunk) {
+    for (ForeignOrigin origin : foreign.reversed()) {
+      if (Math.abs(chunk.header.startNanos() - origin.endNanos()) <= Recordings.SEAM.toNanos()) {
+        return origin;
+      }
+    }
+    if (foreign.isEmpty() || chunk.hasEvents(Schema.ACTIVE_SETTING.typeName)) {
+      if (foreign.size() == MAX_FOREIGN_ORIGINS) {
+        foreign.removeFirst();
+      }
+      foreign.add(new ForeignOrigin(name));
+    }
+    return foreign.getLast();
   }
 
   private Profile finish(Profile read) {
@@ -151,13 +157,47 @@ public final class JfrReader {
       throw new SetupException(
           "it holds no samples of CPU, wall clock, allocation or locks; record with them enabled");
     }
-    if (hasForeignChunks) {
+    if (!foreign.isEmpty()) {
       // Whatever happened first, the main event is the one that was sampled.
       series.sort(
           Comparator.comparing(JfrReader::isSecondary).thenComparing(s -> s.event().kind()));
     }
-    RecordingInfo info = read.info().withLost(lostInRange).withNotes(problems);
+    if (recordings.haveDifferentCpuIntervals()) {
+      series.replaceAll(JfrReader::withoutCpuInterval);
+    }
+    addProblems();
+    RecordingInfo info = recordings.describe(read.info()).withLost(lostInRange).withNotes(problems);
     return new Profile(info, read.frames(), read.stacks(), read.threads(), series);
+  }
+
+  private void addProblems() {
+    // A file that does not say how it ended still has the name that it had while it was written.
+    if (recordings.anyEndsWith(Extent.End.UNFINISHED)
+        || (recordings.anyEndsWith(Extent.End.UNKNOWN) && name.matches(".*\\.partial(\\.\\d+)?"))) {
+      problems.add("The recording was interrupted or is still running, so its end is missing.");
+    }
+    addProblem("Damaged samples or other events were left out", damagedEvents);
+    addProblem("Samples whose stacks are missing from the file", samplesWithoutStack);
+    addProblem(
+        "Chunks that are damaged, so that samples may be missing or wrong", alteredChunks);
+    addProblem("Chunks that are in the file more than once were read once", repeatedChunks);
+    if (recordings.haveDifferentCpuIntervals()) {
+      problems.add(
+          "The samples were taken at different intervals. Shares are of their time; for collapsed"
+              + " stacks, give --total.");
+    }
+  }
+
+  private void addProblem(String what, long count) {
+    if (count > 0) {
+      problems.add(what + ": " + count + ".");
+    }
+  }
+
+  private static Series withoutCpuInterval(Series series) {
+    return series.event().kind() == Event.Kind.CPU
+        ? new Series(series.event().withInterval(0), series.samples())
+        : series;
   }
 
   private static boolean isSecondary(Series series) {
@@ -165,20 +205,5 @@ public final class JfrReader {
       case CPU, COUNTER -> false;
       case WALL, ALLOC, LOCK -> true;
     };
-  }
-
-  private static void requireVersion(short major, short minor) {
-    if (major < 1 || major > ChunkHeader.MAJOR_VERSION) {
-      throw new SetupException(
-          "it has version %d.%d of the JFR format; record with OpenJDK 8u272 or later"
-              .formatted(major, minor));
-    }
-  }
-
-  private byte[] bytesAt(long offset, int length) throws IOException {
-    byte[] bytes = new byte[length];
-    file.seek(offset);
-    file.readFully(bytes);
-    return bytes;
   }
 }

@@ -12,6 +12,9 @@ final class MetadataReader {
   /** The root, the metadata, a class, a field and an annotation take five. */
   private static final int MAX_NESTING = 16;
 
+  private static final String OLD_EVENTS = "com.oracle.jdk.";
+  private static final String OLD_TYPES = "com.oracle.jfr.types.";
+
   private final Decoder in;
   private final List<String> strings = new ArrayList<>();
 
@@ -41,7 +44,7 @@ final class MetadataReader {
     LongObjectHashMap<Type> types = new LongObjectHashMap<>();
     for (Element described : classes) {
       long id = id(described, "id");
-      types.put(id, new Type(id, described.get("name")));
+      types.put(id, new Type(id, currentName(described.get("name"))));
     }
     for (Element described : classes) {
       Type type = types.get(id(described, "id"));
@@ -78,6 +81,14 @@ final class MetadataReader {
       throw new DamagedChunkException("its metadata lacks a string");
     }
     return strings.get((int) index);
+  }
+
+  /** JDK 9 and 10 have the same types as later releases, in other packages. */
+  private static String currentName(String name) {
+    if (name.startsWith(OLD_EVENTS)) {
+      return "jdk." + name.substring(OLD_EVENTS.length());
+    }
+    return name.startsWith(OLD_TYPES) ? "jdk.types." + name.substring(OLD_TYPES.length()) : name;
   }
 
   private static long id(Element element, String attribute) {

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
+import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
@@ -23,6 +24,7 @@ final class OwnOrigin implements Origin {
   private final List<Extent.Span> joined = new ArrayList<>();
   private Extent.Start start = Extent.Start.UNKNOWN;
   private Extent.End end = Extent.End.UNKNOWN;
+  private boolean altered;
   private RecordingInfo info = RecordingInfo.unknown("");
 
   /**
@@ -38,7 +40,7 @@ final class OwnOrigin implements Origin {
             Schema.NOTE.typeName,
             note -> notes.add(note.exactText("text")),
             Schema.CHUNK_END.typeName,
-            event -> end = event.constantOf(Extent.End.class, "end"),
+            event -> readEnd(chunk, event),
             Schema.JOINED.typeName,
             this::readJoined,
             Schema.SERIES.typeName,
@@ -87,9 +89,23 @@ final class OwnOrigin implements Origin {
     }
   }
 
+  /** Whether the chunk's checksum shows that its bytes have changed. */
+  boolean isAltered() {
+    return altered;
+  }
+
+  private void readEnd(Chunk chunk, Struct event) {
+    end = event.constantOf(Extent.End.class, "end");
+    // A tool such as "jfr scrub" moves this event, and then the checksum no longer applies.
+    int checked = event.integer("checkedBytes");
+    altered =
+        chunk.lastEventOffset() - ChunkHeader.BYTES == checked
+            && chunk.checksum(checked) != event.integer("checksum");
+  }
+
   private void readJoined(Struct event) {
     Instant time = Instant.EPOCH.plusNanos(event.number("startTime"));
-    joined.add(new Extent.Span(time, time.plusNanos(event.number("duration"))));
+    joined.add(new Extent.Span(time, time.plusNanos(event.number("duration")), event.number("resumes") != 0));
   }
 
   private void readSeries(Struct event) {

@@ -60,6 +60,7 @@ final class SliceReader {
 
   private long announcedEvents;
   private long announcedTicks;
+  private int damaged;
 
   SliceReader(Chunk chunk, Origin origin, StackReader.Tables tables, Filter filter) {
     this.tables = tables;
@@ -104,6 +105,16 @@ final class SliceReader {
         tables.stacks,
         threads.threads,
         series.entrySet().stream().map(one -> new Series(one.getKey(), one.getValue())).toList());
+  }
+
+  /** How many events {@link #read} had to leave out. */
+  int damagedEvents() {
+    return damaged + chunk.eventsOfNoType();
+  }
+
+  /** How many of the samples that it read refer to a stack that the chunk does not hold. */
+  int samplesWithoutStack() {
+    return stacks.missing();
   }
 
   private void announce(Struct event) {
@@ -163,13 +174,19 @@ final class SliceReader {
   private void add(Struct event, String threadField, @Nullable Subject subject, Row implied) {
     long ticks = event.number("startTime");
     Row row = implied;
-    if (announcedEvents > 0 && ticks == announcedTicks) {
+    boolean isAnnounced = announcedEvents > 0 && ticks == announcedTicks;
+    if (isAnnounced) {
       announcedEvents--;
       row = announced;
       announced = null;
     }
     Event measured = row == null ? null : row.event();
-    if (row == null || measured == null || row.count() <= 0) {
+    if (row == null || measured == null) {
+      return;
+    }
+    if (row.count() <= 0) {
+      // A row that goes on from the previous chunk is announced with no samples.
+      damaged += isAnnounced && row.count() == 0 ? 0 : 1;
       return;
     }
     Samples samples = series.computeIfAbsent(measured, _ -> new Samples());

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
+import dev.jfathom.formats.jfr.Wire;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
@@ -65,6 +66,7 @@ final class StackReader {
   private final LongObjectHashMap<String> owners = new LongObjectHashMap<>();
   private final LongIntHashMap framesByFields = new LongIntHashMap();
   private final IntArrayList path = new IntArrayList();
+  private int missing;
 
   /** Names and markers are final in a chunk that jfathom wrote. */
   StackReader(Chunk chunk, boolean isOurs, Tables tables) {
@@ -73,13 +75,22 @@ final class StackReader {
     this.isOurs = isOurs;
   }
 
+  /** How many events so far referred to a stack that the chunk does not hold. */
+  int missing() {
+    return missing;
+  }
+
   int stackOf(Struct event) {
     long key = event.number("stackTrace");
     int stack = stacksByKey.getOrDefault(key, UNSEEN);
     if (stack == UNSEEN) {
       Struct trace = event.constant("stackTrace");
       stack = trace == null ? StackTable.EMPTY : read(trace);
-      stacksByKey.put(key, stack);
+      if (trace == null && key != Wire.NO_KEY) {
+        missing++;
+      } else {
+        stacksByKey.put(key, stack);
+      }
     }
     return stack;
   }

@@ -1,5 +1,9 @@
 package dev.jfathom.formats.jfr.read;
 
+import java.io.ByteArrayOutputStream;
+import java.util.zip.GZIPOutputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.jfr.Stored.slice;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +69,57 @@ class BadFileTest {
   }
 
   @Test
+  void noDamageToASampleGoesUntold() throws IOException {
+    byte[] file = Stored.bytes(FIRST);
+    long events = ChunkHeader.read(ByteBuffer.wrap(file).position(SIZE_OFFSET)).metadataOffset();
+    byte[] second = Stored.bytes(SECOND);
+    for (int at = ChunkHeader.BYTES; at < events; at++) {
+      byte[] damaged = ByteBuffer.allocate(file.length + second.length).put(file).put(second).array();
+      damaged[at] ^= 0x40;
+      warnings.clear();
+      try {
+        read(damaged);
+        assertThat(warnings).as("byte %d", at).anyMatch(text -> text.matches("(?i).*damaged.*"));
+      } catch (SetupException refused) {
+        assertThat(refused).hasMessageContaining("of jfathom's format");
+      }
+    }
+  }
+
+  @Test
+  void aSampleOfNoTypeIsCounted() throws IOException {
+    byte[] file = Stored.bytes(FIRST);
+    Decoder in = new Decoder(file, ChunkHeader.BYTES);
+    for (long next = ChunkHeader.BYTES; ; in.moveTo(next)) {
+      next += in.number();
+      if (in.number() == Schema.EXECUTION_SAMPLE.id()) {
+        break;
+      }
+    }
+    file[in.position() - 1] = Byte.MAX_VALUE;
+
+    assertThat(Quality.of(read(file)).samples()).isZero();
+    assertThat(warnings).contains("Damaged samples or other events were left out: 1.");
+  }
+
+  @Test
+  void gzippedFilesAreReadAsFarAsTheyGo() throws IOException {
+    byte[] first = gzip(Stored.bytes(FIRST));
+    byte[] second = gzip(Stored.bytes(SECOND));
+    byte[] both = ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
+
+    assertThat(Quality.of(read(both)).samples()).isEqualTo(3);
+    assertThat(warnings).isEmpty();
+    assertThat(Quality.of(read(Arrays.copyOf(both, both.length - 100))).samples()).isEqualTo(1);
+    assertThat(warnings).anyMatch(text -> text.contains("compressed file is cut short"));
+
+    byte[] text = gzip("a;b 7\n".getBytes(StandardCharsets.UTF_8));
+    assertThat(Quality.of(read(text)).samples()).isEqualTo(7);
+    assertRefused(Arrays.copyOf(text, text.length - 1), "cut short or damaged");
+    assertRefused(new byte[] {'P', 'K', 3, 4}, "compressed with zip");
+  }
+
+  @Test
   void aLaterVersionIsRefused() throws IOException {
     byte[] file = Stored.bytes(FIRST);
     // The first event is the recording's: a size, a type, a time, and then the version.
@@ -113,6 +168,14 @@ class BadFileTest {
     assertThatThrownBy(() -> IntStream.range(0, 1000).forEach(_ -> chunk.constant(traces, key)))
         .isInstanceOf(DamagedChunkException.class)
         .hasMessageContaining("the same bytes too often");
+  }
+
+  private static byte[] gzip(byte[] content) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(content);
+    }
+    return packed.toByteArray();
   }
 
   private Profile read(byte[] content) throws IOException {

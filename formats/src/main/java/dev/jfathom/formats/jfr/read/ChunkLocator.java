@@ -1,0 +1,160 @@
+package dev.jfathom.formats.jfr.read;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.formats.jfr.ChunkHeader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the whole chunks of a file, also behind damage or behind a file that was cut short. */
+final class ChunkLocator {
+  private static final int MAX_CHUNK_BYTES = 1 << 30;
+  private static final int BLOCK_BYTES = 1 << 16;
+
+  /**
+   * A chunk's place in the file.
+   *
+   * @param isFinished false if the JDK was still adding to it
+   */
+  record Located(long offset, ChunkHeader header, boolean isFinished) {
+    long end() {
+      return offset + header.size();
+    }
+  }
+
+  private final FileChannel file;
+  private final long length;
+  private final ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
+
+  /** The result of the last search, which is also that of any that starts before it. */
+  private long found = -1;
+
+  ChunkLocator(FileChannel file) throws IOException {
+    this.file = file;
+    length = file.size();
+  }
+
+  /**
+   * In order of time, since files can be joined in any order.
+   *
+   * @param problems told of bytes that belong to no chunk
+   */
+  List<Located> locate(Consumer<String> problems) throws IOException {
+    List<Located> chunks = new ArrayList<>();
+    long offset = 0;
+    long skipped = 0;
+    while (offset < length) {
+      Located chunk = wholeChunkAt(offset);
+      if (chunk != null) {
+        chunks.add(chunk);
+        offset = chunk.end();
+        continue;
+      }
+      long next = nextHeaderAfter(offset);
+      if (next == length) {
+        problems.accept(
+            "The file is cut short: its last %d bytes are no whole chunk, and were left out."
+                .formatted(length - offset));
+      } else {
+        skipped += next - offset;
+      }
+      offset = next;
+    }
+    if (skipped > 0) {
+      problems.accept(
+          "%d bytes within the file are no whole chunk, and their samples were left out."
+              .formatted(skipped));
+    }
+    chunks.sort(Comparator.comparingLong(chunk -> chunk.header().startNanos()));
+    return chunks;
+  }
+
+  byte[] content(Located chunk) throws IOException {
+    byte[] content = new byte[(int) chunk.header().size()];
+    // In blocks, because the channel allocates a native buffer as large as each read.
+    for (int at = 0; at < content.length; at += BLOCK_BYTES) {
+      fill(ByteBuffer.wrap(content, at, Math.min(BLOCK_BYTES, content.length - at)), chunk.offset() + at);
+    }
+    return content;
+  }
+
+  private @Nullable Located wholeChunkAt(long offset) throws IOException {
+    Located chunk = headerAt(offset, /* refusesVersion= */ offset == 0);
+    if (chunk == null || chunk.header().size() > length - offset) {
+      return null;
+    }
+    if (chunk.header().size() > MAX_CHUNK_BYTES) {
+      throw new SetupException(
+          "a chunk is larger than the limit of 1 GiB; record with a smaller chunk size");
+    }
+    // A chunk that was cut short seems to reach into the file that was joined to it.
+    boolean isWhole =
+        chunk.end() == length
+            || headerAt(chunk.end(), /* refusesVersion= */ false) != null
+            || nextHeaderAfter(offset) >= chunk.end();
+    return isWhole ? chunk : null;
+  }
+
+  private @Nullable Located headerAt(long offset, boolean refusesVersion) throws IOException {
+    if (length - offset < ChunkHeader.BYTES) {
+      return null;
+    }
+    ByteBuffer bytes = ByteBuffer.allocate(ChunkHeader.BYTES);
+    fill(bytes, offset);
+    if (bytes.flip().getInt() != ChunkHeader.MAGIC) {
+      return null;
+    }
+    short major = bytes.getShort();
+    short minor = bytes.getShort();
+    if (major < 1 || major > ChunkHeader.MAJOR_VERSION) {
+      if (refusesVersion) {
+        throw new SetupException(
+            "it has version %d.%d of the JFR format; record with OpenJDK 8u272 or later"
+                .formatted(major, minor));
+      }
+      return null;
+    }
+    ChunkHeader header = ChunkHeader.read(bytes);
+    // From JDK 14 on, the next byte counts the flushes, and is 0 once the chunk is finished.
+    return header.isFilledIn() ? new Located(offset, header, bytes.get() == 0) : null;
+  }
+
+  /** The file's length if there is none. Offsets must not decrease from call to call. */
+  private long nextHeaderAfter(long offset) throws IOException {
+    if (found <= offset) {
+      found = search(offset + 1);
+    }
+    return found;
+  }
+
+  private long search(long from) throws IOException {
+    long start = from;
+    while (length - start >= ChunkHeader.BYTES) {
+      fill(block.clear().limit((int) Math.min(BLOCK_BYTES, length - start)), start);
+      int positions = block.limit() - (Integer.BYTES - 1);
+      for (int at = 0; at < positions; at++) {
+        if (block.getInt(at) == ChunkHeader.MAGIC
+            && headerAt(start + at, /* refusesVersion= */ false) != null) {
+          return start + at;
+        }
+      }
+      start += positions;
+    }
+    return length;
+  }
+
+  private void fill(ByteBuffer buffer, long offset) throws IOException {
+    long first = offset - buffer.position();
+    while (buffer.hasRemaining()) {
+      if (file.read(buffer, first + buffer.position()) < 0) {
+        throw new EOFException("it got shorter while it was read; try again");
+      }
+    }
+  }
+}
