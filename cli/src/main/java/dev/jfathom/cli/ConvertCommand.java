@@ -25,8 +25,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "",
       "Turns a stored profile into another format. Reads the JFR files of jfathom, the JDK and"
-          + " async-profiler, and collapsed stacks, also gzipped (- is stdin). Without -f or -o, prints the"
-          + " hottest methods."
+          + " async-profiler, and collapsed stacks, also gzipped (- is stdin). Without -f or -o,"
+          + " prints the hottest methods."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",

@@ -1,29 +1,29 @@
 package dev.jfathom.formats;
 
-import java.util.List;
-import java.io.EOFException;
-import java.io.InputStream;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.util.HexFormat;
-import java.util.Map;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
-import java.nio.file.StandardOpenOption;
-import java.io.FilterInputStream;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.formats.collapsed.CollapsedReader;
 import dev.jfathom.formats.jfr.read.JfrReader;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** Reads a stored profile: JFR or collapsed stacks, gzipped or not, as its content tells. */
 public final class ProfileReader {
@@ -114,7 +114,9 @@ public final class ProfileReader {
         warnings.accept(warning);
       }
       Profile profile = JfrReader.read(copy, name, selection, warnings);
-      return warning.isEmpty() ? profile : profile.withInfo(profile.info().withNotes(List.of(warning)));
+      return warning.isEmpty()
+          ? profile
+          : profile.withInfo(profile.info().withNotes(List.of(warning)));
     }
   }
 
@@ -158,7 +160,8 @@ public final class ProfileReader {
       left -= Math.max(count, 0);
       if (left < 0) {
         throw new SetupException(
-            "it unpacks to more than the limit of %d GiB; unpack it first".formatted(MAX_STREAM_GIB));
+            "it unpacks to more than the limit of %d GiB; unpack it first"
+                .formatted(MAX_STREAM_GIB));
       }
       return count;
     }

@@ -9,14 +9,19 @@ import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.count.CountingProbes;
 import dev.jfathom.recorder.wait.WaitProbe;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 
 /** An engine with the probes of the other events, driven as one. */
 final class Probes implements Engine {
   private final Engine engine;
+  private final List<Event> events;
+
+  /** One for each event but CPU time, in the same order. */
   private final List<Probe> probes = new ArrayList<>();
 
-  private Probes(Engine engine) {
+  private Probes(Engine engine, List<Event> events) {
+    this.events = events;
     this.engine = engine;
   }
 
@@ -27,7 +32,7 @@ final class Probes implements Engine {
    * @throws SetupException if an event cannot be had
    */
   static Probes open(Engine engine, int pid, RecordingOptions options, SampleCollector collector) {
-    Probes all = new Probes(engine);
+    Probes all = new Probes(engine, options.events());
     try {
       for (Event event : options.events()) {
         try {
@@ -174,8 +179,20 @@ final class Probes implements Engine {
 
   @Override
   public List<String> notes() {
-    List<String> notes = new ArrayList<>(engine.notes());
-    probes.forEach(probe -> notes.addAll(probe.notes()));
+    List<String> notes = new ArrayList<>();
+    boolean hasCpu = false;
+    Iterator<Probe> inOrder = probes.iterator();
+    for (Event event : events) {
+      boolean isCpu = event.kind() == Event.Kind.CPU;
+      hasCpu |= isCpu;
+      for (String note : isCpu ? engine.notes() : inOrder.next().notes()) {
+        // Among several events, a note names its own, so that it goes when that is left out.
+        notes.add(events.size() > 1 ? event.asSubjectOf(note) : note);
+      }
+    }
+    if (!hasCpu) {
+      notes.addAll(0, engine.notes());
+    }
     return notes;
   }
 

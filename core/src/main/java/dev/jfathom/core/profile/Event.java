@@ -1,11 +1,11 @@
 package dev.jfathom.core.profile;
 
-import java.util.stream.Stream;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What a series of samples measures.

@@ -58,7 +58,8 @@ public record Extent(Start start, End end, List<Span> joined) {
   int recordingsIn(Instant from, Instant to) {
     long count =
         joined.stream()
-            .filter(span -> !span.resumes() && span.start().isBefore(to) && span.end().isAfter(from))
+            .filter(
+                span -> !span.resumes() && span.start().isBefore(to) && span.end().isAfter(from))
             .count();
     return (int) Math.max(1, count);
   }

@@ -53,7 +53,10 @@ public record Selection(String event, Duration from, Duration to) {
   private Profile withOneEvent(Profile profile) {
     Series kept = series(profile);
     List<Event> others =
-        profile.series().stream().map(Series::event).filter(one -> !one.equals(kept.event())).toList();
+        profile.series().stream()
+            .map(Series::event)
+            .filter(one -> !one.equals(kept.event()))
+            .toList();
     List<String> notes =
         profile.info().notes().stream()
             .filter(note -> others.stream().noneMatch(other -> other.isSubjectOf(note)))

@@ -12,6 +12,7 @@ import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +71,7 @@ class LongRecordingTest {
 
   @ParameterizedTest
   @ValueSource(strings = {".jfr", ".html"})
-  void aKilledRecordingLeavesItsChunksWhereConvertFindsThem(String extension) {
+  void aKilledRecordingLeavesItsChunksWhereConvertFindsThem(String extension) throws IOException {
     String name = "p-" + target.pid() + extension;
     try (Running jfathom = record("-f", "p-%p" + extension)) {
       // The file takes the target's pid once it has a chunk.
@@ -86,6 +87,9 @@ class LongRecordingTest {
             .succeeded();
     assertThat(Collapsed.parse(result.stdout()).shareUnder("Split$Sixty.run")).isEqualTo(1);
     assertThat(result.stderr()).startsWith("Recorded Split (pid " + target.pid());
+    Files.move(folder.resolve(name + ".partial"), folder.resolve("renamed.jfr"));
+    assertThat(Command.jfathom("convert", "renamed.jfr").in(folder).run().succeeded().stderr())
+        .contains("The recording was interrupted");
   }
 
   @Test

@@ -1,10 +1,10 @@
 package dev.jfathom.it.stored;
 
-import dev.jfathom.core.profile.Extent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.view.ViewOptions;

@@ -1,6 +1,5 @@
 package dev.jfathom.formats.jfr.read;
 
-import java.util.zip.CRC32C;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
@@ -10,6 +9,7 @@ import dev.jfathom.formats.jfr.Wire;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**

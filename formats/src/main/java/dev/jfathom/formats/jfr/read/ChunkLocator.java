@@ -79,7 +79,9 @@ final class ChunkLocator {
     byte[] content = new byte[(int) chunk.header().size()];
     // In blocks, because the channel allocates a native buffer as large as each read.
     for (int at = 0; at < content.length; at += BLOCK_BYTES) {
-      fill(ByteBuffer.wrap(content, at, Math.min(BLOCK_BYTES, content.length - at)), chunk.offset() + at);
+      fill(
+          ByteBuffer.wrap(content, at, Math.min(BLOCK_BYTES, content.length - at)),
+          chunk.offset() + at);
     }
     return content;
   }

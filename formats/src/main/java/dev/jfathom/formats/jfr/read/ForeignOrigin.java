@@ -1,7 +1,7 @@
 package dev.jfathom.formats.jfr.read;
 
-import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.formats.jfr.Channel;
 import dev.jfathom.formats.jfr.SampleState;
@@ -31,8 +31,13 @@ final class ForeignOrigin implements Origin {
 
   private static final String SHUTDOWN = "jdk.Shutdown";
 
-  /** A recorder that a JVM's flags ask for has started by then. */
-  private static final Duration STARTUP = Duration.ofSeconds(10);
+  /**
+   * A recorder that a JVM's flags ask for has started by then, unless its first chunks are gone.
+   */
+  private static final Duration STARTUP = Duration.ofMinutes(1);
+
+  private static final Pattern STARTING_FLAG =
+      Pattern.compile("-XX:StartFlightRecording|-agentpath:");
 
   private final Map<String, String> settings = new HashMap<>();
   private final Map<Channel, Event> events = new EnumMap<>(Channel.class);
@@ -40,6 +45,7 @@ final class ForeignOrigin implements Origin {
   private String program;
   private String runtime = "";
   private @Nullable Instant jvmStart;
+  private boolean startedByFlag;
   private Extent.End end = Extent.End.UNKNOWN;
   private long endNanos;
 
@@ -91,7 +97,9 @@ final class ForeignOrigin implements Origin {
     if (jvmStart == null) {
       return Extent.Start.UNKNOWN;
     }
-    return start.isBefore(jvmStart.plus(STARTUP)) ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
+    return startedByFlag && start.isBefore(jvmStart.plus(STARTUP))
+        ? Extent.Start.LAUNCH
+        : Extent.Start.ATTACH;
   }
 
   @Override
@@ -151,6 +159,8 @@ final class ForeignOrigin implements Origin {
         JDK_VERSION.matcher(banner).region(0, Math.min(banner.length(), LONGEST_VERSION));
     runtime = (event.text("jvmName") + " " + (version.find() ? version.group(1) : banner)).strip();
     pid = event.type.has("pid") ? event.integer("pid") : 0;
+    startedByFlag =
+        event.type.has("jvmArguments") && STARTING_FLAG.matcher(event.text("jvmArguments")).find();
     long startMillis = event.type.has("jvmStartTime") ? event.number("jvmStartTime") : 0;
     jvmStart = startMillis > 0 ? Instant.ofEpochMilli(startMillis) : null;
   }

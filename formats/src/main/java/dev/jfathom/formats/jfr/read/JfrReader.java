@@ -178,8 +178,7 @@ public final class JfrReader {
     }
     addProblem("Damaged samples or other events were left out", damagedEvents);
     addProblem("Samples whose stacks are missing from the file", samplesWithoutStack);
-    addProblem(
-        "Chunks that are damaged, so that samples may be missing or wrong", alteredChunks);
+    addProblem("Chunks that are damaged, so that samples may be missing or wrong", alteredChunks);
     addProblem("Chunks that are in the file more than once were read once", repeatedChunks);
     if (recordings.haveDifferentCpuIntervals()) {
       problems.add(

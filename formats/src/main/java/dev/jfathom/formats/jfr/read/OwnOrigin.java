@@ -1,11 +1,11 @@
 package dev.jfathom.formats.jfr.read;
 
-import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.formats.jfr.Channel;
+import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
 import java.time.Duration;
 import java.time.Instant;
@@ -105,7 +105,9 @@ final class OwnOrigin implements Origin {
 
   private void readJoined(Struct event) {
     Instant time = Instant.EPOCH.plusNanos(event.number("startTime"));
-    joined.add(new Extent.Span(time, time.plusNanos(event.number("duration")), event.number("resumes") != 0));
+    joined.add(
+        new Extent.Span(
+            time, time.plusNanos(event.number("duration")), event.number("resumes") != 0));
   }
 
   private void readSeries(Struct event) {

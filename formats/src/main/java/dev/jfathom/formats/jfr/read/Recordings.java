@@ -116,8 +116,7 @@ final class Recordings {
     }
     List<String> programs = distinct(RecordingInfo::program);
     List<String> engines = distinct(RecordingInfo::engine);
-    List<String> notes =
-        all.stream().flatMap(one -> one.info.notes().stream()).distinct().toList();
+    List<String> notes = all.stream().flatMap(one -> one.info.notes().stream()).distinct().toList();
     return new RecordingInfo(
         common(RecordingInfo::pid, 0),
         programs.size() <= NAMED_PROGRAMS

@@ -1,6 +1,5 @@
 package dev.jfathom.formats.jfr.read;
 
-import dev.jfathom.formats.jfr.Wire;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
@@ -16,6 +15,7 @@ import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.formats.jfr.ClassNames;
 import dev.jfathom.formats.jfr.FrameType;
 import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.Wire;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

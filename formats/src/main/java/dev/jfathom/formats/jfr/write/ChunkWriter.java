@@ -96,7 +96,8 @@ final class ChunkWriter {
     end();
     for (Extent.Span span : info.extent().joined()) {
       begin(Schema.JOINED, Duration.between(info.start(), span.start()).toNanos())
-          .number(Duration.between(span.start(), span.end()).toNanos()).flag(span.resumes());
+          .number(Duration.between(span.start(), span.end()).toNanos())
+          .flag(span.resumes());
       end();
     }
     for (String note : info.notes()) {

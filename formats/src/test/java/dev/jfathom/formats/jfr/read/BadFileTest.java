@@ -1,9 +1,5 @@
 package dev.jfathom.formats.jfr.read;
 
-import java.io.ByteArrayOutputStream;
-import java.util.zip.GZIPOutputStream;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.jfr.Stored.slice;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,15 +17,19 @@ import dev.jfathom.formats.TestProfile;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
 import dev.jfathom.formats.jfr.Stored;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,7 +74,8 @@ class BadFileTest {
     long events = ChunkHeader.read(ByteBuffer.wrap(file).position(SIZE_OFFSET)).metadataOffset();
     byte[] second = Stored.bytes(SECOND);
     for (int at = ChunkHeader.BYTES; at < events; at++) {
-      byte[] damaged = ByteBuffer.allocate(file.length + second.length).put(file).put(second).array();
+      byte[] damaged =
+          ByteBuffer.allocate(file.length + second.length).put(file).put(second).array();
       damaged[at] ^= 0x40;
       warnings.clear();
       try {

@@ -108,7 +108,8 @@ class JoinedFilesTest {
   private static byte[] stored(TestProfile content, int second, Start start, End end)
       throws IOException {
     Profile profile = content.build();
-    RecordingInfo info = profile.info().withSpan(Instant.ofEpochSecond(second), Duration.ofSeconds(5));
+    RecordingInfo info =
+        profile.info().withSpan(Instant.ofEpochSecond(second), Duration.ofSeconds(5));
     return Stored.bytes(profile.withInfo(info.withExtent(new Extent(start, end))));
   }
 
