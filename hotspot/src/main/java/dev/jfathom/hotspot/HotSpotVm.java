@@ -9,7 +9,7 @@ import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.alloc.Allocations;
-import dev.jfathom.hotspot.cache.UnloadWatch;
+import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.hotspot.code.CodeCensus;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.continuation.SavedTags;
@@ -42,7 +42,7 @@ public final class HotSpotVm {
   private final MemoryReader memory;
   private final VmLayout layout;
   private final VmFlags flags;
-  private final UnloadWatch unloading;
+  private final ReuseWatch reuse;
 
   private HotSpotVm(
       Architecture architecture, MemoryReader memory, VmLayout layout, LongSupplier clock) {
@@ -50,7 +50,7 @@ public final class HotSpotVm {
     this.memory = memory;
     this.layout = layout;
     flags = new VmFlags(memory, layout.flags());
-    unloading = new UnloadWatch(memory, layout.counters(), clock);
+    reuse = new ReuseWatch(memory, layout, clock);
   }
 
   /**
@@ -78,12 +78,12 @@ public final class HotSpotVm {
 
   /** See {@link HotSpotUnwinder}. */
   public HotSpotUnwinder newUnwinder(FrameTable frames, boolean endAtJavaRoot) {
-    return new HotSpotUnwinder(architecture, memory, layout, unloading, frames, endAtJavaRoot);
+    return new HotSpotUnwinder(architecture, memory, layout, reuse, frames, endAtJavaRoot);
   }
 
-  /** To be polled between batches of samples. */
-  public UnloadWatch unloading() {
-    return unloading;
+  /** To be started for a VM that runs, and then polled between batches of samples. */
+  public ReuseWatch reuse() {
+    return reuse;
   }
 
   public JavaThreads newThreads() {

@@ -28,21 +28,11 @@ public final class Witness {
 
   boolean pending;
 
-  private final long settledSince;
-  private boolean unloadable;
+  /** Something else may have been at these addresses in samples from before this time. */
+  long inPlaceSince = ReuseWatch.NEVER;
 
-  Witness(int round, long settledSince) {
+  Witness(int round) {
     this.round = round;
-    this.settledSince = settledSince;
-  }
-
-  /** Says that the object belongs to a class, and so may be in the place of an unloaded one. */
-  public void markUnloadable() {
-    unloadable = true;
-  }
-
-  boolean wasInPlaceAt(long timeNanos) {
-    return !unloadable || timeNanos >= settledSince;
   }
 
   /** Reads a field and remembers its value. Nearby fields should be watched one after another. */

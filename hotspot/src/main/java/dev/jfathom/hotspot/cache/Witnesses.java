@@ -9,8 +9,11 @@ import dev.jfathom.core.memory.ReadBatch;
  * checks all of that which has not been checked since the target last ran.
  */
 public final class Witnesses {
+  /** For a blob that is not a method's code. */
+  public static final int NO_COMPILE_ID = -1;
+
   private final MemoryReader memory;
-  private final UnloadWatch unloading;
+  private final ReuseWatch reuse;
   private final long lifeSign;
   private final ObjectArrayList<Witness> pending = new ObjectArrayList<>();
   private final ReadBatch batch = new ReadBatch();
@@ -20,17 +23,27 @@ public final class Witnesses {
   private int doubts;
 
   /** The life sign is any address that is readable for as long as the target exists. */
-  public Witnesses(MemoryReader memory, UnloadWatch unloading, long lifeSign) {
+  public Witnesses(MemoryReader memory, ReuseWatch reuse, long lifeSign) {
     this.memory = memory;
-    this.unloading = unloading;
+    this.reuse = reuse;
     this.lifeSign = lifeSign;
   }
 
   /** A witness for something that is about to be read, and so needs no check in this round. */
   public Witness create() {
-    Witness witness = new Witness(round, unloading.settledSince());
+    Witness witness = new Witness(round);
     created.add(witness);
     return witness;
+  }
+
+  /** Says that the witness is for a method, which may be in the place of a freed one. */
+  public void dateAsMethod(Witness witness) {
+    witness.inPlaceSince = reuse.methodInPlaceSince();
+  }
+
+  /** The same for the blob in a block of the code cache, given the values in its header. */
+  public void dateAsCode(Witness witness, long block, long name, long size, int compileId) {
+    witness.inPlaceSince = reuse.codeInPlaceSince(block, name, size, compileId);
   }
 
   /** Says when the snapshot that is being walked was taken. */
@@ -52,7 +65,7 @@ public final class Witnesses {
     if (witness.round != round) {
       recheck(witness);
     }
-    boolean wasInPlace = witness.wasInPlaceAt(sampleNanos);
+    boolean wasInPlace = sampleNanos >= witness.inPlaceSince;
     doubts += wasInPlace ? 0 : 1;
     return wasInPlace;
   }
@@ -95,9 +108,9 @@ public final class Witnesses {
     return held;
   }
 
-  /** They were dated by the last unloading known, and there may have been one since. */
+  /** They were dated by the last freeing known, and there may have been one since. */
   private boolean confirmCreated() {
-    boolean held = created.isEmpty() || !unloading.poll();
+    boolean held = created.isEmpty() || !reuse.poll();
     for (int i = 0; !held && i < created.size(); i++) {
       created.get(i).markStale();
     }

@@ -123,8 +123,8 @@ public final class CodeCache {
     if (witness.watch(memory, block, layout.blockUsed) != 1) {
       return null;
     }
-    String name =
-        memory.string(witness.watch(memory, blob, layout.blobName), CodeBlob.MAX_NAME_LENGTH);
+    long nameAddress = witness.watch(memory, blob, layout.blobName);
+    String name = memory.string(nameAddress, CodeBlob.MAX_NAME_LENGTH);
     long size = witness.watch(memory, blob, layout.blobSize);
     long codeStart = layout.codeStart.read(memory, blob, blob);
     long codeEnd = blob + layout.codeEndOffset.readInt(memory, blob);
@@ -142,6 +142,9 @@ public final class CodeCache {
         return null;
       }
     }
+    int compileId =
+        nmethod == null ? Witnesses.NO_COMPILE_ID : vm.nmethod().compileId.readInt(memory, blob);
+    witnesses.dateAsCode(witness, block, nameAddress, size, compileId);
     int frameBytes = Math.max(0, frameWords) * memory.wordSize();
     return new CodeBlob(name.intern(), codeStart, codeEnd, frameBytes, nmethod, witness);
   }

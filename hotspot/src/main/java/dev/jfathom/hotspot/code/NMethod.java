@@ -79,7 +79,6 @@ public final class NMethod {
       Witness witness,
       long blob,
       long codeStart) {
-    witness.markUnloadable();
     witness.watch(memory, blob, vm.nmethod().compileId);
     JavaMethod method = methods.confirmedAt(witness.watch(memory, blob, vm.nmethod().method));
     return method == null ? null : new NMethod(memory, vm, methods, method, blob, codeStart);

@@ -3,16 +3,19 @@ package dev.jfathom.hotspot.layout;
 import dev.jfathom.core.memory.MemoryReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Code heaps and the header that all blobs share (heap.hpp, codeBlob.hpp). */
 public final class CodeLayout {
   private static final int MAX_HEAPS = 16;
+  private static final String COMPILED_METHOD = "nmethod";
 
   public final int heapMemory;
   public final int heapSegmentMap;
   public final Field heapSegmentShift;
   public final Field spaceLow;
+  public final Field spaceHigh;
   public final Field spaceHighBoundary;
   public final int blockHeaderSize;
   public final Field blockSegments;
@@ -43,6 +46,7 @@ public final class CodeLayout {
     heapSegmentMap = structs.offset("CodeHeap::_segmap");
     heapSegmentShift = structs.field("CodeHeap::_log2_segment_size");
     spaceLow = structs.field("VirtualSpace::_low");
+    spaceHigh = structs.field("VirtualSpace::_high");
     spaceHighBoundary = structs.field("VirtualSpace::_high_boundary");
     blockHeaderSize = structs.size("HeapBlock");
     blockSegments = structs.field("HeapBlock::Header::_length");
@@ -66,6 +70,27 @@ public final class CodeLayout {
       heaps.add(memory.word(data + i * memory.wordSize()));
     }
     return heaps;
+  }
+
+  /** The blobs at the start of each heap, freed ones included. */
+  public LongStream firstBlobs(MemoryReader memory, int perHeap) {
+    LongStream.Builder blobs = LongStream.builder();
+    for (long heap : heaps(memory)) {
+      int shift = heapSegmentShift.readInt(memory, heap);
+      long block = spaceLow.read(memory, heap + heapMemory);
+      // The memory after the last block is still zero.
+      for (int i = 0; i < perHeap && blockSegments.read(memory, block) > 0; i++) {
+        blobs.add(block + blockHeaderSize);
+        block += blockSegments.read(memory, block) << shift;
+      }
+    }
+    return blobs.build();
+  }
+
+  /** Whether the blob is a method's compiled code, and not a native method's wrapper or a stub. */
+  public boolean isCompiledMethod(MemoryReader memory, long blob) {
+    String name = memory.string(blobName.read(memory, blob), COMPILED_METHOD.length() + 1);
+    return COMPILED_METHOD.equals(name);
   }
 
   /** Where the list of StubCodeDesc starts; 0 in a stripped VM. Slow: not an exported symbol. */

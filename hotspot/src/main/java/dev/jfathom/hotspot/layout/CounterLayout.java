@@ -4,11 +4,15 @@ import dev.jfathom.core.memory.MemoryReader;
 import java.util.OptionalLong;
 
 /**
- * The performance counters that jstat shows (perfMemory.hpp), and the signs of redefined classes.
+ * The performance counters that jstat shows (perfMemory.hpp), and the VM's other counts of what it
+ * has collected, freed and redefined.
  */
 public final class CounterLayout {
   private static final int MAX_COUNTERS = 10_000;
   private static final int MAX_NAME_LENGTH = 64;
+
+  /** No PerfData object is longer. */
+  private static final int PERF_DATA_WORDS = 8;
 
   /** A global integer of the VM. */
   public record Variable(long address, int width) {}
@@ -23,6 +27,9 @@ public final class CounterLayout {
   private final Field entryLength;
   private final Field nameOffset;
   private final Field dataOffset;
+  private final long heapAddress;
+  private final int collectionsOffset;
+  private final boolean hasSweeper;
 
   CounterLayout(VmStructs structs, VmSymbols symbols) {
     this.symbols = symbols;
@@ -33,6 +40,9 @@ public final class CounterLayout {
     entryLength = structs.field("PerfDataEntry::entry_length");
     nameOffset = structs.field("PerfDataEntry::name_offset");
     dataOffset = structs.field("PerfDataEntry::data_offset");
+    heapAddress = structs.address("Universe::_collectedHeap");
+    collectionsOffset = structs.offset("CollectedHeap::_total_collections");
+    hasSweeper = structs.has(SweeperLayout.TRAVERSAL_MARK);
   }
 
   /**
@@ -48,9 +58,30 @@ public final class CounterLayout {
     return new Variable(flag.orElse(canRedefineAddress), 1);
   }
 
-  /** The address of the 32-bit number of counters, which grows while the VM starts. */
+  /**
+   * The address of a number that changes before any running code is freed: the count of marking
+   * cycles from JDK 20 on (codeCache.hpp), and of the sweeper's passes before that (sweeper.hpp). 0
+   * in a stripped VM. Slow: not an exported symbol.
+   */
+  public long findCodeEpoch() {
+    return symbols
+        .addressOf(hasSweeper ? "_ZN14NMethodSweeper11_traversalsE" : "_ZN9CodeCache9_gc_epochE")
+        .orElse(0);
+  }
+
+  /** The address of the 32-bit number of collections that have started; 0 with no heap yet. */
+  public long allCollectionsAddress(MemoryReader memory) {
+    long heap = memory.word(heapAddress);
+    return heap == 0 ? 0 : heap + collectionsOffset;
+  }
+
+  /**
+   * The address of the 32-bit number of counters, which grows while the VM starts; 0 with
+   * -XX:-UsePerfData.
+   */
   public long countAddress(MemoryReader memory) {
-    return memory.word(startAddress) + entryCount.offset();
+    long start = memory.word(startAddress);
+    return start == 0 ? 0 : start + entryCount.offset();
   }
 
   /** The address of a counter's 64-bit value; 0 if there is none, as with -XX:-UsePerfData. */
@@ -58,11 +89,39 @@ public final class CounterLayout {
     long start = memory.word(startAddress);
     long entry = start + firstEntry.readInt(memory, start);
     for (int left = Math.min(entryCount.readInt(memory, start), MAX_COUNTERS); left > 0; left--) {
-      if (name.equals(memory.string(entry + nameOffset.readInt(memory, entry), MAX_NAME_LENGTH))) {
-        return entry + dataOffset.readInt(memory, entry);
+      long value = valueIfNamed(memory, entry, name);
+      if (value != 0) {
+        return value;
       }
       entry += entryLength.readInt(memory, entry);
     }
     return 0;
+  }
+
+  /**
+   * The same for the number of "loaded" or "unloaded" classes. With -XX:-UsePerfData the VM keeps
+   * these on the C heap (classLoadingService.cpp), where only a symbol table leads to them.
+   */
+  public long findClassCounter(MemoryReader memory, String kind) {
+    String name = "java.cls." + kind + "Classes";
+    long value = find(memory, name);
+    if (value != 0) {
+      return value;
+    }
+    String variable = "_classes_" + kind + "_count";
+    OptionalLong pointer =
+        symbols.addressOf("_ZN19ClassLoadingService" + variable.length() + variable + "E");
+    long perfData = pointer.isPresent() ? memory.word(pointer.getAsLong()) : 0;
+    // The layout of PerfData is not exported. One of its words points to an entry with the name.
+    for (long i = 0; perfData != 0 && value == 0 && i < PERF_DATA_WORDS; i++) {
+      value = valueIfNamed(memory, memory.word(perfData + i * memory.wordSize()), name);
+    }
+    return value;
+  }
+
+  private long valueIfNamed(MemoryReader memory, long entry, String name) {
+    return name.equals(memory.string(entry + nameOffset.readInt(memory, entry), MAX_NAME_LENGTH))
+        ? entry + dataOffset.readInt(memory, entry)
+        : 0;
   }
 }

@@ -24,6 +24,12 @@ public final class FlagLayout {
     value = structs.field("JVMFlag::_addr", "Flag::_addr");
   }
 
+  /** Looks a boolean flag up in the whole table. One that this VM lacks is off. */
+  public boolean isOn(MemoryReader memory, String flag) {
+    Long address = find(memory, Set.of(flag)).get(flag);
+    return address != null && memory.u8(address) != 0;
+  }
+
   /** The address of the value of each wanted flag that this VM has. */
   Map<String, Long> find(MemoryReader memory, Set<String> wanted) {
     Map<String, Long> addresses = new HashMap<>();

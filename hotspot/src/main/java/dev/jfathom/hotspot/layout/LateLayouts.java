@@ -2,6 +2,7 @@ package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.SetupException;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The layouts that a walk does not need. Each is looked up when asked for, with a {@link
@@ -24,6 +25,15 @@ public final class LateLayouts {
 
   public Optional<AllocationLayout> allocation() {
     return AllocationLayout.find(structs);
+  }
+
+  public LoaderLayout loaders() {
+    return LoaderLayout.find(structs);
+  }
+
+  /** Null in a VM that has no sweeper. */
+  public @Nullable SweeperLayout sweeper() {
+    return SweeperLayout.find(structs);
   }
 
   public Optional<ZgcLayout> zgc(boolean generational) {

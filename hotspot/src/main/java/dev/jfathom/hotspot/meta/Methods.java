@@ -70,7 +70,7 @@ public final class Methods {
   /** A successor can have all of its predecessor's addresses, so the names are watched too. */
   private @Nullable JavaMethod read(long address) {
     Witness witness = witnesses.create();
-    witness.markUnloadable();
+    witnesses.dateAsMethod(witness);
     long constMethod = witness.watch(memory, address, layout.constMethod);
     long pool = witness.watch(memory, constMethod, layout.constants);
     int codeSize = (int) witness.watch(memory, constMethod, layout.codeSize);

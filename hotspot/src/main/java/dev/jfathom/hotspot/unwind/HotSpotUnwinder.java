@@ -8,7 +8,7 @@ import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.hotspot.cache.UnloadWatch;
+import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.StubNames;
@@ -34,10 +34,10 @@ public final class HotSpotUnwinder implements FrameUnwinder {
       Architecture architecture,
       MemoryReader memory,
       VmLayout vm,
-      UnloadWatch unloading,
+      ReuseWatch reuse,
       FrameTable frames,
       boolean endAtJavaRoot) {
-    witnesses = new Witnesses(memory, unloading, vm.releaseAddress());
+    witnesses = new Witnesses(memory, reuse, vm.releaseAddress());
     Methods methods = new Methods(memory, vm.metadata(), witnesses);
     codeCache = new CodeCache(memory, vm, witnesses, methods);
     this.vm = vm;

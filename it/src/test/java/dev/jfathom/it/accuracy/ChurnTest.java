@@ -5,19 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
+import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jars;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.StrippedJdk;
 import dev.jfathom.it.harness.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,37 +42,34 @@ class ChurnTest {
           "-XX:CompileCommand=quiet",
           "-XX:CompileCommand=exclude,Churn::heat");
 
+  private static final String NO_COUNTERS = "-XX:-UsePerfData";
+  private static final String STALE = "[incomplete: stale code]";
+
   @ParameterizedTest
   @MethodSource(Jdk.LONG_TERM)
   void unloadedClassesHaveTheirOwnNames(Jdk jdk) {
-    try (Running target = Workload.start(jdk, SMALL_CACHE, "Churn", 600)) {
-      Collapsed main = Profiled.attach(target, "-d", 2.5, "-i", "2ms").thread("main");
+    assertNearlyAllAreNamed(jdk);
+  }
 
-      // The share is a race against the collector, which a busy host can lose more often. This
-      // floor catches a broken mechanism; scripts/accuracy measures the share itself.
-      assertAtLeast(main, Profiled::reachesRoot, 0.6);
-      assertNoNameIsWrong(main);
-    }
+  @Test
+  @Tag("slow")
+  void theyDoWithoutPerformanceCounters() {
+    assertNearlyAllAreNamed(Jdk.current(), NO_COUNTERS);
   }
 
   /** While the profiler is stopped, its samples wait, and their classes are replaced. */
   @ParameterizedTest
-  @ValueSource(ints = {8, 25})
-  void samplesThatWaitedTooLongAreMarked(int release) {
-    try (Running target = Workload.start(Jdk.of(release), SMALL_CACHE, "Churn", 600);
-        Running jfathom = Profiled.begin(target, "-i", "2ms")) {
-      for (int pause = 0; pause < 6; pause++) {
-        LockSupport.parkNanos(100_000_000);
-        jfathom.signal("STOP");
-        LockSupport.parkNanos(300_000_000);
-        jfathom.signal("CONT");
-      }
-      jfathom.signal("TERM");
-      Collapsed main = Profiled.of(jfathom.finish()).thread("main");
+  @CsvSource({"8, -XX:+UsePerfData", "25, -XX:+UsePerfData", "25, " + NO_COUNTERS})
+  void samplesThatWaitedTooLongAreMarked(int release, String flag) {
+    assertLateSamplesAreMarked(Jdk.of(release), flag);
+  }
 
-      assertThat(main.shareUnder("[incomplete: stale code]")).isPositive();
-      assertNoNameIsWrong(main);
-    }
+  /** With no symbols either, only the list of class loaders is left to go by. */
+  @ParameterizedTest
+  @Tag("slow")
+  @CsvSource({"8, -XX:+UseParallelGC", "21, -XX:+UseShenandoahGC"})
+  void theyAreInAStrippedJdkWithoutCounters(int release, String collector) {
+    assertLateSamplesAreMarked(StrippedJdk.of(release), NO_COUNTERS, collector);
   }
 
   @ParameterizedTest
@@ -84,9 +86,31 @@ class ChurnTest {
     }
   }
 
+  private static void assertNearlyAllAreNamed(Jdk jdk, String... flags) {
+    try (Running target = startChurn(jdk, flags)) {
+      Collapsed main = Profiled.promptly(target, Duration.ofSeconds(2), "-i", "1ms").thread("main");
+
+      assertAtLeast(main, stack -> !stack.root().equals(STALE), 0.99);
+      assertThat(main.share(stack -> stack.hasMatch(CHURNED))).isPositive();
+      assertNoNameIsWrong(main);
+    }
+  }
+
+  private static void assertLateSamplesAreMarked(Jdk jdk, String... flags) {
+    try (Running target = startChurn(jdk, flags)) {
+      Collapsed main = Profiled.late(target, "-i", "2ms").thread("main");
+
+      assertNoNameIsWrong(main);
+      assertThat(main.shareUnder(STALE)).isPositive();
+    }
+  }
+
+  private static Running startChurn(Jdk jdk, String... flags) {
+    return Workload.start(jdk, Command.words(SMALL_CACHE, List.of(flags)), "Churn", 600);
+  }
+
   private static void assertNoNameIsWrong(Collapsed main) {
     Collapsed named = main.where(s -> Profiled.isComplete(s) && s.hasMatch(CHURNED));
-    assertThat(named.total()).isPositive();
     assertThat(named.stacks()).map(Stack::toString).allMatch(TRUTH.asMatchPredicate());
   }
 

@@ -18,7 +18,7 @@ class NativeWrappersTest {
       List.of("parking", "sleeping", "waiting", "selecting", "accepting");
 
   /** Compiles the methods that wait before their first call, and little else. */
-  private static final List<String> COMPILED =
+  static final List<String> COMPILED =
       Stream.concat(
               Stream.of("-Xcomp", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet"),
               Stream.of("park", "sleep*", "wait*", "epollWait", "accept*", "*Accept")

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.within;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -17,9 +19,11 @@ record Profiled(Collapsed all, String summary) {
   /** Chance exceeds this many standard errors about once in two million times. */
   private static final int STANDARD_ERRORS = 5;
 
+  private static final List<String> URGENT = List.of("nice", "-n", "-20");
+
   /** Records until the options end it or the target exits. */
   static Profiled attach(Running target, Object... options) {
-    return of(start(target, options).finish());
+    return of(start(List.of(), target, options).finish());
   }
 
   /** Records a workload that starts at a byte of input, says "done", and waits for another. */
@@ -32,15 +36,55 @@ record Profiled(Collapsed all, String summary) {
     }
   }
 
+  /**
+   * Records with jfathom stopped most of the time, so that samples are walked only after the target
+   * has done a good deal more work.
+   */
+  static Profiled late(Running target, Object... options) {
+    try (Running jfathom = begin(target, options)) {
+      for (int pause = 0; pause < 4; pause++) {
+        target.awaitWork(target.pid(), Duration.ofMillis(50));
+        jfathom.signal("STOP");
+        target.awaitWork(target.pid(), Duration.ofMillis(300));
+        jfathom.signal("CONT");
+      }
+      jfathom.signal("TERM");
+      return of(jfathom.finish());
+    }
+  }
+
+  /**
+   * Records until the target has used so much CPU time, with jfathom never waiting for a CPU while
+   * the target runs: the two share one, on which jfathom has the higher priority. A busy host then
+   * slows both alike.
+   */
+  static Profiled promptly(Running target, Duration work, Object... options) {
+    Machine.requireProgram("taskset");
+    Machine.require(Command.of(URGENT, "true").run().stderr().isEmpty(), "the right to renice");
+    String allowed = Command.of("taskset", "-pc", target.pid()).run().succeeded().stdout();
+    String cpu = allowed.replaceAll("(?s).*: (\\d+).*", "$1");
+    Command.of("taskset", "-apc", cpu, target.pid()).run().succeeded();
+    try (Running jfathom = begin(List.of(URGENT, "taskset", "-c", cpu), target, options)) {
+      target.awaitWork(target.pid(), work);
+      jfathom.signal("TERM");
+      return of(jfathom.finish());
+    }
+  }
+
   /** Returns once the recording runs. */
   static Running begin(Running target, Object... options) {
-    Running jfathom = start(target, options);
+    return begin(List.of(), target, options);
+  }
+
+  private static Running begin(List<?> wrapper, Running target, Object... options) {
+    Running jfathom = start(wrapper, target, options);
     jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
     return jfathom;
   }
 
-  private static Running start(Running target, Object... options) {
-    return Command.jfathom("-t", "-o", "collapsed", List.of(options), target.pid()).start();
+  private static Running start(List<?> wrapper, Running target, Object... options) {
+    return Command.jfathomBehind(wrapper, "-t", "-o", "collapsed", List.of(options), target.pid())
+        .start();
   }
 
   static Profiled of(Result result) {

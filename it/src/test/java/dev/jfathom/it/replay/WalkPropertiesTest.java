@@ -103,7 +103,7 @@ class WalkPropertiesTest {
           try {
             rig.unwinding.openJvm();
           } catch (SetupException refusal) {
-            assertThat(refusal).hasMessageStartingWith("unsupported JVM");
+            assertThat(refusal).hasMessageMatching("unsupported JVM.*|the JVM's tables cannot .*");
           }
           walkWithinBounds(rig, fixture.snapshot());
         });

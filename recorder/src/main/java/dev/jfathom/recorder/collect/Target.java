@@ -12,7 +12,7 @@ import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.hotspot.alloc.Allocations;
-import dev.jfathom.hotspot.cache.UnloadWatch;
+import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.Lifeline;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -42,7 +42,7 @@ final class Target {
   private static final int REHEARSED_THREADS = 4;
 
   /** What is known once the VM is up. */
-  record Jvm(String description, JavaThreads threads, UnloadWatch unloading, Precision precision) {}
+  record Jvm(String description, JavaThreads threads, ReuseWatch reuse, Precision precision) {}
 
   private final ProcessFiles files;
   private final Architecture architecture;
@@ -178,13 +178,14 @@ final class Target {
     if (isReaped()) {
       return false;
     }
-    jvm.unloading().poll();
+    jvm.reuse().poll();
+    jvm.reuse().noteCode();
     // Many a launched JVM exits this soon, and takes along what was not yet read.
     boolean isYoung =
         precisionPolicy == Precision.Policy.SWITCH_ON
             && jvmAttempts != null
             && jvmAttempts.age(System.nanoTime()) < JVM_START_NANOS;
-    return isYoung || jvm.unloading().isFrequent();
+    return isYoung || jvm.reuse().unloadsOften();
   }
 
   /** Opens the JVM if one has come up. Returns whether one is about to, and worth waiting for. */
@@ -277,7 +278,9 @@ final class Target {
 
   private void adopt(HotSpotVm vm) {
     Precision precision = new Precision(vm, files, lifeline, precisionPolicy);
-    jvm = new Jvm(vm.description(), vm.newThreads(), vm.unloading(), precision);
+    vm.reuse().start();
+    vm.reuse().noteCode();
+    jvm = new Jvm(vm.description(), vm.newThreads(), vm.reuse(), precision);
     hook = vm.newHeldThreadHook(new ProcessMemory(files.pid())).orElse(null);
   }
 }

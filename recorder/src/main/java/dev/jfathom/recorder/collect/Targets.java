@@ -142,11 +142,6 @@ final class Targets {
         notes.add("There were several JVMs. --processes and -t tell them apart.");
       }
       jvm.precision().caveat().ifPresent(notes::add);
-      if (!jvm.unloading().works()) {
-        notes.add(
-            "The JVM runs with -XX:-UsePerfData, so class unloading goes unseen: a method that is"
-                + " unloaded right after a sample may get its successor's name.");
-      }
     }
     target.refusal().ifPresent(e -> notes.add("Java frames are missing: " + e.getMessage() + "."));
   }

@@ -90,6 +90,7 @@ public final class Inspector {
    */
   public ThreadCopy copy(OsThread thread, @Nullable Registers seed) {
     long javaThread = javaThread(thread);
+    unwinding.vm().ifPresent(opened -> opened.reuse().settle());
     copier.prepare(vm, javaThread);
     scratch.identify(source.pid(), thread.tid(), 0);
     Capture capture =
@@ -165,7 +166,7 @@ public final class Inspector {
 
   private void lookForJvm() {
     try {
-      if (unwinding.openJvm()) {
+      if (source.isLive() ? unwinding.openRunningJvm() : unwinding.openJvm()) {
         vm = unwinding.vm().orElseThrow().newVmThreads(source.memory());
         describer.useJvm(vm);
         runtime = unwinding.runtime();

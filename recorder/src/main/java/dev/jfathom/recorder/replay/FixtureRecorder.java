@@ -52,7 +52,7 @@ public final class FixtureRecorder {
     ProcessFiles files = new ProcessFiles(pid);
     images = new ProcessImages(files);
     live = new Unwinding(files.architecture(), memory, images, frames, true);
-    live.openJvm();
+    live.openRunningJvm();
     hook = live.newHeldThreadHook(new ProcessMemory(pid)).orElse(null);
   }
 
@@ -86,7 +86,7 @@ public final class FixtureRecorder {
 
   /** Call this before walking snapshots that were taken after the last call. */
   public void targetAdvanced() {
-    live.openJvm();
+    live.openRunningJvm();
     live.targetAdvanced();
   }
 

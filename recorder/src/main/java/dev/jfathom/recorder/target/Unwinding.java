@@ -101,6 +101,13 @@ public final class Unwinding {
     return vm != null;
   }
 
+  /** The same for a live process, whose JVM is from now on watched for freeing what was sampled. */
+  public boolean openRunningJvm() {
+    openJvm();
+    vm().ifPresent(opened -> opened.reuse().start());
+    return vm != null;
+  }
+
   /** Such as {@code HotSpot 21.0.10+7}, or {@code native}. */
   public String runtime() {
     return vm == null ? "native" : vm.description();
