@@ -2,9 +2,11 @@ package dev.jfathom.recorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.collect.SampleCollector;
 import dev.jfathom.recorder.support.Machine;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,13 +67,7 @@ class FailuresTest {
         CONSUMER
       })
   void noSampleIsLostWhenThisFails(String step) {
-    brokenStep = step;
-    int pid = target.pid();
-    collector = SampleCollector.attach(pid, false, false);
-    Engine engine = breakable(Engine.class, Engines.attach(pid, OPTIONS, collector));
-    Subject subject = breakable(Subject.class, new AttachedSubject(pid));
-    recording =
-        new Recording(subject, OPTIONS, collector, Probes.open(engine, pid, OPTIONS, collector));
+    open(step, OPTIONS);
 
     Profile last = recording.run(_ -> {}, SLICE, this::take);
     slices.add(last);
@@ -80,6 +77,30 @@ class FailuresTest {
         .isPositive()
         .isGreaterThanOrEqualTo(samplesAtFailure)
         .isEqualTo(collector.recordedCpuSamples());
+  }
+
+  /** A wait is recorded when it ends or when the probe is flushed, and this one never ends. */
+  @Test
+  void aProbeIsFlushedAlthoughTheEngineHasFailed() {
+    Event wall = new Event(Event.Kind.WALL, "wall", Duration.ofMillis(1).toNanos());
+    List<Event> events = List.of(OPTIONS.events().getFirst(), wall);
+    open("drain", new RecordingOptions(events, null, false, false, EngineChoice.AUTO));
+
+    Profile profile = recording.run(_ -> {});
+
+    assertThat(profile.info().notes().getFirst()).startsWith(RecordingInfo.CUT_SHORT);
+    assertThat(Quality.of(profile.only(profile.series().getLast())).states().keySet())
+        .anyMatch(state -> state != ThreadState.RUNNING);
+  }
+
+  private void open(String step, RecordingOptions options) {
+    brokenStep = step;
+    int pid = target.pid();
+    collector = SampleCollector.attach(pid, false, false);
+    Engine engine = breakable(Engine.class, Engines.attach(pid, options, collector));
+    Subject subject = breakable(Subject.class, new AttachedSubject(pid));
+    recording =
+        new Recording(subject, options, collector, Probes.open(engine, pid, options, collector));
   }
 
   private void take(Profile slice) {

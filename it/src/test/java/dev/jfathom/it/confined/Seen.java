@@ -52,9 +52,11 @@ record Seen(Collapsed stacks, String summary) {
       assertThat(seen.stacks.under(method).total())
           .as("%s", seen)
           .isEqualTo(thread.under(method).total());
+      // A sample can hit the few instructions at which no stack can be walked.
+      double tolerated = 1.0 / thread.total() + 0.02;
       assertThat(thread.share(s -> s.has(s.root(), "java/lang/Thread.run") && s.has(method)))
           .as("%s", thread)
-          .isGreaterThan(0.7);
+          .isGreaterThan(1 - tolerated);
     });
     return seen;
   }

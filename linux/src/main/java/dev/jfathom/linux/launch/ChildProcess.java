@@ -94,10 +94,14 @@ public final class ChildProcess implements AutoCloseable {
       pid.completeExceptionally(failure);
       return;
     }
-    mayReap.join();
-    waitFor(WaitId.WNOWAIT);
-    synchronized (this) {
-      status.complete(waitFor(0));
+    try {
+      mayReap.join();
+      waitFor(WaitId.WNOWAIT);
+      synchronized (this) {
+        status.complete(waitFor(0));
+      }
+    } catch (RuntimeException | Error failure) {
+      status.completeExceptionally(failure);
     }
   }
 
