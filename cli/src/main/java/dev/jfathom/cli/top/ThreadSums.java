@@ -59,7 +59,7 @@ final class ThreadSums {
     for (Event.Kind kind : List.of(Event.Kind.CPU, Event.Kind.WALL)) {
       for (Series series : slice.series()) {
         if (series.event().kind() == kind) {
-          sums.addRows(series, threads)
+          sums.addRows(series, threads, slice.threads())
               .forEach((thread, stack) -> thread.moveTo(positions.computeIfAbsent(stack, locate)));
         }
       }
@@ -91,8 +91,9 @@ final class ThreadSums {
     return Optional.ofNullable(entries.get(key));
   }
 
-  /** Returns the latest stack of each thread that has rows. */
-  private Map<Entry, Integer> addRows(Series series, List<Entry> threads) {
+  /** Gives each thread that has rows its latest name, and returns its latest stack. */
+  private Map<Entry, Integer> addRows(
+      Series series, List<Entry> threads, List<ProfiledThread> names) {
     Samples rows = series.samples();
     boolean isWall = series.event().kind() == Event.Kind.WALL;
     Map<Entry, Integer> latest = new HashMap<>();
@@ -114,6 +115,7 @@ final class ThreadSums {
     }
     for (var last : latest.entrySet()) {
       int row = last.getValue();
+      last.getKey().thread = names.get(rows.thread(row));
       // The rows of every thread that lives reach to the last look.
       if (isWall && rows.timeNanos(row) + rows.weight(row) >= end - series.event().interval()) {
         hasStates = true;

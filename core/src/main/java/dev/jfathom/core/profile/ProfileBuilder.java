@@ -4,9 +4,7 @@ import dev.jfathom.core.frame.FrameTable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /** Joins slices of a recording into one profile. */
@@ -15,8 +13,7 @@ public final class ProfileBuilder {
 
   private final FrameTable frames;
   private final StackTable stacks;
-  private final List<ProfiledThread> threads = new ArrayList<>();
-  private final Map<ProfiledThread, Integer> threadNumbers = new HashMap<>();
+  private final ThreadNumbers threads = new ThreadNumbers();
   private final List<Series> series = new ArrayList<>();
   private RecordingInfo info;
 
@@ -37,17 +34,17 @@ public final class ProfileBuilder {
   public static ProfileBuilder takeOver(Profile first) {
     ProfileBuilder builder = new ProfileBuilder(first.info(), first.frames(), first.stacks());
     builder.series.addAll(first.series());
-    for (ProfiledThread thread : first.threads()) {
-      builder.threadNumbers.put(thread.identity(), builder.threads.size());
-      builder.threads.add(thread);
-    }
+    first.threads().forEach(builder.threads::add);
     return builder;
   }
 
-  /**
-   * Adds a slice that starts no earlier than the first, and may share its tables. A thread takes
-   * its latest name.
-   */
+  /** For slices that are stored, whose size bounds the memory for the names of their threads. */
+  public ProfileBuilder keepingAllNames() {
+    threads.keepAllNames();
+    return this;
+  }
+
+  /** Adds a slice that starts no earlier than the first, and may share its tables. */
   public void append(Profile slice) {
     addSamples(slice);
     info = info.followedBy(slice.info());
@@ -55,12 +52,12 @@ public final class ProfileBuilder {
 
   /** Valid until the next slice is added. */
   public Profile build() {
-    return new Profile(info, frames, stacks, threads, series);
+    return new Profile(info, frames, stacks, threads.threads(), series);
   }
 
   private void addSamples(Profile slice) {
     IntUnaryOperator stackOf = slice.stacks() == stacks ? stack -> stack : addStacks(slice);
-    int[] threadOf = slice.threads().stream().mapToInt(this::addThread).toArray();
+    int[] threadOf = slice.threads().stream().mapToInt(threads::numberOf).toArray();
     long offset = Duration.between(info.start(), slice.info().start()).toNanos();
     for (Series part : slice.series()) {
       Samples from = part.samples();
@@ -89,16 +86,6 @@ public final class ProfileBuilder {
       stackOf[stack] = stacks.push(stackOf[slice.stacks().parent(stack)], frameOf[frame]);
     }
     return stack -> stackOf[stack];
-  }
-
-  private int addThread(ProfiledThread thread) {
-    Integer known = threadNumbers.putIfAbsent(thread.identity(), threads.size());
-    if (known == null) {
-      threads.add(thread);
-      return threads.size() - 1;
-    }
-    threads.set(known, thread);
-    return known;
   }
 
   /** The intervals of two recordings differ a little, and each row has its own weight. */

@@ -1,7 +1,7 @@
 package dev.jfathom.core.profile;
 
 /**
- * A thread that has samples.
+ * A thread that has samples, under one of its names. A renamed thread has one of these for each.
  *
  * @param name text from the target, which may hold any character
  * @param serial tells apart threads that had the same id, one after the other
@@ -31,8 +31,8 @@ public record ProfiledThread(int pid, int tid, String name, int serial, String p
     return new ProfiledThread(pid, NO_ID, name.isEmpty() ? "virtual thread" : name);
   }
 
-  /** What stays the same when the thread is renamed. One with no id goes by its name alone. */
-  ProfiledThread identity() {
-    return tid == NO_ID ? this : new ProfiledThread(pid, tid, "", serial);
+  /** The same thread under another name. */
+  public ProfiledThread named(String other) {
+    return new ProfiledThread(pid, tid, other, serial, program);
   }
 }

@@ -58,6 +58,13 @@ public final class Samples {
     counts.resize(kept);
   }
 
+  /** Replaces the thread of each row by the number that the list has at that index. */
+  public void renumberThreads(IntArrayList numbers) {
+    for (int row = 0; row < size(); row++) {
+      threads.set(row, numbers.get(threads.get(row)));
+    }
+  }
+
   public int size() {
     // The last column to be filled, so that a row that ran out of memory does not count.
     return counts.size();

@@ -23,8 +23,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import one.convert.Arguments;
@@ -66,6 +68,19 @@ class ConsumersTest {
         .contains("profiler.WallClockSample {", "jfathom.LockSample {")
         .contains("objectClass = java.lang.String[][]", "jdk.ObjectAllocationOutsideTLAB {")
         .doesNotContain("\u001b");
+  }
+
+  @Test
+  void jfrPrintShowsEachSampleUnderTheNameThatItsThreadHad() throws Exception {
+    List<String> names = List.of("first", "second", "first", "third");
+    Profile[] slices = new Profile[names.size()];
+    Arrays.setAll(slices, at -> slice(at, names.get(at), new TestProfile().add(1, java("run"))));
+
+    String printed = jfr("print", Stored.file(folder, slices).toString());
+
+    assertThat(Pattern.compile("sampledThread = \"(\\w+)").matcher(printed).results())
+        .extracting(found -> found.group(1))
+        .isEqualTo(names);
   }
 
   @Test

@@ -11,7 +11,6 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.view.ViewOptions;
@@ -74,7 +73,7 @@ class RoundTripTest {
   }
 
   @Test
-  void slicesJoinInAnyOrderAndAThreadHasItsLastName() throws IOException {
+  void slicesJoinInAnyOrderAndASampleKeepsTheNameOfItsThread() throws IOException {
     Profile early = slice(0, "java", new TestProfile().lost(1).add(2, java("a")).note("So far."));
     Profile late = slice(1, "main", new TestProfile().lost(2).add(3, java("b")).note("In all."));
     Profile renaming = slice(2, "renamed", new TestProfile().note("In all."));
@@ -82,7 +81,9 @@ class RoundTripTest {
     Profile joined = ProfileReader.read(Stored.file(folder, late, renaming, early));
 
     assertThat(collapsed(joined)).containsExactly("app/App.a 2", "app/App.b 3");
-    assertThat(joined.threads()).extracting(ProfiledThread::name).containsExactly("renamed");
+    assertThat(List.of(0, 1))
+        .extracting(row -> joined.threads().get(joined.samples().thread(row)).name())
+        .containsExactly("java", "main");
     assertThat(joined.samples().timeNanos(1)).isEqualTo(Stored.SLICE.toNanos());
     assertThat(joined.info().start()).isEqualTo(early.info().start());
     assertThat(joined.info().end()).isEqualTo(renaming.info().end());

@@ -2,11 +2,13 @@ package dev.jfathom.hotspot.thread;
 
 import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.memory.ReadBatch;
 import dev.jfathom.hotspot.heap.JavaField;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.JavaString;
 import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.ThreadLayout;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a thread's JavaThread by its id, and from there its Thread objects and its Java name. */
@@ -15,7 +17,10 @@ public final class JavaThreads {
   private final ThreadLayout layout;
   private final JavaHeap heap;
   private final JavaField nameField;
+  private final JavaField javaThreadField;
+  private final JavaField valueField;
   private final JavaString name;
+  private final ReadBatch batch = new ReadBatch();
   private final IntLongHashMap threadsById = new IntLongHashMap();
   private boolean listIsCurrent;
 
@@ -24,6 +29,8 @@ public final class JavaThreads {
     this.layout = layout;
     this.heap = heap;
     nameField = heap.field("java/lang/Thread", "name");
+    javaThreadField = heap.field("java/lang/Thread", "eetop");
+    valueField = heap.field("java/lang/String", "value");
     name = new JavaString(memory, heap);
   }
 
@@ -37,14 +44,77 @@ public final class JavaThreads {
    * collector or of native code, one that is just starting, and while the name is being moved.
    */
   public @Nullable String nameOf(int threadId) {
-    long thread = find(threadId);
-    return thread == 0 ? null : name.read(nameField.referenceIn(platformThreadObject(thread)));
+    return nameOf(threadId, new ThreadName());
+  }
+
+  /**
+   * The same, given what was last read. If the name has not changed, this takes one system call and
+   * allocates nothing.
+   */
+  public @Nullable String nameOf(int threadId, ThreadName last) {
+    if (last.text == null || !isUnchanged(last)) {
+      memory.forget();
+      last.text = read(find(threadId), last);
+    }
+    return last.text;
+  }
+
+  boolean isUnchanged(ThreadName last) {
+    int length = last.bytes.length;
+    listRanges(last);
+    memory.read(batch);
+    for (int range = 0; range < ThreadName.RANGES; range++) {
+      if (!batch.isComplete(range)) {
+        return false;
+      }
+    }
+    return Arrays.equals(batch.data(), 0, length, last.bytes, 0, length);
+  }
+
+  private void listRanges(ThreadName last) {
+    batch.clear();
+    for (int range = 0; range < ThreadName.RANGES; range++) {
+      batch.add(
+          last.addresses[range],
+          range < ThreadName.RANGES - 1 ? memory.wordSize() : last.characterBytes);
+    }
+  }
+
+  private @Nullable String read(long thread, ThreadName into) {
+    long object = thread == 0 ? 0 : platformThreadObject(thread);
+    // The object points back, which tells it from whatever a collection has put in its place.
+    if (object == 0 || memory.unsigned(javaThreadField.addressIn(object), Long.BYTES) != thread) {
+      return null;
+    }
+    long string = nameField.referenceIn(object);
+    String text = name.read(string);
+    if (text == null) {
+      return null;
+    }
+    into.addresses[0] = rootOf(thread);
+    into.addresses[1] = javaThreadField.addressIn(object);
+    into.addresses[2] = nameField.addressIn(object);
+    into.addresses[3] = valueField.addressIn(string);
+    into.addresses[4] = name.address();
+    into.characterBytes = name.byteCount();
+    into.isWide = name.isWide();
+    listRanges(into);
+    into.bytes = new byte[batch.offset(ThreadName.RANGES)];
+    for (int range = 0; range < ThreadName.RANGES; range++) {
+      // Through the cache, which has the bytes that the name was made from.
+      memory.read(batch.address(range), into.bytes, batch.offset(range), batch.length(range));
+    }
+    return text.equals(into.text) ? into.text : text;
   }
 
   /** The Thread object of a JavaThread. */
   public long platformThreadObject(long thread) {
+    return heap.rootAt(rootOf(thread));
+  }
+
+  private long rootOf(long thread) {
     long field = thread + layout.threadObject;
-    return heap.rootAt(layout.threadObjectIsHandle ? memory.word(field) : field);
+    return layout.threadObjectIsHandle ? memory.word(field) : field;
   }
 
   /** What Thread.currentThread() gives on a JavaThread. */

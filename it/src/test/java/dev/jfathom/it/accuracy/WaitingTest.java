@@ -148,7 +148,7 @@ class WaitingTest {
     try (Running target = Workload.start(Command.of("taskset", "-c", firstCpu(), java));
         Running jfathom =
             Command.jfathom("--wall", "5ms", "--lock", "5ms", "-f", stored, target.pid()).start()) {
-      jfathom.await("the recording", () -> Proc.isRecording(jfathom.pid()));
+      jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
       target.type("\n");
       target.awaitStdout("done\n");
       truth = target.stdout();

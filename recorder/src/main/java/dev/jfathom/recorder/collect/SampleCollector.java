@@ -118,7 +118,10 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   /** Call after each batch. True means that the next should come at once. */
   public boolean poll() {
-    return targets.poll() || (launched && System.nanoTime() - startNanos < LAUNCH_NANOS);
+    boolean namesChangeOften = threads.poll();
+    return targets.poll()
+        || namesChangeOften
+        || (launched && System.nanoTime() - startNanos < LAUNCH_NANOS);
   }
 
   public long recordedCpuSamples() {
@@ -151,7 +154,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
       addRow(
           cpu,
           sliceStartNanos,
-          threads.numberOfUnknown(pid, program),
+          threads.slotOfUnknown(pid, program),
           stackBuilder.unsampled(cause),
           count);
     }
@@ -164,7 +167,9 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   public Profile cut(RecordingInfo info) {
     sliceStartNanos += info.duration().toNanos();
     List<Series> full = series.stream().map(writer -> writer.cut(sliceStartNanos)).toList();
-    return new Profile(info, frames, stackBuilder.cut(), threads.cut(), full);
+    ThreadTable.Slice sampled = threads.cut();
+    full.forEach(one -> one.samples().renumberThreads(sampled.numberOfSlot()));
+    return new Profile(info, frames, stackBuilder.cut(), sampled.threads(), full);
   }
 
   /**
@@ -188,11 +193,8 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     Target target = targets.get(snapshot.pid());
     WalkedStack walked = walk(target, snapshot);
-    add(
-        snapshot,
-        threadOf(target, snapshot, walked),
-        stackBuilder.intern(walked, kernelChain, kernelDepth),
-        1);
+    threads.expectRenamings();
+    add(target, snapshot, walked, stackBuilder.intern(walked, kernelChain, kernelDepth), 1);
   }
 
   @Override
@@ -200,11 +202,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     Target target = targets.get(snapshot.pid());
     WalkedStack walked = walk(target, snapshot);
     if (count > 0) {
-      add(
-          snapshot,
-          threadOf(target, snapshot, walked),
-          stackBuilder.internHeld(walked, inSystemCall),
-          count);
+      add(target, snapshot, walked, stackBuilder.internHeld(walked, inSystemCall), count);
     }
   }
 
@@ -245,22 +243,22 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
             .noneMatch(i -> frames.get(walked.frame(i)).kind().isJava());
   }
 
-  private int threadOf(Target target, StackSnapshot snapshot, WalkedStack walked) {
-    return walked.onVirtualThread()
-        ? threads.numberOfVirtual(target, HotSpotVm.virtualThreadName(snapshot))
-        : threads.numberOf(target, snapshot.tid(), snapshot.timeNanos());
-  }
-
-  private void add(StackSnapshot snapshot, int thread, int stack, int count) {
+  private void add(
+      Target target, StackSnapshot snapshot, WalkedStack walked, int stack, int count) {
+    long time = snapshot.timeNanos();
+    KeptThread thread = threads.at(target, snapshot);
     if (cpu != null) {
-      addRow(cpu, snapshot.timeNanos(), thread, stack, count);
+      int slot =
+          walked.onVirtualThread()
+              ? threads.slotOfVirtual(target, HotSpotVm.virtualThreadName(snapshot))
+              : threads.slotOf(thread);
+      addRow(cpu, time, slot, stack, count);
     }
     sampleCount += count;
     for (int i = 0; i < observers.size(); i++) {
       observers
           .get(i)
-          .cpuSample(
-              snapshot.pid(), snapshot.tid(), snapshot.timeNanos(), stackBuilder.lend(stack));
+          .cpuSample(snapshot.pid(), snapshot.tid(), time, thread, stackBuilder.lend(stack));
     }
   }
 
@@ -280,7 +278,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   @Override
   public void execed(int pid) {
     targets.drop(pid);
-    threads.exited(pid);
+    threads.replaced(pid);
   }
 
   @Override

@@ -115,20 +115,31 @@ public final class SeriesWriter {
     return stacks.numberOf(stack);
   }
 
-  /** Learns a thread's name while it lives. */
-  public void meet(int pid, int tid) {
-    threads.numberOf(targets.get(pid), tid, System.nanoTime());
+  /** Reads a thread's name. Gives the same object as long as that is unchanged. */
+  public KeptThread threadNow(int pid, int tid) {
+    return threads.now(targets.get(pid), tid);
+  }
+
+  /** The snapshot's thread, under the name that it had then. */
+  public KeptThread threadThen(StackSnapshot snapshot) {
+    return threads.at(targets.get(snapshot.pid()), snapshot);
   }
 
   /** Adds a row of samples that each stand for an interval. The time is the monotonic clock's. */
-  public void add(long timeNanos, int pid, int tid, KeptStack stack, int count, ThreadState state) {
-    int thread = threads.numberOf(targets.get(pid), tid, System.nanoTime());
-    addRow(timeNanos, thread, stacks.numberOf(stack), count, count * event.interval(), state);
+  public void add(
+      long timeNanos, KeptThread thread, KeptStack stack, int count, ThreadState state) {
+    addRow(
+        timeNanos,
+        threads.slotOf(thread),
+        stacks.numberOf(stack),
+        count,
+        count * event.interval(),
+        state);
   }
 
-  /** The thread's number in the present slice. */
+  /** Stands for {@link #threadThen} in the present slice. */
   public int threadOf(StackSnapshot snapshot) {
-    return threads.numberOf(targets.get(snapshot.pid()), snapshot.tid(), snapshot.timeNanos());
+    return threads.slotOf(threadThen(snapshot));
   }
 
   /** Adds one sample of a running thread, with a weight in the event's unit. */

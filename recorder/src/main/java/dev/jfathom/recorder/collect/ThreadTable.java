@@ -1,193 +1,262 @@
 package dev.jfathom.recorder.collect;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.profile.ProfiledThread;
+import dev.jfathom.core.profile.ThreadNumbers;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.hotspot.thread.NameSaver;
 import dev.jfathom.linux.proc.ProcessFiles;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers the threads of each slice, and finds each one's best name while it lives. */
+/**
+ * Gives each sample its thread, under the name that it had then. Near a renaming, that name is
+ * known only after the next drain. So a row first holds a slot, which the cut turns into the number
+ * of a thread.
+ */
 final class ThreadTable {
-  private static final int UNNUMBERED = -1;
+  private static final int UNDECIDED = -1;
   private static final int MIN_THREADS_BETWEEN_SWEEPS = 512;
 
-  /** The kernel hears of no new name that another thread gives, nor of any in JDK 8. */
-  private static final long NAME_CHECK_NANOS = 1_000_000_000;
+  /** Each takes a system call, and polls then come every millisecond. */
+  private static final int READ_PER_POLL = 32;
 
-  private static final class LiveThread {
-    /** In the present slice. */
-    int number = UNNUMBERED;
+  /** A JVM that is starting has given its threads their Java names by then. */
+  private static final long NAMING_NANOS = 2_000_000_000;
 
-    /** As the slices know it; null until it has a sample. */
-    @Nullable ProfiledThread published;
+  private static final long EXITED_NANOS = 100_000_000;
 
-    @Nullable String kernelName;
-    @Nullable String javaName;
-
-    /** Null once the Java name is known and has not changed since. */
-    @Nullable Backoff nameAttempts;
-
-    boolean wasGone;
-    long nextNameCheck;
-
-    /** A name that one check has read. It counts once another has, as the heap may be moving. */
-    @Nullable String doubtedName;
-
-    /** Its id in its own pid namespace; 0 until its Java name is first read. */
-    int innerId;
-  }
+  /** The threads of a slice, and each slot's index among them. */
+  record Slice(List<ProfiledThread> threads, IntArrayList numberOfSlot) {}
 
   private final IntObjectHashMap<LiveThread> live = new IntObjectHashMap<>();
-  private final Map<ProfiledThread, Integer> withoutId = new HashMap<>();
-  private final List<ProfiledThread> numbered = new ArrayList<>();
+  private final Map<Integer, Integer> slotsWithoutId = new HashMap<>();
+  private final IntArrayList numberOfSlot = new IntArrayList();
+  private final Queue<KeptThread> undecided = new ArrayDeque<>();
 
+  /** The threads whose names change often. */
+  private final List<LiveThread> watched = new ArrayList<>();
+
+  // Threads that have just exited. A probe's samples of them can follow the news.
+  private IntObjectHashMap<LiveThread> exited = new IntObjectHashMap<>();
+  private IntObjectHashMap<LiveThread> exitedEarlier = new IntObjectHashMap<>();
+  private long exitedSince = System.nanoTime();
+
+  private ThreadNumbers numbers = new ThreadNumbers();
+  private boolean isToldOfRenamings;
+  private long slice;
+  private long polls;
+  private int nextWatched;
   private int serial;
   private int sweepAt = MIN_THREADS_BETWEEN_SWEEPS;
 
-  /** Hands over the threads that were sampled or renamed since the last cut. */
-  List<ProfiledThread> cut() {
-    List<ProfiledThread> slice = List.copyOf(numbered);
-    numbered.clear();
-    withoutId.clear();
-    for (var thread : live.values()) {
-      thread.value.number = UNNUMBERED;
+  /** Hands over the threads that were sampled since the last cut. */
+  Slice cut() {
+    while (!undecided.isEmpty()) {
+      decide(undecided.remove());
     }
-    return slice;
+    Slice full = new Slice(numbers.threads(), numberOfSlot.clone());
+    numbers = new ThreadNumbers();
+    numberOfSlot.release();
+    slotsWithoutId.clear();
+    slice++;
+    return full;
   }
 
-  /** The number of a thread that has just been sampled. */
-  int numberOf(Target target, int tid, long nowNanos) {
-    LiveThread thread = live(tid);
-    if (thread.published == null) {
-      thread.nameAttempts = new Backoff(nowNanos);
-      if (thread.kernelName == null && !target.isReaped()) {
-        thread.kernelName = target.files().comm(tid).orElse(null);
+  /** Call after each drain. Returns whether names change so often that the next is due at once. */
+  boolean poll() {
+    long now = System.nanoTime();
+    for (int left = undecided.size(); left > 0; left--) {
+      KeptThread kept = undecided.remove();
+      if (kept.poll < polls && !waitsForReadings(kept, now)) {
+        decide(kept);
+      } else {
+        undecided.add(kept);
       }
-      thread.published =
-          new ProfiledThread(target.files().pid(), tid, nameOf(thread), serial++, target.program());
     }
-    if (thread.number == UNNUMBERED) {
-      thread.number = add(thread.published);
+    polls++;
+    if (now - exitedSince > EXITED_NANOS) {
+      exitedSince = now;
+      IntObjectHashMap<LiveThread> emptied = exitedEarlier;
+      emptied.clear();
+      exitedEarlier = exited;
+      exited = emptied;
     }
-    if (thread.nameAttempts != null && thread.nameAttempts.isDue(nowNanos)) {
-      adopt(readJavaName(target, tid, thread), thread, nowNanos);
-    } else if (thread.nameAttempts == null && nowNanos - thread.nextNameCheck >= 0) {
-      checkName(readJavaName(target, tid, thread), thread, nowNanos);
+    for (int left = Math.min(watched.size(), READ_PER_POLL); left > 0; left--) {
+      nextWatched = (nextWatched + 1) % watched.size();
+      LiveThread thread = watched.get(nextWatched);
+      if (thread.target != null && !thread.wasGone && thread.history.changesOften(now)) {
+        thread.read(thread.target, isToldOfRenamings);
+      } else {
+        thread.isWatched = false;
+        watched.remove(nextWatched);
+      }
     }
-    return thread.number;
+    return !watched.isEmpty();
   }
 
-  /** The number of a stand-in for whichever threads of a process used time that was not sampled. */
-  int numberOfUnknown(int pid, String program) {
-    return numberWithoutId(new ProfiledThread(pid, ProfiledThread.NO_ID, "any thread").in(program));
+  /** The thread of a sample that was taken at an earlier time. */
+  KeptThread at(Target target, StackSnapshot snapshot) {
+    LiveThread thread = sampled(target, snapshot.tid());
+    long time = snapshot.timeNanos();
+    if (thread.readNanos < time) {
+      read(target, thread);
+    }
+    String saved = thread.history.steadyNameAt(time) == null ? NameSaver.nameIn(snapshot) : null;
+    return saved == null ? at(thread, time) : thread.withName(saved);
   }
 
-  int numberOfVirtual(Target target, Optional<String> name) {
-    return numberWithoutId(
+  /** A thread as it is named at this moment. */
+  KeptThread now(Target target, int tid) {
+    LiveThread thread = sampled(target, tid);
+    String name = read(target, thread);
+    return name == null ? at(thread, thread.readNanos) : thread.withName(name);
+  }
+
+  int slotOf(KeptThread kept) {
+    if (kept.slice != slice) {
+      kept.slice = slice;
+      kept.slot = newSlot(kept.undecided == null ? numbers.numberOf(kept.thread) : UNDECIDED);
+    }
+    return kept.slot;
+  }
+
+  /** Of a stand-in for whichever threads of a process used time that was not sampled. */
+  int slotOfUnknown(int pid, String program) {
+    return slotWithoutId(new ProfiledThread(pid, ProfiledThread.NO_ID, "any thread").in(program));
+  }
+
+  int slotOfVirtual(Target target, Optional<String> name) {
+    return slotWithoutId(
         ProfiledThread.virtual(target.files().pid(), name.orElse("")).in(target.program()));
   }
 
+  /** The engine is perf, which reports each name that the kernel gets. */
+  void expectRenamings() {
+    isToldOfRenamings = true;
+  }
+
   void started(int tid, int parentTid) {
+    exited.remove(tid);
+    exitedEarlier.remove(tid);
     LiveThread parent = live.get(parentTid);
-    LiveThread thread = live(tid);
-    if (thread.kernelName == null && parent != null) {
-      thread.kernelName = parent.kernelName;
+    KernelNames.Span first = live(tid).history.kernel.latest();
+    if (first.index == 0 && first.name == null) {
+      first.isInherited = true;
+      first.name = parent == null ? null : parent.history.kernel.latest().name;
     }
   }
 
-  /** The JVM passes a thread's new name on to the kernel, so the Java name is read again too. */
-  void renamed(int tid, String kernelName, long nowNanos) {
-    LiveThread thread = live(tid);
-    thread.kernelName = kernelName;
-    thread.nameAttempts = new Backoff(nowNanos);
-    publish(thread);
+  void renamed(int tid, String kernelName, long timeNanos) {
+    live(tid).history.renamedInKernel(kernelName, timeNanos);
   }
 
   void forEachSampled(IntIntProcedure action) {
     for (var thread : live) {
-      if (thread.value.published != null) {
-        action.apply(thread.value.published.pid(), thread.key);
+      if (thread.value.target != null) {
+        action.apply(thread.value.identity.pid(), thread.key);
       }
     }
   }
 
-  /** A later thread with the same id is another thread. */
   void exited(int tid) {
-    live.remove(tid);
-  }
-
-  private int numberWithoutId(ProfiledThread thread) {
-    return withoutId.computeIfAbsent(thread, this::add);
-  }
-
-  private int add(ProfiledThread thread) {
-    numbered.add(thread);
-    return numbered.size() - 1;
-  }
-
-  private static @Nullable String readJavaName(Target target, int tid, LiveThread thread) {
-    Target.Jvm jvm = target.jvm();
-    if (jvm == null) {
-      return null;
+    LiveThread thread = live.remove(tid);
+    if (thread != null) {
+      thread.wasGone = true;
+      exited.put(tid, thread);
     }
-    thread.innerId = thread.innerId == 0 ? target.files().innerThreadId(tid) : thread.innerId;
-    return jvm.threads().nameOf(thread.innerId);
   }
 
-  private void checkName(@Nullable String name, LiveThread thread, long nowNanos) {
-    boolean isNew = name != null && !name.equals(thread.javaName);
-    if (isNew && thread.doubtedName == null) {
-      thread.doubtedName = name;
-      return;
+  /** From now on, the id is another thread's. */
+  void replaced(int tid) {
+    exited(tid);
+    exited.remove(tid);
+    exitedEarlier.remove(tid);
+  }
+
+  private LiveThread sampled(Target target, int tid) {
+    LiveThread thread = live(tid);
+    if (thread.target == null) {
+      thread.identity =
+          new ProfiledThread(target.files().pid(), tid, "", serial++, target.program());
     }
-    adopt(Objects.equals(name, thread.doubtedName) ? name : thread.javaName, thread, nowNanos);
+    thread.target = target;
+    return thread;
   }
 
-  private void adopt(@Nullable String name, LiveThread thread, long nowNanos) {
-    thread.doubtedName = null;
-    thread.nextNameCheck = nowNanos + NAME_CHECK_NANOS;
+  private @Nullable String read(Target target, LiveThread thread) {
+    String name = thread.read(target, isToldOfRenamings);
+    if (!thread.isWatched && thread.history.changesOften(thread.readNanos)) {
+      thread.isWatched = true;
+      watched.add(thread);
+    }
+    return name;
+  }
+
+  private KeptThread at(LiveThread thread, long timeNanos) {
+    String name = thread.history.steadyNameAt(timeNanos);
     if (name != null) {
-      thread.javaName = name;
-      thread.nameAttempts = null;
-      publish(thread);
+      return thread.withName(name);
+    }
+    boolean isNative = !thread.history.hasReadings();
+    if (isNative
+        && thread.withKernelName != null
+        && thread.kernelSpan != null
+        && thread.kernelSpan.contains(timeNanos)) {
+      return thread.withKernelName;
+    }
+    KeptThread kept = new KeptThread(thread.identity);
+    kept.undecided = thread.history.momentOf(timeNanos);
+    kept.poll = polls;
+    undecided.add(kept);
+    thread.withKernelName = isNative ? kept : null;
+    thread.kernelSpan = isNative ? thread.history.kernel.at(timeNanos) : null;
+    return kept;
+  }
+
+  private boolean waitsForReadings(KeptThread kept, long now) {
+    NameHistory.Moment moment = kept.undecided;
+    return moment != null
+        && moment.needsMoreReadings(now)
+        && now - moment.timeNanos() < NAMING_NANOS
+        && live.containsKey(kept.thread.tid());
+  }
+
+  private void decide(KeptThread kept) {
+    if (kept.undecided != null) {
+      kept.thread = kept.thread.named(kept.undecided.name());
+      kept.undecided = null;
+      if (kept.slice == slice) {
+        numberOfSlot.set(kept.slot, numbers.numberOf(kept.thread));
+      }
     }
   }
 
-  /** A better name goes into this slice even with no sample, for the sake of the earlier ones. */
-  private void publish(LiveThread thread) {
-    ProfiledThread old = thread.published;
-    if (old == null || old.name().equals(nameOf(thread))) {
-      return;
-    }
-    thread.published =
-        new ProfiledThread(old.pid(), old.tid(), nameOf(thread), old.serial(), old.program());
-    if (thread.number == UNNUMBERED) {
-      thread.number = add(thread.published);
-    } else {
-      numbered.set(thread.number, thread.published);
-    }
+  private int slotWithoutId(ProfiledThread thread) {
+    return slotsWithoutId.computeIfAbsent(numbers.numberOf(thread), this::newSlot);
   }
 
-  private static String nameOf(LiveThread thread) {
-    if (thread.javaName != null) {
-      return thread.javaName;
-    }
-    return thread.kernelName == null ? "unknown" : thread.kernelName;
+  private int newSlot(int number) {
+    numberOfSlot.add(number);
+    return numberOfSlot.size() - 1;
   }
 
   private LiveThread live(int tid) {
     LiveThread thread = live.get(tid);
+    thread = thread == null ? exited.getOrDefault(tid, exitedEarlier.get(tid)) : thread;
     if (thread == null) {
       if (live.size() >= sweepAt) {
         sweep();
       }
-      thread = new LiveThread();
+      thread = new LiveThread(tid);
       live.put(tid, thread);
     }
     return thread;

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.LongArrayDeque;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.recorder.collect.KeptStack;
+import dev.jfathom.recorder.collect.KeptThread;
 import org.jspecify.annotations.Nullable;
 
 /** One thread, as of the last look at it. */
@@ -42,6 +43,9 @@ final class PolledThread {
   /** Its JavaThread, as of the last time that it was read; 0 if it has none. */
   long javaThread;
 
+  /** Under the name that it had when its stack was last copied. */
+  @Nullable KeptThread foundAs;
+
   /** The monitor on which it waits in Object.wait, not yet notified; 0 if there is none. */
   long awaitedMonitor;
 
@@ -61,6 +65,12 @@ final class PolledThread {
   /** Null unless it has waited since {@link #firstTick} in a way that counts. */
   @Nullable KeptStack waitingAt;
 
+  /** Under its name in that wait. */
+  @Nullable KeptThread waitingAs;
+
+  /** When that name was last read. */
+  long namedNanos;
+
   ThreadState state = ThreadState.RUNNING;
   long firstTick;
 
@@ -71,6 +81,9 @@ final class PolledThread {
   @Nullable LongArrayDeque runningTicks;
 
   @Nullable KeptStack lastRanAt;
+
+  /** Under the name that goes with that stack. Null until it is first found running. */
+  @Nullable KeptThread lastRanAs;
 
   /** When its latest CPU sample was taken; 0 if it has had none. */
   long lastSampledNanos;

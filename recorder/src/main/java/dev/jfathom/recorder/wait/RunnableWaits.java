@@ -4,7 +4,6 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.VmThreads;
-import dev.jfathom.recorder.inspect.ThreadCopier;
 import java.util.Arrays;
 
 /**
@@ -14,12 +13,12 @@ import java.util.Arrays;
  */
 final class RunnableWaits {
   private final Memory memory;
-  private final ThreadCopier copier;
+  private final Runnable copier;
   private final StackSnapshot snapshot;
   private final byte[] block = new byte[16 << 10];
 
   /** The copier fills in the snapshot. */
-  RunnableWaits(Memory memory, ThreadCopier copier, StackSnapshot snapshot) {
+  RunnableWaits(Memory memory, Runnable copier, StackSnapshot snapshot) {
     this.memory = memory;
     this.copier = copier;
     this.snapshot = snapshot;

@@ -4,11 +4,13 @@ import com.carrotsearch.hppc.LongArrayDeque;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.collect.KeptStack;
+import dev.jfathom.recorder.collect.KeptThread;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.wait.WaitReader.Doing;
 import dev.jfathom.recorder.wait.WaitReader.Other;
 import dev.jfathom.recorder.wait.WaitReader.Runs;
 import dev.jfathom.recorder.wait.WaitReader.Waiting;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +38,13 @@ final class Spans {
   /** A thread that has waited this recently may have done so again while a look was late. */
   private static final long CONTENDS_NANOS = 1_000_000_000;
 
+  private static final long NAME_CHECK_NANOS = 100_000_000;
+
   private final SeriesWriter writer;
   private final long intervalNanos;
   private final boolean isWall;
   private long sliceStartNanos;
+  private long lookNanos;
 
   /** When tick 0 would have begun, had no tick been cut short. */
   private long startNanos;
@@ -69,6 +74,7 @@ final class Spans {
 
   /** Returns how many ticks it decides. */
   long beginLook(long now) {
+    lookNanos = now;
     toTick += Math.max(0, Math.floorDiv(now - nextTickNanos(), intervalNanos) + 1);
     return toTick - fromTick;
   }
@@ -96,6 +102,8 @@ final class Spans {
       thread.waitingAt = wait.stack();
       thread.state = wait.state();
     }
+    KeptThread named = thread.foundAs;
+    thread.namedNanos = lookNanos;
     boolean isSameWait =
         thread.waitingAt != null
             && wait != null
@@ -109,16 +117,29 @@ final class Spans {
     if (!keptAtIt && (runs || fromTick < thread.contendsUntilTick)) {
       skipLateTicks(thread);
     }
-    if (!isSameWait) {
+    if (!isSameWait || !Objects.equals(named, thread.waitingAs)) {
       waits(thread, wait);
+      thread.waitingAs = named;
     }
     if (runs) {
       runs(thread);
     }
-    if (doing instanceof Runs(KeptStack stack, boolean computes)) {
-      thread.lastRanAt = computes ? stack : thread.lastRanAt;
-      writeLatestRun(thread, stack);
+    if (named != null && doing instanceof Runs(KeptStack stack, boolean computes)) {
+      if (computes) {
+        thread.lastRanAt = stack;
+        thread.lastRanAs = named;
+      }
+      writeLatestRun(thread, named, stack);
     }
+  }
+
+  /** For a thread that has not run: whether another has renamed it during its wait. */
+  boolean wasRenamed(PolledThread thread) {
+    if (thread.waitingAt == null || lookNanos - thread.namedNanos < NAME_CHECK_NANOS) {
+      return false;
+    }
+    thread.namedNanos = lookNanos;
+    return !writer.threadNow(thread.pid, thread.tid).equals(thread.waitingAs);
   }
 
   void exited(PolledThread thread) {
@@ -132,7 +153,12 @@ final class Spans {
     if (late > 0 && thread.firstTick <= fromTick) {
       writeWait(thread);
       if (thread.busyNanos >= 0) {
-        write(thread, fromTick, late, writer.unsampled(LATE), ThreadState.SLEEPING);
+        write(
+            writer.threadNow(thread.pid, thread.tid),
+            fromTick,
+            late,
+            writer.unsampled(LATE),
+            ThreadState.SLEEPING);
       }
       thread.firstTick += late;
     }
@@ -144,14 +170,15 @@ final class Spans {
     thread.waitingAt = wait == null ? null : wait.stack();
     if (wait != null) {
       thread.state = wait.state();
-      writer.meet(thread.pid, thread.tid);
     }
   }
 
   private void runs(PolledThread thread) {
     if (thread.runningTicks == null) {
       thread.runningTicks = new LongArrayDeque();
-      writer.meet(thread.pid, thread.tid);
+    }
+    if (thread.lastRanAt == null) {
+      thread.lastRanAs = writer.threadNow(thread.pid, thread.tid);
     }
     // A look can come to a thread twice.
     long first = Math.max(fromTick, thread.firstTick);
@@ -165,8 +192,9 @@ final class Spans {
     }
   }
 
-  void cpuSample(PolledThread thread, long timeNanos, KeptStack stack) {
+  void cpuSample(PolledThread thread, long timeNanos, KeptThread named, KeptStack stack) {
     thread.lastSampledNanos = timeNanos;
+    thread.lastRanAs = named;
     thread.lastRanAt = stack.copyInto(thread.lastRanAt);
     writeRunning(thread, (timeNanos - startNanos) / intervalNanos);
   }
@@ -181,39 +209,40 @@ final class Spans {
   }
 
   private void writeWait(PolledThread thread) {
-    if (thread.waitingAt != null && thread.firstTick < fromTick) {
-      write(thread, thread.firstTick, fromTick - thread.firstTick, thread.waitingAt, thread.state);
+    if (thread.waitingAt != null && thread.waitingAs != null && thread.firstTick < fromTick) {
+      write(
+          thread.waitingAs,
+          thread.firstTick,
+          fromTick - thread.firstTick,
+          thread.waitingAt,
+          thread.state);
     }
     thread.firstTick = Math.max(thread.firstTick, fromTick);
   }
 
   /** The present look has a stack of its own. The earlier ticks still wait for a CPU sample. */
-  private void writeLatestRun(PolledThread thread, KeptStack stack) {
+  private void writeLatestRun(PolledThread thread, KeptThread named, KeptStack stack) {
     LongArrayDeque ticks = thread.runningTicks;
     if (ticks != null && !ticks.isEmpty()) {
       long count = ticks.removeLast();
-      write(thread, ticks.removeLast(), count, stack, ThreadState.RUNNING);
+      write(named, ticks.removeLast(), count, stack, ThreadState.RUNNING);
     }
   }
 
   private void writeRunning(PolledThread thread, long lastTick) {
     LongArrayDeque ticks = thread.runningTicks;
-    while (ticks != null && !ticks.isEmpty() && ticks.getFirst() <= lastTick) {
+    while (ticks != null
+        && thread.lastRanAs != null
+        && !ticks.isEmpty()
+        && ticks.getFirst() <= lastTick) {
       KeptStack stack =
           thread.lastRanAt == null ? writer.unsampled(NO_CPU_SAMPLE) : thread.lastRanAt;
-      write(thread, ticks.removeFirst(), ticks.removeFirst(), stack, ThreadState.RUNNING);
+      write(thread.lastRanAs, ticks.removeFirst(), ticks.removeFirst(), stack, ThreadState.RUNNING);
     }
   }
 
-  private void write(
-      PolledThread thread, long tick, long count, KeptStack stack, ThreadState state) {
-    writer.add(
-        timeOf(tick),
-        thread.pid,
-        thread.tid,
-        stack,
-        Math.clamp(count, 0, Integer.MAX_VALUE),
-        state);
+  private void write(KeptThread thread, long tick, long count, KeptStack stack, ThreadState state) {
+    writer.add(timeOf(tick), thread, stack, Math.clamp(count, 0, Integer.MAX_VALUE), state);
   }
 
   private long timeOf(long tick) {

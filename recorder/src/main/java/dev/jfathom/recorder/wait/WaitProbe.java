@@ -10,6 +10,7 @@ import dev.jfathom.linux.process.Tracer;
 import dev.jfathom.recorder.capture.Probe;
 import dev.jfathom.recorder.collect.CpuObserver;
 import dev.jfathom.recorder.collect.KeptStack;
+import dev.jfathom.recorder.collect.KeptThread;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.find.TargetCheck;
 import dev.jfathom.recorder.perf.coverage.Budget;
@@ -62,7 +63,7 @@ public final class WaitProbe implements Probe, CpuObserver {
 
     @Override
     public boolean wasChangedByOthers(PolledThread thread) {
-      return reader.wasNotified(thread);
+      return reader.wasNotified(thread) || spans.wasRenamed(thread);
     }
 
     @Override
@@ -181,11 +182,11 @@ public final class WaitProbe implements Probe, CpuObserver {
   }
 
   @Override
-  public void cpuSample(int pid, int tid, long timeNanos, KeptStack stack) {
+  public void cpuSample(int pid, int tid, long timeNanos, KeptThread named, KeptStack stack) {
     Member member = isWall ? member(pid) : null;
     PolledThread thread = member == null ? null : member.poller.thread(tid);
     if (thread != null) {
-      spans.cpuSample(thread, timeNanos, stack);
+      spans.cpuSample(thread, timeNanos, named, stack);
     }
   }
 

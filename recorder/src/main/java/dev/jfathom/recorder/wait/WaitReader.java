@@ -13,6 +13,7 @@ import dev.jfathom.linux.proc.ThreadGauge;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.linux.sys.SyscallNames;
 import dev.jfathom.recorder.collect.KeptStack;
+import dev.jfathom.recorder.collect.KeptThread;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.inspect.ThreadCopier;
 import dev.jfathom.recorder.inspect.WaitingThread;
@@ -45,9 +46,11 @@ final class WaitReader {
   private final boolean locksOnly;
   private final StackSnapshot snapshot = new StackSnapshot();
   private final ThreadCopier copier;
+  private final Runnable copyWithName = this::copyWithName;
   private final RunnableWaits runnableWaits;
   private final @Nullable BriefRuns briefRuns;
   private @Nullable VmThreads vm;
+  private @Nullable KeptThread named;
   private boolean mayListAgain;
 
   WaitReader(int pid, SeriesWriter writer, boolean mayHold) {
@@ -56,7 +59,7 @@ final class WaitReader {
     locksOnly = writer.event().kind() == Event.Kind.LOCK;
     ProcessMemory memory = new ProcessMemory(pid);
     copier = new ThreadCopier(memory, snapshot);
-    runnableWaits = new RunnableWaits(memory, copier, snapshot);
+    runnableWaits = new RunnableWaits(memory, copyWithName, snapshot);
     briefRuns =
         mayHold ? new BriefRuns(files, writer.event().interval(), snapshot.registers()) : null;
   }
@@ -100,6 +103,7 @@ final class WaitReader {
     snapshot.identify(thread.pid, thread.tid, 0);
     long epoch = known == null ? 0 : known.heapEpoch();
     Doing doing = isAsleep ? asleep(thread, known, epoch) : runnable(thread, known, epoch);
+    thread.foundAs = named;
 
     boolean isStale = doing instanceof Waiting && writer.lastWasStale();
     thread.staleLooks = isStale ? thread.staleLooks + 1 : 0;
@@ -124,7 +128,7 @@ final class WaitReader {
       return Other.NOTHING_THAT_COUNTS;
     }
     Architecture cpu = writer.architectureOf(thread.pid);
-    if (!WaitingThread.copy(thread.gauge, cpu, snapshot.registers(), copier)) {
+    if (!WaitingThread.copy(thread.gauge, cpu, snapshot.registers(), copyWithName)) {
       return runnable(thread, known, epoch);
     }
     noteAwaitedMonitor(thread, known);
@@ -152,7 +156,17 @@ final class WaitReader {
         briefRuns != null
             && briefRuns.wants(thread, known == null || !known.runsJavaCode(thread.javaThread))
             && briefRuns.copy(thread, snapshot.registers(), copier);
-    return isHeld ? new Runs(walk(), true) : Other.RUNNING;
+    if (!isHeld) {
+      return Other.RUNNING;
+    }
+    named = writer.threadThen(snapshot);
+    return new Runs(walk(), true);
+  }
+
+  /** The name is read before the check that the thread has kept still, so that it covers both. */
+  private void copyWithName() {
+    copier.run();
+    named = writer.threadNow(snapshot.pid(), snapshot.tid());
   }
 
   private Doing runnableWait(VmThreads known) {

@@ -64,9 +64,9 @@ class ForgettingTest {
 
   @Test
   void threadsWhoseExitWasNeverToldAreDropped() {
-    writer.meet(target.pid(), target.pid());
+    writer.threadNow(target.pid(), target.pid());
     for (int i = 0; i < MANY / 4; i++) {
-      writer.meet(target.pid(), NO_SUCH_THREAD + i);
+      writer.threadNow(target.pid(), NO_SUCH_THREAD + i);
     }
 
     List<Integer> kept = new ArrayList<>();

@@ -86,7 +86,7 @@ public final class JfrReader {
         startNanos = builder == null ? chunk.header.startNanos() : startNanos;
         Profile slice = readSlice(chunk, located, chunk.header.startNanos() - startNanos);
         if (builder == null) {
-          builder = ProfileBuilder.takeOver(slice);
+          builder = ProfileBuilder.takeOver(slice).keepingAllNames();
         } else {
           builder.append(slice);
         }

@@ -17,7 +17,7 @@ final class ThreadReader {
   private final int pid;
   private final LongIntHashMap numbers = new LongIntHashMap();
 
-  /** Each thread that jfathom wrote counts, since one with no sample may bring a better name. */
+  /** The threads that jfathom wrote keep their order. */
   ThreadReader(Chunk chunk, int pid) {
     this.chunk = chunk;
     this.pid = pid;

@@ -130,11 +130,11 @@ final class ConstantsWriter {
 
   /** async-profiler's converter prints the key as the thread's id. */
   private int freeKey(ProfiledThread thread) {
-    if (thread.tid() > 0 && takenThreadKeys.add(thread.tid())) {
+    if (thread.tid() > 0 && keys.ownsItsId(thread) && takenThreadKeys.add(thread.tid())) {
       return thread.tid();
     }
     // By the name, so that the key is the same in each chunk.
-    int hash = BitMixer.mix(thread.name().hashCode() + thread.serial());
+    int hash = BitMixer.mix(thread.name().hashCode() + BitMixer.mix(thread.serial()));
     int key = FIRST_SPARE_THREAD_KEY + Math.floorMod(hash, SPARE_THREAD_KEYS);
     while (!takenThreadKeys.add(key)) {
       key++;

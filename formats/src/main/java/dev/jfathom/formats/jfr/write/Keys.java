@@ -1,9 +1,11 @@
 package dev.jfathom.formats.jfr.write;
 
 import com.carrotsearch.hppc.ObjectIntHashMap;
+import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.formats.jfr.Schema;
 import dev.jfathom.formats.jfr.Wire;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -47,13 +49,28 @@ final class Keys {
   private final Map<Schema, Names> known = new EnumMap<>(Schema.class);
   private int generation;
 
+  // The thread and name that first had each id as its key.
+  private Map<Integer, ProfiledThread> recentOwners = new HashMap<>();
+  private Map<Integer, ProfiledThread> olderOwners = new HashMap<>();
+
   void nextChunk() {
+    if (recentOwners.size() >= NEW_NAMES) {
+      olderOwners = recentOwners;
+      recentOwners = new HashMap<>();
+    }
     generation = (generation + 1) % GENERATIONS;
     known.values().forEach(Names::age);
   }
 
   int of(Schema type, Object constant) {
     return known.computeIfAbsent(type, _ -> new Names()).keyOf(constant);
+  }
+
+  /** Whether the thread's id can be its key: not if that has stood for another name. */
+  boolean ownsItsId(ProfiledThread thread) {
+    return recentOwners
+        .computeIfAbsent(thread.tid(), tid -> olderOwners.getOrDefault(tid, thread))
+        .equals(thread);
   }
 
   /** Of one of the present chunk's stacks, which count from 1. */

@@ -1,0 +1,27 @@
+package dev.jfathom.recorder.collect;
+
+import dev.jfathom.core.profile.ProfiledThread;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread under the name that it had at some moment. It can be used in any slice, also after the
+ * thread has exited.
+ */
+public final class KeptThread {
+  /** Its name is not valid until {@link #undecided} is null. */
+  ProfiledThread thread;
+
+  NameHistory.@Nullable Moment undecided;
+
+  /** The poll before which it was made. */
+  long poll;
+
+  /** The last slice that used it, and its slot there. */
+  long slice = -1;
+
+  int slot;
+
+  KeptThread(ProfiledThread thread) {
+    this.thread = thread;
+  }
+}
