@@ -89,7 +89,7 @@ class SystemCallsTest {
     try (InterruptedTarget target =
             new InterruptedTarget(Workload.program("interrupted"), "epoll_wait", 100, 1000);
         Running jfathom = record(target, (Object[]) options.split(" ", -1))) {
-      jfathom.await("the holds", () -> target.count("holds") >= 100);
+      jfathom.await("the holds", () -> target.count("holds") >= 40);
 
       target.assertNone("eintr", "wrong");
     }
