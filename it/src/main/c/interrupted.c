@@ -5,8 +5,8 @@
 // One thread computes for WORK microseconds and then waits WAIT microseconds in CALL, again and
 // again. The CALL "each" takes turns among those that Linux does not restart. With "crowded" the
 // thread has a low priority and shares its CPU with a busy one, which also wakes it from epoll_wait
-// for nothing. The program prints the thread's id and "ready", and then a line of counts for each
-// byte of input, until the input ends:
+// for nothing, late in each call. The program prints the thread's id and "ready", and then a
+// line of counts for each byte of input, until the input ends:
 //
 //   calls      that have returned
 //   holds      times that the thread was stopped as it computed
@@ -50,6 +50,7 @@ static long work_micros, wait_micros;
 static int is_crowded;
 static struct timespec timeout;
 static char block[TRANSFER];
+static _Atomic double call_start;
 static atomic_int worker_id, handled;
 static atomic_long calls, holds, signals, eintr, wrong, repeated, shorts;
 
@@ -155,20 +156,25 @@ static void *work_and_wait(void *unused) {
     holds += sleeps_so_far() - sleeps;
     int handled_before = handled;
     double queued = queued_so_far(schedstat), start = now();
+    call_start = start;
     int result = CALLS[call].wait(), error = errno;
     double elapsed = now() - start, slept = elapsed - (queued_so_far(schedstat) - queued);
     if (result < 0 && error == EINTR) {
       ++*(handled == handled_before ? &eintr : &signals);
     } else {
       double least = wait - CALLS[call].counts_ticks * LONGEST_TICK;
-      wrong += result < 0 || handled != handled_before || (result == TIMED_OUT && elapsed < least);
+      if (result < 0 || handled != handled_before || (result == TIMED_OUT && elapsed < least)) {
+        const char *name = CALLS[call].name;
+        if (wrong++ < 10) fprintf(stderr, "%s: %d, errno %d, %f s\n", name, result, error, elapsed);
+      }
       repeated += result == TIMED_OUT && slept > 1.8 * wait + LONGEST_TICK;
     }
   }
 }
 
 static void *crowd(void *unused) {
-  for (eventfd_t value;; compute(wait_micros / 1.1e6)) {
+  for (eventfd_t value;; compute(wait_micros / 2e6)) {
+    while (now() < call_start + 0.9 * wait_micros / 1e6) {}
     eventfd_write(teaser, 1);
     eventfd_read(teaser, &value);
   }

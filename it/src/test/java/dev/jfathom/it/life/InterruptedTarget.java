@@ -39,7 +39,7 @@ final class InterruptedTarget implements AutoCloseable {
     Map<String, Long> counts = counts();
     System.out.println(counts);
     for (String name : names) {
-      assertThat(counts.get(name)).as("%s in %s", name, counts).isZero();
+      assertThat(counts.get(name)).as("%s in %s%n%s", name, counts, running.stderr()).isZero();
     }
   }
 

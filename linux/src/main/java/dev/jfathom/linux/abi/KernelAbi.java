@@ -31,11 +31,8 @@ public abstract class KernelAbi {
     /** Eight bytes of the thread's memory. */
     long peek(long address);
 
-    /** Writes a set of registers that consists of one int, and says whether that worked. */
-    boolean setOtherRegister(int noteType, int value);
-
-    /** A word of the thread's file {@code syscall} in /proc, counted from 0; -1 if it has none. */
-    long wordOfCallFile(int index);
+    /** The first argument of its latest system call, as the kernel kept it; negative if unknown. */
+    long firstArgument();
 
     /** Writes the first general register and the pc at once, and says whether that worked. */
     boolean setFirstRegisterAndPc(long first, long pc);

@@ -44,7 +44,7 @@ public final class TaskFile {
   }
 
   /** The number in a word of the text, counted from 0: decimal, or hexadecimal after "0x". */
-  public long word(int index) {
+  long word(int index) {
     return word(0, index);
   }
 

@@ -3,9 +3,9 @@ package dev.jfathom.linux.process;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
-import dev.jfathom.linux.proc.TaskFile;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+import dev.jfathom.linux.sys.WaitId;
 import org.jspecify.annotations.Nullable;
 
 /** The registers of a thread that this thread traces and has stopped. Allocates nothing. */
@@ -13,9 +13,19 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
   private static final int PTRACE_PEEKDATA = 2;
   private static final int PTRACE_PEEKUSER = 3;
   private static final int PTRACE_POKEUSER = 6;
+  private static final int PTRACE_GETSIGINFO = 0x4202;
+  private static final int PTRACE_SETSIGINFO = 0x4203;
   private static final int PTRACE_GETREGSET = 0x4204;
   private static final int PTRACE_SETREGSET = 0x4205;
+  private static final int PTRACE_GET_SYSCALL_INFO = 0x420e;
   private static final int NT_PRSTATUS = 1;
+
+  private static final int SIGTRAP = 5;
+  private static final int PTRACE_EVENT_SECCOMP = 7;
+  private static final int SECCOMP_STOP = PTRACE_EVENT_SECCOMP << 8 | SIGTRAP;
+
+  /** In struct ptrace_syscall_info. */
+  private static final int ARGUMENTS_AT = 32;
 
   // The buffer has an iovec, a word for single values, and the general registers.
   private static final int LENGTH_AT = 8;
@@ -81,15 +91,25 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
     return peek(PTRACE_PEEKDATA, address);
   }
 
+  /**
+   * From Linux 5.3 the kernel tells the arguments at a seccomp stop, which it knows by the code in
+   * the stop's siginfo. So that code is replaced for a moment. Giving the thread its call number
+   * back, to read the arguments in /proc, would make recent kernels overwrite the first.
+   */
   @Override
-  public boolean setOtherRegister(int noteType, int value) {
-    buffer.bytes().putInt(WORD_AT, value);
-    return moveSet(PTRACE_SETREGSET, noteType, WORD_AT, Integer.BYTES);
-  }
-
-  @Override
-  public long wordOfCallFile(int index) {
-    return TaskFile.read(tid, tid, "syscall").word(index);
+  public long firstArgument() {
+    NativeBuffer infos = NativeBuffer.scratch();
+    long real = infos.address();
+    long other = real + WaitId.INFO_SIZE;
+    infos.bytes().putInt(WaitId.INFO_SIZE, SIGTRAP);
+    infos.bytes().putInt(WaitId.INFO_SIZE + WaitId.CODE_AT, SECCOMP_STOP);
+    if (Syscall.PTRACE.attempt(PTRACE_GETSIGINFO, tid, 0, real, 0) != 0) {
+      return -1;
+    }
+    Syscall.PTRACE.attempt(PTRACE_SETSIGINFO, tid, 0, other, 0);
+    long size = Syscall.PTRACE.attempt(PTRACE_GET_SYSCALL_INFO, tid, WaitId.INFO_SIZE, other, 0);
+    Syscall.PTRACE.attempt(PTRACE_SETSIGINFO, tid, 0, real, 0);
+    return size > ARGUMENTS_AT ? infos.bytes().getLong(WaitId.INFO_SIZE + ARGUMENTS_AT) : -1;
   }
 
   /** For the CPUs whose kernel has the general registers in DWARF's order. */

@@ -5,7 +5,6 @@ import dev.jfathom.linux.abi.KernelAbi;
 
 /** aarch64 programs. */
 public final class Aarch64Abi extends KernelAbi {
-  private static final int NT_ARM_SYSTEM_CALL = 0x404;
   private static final int CALL_NUMBER_AT = 8;
 
   private static final String SYSTEM_CALLS =
@@ -66,18 +65,11 @@ public final class Aarch64Abi extends KernelAbi {
     return false;
   }
 
-  /**
-   * The result has overwritten the first argument. Only /proc shows the kernel's copy of it, and
-   * only while the thread has a call number, so the forgotten number is put back for a moment.
-   */
+  /** The result has overwritten the first argument, which is a descriptor or an address. */
   @Override
   public boolean rewindCall(HeldThread thread) {
-    thread.setOtherRegister(NT_ARM_SYSTEM_CALL, (int) thread.register(CALL_NUMBER_AT));
-    boolean isShown = thread.wordOfCallFile(0) == (int) thread.register(CALL_NUMBER_AT);
-    long firstArgument = thread.wordOfCallFile(1);
-    thread.setOtherRegister(NT_ARM_SYSTEM_CALL, (int) NO_CALL);
-    return isShown
-        && firstArgument != -1
+    long firstArgument = thread.firstArgument();
+    return firstArgument >= 0
         && thread.setFirstRegisterAndPc(firstArgument, thread.register(Aarch64.PC) - Integer.BYTES);
   }
 }
