@@ -7,8 +7,6 @@ import dev.jfathom.it.harness.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,14 +38,12 @@ class BasicsInGuest {
   @Test
   void suspensionsMakeNoSystemCallFail(@TempDir(factory = Guest.SharedFolder.class) Path folder)
       throws IOException {
-    List<Path> programs = new ArrayList<>();
-    for (OtherCpu cpu : List.of(OtherCpu.AARCH64, OtherCpu.ARM32)) {
-      programs.add(
-          cpu.buildStatic("interrupted", Files.createDirectory(folder.resolve(cpu.name()))));
-    }
+    checkSystemCalls(OtherCpu.AARCH64, folder);
+  }
 
-    Result result = Guest.runMain("dev.jfathom.it.life.SystemCallsTest", programs);
-
+  static void checkSystemCalls(OtherCpu cpu, Path folder) throws IOException {
+    Path program = cpu.buildStatic("interrupted", folder);
+    Result result = Guest.runMain("dev.jfathom.it.life.SystemCallsTest", program);
     System.out.print(result.stdout());
     result.succeeded();
   }

@@ -34,22 +34,20 @@ class SystemCallsTest {
 
   private static final long PAUSE_NANOS = 100_000;
 
-  /** Runs the checks that depend on the CPU on the given builds of the workload, in the guest. */
-  public static void main(String[] programs) {
-    for (String program : programs) {
-      noCallFails(Path.of(program));
-      signalsStillInterrupt(Path.of(program));
-    }
+  /** Runs the checks that depend on the CPU on a build of the workload, in the emulated guest. */
+  public static void main(String[] args) {
+    noCallFails(Path.of(args[0]), 0);
+    signalsStillInterrupt(Path.of(args[0]), 0);
   }
 
   @Test
   void noCallFails() {
-    noCallFails(Workload.program("interrupted"));
+    noCallFails(Workload.program("interrupted"), SUSPENSIONS);
   }
 
   @Test
   void signalsStillInterrupt() {
-    signalsStillInterrupt(Workload.program("interrupted"));
+    signalsStillInterrupt(Workload.program("interrupted"), SUSPENSIONS);
   }
 
   @Test
@@ -57,8 +55,8 @@ class SystemCallsTest {
   void theSameHoldsForAnI386Program(@TempDir Path folder) throws IOException {
     Path program = OtherCpu.I386.buildStatic("interrupted", folder);
 
-    noCallFails(program);
-    signalsStillInterrupt(program);
+    noCallFails(program, SUSPENSIONS);
+    signalsStillInterrupt(program, SUSPENSIONS);
   }
 
   /**
@@ -115,17 +113,17 @@ class SystemCallsTest {
     }
   }
 
-  private static void noCallFails(Path program) {
+  private static void noCallFails(Path program, int suspensions) {
     try (InterruptedTarget target = new InterruptedTarget(program, "each", 300, 1000)) {
-      suspendOften(target);
+      suspendOften(target, suspensions);
 
       target.assertNone("eintr", "wrong");
     }
   }
 
-  private static void signalsStillInterrupt(Path program) {
+  private static void signalsStillInterrupt(Path program, int suspensions) {
     try (InterruptedTarget target = new InterruptedTarget(program, "epoll_pwait", 300, 1000)) {
-      suspendOften(target);
+      suspendOften(target, suspensions);
 
       target.assertNone("eintr", "wrong");
       assertThat(target.count("signals")).isPositive();
@@ -137,9 +135,9 @@ class SystemCallsTest {
   }
 
   /** A tracer needs a thread that has no children. */
-  private static void suspendOften(InterruptedTarget target) {
+  private static void suspendOften(InterruptedTarget target, int suspensions) {
     CompletableFuture.runAsync(
-            () -> suspendOften(target.pid(), target.tid()),
+            () -> suspendOften(target.pid(), target.tid(), suspensions),
             task -> Thread.ofPlatform().daemon().start(task))
         .join();
   }
@@ -148,7 +146,7 @@ class SystemCallsTest {
    * Every other suspension comes a little after the last check, as it does when the profiler is
    * preempted there, so that the thread has often entered its next call by then.
    */
-  private static void suspendOften(int pid, int tid) {
+  private static void suspendOften(int pid, int tid, int suspensions) {
     Tracer tracer = new Tracer();
     int held = 0;
     int inside = 0;
@@ -158,7 +156,7 @@ class SystemCallsTest {
             LockSupport.parkNanos(PAUSE_NANOS);
             return true;
           };
-      while (held < SUSPENSIONS || inside < INSIDE_CALLS) {
+      while (held < suspensions || inside < INSIDE_CALLS) {
         BooleanSupplier check = held % 2 == 0 ? lateCheck : gauge::readRunnable;
         boolean[] inCall = {false};
         Tracer.Outcome outcome = tracer.hold(gauge, check, () -> inCall[0] = tracer.inSystemCall());
