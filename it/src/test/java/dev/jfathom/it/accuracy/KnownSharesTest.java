@@ -69,7 +69,8 @@ class KnownSharesTest {
   @MethodSource(Jdk.LONG_TERM)
   void aLaunchedJvmShowsTheInlinedLeaf(Jdk jdk, @TempDir Path folder) {
     Path file = folder.resolve("inlined.collapsed");
-    List<String> inlined = jdk.command(Command.words(SEALED, "-Xbatch"), "Inlined", 0.2, "wait");
+    List<String> flags = Command.words(SEALED, "-Xbatch", "-XX:-TieredCompilation");
+    List<String> inlined = jdk.command(flags, "Inlined", 0.2, "wait");
     try (Running jfathom = Command.jfathom("-i", "500us", "-f", file, "--", inlined).start()) {
       jfathom.awaitStdout("waiting\n");
       Unwinding target = Unwindings.of(pidOfInlined(jfathom), new FrameTable(), false);
@@ -86,7 +87,7 @@ class KnownSharesTest {
       assertThat(result.succeeded().stdout()).matches("waiting\nready\nbatches \\d+\n");
       assertThat(result.stderr()).startsWith("Recorded Inlined");
     }
-    assertAtLeast(Collapsed.read(file).under("Inlined.runFor"), InlinedCodeTest::isInLeaf, 0.95);
+    assertAtLeast(Collapsed.read(file).under("Inlined.batch"), InlinedCodeTest::isInLeaf, 0.95);
   }
 
   private static int pidOfInlined(Running jfathom) {
