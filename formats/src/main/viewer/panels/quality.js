@@ -47,10 +47,12 @@ const INLINING = {
 export function qualityReport(recording, otherNotes, picked) {
   const notes = [...recording.notes, ...otherNotes].map((note) => element("li", {}, note));
   const [colour, verdict, reason] = INLINING[recording.inlining];
+  const share = formatShare(recording.inlinedCode, recording.samples);
+  const marked = recording.inlinedCode > 0 ? ` That is ${share} of the samples.` : "";
   const cards = [
     card("Stacks", ...aboutStacks(recording, picked)),
     ...(recording.event.kind === "cpu" ? [card("CPU time", ...aboutCpu(recording))] : []),
-    card("Inlined frames", headline(swatch(colour), verdict), element("p", {}, reason)),
+    card("Inlined frames", headline(swatch(colour), verdict), element("p", {}, reason + marked)),
     card("Recording", aboutRecording(recording)),
     card("Sampling", aboutSampling(recording)),
   ];

@@ -75,9 +75,7 @@ public final class Frame {
    * the next frame's own code. For any other frame the list is empty.
    */
   public List<String> inlinedMethods() {
-    return InlinedCode.methods(frame.frame()).stream()
-        .map(method -> method.routine().owner().replace('/', '.') + "." + method.routine().name())
-        .toList();
+    return InlinedCode.methodNames(frame.frame());
   }
 
   /** Returns whether this is a Java method that is declared {@code native}. */

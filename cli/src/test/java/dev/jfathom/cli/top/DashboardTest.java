@@ -32,6 +32,20 @@ class DashboardTest {
   }
 
   @Test
+  void inlinedCodeIsNamedAfterItsMethodWithThoseInlinedIntoIt() {
+    history.add(new Slice(0).cpu("main", 600, "Shop.main;Shop.buy;[inlined code]Cart.add").build());
+    history.add(
+        new Slice(1)
+            .cpu("main", 400, "Shop.main;Shop.buy;[inlined code]Cart.sum")
+            .wall("main", 0, 400, ThreadState.RUNNING, "Shop.main;Shop.buy;[inlined code]Cart.sum")
+            .build());
+
+    assertThat(screen(100, 17))
+        .containsPattern("100%.* Shop.buy \\[inlined code]  its own code, or Cart.add, Cart.sum")
+        .containsPattern("main +Shop.buy \\[inlined code]");
+  }
+
+  @Test
   void laysOutAUsualTerminal() {
     history.add(shop(0).build());
     assertThat(screen(80, 17))

@@ -3,6 +3,7 @@ package dev.jfathom.cli.top;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
@@ -19,7 +20,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Makes up one second of a recording. A stack is spelled as in collapsed output. */
+/**
+ * Makes up one second of a recording. A stack is spelled as in collapsed output, but with a method
+ * after {@code [inlined code]}.
+ */
 final class Slice {
   private static final long MILLI = 1_000_000;
   private static final Event CPU = new Event(Event.Kind.CPU, "cpu", 10 * MILLI);
@@ -93,6 +97,9 @@ final class Slice {
   }
 
   private static Frame frame(String name) {
+    if (name.startsWith(InlinedCode.NAME)) {
+      return InlinedCode.among(List.of(frame(name.substring(InlinedCode.NAME.length())).routine()));
+    }
     int dot = name.lastIndexOf('.');
     if (dot > 0) {
       Routine method = new Routine(name.substring(0, dot), name.substring(dot + 1), "", "A.java");

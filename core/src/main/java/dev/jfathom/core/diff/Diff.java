@@ -63,8 +63,8 @@ public final class Diff {
     this.options = options;
     Basis given = how.basis() == null && options.total() ? Basis.TOTAL : how.basis();
     choice = given == null ? BasisChoice.of(first, second) : BasisChoice.given(given);
-    View firstView = View.mergedByName(StableNames.ofThreads(first), options);
-    View secondView = View.mergedByName(StableNames.ofThreads(second), options);
+    View firstView = View.mergedForTables(StableNames.ofThreads(first), options);
+    View secondView = View.mergedForTables(StableNames.ofThreads(second), options);
     Side one = Side.of(first, firstView, "first");
     Side other = Side.of(second, secondView, "second");
     Observations inOne = new Observations(first, firstView, options.total());

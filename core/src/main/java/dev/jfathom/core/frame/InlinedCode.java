@@ -46,6 +46,13 @@ public final class InlinedCode {
     return frame.kind() == FrameKind.INLINED || is(frame);
   }
 
+  /** The {@link #methods} as in {@code java.lang.String.length}. They are not yet safe to print. */
+  public static List<String> methodNames(Frame frame) {
+    return methods(frame).stream()
+        .map(method -> method.routine().owner().replace('/', '.') + '.' + method.routine().name())
+        .toList();
+  }
+
   /** The methods that a marker lists, as frames without lines. Empty for any other frame. */
   public static List<Frame> methods(Frame frame) {
     List<Frame> methods = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.jfathom.formats.collapsed;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.HiddenClasses;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -52,6 +53,9 @@ final class FrameParser {
   }
 
   private static Frame withoutSuffix(String text) {
+    if (text.equals(InlinedCode.NAME)) {
+      return InlinedCode.UNNAMED;
+    }
     boolean isCpp = text.contains("::");
     if (!isCpp && !LIBRARY.matcher(text).find()) {
       Frame frame = java(FrameKind.JAVA, text);

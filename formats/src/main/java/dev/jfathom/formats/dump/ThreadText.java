@@ -13,6 +13,7 @@ import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.walk.StopReason;
 import java.math.BigDecimal;
@@ -174,13 +175,18 @@ final class ThreadText {
                   + source(frame)
                   + ")";
           case STUB -> "in " + routine.name() + " (VM stub)";
-          case MARKER -> routine.name();
+          case MARKER -> routine.name() + inlinedMethods(frame);
           default ->
               "in "
                   + (routine.name().isEmpty() ? address(frame.pc()) : routine.name())
                   + (routine.owner().isEmpty() ? "" : " (" + routine.owner() + ")");
         };
     return "\t" + SafeText.of(line) + "\n";
+  }
+
+  private static String inlinedMethods(StackFrame frame) {
+    List<String> names = InlinedCode.methodNames(frame.frame());
+    return names.isEmpty() ? "" : " perhaps " + String.join(", ", names);
   }
 
   private static String source(StackFrame frame) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.core.view.Ranking;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.InlinedCodeOutputTest;
 import dev.jfathom.formats.TestProfile;
 import dev.jfathom.formats.text.Figures;
 import java.io.IOException;
@@ -37,6 +38,18 @@ class MethodsTest extends PageTest {
           .add(20, java("main"), java("boot"));
 
   private static final String ROWS = "#methods tbody tr";
+
+  @Test
+  void inlinedCodeIsNamedAfterItsMethod() throws IOException {
+    open(InlinedCodeOutputTest.profile(), options());
+    browser.click("#views [value=methods]");
+    assertThat(browser.texts(ROWS).getFirst())
+        .contains("70.0% App.loop [inlined code] its own code, or App.leaf, App.rare");
+    browser.click(ROWS);
+    assertThat(browser.text("#details")).contains("Runs its own code, or App.leaf, App.rare");
+    browser.click("#verdict");
+    assertThat(browser.text("#quality")).contains("INLINED FRAMES Partly known", "95.0%");
+  }
 
   @Test
   void ranksSortsAndSearchesMethods() throws IOException {

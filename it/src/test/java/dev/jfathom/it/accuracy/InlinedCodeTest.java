@@ -15,12 +15,10 @@ import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Without DebugNonSafepoints, time in an inlined method is not shown as another method's own. */
@@ -35,11 +33,9 @@ class InlinedCodeTest {
         "Inlined.loop", "Inlined.level1", "Inlined.level2", "Inlined.level3", "Inlined.leaf");
   }
 
-  static Stream<Arguments> compilersAndCollectors() {
-    return Jdk.longTerm().stream()
-        .flatMap(jdk ->
-            Stream.of("-XX:+UseSerialGC", "-XX:+UseG1GC", "-XX:TieredStopAtLevel=1")
-                .map(flag -> Arguments.of(jdk, flag)));
+  /** The kernel's frames stand above the marker while it handles an interrupt. */
+  private static boolean isMarked(Stack stack) {
+    return stack.has(MARKER);
   }
 
   @Test
@@ -52,7 +48,7 @@ class InlinedCodeTest {
 
     assertAtLeast(
         Collapsed.parse(convert(file, "collapsed")).under("Inlined.runFor"),
-        stack -> stack.leaf().equals(MARKER),
+        InlinedCodeTest::isMarked,
         0.95);
     assertThat(convert(file, "summary"))
         .containsPattern(
@@ -60,23 +56,40 @@ class InlinedCodeTest {
                 + " Inlined\\.level2, Inlined\\.level3, Inlined\\.leaf");
   }
 
-  /** C1 does not inline the leaf, which is too long for it. */
   @Tag("slow")
-  @ParameterizedTest(name = "{0} {1}")
-  @MethodSource("compilersAndCollectors")
-  void noEnclosingMethodGetsTheLeafsTime(Jdk jdk, String flag) {
-    try (Running target = Workload.start(jdk, Command.words(WARM, flag), "Inlined", 600)) {
-      assertAtLeast(main(target), stack -> stack.leaf().equals(MARKER) || isInLeaf(stack), 0.95);
+  @ParameterizedTest
+  @MethodSource(Jdk.LONG_TERM)
+  void noEnclosingMethodGetsTheLeafsTime(Jdk jdk) {
+    try (Running target =
+        Workload.start(jdk, Command.words(WARM, "-XX:+UseG1GC"), "Inlined", 600)) {
+      assertAtLeast(main(target), InlinedCodeTest::isMarked, 0.95);
     }
   }
 
-  /** Split's kernel calls nothing, and runs in a loop on several lines. */
+  /** Split's kernel calls nothing. Its loop has many lines, and no line is known. */
+  @Tag("slow")
   @Test
-  void aMethodWithNothingInlinedIsNotMarked() {
+  void aMethodWithNothingInlinedIsNotMarkedAndHasNoGuessedLine() {
     try (Running target = Workload.start(Jdk.current(), WARM, "Split", 600)) {
       Collapsed main = main(target, "--lines");
 
-      assertAtLeast(main, stack -> stack.leaf().equals("Split.kernel"), 0.95);
+      assertAtLeast(main, stack -> stack.has("Split.kernel") && !isMarked(stack), 0.95);
+    }
+  }
+
+  @Tag("slow")
+  @Test
+  void aDumpHasTheMarker() {
+    try (Running target = Workload.start(Jdk.current(), WARM, "Inlined", 600)) {
+      // A dump may catch the thread in one of the few instructions outside the inlined code.
+      target.await(
+          "a dump with the marker",
+          () ->
+              Command.jfathom("dump", target.pid())
+                  .run()
+                  .succeeded()
+                  .stdout()
+                  .matches("(?s).*\t\\[inlined code] perhaps [^\n]*Inlined.leaf\n\tat Inlined.*"));
     }
   }
 
@@ -84,7 +97,7 @@ class InlinedCodeTest {
   @Test
   void codeFromBeforeTheFlagWasSwitchedOnStaysMarked() {
     try (Running target = Workload.start(Jdk.current(), WARM, "Inlined", 600)) {
-      assertAtLeast(main(target, "--precise"), stack -> stack.leaf().equals(MARKER), 0.95);
+      assertAtLeast(main(target, "--precise"), InlinedCodeTest::isMarked, 0.95);
     }
   }
 

@@ -73,9 +73,10 @@ public final class Accuracy {
 
     Collapsed launched = tool.launch(jdk, "Inlined").under("Inlined.runFor");
     add("Inlined, launched, % in the leaf (over 95)", percentUnder(launched, "Inlined.leaf"));
+    Collapsed attached = attach("Inlined");
     add(
-        "Inlined, attached, % in the leaf (over 95)",
-        percentUnder(attach("Inlined"), "Inlined.leaf"));
+        "Inlined, attached, % in the leaf or marked as inlined code (over 95)",
+        percentUnder(attached, "Inlined.leaf") + percentUnder(attached, "[inlined code]"));
 
     Collapsed stubs = attach("Stubs");
     double fair = 100.0 / STUBS_PARTS.size();

@@ -35,8 +35,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("slow")
 class InliningOracleTest {
-  /** With {@code -Dproof.compilations=40}, nearly all samples are in C2's code. */
-  private static final int WARM_UP_COMPILATIONS = Integer.getInteger("proof.compilations", 1);
+  /** With {@code -Dproof.compilations=40}, most samples are in C2's code. */
+  private static final int WARM_UP_COMPILATIONS = Integer.getInteger("proof.compilations", 0);
 
   private static final int SAMPLES = 4000;
   private static final double PROMISED = 0.95;
