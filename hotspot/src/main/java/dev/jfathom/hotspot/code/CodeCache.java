@@ -146,6 +146,7 @@ public final class CodeCache {
         nmethod == null ? Witnesses.NO_COMPILE_ID : vm.nmethod().compileId.readInt(memory, blob);
     witnesses.dateAsCode(witness, block, nameAddress, size, compileId);
     int frameBytes = Math.max(0, frameWords) * memory.wordSize();
-    return new CodeBlob(name.intern(), codeStart, codeEnd, frameBytes, nmethod, witness);
+    String usualName = StubSpelling.usual(vm.blobKinds().nameOf(memory, blob, name));
+    return new CodeBlob(usualName.intern(), codeStart, codeEnd, frameBytes, nmethod, witness);
   }
 }

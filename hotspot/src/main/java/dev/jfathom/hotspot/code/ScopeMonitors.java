@@ -32,6 +32,9 @@ public record ScopeMonitors(MemoryReader memory, MetadataLayout layout) {
   private static final int FIELDS_BEFORE_MONITORS = 4;
   private static final int MAX_MONITORS = 256;
 
+  /** How many PcDescs are passed over in search of a safepoint. */
+  private static final int MAX_SKIPPED = 2048;
+
   // The kinds of value. An object that was never allocated is referred to by an id.
   private static final int LOCATION = 0;
   private static final int CONSTANT_OBJECT = 2;
@@ -51,8 +54,51 @@ public record ScopeMonitors(MemoryReader memory, MetadataLayout layout) {
    * the compiler has eliminated are not held, and are left out.
    */
   public List<List<Place>> at(NMethod nmethod, long instructionAddress) {
+    return of(nmethod, nmethod.scopeAt(instructionAddress));
+  }
+
+  /**
+   * The same for the two safepoints that are nearest to an instruction: first the one after it,
+   * then the one at or before it. Only a safepoint's PcDesc lists monitors.
+   */
+  public List<List<List<Place>>> around(NMethod nmethod, long instructionAddress) {
+    int next = nmethod.debugInfo().firstFrom(instructionAddress + 1);
+    return List.of(
+        of(nmethod, safepointFrom(nmethod, next, 1)),
+        of(nmethod, safepointFrom(nmethod, next - 1, -1)));
+  }
+
+  /** The innermost scope of the first safepoint in one direction, or NO_SCOPE. */
+  private int safepointFrom(NMethod nmethod, int start, int step) {
+    DebugInfo info = nmethod.debugInfo();
+    int end =
+        step > 0 ? Math.min(info.size(), start + MAX_SKIPPED) : Math.max(-1, start - MAX_SKIPPED);
+    for (int i = start; i * step < end * step; i += step) {
+      if (listsValues(nmethod, info.innermostScope(i))) {
+        return info.innermostScope(i);
+      }
+    }
+    return NMethod.NO_SCOPE;
+  }
+
+  /** Whether any scope of a chain has locals, expressions or monitors. */
+  private boolean listsValues(NMethod nmethod, int innermostScope) {
+    int scope = innermostScope;
+    for (int i = 0; scope != NMethod.NO_SCOPE && i < NMethod.MAX_INLINE_DEPTH; i++) {
+      CompressedInts stream = new CompressedInts(memory, layout, nmethod.scopes() + scope);
+      scope = stream.next();
+      stream.next(); // method
+      stream.next(); // bytecode
+      if (stream.next() != 0 || stream.next() != 0 || stream.next() != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<List<Place>> of(NMethod nmethod, int innermostScope) {
     List<List<Place>> frames = new ArrayList<>();
-    int scope = nmethod.scopeAt(instructionAddress);
+    int scope = innermostScope;
     while (scope != NMethod.NO_SCOPE && frames.size() < NMethod.MAX_INLINE_DEPTH) {
       CompressedInts stream = new CompressedInts(memory, layout, nmethod.scopes() + scope);
       scope = stream.next();

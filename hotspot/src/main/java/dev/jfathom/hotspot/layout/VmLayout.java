@@ -13,6 +13,7 @@ import java.util.Optional;
  */
 public record VmLayout(
     CodeLayout code,
+    BlobKinds blobKinds,
     NMethodLayout nmethod,
     MetadataLayout metadata,
     HeapLayout heap,
@@ -57,6 +58,7 @@ public record VmLayout(
   private static VmLayout resolve(VmStructs structs, VmSymbols symbols, int version) {
     return new VmLayout(
         new CodeLayout(structs, symbols),
+        new BlobKinds(structs),
         new NMethodLayout(structs),
         new MetadataLayout(structs, version),
         new HeapLayout(structs, version),

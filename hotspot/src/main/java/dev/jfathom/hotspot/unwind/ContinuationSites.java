@@ -16,7 +16,7 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a virtual thread's frames meet its carrier's (continuationFreezeThaw.cpp, 21 to 25).
+ * Where a virtual thread's frames meet its carrier's (continuationFreezeThaw.cpp, 21 to 27).
  *
  * <pre>
  * thawed frames                  the outermost returns to enterSpecial if it is the thread's first,
@@ -31,9 +31,6 @@ final class ContinuationSites {
   private static final Routine ENTER =
       new Routine(CONTINUATION, "enterSpecial", "(L" + CONTINUATION + ";ZZ)V", "Continuation.java");
 
-  /** A ContinuationEntry and the saved fp. */
-  private static final int WORDS_TO_RETURN_ADDRESS = 9;
-
   /** A method has at most 255 words of arguments, and they are padded to an even number. */
   private static final int MAX_ARGUMENT_WORDS = 256;
 
@@ -41,6 +38,7 @@ final class ContinuationSites {
   private final FrameTable frames;
   private final FrozenFrames frozen;
   private final LongPredicate isGenerated;
+  private final int entrySize;
   private final boolean endAtJavaRoot;
 
   ContinuationSites(
@@ -48,7 +46,9 @@ final class ContinuationSites {
       FrameTable frames,
       Sites sites,
       LongPredicate isGenerated,
+      int entrySize,
       boolean endAtJavaRoot) {
+    this.entrySize = entrySize;
     this.isGenerated = isGenerated;
     this.tracing = tracing;
     this.frames = frames;
@@ -126,7 +126,8 @@ final class ContinuationSites {
     StackSnapshot snapshot = cursor.snapshot();
     Registers caller = cursor.caller();
     for (int arguments = 0; arguments <= MAX_ARGUMENT_WORDS; arguments++) {
-      long slot = cursor.frame().sp() + (WORDS_TO_RETURN_ADDRESS + arguments) * word;
+      // The saved fp lies between the entry and the return address.
+      long slot = cursor.frame().sp() + arguments * word + entrySize + word;
       caller.setPc(snapshot.word(slot));
       caller.setSp(slot + word);
       caller.setFp(snapshot.word(slot - word));

@@ -15,10 +15,12 @@ import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.layout.MetadataLayout;
 import dev.jfathom.hotspot.layout.StateLayout;
 import dev.jfathom.hotspot.lock.LockObjects;
+import dev.jfathom.hotspot.lock.WrapperMonitors;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a second look at the Java frames of the walk that an unwinder has just finished. */
@@ -34,6 +36,7 @@ public final class FrameMonitors {
   private final JavaHeap heap;
   private final StateLayout layout;
   private final ScopeMonitors scopes;
+  private final WrapperMonitors wrappers;
 
   FrameMonitors(
       Sites sites,
@@ -48,6 +51,7 @@ public final class FrameMonitors {
     memory = locks.memory();
     heap = locks.heap();
     layout = locks.layout();
+    wrappers = new WrapperMonitors(locks, metadata);
     scopes = new ScopeMonitors(memory, metadata);
   }
 
@@ -73,33 +77,55 @@ public final class FrameMonitors {
     if (site instanceof InterpretedSite) {
       return List.of(ofInterpreted(snapshot, positions.sp(host), positions.fp(host)));
     }
-    NMethod nmethod = site == null ? null : nmethodOf(positions, host);
-    if (nmethod == null) {
+    CodeBlob blob = site == null ? null : blobOf(positions, host);
+    NMethod nmethod = blob == null ? null : blob.nmethod();
+    if (blob == null || nmethod == null) {
       return List.of();
+    }
+    long sp = positions.sp(host);
+    if (nmethod.isNativeWrapper()) {
+      long object = wrappers.objectOf(nmethod.methodAddress(), snapshot, sp, blob.frameBytes());
+      boolean isLocked = object != 0 && (positions.atReturnAddress(host) || isHeld.test(object));
+      return isLocked
+          ? fitted(List.of(List.of(locks.describe(object))), host - first + 1)
+          : List.of();
     }
     long pc = positions.pc(host);
     if (site instanceof DeoptimizedSite deoptimized) {
-      pc = snapshot.word(positions.sp(host) + deoptimized.originalPcOffset());
+      pc = snapshot.word(sp + deoptimized.originalPcOffset());
       site = deoptimized.original(pc);
     }
-    boolean isExact = site instanceof CallSite;
-    List<List<LockObject>> monitors = new ArrayList<>();
-    for (List<Place> places : scopes.at(nmethod, positions.atReturnAddress(host) ? pc - 1 : pc)) {
-      List<LockObject> objects = new ArrayList<>();
-      for (Place place : places) {
-        long object = objectAt(place, nmethod, snapshot, positions, first);
-        if (isExact || isHeld.test(object)) {
-          objects.add(locks.describe(object));
-        }
-      }
-      monitors.add(objects);
+    long instruction = positions.atReturnAddress(host) ? pc - 1 : pc;
+    ToLongFunction<Place> objects = place -> objectAt(place, nmethod, snapshot, positions, first);
+    if (site instanceof CallSite) {
+      return fitted(
+          describe(scopes.at(nmethod, instruction), objects, _ -> true), host - first + 1);
     }
-    return fitted(monitors, host - first + 1);
+    // An object may be on its way between the places that the safepoints on either side name.
+    List<List<LockObject>> best = List.of();
+    for (List<List<Place>> safepoint : scopes.around(nmethod, instruction)) {
+      List<List<LockObject>> held = describe(safepoint, objects, isHeld);
+      best = count(held) > count(best) ? held : best;
+    }
+    return fitted(best, host - first + 1);
+  }
+
+  private List<List<LockObject>> describe(
+      List<List<Place>> byScope, ToLongFunction<Place> objects, LongPredicate isHeld) {
+    return byScope.stream()
+        .map(places ->
+            places.stream().mapToLong(objects).filter(isHeld).mapToObj(locks::describe).toList())
+        .toList();
+  }
+
+  private static int count(List<List<LockObject>> byScope) {
+    return byScope.stream().mapToInt(List::size).sum();
   }
 
   /**
-   * Between safepoints the frames that are known can be more or fewer than the scopes of the next
-   * safepoint. They are matched from the outermost, and the innermost frame takes what is left.
+   * Between safepoints the frames that are known can be more or fewer than the scopes of a
+   * safepoint nearby. They are matched from the outermost, and the innermost frame takes what is
+   * left.
    */
   private static List<List<LockObject>> fitted(List<List<LockObject>> byScope, int frames) {
     int extra = byScope.size() - frames;

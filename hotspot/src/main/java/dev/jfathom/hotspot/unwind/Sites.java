@@ -53,7 +53,8 @@ final class Sites {
     this.endAtJavaRoot = endAtJavaRoot;
     interpreterSites = new InterpreterSites(tracing, methods, frames, codeCache::contains);
     continuationSites =
-        new ContinuationSites(tracing, frames, this, codeCache::contains, endAtJavaRoot);
+        new ContinuationSites(
+            tracing, frames, this, codeCache::contains, vm.continuationEntrySize(), endAtJavaRoot);
     Inlining inlining =
         new Inlining(
             tracing.architecture(), tracing.code(), vm.metadata(), methods, codeCache, frames);

@@ -2,10 +2,15 @@ package dev.jfathom.it.dump;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.dump.StackFrame;
+import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.recorder.dump.Dumper;
+import dev.jfathom.recorder.inspect.LiveProcess;
+import dev.jfathom.recorder.inspect.ThreadSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +40,7 @@ class InitializersTest {
     return Stream.concat(
         Jdk.longTerm().stream().map(jdk -> Arguments.of(jdk.release(), "-XX:+UseSerialGC")),
         Stream.of(
+            Arguments.of(25, "-XX:+DebugNonSafepoints"),
             Arguments.of(25, "-XX:+UseZGC -XX:+UseCompactObjectHeaders"),
             Arguments.of(25, "-XX:+UseShenandoahGC -XX:+UseObjectMonitorTable")));
   }
@@ -88,11 +94,9 @@ class InitializersTest {
         .containsExactlyInAnyOrder("hen", "egg", "locker", "loader");
     assertThat(ours.lockLines("array"))
         .containsExactly("wait: waiting on (a int[])", "await: locked (a int[])");
-    if (jdk.release() > 8) {
-      assertThat(ours.lockLines("spinner"))
-          .containsExactly("spin: locked (a Initializers$Spun)")
-          .isEqualTo(jstack.lockLines("spinner"));
-    }
+    assertThat(ours.lockLines("spinner"))
+        .containsExactly("spin: locked (a Initializers$Spun)")
+        .isEqualTo(jstack.lockLines("spinner"));
   }
 
   /**
@@ -106,8 +110,19 @@ class InitializersTest {
 
   private static boolean isSettled(Running target) {
     Printed dump = Printed.of(target);
-    return dump.text().contains("In running compiled code")
+    return isSpinnerCompiled(target)
         && WAITS.keySet().stream().map(dump::thread).allMatch(InitializersTest::waitsInVm);
+  }
+
+  private static boolean isSpinnerCompiled(Running target) {
+    try (ThreadSource process = new LiveProcess(target.pid())) {
+      return Dumper.dump(process).threads().stream()
+          .filter(thread -> thread.name().equals("spinner") && thread.stack() != null)
+          .flatMap(thread -> thread.stack().frames().stream())
+          .map(StackFrame::frame)
+          .anyMatch(
+              frame -> frame.kind() == FrameKind.COMPILED && frame.routine().name().equals("spin"));
+    }
   }
 
   private static boolean waitsInVm(String thread) {

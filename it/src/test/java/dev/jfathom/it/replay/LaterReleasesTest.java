@@ -16,7 +16,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * No build of JDK 26 or 27 is tested. These tests walk JDK 25's fixtures with its tables changed in
@@ -27,6 +30,18 @@ class LaterReleasesTest {
 
   private final List<Fixture> fixtures = FixtureFile.read(Committed.fileOf(25));
   private final Fixture virtual = FixtureFile.read(Committed.virtualFileOf(25)).getFirst();
+
+  @ParameterizedTest
+  @ValueSource(ints = {26, 27})
+  void everyKindOfStackIsTheSame(int release) {
+    for (Fixture fixture : Stream.concat(fixtures.stream(), Stream.of(virtual)).toList()) {
+      Rig later = doctored(fixture, vm -> vm.asRelease(release));
+
+      assertThat(later.unwinding.runtime()).startsWith("HotSpot " + release);
+      assertThat(later.walk(fixture.snapshot()).text())
+          .isEqualTo(Rig.opened(fixture, true).walk(fixture.snapshot()).text());
+    }
+  }
 
   @Test
   void aMethodWithNoExceptionHandlerIsShownOnceInItsCallStub() {
@@ -59,6 +74,17 @@ class LaterReleasesTest {
 
     assertThat(stack.isComplete()).isTrue();
     assertThat(stack.frames()).isEqualTo(whole.subList(1, whole.size()));
+  }
+
+  /** The stack has an entry of 64 bytes, so a size that is larger skips the carrier's frame. */
+  @Test
+  void theCarrierIsFoundByTheExportedSizeOfTheContinuationEntry() {
+    NamedStack real = Rig.opened(virtual, true).walk(virtual.snapshot());
+    Rig rounded = doctored(virtual, vm -> vm.asRelease(26).withSize("ContinuationEntry", 56));
+    Rig larger = doctored(virtual, vm -> vm.asRelease(26).withSize("ContinuationEntry", 80));
+
+    assertThat(rounded.walk(virtual.snapshot())).isEqualTo(real);
+    assertThat(larger.walk(virtual.snapshot())).isNotEqualTo(real);
   }
 
   @Test
