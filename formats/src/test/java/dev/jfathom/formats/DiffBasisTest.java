@@ -175,6 +175,14 @@ class DiffBasisTest {
     assertThat(grown(diff(before, recorded(work(30_000), ATTACHED, 10)))).contains("app/App.work");
   }
 
+  @Test
+  void shortRecordingsMayDifferMorePerSecond() {
+    assertThat(diff(recorded(work(10_000), ATTACHED, 1), recorded(work(14_500), ATTACHED, 1)).hasChanges())
+        .isFalse();
+    assertThat(diff(recorded(work(10_000), ATTACHED, 30), recorded(work(14_500), ATTACHED, 30)).hasChanges())
+        .isTrue();
+  }
+
   private static TestProfile work(int samples) {
     return new TestProfile().add(samples, java("work"));
   }

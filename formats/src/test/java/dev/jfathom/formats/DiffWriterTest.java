@@ -62,7 +62,7 @@ class DiffWriterTest {
                 -10.0%    400 ms         0   10.0% ->     0%  vanished  app/App.old
 
             Each change is in percent of all of Before. Changes within noise are left out.
-            A method with half of the profile must grow by about 58% to show. That includes 25% for the differences between equal runs (--noise).
+            A method with half of the profile must grow by about 71% to show. That includes 35% for the differences between equal runs (--noise).
             """);
   }
 

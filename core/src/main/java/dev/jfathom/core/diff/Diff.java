@@ -33,6 +33,12 @@ public final class Diff {
   private static final double WARM_UP_NOISE = 4;
 
   /**
+   * A pause of the target or its host moves work into or out of a recording. Per second, the noise
+   * grows by the ratio of this to the recording's length.
+   */
+  private static final double STALL_SECONDS = 1;
+
+  /**
    * A method in either profile.
    *
    * @param frame its number in {@link #frames()}
@@ -69,11 +75,10 @@ public final class Diff {
     Side other = Side.of(second, secondView, "second");
     Observations inOne = new Observations(first, firstView, options.total());
     Observations inOther = new Observations(second, secondView, options.total());
-    double warmUp =
-        choice.basis() instanceof Basis.Second
-            ? Math.max(inOne.compilerShare(), inOther.compilerShare())
-            : 0;
-    noise = how.noise() * (1 + WARM_UP_NOISE * warmUp);
+    boolean isPerSecond = choice.basis() instanceof Basis.Second;
+    double warmUp = WARM_UP_NOISE * Math.max(inOne.compilerShare(), inOther.compilerShare());
+    double shortest = Math.min(Side.seconds(first.info()), Side.seconds(second.info()));
+    noise = how.noise() * (isPerSecond ? 1 + warmUp + STALL_SECONDS / shortest : 1);
     hasAmountsAsCounts = inOne.countsAreAmounts() || inOther.countsAreAmounts();
     before = inUnitOf(other, one, inOne).on(choice.basis(), /* isBefore= */ true);
     after = inUnitOf(one, other, inOther).on(choice.basis(), /* isBefore= */ false);
@@ -138,7 +143,7 @@ public final class Diff {
     return choice;
   }
 
-  /** The {@link DiffOptions#noise} that was allowed for, which is greater during a warm-up. */
+  /** The {@link DiffOptions#noise} that was allowed for, which is greater per second. */
   public double noise() {
     return noise;
   }

@@ -32,7 +32,7 @@ final class EqualRuns {
   private static final Duration INTERVAL = Duration.ofNanos(250_000);
 
   private static final Duration JAVAC_INTERVAL = Duration.ofMillis(1);
-  private static final Duration ATTACHED_TIME = Duration.ofMillis(400);
+  private static final Duration ATTACHED_TIME = Duration.ofSeconds(2);
   private static final Path FOLDER = Project.BUILD.resolve("equal-runs");
 
   /** A program to record. Each run is compared with the {@code reach} runs before it. */
