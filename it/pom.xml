@@ -18,6 +18,7 @@
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>25</maven.compiler.testRelease>
     <error-prone.main>${error-prone.test} -Xep:DefaultPackage:OFF</error-prone.main>
+    <kotlin.version>2.2.21</kotlin.version>
   </properties>
 
   <dependencies>
@@ -119,6 +120,50 @@
               </artifactItems>
               <includes>org/**</includes>
               <outputDirectory>${project.build.directory}/compile-loop-input</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- KotlinTest runs the compiler, with the libraries that its own pom names. -->
+          <execution>
+            <id>kotlin-compiler</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-compiler-embeddable</artifactId>
+                  <version>${kotlin.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-stdlib</artifactId>
+                  <version>${kotlin.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlinx</groupId>
+                  <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+                  <version>1.8.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains</groupId>
+                  <artifactId>annotations</artifactId>
+                  <version>13.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-script-runtime</artifactId>
+                  <version>${kotlin.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-reflect</artifactId>
+                  <version>1.6.10</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/kotlin-compiler</outputDirectory>
             </configuration>
           </execution>
           <execution>

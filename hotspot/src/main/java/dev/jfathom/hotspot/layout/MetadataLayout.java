@@ -22,6 +22,8 @@ public final class MetadataLayout {
 
   public final int poolSize;
   public final Field poolHolder;
+  public final Field poolLength;
+  public final Field poolTags;
   public final CallCacheLayout callCache;
   public final Field className;
   public final Field superclass;
@@ -58,6 +60,8 @@ public final class MetadataLayout {
     poolSize = structs.size("ConstantPool");
     poolHolder = structs.field("ConstantPool::_pool_holder");
     callCache = new CallCacheLayout(structs);
+    poolLength = structs.field("ConstantPool::_length");
+    poolTags = structs.field("ConstantPool::_tags");
     className = structs.field("Klass::_name");
     superclass = structs.field("Klass::_super");
     classConstants = structs.field("InstanceKlass::_constants");

@@ -19,6 +19,7 @@ public final class JavaMethod {
   private final long bytecodeStart;
   private final int bytecodeLength;
   private final LineTable lines;
+  private final SourceMap sourceMap;
   private final IntIntHashMap frameIds = new IntIntHashMap(2);
 
   JavaMethod(
@@ -27,13 +28,15 @@ public final class JavaMethod {
       boolean isNative,
       long bytecodeStart,
       int bytecodeLength,
-      LineTable lines) {
+      LineTable lines,
+      SourceMap sourceMap) {
     this.witness = witness;
     this.routine = routine;
     this.isNative = isNative;
     this.bytecodeStart = bytecodeStart;
     this.bytecodeLength = bytecodeLength;
     this.lines = lines;
+    this.sourceMap = sourceMap;
   }
 
   public boolean isNative() {
@@ -55,10 +58,24 @@ public final class JavaMethod {
     int key = index << KIND_BITS | kind.ordinal();
     int id = frameIds.getOrDefault(key, -1);
     if (id < 0) {
-      id = frames.intern(new Frame(kind, routine, lines.lineAt(index), index));
+      id = frames.intern(frameAt(kind, index));
       frameIds.put(key, id);
     }
     return id;
+  }
+
+  private Frame frameAt(FrameKind kind, int bytecodeIndex) {
+    int line = lines.lineAt(bytecodeIndex);
+    SourceMap.Place place = sourceMap.placeOf(line);
+    if (place == null) {
+      return new Frame(kind, routine, line, bytecodeIndex);
+    }
+    // Kotlin can inline a lambda into a method of a class that another file defines.
+    Routine inFile =
+        place.file().equals(routine.sourceFile())
+            ? routine
+            : new Routine(routine.owner(), routine.name(), routine.signature(), place.file());
+    return new Frame(kind, inFile, place.line(), bytecodeIndex);
   }
 
   public Routine routine() {

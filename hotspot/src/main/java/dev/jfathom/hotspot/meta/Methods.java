@@ -21,6 +21,7 @@ public final class Methods {
   private final MetadataLayout layout;
   private final Witnesses witnesses;
   private final Symbols symbols;
+  private final SourceMaps sourceMaps;
   private final LongObjectHashMap<JavaMethod> cache = new LongObjectHashMap<>();
 
   public Methods(MemoryReader memory, MetadataLayout layout, Witnesses witnesses) {
@@ -28,6 +29,7 @@ public final class Methods {
     this.layout = layout;
     this.witnesses = witnesses;
     symbols = new Symbols(memory, layout);
+    sourceMaps = new SourceMaps(memory, layout, symbols);
   }
 
   /**
@@ -90,14 +92,16 @@ public final class Methods {
       return null;
     }
     long bytecodes = constMethod + layout.constMethodSize;
+    String sourceFile = sourceFile(holder);
     return new JavaMethod(
         witness,
         new Routine(
-            HiddenClasses.stableName(className).intern(), name, signature, sourceFile(holder)),
+            HiddenClasses.stableName(className).intern(), name, signature, sourceFile),
         Modifier.isNative(layout.accessFlags.readInt(memory, address)),
         bytecodes,
         codeSize,
-        lineTable(constMethod, bytecodes + codeSize));
+        lineTable(constMethod, bytecodes + codeSize),
+        sourceMaps.of(pool, sourceFile));
   }
 
   /** By the class's own pool: a method handle intrinsic has one with nothing but its names. */
