@@ -91,7 +91,8 @@ public final class ClosingSummary {
   private static String subject(RecordingInfo info) {
     String process = inBrackets(info.pid() > 0 ? "pid " + info.pid() : "", info.runtime());
     return SafeText.of(info.program() + process)
-        + (info.isTimed() ? " for " + time(info.duration()) : "");
+        + (info.isTimed() ? " for " + time(info.recordedTime()) : "")
+        + (info.recordings() > 1 ? " in " + count(info.recordings(), "recording") : "");
   }
 
   private static List<String> figureNotes(Quality quality, RecordingInfo info) {

@@ -1,5 +1,6 @@
 package dev.jfathom.it.stored;
 
+import dev.jfathom.it.harness.Project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.profile.Profile;
@@ -90,6 +91,16 @@ class LongRecordingTest {
     Files.move(folder.resolve(name + ".partial"), folder.resolve("renamed.jfr"));
     assertThat(Command.jfathom("convert", "renamed.jfr").in(folder).run().succeeded().stderr())
         .contains("The recording was interrupted");
+  }
+
+  @Test
+  void convertReadsGzippedJfrFromAPipe() {
+    Path stored = Project.ROOT.resolve("formats/src/test/resources/jfr/version-1.jfr");
+    List<String> piped = List.of("sh", "-c", "gzip -c \"$0\" | \"$@\"", stored.toString());
+
+    assertThat(Command.jfathomBehind(piped, "convert", "-", "-o", "collapsed").run().succeeded().stdout())
+        .isNotEmpty()
+        .isEqualTo(Command.jfathom("convert", stored, "-o", "collapsed").run().stdout());
   }
 
   @Test
