@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  * others. It remembers the first failure, since later ones usually follow from it.
  */
 final class Failures {
+  private static final int RESERVE_BYTES = 1 << 20;
+
+  /** Let go of at the first failure, so that a full heap still has room for the last steps. */
+  @SuppressWarnings("UnusedVariable")
+  private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
   private @Nullable Throwable first;
 
   void attempt(Runnable step) {
@@ -46,6 +52,7 @@ final class Failures {
   }
 
   private void remember(Throwable failure) {
+    reserve = null;
     if (first == null) {
       Throwable cause = failure instanceof CompletionException ? failure.getCause() : null;
       first = cause == null ? failure : cause;

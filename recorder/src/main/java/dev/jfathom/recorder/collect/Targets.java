@@ -129,8 +129,13 @@ final class Targets {
     return List.copyOf(notes);
   }
 
+  /** Also lets go of the unwinders' caches, whose memory the writing of the profile may need. */
   void release() {
     live.forEach(Target::release);
+    live.clear();
+    synchronized (byPid) {
+      byPid.clear();
+    }
   }
 
   private void describe(Target target) {
