@@ -32,8 +32,9 @@ final class UnloadWatch {
     frequentUntil = counters.unloadedClasses.value() > 0 ? clock.getAsLong() + HABIT_NANOS : NEVER;
   }
 
-  /** To be called after each reading of the counters. */
-  void update() {
+  /** To be called after each reading of the counters. Returns whether methods may have been replaced. */
+  boolean update() {
+    long before = settledSince;
     boolean unloaded = loaders == null ? counters.unloadedClasses.changed() : loaders.poll();
     boolean mayHaveLoaded = !counters.loadedClasses.exists() || counters.loadedClasses.changed();
     boolean collectionFrees = counters.collected() && counters.mayHaveRedefined();
@@ -53,6 +54,7 @@ final class UnloadWatch {
     if (collectionFrees && counters.otherCollections.changed()) {
       settledSince = now;
     }
+    return settledSince != before;
   }
 
   boolean isFrequent(long now) {

@@ -2,7 +2,6 @@ package dev.jfathom.it.accuracy;
 
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.accuracy.Profiled.assertShare;
-import static dev.jfathom.it.accuracy.Profiled.readInTime;
 import static dev.jfathom.it.harness.JvmFlags.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,7 +56,7 @@ class I386Test {
   void chainHasOnlyItsEdgesWithBothEngines() {
     try (Running target = Workload.start(OtherCpu.i386Jdk(), EXACT, "Chain", 600)) {
       for (String engine : List.of("perf", "stop")) {
-        Collapsed main = readInTime(mainThread(target, _ -> true, "--engine", engine));
+        Collapsed main = mainThread(target, _ -> true, "--engine", engine);
 
         assertAtLeast(main, Profiled::isComplete, COMPLETE);
         assertAtLeast(main.where(Profiled::isComplete), s -> !Truths.isImpossibleChain(s), 0.999);
@@ -81,7 +80,7 @@ class I386Test {
   @Tag("slow")
   void timeInStubsGoesToTheirCallers() {
     try (Running target = Workload.start(OtherCpu.i386Jdk(), List.of(), "Stubs", 600)) {
-      Collapsed main = readInTime(mainThread(target, _ -> true));
+      Collapsed main = mainThread(target, _ -> true);
 
       assertAtLeast(main, stack -> stack.root().equals("Stubs.main"), COMPLETE);
       for (String phase : List.of("Copy", "Itable", "Vtable", "Pow", "Sin", "Crc", "Clock")) {

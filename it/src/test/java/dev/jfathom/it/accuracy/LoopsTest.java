@@ -72,7 +72,7 @@ class LoopsTest {
     }
 
     for (String loop : loops) {
-      Collapsed stacks = Profiled.readInTime(profile.thread(loop));
+      Collapsed stacks = profile.thread(loop);
       assertAtLeast(stacks, Profiled::isComplete, 0.995);
       Collapsed inJava = stacks.where(s -> Profiled.isComplete(s) && s.hasMatch("Loops.*"));
       assertAtLeast(inJava, stack -> stack.root().equals("Loops$Runner.run"), 1);

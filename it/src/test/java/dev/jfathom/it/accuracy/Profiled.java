@@ -19,7 +19,9 @@ record Profiled(Collapsed all, String summary) {
   /** Chance exceeds this many standard errors about once in two million times. */
   private static final int STANDARD_ERRORS = 5;
 
-  private static final List<String> URGENT = List.of("nice", "-n", "-20");
+  /** A wrapper that keeps samples from waiting while other tests have the CPUs. */
+  private static final List<String> URGENT =
+      Machine.IS_ROOT ? List.of("nice", "-n", "-20") : List.of();
 
   /** Records until the options end it or the target exits. */
   static Profiled attach(Running target, Object... options) {
@@ -28,7 +30,7 @@ record Profiled(Collapsed all, String summary) {
 
   /** Records a workload that starts at a byte of input, says "done", and waits for another. */
   static Profiled whole(Running target, Object... options) {
-    try (Running jfathom = begin(target, options)) {
+    try (Running jfathom = begin(URGENT, target, options)) {
       target.type("\n");
       target.awaitStdout("done\n");
       jfathom.signal("TERM");
@@ -60,10 +62,13 @@ record Profiled(Collapsed all, String summary) {
    */
   static Profiled promptly(Running target, Duration work, Object... options) {
     Machine.requireProgram("taskset");
-    Machine.require(Command.of(URGENT, "true").run().stderr().isEmpty(), "the right to renice");
     String allowed = Command.of("taskset", "-pc", target.pid()).run().succeeded().stdout();
     String cpu = allowed.replaceAll("(?s).*: (\\d+).*", "$1");
     Command.of("taskset", "-apc", cpu, target.pid()).run().succeeded();
+    if (!Machine.IS_ROOT) {
+      // Only root can raise jfathom's priority, but anyone can lower the target's.
+      Command.of("sh", "-c", "renice -n 19 -p $(ls /proc/$0/task)", target.pid()).run().succeeded();
+    }
     try (Running jfathom = begin(List.of(URGENT, "taskset", "-c", cpu), target, options)) {
       target.awaitWork(target.pid(), work);
       jfathom.signal("TERM");
@@ -107,16 +112,6 @@ record Profiled(Collapsed all, String summary) {
 
   static boolean reachesRoot(Stack stack) {
     return !stack.root().startsWith("[incomplete");
-  }
-
-  /**
-   * Leaves out the samples whose code was freed before jfathom got a CPU to read it. They come in
-   * runs as long as the wait, which no bound on chance allows for.
-   */
-  static Collapsed readInTime(Collapsed stacks) {
-    Collapsed inTime = stacks.where(stack -> !stack.root().equals("[incomplete: stale code]"));
-    assertThat(2 * inTime.total()).as("read in time of %s", stacks).isGreaterThan(stacks.total());
-    return inTime;
   }
 
   /** Asserts a share up to sampling error, and a margin for what the truth leaves out. */

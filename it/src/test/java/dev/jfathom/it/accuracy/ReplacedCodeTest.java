@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sample in code that was freed before the walk is marked, and not named after the new code. */
 class ReplacedCodeTest {
@@ -36,10 +37,11 @@ class ReplacedCodeTest {
     check(Jdk.current(), "-XX:+UseSerialGC");
   }
 
-  @Test
+  @ParameterizedTest
   @Tag("slow")
-  void freedByTheSweeper() {
-    check(Jdk.of(17), "-XX:+UseSerialGC");
+  @ValueSource(ints = {8, 17})
+  void freedByTheSweeper(int release) {
+    check(Jdk.of(release), "-XX:+UseSerialGC");
   }
 
   /** The VM's own counts of sweeps and marking cycles cannot be found there. */

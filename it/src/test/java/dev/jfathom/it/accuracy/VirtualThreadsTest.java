@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
+import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +20,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A virtual thread's stack includes the frames that are still in the heap. */
 class VirtualThreadsTest {
+  /** Each carrier's first sample is perf's, and so lacks the frames in the heap. */
+  private static final String TWO_CARRIERS = "-Djdk.virtualThreadScheduler.parallelism=2";
+
   private static final String[] TRUTH =
       Stream.of(
               Stream.of("task"),
@@ -43,8 +48,8 @@ class VirtualThreadsTest {
   void allLevelsAreThereUnderTheThreadsName(int release, String flags) {
     Collapsed burning = record(Jdk.of(release), flags).all().under("Virtual.burn");
 
-    assertAtLeast(held(burning), VirtualThreadsTest::isWhole, 0.99);
-    assertAtLeast(held(burning), stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
+    assertAtLeast(burning, VirtualThreadsTest::isWhole, 0.99);
+    assertAtLeast(burning, stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);
     assertThat(burning.where(stack -> stack.hasMatch(".*ForkJoin.*")).stacks()).isEmpty();
     assertNoneWrong(burning);
   }
@@ -66,22 +71,12 @@ class VirtualThreadsTest {
         record(Jdk.of(release), "-XX:+UseG1GC", "--full-stack", "-s").all().under("Virtual.burn");
 
     assertAtLeast(
-        held(burning),
+        burning,
         stack ->
             isWhole(stack)
                 && stack.hasMatch("ForkJoinWorkerThread.run")
                 && stack.has("Continuation.run", "Continuation.enterSpecial", "Continuation.enter"),
         0.99);
-  }
-
-  /**
-   * Leaves out perf's samples from before the handover. How soon that comes is up to the scheduler;
-   * scripts/accuracy counts them too.
-   */
-  private static Collapsed held(Collapsed burning) {
-    Collapsed held = burning.where(stack -> !stack.root().equals("[virtual thread]"));
-    assertThat(2 * held.total()).as("held of %s", burning).isGreaterThan(burning.total());
-    return held;
   }
 
   private static void assertNoneWrong(Collapsed burning) {
@@ -98,9 +93,10 @@ class VirtualThreadsTest {
   }
 
   private static Profiled record(Jdk jdk, String flags, Object... options) {
-    List<String> all = List.of((String.join(" ", EXACT) + " " + flags).split(" "));
+    List<String> all = Command.words(EXACT, TWO_CARRIERS, List.of(flags.split(" ")));
     try (Running target = Workload.start(jdk, all, "Virtual", 600)) {
-      return Profiled.attach(target, "-d", 1, "-i", "2ms", List.of(options));
+      return Profiled.promptly(
+          target, Duration.ofSeconds(1), "-i", "2ms", List.of(options));
     }
   }
 }
