@@ -8,6 +8,7 @@
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
 //   workload family MS    takes no input; it and a forked child each spin for MS, then it exits 3
+//   workload traced MS    takes no input; traces and waits for a child that spins for MS
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>
@@ -15,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -84,6 +86,14 @@ static void *marked(void *unused) {
   return NULL;
 }
 
+static int traced(int millis) {
+  pid_t child = fork();
+  if (child) return waitpid(child, NULL, 0) < 0;
+  ptrace(PTRACE_TRACEME, 0, 0, 0);
+  burn(millis);
+  return 0;
+}
+
 static int family(int millis) {
   pid_t child = fork();
   burn(millis);
@@ -95,6 +105,7 @@ int main(int count, char **arguments) {
   char *mode = arguments[1];
   int number = count > 2 ? atoi(arguments[2]) : 0;
   if (!strcmp(mode, "family")) return family(number);
+  if (!strcmp(mode, "traced")) return traced(number);
 
   // Under Yama, a profiler that is not our ancestor needs leave.
   prctl(PR_SET_PTRACER, getppid());

@@ -214,17 +214,22 @@ public final class Recording implements AutoCloseable {
     long start = subject.begin();
     engine.start();
     engine.startProbes(start);
-    collector.begin(pid(), start);
+    collector.begin(start);
     Slicer slicer = new Slicer(subject, engine, collector, lockout, start);
     SliceHandover handover = new SliceHandover(slicer, subject, engine, collector, failures, start);
     LongConsumer cut = elapsed -> handover.cutWhileRunning(elapsed, slices);
-    failures.attempt(() -> drainUntilDone(start, progress, firstNanos, sliceNanos, cut));
+    failures.attempt(() -> drainUntilDone(start, slicer, progress, firstNanos, sliceNanos, cut));
     engine.stopEach(failures);
     return handover.cutLast(System.nanoTime() - start);
   }
 
   private void drainUntilDone(
-      long start, Consumer<Progress> progress, long firstNanos, long sliceNanos, LongConsumer cut) {
+      long start,
+      Slicer slicer,
+      Consumer<Progress> progress,
+      long firstNanos,
+      long sliceNanos,
+      LongConsumer cut) {
     long nextCut = Math.min(firstNanos, sliceNanos);
     long nextProgress = 0;
     long drainNanos = subject instanceof LaunchedSubject ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
@@ -238,7 +243,9 @@ public final class Recording implements AutoCloseable {
       }
       lockout.check();
       lockout.checkDescendants(collector.takeDeparted());
-      lockout.checkDescendants(engine.descendants());
+      int[] descendants = engine.descendants();
+      lockout.checkDescendants(descendants);
+      slicer.watchClocks(descendants);
       if (elapsed >= nextCut) {
         nextCut = (elapsed / sliceNanos + 1) * sliceNanos;
         cut.accept(elapsed);

@@ -20,7 +20,7 @@ record Shortfall(
   static final String LOST = "[lost samples]";
   static final String KERNEL = "[kernel time not allowed]";
   static final String BEYOND_BUDGET = "[threads beyond the descriptor budget]";
-  static final String SHORT_THREADS = "[threads shorter than the interval]";
+  static final String BETWEEN_SAMPLES = "[between samples]";
   private static final String NOT_CAUGHT = "[threads not caught running]";
 
   private static final double TOLERATED_SHARE = 0.02;
@@ -32,7 +32,7 @@ record Shortfall(
     if (engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET)) {
       return BEYOND_BUDGET;
     }
-    return engine.has(Engine.BlindSpot.BETWEEN_LOOKS) ? NOT_CAUGHT : SHORT_THREADS;
+    return engine.has(Engine.BlindSpot.BETWEEN_LOOKS) ? NOT_CAUGHT : BETWEEN_SAMPLES;
   }
 
   /** The missing samples by likely cause; empty if few are missing. */

@@ -27,6 +27,7 @@ final class Slicer {
   private final SampleCollector collector;
   private final Lockout lockout;
   private final Instant startTime;
+  private final ProcessClocks clocks;
   private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0, 0);
   private Reading windowStart = lastCut;
   private Extent.Start nextStart;
@@ -36,13 +37,21 @@ final class Slicer {
     this.engine = engine;
     this.collector = collector;
     this.lockout = lockout;
+    clocks = new ProcessClocks(subject);
     nextStart = subject instanceof LaunchedSubject ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
   }
 
+  /** Call after each drain, since a process that exits takes its clock along. */
+  void watchClocks(int[] descendants) {
+    clocks.readIfDue(descendants);
+  }
+
   /** The target runs on during a drain, so its clocks are read first. */
   Reading drainAndRead(long elapsedNanos, Runnable drain) {
-    CpuUse cpu = subject.cpuUse(engine.descendants());
+    int[] descendants = engine.descendants();
+    clocks.read(descendants);
+    CpuUse cpu = subject.cpuUse(descendants);
     drain.run();
     // The time of a child is out of sight from its exit until its parent has waited for it.
     CpuUse known = cpu.nanos() < lastCut.cpu().nanos() ? lastCut.cpu() : cpu;
@@ -64,10 +73,31 @@ final class Slicer {
                 engine.has(Engine.BlindSpot.KERNEL),
                 Shortfall.lastResort(engine))
             .byCause();
-    byCause.forEach((cause, count) -> collector.addUnsampled(subject.program(), cause, count));
+    long missing = byCause.values().stream().mapToLong(Integer::longValue).sum();
+    List<ProcessClocks.Unsampled> owners =
+        clocks.unsampled(
+            missing * engine.periodNanos(), collector.cpuSamplesByProcess(), engine.periodNanos());
+    byCause.forEach((cause, count) -> divide(cause, count, owners));
     if (!byCause.isEmpty()
         || now.elapsedNanos() - windowStart.elapsedNanos() >= SHORTFALL_WINDOW_NANOS) {
       windowStart = now;
+      clocks.startWindow();
+      collector.cpuSamplesByProcess().clear();
+    }
+  }
+
+  /** Gives each process its part of the count, and rounds so that the parts add up. */
+  private void divide(String cause, int count, List<ProcessClocks.Unsampled> owners) {
+    double all = (double) owners.stream().mapToLong(ProcessClocks.Unsampled::nanos).sum();
+    long nanosSoFar = 0;
+    int given = 0;
+    for (ProcessClocks.Unsampled owner : owners) {
+      nanosSoFar += owner.nanos();
+      int part = (int) Math.round(count * (nanosSoFar / all)) - given;
+      given += part;
+      if (part > 0) {
+        collector.addUnsampled(owner.pid(), owner.program(), cause, part);
+      }
     }
   }
 

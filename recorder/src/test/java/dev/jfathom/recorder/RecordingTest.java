@@ -2,6 +2,7 @@ package dev.jfathom.recorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Profile;
@@ -12,7 +13,9 @@ import dev.jfathom.recorder.support.Machine;
 import dev.jfathom.recorder.support.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -108,12 +111,34 @@ class RecordingTest {
   }
 
   @Test
-  void showsThreadsTooShortToSampleAsUnsampled() throws Exception {
-    RecordingOptions options = options(Duration.ofMillis(10), Duration.ofMillis(1500));
+  void samplesThreadsOfATenthOfTheInterval() throws Exception {
+    RecordingOptions options = options(Duration.ofMillis(10), Duration.ofMillis(2500));
     try (Workload target = Workload.start("brief");
         Recording recording = Recording.attach(target.pid(), options)) {
-      assertThat(Outcome.of(recording.run(_ -> {})).unsampled())
-          .containsKey(Shortfall.SHORT_THREADS);
+      Profile profile = recording.run(_ -> {});
+
+      // Four threads are born under each draw of the period, so they are sampled together.
+      double expected = profile.info().targetCpuTime().toNanos() / 10e6;
+      assertThat(Outcome.of(profile).sampledShare()).isCloseTo(1, within(6 / Math.sqrt(expected)));
+    }
+  }
+
+  @Test
+  void unsampledTimeBelongsToTheProcessThatUsedIt() {
+    RecordingOptions holding =
+        new RecordingOptions(Duration.ofMillis(5), null, false, false, EngineChoice.STOP);
+    try (Recording recording = Recording.launch(Workload.command("traced", "600"), holding)) {
+      Profile profile = recording.run(_ -> {});
+
+      // The child has a tracer, so it cannot be suspended, and its parent only waits.
+      Map<Boolean, Integer> byIsChild = new HashMap<>(Map.of(true, 0, false, 0));
+      for (int row = 0; row < profile.samples().size(); row++) {
+        ProfiledThread thread = profile.threads().get(profile.samples().thread(row));
+        boolean isChild = thread.pid() != recording.pid() && thread.program().equals("workload");
+        byIsChild.merge(isChild, profile.samples().count(row), Integer::sum);
+      }
+      assertThat(Outcome.of(profile).sampledShare()).isLessThan(0.1);
+      assertThat(byIsChild.get(true)).isGreaterThan(2 * byIsChild.get(false));
     }
   }
 

@@ -20,13 +20,13 @@ class ShortfallTest {
                 .byCause())
         .isEmpty();
     assertThat(
-            new Shortfall(new CpuUse(55, 0), PERIOD, 2, 0, false, Shortfall.SHORT_THREADS)
+            new Shortfall(new CpuUse(55, 0), PERIOD, 2, 0, false, Shortfall.BETWEEN_SAMPLES)
                 .byCause())
         .isEmpty();
     assertThat(
-            new Shortfall(THOUSAND_PERIODS, PERIOD, 979, 0, false, Shortfall.SHORT_THREADS)
+            new Shortfall(THOUSAND_PERIODS, PERIOD, 979, 0, false, Shortfall.BETWEEN_SAMPLES)
                 .byCause())
-        .containsExactly(entry(Shortfall.SHORT_THREADS, 21));
+        .containsExactly(entry(Shortfall.BETWEEN_SAMPLES, 21));
   }
 
   @Test

@@ -1,14 +1,9 @@
 package dev.jfathom.it.engines;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
 import dev.jfathom.it.harness.Collapsed;
-import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,41 +15,25 @@ class ProportionsTest {
   private static final List<String> PARTS =
       List.of("deep", "shallow", "deepPhase", "shallowPhase", "burstStart", "burstEnd");
 
-  /** The workload's clocks also cover jfathom's start, and a busy host makes looks rare. */
-  private static final double MARGIN = 0.1;
+  /** 2,500 samples, so that a share of a tenth is known within four points. */
+  private static final long CPU_NANOS = 5_000_000_000L;
+
+  /** A thread that competes for a CPU is suspended about once for each time slice of 4 ms. */
+  private static final double SAMPLES_PER_SNAPSHOT = 2;
 
   @ParameterizedTest(name = "{0} engine, {1} more busy threads")
   @CsvSource({"stop, 0", "stop, 4", "auto, 2"})
   void sharesMatchTheThreadsOwnClocks(String engine, int busyThreads) {
     try (Running target =
         Workload.start(Jdk.current(), List.of("-Xint"), "Depths", busyThreads, 7)) {
-      long[] before = used(target);
-      Collapsed all =
-          Collapsed.parse(
-              Command.jfathom(
-                      "--engine", engine, "-d", 3, "-i", "2ms", "-o", "collapsed", target.pid())
-                  .run()
-                  .succeeded()
-                  .stdout());
-      long[] used = used(target);
-      Arrays.setAll(used, part -> used[part] - before[part]);
+      OwnClocks recorded = OwnClocks.record(target, CPU_NANOS, "--engine", engine, "-i", "2ms");
 
-      Collapsed working = all.under("Depths.work");
-      for (int part = 0; part < used.length; part++) {
-        double truth = (double) used[part] / Arrays.stream(used).sum();
-        assertThat(working.shareUnder("Depths." + PARTS.get(part)))
-            .as(PARTS.get(part))
-            .isCloseTo(truth, within(MARGIN));
+      Collapsed working = recorded.profile().under("Depths.work");
+      for (int part = 0; part < PARTS.size(); part++) {
+        String method = "Depths." + PARTS.get(part);
+        recorded.assertShare(working, stack -> stack.has(method), SAMPLES_PER_SNAPSHOT, part);
       }
+      recorded.assertAccountedFor(0.05);
     }
-  }
-
-  private static long[] used(Running target) {
-    int seen = target.stdout().length();
-    target.type("\n");
-    target.await("its clocks", () -> target.stdout().indexOf(']', seen) >= 0);
-    String answer = target.stdout().substring(seen);
-    String numbers = answer.substring(answer.indexOf('[') + 1, answer.indexOf(']'));
-    return Arrays.stream(numbers.split(", ")).mapToLong(Long::parseLong).toArray();
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.collect;
 
+import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
@@ -37,6 +38,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private static final int TOLERATED_PER_USED_FRAME = 4;
 
   private final ThreadTable threads = new ThreadTable();
+  private final IntLongHashMap samplesByProcess = new IntLongHashMap();
   private final StackBuilder stackBuilder;
   private final Targets targets;
   private final boolean launched;
@@ -50,7 +52,6 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private @Nullable SeriesWriter cpu;
 
   private FrameTable frames = new FrameTable();
-  private int pid;
   private long startNanos;
   private long sliceStartNanos;
   private long sampleCount;
@@ -109,9 +110,8 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return series.getLast();
   }
 
-  public void begin(int pid, long startNanos) {
+  public void begin(long startNanos) {
     series.forEach(writer -> writer.cut(startNanos));
-    this.pid = pid;
     this.startNanos = startNanos;
     sliceStartNanos = startNanos;
   }
@@ -126,6 +126,11 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   public long recordedCpuSamples() {
     return cpu == null ? 0 : sampleCount;
+  }
+
+  /** The CPU samples of each pid, since the caller last cleared this map. */
+  public IntLongHashMap cpuSamplesByProcess() {
+    return samplesByProcess;
   }
 
   public String runtime() {
@@ -149,7 +154,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   /** Adds the samples that CPU time with none would have given. */
-  public void addUnsampled(String program, String cause, int count) {
+  public void addUnsampled(int pid, String program, String cause, int count) {
     if (cpu != null) {
       addRow(
           cpu,
@@ -255,6 +260,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
       addRow(cpu, time, slot, stack, count);
     }
     sampleCount += count;
+    samplesByProcess.addTo(snapshot.pid(), count);
     for (int i = 0; i < observers.size(); i++) {
       observers
           .get(i)

@@ -3,10 +3,10 @@ package dev.jfathom.recorder.stop;
 /**
  * Decides how many samples a thread is worth when a look finds it runnable.
  *
- * <p>Looks come at random moments, so each is worth the time since the one before, less the share
- * that the thread spends queued for a CPU. That is fair to every phase of the thread. What chance
- * leaves between its samples and its CPU clock is then made up slowly, which is fair to every
- * thread. Making it up at once would favour whatever the thread does first after a sleep.
+ * <p>Looks come at random moments, so one that finds the thread on a CPU is worth the time since
+ * the one before. That is fair to every phase of the thread. What chance leaves between its samples
+ * and its CPU clock is then made up slowly, which is fair to every thread. Making it up at once
+ * would favour whatever the thread does first after a sleep.
  *
  * <p>A thread that competes for a CPU and hardly sleeps is mostly found queued, for spells that say
  * nothing about its work. A look at it is worth the CPU time that it has used since the last one.
@@ -72,10 +72,7 @@ final class Account {
 
   /** The samples due at a look that comes so long after the one before. */
   int due(long gapNanos) {
-    double ran =
-        competes()
-            ? (double) lastUsedNanos
-            : Math.max(0, gapNanos - heldNanos) * recentCpu / recentRunnable;
+    double ran = (double) (competes() ? lastUsedNanos : Math.max(0, gapNanos - heldNanos));
     double backlog = unpaidNanos - (competes() ? ran + fraction * periodNanos : 0);
     heldNanos = 0;
     double correction = backlog * Math.min(1, Math.max(ran, (double) periodNanos) / settlingNanos);
@@ -107,7 +104,8 @@ final class Account {
     this.heldNanos = heldNanos;
   }
 
-  private boolean competes() {
+  /** Whether a snapshot counts even if the thread was queued for a CPU. */
+  boolean competes() {
     return recentRunnable > COMPETING_SHARE * recentElapsed
         && recentCpu < COMPETING_SHARE * recentRunnable;
   }

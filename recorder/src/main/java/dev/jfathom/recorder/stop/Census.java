@@ -1,45 +1,82 @@
 package dev.jfathom.recorder.stop;
 
-import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 
 /**
- * Finds the threads of a process that have begun to run. They are scanned only when those that are
- * being polled fail to explain the growth of the process's CPU clock, so idle ones cost nothing.
+ * Samples the threads of a process that are not being polled, and finds those that have become
+ * busy. It sweeps over them all, as often as the CPU time that they use together is worth, so idle
+ * threads cost next to nothing.
  */
 final class Census {
-  /** After a scan or a reading of the clock, rest this many times as long as it took. */
-  private static final int REST_FACTOR = 50;
+  /** What a census needs of the sampler. */
+  interface Suspender {
+    /** Polls the thread from now on. */
+    void poll(WatchedThread thread);
 
-  /** The time of threads that are not polled is sampled late, but is not lost. */
-  private static final long TOLERATED_NANOS = 2_000_000;
+    /**
+     * Takes a snapshot of a runnable thread, and returns how many samples it counts for.
+     *
+     * @param inSystemCall gives that number from the due one, if the thread is in a system call
+     */
+    int take(WatchedThread thread, int due, IntUnaryOperator inSystemCall);
 
-  /** More than a scan takes for each thread. */
-  private static final long SCAN_NANOS = 20_000;
+    /** How many more threads may keep their files in /proc open. */
+    int spareGauges();
+  }
+
+  /** The sweeps take about as much of a core as the swept threads do, within these limits. */
+  private static final double MIN_LOAD = 0.005;
+
+  private static final double MAX_LOAD = 0.25;
+
+  /** The time that the swept threads' load is averaged over. */
+  private static final double MEMORY_NANOS = 1e9;
+
+  /** The kernel adds up all threads for a reading of the clock, so wait this many times as long. */
+  private static final int CLOCK_PAUSE_FACTOR = 100;
+
+  /** More than a sweep takes for each thread, unless it is the first and loads code. */
+  private static final long SWEEP_NANOS_PER_THREAD = 20_000;
 
   private final WatchedProcess process;
   private final long periodNanos;
   private final HeldQueue queue;
   private final Lifeline lifeline;
+  private final SharedAccount account;
+  private final IntUnaryOperator inSystemCall = this::allowInSystemCall;
   private final IntObjectHashMap<WatchedThread> threads = new IntObjectHashMap<>();
-  private long nextCheck = System.nanoTime();
 
-  /** The process's CPU time less the explained part, at the last scan. */
-  private long settledGap;
+  /** The CPU time of the threads that are not polled, at the last reading and at the last sweep. */
+  private long cpuNanos;
+
+  private long sweptCpuNanos;
+  private long systemNanosAtStart;
+  private double load = MAX_LOAD;
+  private long readAtNanos = System.nanoTime();
+  private long nextReading = readAtNanos;
+  private long sweptAtNanos = readAtNanos;
+  private long sweepCostNanos;
+  private int sweeps;
 
   Census(WatchedProcess process, long periodNanos, HeldQueue queue) {
     this.process = process;
     this.periodNanos = periodNanos;
     this.queue = queue;
     lifeline = new Lifeline(process.pid());
+    account = new SharedAccount(periodNanos, ThreadLocalRandom.current().nextDouble());
   }
 
   /** Leaves out the CPU time used so far, and hands over the threads that are running. */
   void startNow(Consumer<WatchedThread> running) {
-    settledGap = CpuClock.nanos(process.pid());
+    cpuNanos = CpuClock.nanos(process.pid());
+    sweptCpuNanos = cpuNanos;
+    systemNanosAtStart = systemNanos();
     for (int tid : process.files.threads()) {
       WatchedThread thread = thread(tid);
       if (thread.startNow()) {
@@ -57,53 +94,111 @@ final class Census {
       thread.value.dismissed = true;
       queue.threadExited(process.pid(), thread.value.tid);
     }
+    close();
     return true;
   }
 
   void close() {
     lifeline.close();
+    for (var thread : threads.values()) {
+      thread.value.gauge.close();
+    }
   }
 
-  /** Hands over threads that have run and are not being polled. */
-  void check(Consumer<WatchedThread> running) {
-    long start = System.nanoTime();
-    if (start - nextCheck < 0) {
-      return;
+  /** Sweeps if that is due. Call it at random moments, after the polled threads have been read. */
+  void check(Suspender suspender) {
+    long now = System.nanoTime();
+    boolean isDue =
+        (double) (now - sweptAtNanos) * Math.clamp(load, MIN_LOAD, MAX_LOAD) >= sweepCostNanos;
+    if (isDue || now - nextReading >= 0) {
+      readClock(now);
     }
+    if (isDue) {
+      long ownStart = CpuClock.ofThisThread();
+      account.beginSweep(now - sweptAtNanos, cpuNanos - sweptCpuNanos);
+      sweptAtNanos = now;
+      sweptCpuNanos = cpuNanos;
+      sweep(suspender);
+      sweepCostNanos =
+          Math.min(CpuClock.ofThisThread() - ownStart, threads.size() * SWEEP_NANOS_PER_THREAD);
+    }
+  }
+
+  private void readClock(long now) {
     long ownStart = CpuClock.ofThisThread();
-    long cpu = CpuClock.nanos(process.pid());
-    if (cpu - process.explainedNanos - settledGap > TOLERATED_NANOS) {
-      scan(running);
-      settledGap = cpu - process.explainedNanos;
+    long all = CpuClock.nanos(process.pid());
+    nextReading = now + CLOCK_PAUSE_FACTOR * (CpuClock.ofThisThread() - ownStart);
+    if (all != CpuClock.GONE) {
+      long used = all - process.explainedNanos - cpuNanos;
+      cpuNanos += used;
+      load = (load * MEMORY_NANOS + used) / (MEMORY_NANOS + (now - readAtNanos));
+      readAtNanos = now;
     }
-    // A first scan also pays for loading code, which says nothing about the next.
-    long cost = Math.min(CpuClock.ofThisThread() - ownStart, threads.size() * SCAN_NANOS);
-    nextCheck = start + REST_FACTOR * cost;
   }
 
-  private void scan(Consumer<WatchedThread> running) {
+  /** Goes from the newest thread to the oldest, since a new one may end within the sweep. */
+  private void sweep(Suspender suspender) {
     int[] tids = process.files.threads();
     if (tids.length == 0 || lifeline.isCut()) {
       // The process has gone, or we are out of descriptors.
       return;
     }
-    IntHashSet alive = IntHashSet.from(tids);
-    for (int tid : threads.keys().toArray()) {
-      if (!alive.contains(tid)) {
-        threads.remove(tid);
-        queue.threadExited(process.pid(), tid);
+    sweeps++;
+    int keptOpen = suspender.spareGauges();
+    for (int i = tids.length - 1; i >= 0; i--) {
+      WatchedThread thread = thread(tids[i]);
+      if (thread.listedInSweep > 0) {
+        thread.readInnerId();
       }
-    }
-    for (int tid : tids) {
-      WatchedThread thread = thread(tid);
-      if (!thread.polled) {
-        boolean ran = thread.advance() > 0;
+      thread.listedInSweep = sweeps;
+      if (!thread.polled && thread.gauge.readRunnable()) {
+        foundRunnable(thread, suspender);
+      } else if (!thread.polled && i >= keptOpen) {
         thread.gauge.close();
-        if (ran) {
-          running.accept(thread);
-        }
       }
     }
+    if (threads.size() > tids.length) {
+      threads.removeAll((int _, WatchedThread thread) -> hasExited(thread));
+    }
+  }
+
+  private void foundRunnable(WatchedThread thread, Suspender suspender) {
+    boolean again = thread.runnableInSweep == sweeps - 1;
+    thread.runnableInSweep = sweeps;
+    long runsBefore = thread.gauge.runs();
+    long cpuBefore = thread.gauge.cpuNanos();
+    thread.gauge.readClocks();
+    boolean stillQueued =
+        again && thread.gauge.runs() == runsBefore && thread.gauge.cpuNanos() == cpuBefore;
+    int due = stillQueued ? 0 : account.due();
+    if (due > 0) {
+      int count = suspender.take(thread, due, inSystemCall);
+      account.pay(thread.refused ? due : count);
+    }
+    thread.gauge.close();
+    if (thread.isBusy(System.nanoTime())) {
+      thread.startNow();
+      suspender.poll(thread);
+    }
+  }
+
+  /** A listing can skip a thread while another exits, so one that is polled is left to the poll. */
+  private boolean hasExited(WatchedThread thread) {
+    if (thread.listedInSweep == sweeps || thread.polled) {
+      return false;
+    }
+    thread.gauge.close();
+    queue.threadExited(process.pid(), thread.tid);
+    return true;
+  }
+
+  private int allowInSystemCall(int due) {
+    return account.allowInSystemCall(
+        due, systemNanos() - systemNanosAtStart - process.explainedSystemNanos);
+  }
+
+  private long systemNanos() {
+    return process.files.stat().map(Stat::systemNanos).orElse(0L);
   }
 
   private WatchedThread thread(int tid) {

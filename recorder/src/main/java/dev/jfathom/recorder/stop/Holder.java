@@ -58,12 +58,8 @@ final class Holder {
   boolean take(WatchedThread thread, HeldSample sample) {
     this.thread = thread;
     this.sample = sample;
-    if (thread.innerId == 0) {
-      thread.innerId = thread.process.files.innerThreadId(thread.tid);
-      // The first read loads and links code, which a held thread should not wait for.
-      thread.process.memory.read(0, sample.snapshot.prepareStack(0, 1), 0, 1);
-    }
-    hook = sink.hookOf(thread.process.pid());
+    // Finding a new thread in the runtime's lists can take longer than the thread lives.
+    hook = thread.innerId == 0 ? null : sink.hookOf(thread.process.pid());
     sample.snapshot.saved().reserve(Math.max(FIRST_SAVED_CAPACITY, thread.savedCapacity));
     // A second try finds the thread further on, so its deep phases must not keep needing one.
     wantedCapacity = Math.max(FIRST_CAPACITY, thread.stackCapacity);

@@ -15,19 +15,16 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one thread that holds others. At random moments, a period apart on average, it looks at the
  * threads that it was given and takes a snapshot of those that are running.
  */
-final class Sampler {
+final class Sampler implements Census.Suspender {
   /** Below this, holds would take much of a thread's time. A snapshot then counts several times. */
   private static final long MIN_GAP_NANOS = 1_000_000;
-
-  /** A thread of a census that has not run for this long is left to the census again. */
-  private static final long IDLE_NANOS = 1_000_000_000;
 
   /** A hold cannot end while its thread is in an uninterruptible sleep, but a recording must. */
   private static final long PATIENCE_MILLIS = 2000;
@@ -49,8 +46,9 @@ final class Sampler {
   private final Set<String> obstacles = new CopyOnWriteArraySet<>();
   private final List<Census> censuses = new ArrayList<>();
   private final List<WatchedThread> polled = new ArrayList<>();
-  private final Consumer<WatchedThread> poll = this::poll;
   private int maxOpenGauges;
+  private long lookStartNanos;
+  private long lastCopyNanos;
   private volatile boolean stopped;
   private volatile @Nullable Throwable failure;
 
@@ -77,7 +75,7 @@ final class Sampler {
     }
     request(() -> {
       censuses.add(census);
-      running.forEach(poll);
+      running.forEach(this::poll);
     });
   }
 
@@ -164,14 +162,12 @@ final class Sampler {
 
   /** Returns the time that the longest copy took. */
   private long look(long now, long gapNanos) {
+    lookStartNanos = now;
     censuses.removeIf(Census::isOver);
     long longestCopy = 0;
     for (int i = polled.size() - 1; i >= 0 && !stopped; i--) {
       WatchedThread watched = polled.get(i);
-      long used = watched.advance();
-      watched.lastRanNanos = used > 0 ? now : watched.lastRanNanos;
-      boolean idle = !censuses.isEmpty() && now - watched.lastRanNanos > IDLE_NANOS;
-      if (used == WatchedThread.GONE || watched.dismissed || idle) {
+      if (!watched.advance() || watched.dismissed || (!censuses.isEmpty() && watched.isIdle(now))) {
         watched.polled = false;
         watched.gauge.close();
         polled.remove(i);
@@ -183,50 +179,69 @@ final class Sampler {
       }
     }
     for (int i = 0; i < censuses.size(); i++) {
-      censuses.get(i).check(poll);
+      censuses.get(i).check(this);
     }
     return longestCopy;
   }
 
+  /** Returns the time that the copy took. */
   private long sample(WatchedThread watched, long gapNanos) {
-    int count = watched.account.due(gapNanos);
-    if (count == 0) {
+    int due = watched.account.due(gapNanos);
+    if (due == 0) {
       return 0;
     }
-    boolean refusedBefore = watched.refused;
-    watched.refused |= watched.process.mustSpare(watched.tid);
-    if (!watched.process.mustSpare(watched.tid) && take(watched, count)) {
-      return holder.copyNanos();
-    }
-    if (watched.refused && !refusedBefore) {
-      obstacles.add(watched.process.obstacle(watched.tid).orElse("ptrace was refused"));
-    }
-    return 0;
+    int count = take(watched, due, watched.inSystemCall);
+    watched.account.pay(count, lastCopyNanos);
+    return lastCopyNanos;
   }
 
-  private boolean take(WatchedThread watched, int due) {
-    HeldSample sample = queue.borrow((long) watched.stackCapacity + watched.savedCapacity);
+  @Override
+  public int take(WatchedThread watched, int due, IntUnaryOperator inSystemCall) {
+    lastCopyNanos = 0;
+    boolean refusedBefore = watched.refused;
+    boolean spared = watched.process.mustSpare(watched.tid);
+    watched.refused |= spared;
+    HeldSample sample = spared || stopped ? null : snapshotOf(watched);
     if (sample == null) {
-      return false;
+      if (watched.refused && !refusedBefore) {
+        obstacles.add(watched.process.obstacle(watched.tid).orElse("ptrace was refused"));
+      }
+      return 0;
     }
-    if (!holder.take(watched, sample)) {
+    lastCopyNanos = holder.copyNanos();
+    // A thread that this one has pushed off its CPU is queued only since the look began.
+    boolean countsQueued = watched.polled && watched.account.competes();
+    if (!countsQueued && watched.wasQueuedAt(lookStartNanos)) {
       queue.giveBack(sample);
-      return false;
+      return 0;
     }
-    Account account = watched.account;
-    sample.count =
-        sample.inSystemCall ? account.allowInSystemCall(due, watched.gauge.systemNanos()) : due;
-    account.pay(sample.count, holder.copyNanos());
+    int count = sample.inSystemCall ? inSystemCall.applyAsInt(due) : due;
+    sample.count = count;
     String name = watched.gauge.name();
     sample.newName = name.equals(watched.announcedName) ? "" : name;
     watched.announcedName = name;
     queue.add(sample);
-    return true;
+    return count;
   }
 
-  private void poll(WatchedThread watched) {
+  private @Nullable HeldSample snapshotOf(WatchedThread watched) {
+    HeldSample sample = queue.borrow((long) watched.stackCapacity + watched.savedCapacity);
+    if (sample != null && !holder.take(watched, sample)) {
+      queue.giveBack(sample);
+      return null;
+    }
+    return sample;
+  }
+
+  @Override
+  public void poll(WatchedThread watched) {
+    watched.readInnerId();
     watched.polled = true;
-    watched.lastRanNanos = System.nanoTime();
     polled.add(watched);
+  }
+
+  @Override
+  public int spareGauges() {
+    return (maxOpenGauges - polled.size()) / censuses.size();
   }
 }

@@ -19,12 +19,17 @@ final class WatchedProcess {
   /** CPU time that polled threads have used; for the sampler's thread alone. */
   long explainedNanos;
 
+  /** The part of that which they spent in the kernel. */
+  long explainedSystemNanos;
+
   private final boolean reapedByJdk;
 
   /** A child of ours that we did not launch is a {@link Process}. */
   WatchedProcess(int pid, boolean launched) {
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
+    // The first read loads and links code, which a suspended thread should not wait for.
+    memory.read(0, new byte[1], 0, 1);
     reapedByJdk = !launched && files.isOurChild();
   }
 

@@ -4,11 +4,10 @@ import dev.jfathom.linux.proc.ThreadGauge;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntUnaryOperator;
 
 /** A thread that may be held. Once the sampler has it, others use only the thread-safe fields. */
 final class WatchedThread {
-  static final long GONE = -1;
-
   /** A JVM opens the pages below a stack while it handles an overflow. */
   private static final int GUARD_ZONES = 16 << 10;
 
@@ -17,16 +16,22 @@ final class WatchedThread {
 
   private static final long LASTING_NANOS = 500_000_000;
 
+  /** A thread is worth polling while it uses {@link #BUSY_NANOS} of CPU time in this time. */
+  private static final long REVIEW_NANOS = 2_000_000_000;
+
+  private static final long BUSY_NANOS = 10_000_000;
+
   final WatchedProcess process;
   final int tid;
   final ThreadGauge gauge;
   final BooleanSupplier isRunnable;
   final Account account;
+  final IntUnaryOperator inSystemCall = this::allowInSystemCall;
 
   /** Samples of perf's that were dropped though they came before {@link #startNow}. */
   final AtomicInteger owedSamples = new AtomicInteger();
 
-  /** Its id in its own pid namespace; 0 until it is first held. */
+  /** Its id in its own pid namespace; 0 until {@link #readInnerId}. */
   int innerId;
 
   /** The room that its stack has needed lately. */
@@ -42,7 +47,11 @@ final class WatchedThread {
   long stackFloor;
 
   String announcedName = "";
-  long lastRanNanos;
+
+  /** The numbers of the latest sweeps of its census that listed it, and that found it runnable. */
+  int listedInSweep;
+
+  int runnableInSweep = -1;
 
   /** Whether it is among those that the sampler looks at. */
   boolean polled;
@@ -57,8 +66,11 @@ final class WatchedThread {
   private int refusals;
 
   private long firstRefusalNanos;
+  private long systemNanos;
+  private long reviewedAtNanos = System.nanoTime();
+  private long cpuNanosAtReview;
 
-  /** All the CPU time that the thread has ever used is still to be sampled. */
+  /** Call {@link #startNow} before it is polled. */
   WatchedThread(WatchedProcess process, int tid, long periodNanos) {
     this.process = process;
     this.tid = tid;
@@ -71,8 +83,42 @@ final class WatchedThread {
   boolean startNow() {
     boolean runnable = gauge.readClocks() && gauge.readRunnable();
     account.startAt(gauge.cpuNanos(), gauge.queuedNanos(), gauge.systemNanos());
+    systemNanos = gauge.systemNanos();
+    beginReview(System.nanoTime());
     gauge.close();
     return runnable;
+  }
+
+  /**
+   * Whether the thread, which has been suspended since its clocks were last read, was already
+   * queued for a CPU at this time. It then stood where the scheduler had left it, which is not a
+   * random place. The kernel adds a wait to the thread's total when the thread next runs.
+   */
+  boolean wasQueuedAt(long timeNanos) {
+    long queuedBefore = gauge.queuedNanos();
+    return gauge.readClocks() && gauge.queuedNanos() - queuedBefore > System.nanoTime() - timeNanos;
+  }
+
+  /** Call it ahead of a snapshot, since a delay there would miss the start of short runs. */
+  void readInnerId() {
+    if (innerId == 0) {
+      innerId = process.files.innerThreadId(tid);
+    }
+  }
+
+  /** Whether a thread that is not polled has become worth it, by its clocks as last read. */
+  boolean isBusy(long nowNanos) {
+    long used = gauge.cpuNanos() - cpuNanosAtReview;
+    long elapsed = nowNanos - reviewedAtNanos;
+    if (elapsed > REVIEW_NANOS) {
+      beginReview(nowNanos);
+    }
+    return (double) used >= BUSY_NANOS * Math.max(1, (double) elapsed / REVIEW_NANOS);
+  }
+
+  /** Whether a polled thread is no longer worth it. */
+  boolean isIdle(long nowNanos) {
+    return nowNanos - reviewedAtNanos > REVIEW_NANOS && !isBusy(nowNanos);
   }
 
   /** Takes the outcome of an attempt to hold it. */
@@ -94,14 +140,24 @@ final class WatchedThread {
     }
   }
 
-  /** Reads its clocks, and returns the CPU time that it has used since the last time, or GONE. */
-  long advance() {
+  /** Reads its clocks; false if it has gone. */
+  boolean advance() {
     if (!gauge.readClocks()) {
-      return GONE;
+      return false;
     }
     account.owe(owedSamples.getAndSet(0));
-    long used = account.advance(gauge.cpuNanos(), gauge.queuedNanos());
-    process.explainedNanos += used;
-    return used;
+    process.explainedNanos += account.advance(gauge.cpuNanos(), gauge.queuedNanos());
+    process.explainedSystemNanos += gauge.systemNanos() - systemNanos;
+    systemNanos = gauge.systemNanos();
+    return true;
+  }
+
+  private void beginReview(long nowNanos) {
+    reviewedAtNanos = nowNanos;
+    cpuNanosAtReview = gauge.cpuNanos();
+  }
+
+  private int allowInSystemCall(int due) {
+    return account.allowInSystemCall(due, gauge.systemNanos());
   }
 }
