@@ -6,6 +6,8 @@
 
 const WHOLE_NUMBERS = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
+const Z_95 = 1.96;
+
 export const NANOS_IN_MILLI = 1e6;
 
 /** @type {Units} */
@@ -100,6 +102,24 @@ export function formatShare(part, whole) {
   }
   const digits = (100 * share).toFixed(1);
   return { "0.0": "<0.1%", "100.0": share < 1 ? ">99.9%" : "100%" }[digits] ?? `${digits}%`;
+}
+
+/**
+ * How far a share may be off by chance, with 95% confidence, as SamplingError has it. Empty for
+ * events of time, and for exact counts.
+ *
+ * @param {number} part
+ * @param {number} whole
+ * @param {Event} event
+ */
+export function formatMargin(part, whole, { sampleWeight }) {
+  if (sampleWeight === undefined || whole === 0) {
+    return "";
+  }
+  const samples = whole / sampleWeight + Z_95 ** 2;
+  const share = (part / sampleWeight + Z_95 ** 2 / 2) / samples;
+  const margin = Z_95 * Math.sqrt((share * (1 - share)) / samples);
+  return `±${(Math.ceil(1000 * margin) / 10).toFixed(1)} points`;
 }
 
 /**

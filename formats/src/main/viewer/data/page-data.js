@@ -11,6 +11,7 @@
  * @property {"nanoseconds" | "bytes" | "events"} unit
  * @property {number} interval in the unit; 0 if there is none
  * @property {number} stepNanos between the samples of one row; 0 if a row is a point in time
+ * @property {number} [sampleWeight] of one independent sample, for estimates of bytes and counts
  */
 
 /**

@@ -1,6 +1,6 @@
 // The boxes of a profile: coloured by the kind of code, and described in the event's unit.
 
-import { formatEvidence, formatShare } from "../common/figures.js";
+import { formatEvidence, formatMargin, formatShare } from "../common/figures.js";
 import { kindList } from "../common/kinds.js";
 import { inlinedMethods } from "../common/names.js";
 import { EMPTY_STACK } from "../data/stacks.js";
@@ -40,6 +40,7 @@ export function kindLook(event, weights, samples) {
       const kinds = box.weightBy((frame) => frame.kind);
       return [
         ["Total", total],
+        ["Error", formatMargin(box.total, weights.total[EMPTY_STACK], event)],
         ["Self", amount(box.sum(weights).self, counts.self)],
         ["Of the zoom", inZoom ? formatShare(box.total, focus.total) : ""],
         ["Library", box.method.library ?? ""],

@@ -1,7 +1,7 @@
 // One method: its figures, its callers and callees, and its lines.
 
 import { byId, element, factList, span, withMeter } from "../common/dom.js";
-import { formatAmount, formatNumber, formatShare } from "../common/figures.js";
+import { formatAmount, formatMargin, formatNumber, formatShare } from "../common/figures.js";
 import { kindList } from "../common/kinds.js";
 import { inlinedMethods, methodLabel, withoutPackage } from "../common/names.js";
 import { kindsOf, surroundings } from "../data/methods.js";
@@ -86,6 +86,7 @@ export class Details {
         ["Library", method.library ?? ""],
         ["Runs", inlinedMethods(method, Number.POSITIVE_INFINITY)],
         ["Total", amount(row.total)],
+        ["Error", formatMargin(row.total, weights.total[EMPTY_STACK], event)],
         ["Self", amount(row.self)],
         ["Kind", kindList(kindsOf(row), row.total)],
       ]),

@@ -121,13 +121,7 @@ public final class HotSpotVm {
 
   /** Reads the target through a cache of its own. */
   public Allocations newAllocations(Memory target) {
-    MemoryReader reader = new MemoryReader(target, architecture.wordSize());
-    JavaHeap heap = new JavaHeap(reader, layout, flags);
-    return new Allocations(
-        reader,
-        heap,
-        new JavaThreads(reader, layout.threads(), heap),
-        layout.late().allocation().orElse(null));
+    return new Allocations(new MemoryReader(target, architecture.wordSize()), layout, flags);
   }
 
   /** The name of the virtual thread in a snapshot that was taken with the hook. */

@@ -60,6 +60,11 @@ public interface Architecture {
     return 0;
   }
 
+  /** The instruction that always runs right after this one; 0 after a branch, or if unknown. */
+  default long nextInstruction(Memory code, long address) {
+    return 0;
+  }
+
   /** Whether the instruction there puts its own address in a register. */
   default boolean takesOwnAddress(Memory code, long address) {
     return false;

@@ -4,6 +4,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.SamplingError;
 import dev.jfathom.formats.text.ClosingSummary;
 import java.io.IOException;
 import java.util.stream.IntStream;
@@ -19,7 +20,7 @@ final class RecordingData {
         Quality.of(profile),
         quality -> {
           info(json, profile.info());
-          json.object("event", profile.event(), event -> event(json, event));
+          json.object("event", profile.event(), event -> event(json, event, profile));
           quality(json, quality);
           json.number("leftOut", leftOut);
           json.text("inlining", inlining(profile, quality));
@@ -39,12 +40,14 @@ final class RecordingData {
     json.number("cpuNanos", info.targetCpuTime().toNanos());
   }
 
-  private static void event(PageJson json, Event event) {
+  private static void event(PageJson json, Event event, Profile profile) {
     json.text("name", event.name());
     json.text("kind", PageJson.word(event.kind()));
     json.text("unit", PageJson.word(event.unit()));
     json.number("interval", event.interval());
     json.number("stepNanos", event.stepNanos());
+    SamplingError.of(profile)
+        .ifPresent(error -> json.fraction("sampleWeight", error.sampleWeight()));
   }
 
   private static void quality(PageJson json, Quality quality) throws IOException {

@@ -10,6 +10,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.profile.SamplingError;
 import dev.jfathom.core.profile.Series;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,6 +48,8 @@ public final class ClosingSummary {
     for (Series series : profile.series()) {
       Quality quality = Quality.of(profile.only(series));
       lines.addAll(facts(quality, info, profile.series().size() == 1));
+      SamplingError.of(profile.only(series))
+          .ifPresent(error -> lines.add(new Fact("Error", margins(error, quality))));
       notes.addAll(figureNotes(quality, info));
     }
     if (profile.series().size() > 1 && info.isOurs()) {
@@ -118,6 +121,17 @@ public final class ClosingSummary {
     return number(quality.samples())
         + SafeText.of(inBrackets(EventWords.sampling(event), engine))
         + EventWords.standingFor(event, quality.weight());
+  }
+
+  /** A total of bytes is the JVM's own count, and has no margin. */
+  private static String margins(SamplingError error, Quality quality) {
+    double weight = (double) quality.weight();
+    String total =
+        quality.event().kind() == Event.Kind.COUNTER
+            ? " and the total within " + percent(error.ofSum(weight))
+            : "";
+    String shares = Figures.margin(error.ofShare(weight / 2, weight));
+    return "shares within " + shares + " points" + total + ", with 95% confidence";
   }
 
   private static String lost(RecordingInfo info) {

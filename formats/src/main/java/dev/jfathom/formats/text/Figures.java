@@ -52,6 +52,11 @@ public final class Figures {
     return String.format(Locale.ROOT, decimals, 100 * difference);
   }
 
+  /** The margin of a share in percentage points, rounded up, as in "2.5". */
+  static String margin(double share) {
+    return String.format(Locale.ROOT, "%.1f", Math.ceil(1000 * share) / 10);
+  }
+
   /** A weight in a unit that suits its size, as in "10.2 ms", "1.5 MiB" and "1,200 events". */
   public static String amount(long weight, Event.Unit unit) {
     return switch (unit) {

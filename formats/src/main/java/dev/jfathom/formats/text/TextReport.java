@@ -9,6 +9,7 @@ import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
+import dev.jfathom.core.profile.SamplingError;
 import dev.jfathom.core.view.Ranking;
 import dev.jfathom.core.view.Ranking.Amount;
 import dev.jfathom.core.view.Ranking.Method;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Lays out the report of one event. Every share is of the weight that the filters leave. */
 final class TextReport {
@@ -38,6 +40,7 @@ final class TextReport {
   private final long weight;
   private final String countHeading;
   private final String rowFormat;
+  private final @Nullable SamplingError error;
 
   /** The rows of {@code [inlined code]} whose methods have been listed, which is done once. */
   private final Set<String> explained = new HashSet<>();
@@ -57,7 +60,9 @@ final class TextReport {
     String widest = number(options.total() ? weight : view.samples());
     int countWidth = Math.max("samples".length(), widest.length());
     String amountColumn = showsAmounts ? "  %4$" + AMOUNT_WIDTH + "s" : "";
-    rowFormat = "  %6s  %6s  %" + countWidth + "s" + amountColumn + "  %5$s\n";
+    error = SamplingError.of(profile).orElse(null);
+    String errorColumn = error == null ? "" : "  %6$7s";
+    rowFormat = "  %6s  %6s" + errorColumn + "  %" + countWidth + "s" + amountColumn + "  %5$s\n";
   }
 
   void heading() throws IOException {
@@ -136,7 +141,7 @@ final class TextReport {
       return;
     }
     out.write("\n" + title + "\n");
-    out.write(rowFormat.formatted("self", "total", countHeading, "amount", noun));
+    out.write(rowFormat.formatted("self", "total", countHeading, "amount", noun, "error"));
     for (Method method : first(limit, methods)) {
       Amount amount = key.apply(method);
       out.write(
@@ -145,15 +150,16 @@ final class TextReport {
               percent(method.total().weight(), weight),
               number(options.total() ? amount.weight() : amount.samples()),
               Figures.amount(amount.weight(), event.unit()),
-              method.name()));
+              method.name(),
+              margin(amount)));
       if (!method.inlined().isEmpty() && explained.add(method.name())) {
         String inlined = "  " + Figures.inlinedMethods(method.inlined());
-        out.write(rowFormat.formatted("", "", "", "", inlined));
+        out.write(rowFormat.formatted("", "", "", "", inlined, ""));
       }
     }
     if (methods.size() > limit) {
       String more = "... and " + number(methods.size() - limit) + " more";
-      out.write(rowFormat.formatted("", "", "", "", more));
+      out.write(rowFormat.formatted("", "", "", "", more, ""));
     }
   }
 
@@ -163,7 +169,15 @@ final class TextReport {
             ? number(amount.weight()) + " " + countHeading
             : count(amount.samples(), "sample");
     String standsFor = showsAmounts ? ", " + Figures.amount(amount.weight(), event.unit()) : "";
-    return counted + standsFor + " (" + percent(amount.weight(), weight) + ")";
+    String margin = error == null ? "" : " " + margin(amount);
+    return counted + standsFor + " (" + percent(amount.weight(), weight) + margin + ")";
+  }
+
+  /** Of the amount's share, as in "+-2.5". */
+  private String margin(Amount amount) {
+    return error == null
+        ? ""
+        : "+-" + Figures.margin(error.ofShare((double) amount.weight(), (double) weight));
   }
 
   private static <T> List<T> first(int limit, List<T> list) {

@@ -99,7 +99,8 @@ class TimelineTest extends PageTest {
     open(TestProfile.everyEvent(), options());
     assertThat(browser.text("#events")).isEqualTo("cpu wall lock alloc page-faults");
     browser.click("#events [value=alloc]");
-    assertThat(browser.hover(2, 0.1)).startsWith("byte[] Total 80.0% · 8 MiB alloc · 1 sample");
+    assertThat(browser.hover(2, 0.1))
+        .startsWith("byte[] Total 80.0% · 8 MiB alloc · 1 sample Error ±41.7 points");
     assertThat(browser.texts("#legend li"))
         .containsExactly("Java compiled", "Class of the object", "Class, outside a TLAB");
     browser.click("#frames [value=class]");

@@ -79,8 +79,10 @@ class ClosingSummaryTest {
               Stacks   100% complete, 0% guessed
               Samples  5 (alloc every 512 KiB) standing for 10 MiB
               Stacks   100% complete, 0% guessed
+              Error    shares within 42.3 points, with 95% confidence
               Samples  4 (page-faults every 100 events)
               Stacks   100% complete, 0% guessed
+              Error    shares within 35.0 points and the total within 97.5%, with 95% confidence
               Lost     2
             """);
   }

@@ -120,16 +120,16 @@ class TextWriterTest {
         .contains(
             """
             Classes by allocation
-                self   total  samples       amount  class
-               85.0%   85.0%        2      8.5 MiB  byte[]
-               15.0%   15.0%        3      1.5 MiB  java.lang.String
+                self   total    error  samples       amount  class
+               85.0%   85.0%   +-41.4        2      8.5 MiB  byte[]
+               15.0%   15.0%   +-41.4        3      1.5 MiB  java.lang.String
 
             Hottest methods by self allocation
-                self   total  samples       amount  method
-               80.0%    100%        1        8 MiB  app/App.run
-               20.0%   20.0%        4        2 MiB  app/App.many
+                self   total    error  samples       amount  method
+               80.0%    100%   +-41.7        1        8 MiB  app/App.run
+               20.0%   20.0%   +-41.7        4        2 MiB  app/App.many
 
-            --- 1 sample, 8 MiB (80.0%)
+            --- 1 sample, 8 MiB (80.0% +-41.7)
               byte[]_[k]
             """);
   }

@@ -22,6 +22,9 @@ public enum SlowPath {
 
   public static final int CLASS_ARGUMENT = 0;
 
+  /** Only where the sizes come after it. */
+  public static final int OBJECT_ARGUMENT = 1;
+
   @SuppressWarnings("ImmutableEnumChecker") // List.of makes it so.
   private final List<String> names;
 

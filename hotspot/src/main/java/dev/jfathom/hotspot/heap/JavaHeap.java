@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.heap;
 
+import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.HeapLayout;
 import dev.jfathom.hotspot.layout.VmFlags;
@@ -104,14 +105,23 @@ public final class JavaHeap {
   }
 
   long firstElement(long array) {
-    return array + ((layoutHelper(array) >> HEADER_SHIFT) & 0xff);
+    return array + arrayHeaderSize(layoutHelper(array));
   }
 
   private int layoutHelper(long object) {
-    return layout.layoutHelper.readInt(memory, classOf(object));
+    return layoutHelperOf(classOf(object));
   }
 
-  private int headerSize() {
+  int layoutHelperOf(long klass) {
+    return layout.layoutHelper.readInt(memory, klass);
+  }
+
+  static int arrayHeaderSize(int layoutHelper) {
+    return (layoutHelper >> HEADER_SHIFT) & 0xff;
+  }
+
+  /** An array's length follows these bytes. */
+  int headerSize() {
     int classBytes = compressedClasses ? Integer.BYTES : memory.wordSize();
     return layout.classOffset + (compactHeaders ? 0 : classBytes);
   }
@@ -128,6 +138,19 @@ public final class JavaHeap {
             ? (int) (memory.word(object) >>> layout.compactClassShift)
             : memory.s32(object + layout.classOffset);
     return expand(compressed, layout.classBaseAddress, layout.classShiftAddress);
+  }
+
+  /** The bits that name the class in a copy of an object's header; see {@link #classNamedBy}. */
+  long classBits(byte[] copy, int at) {
+    return compactHeaders
+        ? Bytes.s64(copy, at) >>> layout.compactClassShift
+        : Bytes.unsigned(copy, at + layout.classOffset, headerSize() - layout.classOffset);
+  }
+
+  long classNamedBy(long bits) {
+    return compressedClasses
+        ? expand((int) bits, layout.classBaseAddress, layout.classShiftAddress)
+        : bits;
   }
 
   private long expand(int compressed, long baseAddress, long shiftAddress) {

@@ -3,15 +3,24 @@ package dev.jfathom.hotspot.layout;
 import dev.jfathom.core.memory.MemoryReader;
 import java.util.Optional;
 
-/** A thread's own count of allocated bytes, which takes in each TLAB when that is given up. */
-public record AllocationLayout(Field counted, int tlab, Field tlabStart, Field tlabTop) {
-  static Optional<AllocationLayout> find(VmStructs structs) {
+/**
+ * A thread's own count of allocated bytes, which takes in each TLAB when that is given up.
+ *
+ * @param endedCountAddress of the sum over all threads that have ended; 0 if this VM keeps none
+ */
+public record AllocationLayout(
+    Field counted, int tlab, Field tlabStart, Field tlabTop, long endedCountAddress) {
+  private static final String ENDED_COUNT = "_ZN13ThreadService23_exited_allocated_bytesE";
+
+  static Optional<AllocationLayout> find(VmStructs structs, VmSymbols symbols) {
+    long ended = symbols.addressOf(ENDED_COUNT).orElse(0);
     Field counted = structs.fieldIfPresent("Thread::_allocated_bytes");
     Field start = structs.fieldIfPresent("ThreadLocalAllocBuffer::_start");
     Field top = structs.fieldIfPresent("ThreadLocalAllocBuffer::_top");
     return counted == null || start == null || top == null || !structs.has("Thread::_tlab")
         ? Optional.empty()
-        : Optional.of(new AllocationLayout(counted, structs.offset("Thread::_tlab"), start, top));
+        : Optional.of(
+            new AllocationLayout(counted, structs.offset("Thread::_tlab"), start, top, ended));
   }
 
   /** A thread that is changing its TLAB gives a count that is off by that TLAB. */

@@ -24,7 +24,7 @@ public final class LateLayouts {
   }
 
   public Optional<AllocationLayout> allocation() {
-    return AllocationLayout.find(structs);
+    return AllocationLayout.find(structs, symbols);
   }
 
   public LoaderLayout loaders() {

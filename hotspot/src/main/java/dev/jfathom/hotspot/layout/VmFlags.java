@@ -15,8 +15,12 @@ public final class VmFlags {
   private static final String ZGC = "UseZGC";
   private static final String SHENANDOAH = "UseShenandoahGC";
   private static final String GENERATIONAL_ZGC = "ZGenerational";
+  private static final String TLABS = "UseTLAB";
+  private static final String OBJECT_ALIGNMENT = "ObjectAlignmentInBytes";
   private static final Set<String> WANTED =
       Set.of(
+          TLABS,
+          OBJECT_ALIGNMENT,
           DEBUG_NON_SAFEPOINTS,
           COMPRESSED_OOPS,
           COMPRESSED_CLASSES,
@@ -58,6 +62,16 @@ public final class VmFlags {
   /** Compact headers need the table, whatever becomes of its flag. */
   public boolean monitorTable() {
     return compactHeaders() || isOn(MONITOR_TABLE, false);
+  }
+
+  public boolean usesTlabs() {
+    return isOn(TLABS, true);
+  }
+
+  /** A VM of 32 bits has no such flag. */
+  public int objectAlignment() {
+    Long address = addresses.get(OBJECT_ALIGNMENT);
+    return address == null ? Long.BYTES : Math.max(Long.BYTES, memory.s32(address));
   }
 
   public boolean usesShenandoah() {

@@ -13,46 +13,87 @@ import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The bounds here allow for a busy host; scripts/accuracy has the tight figures. */
+/** Totals must be the JVM's own count, and shares within the error that jfathom states. */
 class AllocationsTest {
   private static final List<String> ALLOC =
       List.of("-e", "alloc", "--total", "-t", "-o", "collapsed");
   private static final String HEAP = "-Xmx128m";
+  private static final String NO_TLABS = "-XX:-UseTLAB";
   private static final Map<Integer, String> COLLECTORS =
       Map.of(11, "-XX:+UseSerialGC", 21, "-XX:+UseZGC", 25, "-XX:+UseParallelGC");
+
+  /** Thinning keeps a total to within one interval, and the workloads allocate a little besides. */
+  private static final double TOTAL_BYTES_OFF = 2 << 20;
 
   @ParameterizedTest
   @MethodSource(Jdk.LONG_TERM)
   void attributesBytesToSitesAndClasses(Jdk jdk) {
     List<String> flags = List.of(HEAP, COLLECTORS.getOrDefault(jdk.release(), "-XX:+UseG1GC"));
     try (Running target = Workload.start(jdk, flags, "Allocates")) {
-      Collapsed bytes =
-          record(target, Command.jfathom(ALLOC, target.pid()), 1.2).thread("allocator");
+      Profiled profile = record(target, Command.jfathom(ALLOC, target.pid()), 1.2);
 
-      assertThat(bytes.total() / countedBy(target)).as("%s", bytes).isBetween(0.5, 2.0);
-      assertThat(bytes.shareUnder("Allocates.round", "Allocates.small", "Allocates$Node_[i]"))
-          .as("%s", bytes)
-          .isCloseTo(0.6, within(0.25));
-      assertThat(bytes.shareUnder("Allocates.middling", "byte[]_[i]")).isCloseTo(0.3, within(0.25));
-      assertThat(bytes.shareUnder("Allocates.large", "long[]_[k]")).isBetween(0.001, 0.5);
-      assertThat(bytes.share(Profiled::isComplete)).isGreaterThan(0.5);
+      Collapsed bytes = profile.thread("allocator");
+      assertTotal(bytes, target);
+      assertShare(profile, bytes.shareUnder("Allocates.small", "Allocates$Node_[i]"), 0.6);
+      assertShare(profile, bytes.shareUnder("Allocates.round", "Allocates.middling"), 0.3);
+      assertShare(profile, bytes.shareUnder("Allocates.round", "Allocates.large"), 0.1);
+      assertThat(bytes.under("Allocates.large", "long[]_[k]").total()).isPositive();
+      assertShare(profile, bytes.share(Profiled::isComplete), 1);
+    }
+  }
+
+  /** With this TLAB, the objects that meet its end make the large arrays seem three quarters. */
+  @Test
+  void sharesDoNotDependOnWhereTlabsEnd() {
+    assertHalves(Jdk.current(), "-XX:+UseSerialGC -XX:-ResizeTLAB -XX:TLABSize=598k");
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({
+    " 8, -XX:+UseParallelGC",
+    "11, -XX:+UseG1GC",
+    "17, -XX:+UnlockExperimentalVMOptions -XX:+UseZGC",
+    "25, -XX:+UseParallelGC",
+    "25, -XX:+UseG1GC -XX:+UseCompactObjectHeaders",
+    "25, -XX:+UseZGC",
+    "25, " + NO_TLABS,
+  })
+  void sharesDoNotDependOnTheSizeOfObjects(int release, String flags) {
+    assertHalves(Jdk.of(release), flags);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // flags, threads, KiB for each
+    NO_TLABS + ", 1, 49152",
+    "-XX:+UseG1GC, 300, 32",
+  })
+  void countsThreadsThatEndSoon(String flag, int threads, int kibibytes) {
+    try (Running target =
+        Workload.start(Jdk.current(), List.of(HEAP, flag), "Burst", threads, kibibytes)) {
+      Profiled profile = record(target, Command.jfathom(ALLOC, "-i", "4k", target.pid()), 1);
+
+      // A thread can end before its name has been read.
+      Collapsed bytes = profile.all().where(stack -> !stack.root().startsWith("[main tid="));
+      assertTotal(bytes, target);
     }
   }
 
   @Test
-  void limitsTheRateWhereEveryObjectTakesTheSlowPath() {
-    try (Running target =
-        Workload.start(Jdk.current(), List.of(HEAP, "-XX:-UseTLAB"), "Allocates")) {
-      Profiled profile = record(target, Command.jfathom(ALLOC, "-i", "1", target.pid()), 0.7);
+  @Tag("slow")
+  void countsUnderEpsilon() {
+    List<String> flags = List.of(HEAP, "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC");
+    try (Running target = Workload.start(Jdk.current(), flags, "Burst", 1, 49152)) {
+      Profiled profile = record(target, Command.jfathom(ALLOC, target.pid()), 1);
 
-      Collapsed bytes = profile.thread("allocator");
-      assertThat(profile.summary())
-          .contains("To spare the target, alloc was watched for", " lost", "% complete");
-      assertThat(bytes.under("Allocates.small", "Allocates$Node_[k]").total()).isPositive();
+      assertTotal(profile.all().under("Burst.fill"), target);
     }
   }
 
@@ -82,6 +123,29 @@ class AllocationsTest {
       assertThat(profile.summary()).contains("For alloc: Only the ", "raise ulimit -n");
       assertThat(profile.thread("allocator").under("Allocates.round").total()).isPositive();
     }
+  }
+
+  private static void assertHalves(Jdk jdk, String flags) {
+    try (Running target = Workload.start(jdk, List.of((HEAP + " " + flags).split(" ")), "Halves")) {
+      Profiled profile = record(target, Command.jfathom(ALLOC, target.pid()), 1.5);
+
+      Collapsed bytes = profile.thread("main");
+      assertTotal(bytes, target);
+      assertShare(profile, bytes.shareUnder("Halves.small"), 0.5);
+      assertShare(profile, bytes.shareUnder("Halves.large"), 0.5);
+    }
+  }
+
+  private static void assertTotal(Collapsed bytes, Running target) {
+    assertThat((double) bytes.total())
+        .as("%s", bytes)
+        .isCloseTo(countedBy(target), within(TOTAL_BYTES_OFF));
+  }
+
+  private static void assertShare(Profiled profile, double share, double truth) {
+    assertThat(share)
+        .as("%s%s", profile.summary(), profile.all())
+        .isCloseTo(truth, within(StatedError.ofShares(profile)));
   }
 
   private static Profiled record(Running target, Command command, double cpuSeconds) {

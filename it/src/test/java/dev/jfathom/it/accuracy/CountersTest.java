@@ -57,6 +57,26 @@ class CountersTest {
     }
   }
 
+  /** Each hit takes a hundred times as long as a round of this loop. */
+  @Test
+  void countsTheCallsOfATightLoop() {
+    try (Running target = Workload.start(Jdk.current(), List.of(), "TightCalls", 100);
+        Running jfathom =
+            Command.jfathom("-e", "JVM_TotalMemory", "--total", "-o", "collapsed", target.pid())
+                .start()) {
+      jfathom.await("the breakpoint", () -> Proc.isCounting(jfathom.pid(), 1));
+      target.type("10000\n");
+      target.awaitStdout("done");
+      jfathom.signal("TERM");
+      Profiled profile = Profiled.of(jfathom.finish());
+
+      double factor = StatedError.factorOfTotal(profile);
+      assertThat(profile.all().under("TightCalls.call").total() / 10e6)
+          .as(profile.summary())
+          .isBetween(1 / factor, factor);
+    }
+  }
+
   @Test
   void waitsForANamedLibrary(@TempDir Path folder) {
     Path library = Workload.buildLibrary("mixed", folder);

@@ -3,6 +3,7 @@ package dev.jfathom.it.life;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
@@ -17,10 +18,15 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** A held thread runs again although jfathom is stopped or frozen during the hold. */
+/** Neither a hold nor a breakpoint outlasts a stop or a freeze of jfathom by much. */
 class PausedProfilerTest {
   private static final int KILLED = 128 + 9;
+
+  /** In thousands of calls. */
+  private static final String TIGHT_LOOP = "30000\n";
 
   private final Running target = Workload.start(Command.of(Workload.held(), "watch", 0));
 
@@ -93,6 +99,45 @@ class PausedProfilerTest {
     }
   }
 
+  /** The loop takes under a second by itself, and ten minutes with a breakpoint that stays on. */
+  @ParameterizedTest
+  @EnumSource(names = {"STOP", "TSTP"})
+  void aStoppedJfathomLeavesNoBreakpointOn(Signal stop) {
+    try (Running loop = Workload.start(Jdk.current(), List.of(), "TightCalls", 0);
+        Running jfathom = count(List.of(), loop)) {
+      stop.sendTo(jfathom.pid());
+
+      loop.type(TIGHT_LOOP);
+      loop.awaitStdout("done");
+
+      Signal.TERM.sendTo(jfathom.pid());
+      continueToTheEnd(jfathom);
+      jfathom.finish().succeeded();
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aFrozenJfathomIsKilledToEndItsBreakpoints() throws IOException {
+    try (Cgroup cgroup = new Cgroup();
+        Running loop = Workload.start(Jdk.current(), List.of(), "TightCalls", 0);
+        Running jfathom = count(cgroup.wrapper(), loop)) {
+      cgroup.freeze(true);
+      jfathom.await("the freeze", cgroup::isFrozen);
+
+      loop.type(TIGHT_LOOP);
+      loop.awaitStdout("done");
+
+      assertThat(jfathom.finish().status()).isEqualTo(KILLED);
+    }
+  }
+
+  private static Running count(List<?> wrapper, Running loop) {
+    Running jfathom = Command.jfathomBehind(wrapper, "-e", "JVM_TotalMemory", loop.pid()).start();
+    jfathom.await("the breakpoint", () -> Proc.isCounting(jfathom.pid(), 1));
+    return jfathom;
+  }
+
   private boolean freezesInHold(Cgroup cgroup, Running jfathom) {
     cgroup.freeze(true);
     jfathom.await("the freeze", cgroup::isFrozen);
@@ -113,13 +158,17 @@ class PausedProfilerTest {
 
   private static void assertEndsWithItsRecording(Running jfathom) {
     Signal.TERM.sendTo(jfathom.pid());
+    continueToTheEnd(jfathom);
+    assertThat(jfathom.finish().succeeded().stdout()).contains("spin");
+  }
+
+  private static void continueToTheEnd(Running jfathom) {
     jfathom.await(
         "the end",
         () -> {
           Signal.CONT.sendTo(jfathom.pid());
           return !jfathom.handle().isAlive();
         });
-    assertThat(jfathom.finish().succeeded().stdout()).contains("spin");
   }
 
   /** A new group in the hierarchy of cgroup v2. */

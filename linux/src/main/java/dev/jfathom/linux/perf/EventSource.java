@@ -76,6 +76,7 @@ public final class EventSource {
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
   private boolean heirsReportCpuTime = true;
+  private int leader = NO_GROUP;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
   private EventSource(List<Trigger> triggers, long periodNanos, @Nullable Roster roster)
@@ -120,11 +121,16 @@ public final class EventSource {
     return (excluded & EXCLUDE_KERNEL) == 0;
   }
 
+  /**
+   * For each thread and CPU, open the triggers in their order. They form a group, so switching the
+   * first switches them all at the same instant.
+   */
   public PerfEvent open(int trigger, int tid, int cpu, Heirs heirs) throws PerfException {
     long news = roster == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
     NativeBuffer attr = samplingAttributes(triggers.get(trigger), heirs, news, 0);
     attr.bytes().putLong(READ_FORMAT_AT, readFormat);
-    PerfEvent event = submit(attr, tid, cpu);
+    PerfEvent event = submit(attr, tid, cpu, trigger == 0 ? NO_GROUP : leader);
+    leader = trigger == 0 ? event.descriptor() : leader;
     if (roster != null) {
       roster.add(event, trigger);
     }
@@ -222,8 +228,12 @@ public final class EventSource {
   }
 
   private static PerfEvent submit(NativeBuffer attr, int tid, int cpu) throws PerfException {
-    long result =
-        Syscall.PERF_EVENT_OPEN.call(attr.address(), tid, cpu, NO_GROUP, FLAG_FD_CLOEXEC, 0);
+    return submit(attr, tid, cpu, NO_GROUP);
+  }
+
+  private static PerfEvent submit(NativeBuffer attr, int tid, int cpu, int group)
+      throws PerfException {
+    long result = Syscall.PERF_EVENT_OPEN.call(attr.address(), tid, cpu, group, FLAG_FD_CLOEXEC, 0);
     if (result < 0) {
       throw new PerfException(PerfException.Step.OPEN, (int) -result);
     }

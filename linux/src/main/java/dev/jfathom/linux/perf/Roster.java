@@ -3,6 +3,7 @@ package dev.jfathom.linux.perf;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,58 +15,106 @@ public final class Roster {
   static final class Entry {
     final PerfEvent event;
     final int trigger;
+    private final Group group;
     private boolean everHeard;
-    private boolean justHeard;
     private long lost;
 
-    Entry(PerfEvent event, int trigger) {
+    private Entry(PerfEvent event, int trigger, Group group) {
       this.event = event;
       this.trigger = trigger;
+      this.group = group;
+    }
+  }
+
+  /** The events of one thread and CPU, which are switched together by the first of them. */
+  private static final class Group {
+    final PerfEvent leader;
+    boolean everHeard;
+    boolean justHeard;
+    long unmutedNanos = Long.MIN_VALUE;
+
+    Group(PerfEvent leader) {
+      this.leader = leader;
     }
   }
 
   private final LongObjectHashMap<Entry> byId = new LongObjectHashMap<>();
   private final List<Entry> heard = new ArrayList<>();
+  private final List<Group> heardGroups = new ArrayList<>();
+  private @Nullable Group lastAdded;
+  private long lastUnmutedNanos = Long.MIN_VALUE;
 
+  /** The event of each first trigger starts a group. */
   void add(PerfEvent event, int trigger) {
-    byId.put(event.id(), new Entry(event, trigger));
+    lastAdded = trigger == 0 ? new Group(event) : Objects.requireNonNull(lastAdded);
+    byId.put(event.id(), new Entry(event, trigger, lastAdded));
   }
 
   /** Notes that an event has given a sample. */
   @Nullable Entry hear(long id) {
     Entry entry = byId.get(id);
     if (entry != null) {
-      entry.justHeard = true;
+      entry.group.justHeard = true;
+      lastUnmutedNanos = entry.group.unmutedNanos;
       if (!entry.everHeard) {
         entry.everHeard = true;
         heard.add(entry);
+      }
+      if (!entry.group.everHeard) {
+        entry.group.everHeard = true;
+        heardGroups.add(entry.group);
       }
     }
     return entry;
   }
 
+  /** When {@link #unmute} last switched on the event of the latest sample; very early if never. */
+  public long lastUnmutedNanos() {
+    return lastUnmutedNanos;
+  }
+
   /** Switches off every event that has ever fired. */
   public void mute() {
-    for (int i = 0; i < heard.size(); i++) {
-      heard.get(i).justHeard = true;
+    for (int i = 0; i < heardGroups.size(); i++) {
+      heardGroups.get(i).justHeard = true;
     }
     muteStragglers();
   }
 
   /** Switches off the events that have fired since the last muting. */
   public void muteStragglers() {
-    for (int i = 0; i < heard.size(); i++) {
-      Entry entry = heard.get(i);
-      if (entry.justHeard) {
-        entry.justHeard = false;
-        entry.event.disable();
+    for (int i = 0; i < heardGroups.size(); i++) {
+      Group group = heardGroups.get(i);
+      if (group.justHeard) {
+        group.justHeard = false;
+        group.leader.disable();
       }
     }
   }
 
   public void unmute() {
-    for (int i = 0; i < heard.size(); i++) {
-      heard.get(i).event.enable();
+    for (int i = 0; i < heardGroups.size(); i++) {
+      Group group = heardGroups.get(i);
+      group.leader.enable();
+      group.unmutedNanos = System.nanoTime();
+    }
+  }
+
+  /** Switches off every event, whether it has fired or not. */
+  public void suspendAll() {
+    for (var entry : byId.values()) {
+      if (entry.value.trigger == 0) {
+        entry.value.event.disable();
+      }
+    }
+  }
+
+  /** Undoes {@link #suspendAll}, except for the events that are muted. */
+  public void resumeAll(boolean muted) {
+    for (var entry : byId.values()) {
+      if (entry.value.trigger == 0 && !(muted && entry.value.group.everHeard)) {
+        entry.value.event.enable();
+      }
     }
   }
 
@@ -84,5 +133,6 @@ public final class Roster {
   public void forgetClosed() {
     byId.removeAll((long _, Entry entry) -> entry.event.isClosed());
     heard.removeIf(entry -> entry.event.isClosed());
+    heardGroups.removeIf(group -> group.leader.isClosed());
   }
 }

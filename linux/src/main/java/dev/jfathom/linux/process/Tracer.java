@@ -79,12 +79,25 @@ public final class Tracer {
    */
   public static void suspendBetweenHolds() {
     betweenHolds(() -> {
-      long byDefault = NativeBuffer.scratch().address();
-      long handler = byDefault + SIGACTION_SIZE;
-      Syscall.RT_SIGACTION.call(SIGTSTP, byDefault, handler, SIGSET_SIZE, 0, 0);
-      Syscall.TGKILL.call(Syscall.GETPID.call(), Syscall.GETTID.call(), SIGTSTP);
-      Syscall.RT_SIGACTION.call(SIGTSTP, handler, 0, SIGSET_SIZE, 0, 0);
+      if (watchdog != null && Traps.exist()) {
+        watchdog.stopSafely(Tracer::suspend);
+      } else {
+        suspend();
+      }
     });
+  }
+
+  private static void suspend() {
+    long byDefault = NativeBuffer.scratch().address();
+    long handler = byDefault + SIGACTION_SIZE;
+    Syscall.RT_SIGACTION.call(SIGTSTP, byDefault, handler, SIGSET_SIZE, 0, 0);
+    Syscall.TGKILL.call(Syscall.GETPID.call(), Syscall.GETTID.call(), SIGTSTP);
+    Syscall.RT_SIGACTION.call(SIGTSTP, handler, 0, SIGSET_SIZE, 0, 0);
+  }
+
+  /** It goes on for as long as there are {@link Traps}. */
+  static void startWatchdog(int pid) {
+    betweenHolds(() -> beginHold(pid).endHold());
   }
 
   /** Has this process killed if it stays frozen during a hold, which releases the thread. */

@@ -12,6 +12,8 @@ import java.util.concurrent.locks.LockSupport;
  * fire only if this process does not run. The first sends SIGCONT: a stopped process then finishes
  * the hold and stops itself again. That does not wake a frozen process, so the second sends
  * SIGKILL, and the kernel releases the thread of a dead tracer.
+ *
+ * <p>The timers also run for as long as there are {@link Traps}, which end with this process too.
  */
 final class Watchdog {
   private static final Duration CONTINUE_AFTER = Duration.ofMillis(160);
@@ -44,6 +46,7 @@ final class Watchdog {
 
   // Guarded by this.
   private boolean isHolding;
+  private boolean isContinuingSet;
   private boolean isKillingSet;
   private boolean hasFired;
   private long firingNanos;
@@ -61,7 +64,7 @@ final class Watchdog {
     mayKill = true;
   }
 
-  /** It ends by itself after a second without holds. */
+  /** It ends by itself after a second without holds or traps. */
   static Watchdog start(int pid) {
     CompletableFuture<Watchdog> started = new CompletableFuture<>();
     Thread.ofPlatform()
@@ -94,6 +97,15 @@ final class Watchdog {
     }
   }
 
+  /** Runs something that stops this process, outside a hold, with no trap or timer left on. */
+  synchronized void stopSafely(Runnable stop) {
+    Traps.whileOff(() -> {
+      setTimers(false, false);
+      stop.run();
+    });
+    setTimers(false);
+  }
+
   private void run() {
     try (continuing;
         killing) {
@@ -108,18 +120,18 @@ final class Watchdog {
 
   /** False once it is time to end. No hold can begin meanwhile. */
   private synchronized boolean tick() {
-    if (isHolding) {
-      setTimers(true);
-    } else if (hasFired) {
+    if (isHolding || isContinuingSet) {
+      setTimers(isHolding);
+    }
+    if (hasFired && !isHolding) {
       hasFired = false;
       // The timer also fires if we were frozen, or only short of CPU time.
       if (marker.takeWasStopped() && System.nanoTime() - firingNanos < STOP_AGAIN_NANOS) {
-        StopMarker.signalThisThread(SIGSTOP);
+        stopSafely(() -> StopMarker.signalThisThread(SIGSTOP));
       }
       return true;
-    } else {
-      idleTicks++;
     }
+    idleTicks = isContinuingSet ? 0 : idleTicks + 1;
     if (!hasFired && idleTicks < IDLE_TICKS_TO_END) {
       marker.renew();
     }
@@ -127,11 +139,16 @@ final class Watchdog {
   }
 
   private void setTimers(boolean holding) {
-    boolean wasIdle = continuing.set(holding ? CONTINUE_AFTER : Duration.ZERO);
-    hasFired |= isHolding && wasIdle;
+    setTimers(holding, holding || Traps.exist());
+  }
+
+  private void setTimers(boolean holding, boolean running) {
+    boolean wasIdle = continuing.set(running ? CONTINUE_AFTER : Duration.ZERO);
+    hasFired |= isContinuingSet && wasIdle;
+    isContinuingSet = running;
     firingNanos = hasFired ? firingNanos : System.nanoTime() + CONTINUE_AFTER.toNanos();
     isHolding = holding;
-    boolean kills = holding && killingHelps;
+    boolean kills = running && killingHelps;
     if (kills || isKillingSet) {
       killing.set(kills ? KILL_AFTER : Duration.ZERO);
     }

@@ -1,48 +1,35 @@
 package dev.jfathom.recorder.count;
 
-import com.carrotsearch.hppc.IntHashSet;
-import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
-import dev.jfathom.core.arch.Registers;
-import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.alloc.Allocations;
 import dev.jfathom.hotspot.alloc.SlowPath;
-import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.SeriesWriter;
+import dev.jfathom.recorder.perf.limit.HitObserver;
+import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Attributes bytes to stacks and classes, by the arguments of the VM's slow paths. */
-final class AllocationWatch implements Watch {
-  /** An array of 2^31 longs; a larger size is junk. */
-  private static final long MAX_BYTES = 1L << 35;
-
-  /** Nothing tells of ended threads here, so all start afresh at this number. */
-  private static final int MAX_THREADS = 1 << 13;
-
+final class AllocationWatch implements Watch, HitObserver {
   private final SeriesWriter writer;
-  private final Ledger<Row> ledger;
-  private final IntObjectHashMap<TlabWeights> weightsByTid = new IntObjectHashMap<>();
+  private final Map<Integer, List<EntryPoint>> armedBeforeStart = new HashMap<>();
 
-  /** The processes that have been read since the batch started. */
-  private final IntHashSet current = new IntHashSet();
+  /** The gate's thread reads it too. */
+  private final Map<Integer, JvmAllocations> jvms = new ConcurrentHashMap<>();
 
-  private long samples;
-
-  private record Row(long timeNanos, int thread, KeptStack stack) {}
+  private boolean started;
+  private boolean stopped;
+  private long samplesOfEnded;
 
   AllocationWatch(SeriesWriter writer) {
     this.writer = writer;
-    ledger =
-        new Ledger<>(
-            this::bytesOf,
-            (row, bytes) -> writer.addWeighted(row.timeNanos(), row.thread(), row.stack(), bytes));
   }
 
   @Override
@@ -80,89 +67,98 @@ final class AllocationWatch implements Watch {
   }
 
   @Override
-  public void armed(int pid) {
-    ledger.knowThreads(new ProcessFiles(pid).threads());
+  public boolean countsByTime() {
+    return false;
+  }
+
+  /** Without TLABs every object is a hit, and the other function is never called. */
+  @Override
+  public List<EntryPoint> tightlyCalled(int pid, List<EntryPoint> functions) {
+    Allocations vm = functions.isEmpty() ? null : writer.allocationsOf(pid);
+    return vm == null || vm.usesTlabs()
+        ? List.of()
+        : functions.stream().filter(function -> SlowPath.isOutsideTlab(function.name())).toList();
+  }
+
+  @Override
+  public HitObserver observer() {
+    return this;
+  }
+
+  @Override
+  public void armed(int pid, List<EntryPoint> functions) {
+    if (started) {
+      jvms.put(pid, new JvmAllocations(pid, true, functions, writer));
+    } else {
+      armedBeforeStart.put(pid, functions);
+    }
+  }
+
+  @Override
+  public void disarmed(int pid) {
+    JvmAllocations jvm = jvms.remove(pid);
+    if (jvm != null) {
+      jvm.flush(true);
+      samplesOfEnded += jvm.samples();
+    }
+  }
+
+  @Override
+  public void started() {
+    started = true;
+    armedBeforeStart.forEach(
+        (pid, functions) -> jvms.put(pid, new JvmAllocations(pid, false, functions, writer)));
+  }
+
+  @Override
+  public void stopped() {
+    if (!stopped) {
+      stopped = true;
+      jvms.values().forEach(JvmAllocations::readCounts);
+    }
   }
 
   @Override
   public void batchStarted() {
-    current.clear();
+    jvms.values().forEach(JvmAllocations::batchStarted);
   }
 
   @Override
-  public void called(EntryPoint function, StackSnapshot snapshot, double scale) {
-    boolean outside = SlowPath.isOutsideTlab(function.name());
-    int sizesAt = SlowPath.firstSizeArgument(function.name());
-    long first = argument(snapshot, sizesAt);
-    long objectBytes = outside ? first : argument(snapshot, sizesAt + 1);
-    if (objectBytes <= 0 || objectBytes > first || first > MAX_BYTES) {
-      return;
+  public void called(EntryPoint function, StackSnapshot snapshot, HitSink.Weight weight) {
+    JvmAllocations jvm = jvms.get(snapshot.pid());
+    if (jvm != null) {
+      jvm.called(function, snapshot, weight);
     }
-    TlabWeights weights = weightsOf(snapshot.tid());
-    long bytes = outside ? weights.outsideTlab(first) : weights.inNewTlab(objectBytes, first);
-    Ledger<Row>.Account account =
-        ledger.accountOf(snapshot.pid(), snapshot.tid(), snapshot.timeNanos());
-    account.count(bytes, scale);
-    long weight = Thinning.weigh(scale * bytes, writer.event().interval());
-    if (weight > 0) {
-      samples++;
-      KeptStack stack = stackOf(snapshot, outside);
-      account.add(new Row(snapshot.timeNanos(), writer.threadOf(snapshot), stack), weight);
-    }
-  }
-
-  private static long argument(StackSnapshot snapshot, int index) {
-    Registers registers = snapshot.registers();
-    int register = registers.architecture().argumentRegister(index);
-    // On the stack, the return address comes first.
-    return register >= 0
-        ? registers.get(register)
-        : snapshot.word(registers.sp() + (index + 1L) * registers.wordSize());
-  }
-
-  private TlabWeights weightsOf(int tid) {
-    TlabWeights weights = weightsByTid.get(tid);
-    if (weights == null) {
-      if (weightsByTid.size() >= MAX_THREADS) {
-        weightsByTid.clear();
-      }
-      weights = new TlabWeights();
-      weightsByTid.put(tid, weights);
-    }
-    return weights;
-  }
-
-  private KeptStack stackOf(StackSnapshot snapshot, boolean outsideTlab) {
-    KeptStack stack = writer.upToJava(writer.walk(snapshot));
-    Allocations vm = allocationsOf(snapshot.pid());
-    long klass = argument(snapshot, SlowPath.CLASS_ARGUMENT);
-    String name = vm == null ? null : vm.className(klass);
-    return name == null
-        ? stack
-        : writer.push(stack, outsideTlab ? FrameKind.CLASS_OUTSIDE_BUFFER : FrameKind.CLASS, name);
   }
 
   @Override
   public void settle(boolean flush) {
-    current.clear();
-    ledger.settle(System.nanoTime(), flush);
+    for (JvmAllocations jvm : jvms.values()) {
+      if (flush) {
+        jvm.flush(stopped);
+      } else if (!stopped) {
+        jvm.settle();
+      }
+    }
   }
 
   @Override
   public long samples() {
-    return samples;
+    return samplesOfEnded + jvms.values().stream().mapToLong(JvmAllocations::samples).sum();
   }
 
-  private long bytesOf(int pid, int tid) {
-    Allocations vm = allocationsOf(pid);
-    return vm == null ? Allocations.UNKNOWN : vm.bytesOf(new ProcessFiles(pid).innerThreadId(tid));
+  @Override
+  public long observe(StackSnapshot hit) {
+    JvmAllocations jvm = jvms.get(hit.pid());
+    return jvm == null ? 0 : jvm.observe(hit);
   }
 
-  private @Nullable Allocations allocationsOf(int pid) {
-    Allocations vm = writer.allocationsOf(pid);
-    if (vm != null && current.add(pid)) {
-      vm.targetAdvanced();
+  @Override
+  public long poll() {
+    long nanos = Long.MAX_VALUE;
+    for (JvmAllocations jvm : jvms.values()) {
+      nanos = Math.min(nanos, jvm.poll());
     }
-    return vm;
+    return nanos;
   }
 }

@@ -4,18 +4,23 @@ import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
+import dev.jfathom.linux.perf.BreakpointCost;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
+import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.Syscall;
 import dev.jfathom.recorder.capture.Probe;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.perf.limit.HitSink;
 import dev.jfathom.recorder.perf.limit.LimitedEvents;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,14 +36,18 @@ final class BreakpointProbe implements Probe, HitSink {
   /** A launched JVM has loaded its own libraries by then. */
   private static final long LOADING_NANOS = 2_000_000_000;
 
+  private static final long[] NO_ECHOES = {};
+
   private static final class Member {
     List<NativeModule> searched = List.of();
     List<EntryPoint> functions = List.of();
+    List<EntryPoint> tightlyCalled = List.of();
     long seenNanos;
   }
 
   private final Watch watch;
   private final SeriesWriter writer;
+  private final int registers;
   private final LimitedEvents events;
   private final IntObjectHashMap<Member> members = new IntObjectHashMap<>();
   private final Set<String> obstacles = new LinkedHashSet<>();
@@ -47,11 +56,17 @@ final class BreakpointProbe implements Probe, HitSink {
   private boolean found;
   private boolean stopped;
 
-  BreakpointProbe(Watch watch, SeriesWriter writer, Budget budget) {
-    check();
+  /** It sets echoes only if they fit in so many debug registers along with the functions. */
+  BreakpointProbe(Watch watch, SeriesWriter writer, Budget budget, int registers) {
     this.watch = watch;
     this.writer = writer;
-    events = new LimitedEvents(writer.event().name(), budget);
+    this.registers = registers;
+    try {
+      long cost = BreakpointCost.measureNanos();
+      events = new LimitedEvents(writer.event().name(), budget, cost, watch.observer());
+    } catch (PerfException refusal) {
+      throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
+    }
   }
 
   /** Throws a {@link SetupException} with the cause and the cure, if there are no breakpoints. */
@@ -80,7 +95,8 @@ final class BreakpointProbe implements Probe, HitSink {
   @Override
   public void start(long startNanos) {
     this.startNanos = startNanos;
-    events.start();
+    watch.started();
+    events.start(pid);
   }
 
   @Override
@@ -105,6 +121,7 @@ final class BreakpointProbe implements Probe, HitSink {
           && System.nanoTime() - members.get(member).seenNanos > LINGER_NANOS
           && !members.remove(member).functions.isEmpty()) {
         events.uncover(member);
+        watch.disarmed(member);
       }
     }
   }
@@ -126,20 +143,23 @@ final class BreakpointProbe implements Probe, HitSink {
     }
     member.seenNanos = System.nanoTime();
     List<NativeModule> modules = writer.modulesOf(process);
-    if (modules.equals(member.searched)) {
-      return;
+    if (!modules.equals(member.searched)) {
+      member.searched = modules;
+      List<EntryPoint> functions = watch.find(modules);
+      if (!functions.equals(member.functions)) {
+        member.functions = List.of();
+        arm(process, member, functions);
+        member.functions = functions;
+        found |= !functions.isEmpty();
+      }
     }
-    member.searched = modules;
-    List<EntryPoint> functions = watch.find(modules);
-    if (!functions.equals(member.functions)) {
-      member.functions = List.of();
-      arm(process, functions);
-      member.functions = functions;
-      found |= !functions.isEmpty();
+    // A launched JVM has its breakpoints before its flags can be read.
+    if (!watch.tightlyCalled(process, member.functions).equals(member.tightlyCalled)) {
+      cover(process, member, member.functions);
     }
   }
 
-  private void arm(int process, List<EntryPoint> functions) {
+  private void arm(int process, Member target, List<EntryPoint> functions) {
     Architecture cpu = writer.architectureOf(process);
     if (cpu.modeBits() != 0 && !functions.isEmpty()) {
       // A breakpoint there needs the length of its instruction, which a Trigger does not carry.
@@ -155,11 +175,47 @@ final class BreakpointProbe implements Probe, HitSink {
           "only %d processes are watched at a time: attach to the one that matters"
               .formatted(MAX_PROCESSES));
     }
+    events.uncover(process);
+    watch.disarmed(process);
+    target.tightlyCalled = List.of();
+    if (!functions.isEmpty()) {
+      cover(process, target, functions);
+      watch.armed(process, functions);
+    }
+  }
+
+  private void cover(int process, Member member, List<EntryPoint> functions) {
+    member.tightlyCalled = watch.tightlyCalled(process, functions);
+    boolean isTight = !member.tightlyCalled.isEmpty();
+    long[] addresses =
+        (isTight ? member.tightlyCalled : functions)
+            .stream().mapToLong(EntryPoint::address).toArray();
+    boolean hasEchoes = isTight && 2 * addresses.length <= registers;
     try {
-      events.cover(process, functions.stream().map(f -> Trigger.breakpoint(f.address())).toList());
-      watch.armed(process);
+      cover(process, addresses, hasEchoes ? echoesOf(process, addresses) : NO_ECHOES);
     } catch (PerfException refusal) {
       throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
+    }
+  }
+
+  private long[] echoesOf(int process, long[] functions) {
+    Architecture cpu = writer.architectureOf(process);
+    Memory code = new ProcessMemory(process);
+    return Arrays.stream(functions)
+        .map(function -> cpu.nextInstruction(code, function))
+        .filter(echo -> echo != 0 && Arrays.stream(functions).noneMatch(entry -> entry == echo))
+        .toArray();
+  }
+
+  private void cover(int process, long[] functions, long[] echoes) throws PerfException {
+    try {
+      events.coverCalls(process, functions, echoes);
+    } catch (PerfException refusal) {
+      // A debugger or another profiler may hold the registers that the echoes would take.
+      if (refusal.errno() != Errno.ENOSPC || echoes.length == 0) {
+        throw refusal;
+      }
+      events.coverCalls(process, functions, NO_ECHOES);
     }
   }
 
@@ -170,11 +226,11 @@ final class BreakpointProbe implements Probe, HitSink {
   }
 
   @Override
-  public void hit(StackSnapshot snapshot, long[] kernelChain, int kernelDepth, double scale) {
+  public void hit(StackSnapshot snapshot, long[] kernelChain, int kernelDepth, Weight weight) {
     Member member = members.get(snapshot.pid());
     for (int i = 0; member != null && i < member.functions.size(); i++) {
       if (member.functions.get(i).address() == snapshot.registers().pc()) {
-        watch.called(member.functions.get(i), snapshot, scale);
+        watch.called(member.functions.get(i), snapshot, weight);
       }
     }
   }
@@ -188,6 +244,7 @@ final class BreakpointProbe implements Probe, HitSink {
   public void stop() {
     stopped = true;
     events.stop();
+    watch.stopped();
   }
 
   @Override
@@ -216,7 +273,9 @@ final class BreakpointProbe implements Probe, HitSink {
   @Override
   public List<String> notes() {
     List<String> notes = events.notes();
-    watch.caveat(events.hitsPerSecondSeen()).ifPresent(notes::add);
+    if (watch.countsByTime()) {
+      events.doubtAboutTightLoops().ifPresent(notes::add);
+    }
     Event event = writer.event();
     String heading =
         found ? "Not all of " + event.name() + " was recorded: " : event.obstacleHeading();

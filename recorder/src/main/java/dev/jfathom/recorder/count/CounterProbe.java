@@ -18,6 +18,7 @@ final class CounterProbe implements Probe, HitSink {
   private final Trigger trigger;
   private final boolean inKernel;
   private final LimitedEvents events;
+  private int pid;
   private long samples;
 
   CounterProbe(Counter counter, SeriesWriter writer, Budget budget) {
@@ -30,7 +31,7 @@ final class CounterProbe implements Probe, HitSink {
   @Override
   public void attach(int pid) {
     try {
-      events.cover(pid, List.of(trigger));
+      events.cover(pid, trigger);
     } catch (PerfException refusal) {
       throw Obstacles.explain(trigger.type(), refusal);
     }
@@ -47,8 +48,13 @@ final class CounterProbe implements Probe, HitSink {
   }
 
   @Override
+  public void prepare(int pid) {
+    this.pid = pid;
+  }
+
+  @Override
   public void start(long startNanos) {
-    events.start();
+    events.start(pid);
   }
 
   @Override
@@ -62,13 +68,13 @@ final class CounterProbe implements Probe, HitSink {
   }
 
   @Override
-  public void hit(StackSnapshot snapshot, long[] kernelChain, int kernelDepth, double scale) {
+  public void hit(StackSnapshot snapshot, long[] kernelChain, int kernelDepth, Weight weight) {
     samples++;
     writer.addWeighted(
-        snapshot.timeNanos(),
+        weight.timeNanos(),
         writer.threadOf(snapshot),
         writer.walk(snapshot, kernelChain, kernelDepth),
-        Thinning.weigh(scale * trigger.period(), trigger.period()));
+        Math.round(weight.scale() * trigger.period()));
   }
 
   @Override

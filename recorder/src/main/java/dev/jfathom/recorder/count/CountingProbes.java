@@ -33,10 +33,14 @@ public final class CountingProbes {
     }
     Watch watch =
         event.kind() == Event.Kind.ALLOC ? new AllocationWatch(writer) : new FunctionWatch(writer);
-    if (all.stream().mapToInt(CountingProbes::breakpointsFor).sum() > Trigger.MAX_BREAKPOINTS) {
+    int spare =
+        Trigger.MAX_BREAKPOINTS - all.stream().mapToInt(CountingProbes::breakpointsFor).sum();
+    if (spare < 0) {
       throw new SetupException(Obstacles.NO_FREE_BREAKPOINT);
     }
-    return new BreakpointProbe(watch, writer, budget);
+    int functions = (int) all.stream().filter(one -> breakpointsFor(one) == 1).count();
+    int registers = breakpointsFor(event) + spare / Math.max(1, functions);
+    return new BreakpointProbe(watch, writer, budget, registers);
   }
 
   /** Throws a {@link SetupException} with the cause and the cure, if the event cannot be had. */

@@ -5,21 +5,20 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.recorder.collect.SeriesWriter;
+import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
-import java.util.Optional;
 
 /** Counts the calls of a native function. */
 final class FunctionWatch implements Watch {
-  /** At some microseconds each, so many hits take a good part of a thread's time. */
-  private static final double SLOWING_HITS_PER_SECOND = 20_000;
-
   private final FunctionName name;
   private final SeriesWriter writer;
+  private final Thinning thinning;
   private long samples;
 
   /** Throws a {@link SetupException} if no function can have the event's name. */
   FunctionWatch(SeriesWriter writer) {
     this.writer = writer;
+    thinning = new Thinning(writer.event().interval());
     name = FunctionName.parse(writer.event().name());
   }
 
@@ -47,12 +46,12 @@ final class FunctionWatch implements Watch {
   }
 
   @Override
-  public void called(EntryPoint function, StackSnapshot snapshot, double scale) {
-    long weight = Thinning.weigh(scale, writer.event().interval());
-    if (weight > 0) {
+  public void called(EntryPoint function, StackSnapshot snapshot, HitSink.Weight weight) {
+    long calls = thinning.weigh(weight.scale());
+    if (calls > 0) {
       samples++;
       writer.addWeighted(
-          snapshot.timeNanos(), writer.threadOf(snapshot), writer.walk(snapshot), weight);
+          weight.timeNanos(), writer.threadOf(snapshot), writer.walk(snapshot), calls);
     }
   }
 
@@ -62,12 +61,7 @@ final class FunctionWatch implements Watch {
   }
 
   @Override
-  public Optional<String> caveat(double hitsPerSecond) {
-    return hitsPerSecond < SLOWING_HITS_PER_SECOND
-        ? Optional.empty()
-        : Optional.of(
-            writer.event().name()
-                + " is called so often that watching it slowed the calls: its counts are too low,"
-                + " most of all in the tightest loops.");
+  public boolean countsByTime() {
+    return true;
   }
 }

@@ -1,147 +1,185 @@
 package dev.jfathom.recorder.count;
 
 import com.carrotsearch.hppc.IntHashSet;
-import com.carrotsearch.hppc.IntObjectHashMap;
-import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.IntLongHashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.ObjLongConsumer;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Fits the weights of a busy thread's samples to the JVM's own count of its bytes.
+ * Keeps an {@link Account} for each thread of one JVM, so that all the bytes that the JVM has
+ * counted are written, each once.
  *
- * <p>Scaling by time is too low for such a thread, since its breakpoints slow it during the windows
- * and not between them. Its samples wait here until enough have come to share out the count.
- *
- * @param <R> a sample, less its weight
+ * @param <O> where an object was allocated
  */
-final class Ledger<R> {
-  /** Gives a thread's bytes so far; a negative number if they are not known. */
-  interface Meter {
-    long bytesOf(int pid, int tid);
+final class Ledger<O> {
+  /** Why bytes have no stack. */
+  enum Gap {
+    BEFORE_BREAKPOINTS,
+    NO_HIT
   }
 
-  /** With fewer hits, small objects that are hit often would gain on large ones. */
-  private static final int ENOUGH_HITS = 32;
+  /** Takes the results. */
+  interface Sink<O> {
+    /** An origin can come more than once. */
+    void seen(O origin, long timeNanos, double bytes);
 
-  /** A thread with so few is not slowed by them. */
-  private static final int MIN_HITS = 8;
-
-  /** Once so many threads have come and gone, none is taken for new any more. */
-  private static final int MAX_KNOWN_THREADS = 1 << 17;
-
-  /** The count is ahead of the samples by some milliseconds, which must be a small part of this. */
-  static final long PERIOD_NANOS = 250_000_000;
-
-  private static final long MAX_WAIT_NANOS = 2_000_000_000;
-
-  /** A thread that was hit almost every time needs no fitting. */
-  private static final double MIN_SCALE = 1.1;
-
-  private static final long UNREAD = Long.MIN_VALUE;
-
-  /** One thread's hits since its count was read. */
-  final class Account {
-    private final int pid;
-    private final int tid;
-    private final List<R> rows = new ArrayList<>();
-    private final LongArrayList weights = new LongArrayList();
-    private long counted = UNREAD;
-    private long countedNanos;
-    private long sumOfWeights;
-    private int hits;
-    private double seenBytes;
-    private double scaledBytes;
-
-    private Account(int pid, int tid) {
-      this.pid = pid;
-      this.tid = tid;
-    }
-
-    /** For every hit, whether or not it becomes a sample. */
-    void count(long bytes, double scale) {
-      hits++;
-      seenBytes += bytes;
-      scaledBytes += scale * bytes;
-    }
-
-    void add(R row, long weight) {
-      rows.add(row);
-      weights.add(weight);
-      sumOfWeights += weight;
-    }
-
-    private boolean isLimited() {
-      return scaledBytes > MIN_SCALE * seenBytes;
-    }
-
-    private boolean isDue(long now) {
-      long waited = now - countedNanos;
-      boolean hasEnough = isLimited() ? hits >= ENOUGH_HITS && !rows.isEmpty() : hits > 0;
-      return counted == UNREAD || waited >= (hasEnough ? PERIOD_NANOS : MAX_WAIT_NANOS);
-    }
-
-    private void settle(long now) {
-      long total = isLimited() || hits >= MIN_HITS ? meter.bytesOf(pid, tid) : -1;
-      boolean fits = isLimited() && hits >= MIN_HITS && counted >= 0 && total > counted;
-      double factor = fits ? (double) (total - counted) / sumOfWeights : 1;
-      for (int i = 0; i < rows.size(); i++) {
-        sink.accept(rows.get(i), Math.max(1, Math.round(factor * weights.get(i))));
-      }
-      // Bytes that no sample can take wait for the next, or a long interval would lose them.
-      if (!fits || !rows.isEmpty()) {
-        counted = total < 0 ? UNREAD : total;
-      }
-      rows.clear();
-      weights.clear();
-      countedNanos = now;
-      sumOfWeights = 0;
-      hits = 0;
-      seenBytes = 0;
-      scaledBytes = 0;
-    }
-  }
-
-  private final Meter meter;
-  private final ObjLongConsumer<R> sink;
-  private final IntObjectHashMap<Account> byTid = new IntObjectHashMap<>();
-  private final IntHashSet known = new IntHashSet();
-
-  Ledger(Meter meter, ObjLongConsumer<R> sink) {
-    this.meter = meter;
-    this.sink = sink;
-  }
-
-  /** These threads may have allocated before. Any other's count starts at zero. */
-  void knowThreads(int... tids) {
-    known.addAll(tids);
-  }
-
-  Account accountOf(int pid, int tid, long nowNanos) {
-    Account account = byTid.get(tid);
-    if (account == null) {
-      account = new Account(pid, tid);
-      account.countedNanos = nowNanos;
-      if (known.size() < MAX_KNOWN_THREADS && known.add(tid)) {
-        account.counted = 0;
-      }
-      byTid.put(tid, account);
-    }
-    return account;
+    void unseen(int tid, long timeNanos, Gap gap, @Nullable Kind kind, double bytes);
   }
 
   /**
-   * Passes on the samples that are due, or all of them, and closes the accounts of calm threads.
+   * One reading of the JVM's counts.
+   *
+   * @param ofEndedThreads negative if it is not known
+   * @param alive the threads that were there after the counts had been read
    */
-  void settle(long nowNanos, boolean all) {
-    for (int tid : byTid.keys().toArray()) {
-      Account account = byTid.get(tid);
-      if (all || account.isDue(nowNanos)) {
-        account.settle(nowNanos);
-        if (account.counted == UNREAD) {
-          byTid.remove(tid);
+  record Counts(long timeNanos, IntLongHashMap byTid, long ofEndedThreads, IntHashSet alive) {}
+
+  /** Long enough for many windows, whose sum then varies too little to distort their shares. */
+  static final long PERIOD_NANOS = 1_000_000_000;
+
+  /** A thread with few sightings waits so many periods for more. */
+  private static final int SLOW_PERIODS = 3;
+
+  /** By then the last hits of a thread that has ended have arrived. */
+  private static final long LINGER_NANOS = 200_000_000;
+
+  private final Sink<O> sink;
+  private final IntFunction<List<TlabContents>> tlabsOf;
+  private final Map<Integer, Account<O>> accounts = new HashMap<>();
+  private final List<Account<O>> ended = new ArrayList<>();
+  private long settledNanos;
+  private long periods;
+
+  /** The reading that found the threads in {@link #ended} gone. */
+  private @Nullable Counts atEnding;
+
+  private @Nullable Counts latest;
+
+  /** The part of the JVM's count of ended threads that is accounted for; negative until known. */
+  private double writtenOfEnded;
+
+  /**
+   * Starts with the threads that may have allocated before the recording.
+   *
+   * @param tlabsOf takes the TLABs of a thread that have been read since it was last asked
+   */
+  Ledger(int[] oldThreads, long nowNanos, IntFunction<List<TlabContents>> tlabsOf, Sink<O> sink) {
+    this.sink = sink;
+    this.tlabsOf = tlabsOf;
+    settledNanos = nowNanos;
+    writtenOfEnded = oldThreads.length == 0 ? 0 : -1;
+    for (int tid : oldThreads) {
+      accounts.put(tid, new Account<>(tid, false, sink));
+    }
+  }
+
+  Account<O> accountOf(int tid) {
+    return accounts.computeIfAbsent(tid, _ -> new Account<>(tid, true, sink));
+  }
+
+  void counted(Counts counts) {
+    latest = counts;
+    if (writtenOfEnded < 0) {
+      writtenOfEnded = counts.ofEndedThreads();
+    }
+    for (var count : counts.byTid()) {
+      counted(count.key, count.value, counts.timeNanos());
+    }
+    if (atEnding != null && counts.timeNanos() - atEnding.timeNanos() >= LINGER_NANOS) {
+      closeEnded(atEnding);
+    }
+    if (atEnding == null) {
+      noteEnded(counts);
+    }
+  }
+
+  /** Takes a single count, unless the thread's account has been closed. */
+  void countedIfOpen(int tid, long bytes, long timeNanos) {
+    Account<O> account = accounts.get(tid);
+    if (account != null) {
+      account.counted(bytes, timeNanos);
+    }
+  }
+
+  private void counted(int tid, long bytes, long timeNanos) {
+    Account<O> account = accountOf(tid);
+    if (account.hasRestarted(bytes, timeNanos)) {
+      accounts.remove(tid);
+      if (!ended.contains(account)) {
+        ended.add(account);
+      }
+      atEnding = null;
+    }
+    accountOf(tid).counted(bytes, timeNanos);
+  }
+
+  /** All that has been counted so far was allocated before there were breakpoints. */
+  void missed(long nowNanos) {
+    accounts.values().forEach(account -> account.missed(nowNanos));
+  }
+
+  /** Writes the sightings that are due. */
+  void settle(long nowNanos) {
+    if (nowNanos - settledNanos >= PERIOD_NANOS) {
+      settledNanos = nowNanos;
+      int enough = ++periods % SLOW_PERIODS == 0 ? 0 : KindShares.MIN_SIGHTINGS;
+      for (Account<O> account : accounts.values()) {
+        if (account.sightings() >= enough && isAlive(account)) {
+          settle(account, account.expectedCount(), false, nowNanos);
         }
       }
     }
+  }
+
+  /** Writes all sightings; if it is the last time, also all bytes that they do not explain. */
+  void flush(boolean isLast, long nowNanos) {
+    settledNanos = nowNanos;
+    if (latest != null) {
+      noteEnded(latest);
+      closeEnded(latest);
+    }
+    accounts.values().forEach(one -> settle(one, one.expectedCount(), isLast, nowNanos));
+    if (isLast) {
+      accounts.clear();
+    }
+  }
+
+  private boolean isAlive(Account<O> account) {
+    return latest == null
+        || latest.alive().contains(account.tid)
+        || account.wasSeenAfter(latest.timeNanos());
+  }
+
+  private void noteEnded(Counts counts) {
+    ended.removeIf(account -> accounts.get(account.tid) == account);
+    accounts.values().stream().filter(account -> !isAlive(account)).forEach(ended::add);
+    atEnding = ended.isEmpty() ? null : counts;
+  }
+
+  /** Their own counts are gone, but the JVM has added them to one sum. */
+  private void closeEnded(Counts counts) {
+    double expected = ended.stream().mapToDouble(Account::expectedCount).sum();
+    double uncertainty = ended.stream().mapToDouble(Account::uncertainty).sum();
+    double correction =
+        counts.ofEndedThreads() < 0 || uncertainty == 0
+            ? 0
+            : Math.clamp(
+                (counts.ofEndedThreads() - writtenOfEnded - expected) / uncertainty, -1, 1);
+    for (Account<O> account : ended) {
+      double total = account.expectedCount() + correction * account.uncertainty();
+      settle(account, total, true, counts.timeNanos());
+      writtenOfEnded += writtenOfEnded < 0 ? 0 : account.written();
+      accounts.remove(account.tid, account);
+    }
+    ended.clear();
+    atEnding = null;
+  }
+
+  private void settle(Account<O> account, double total, boolean isLast, long nowNanos) {
+    account.settle(total, tlabsOf.apply(account.tid), isLast, nowNanos);
   }
 }

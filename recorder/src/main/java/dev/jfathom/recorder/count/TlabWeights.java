@@ -14,6 +14,16 @@ final class TlabWeights {
   private boolean sawTlab;
   private long freeAtMost;
 
+  /** A thread that is new has no TLAB yet; another is part of the way through one. */
+  TlabWeights(boolean isNewThread) {
+    sawTlab = isNewThread;
+  }
+
+  /** The bytes of the present TLAB that no object stands for yet. */
+  long freeAtMost() {
+    return freeAtMost;
+  }
+
   long inNewTlab(long objectBytes, long tlabBytes) {
     long rest = tlabBytes - objectBytes;
     // The TLAB before the first that is seen was much like it.

@@ -4,8 +4,9 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
+import dev.jfathom.recorder.perf.limit.HitObserver;
+import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
-import java.util.Optional;
 
 /** Says which functions get breakpoints, and makes samples of their calls. */
 interface Watch {
@@ -22,22 +23,41 @@ interface Watch {
   /** Whether to attach to a process that has not loaded them yet. */
   boolean waitsForLibrary();
 
-  /** The process has just got its breakpoints. */
-  default void armed(int pid) {}
+  /** Whether totals rest on the time between hits alone. */
+  boolean countsByTime();
 
-  /** The snapshot stands at the function's first instruction, for so many calls. */
-  void called(EntryPoint function, StackSnapshot snapshot, double scale);
+  /**
+   * Those of the functions that can be called in a tight loop, and so need echoes. If there are
+   * any, the others need no breakpoints.
+   */
+  default List<EntryPoint> tightlyCalled(int pid, List<EntryPoint> functions) {
+    return functions;
+  }
+
+  default HitObserver observer() {
+    return HitObserver.NONE;
+  }
+
+  /** The process has just got breakpoints on these functions, before or after the start. */
+  default void armed(int pid, List<EntryPoint> functions) {}
+
+  /** The process has lost its breakpoints, or has ended. */
+  default void disarmed(int pid) {}
+
+  /** The breakpoints are about to be switched on. */
+  default void started() {}
+
+  /** The breakpoints have been switched off for good. */
+  default void stopped() {}
+
+  /** The snapshot stands at the function's first instruction. */
+  void called(EntryPoint function, StackSnapshot snapshot, HitSink.Weight weight);
 
   /** Precedes the calls that came before it. */
   default void batchStarted() {}
 
-  /** Follows each drain. With {@code flush}, nothing may be held back. */
+  /** Follows each drain. With {@code flush}, no sample may be held back. */
   default void settle(boolean flush) {}
 
   long samples();
-
-  /** What a user should know if the breakpoints were hit this often while they were on. */
-  default Optional<String> caveat(double hitsPerSecond) {
-    return Optional.empty();
-  }
 }

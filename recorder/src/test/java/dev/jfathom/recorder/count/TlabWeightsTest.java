@@ -26,7 +26,7 @@ class TlabWeightsTest {
   })
   void largeObjectsGetTheirShare(int meanKibibytes, double share, int inARow) {
     Random random = new Random(1);
-    TlabWeights weights = new TlabWeights();
+    TlabWeights weights = new TlabWeights(true);
     int mean = meanKibibytes << 10;
     double chance = share * SMALL / (share * SMALL + (1 - share) * mean);
     double[] truth = new double[2];

@@ -131,6 +131,18 @@ final class Instruction {
     return fits && map == ONE_BYTE_MAP && opcode == 0xe8 ? end + immediate : 0;
   }
 
+  /** Whether it is a jump, a call, a return or an entry to the kernel. */
+  boolean isBranch() {
+    if (map != ONE_BYTE_MAP) {
+      return map == MAP_0F && !isVector && (opcode >> 4 == 8 || opcode == 0x05);
+    }
+    return switch (opcode) {
+      case 0xc2, 0xc3, 0xcc, 0xcd, 0xe0, 0xe1, 0xe2, 0xe3, 0xe8, 0xe9, 0xeb -> true;
+      case 0xff -> (reg & 7) >= 2 && (reg & 7) <= 5;
+      default -> opcode >> 4 == 7;
+    };
+  }
+
   private boolean isCall() {
     return map == ONE_BYTE_MAP && (opcode == 0xe8 || (opcode == 0xff && (reg & 7) == 2));
   }

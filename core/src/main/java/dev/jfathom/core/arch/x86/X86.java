@@ -20,6 +20,14 @@ public interface X86 extends Architecture {
   }
 
   @Override
+  default long nextInstruction(Memory code, long address) {
+    Instruction instruction = new Instruction(wordSize());
+    return instruction.decode(code, address) && !instruction.isBranch()
+        ? address + instruction.length
+        : 0;
+  }
+
+  @Override
   default CodeTracer newTracer() {
     return new X86Tracer(this);
   }

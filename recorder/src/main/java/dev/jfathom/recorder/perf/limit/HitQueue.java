@@ -1,41 +1,77 @@
 package dev.jfathom.recorder.perf.limit;
 
 import com.carrotsearch.hppc.DoubleArrayList;
+import com.carrotsearch.hppc.LongArrayList;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.recorder.perf.Backlog;
 import dev.jfathom.recorder.perf.BacklogChunk;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** Carries hits and their scales from the gate's thread to the walker's. It is its own lock. */
+/**
+ * Carries hits and their weights from the gate's thread to the walker's. It is its own lock, which
+ * the gate holds from adding a hit until it has weighed it.
+ */
 final class HitQueue {
+  private static final long NO_WINDOW = Long.MIN_VALUE;
+
+  /** The weights of hits, in their order, and a cursor on one of them. */
+  private static final class Weights implements HitSink.Weight {
+    final DoubleArrayList scales = new DoubleArrayList();
+    final LongArrayList windowStarts = new LongArrayList();
+    int index;
+    long hitNanos;
+
+    @Override
+    public double scale() {
+      return scales.get(index);
+    }
+
+    @Override
+    public long timeNanos() {
+      return windowStarts.get(index) == NO_WINDOW ? hitNanos : windowStarts.get(index);
+    }
+
+    void clear() {
+      scales.clear();
+      windowStarts.clear();
+      index = 0;
+    }
+  }
+
   private final Backlog backlog = new Backlog();
-  private final DoubleArrayList scales = new DoubleArrayList();
+  private Weights waiting = new Weights();
   private int unweighed;
   private long dropped;
 
   // The walker's own.
   private final Queue<BacklogChunk> batch = new ArrayDeque<>();
-  private final DoubleArrayList batchScales = new DoubleArrayList();
   private final StackSnapshot snapshot = new StackSnapshot();
-  private int replayed;
+  private Weights replayed = new Weights();
 
-  /** Hold the lock from here until {@link #weigh}. */
-  synchronized void add(StackSnapshot hit, long[] kernelChain, int kernelDepth) {
+  /** Returns false if there is no room. */
+  synchronized boolean add(StackSnapshot hit, long[] kernelChain, int kernelDepth) {
     if (backlog.isFull()) {
       dropped++;
-    } else {
-      backlog.sample(hit, kernelChain, kernelDepth);
-      unweighed++;
+      return false;
     }
+    backlog.sample(hit, kernelChain, kernelDepth);
+    unweighed++;
+    return true;
   }
 
-  /** Says how many hits those added since the last call stand for together. */
-  synchronized void weigh(double total) {
-    for (int i = 0; i < unweighed; i++) {
-      scales.add(total / unweighed);
+  /** Weighs the oldest hit that has no weight yet. A scale of 0 discards it. */
+  synchronized void weighNext(double scale, long windowStart) {
+    unweighed--;
+    waiting.scales.add(scale);
+    waiting.windowStarts.add(windowStart);
+  }
+
+  /** Weighs all hits that have no weight yet, as taken while the events were on throughout. */
+  synchronized void weighRest(double scale) {
+    while (unweighed > 0) {
+      weighNext(scale, NO_WINDOW);
     }
-    unweighed = 0;
   }
 
   synchronized long dropped() {
@@ -44,23 +80,31 @@ final class HitQueue {
 
   void replay(HitSink sink) {
     synchronized (this) {
+      // Only a failure of the gate's thread leaves any.
+      weighRest(1);
       backlog.moveTo(batch);
-      batchScales.clear();
-      batchScales.add(scales.buffer, 0, scales.size());
-      scales.clear();
+      Weights emptied = replayed;
+      replayed = waiting;
+      waiting = emptied;
+      waiting.clear();
     }
-    replayed = 0;
     if (!batch.isEmpty()) {
       sink.batchStarted();
     }
     while (!batch.isEmpty()) {
       BacklogChunk chunk = batch.remove();
-      chunk.replaySamples(
-          (hit, chain, depth) -> sink.hit(hit, chain, depth, batchScales.get(replayed++)),
-          snapshot);
+      chunk.replaySamples((hit, chain, depth) -> pass(hit, chain, depth, sink), snapshot);
       synchronized (this) {
         backlog.recycle(chunk);
       }
     }
+  }
+
+  private void pass(StackSnapshot hit, long[] kernelChain, int kernelDepth, HitSink sink) {
+    if (replayed.scale() > 0) {
+      replayed.hitNanos = hit.timeNanos();
+      sink.hit(hit, kernelChain, kernelDepth, replayed);
+    }
+    replayed.index++;
   }
 }

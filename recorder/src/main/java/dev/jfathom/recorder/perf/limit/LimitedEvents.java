@@ -1,21 +1,27 @@
 package dev.jfathom.recorder.perf.limit;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.LongHashSet;
+import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.perf.Trigger;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.Traps;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.perf.coverage.BusyThreadPool;
 import dev.jfathom.recorder.perf.coverage.Coverage;
 import dev.jfathom.recorder.perf.coverage.InheritedEvents;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Perf events that the target can fire at any rate, behind a {@link Gate}. */
@@ -29,12 +35,16 @@ public final class LimitedEvents implements AutoCloseable {
   /** Heirs are switched along with the thread that they came from, even if they are idle. */
   private static final int MANY_HEIRS = 200;
 
-  private static final long UPKEEP_NANOS = 1_000_000_000;
+  private static final long HEIR_CHECK_NANOS = 1_000_000_000;
 
   /** Below this share of the time, the limit gets a note. */
   private static final double NOTED_DUTY = 0.9;
 
-  private record Covered(Coverage coverage, List<Trigger> triggers, int threads) {}
+  /** Above this share of the counts, the doubt about tight loops gets a note. */
+  private static final double NOTED_DOUBT = 0.05;
+
+  private record Covered(
+      Coverage coverage, List<Trigger> triggers, LongHashSet echoes, int threads) {}
 
   private final String name;
   private final Budget budget;
@@ -43,16 +53,24 @@ public final class LimitedEvents implements AutoCloseable {
   private final ReentrantLock lock = new ReentrantLock(true);
   private final IntObjectHashMap<Covered> byPid = new IntObjectHashMap<>();
   private final HitQueue queue = new HitQueue();
-  private final Gate gate = new Gate(rings, lock, queue, this::isTarget, this::adjust);
-  private @Nullable CompletableFuture<Void> running;
-  private @Nullable String budgetNote;
-  private volatile boolean limiting;
-  private long upkeepNanos = System.nanoTime();
+  private final Gate gate;
+  private final Pauses pauses = new Pauses();
+  private volatile @Nullable CompletableFuture<Void> running;
+  private volatile @Nullable String budgetNote;
+  private long heirsCheckedNanos = System.nanoTime();
 
-  /** The name is the event's, for notes. */
+  /** For counters, whose hits are too rare to slow a thread. The name is the event's, for notes. */
   public LimitedEvents(String name, Budget budget) {
+    this(name, budget, 0, HitObserver.NONE);
+  }
+
+  /** For breakpoints, each hit of which delays its thread by the cost. */
+  public LimitedEvents(String name, Budget budget, long costNanos, HitObserver observer) {
     this.name = name;
     this.budget = budget;
+    gate =
+        new Gate(
+            rings, lock, queue, new Upkeep(), observer, new Window(costNanos, System::nanoTime));
   }
 
   /** Tries a trigger on the calling thread, and returns whether it would fire in the kernel too. */
@@ -63,18 +81,30 @@ public final class LimitedEvents implements AutoCloseable {
   /** Covers whatever a thread of ours goes on to launch. */
   public void coverLaunch(int parentTid, Trigger trigger) throws PerfException {
     InheritedEvents events = newEvents(List.of(trigger));
-    byPid.put(LAUNCHED, new Covered(events, List.of(trigger), 0));
+    byPid.put(LAUNCHED, new Covered(events, List.of(trigger), new LongHashSet(), 0));
     events.coverLaunch(parentTid);
   }
 
-  /** Gives the threads of a process these triggers in place of those it had, which may be none. */
-  public void cover(int pid, List<Trigger> triggers) throws PerfException {
+  /** Gives the threads of a process a counter. */
+  public void cover(int pid, Trigger counter) throws PerfException {
+    cover(pid, List.of(counter), new LongHashSet());
+  }
+
+  /**
+   * Gives the threads of a process breakpoints in place of those it had.
+   *
+   * @param echoes the second instructions of the functions, or none; see {@link ShortGaps}
+   */
+  public void coverCalls(int pid, long[] functions, long[] echoes) throws PerfException {
+    LongStream addresses = LongStream.concat(Arrays.stream(functions), Arrays.stream(echoes));
+    cover(pid, addresses.mapToObj(Trigger::breakpoint).toList(), LongHashSet.from(echoes));
+  }
+
+  private void cover(int pid, List<Trigger> triggers, LongHashSet echoes) throws PerfException {
     lock.lock();
     try {
       uncover(pid);
-      if (!triggers.isEmpty()) {
-        byPid.put(pid, open(new ProcessFiles(pid), triggers));
-      }
+      byPid.put(pid, open(new ProcessFiles(pid), triggers, echoes));
     } finally {
       lock.unlock();
     }
@@ -93,7 +123,9 @@ public final class LimitedEvents implements AutoCloseable {
     }
   }
 
-  public void start() {
+  /** The pid is that of the recording's first process. */
+  public void start(int pid) {
+    Traps.add(pid, pauses);
     for (var covered : byPid.values()) {
       covered.value.coverage().enable();
     }
@@ -105,19 +137,19 @@ public final class LimitedEvents implements AutoCloseable {
   /** Hands over the hits so far. */
   public void drain(HitSink sink) {
     queue.replay(sink);
-    if (running != null && running.isDone()) {
-      running.join();
-    } else if (limiting && System.nanoTime() - upkeepNanos > UPKEEP_NANOS) {
-      upkeepNanos = System.nanoTime();
-      separateHeirs();
+    CompletableFuture<Void> gateThread = running;
+    if (gateThread != null && gateThread.isDone()) {
+      gateThread.join();
     }
   }
 
   /** One more {@link #drain} gets the rest, or throws what ended the gate's thread. */
   public void stop() {
     gate.stop();
-    if (running != null) {
-      running.exceptionally(_ -> null).join();
+    Traps.remove(pauses);
+    CompletableFuture<Void> gateThread = running;
+    if (gateThread != null) {
+      gateThread.exceptionally(_ -> null).join();
     }
     for (var covered : byPid.values()) {
       covered.value.coverage().disable();
@@ -129,26 +161,42 @@ public final class LimitedEvents implements AutoCloseable {
     return queue.dropped();
   }
 
-  /** The rate of hits while the events were on. */
-  public double hitsPerSecondSeen() {
-    return gate.hitsPerSecondSeen();
-  }
-
   public List<String> notes() {
     List<String> notes = new ArrayList<>();
-    if (budgetNote != null) {
-      notes.add(budgetNote);
-    }
-    if (gate.duty() < NOTED_DUTY) {
+    Optional.ofNullable(budgetNote).ifPresent(notes::add);
+    double duty = gate.duty();
+    if (duty < NOTED_DUTY) {
       notes.add(
           String.format(
               Locale.ROOT,
               "To spare the target, %s was watched for %.1f%% of the time, at random moments, and"
                   + " scaled up.",
               name,
-              100 * gate.duty()));
+              100 * duty));
+    }
+    if (pauses.totalNanos > 0) {
+      notes.add(
+          String.format(
+              Locale.ROOT,
+              "%s was switched off for %.1f s while jfathom was stopped.",
+              name,
+              pauses.totalNanos / 1e9));
     }
     return notes;
+  }
+
+  /** A note for counts that have no other measure than the time between hits. */
+  public Optional<String> doubtAboutTightLoops() {
+    double doubt = gate.doubt();
+    return doubt < NOTED_DOUBT
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT,
+                "%s was called in a tight loop, whose pace can be measured only roughly. Besides"
+                    + " the sampling error, the total can be off by a factor of %.1f.",
+                name,
+                1 + doubt));
   }
 
   @Override
@@ -160,7 +208,8 @@ public final class LimitedEvents implements AutoCloseable {
     rings.close();
   }
 
-  private Covered open(ProcessFiles process, List<Trigger> triggers) throws PerfException {
+  private Covered open(ProcessFiles process, List<Trigger> triggers, LongHashSet echoes)
+      throws PerfException {
     InheritedEvents events = newEvents(triggers);
     try {
       Coverage coverage =
@@ -168,9 +217,10 @@ public final class LimitedEvents implements AutoCloseable {
       if (running != null) {
         coverage.enable();
       }
-      return new Covered(coverage, triggers, process.threadCount());
+      return new Covered(coverage, triggers, echoes, process.threadCount());
     } catch (PerfException refusal) {
       events.close();
+      rings.roster().forgetClosed();
       throw refusal;
     }
   }
@@ -184,38 +234,79 @@ public final class LimitedEvents implements AutoCloseable {
     return EventSource.of(triggers, PERIOD_FOR_RINGS_NANOS, rings.roster());
   }
 
-  /**
-   * Gives each thread events of its own once there are many heirs, so that idle ones cost nothing.
-   */
-  private void separateHeirs() {
-    for (int pid : byPid.keys().toArray()) {
-      Covered covered = byPid.get(pid);
-      int threads = new ProcessFiles(pid).threadCount();
-      if (pid != LAUNCHED
-          && covered.coverage() instanceof InheritedEvents events
-          && threads > covered.threads() + MANY_HEIRS
-          && events.fits(threads + MANY_HEIRS)) {
-        try {
-          cover(pid, covered.triggers());
-        } catch (PerfException refusal) {
-          budgetNote = "Recording %s ended early: %s.".formatted(name, refusal.getMessage());
+  /** Keeps the events off, and the gate waiting, while this process is stopped. */
+  private final class Pauses implements Traps.Switch {
+    private long offNanos;
+    volatile long totalNanos;
+
+    @Override
+    @SuppressWarnings("LockNotBeforeTry") // The lock is held until the events are switched on.
+    public void switchOff() {
+      lock.lock();
+      offNanos = System.nanoTime() - totalNanos;
+      rings.roster().suspendAll();
+    }
+
+    @Override
+    public void switchOn() {
+      try {
+        if (!gate.isStopped()) {
+          rings.roster().resumeAll(gate.isMuted());
         }
+        totalNanos = System.nanoTime() - offNanos;
+      } finally {
+        lock.unlock();
       }
     }
   }
 
-  /** A launch's events sit on a thread of ours, and before Linux 5.13 children inherit others. */
-  private boolean isTarget(int pid) {
-    return byPid.containsKey(pid) || (pid != ownPid && byPid.containsKey(LAUNCHED));
-  }
+  /** Runs on the gate's thread. */
+  private final class Upkeep implements Gate.Owner {
+    /** A launch's events sit on a thread of ours, and before Linux 5.13 children inherit others. */
+    @Override
+    public boolean isTarget(int pid) {
+      return byPid.containsKey(pid) || (pid != ownPid && byPid.containsKey(LAUNCHED));
+    }
 
-  private void adjust() {
-    limiting = gate.isLimiting();
-    for (var covered : byPid.values()) {
-      if (covered.value.coverage() instanceof BusyThreadPool pool) {
-        // These samples explain no CPU time, so the pool keeps looking while the process works.
-        pool.adjust(0);
-        rings.roster().forgetClosed();
+    @Override
+    public boolean isEcho(StackSnapshot hit) {
+      Covered covered = byPid.get(hit.pid());
+      return covered != null && covered.echoes().contains(hit.registers().pc());
+    }
+
+    @Override
+    public boolean maintain() {
+      long now = System.nanoTime();
+      boolean checksHeirs = gate.isLimiting() && now - heirsCheckedNanos > HEIR_CHECK_NANOS;
+      heirsCheckedNanos = checksHeirs ? now : heirsCheckedNanos;
+      boolean reopened = false;
+      for (int pid : byPid.keys().toArray()) {
+        Covered covered = byPid.get(pid);
+        if (pid != LAUNCHED && checksHeirs && hasManyHeirs(pid, covered)) {
+          reopen(pid, covered);
+          reopened = true;
+        } else if (covered.coverage() instanceof BusyThreadPool pool) {
+          // These samples explain no CPU time, so the pool keeps looking while the process works.
+          pool.adjust(0);
+          rings.roster().forgetClosed();
+        }
+      }
+      return reopened;
+    }
+
+    private static boolean hasManyHeirs(int pid, Covered covered) {
+      int threads = new ProcessFiles(pid).threadCount();
+      return covered.coverage() instanceof InheritedEvents events
+          && threads > covered.threads() + MANY_HEIRS
+          && events.fits(threads + MANY_HEIRS);
+    }
+
+    /** Gives each thread events of its own, so that idle ones cost nothing. */
+    private void reopen(int pid, Covered covered) {
+      try {
+        cover(pid, covered.triggers(), covered.echoes());
+      } catch (PerfException refusal) {
+        budgetNote = "Recording %s ended early: %s.".formatted(name, refusal.getMessage());
       }
     }
   }

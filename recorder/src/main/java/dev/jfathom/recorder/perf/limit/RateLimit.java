@@ -8,49 +8,48 @@ package dev.jfathom.recorder.perf.limit;
  * scaled by it favour no phase of the program.
  */
 final class RateLimit {
-  /** A hit takes some 30 µs in a virtual machine, and switching up to 1% of the time. */
+  /** A hit takes 10 to 30 µs in a virtual machine, and switching up to 1% of the time. */
   static final double HITS_PER_SECOND = 500;
 
-  /** So many hits may come at once. */
-  private static final int BURST = 300;
+  /** Unused hits are saved up to this number, so that short recordings and bursts get samples. */
+  static final int MAX_CREDIT = 4000;
 
   private static final double HITS_PER_NANO = HITS_PER_SECOND / 1e9;
 
+  /** Credit is spent at the rate that would use it up in this time. */
+  private static final double SPENDING_NANOS = 500_000_000;
+
   /** A debt beyond this comes from our having been stopped, and no rest makes up for that. */
-  private static final double MAX_DEBT = 5 * HITS_PER_SECOND;
+  private static final double MAX_DEBT = 2 * HITS_PER_SECOND;
+
+  /** The part of the usual rate that is kept at the greatest debt, so that watching goes on. */
+  private static final double RATE_IN_DEBT = 1 / 3.0;
 
   private static final long OPEN_NANOS = 20_000_000;
-  private static final long CYCLE_NANOS = 20_000_000;
+  private static final long MIN_CYCLE_NANOS = 10_000_000;
   private static final long MAX_CYCLE_NANOS = 3_000_000_000L;
 
-  /** A debt is paid off over many such cycles. A recording could end within one long one. */
-  private static final long CYCLE_IN_DEBT_NANOS = 60_000_000;
+  /** Long enough that the microseconds of switching events on are a small part of it. */
+  private static final long MIN_WINDOW_NANOS = 300_000;
 
-  /**
-   * The part of the usual duty that is kept while a debt is paid off. With none, a window of a few
-   * hits would stand for the whole rest.
-   */
-  private static final double DUTY_IN_DEBT = 1 / 3.0;
+  private static final int MIN_HITS_WHILE_OPEN = 300;
+  private static final int MIN_HITS_IN_WINDOW = 64;
 
-  /** A thread cannot sleep for much less. */
-  private static final long MIN_WINDOW_NANOS = 100_000;
-
-  /** The demand is an average over about this long. */
+  /** The demand is an average over about this long, and over at least a few cycles. */
   private static final double MEMORY_NANOS = 250_000_000;
 
-  /** In cycles. One stall of ours says little about the next window. */
-  private static final int LATENESS_MEMORY = 4;
+  private static final int MEMORY_CYCLES = 4;
 
   /** Switching interrupts the target too, so a cycle is at least this many times as long. */
   private static final int SWITCHING_FACTOR = 100;
 
-  /** Hits for each nanosecond that the events are on. */
+  /** Hits for each nanosecond of a window. */
   private double demand;
 
-  /** The hits that the time so far has not paid for. */
-  private double debt;
+  /** Negative while there is a debt. */
+  private double credit = MAX_CREDIT;
 
-  /** The hits that come outside a window, on average. */
+  /** The hits of a cycle that come outside its window, on average. */
   private double lateHits;
 
   private double switchingNanos;
@@ -61,6 +60,7 @@ final class RateLimit {
     return cycleNanos;
   }
 
+  /** Positive, and no longer than the cycle. */
   long windowNanos() {
     return windowNanos;
   }
@@ -70,9 +70,15 @@ final class RateLimit {
     return windowNanos == cycleNanos;
   }
 
-  /** A window with more hits than this must close at once. */
+  /** A window with more hits than this must close early. */
   long allowance() {
-    return Math.max(BURST, (long) (2 * demand * windowNanos));
+    if (isOpen()) {
+      return (long) Math.max(MIN_HITS_WHILE_OPEN, credit / 4);
+    }
+    // The shortest window is planned where the demand is too great for any window to hold.
+    return windowNanos == MIN_WINDOW_NANOS
+        ? MIN_HITS_IN_WINDOW
+        : (long) Math.max(MIN_HITS_IN_WINDOW, 3 * demand * windowNanos);
   }
 
   /**
@@ -84,27 +90,25 @@ final class RateLimit {
    */
   void plan(long elapsedNanos, long seenNanos, long seenHits, long allHits, long switchedNanos) {
     double rate = (double) seenHits / Math.max(seenNanos, MIN_WINDOW_NANOS);
-    double weight = Math.min(1, elapsedNanos / MEMORY_NANOS);
+    double weight = Math.clamp(elapsedNanos / MEMORY_NANOS, 0, 1.0 / MEMORY_CYCLES);
     demand = seenHits > allowance() ? Math.max(demand, rate) : demand + weight * (rate - demand);
-    debt = Math.clamp(debt + allHits - elapsedNanos * HITS_PER_NANO, 0, MAX_DEBT);
-    lateHits += (allHits - seenHits - lateHits) / LATENESS_MEMORY;
+    credit = Math.clamp(credit + elapsedNanos * HITS_PER_NANO - allHits, -MAX_DEBT, MAX_CREDIT);
+    lateHits += (Math.max(0, allHits - seenHits) - lateHits) / MEMORY_CYCLES;
     switchingNanos = (switchingNanos + switchedNanos) / 2;
 
-    double duty = Math.min(1, HITS_PER_NANO / demand);
-    double rest = Math.max(0, debt - BURST) / HITS_PER_NANO;
-    if (duty == 1 && rest == 0) {
+    double allowed =
+        credit >= 0
+            ? HITS_PER_NANO + credit / SPENDING_NANOS
+            : HITS_PER_NANO * (1 + (1 - RATE_IN_DEBT) * credit / MAX_DEBT);
+    if (demand <= allowed) {
       cycleNanos = OPEN_NANOS;
       windowNanos = OPEN_NANOS;
     } else {
-      double wanted = Math.max(CYCLE_NANOS, SWITCHING_FACTOR * switchingNanos);
-      double restCycle = rest / (1 - DUTY_IN_DEBT);
-      double windows = duty * (wanted + DUTY_IN_DEBT * restCycle);
-      // Where windows keep closing late, each has that much more to pay off.
-      double forLateness = lateHits / HITS_PER_NANO / (1 - DUTY_IN_DEBT);
-      double longest = Math.clamp(wanted + forLateness, CYCLE_IN_DEBT_NANOS, MAX_CYCLE_NANOS);
-      double shortening = Math.min(1, longest / (wanted + restCycle));
-      windowNanos = (long) Math.max(MIN_WINDOW_NANOS, shortening * windows);
-      cycleNanos = (long) Math.min((wanted + restCycle) * windowNanos / windows, MAX_CYCLE_NANOS);
+      double shortest =
+          Math.clamp(SWITCHING_FACTOR * switchingNanos, MIN_CYCLE_NANOS, MAX_CYCLE_NANOS);
+      windowNanos = (long) Math.clamp(shortest * allowed / demand, MIN_WINDOW_NANOS, OPEN_NANOS);
+      double affordable = (demand * windowNanos + lateHits) / allowed;
+      cycleNanos = Math.max(windowNanos, (long) Math.clamp(affordable, shortest, MAX_CYCLE_NANOS));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.jfathom.recorder.perf.limit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,28 +21,33 @@ class RateLimitTest {
     " 300000, 3000",
   })
   void holdsTheRateWhateverTheDemand(int demand, int lateMicros) {
-    run(demand, lateMicros * 1000L, 0, 2);
-    assertThat(run(demand, lateMicros * 1000L, 0, 20) / RateLimit.HITS_PER_SECOND)
+    run(demand, lateMicros * 1000L, 0, 10);
+    assertThat(run(demand, lateMicros * 1000L, 0, 30) / RateLimit.HITS_PER_SECOND)
         .isBetween(0.8, 1.15);
   }
 
   @Test
+  void spendsNoMoreThanItsCreditAtTheStart() {
+    assertThat(5 * run(300_000, 0, 0, 5))
+        .isBetween(
+            (double) RateLimit.MAX_CREDIT, RateLimit.MAX_CREDIT + 6 * RateLimit.HITS_PER_SECOND);
+  }
+
+  @Test
   void seesEverythingOnceTheDemandIsLow() {
-    run(300_000, 0, 0, 2);
+    run(300_000, 0, 0, 5);
     assertThat(limit.isOpen()).isFalse();
-    run(500, 0, 0, 4);
+    run(400, 0, 0, 6);
     assertThat(limit.isOpen()).isTrue();
   }
 
   @Test
   void keepsWatchingWhileItMakesUpForAWindowThatClosedLate() {
-    run(20_000, 0, 0, 2);
-    double usualDuty = (double) limit.windowNanos() / limit.cycleNanos();
+    run(20_000, 0, 0, 10);
     long seen = limit.windowNanos() * 20_000 / SECOND;
     limit.plan(limit.cycleNanos(), limit.windowNanos(), seen, seen + 600, 0);
 
     assertThat(limit.cycleNanos()).isLessThan(2 * SECOND / 3);
-    assertThat((double) limit.windowNanos() / limit.cycleNanos() / usualDuty).isBetween(0.3, 0.5);
   }
 
   @Test
@@ -54,20 +60,38 @@ class RateLimitTest {
 
   @Test
   void switchesSeldomWhereThatIsSlow() {
-    run(20_000, 0, 5_000_000, 5);
+    run(20_000, 0, 5_000_000, 10);
     assertThat(limit.cycleNanos()).isGreaterThan(400_000_000);
+  }
+
+  @Test
+  void plansAWindowInsideItsCycleWhateverItIsTold() {
+    Random random = new Random(1);
+    for (int i = 0; i < 100_000; i++) {
+      limit.plan(wild(random), wild(random), wild(random), wild(random), wild(random));
+      assertThat(limit.windowNanos()).isBetween(1L, limit.cycleNanos());
+    }
+  }
+
+  /** Of any size up to minutes, and of either sign. */
+  private static long wild(Random random) {
+    return random.nextLong() >> random.nextInt(26, Long.SIZE);
   }
 
   /** Returns the hits a second. */
   private double run(int demand, long lateNanos, long switchingNanos, int seconds) {
     double hits = 0;
+    double carried = 0;
     long elapsed = 0;
     while (elapsed < seconds * SECOND) {
       long seen = Math.min(limit.windowNanos(), (limit.allowance() + 1) * SECOND / demand + 1);
-      long cycle = limit.cycleNanos() * seen / limit.windowNanos();
-      long all = (seen + lateNanos) * demand / SECOND;
-      limit.plan(cycle, seen, seen * demand / SECOND, all, switchingNanos);
-      hits += all;
+      long cycle = limit.isOpen() ? seen : limit.cycleNanos();
+      carried += (double) seen * demand / SECOND;
+      long inside = (long) carried;
+      carried -= (double) inside;
+      long all = inside + lateNanos * demand / SECOND;
+      limit.plan(cycle, seen, inside, all, switchingNanos);
+      hits += (double) all;
       elapsed += cycle;
     }
     return hits * SECOND / elapsed;

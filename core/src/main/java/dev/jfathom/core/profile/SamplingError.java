@@ -1,0 +1,61 @@
+package dev.jfathom.core.profile;
+
+import com.carrotsearch.hppc.LongDoubleHashMap;
+import java.util.Optional;
+
+/**
+ * How far estimates of bytes and counts may be off by chance, with 95% confidence.
+ *
+ * <p>Their samples have unequal weights, and those with the same time were taken in one window, so
+ * they are not independent. The margins are those of a profile with equal, independent samples of
+ * {@code sampleWeight} each. They err on the safe side where a window holds a mix of stacks.
+ *
+ * @param sampleWeight the variance of the total over the total, in the event's unit
+ */
+public record SamplingError(double sampleWeight) {
+  private static final double Z = 1.96;
+
+  /** Of the main event. Empty for events of time, and where every event has been counted. */
+  public static Optional<SamplingError> of(Profile profile) {
+    Event event = profile.event();
+    boolean isCount = event.kind() == Event.Kind.COUNTER;
+    if (!(isCount || event.kind() == Event.Kind.ALLOC) || event.equals(Event.UNKNOWN)) {
+      return Optional.empty();
+    }
+    Samples samples = profile.samples();
+    LongDoubleHashMap weightByTime = new LongDoubleHashMap();
+    int[] outermostFrames = profile.stacks().outermostFrames();
+    double total = 0;
+    double variance = 0;
+    for (int row = 0; row < samples.size(); row++) {
+      int stack = samples.stack(row);
+      if (stack != StackTable.EMPTY
+          && profile.frames().get(outermostFrames[stack]).equals(Markers.UNSAMPLED)) {
+        continue;
+      }
+      double weight = (double) samples.weight(row);
+      total += weight;
+      // The event that a sample has seen is certain; only those that it stands for are not.
+      double uncertain = Math.max(0, weight - (isCount ? samples.count(row) : 0));
+      if (samples.count(row) > 1) {
+        variance += uncertain * weight / samples.count(row);
+      } else if (uncertain > 0) {
+        double earlier = weightByTime.addTo(samples.timeNanos(row), weight) - weight;
+        variance += uncertain * (weight + 2 * earlier);
+      }
+    }
+    return variance > 0 ? Optional.of(new SamplingError(variance / total)) : Optional.empty();
+  }
+
+  /** The margin of a share, as a fraction of the whole. It is Agresti and Coull's. */
+  public double ofShare(double part, double whole) {
+    double samples = whole / sampleWeight + Z * Z;
+    double share = (part / sampleWeight + Z * Z / 2) / samples;
+    return Z * Math.sqrt(share * (1 - share) / samples);
+  }
+
+  /** The margin of a sum of weights, as a fraction of that sum. */
+  public double ofSum(double weight) {
+    return Z * Math.sqrt(sampleWeight / weight);
+  }
+}

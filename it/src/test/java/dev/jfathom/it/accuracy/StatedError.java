@@ -1,0 +1,31 @@
+package dev.jfathom.it.accuracy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Bounds from the errors that a summary states, which follow from its samples. */
+final class StatedError {
+  /** The summary gives two standard errors, and a test must fail by chance far more seldom. */
+  private static final double WIDENING = 2;
+
+  private StatedError() {}
+
+  static double ofShares(Profiled profile) {
+    return WIDENING * figure(profile, "shares within ([\\d.]+) points") / 100;
+  }
+
+  /** How many times too high or too low a count may be. */
+  static double factorOfTotal(Profiled profile) {
+    double chance = WIDENING * figure(profile, "the total within ([\\d.]+)%") / 100;
+    boolean isTight = profile.summary().contains("tight loop");
+    return Math.exp(chance) * (isTight ? figure(profile, "factor of (\\d+\\.\\d)") : 1);
+  }
+
+  private static double figure(Profiled profile, String regex) {
+    Matcher figure = Pattern.compile(regex).matcher(profile.summary().replaceAll("\\s+", " "));
+    assertThat(figure.find()).as("%s in %s", regex, profile.summary()).isTrue();
+    return Double.parseDouble(figure.group(1));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.jfathom.recorder.count;
+
+import dev.jfathom.hotspot.alloc.Allocations;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.CpuClock;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Polls the counts of the threads that allocate in a JVM without TLABs. Windows are too few there
+ * to estimate what a process allocated between the last drain and its exit.
+ *
+ * <p>The gate's thread polls, and the walker's asks.
+ */
+final class CountPoller {
+  /** Takes a thread's count. */
+  interface Reading {
+    void counted(int tid, long bytes, long timeNanos);
+  }
+
+  private static final long POLL_NANOS = 2_000_000;
+
+  /** With many threads, polls are at least this many times as far apart as they take. */
+  private static final int REST_FACTOR = 50;
+
+  /** A thread is polled for so long after its last hit. */
+  private static final long MEMORY_NANOS = 4_000_000_000L;
+
+  /** The memory of a thread that has just ended can hold anything. No thread is this fast. */
+  private static final int MAX_BYTES_PER_NANO = 10_000;
+
+  private static final class Polled {
+    final int innerId;
+    long hitNanos;
+    long bytes = Allocations.UNKNOWN;
+    long countedNanos;
+
+    Polled(int innerId) {
+      this.innerId = innerId;
+    }
+  }
+
+  private final Allocations vm;
+  private final ProcessFiles process;
+  private final Map<Integer, Polled> threads = new HashMap<>();
+  private long dueNanos = System.nanoTime();
+
+  /** The reader is for this object alone. */
+  CountPoller(Allocations vm, ProcessFiles process) {
+    this.vm = vm;
+    this.process = process;
+  }
+
+  synchronized void hit(int tid, long timeNanos) {
+    threads.computeIfAbsent(tid, _ -> new Polled(process.innerThreadId(tid))).hitNanos = timeNanos;
+  }
+
+  /** Returns how long it is until the next poll. */
+  synchronized long poll() {
+    long now = System.nanoTime();
+    if (now - dueNanos >= 0) {
+      long start = CpuClock.ofThisThread();
+      vm.targetAdvanced();
+      threads.values().removeIf(thread -> now - thread.hitNanos > MEMORY_NANOS);
+      threads.values().forEach(this::read);
+      dueNanos = now + Math.max(POLL_NANOS, REST_FACTOR * (CpuClock.ofThisThread() - start));
+    }
+    return threads.isEmpty() ? Long.MAX_VALUE : dueNanos - now;
+  }
+
+  synchronized void forEachLatest(Reading action) {
+    threads.forEach((tid, thread) -> {
+      if (thread.bytes >= 0) {
+        action.counted(tid, thread.bytes, thread.countedNanos);
+      }
+    });
+  }
+
+  private void read(Polled thread) {
+    long bytes = vm.bytesOf(thread.innerId);
+    long now = System.nanoTime();
+    long gained = bytes - thread.bytes;
+    if (gained >= 0
+        && (thread.bytes < 0 || gained / MAX_BYTES_PER_NANO <= now - thread.countedNanos)) {
+      thread.bytes = bytes;
+      thread.countedNanos = now;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.jfathom.recorder.count;
+
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntLongHashMap;
+import dev.jfathom.hotspot.alloc.Allocations;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.process.CpuClock;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a JVM's counts of the bytes of all its threads. */
+final class CountReader {
+  /** With many threads, readings are at least this many times as far apart as they take. */
+  private static final int REST_FACTOR = 100;
+
+  private static final long MAX_REST_NANOS = Ledger.PERIOD_NANOS;
+
+  private final ProcessFiles process;
+  private final IntIntHashMap innerIds = new IntIntHashMap();
+  private long dueNanos = System.nanoTime();
+
+  CountReader(ProcessFiles process) {
+    this.process = process;
+  }
+
+  boolean isDue() {
+    return System.nanoTime() - dueNanos >= 0;
+  }
+
+  /** Null if the process has ended. */
+  Ledger.@Nullable Counts read(Allocations vm) {
+    long start = CpuClock.ofThisThread();
+    vm.targetAdvanced();
+    long now = System.nanoTime();
+    long ofEnded = vm.bytesOfEndedThreads();
+    IntLongHashMap byInnerId = new IntLongHashMap();
+    vm.forEachThread(byInnerId::put);
+    IntHashSet alive = IntHashSet.from(process.threads());
+    long cost = CpuClock.ofThisThread() - start;
+    dueNanos = now + Math.min(MAX_REST_NANOS, REST_FACTOR * cost);
+
+    innerIds.keys().retainAll(alive);
+    IntLongHashMap byTid = new IntLongHashMap();
+    for (var tid : alive) {
+      if (!innerIds.containsKey(tid.value)) {
+        innerIds.put(tid.value, process.innerThreadId(tid.value));
+      }
+      int innerId = innerIds.get(tid.value);
+      if (byInnerId.containsKey(innerId)) {
+        byTid.put(tid.value, byInnerId.get(innerId));
+      }
+    }
+    return byTid.isEmpty() ? null : new Ledger.Counts(now, byTid, ofEnded, alive);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.jfathom.recorder.perf.limit;
+
+/**
+ * Estimates the time between the calls of a tight loop, which is far less than a breakpoint's hit
+ * takes.
+ *
+ * <p>A second breakpoint, the echo, sits on the function's second instruction. The time from a call
+ * to its echo is the cost of a hit and nothing else; from the echo to the next call it is that cost
+ * plus the program's own gap. The difference is the gap, with noise of about a microsecond that
+ * averages out over many calls.
+ *
+ * <p>An interrupt or a preemption is as likely in either half, so it makes outliers of both signs.
+ * Long gaps are the program's own only where they clearly outnumber the negative ones of that size.
+ */
+final class ShortGaps {
+  /** A hit also disturbs the CPU's caches and predictors, so no shorter gap can be measured. */
+  static final double RESOLUTION_NANOS = 25;
+
+  private static final int MAX_GAPS = 4000;
+  private static final int MAX_OUTLIERS = 256;
+
+  /** In standard errors. A window that differs by more shows that the program has moved on. */
+  private static final int SIGNIFICANT = 4;
+
+  /** In standard deviations. Mistaking one interruption for a pause spoils a whole window. */
+  private static final int PAUSE_SIGNIFICANT = 3;
+
+  private double count;
+  private double sum;
+  private double sumOfSquares;
+
+  // By the size of the outlier, in powers of four.
+  private final int[] positive = new int[Long.SIZE / 2 + 1];
+  private final int[] negative = new int[Long.SIZE / 2 + 1];
+
+  /** Takes the sums of one thread's short gaps in one window. */
+  void add(int gaps, double gapSum, double gapSquares) {
+    if (gaps == 0) {
+      return;
+    }
+    double kept = Math.min(1, MAX_GAPS / (count + gaps));
+    if (count > 0) {
+      double error = deviation() * Math.sqrt(1 / count + 1.0 / gaps);
+      kept = Math.abs(gapSum / gaps - sum / count) > SIGNIFICANT * error ? 0 : kept;
+    }
+    count = kept * count + gaps;
+    sum = kept * sum + gapSum;
+    sumOfSquares = kept * sumOfSquares + gapSquares;
+  }
+
+  /** Never less than can be told from zero. */
+  double meanNanos() {
+    return count == 0
+        ? RESOLUTION_NANOS
+        : Math.max(sum / count, Math.max(RESOLUTION_NANOS, deviation() / Math.sqrt(count)));
+  }
+
+  /** How far {@link #meanNanos} may be off: two standard errors and the resolution. */
+  double marginNanos() {
+    return RESOLUTION_NANOS + (count == 0 ? 0 : 2 * deviation() / Math.sqrt(count));
+  }
+
+  /** Takes a long gap, of either sign, that came after a short one. */
+  void addOutlier(long gapNanos) {
+    int size = sizeOf(gapNanos);
+    int[] counts = gapNanos > 0 ? positive : negative;
+    if (++counts[size] > MAX_OUTLIERS) {
+      positive[size] /= 2;
+      negative[size] /= 2;
+    }
+  }
+
+  /** Whether such an outlier is better explained by an interruption than by the program. */
+  boolean isInterruption(long gapNanos) {
+    int size = sizeOf(gapNanos);
+    int excess = positive[size] - negative[size];
+    return gapNanos < 0 || excess <= PAUSE_SIGNIFICANT * Math.sqrt(positive[size] + negative[size]);
+  }
+
+  private double deviation() {
+    return Math.sqrt(Math.max(0, sumOfSquares / count - (sum / count) * (sum / count)));
+  }
+
+  private static int sizeOf(long gapNanos) {
+    return (Long.SIZE - Long.numberOfLeadingZeros(Math.abs(gapNanos))) / 2;
+  }
+}
