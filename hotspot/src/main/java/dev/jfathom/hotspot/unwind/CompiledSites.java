@@ -45,6 +45,10 @@ record CompiledSites(
       rules = List.of(tracing.tracer().frameRule(blob.frameBytes()), tracing.wholeFrameRule(blob));
       position = Math.min(position, nmethod.lastDescribedPc() - 1);
     }
+    if (isReturnAddress && nmethod.isNativeWrapper()) {
+      // A wrapper leaves its frame by fp, which the VM does not record when it calls native code.
+      rules = List.of(rules.getFirst(), tracing.wholeFrameRule(blob));
+    }
     if (nmethod.isInsideDeoptHandler(pc)) {
       // The same goes for the handler, which pushes an address in itself as if it made a call.
       return new RuleSite(RuleSite.NO_FRAMES, rules.subList(0, 1), isGenerated);

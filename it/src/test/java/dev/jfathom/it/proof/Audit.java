@@ -22,15 +22,17 @@ final class Audit {
     }
   }
 
-  private static final Set<Frame> LATE =
-      Set.of(
-          Markers.incomplete(StopReason.STALE_CODE), Markers.incomplete(StopReason.COPY_EXHAUSTED));
+  private static final Frame STALE = Markers.incomplete(StopReason.STALE_CODE);
+  private static final Frame CUT = Markers.incomplete(StopReason.COPY_EXHAUSTED);
 
   final List<Sample> samples = new ArrayList<>();
   final Faults incomplete = new Faults();
 
   /** Marked because jfathom came late: after code was freed, or before it held a thread. */
   final Faults late = new Faults();
+
+  /** Cut short in a socket call, whose frame on JDK 8 and 11 is larger than perf's copy. */
+  final Faults cutInSockets = new Faults();
 
   final Faults guessed = new Faults();
   final Faults wrong = new Faults();
@@ -83,9 +85,9 @@ final class Audit {
     return String.format(
         Locale.ROOT,
         "%d samples, %d incomplete, %d guessed, %d wrong; %.2f%% of %d calls (%d distinct)"
-            + " judged%s%s%s%s",
+            + " judged%s%s%s%s%s",
         total(),
-        incomplete.total() + late.total(),
+        incomplete.total() + late.total() + cutInSockets.total(),
         guessed.total(),
         wrong.total(),
         100 * shareJudged(),
@@ -93,6 +95,7 @@ final class Audit {
         distinctCalls.size(),
         incomplete,
         late,
+        cutInSockets,
         guessed,
         wrong);
   }
@@ -101,10 +104,8 @@ final class Audit {
     samples.add(sample);
     List<Frame> stack = sample.stack();
     if (sample.isMarked()) {
-      boolean isLate = !stack.isEmpty() && LATE.contains(stack.getFirst());
-      Faults kind = stack.contains(Markers.GUESSED) ? guessed : isLate ? late : incomplete;
       String ends = stack.stream().limit(2).map(Call::describe).toList().toString();
-      kind.add(ends, stack, sample.count());
+      kindOf(stack).add(ends, stack, sample.count());
       return;
     }
     oracle.fault(stack).ifPresent(fault -> wrong.add(fault, stack, sample.count()));
@@ -113,6 +114,17 @@ final class Audit {
       calls += sample.count();
       judgedCalls += oracle.judge(call) == Verdict.UNKNOWN ? 0 : sample.count();
     }
+  }
+
+  private Faults kindOf(List<Frame> marked) {
+    if (marked.contains(Markers.GUESSED)) {
+      return guessed;
+    }
+    if (marked.contains(CUT)) {
+      boolean inSocket = marked.stream().anyMatch(f -> f.routine().name().startsWith("Java_java_net_"));
+      return inSocket ? cutInSockets : late;
+    }
+    return marked.contains(STALE) ? late : incomplete;
   }
 
   private static List<Frame> frames(Profile profile, int innermost) {

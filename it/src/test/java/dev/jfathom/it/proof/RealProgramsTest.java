@@ -48,6 +48,9 @@ class RealProgramsTest {
   /** One stall on a busy host marks a run of samples, which only a long recording averages out. */
   private static final double MAX_LATE = LONG_RUN_SECONDS == null ? 0.02 : MAX_INCOMPLETE;
 
+  /** The first such sample of each kind of thread is what makes jfathom suspend the others. */
+  private static final double MAX_CUT_IN_SOCKETS = 0.001;
+
   private static final double MAX_GUESSED = 0.002;
   private static final double MAX_WRONG = 0.0001;
 
@@ -59,11 +62,11 @@ class RealProgramsTest {
   }
 
   static Stream<Integer> databaseReleases() {
-    return releases(17, 25);
+    return releases(8, 11, 17, 25);
   }
 
   static Stream<Integer> webServerReleases() {
-    return releases(21, 25);
+    return releases(8, 11, 21, 25);
   }
 
   @ParameterizedTest
@@ -140,6 +143,7 @@ class RealProgramsTest {
       assertThat(audit.total()).as("samples").isGreaterThan(500);
       assertRare(audit.incomplete, audit.total(), MAX_INCOMPLETE);
       assertRare(audit.late, audit.total(), MAX_LATE);
+      assertRare(audit.cutInSockets, audit.total(), MAX_CUT_IN_SOCKETS);
       assertRare(audit.guessed, audit.total(), MAX_GUESSED);
       assertRare(audit.wrong, audit.total(), MAX_WRONG);
       assertThat(audit.shareJudged()).as("calls judged").isGreaterThan(0.95);

@@ -1,5 +1,6 @@
 package dev.jfathom.linux.process;
 
+import org.jspecify.annotations.Nullable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.ReadBatch;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -38,6 +39,8 @@ public final class ProcessMemory implements Memory {
 
   private boolean disconnected;
   private long lastReadable;
+  private @Nullable KeptMemory kept;
+  private boolean hasExited;
 
   public ProcessMemory(int pid) {
     this.pid = pid;
@@ -52,6 +55,21 @@ public final class ProcessMemory implements Memory {
   /** Whether the kernel refuses us a process's memory. Takes one system call and no buffer. */
   public static boolean isDenied(int pid) {
     return knock(pid) == Access.DENIED;
+  }
+
+  /**
+   * Has reads go on working after the process has exited, until {@link #stopKeeping}, if we have
+   * the rights that {@link KeptMemory} needs. Its memory is not freed until then.
+   */
+  public void keepPastExit() {
+    kept = kept == null ? new KeptMemory(pid) : kept;
+  }
+
+  public void stopKeeping() {
+    if (kept != null) {
+      kept.release();
+      kept = null;
+    }
   }
 
   /** Asks the kernel now. */
@@ -138,9 +156,27 @@ public final class ProcessMemory implements Memory {
   }
 
   private int fetch(int ranges, int length, byte[] into, int offset) {
-    int count = (int) Math.max(0, move(Syscall.PROCESS_VM_READV, ranges, length));
+    long moved = hasExited ? -1 : move(Syscall.PROCESS_VM_READV, ranges, length);
+    if (moved < 0 && kept != null && (hasExited || access() == Access.GONE)) {
+      hasExited = true;
+      moved = fetchKept(kept, ranges);
+    }
+    int count = (int) Math.max(0, moved);
     transfer.bytes().get(0, into, offset, count);
     return count;
+  }
+
+  private int fetchKept(KeptMemory memory, int ranges) {
+    int done = 0;
+    for (int range = 0; range < ranges; range++) {
+      int length = (int) remote.bytes().getLong(range * IOVEC_SIZE + IOVEC_LENGTH);
+      int count = memory.read(remote.bytes().getLong(range * IOVEC_SIZE), transfer.address() + done, length);
+      done += count;
+      if (count < length) {
+        break;
+      }
+    }
+    return done;
   }
 
   private long move(Syscall direction, int ranges, int length) {

@@ -17,6 +17,11 @@ public interface HeldSampleSink extends SampleSink {
   /** Whether the latest sample, of either kind, had frames that only a hold can reach. */
   boolean lastNeededHolding();
 
+  /** Whether that was because a native method's own frame is larger than the copy. */
+  default boolean lastEndedInLargeFrame() {
+    return false;
+  }
+
   /** Null while the process has no runtime that needs one. Any thread may ask. */
   @Nullable HeldThreadHook hookOf(int pid);
 

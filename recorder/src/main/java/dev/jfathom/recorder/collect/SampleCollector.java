@@ -29,6 +29,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private static final long LAUNCH_NANOS = 250_000_000;
 
   private static final long SLOW_LAUNCH_NANOS = 2_000_000_000;
+  private static final String JNI_PREFIX = "Java_";
   private static final int SHORT_COPY = 48 << 10;
 
   /** With what the unwinders cache for them, this many frames take some megabytes. */
@@ -56,6 +57,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   private long sliceStartNanos;
   private long sampleCount;
   private boolean lastNeededHolding;
+  private boolean lastEndedInLargeFrame;
 
   private SampleCollector(boolean fullStack, Precision.Policy policy) {
     stackBuilder = new StackBuilder(frames, fullStack);
@@ -217,6 +219,11 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   @Override
+  public boolean lastEndedInLargeFrame() {
+    return lastEndedInLargeFrame;
+  }
+
+  @Override
   public @Nullable HeldThreadHook hookOf(int pid) {
     return targets.hookOf(pid);
   }
@@ -228,12 +235,19 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
 
   private WalkedStack walk(Target target, StackSnapshot snapshot) {
     WalkedStack walked = target.walk(snapshot);
+    lastEndedInLargeFrame = endsInNativeMethod(walked);
     lastNeededHolding =
         (walked.onVirtualThread()
                 || (walked.stopReason() == StopReason.COPY_EXHAUSTED
-                    && !isStartingJvm(snapshot, walked)))
+                    && (lastEndedInLargeFrame || !isStartingJvm(snapshot, walked))))
             && !target.isReaped();
     return walked;
+  }
+
+  private boolean endsInNativeMethod(WalkedStack walked) {
+    return walked.stopReason() == StopReason.COPY_EXHAUSTED
+        && walked.depth() > 0
+        && frames.get(walked.frame(walked.depth() - 1)).routine().name().startsWith(JNI_PREFIX);
   }
 
   /**

@@ -34,6 +34,12 @@ final class Target {
   /** A JVM needs some tens of milliseconds from being loaded to compiling its first method. */
   private static final long JVM_START_NANOS = 500_000_000;
 
+  /**
+   * While a launched JVM is this young, our own code is cold and its walks lag far behind. So the
+   * JVM's memory is kept if it exits.
+   */
+  private static final long KEPT_NANOS = 10_000_000_000L;
+
   private static final long JVM_POLL_NANOS = 500_000;
 
   /** News of a library can be missed, so failed walks have the mappings read again, this often. */
@@ -54,6 +60,7 @@ final class Target {
   private long recheckedNanos;
   private boolean advanced;
   private boolean gone;
+  private boolean isOld;
   private @Nullable Backoff jvmAttempts;
   private @Nullable SetupException refusal;
   private @Nullable Jvm jvm;
@@ -172,6 +179,10 @@ final class Target {
 
   /** Keeps up with the JVM, and returns whether samples should be walked without delay. */
   boolean poll() {
+    if (jvmAttempts != null && !isOld && jvmAttempts.age(System.nanoTime()) > KEPT_NANOS) {
+      isOld = true;
+      memory.stopKeeping();
+    }
     if (jvm == null) {
       return lookForJvm();
     }
@@ -239,6 +250,7 @@ final class Target {
     if (jvm != null) {
       jvm.precision().giveBack();
     }
+    memory.stopKeeping();
     lifeline.close();
   }
 
@@ -259,6 +271,9 @@ final class Target {
   private void noticeJvmLibrary() {
     if (jvmAttempts == null && unwinding.hasJvmLibrary()) {
       jvmAttempts = new Backoff(System.nanoTime());
+      if (precisionPolicy == Precision.Policy.SWITCH_ON) {
+        memory.keepPastExit();
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.stop;
 
+import dev.jfathom.linux.proc.ProcessFiles;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.ArrayList;
@@ -23,13 +24,20 @@ final class Handover {
    */
   private static final long OPENING_NANOS = 100_000_000;
 
+  /** The threads of a kind go back once none of them has had the need for this long. */
+  private static final long KIND_PATIENCE_NANOS = 16 * FIRST_PATIENCE_NANOS;
+
+  /** The sampler polls each thread that it owns, so only this many are taken for their kind. */
+  private static final int MAX_OWNED_BY_KIND = 128;
+
   /** A thread's latest span. Perf's samples come in order, so earlier spans no longer matter. */
   private static final class Span {
     @Nullable WatchedThread owned;
+    ThreadKinds.@Nullable Kind kind;
     long from;
     long watchedFrom;
     long until;
-    long lastNeeded;
+    long lastNeeded = System.nanoTime();
     long patience = FIRST_PATIENCE_NANOS / 2;
 
     /** When to try again after a refusal. */
@@ -41,7 +49,11 @@ final class Handover {
   private final IntObjectHashMap<WatchedProcess> processes = new IntObjectHashMap<>();
   private final List<Span> open = new ArrayList<>();
   private final boolean launched;
+  private final ThreadKinds kinds = new ThreadKinds();
   private long startNanos;
+
+  /** Until when threads of a kind that needs holding are expected to start. */
+  private long newThreadsUntil = System.nanoTime();
 
   Handover(Sampler sampler, boolean launched) {
     this.sampler = sampler;
@@ -68,19 +80,79 @@ final class Handover {
 
   /** The thread has had a stack that only a hold can show whole. */
   void needed(StackSnapshot snapshot) {
-    int tid = snapshot.tid();
+    Span span = span(snapshot.tid());
+    span.lastNeeded = System.nanoTime();
+    if (span.kind != null) {
+      span.kind.lastNeeded = span.lastNeeded;
+    }
+    own(span, snapshot.pid(), snapshot.tid(), snapshot.timeNanos());
+  }
+
+  /** The same, where the other threads of its {@link ThreadKinds kind} will have such stacks too. */
+  void neededByKind(StackSnapshot snapshot) {
+    ProcessFiles files = process(snapshot.pid()).files;
+    ThreadKinds.Kind kind = kinds.kindOf(files, snapshot.tid());
+    if (kind == null) {
+      return;
+    }
+    boolean isNew = !isActive(kind);
+    kind.isActive = true;
+    kind.lastNeeded = System.nanoTime();
+    span(snapshot.tid()).kind = kind;
+    if (isNew) {
+      newThreadsUntil = kind.lastNeeded + FIRST_PATIENCE_NANOS;
+      for (int tid : files.threads()) {
+        if (files.comm(tid).filter(kind::includes).isPresent()) {
+          ownForKind(kind, snapshot.pid(), tid, snapshot.timeNanos());
+        }
+      }
+    }
+  }
+
+  /** A thread has got a name, as each of a JVM's does when it starts. */
+  void named(int pid, int tid, String name) {
+    ThreadKinds.Kind kind = kinds.named(pid, tid, name);
+    Span span = spans.get(tid);
+    if (kind != null && isActive(kind) && (span == null || span.owned == null)) {
+      newThreadsUntil = System.nanoTime() + KIND_PATIENCE_NANOS;
+      ownForKind(kind, pid, tid, System.nanoTime());
+    }
+  }
+
+  /** Whether the news of threads is urgent, since perf cannot sample some of the new ones. */
+  boolean expectsNewThreads() {
+    return System.nanoTime() - newThreadsUntil < 0;
+  }
+
+  private static boolean isActive(ThreadKinds.Kind kind) {
+    return kind.isActive && System.nanoTime() - kind.lastNeeded < KIND_PATIENCE_NANOS;
+  }
+
+  private void ownForKind(ThreadKinds.Kind kind, int pid, int tid, long timeNanos) {
+    if (open.size() < MAX_OWNED_BY_KIND) {
+      Span span = span(tid);
+      span.kind = kind;
+      own(span, pid, tid, timeNanos);
+    }
+  }
+
+  private Span span(int tid) {
     Span span = spans.get(tid);
     if (span == null) {
       span = new Span();
       spans.put(tid, span);
     }
+    return span;
+  }
+
+  /** The time is that of the sample that shows the need. */
+  private void own(Span span, int pid, int tid, long timeNanos) {
     long now = System.nanoTime();
-    span.lastNeeded = now;
     if (span.owned != null || now - span.notBefore < 0 || sampler.failure() != null) {
       return;
     }
     span.patience = Math.min(2 * span.patience, MAX_PATIENCE_NANOS);
-    WatchedProcess process = process(snapshot.pid());
+    WatchedProcess process = process(pid);
     Optional<String> obstacle = StopEngine.obstacleOnHost().or(() -> process.obstacle(tid));
     if (obstacle.isPresent()) {
       sampler.obstacles().add(obstacle.get());
@@ -90,8 +162,8 @@ final class Handover {
     span.owned = sampler.newThread(process, tid);
     span.owned.startNow();
     span.watchedFrom = System.nanoTime();
-    boolean early = !launched && snapshot.timeNanos() - startNanos < OPENING_NANOS;
-    span.from = early ? snapshot.timeNanos() : span.watchedFrom;
+    boolean early = !launched && timeNanos - startNanos < OPENING_NANOS;
+    span.from = early ? timeNanos : span.watchedFrom;
     open.add(span);
     sampler.watch(span.owned);
   }
@@ -103,13 +175,18 @@ final class Handover {
       if (span.owned != null && span.owned.refused) {
         span.notBefore = seenUntil + span.patience;
         end(span);
-      } else if (seenUntil - span.lastNeeded > span.patience || sampler.failure() != null) {
+      } else if (!isNeeded(span, seenUntil) || sampler.failure() != null) {
         end(span);
       }
     }
   }
 
+  private static boolean isNeeded(Span span, long nowNanos) {
+    return nowNanos - span.lastNeeded <= span.patience || (span.kind != null && isActive(span.kind));
+  }
+
   void exited(int pid, int tid) {
+    kinds.exited(pid, tid);
     Span span = spans.remove(tid);
     if (span != null) {
       end(span);

@@ -63,6 +63,9 @@ final class Merger implements SampleSink {
       sink.sample(snapshot, kernelChain, kernelDepth);
       if (sink.lastNeededHolding()) {
         handover.needed(snapshot);
+        if (sink.lastEndedInLargeFrame()) {
+          handover.neededByKind(snapshot);
+        }
       }
     }
   }
@@ -79,6 +82,7 @@ final class Merger implements SampleSink {
 
   @Override
   public void threadNamed(int pid, int tid, String comm, long timeNanos) {
+    handover.named(pid, tid, comm);
     sink.threadNamed(pid, tid, comm, timeNanos);
   }
 

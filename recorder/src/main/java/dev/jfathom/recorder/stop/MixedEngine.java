@@ -10,6 +10,9 @@ import java.util.function.Function;
 
 /** Samples by perf, but holds those threads whose stacks perf cannot copy whole. */
 public final class MixedEngine implements Engine {
+  /** Until a drain brings the news of a thread, perf samples it. */
+  private static final long PROMPT_NANOS = 1_000_000;
+
   private final Sampler sampler;
   private final Handover handover;
   private final Merger merger;
@@ -57,7 +60,7 @@ public final class MixedEngine implements Engine {
 
   @Override
   public void await(long nanos) {
-    perf.await(nanos);
+    perf.await(handover.expectsNewThreads() ? Math.min(nanos, PROMPT_NANOS) : nanos);
   }
 
   @Override

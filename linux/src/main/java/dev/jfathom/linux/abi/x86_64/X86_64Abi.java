@@ -49,8 +49,8 @@ public final class X86_64Abi extends KernelAbi {
       230 clock_nanosleep 232 epoll_wait 234 tgkill 247 waitid 257 openat 262 newfstatat
       270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4 293 pipe2
       295 preadv 296 pwritev 298 perf_event_open 299 recvmmsg 307 sendmmsg 310 process_vm_readv
-      311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom 326 copy_file_range
-      327 preadv2 328 pwritev2 332 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2
+      311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom 323 userfaultfd
+      326 copy_file_range 327 preadv2 328 pwritev2 332 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2
       449 futex_waitv
       """;
 
