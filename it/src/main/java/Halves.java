@@ -1,6 +1,6 @@
 import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.util.Scanner;
 

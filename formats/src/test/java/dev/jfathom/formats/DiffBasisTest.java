@@ -177,9 +177,13 @@ class DiffBasisTest {
 
   @Test
   void shortRecordingsMayDifferMorePerSecond() {
-    assertThat(diff(recorded(work(10_000), ATTACHED, 1), recorded(work(14_500), ATTACHED, 1)).hasChanges())
+    assertThat(
+            diff(recorded(work(10_000), ATTACHED, 1), recorded(work(14_500), ATTACHED, 1))
+                .hasChanges())
         .isFalse();
-    assertThat(diff(recorded(work(10_000), ATTACHED, 30), recorded(work(14_500), ATTACHED, 30)).hasChanges())
+    assertThat(
+            diff(recorded(work(10_000), ATTACHED, 30), recorded(work(14_500), ATTACHED, 30))
+                .hasChanges())
         .isTrue();
   }
 

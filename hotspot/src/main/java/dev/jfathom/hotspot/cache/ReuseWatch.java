@@ -90,7 +90,8 @@ public final class ReuseWatch {
   long codeInPlaceSince(long block, long name, long size, int compileId) {
     return parts == null
         ? NEVER
-        : Math.min(codeSettledSince(), parts.sightings().inPlaceSince(block, name, size, compileId));
+        : Math.min(
+            codeSettledSince(), parts.sightings().inPlaceSince(block, name, size, compileId));
   }
 
   private long pollForCodeSettledSince() {

@@ -45,7 +45,8 @@ final class SweepWatch {
     this.sweeper = sweeper;
     compileId = vm.nmethod().compileId;
     int lastField =
-        Math.max(compileId.offset(), Math.max(sweeper.state().offset(), sweeper.hotness().offset()));
+        Math.max(
+            compileId.offset(), Math.max(sweeper.state().offset(), sweeper.hotness().offset()));
     headerBytes = code.blockHeaderSize + lastField + Integer.BYTES;
   }
 

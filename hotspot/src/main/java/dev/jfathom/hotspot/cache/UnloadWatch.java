@@ -32,7 +32,10 @@ final class UnloadWatch {
     frequentUntil = counters.unloadedClasses.value() > 0 ? clock.getAsLong() + HABIT_NANOS : NEVER;
   }
 
-  /** To be called after each reading of the counters. Returns whether methods may have been replaced. */
+  /**
+   * To be called after each reading of the counters. Returns whether methods may have been
+   * replaced.
+   */
   boolean update() {
     long before = settledSince;
     boolean unloaded = loaders == null ? counters.unloadedClasses.changed() : loaders.poll();

@@ -95,8 +95,7 @@ public final class Methods {
     String sourceFile = sourceFile(holder);
     return new JavaMethod(
         witness,
-        new Routine(
-            HiddenClasses.stableName(className).intern(), name, signature, sourceFile),
+        new Routine(HiddenClasses.stableName(className).intern(), name, signature, sourceFile),
         Modifier.isNative(layout.accessFlags.readInt(memory, address)),
         bytecodes,
         codeSize,

@@ -87,12 +87,14 @@ public final class SourceMap {
         String name = files.get(fileId);
         if (name != null && ranges != null && ranges.size() < MAX_RANGES) {
           ranges.add(
-              new Range(name, number(range, 1), number(range, 3), number(range, 4), number(range, 5)));
+              new Range(
+                  name, number(range, 1), number(range, 3), number(range, 4), number(range, 5)));
         }
       }
     }
     return new SourceMap(
-        strata.getOrDefault("*S Kotlin", List.of()), strata.getOrDefault("*S KotlinDebug", List.of()));
+        strata.getOrDefault("*S Kotlin", List.of()),
+        strata.getOrDefault("*S KotlinDebug", List.of()));
   }
 
   /**

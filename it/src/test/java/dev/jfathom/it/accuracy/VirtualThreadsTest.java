@@ -95,8 +95,7 @@ class VirtualThreadsTest {
   private static Profiled record(Jdk jdk, String flags, Object... options) {
     List<String> all = Command.words(EXACT, TWO_CARRIERS, List.of(flags.split(" ")));
     try (Running target = Workload.start(jdk, all, "Virtual", 600)) {
-      return Profiled.promptly(
-          target, Duration.ofSeconds(1), "-i", "2ms", List.of(options));
+      return Profiled.promptly(target, Duration.ofSeconds(1), "-i", "2ms", List.of(options));
     }
   }
 }

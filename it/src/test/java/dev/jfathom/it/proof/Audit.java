@@ -121,7 +121,8 @@ final class Audit {
       return guessed;
     }
     if (marked.contains(CUT)) {
-      boolean inSocket = marked.stream().anyMatch(f -> f.routine().name().startsWith("Java_java_net_"));
+      boolean inSocket =
+          marked.stream().anyMatch(f -> f.routine().name().startsWith("Java_java_net_"));
       return inSocket ? cutInSockets : late;
     }
     return marked.contains(STALE) ? late : incomplete;

@@ -1,6 +1,5 @@
 package dev.jfathom.it.stored;
 
-import dev.jfathom.it.harness.Project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.profile.Profile;
@@ -9,6 +8,7 @@ import dev.jfathom.formats.ProfileReader;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
@@ -98,7 +98,11 @@ class LongRecordingTest {
     Path stored = Project.ROOT.resolve("formats/src/test/resources/jfr/version-1.jfr");
     List<String> piped = List.of("sh", "-c", "gzip -c \"$0\" | \"$@\"", stored.toString());
 
-    assertThat(Command.jfathomBehind(piped, "convert", "-", "-o", "collapsed").run().succeeded().stdout())
+    assertThat(
+            Command.jfathomBehind(piped, "convert", "-", "-o", "collapsed")
+                .run()
+                .succeeded()
+                .stdout())
         .isNotEmpty()
         .isEqualTo(Command.jfathom("convert", stored, "-o", "collapsed").run().stdout());
   }

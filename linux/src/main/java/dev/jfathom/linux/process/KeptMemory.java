@@ -44,7 +44,9 @@ final class KeptMemory {
 
   /** Returns how many bytes were read; 0 if the memory has not been kept. */
   synchronized int read(long address, long into, int length) {
-    return file == CLOSED ? 0 : (int) Math.max(0, Syscall.PREAD64.attempt(file, into, length, address, 0));
+    return file == CLOSED
+        ? 0
+        : (int) Math.max(0, Syscall.PREAD64.attempt(file, into, length, address, 0));
   }
 
   /** Lets the kernel free the memory, if the process has exited. */

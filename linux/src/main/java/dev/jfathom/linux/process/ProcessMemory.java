@@ -1,12 +1,12 @@
 package dev.jfathom.linux.process;
 
-import org.jspecify.annotations.Nullable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.ReadBatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A live process's memory, read without stopping it. Allocates nothing while its first thread
@@ -170,7 +170,9 @@ public final class ProcessMemory implements Memory {
     int done = 0;
     for (int range = 0; range < ranges; range++) {
       int length = (int) remote.bytes().getLong(range * IOVEC_SIZE + IOVEC_LENGTH);
-      int count = memory.read(remote.bytes().getLong(range * IOVEC_SIZE), transfer.address() + done, length);
+      int count =
+          memory.read(
+              remote.bytes().getLong(range * IOVEC_SIZE), transfer.address() + done, length);
       done += count;
       if (count < length) {
         break;

@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.stop;
 
-import dev.jfathom.linux.proc.ProcessFiles;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.proc.ProcessFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,7 +88,9 @@ final class Handover {
     own(span, snapshot.pid(), snapshot.tid(), snapshot.timeNanos());
   }
 
-  /** The same, where the other threads of its {@link ThreadKinds kind} will have such stacks too. */
+  /**
+   * The same, where the other threads of its {@link ThreadKinds kind} will have such stacks too.
+   */
   void neededByKind(StackSnapshot snapshot) {
     ProcessFiles files = process(snapshot.pid()).files;
     ThreadKinds.Kind kind = kinds.kindOf(files, snapshot.tid());
@@ -182,7 +184,8 @@ final class Handover {
   }
 
   private static boolean isNeeded(Span span, long nowNanos) {
-    return nowNanos - span.lastNeeded <= span.patience || (span.kind != null && isActive(span.kind));
+    return nowNanos - span.lastNeeded <= span.patience
+        || (span.kind != null && isActive(span.kind));
   }
 
   void exited(int pid, int tid) {

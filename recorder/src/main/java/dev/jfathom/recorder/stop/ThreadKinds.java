@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The kinds of threads that call a native method whose frame is larger than perf's copy, as the
- * socket calls of JDK 8 and 11 are. Threads are of one kind if their names are the same up to a number,
- * like those of a pool. Each may have too few samples for its own to give notice in time.
+ * socket calls of JDK 8 and 11 are. Threads are of one kind if their names are the same up to a
+ * number, like those of a pool. Each may have too few samples for its own to give notice in time.
  */
 final class ThreadKinds {
   /** News of an exit can be lost, so the names are forgotten when there are this many. */
