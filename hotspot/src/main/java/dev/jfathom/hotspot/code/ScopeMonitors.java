@@ -89,7 +89,10 @@ public record ScopeMonitors(MemoryReader memory, MetadataLayout layout) {
       scope = stream.next();
       stream.next(); // method
       stream.next(); // bytecode
-      if (stream.next() != 0 || stream.next() != 0 || stream.next() != 0) {
+      int locals = stream.next();
+      int expressions = stream.next();
+      int monitors = stream.next();
+      if (locals != 0 || expressions != 0 || monitors != 0) {
         return true;
       }
     }
