@@ -200,7 +200,8 @@ class DumpTest {
     assertThread(dump, "blocked", "BLOCKED (on object monitor)", "Waits.block", "wakeups++;");
     assertThread(dump, "reader", "RUNNABLE", "Waits.read", "getInputStream().read()");
     assertThat(dump.javaLines("spinner").getFirst()).endsWith("State: RUNNABLE");
-    assertThat(dump.javaLines("spinner").get(1)).matches("at Waits.spin\\(Waits.java:\\d+\\)");
+    // Between safepoints, compiled code does not tell which of the loop's lines it is on.
+    assertThat(dump.javaLines("spinner").get(1)).matches("at Waits.spin\\(Waits.java(:\\d+)?\\)");
     assertThat(dump.thread("blocked")).contains("which is held by \"main\" #");
     assertThat(dump.thread("reader")).containsPattern("in \\w*(read|recv) \\(libc.so.6\\)");
     assertThat(dump.text()).doesNotContain("[incomplete", "[guessed", "[gap", "unavailable");

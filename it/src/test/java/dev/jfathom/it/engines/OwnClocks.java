@@ -57,10 +57,11 @@ record OwnClocks(Collapsed profile, String summary, List<Long> usedNanos) {
     double truth =
         (double) Arrays.stream(parts).mapToLong(usedNanos::get).sum()
             / usedNanos.stream().mapToLong(Long::longValue).sum();
+    // The last term of the bound is for small shares, where the normal approximation is too tight.
     double error = Math.sqrt(truth * (1 - truth) * samplesPerSnapshot / working.total());
     assertThat(working.share(part))
         .as("share of parts %s in %s%n%s", Arrays.toString(parts), working, summary)
-        .isCloseTo(truth, within(STANDARD_ERRORS * error));
+        .isCloseTo(truth, within(STANDARD_ERRORS * (error + samplesPerSnapshot / working.total())));
   }
 
   /** Asserts that stacks account for the process's CPU time, and for no more, within a share. */

@@ -178,7 +178,7 @@ public final class Aarch64Checks {
     assertThat(dump)
         .containsSubsequence("\"sleeper\"", "libc.so.6", "libjvm.so", "at Waits.sleep(Waits.java:")
         .containsSubsequence("\"blocked\"", "at Waits.block(Waits.java:", "- waiting to lock")
-        .containsSubsequence("\"spinner\"", "at Waits.spin(Waits.java:");
+        .containsSubsequence("\"spinner\"", "at Waits.spin(Waits.java");
   }
 
   private void wall() throws IOException {

@@ -42,7 +42,7 @@ class ExamplesTest {
     try (Running waits = Workload.start(Jdk.all().getFirst(), List.of(), "Waits", 600)) {
       assertThat(run(List.of(), "PrintThreads", waits.pid()))
           .containsSubsequence("HotSpot", "\"sleeper\"", "at Waits.sleep(Waits.java:")
-          .containsSubsequence("\"spinner\"", "at Waits.spin(Waits.java:");
+          .containsSubsequence("\"spinner\"", "at Waits.spin(Waits.java");
       assertThat(run(List.of(), "FindBusyLine", waits.pid(), "spinner").lines())
           .hasSize(5)
           .allMatch(line -> line.matches("Waits\\.spin\\(.*\\) (INTERPRETED|BASELINE|OPTIMIZED)"));

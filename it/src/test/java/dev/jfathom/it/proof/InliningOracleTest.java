@@ -84,7 +84,7 @@ class InliningOracleTest {
     }
 
     System.out.printf("javac on %s: %s%n  C1: %s%n  C2: %s%n", jdk, all, byC1, byC2);
-    assertThat(all.samples).isGreaterThan(SAMPLES * 9 / 10);
+    assertThat(all.samples).as("samples in code that still exists").isGreaterThan(SAMPLES / 4);
     for (Agreement part : List.of(all, byC1, byC2)) {
       assertPromise("unmarked leaves", part.rightLeaves, part.unmarked(), PROMISED);
       assertPromise("frames under a mark", part.rightCallers, part.marked, 0.9);

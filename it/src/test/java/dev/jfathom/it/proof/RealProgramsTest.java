@@ -48,8 +48,8 @@ class RealProgramsTest {
   /** One stall on a busy host marks a run of samples, which only a long recording averages out. */
   private static final double MAX_LATE = LONG_RUN_SECONDS == null ? 0.02 : MAX_INCOMPLETE;
 
-  /** The first such sample of each kind of thread is what makes jfathom suspend the others. */
-  private static final double MAX_CUT_IN_SOCKETS = 0.001;
+  /** A new thread can be sampled in a socket call in the millisecond before it is handed over. */
+  private static final double MAX_CUT_IN_SOCKETS = 0.003;
 
   private static final double MAX_GUESSED = 0.002;
   private static final double MAX_WRONG = 0.0001;

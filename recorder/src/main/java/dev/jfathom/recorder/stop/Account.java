@@ -93,6 +93,13 @@ final class Account {
     return allowed;
   }
 
+  /** Returns the CPU time that still lacks samples, and forgets it. */
+  long takeUnpaid() {
+    long unpaid = unpaidNanos;
+    unpaidNanos = 0;
+    return unpaid;
+  }
+
   /** Adds samples that the thread's clocks will not show. */
   void owe(int count) {
     unpaidNanos += count * periodNanos;

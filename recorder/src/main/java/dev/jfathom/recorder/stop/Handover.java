@@ -37,6 +37,10 @@ final class Handover {
     long from;
     long watchedFrom;
     long until;
+
+    /** The samples of perf's that were dropped, less those that suspensions gave instead. */
+    int balance;
+
     long lastNeeded = System.nanoTime();
     long patience = FIRST_PATIENCE_NANOS / 2;
 
@@ -75,7 +79,17 @@ final class Handover {
     if (span.owned != null && time < span.watchedFrom) {
       span.owned.owedSamples.incrementAndGet();
     }
-    return span.owned != null || time < span.until;
+    boolean isDropped = span.owned != null || time < span.until;
+    span.balance += isDropped ? 1 : 0;
+    return isDropped;
+  }
+
+  /** A suspension has given a thread these samples. */
+  void sampled(int tid, int count) {
+    Span span = spans.get(tid);
+    if (span != null) {
+      span.balance -= count;
+    }
   }
 
   /** The thread has had a stack that only a hold can show whole. */
@@ -115,6 +129,9 @@ final class Handover {
   void named(int pid, int tid, String name) {
     ThreadKinds.Kind kind = kinds.named(pid, tid, name);
     Span span = spans.get(tid);
+    if (span != null && span.kind != null && span.kind.stem.equals(ThreadKinds.UNNAMED)) {
+      span.kind = kind;
+    }
     if (kind != null && isActive(kind) && (span == null || span.owned == null)) {
       newThreadsUntil = System.nanoTime() + KIND_PATIENCE_NANOS;
       ownForKind(kind, pid, tid, System.nanoTime());
@@ -135,6 +152,11 @@ final class Handover {
       Span span = span(tid);
       span.kind = kind;
       own(span, pid, tid, timeNanos);
+      if (span.owned != null) {
+        span.owned.owedSamples.addAndGet(kind.balance);
+        span.balance += kind.balance;
+        kind.balance = 0;
+      }
     }
   }
 
@@ -193,6 +215,9 @@ final class Handover {
     Span span = spans.remove(tid);
     if (span != null) {
       end(span);
+      if (span.kind != null) {
+        span.kind.balance += span.balance;
+      }
     }
     if (pid == tid) {
       processes.remove(pid);

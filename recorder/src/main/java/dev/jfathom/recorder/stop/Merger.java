@@ -88,6 +88,7 @@ final class Merger implements SampleSink {
 
   @Override
   public void threadStarted(int pid, int tid, int parentTid) {
+    handover.named(pid, tid, ThreadKinds.UNNAMED);
     sink.threadStarted(pid, tid, parentTid);
   }
 
@@ -114,6 +115,7 @@ final class Merger implements SampleSink {
         handover.needed(snapshot);
       }
       if (sample.count > 0) {
+        handover.sampled(snapshot.tid(), sample.count);
         heldSamples += sample.count;
         heldThreads.add(snapshot.tid());
       }

@@ -168,6 +168,8 @@ final class Sampler implements Census.Suspender {
     for (int i = polled.size() - 1; i >= 0 && !stopped; i--) {
       WatchedThread watched = polled.get(i);
       if (!watched.advance() || watched.dismissed || (!censuses.isEmpty() && watched.isIdle(now))) {
+        // The sweeps make up for the time that has no samples yet.
+        watched.process.explainedNanos -= watched.account.takeUnpaid();
         watched.polled = false;
         watched.gauge.close();
         polled.remove(i);

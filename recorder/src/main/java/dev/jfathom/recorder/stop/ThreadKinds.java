@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * number, like those of a pool. Each may have too few samples for its own to give notice in time.
  */
 final class ThreadKinds {
+  /** The name of a new thread until it gets one. JDK 8 gives the kernel none. */
+  static final String UNNAMED = "";
+
   /** News of an exit can be lost, so the names are forgotten when there are this many. */
   private static final int MAX_NAMES = 1 << 16;
 
@@ -25,6 +28,9 @@ final class ThreadKinds {
 
     /** Whether its threads are being handed over. */
     boolean isActive;
+
+    /** The samples that its threads still lacked when they exited. The next thread gets them. */
+    int balance;
 
     private Kind(String stem) {
       this.stem = stem;
@@ -49,7 +55,7 @@ final class ThreadKinds {
     return kinds.isEmpty() ? null : kinds.get(new Key(pid, stemOf(name)));
   }
 
-  /** Null for a thread that has no name of its own, and so may be of any kind. */
+  /** Null for an old thread that has no name of its own, and so may be of any kind. */
   @Nullable Kind kindOf(ProcessFiles process, int tid) {
     Optional<String> name = Optional.ofNullable(names.get(tid)).or(() -> process.comm(tid));
     if (name.isEmpty() || name.equals(process.comm(process.pid()))) {

@@ -1,0 +1,27 @@
+package dev.jfathom.it.accuracy;
+
+import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
+
+import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Workload;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The socket calls of JDK 8 and 11 have a frame that is larger than perf's copy. */
+@Tag("slow")
+class SocketsTest {
+  /** No thread lives until the next drain, so none can be handed over for its own samples. */
+  @ParameterizedTest
+  @ValueSource(ints = {8, 11})
+  void threadsThatServeOneConnectionHaveWholeStacks(int release) {
+    try (Running target = Workload.start(Jdk.of(release), List.of(), "Connections")) {
+      Profiled profile = Profiled.promptly(target, Duration.ofSeconds(3), "-i", "2ms");
+
+      assertAtLeast(profile.samples(), Profiled::isComplete, 0.97);
+    }
+  }
+}
