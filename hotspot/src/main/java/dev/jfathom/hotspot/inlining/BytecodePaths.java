@@ -7,117 +7,136 @@ import static dev.jfathom.hotspot.inlining.InlineTree.position;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.hotspot.meta.Opcodes;
-import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 
-/**
- * Searches the bytecodes of an {@link InlineTree} as if they were one method.
- *
- * @param outermost the node that paths do not leave
- * @param endsPaths whether an invoke with no node of its own is one that paths do not pass
- */
-record BytecodePaths(InlineTree tree, int outermost, IntPredicate endsPaths) {
+/** Searches the bytecodes of an {@link InlineTree} as if they were one method. */
+final class BytecodePaths {
   private static final int MAX_POSITIONS = 1 << 15;
+
+  private final InlineTree tree;
+  private final int outermost;
+  private final IntPredicate endsPaths;
+  private final IntArrayList pending = new IntArrayList();
+  private IntHashSet found = new IntHashSet();
+
+  /**
+   * Searches nothing yet.
+   *
+   * @param outermost the node that paths do not leave
+   * @param endsPaths whether an invoke with no node of its own is one that paths do not pass
+   */
+  BytecodePaths(InlineTree tree, int outermost, IntPredicate endsPaths) {
+    this.tree = tree;
+    this.outermost = outermost;
+    this.endsPaths = endsPaths;
+  }
+
+  int outermost() {
+    return outermost;
+  }
 
   /** The positions that can run from one on. An invoke that ends a path is among them. */
   IntHashSet from(int start) {
-    return search(true, add -> add.accept(start));
+    add(start);
+    return search(true);
   }
 
   /** The positions that can run once an invoke has returned. */
   IntHashSet after(int invoke) {
-    return search(true, add -> following(invoke, add));
+    addFollowing(invoke);
+    return search(true);
   }
 
   /** The positions that can run up to one, and that one. */
   IntHashSet upTo(int end) {
-    return search(false, add -> add.accept(end));
+    add(end);
+    return search(false);
   }
 
   /** The positions that can run before the compiled method returns. */
   IntHashSet upToReturn() {
-    return search(false, add -> returnsOf(InlineTree.ROOT, add));
+    addReturnsOf(InlineTree.ROOT);
+    return search(false);
   }
 
-  private interface Seeds {
-    void give(IntConsumer add);
-  }
-
-  private IntHashSet search(boolean forwards, Seeds seeds) {
-    IntHashSet found = new IntHashSet(64);
-    IntArrayList pending = new IntArrayList();
-    IntConsumer add =
-        position -> {
-          if (found.add(position)) {
-            pending.add(position);
-          }
-        };
-    seeds.give(add);
+  private IntHashSet search(boolean forwards) {
     while (!pending.isEmpty()) {
       Undecidable.unless(found.size() <= MAX_POSITIONS);
       if (forwards) {
-        successors(pending.removeLast(), add);
+        addSuccessors(pending.removeLast());
       } else {
-        predecessors(pending.removeLast(), add);
+        addPredecessors(pending.removeLast());
       }
     }
-    return found;
+    IntHashSet all = found;
+    found = new IntHashSet();
+    return all;
   }
 
-  private void successors(int position, IntConsumer add) {
+  private void add(int position) {
+    if (found.add(position)) {
+      pending.add(position);
+    }
+  }
+
+  private void addSuccessors(int position) {
     int opcode = tree.opcodeAt(position);
     if (Opcodes.isReturn(opcode)) {
       if (nodeOf(position) != outermost) {
-        following(tree.invokeOf(nodeOf(position)), add);
+        addFollowing(tree.invokeOf(nodeOf(position)));
       }
     } else if (!Opcodes.isInvoke(opcode)) {
-      following(position, add);
+      addFollowing(position);
     } else {
       int[] inlined = tree.inlinedAt(position);
       for (int node : inlined) {
-        add.accept(position(node, 0));
+        add(position(node, 0));
       }
       if (inlined.length == 0 && !endsPaths.test(position)) {
-        following(position, add);
+        addFollowing(position);
       }
     }
   }
 
-  private void predecessors(int position, IntConsumer add) {
+  private void addPredecessors(int position) {
     int node = nodeOf(position);
-    if (indexOf(position) == 0 && node != outermost) {
-      add.accept(tree.invokeOf(node));
+    int index = indexOf(position);
+    if (index == 0 && node != outermost) {
+      add(tree.invokeOf(node));
     }
-    tree.bytecodes(node)
-        .edges()
-        .predecessors(indexOf(position), index -> endOf(position(node, index), add));
+    Edges edges = tree.bytecodes(node).predecessors();
+    for (int edge = edges.first(index); edge < edges.first(index + 1); edge++) {
+      addEndOf(position(node, edges.target(edge)));
+    }
   }
 
-  /** Gives what runs last of a bytecode, which for an inlined method is one of its returns. */
-  private void endOf(int position, IntConsumer add) {
+  /** Adds what runs last of a bytecode, which for an inlined method is one of its returns. */
+  private void addEndOf(int position) {
     if (!Opcodes.isInvoke(tree.opcodeAt(position))) {
-      add.accept(position);
+      add(position);
       return;
     }
     int[] inlined = tree.inlinedAt(position);
     for (int node : inlined) {
-      returnsOf(node, add);
+      addReturnsOf(node);
     }
     if (inlined.length == 0 && !endsPaths.test(position)) {
-      add.accept(position);
+      add(position);
     }
   }
 
-  private void following(int position, IntConsumer add) {
+  private void addFollowing(int position) {
     int node = nodeOf(position);
-    tree.bytecodes(node)
-        .edges()
-        .successors(indexOf(position), index -> add.accept(position(node, index)));
+    int index = indexOf(position);
+    Edges edges = tree.bytecodes(node).successors();
+    for (int edge = edges.first(index); edge < edges.first(index + 1); edge++) {
+      add(position(node, edges.target(edge)));
+    }
   }
 
-  private void returnsOf(int node, IntConsumer add) {
+  private void addReturnsOf(int node) {
     for (int index : tree.bytecodes(node).returns()) {
-      add.accept(position(node, index));
+      add(position(node, index));
     }
   }
 }

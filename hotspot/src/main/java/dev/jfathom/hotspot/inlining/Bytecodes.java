@@ -14,14 +14,16 @@ final class Bytecodes {
   private final long pool;
   private final int[] returns;
   private final int[] invokes;
-  private final Edges edges;
+  private final Edges successors;
+  private final Edges predecessors;
 
-  private Bytecodes(ByteBuffer code, long pool, int[] returns, int[] invokes, Edges edges) {
+  private Bytecodes(ByteBuffer code, long pool, int[] returns, int[] invokes, LongArrayList edges) {
     this.code = code;
     this.pool = pool;
     this.returns = returns;
     this.invokes = invokes;
-    this.edges = edges;
+    successors = new Edges(edges, size(), true);
+    predecessors = new Edges(edges, size(), false);
   }
 
   /** Null if they cannot be read, or if there is a subroutine or a breakpoint among them. */
@@ -59,7 +61,7 @@ final class Bytecodes {
       index += length;
     }
     long pool = layout.constants.read(memory, constMethod);
-    return new Bytecodes(code, pool, returns.toArray(), invokes.toArray(), new Edges(edges));
+    return new Bytecodes(code, pool, returns.toArray(), invokes.toArray(), edges);
   }
 
   int size() {
@@ -88,8 +90,12 @@ final class Bytecodes {
     return invokes;
   }
 
-  Edges edges() {
-    return edges;
+  Edges successors() {
+    return successors;
+  }
+
+  Edges predecessors() {
+    return predecessors;
   }
 
   /** Adds the bytecodes that can follow one, and returns its length; 0 if it is not valid. */

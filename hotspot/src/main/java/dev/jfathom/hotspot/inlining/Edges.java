@@ -1,45 +1,42 @@
 package dev.jfathom.hotspot.inlining;
 
 import com.carrotsearch.hppc.LongArrayList;
-import java.util.Arrays;
-import java.util.function.IntConsumer;
 
-/** The edges of a directed graph whose vertices are ints that are not negative. */
+/**
+ * The edges of a directed graph, in one direction. The neighbours of a vertex are {@link #target}
+ * of each edge in [first(vertex), first(vertex + 1)).
+ */
 final class Edges {
-  // Sorted pairs, with the vertex to look up in the upper half.
-  private final long[] forward;
-  private final long[] backward;
+  private final int[] firstEdges;
+  private final int[] targets;
 
-  /** Takes edges that were made by {@link #edge}. */
-  Edges(LongArrayList edges) {
-    forward = edges.toArray();
-    backward = new long[forward.length];
-    Arrays.setAll(backward, index -> Long.rotateLeft(forward[index], Integer.SIZE));
-    Arrays.sort(forward);
-    Arrays.sort(backward);
+  /** Takes edges that were made by {@link #edge}, between vertices in [0, vertices). */
+  Edges(LongArrayList edges, int vertices, boolean forwards) {
+    int fromShift = forwards ? Integer.SIZE : 0;
+    firstEdges = new int[vertices + 1];
+    targets = new int[edges.size()];
+    for (int i = 0; i < edges.size(); i++) {
+      firstEdges[(int) (edges.get(i) >>> fromShift)]++;
+    }
+    for (int vertex = 1; vertex <= vertices; vertex++) {
+      firstEdges[vertex] += firstEdges[vertex - 1];
+    }
+    for (int i = edges.size() - 1; i >= 0; i--) {
+      long edge = edges.get(i);
+      targets[--firstEdges[(int) (edge >>> fromShift)]] = (int) (edge >>> (Integer.SIZE - fromShift));
+    }
   }
 
   static long edge(int from, int to) {
     return (long) from << Integer.SIZE | to;
   }
 
-  void successors(int vertex, IntConsumer action) {
-    forEach(forward, vertex, action);
+  /** A vertex beyond the graph has no edges. */
+  int first(int vertex) {
+    return firstEdges[Math.min(vertex, firstEdges.length - 1)];
   }
 
-  void neighbours(int vertex, boolean forwards, IntConsumer action) {
-    forEach(forwards ? forward : backward, vertex, action);
-  }
-
-  void predecessors(int vertex, IntConsumer action) {
-    forEach(backward, vertex, action);
-  }
-
-  private static void forEach(long[] pairs, int vertex, IntConsumer action) {
-    // No pair equals this key, so the search gives the place of the vertex's first pair.
-    int index = -Arrays.binarySearch(pairs, edge(vertex, 0) - 1) - 1;
-    for (; index < pairs.length && pairs[index] >>> Integer.SIZE == vertex; index++) {
-      action.accept((int) pairs[index]);
-    }
+  int target(int edge) {
+    return targets[edge];
   }
 }

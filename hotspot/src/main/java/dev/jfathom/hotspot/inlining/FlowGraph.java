@@ -28,7 +28,8 @@ final class FlowGraph {
   private final int[] safepoints;
   private final BitSet calls = new BitSet();
   private final BitSet returns = new BitSet();
-  private final Edges edges;
+  private final Edges successors;
+  private final Edges predecessors;
 
   /**
    * Decodes the code in [start, start + size).
@@ -66,7 +67,8 @@ final class FlowGraph {
         addEdge(found, block, last.branch() - start);
       }
     }
-    edges = new Edges(found);
+    successors = new Edges(found, starts.length, true);
+    predecessors = new Edges(found, starts.length, false);
   }
 
   int size() {
@@ -120,18 +122,17 @@ final class FlowGraph {
   IntArrayList reach(int block, boolean forwards) {
     IntArrayList found = new IntArrayList();
     BitSet seen = new BitSet(size());
+    Edges edges = forwards ? successors : predecessors;
     for (int index = -1; index < found.size(); index++) {
       int from = index < 0 ? block : found.get(index);
       if (index < 0 || safepoints[from] == NONE) {
-        edges.neighbours(
-            from,
-            forwards,
-            to -> {
-              if (!seen.get(to)) {
-                seen.set(to);
-                found.add(to);
-              }
-            });
+        for (int edge = edges.first(from); edge < edges.first(from + 1); edge++) {
+          int to = edges.target(edge);
+          if (!seen.get(to)) {
+            seen.set(to);
+            found.add(to);
+          }
+        }
       }
     }
     return found;
@@ -139,7 +140,9 @@ final class FlowGraph {
 
   private IntArrayList successors(int block) {
     IntArrayList blocks = new IntArrayList(2);
-    edges.successors(block, blocks::add);
+    for (int edge = successors.first(block); edge < successors.first(block + 1); edge++) {
+      blocks.add(successors.target(edge));
+    }
     return blocks;
   }
 

@@ -2,14 +2,15 @@ package dev.jfathom.hotspot.inlining;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.hotspot.code.DebugInfo;
 import dev.jfathom.hotspot.code.DebugInfo.Scope;
 import dev.jfathom.hotspot.code.NMethod;
 import dev.jfathom.hotspot.meta.JavaMethod;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled method's safepoints, and the inlined methods that their scopes name. A method that is
@@ -19,6 +20,7 @@ final class InlineTree {
   private static final int INDEX_BITS = 16;
   private static final int MAX_NODES = 1 << 13;
   private static final int MAX_DEPTH = 256;
+  private static final int[] NO_NODES = {};
 
   /** The compiled method. Every other node has a greater number than its caller. */
   static final int ROOT = 0;
@@ -30,8 +32,8 @@ final class InlineTree {
   private final DebugInfo info;
   private final MethodBodies bodies;
   private final List<Node> nodes = new ArrayList<>(List.of(new Node(0, 0)));
-  private final Map<Integer, IntArrayList> nodesByInvoke = new HashMap<>();
-  private final Map<Integer, Bytecodes> bytecodesByNode = new HashMap<>();
+  private final IntObjectHashMap<int[]> nodesByInvoke = new IntObjectHashMap<>();
+  private final @Nullable Bytecodes[] bytecodesByNode;
   private final int[] pcOffsets;
   private final int[] positions;
   private final boolean[] atMethodEntry;
@@ -62,6 +64,7 @@ final class InlineTree {
       positions[safepoint] = place(scope, 0, positionsByScope);
       atMethodEntry[safepoint] = info.scope(scope).bytecodeIndex() == DebugInfo.METHOD_ENTRY;
     }
+    bytecodesByNode = new Bytecodes[nodes.size()];
   }
 
   static int position(int node, int bytecodeIndex) {
@@ -97,8 +100,7 @@ final class InlineTree {
 
   /** The nodes that were inlined for an invoke; there can be one for each likely receiver. */
   int[] inlinedAt(int invoke) {
-    IntArrayList inlined = nodesByInvoke.get(invoke);
-    return inlined == null ? new int[0] : inlined.toArray();
+    return nodesByInvoke.getOrDefault(invoke, NO_NODES);
   }
 
   /** The innermost node that both are in. */
@@ -115,14 +117,14 @@ final class InlineTree {
   }
 
   Bytecodes bytecodes(int node) {
-    Bytecodes code = bytecodesByNode.get(node);
+    Bytecodes code = bytecodesByNode[node];
     if (code == null) {
       long address =
           node == ROOT
               ? nmethod.methodAddress()
               : info.methodAddress(nodes.get(node).methodIndex());
       code = Undecidable.ifNull(bodies.of(method(node), address));
-      bytecodesByNode.put(node, code);
+      bytecodesByNode[node] = code;
     }
     return code;
   }
@@ -149,14 +151,16 @@ final class InlineTree {
   }
 
   private int add(Node node) {
-    IntArrayList inlined = nodesByInvoke.computeIfAbsent(node.invoke(), _ -> new IntArrayList(1));
-    for (int i = 0; i < inlined.size(); i++) {
-      if (nodes.get(inlined.get(i)).equals(node)) {
-        return inlined.get(i);
+    int[] inlined = inlinedAt(node.invoke());
+    for (int known : inlined) {
+      if (nodes.get(known).methodIndex() == node.methodIndex()) {
+        return known;
       }
     }
     Undecidable.unless(nodes.size() < MAX_NODES);
-    inlined.add(nodes.size());
+    int[] more = Arrays.copyOf(inlined, inlined.length + 1);
+    more[inlined.length] = nodes.size();
+    nodesByInvoke.put(node.invoke(), more);
     nodes.add(node);
     return nodes.size() - 1;
   }

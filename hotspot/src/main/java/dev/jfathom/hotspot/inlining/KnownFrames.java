@@ -31,13 +31,15 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
   /** Innermost first. */
   int[] of(Found found) {
     int[] positions = withCode(found);
-    int node = Arrays.stream(positions).map(InlineTree::nodeOf).reduce(tree::commonNode).orElse(0);
+    int node = nodeOf(positions[0]);
+    for (int position : positions) {
+      node = tree.commonNode(node, nodeOf(position));
+    }
     IntArrayList ids = new IntArrayList();
-    if (Arrays.stream(positions).anyMatch(at -> nodeOf(at) != node || hidesMethod(found, at))) {
+    if (!areAllOwnCode(found, positions, node)) {
       ids.add(frames.intern(InlinedCode.among(names(found, positions, node))));
     }
-    ids.add(
-        frameOf(node, Arrays.stream(positions).map(at -> indexIn(node, at)).distinct().toArray()));
+    ids.add(frameOf(node, positions));
     for (int inner = node; inner != ROOT; inner = nodeOf(tree.invokeOf(inner))) {
       int invoke = tree.invokeOf(inner);
       ids.add(frameAt(nodeOf(invoke), indexOf(invoke)));
@@ -45,11 +47,26 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
     return ids.toArray();
   }
 
+  private boolean areAllOwnCode(Found found, int[] positions, int node) {
+    for (int position : positions) {
+      if (nodeOf(position) != node || hidesMethod(found, position)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Leaves out the bytecodes for which compilers emit nothing, unless that leaves none. */
   private int[] withCode(Found found) {
-    int[] all = Arrays.stream(found.positions().toArray()).sorted().toArray();
-    int[] kept = Arrays.stream(all).filter(this::hasCode).toArray();
-    return kept.length > 0 ? kept : all;
+    int[] all = found.positions().toArray();
+    Arrays.sort(all);
+    IntArrayList kept = new IntArrayList(all.length);
+    for (int position : all) {
+      if (hasCode(position)) {
+        kept.add(position);
+      }
+    }
+    return kept.isEmpty() ? all : kept.toArray();
   }
 
   private boolean hasCode(int position) {
@@ -116,21 +133,25 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
   }
 
   /** With a bytecode index or a line only if all the bytecodes have the same. */
-  private int frameOf(int node, int[] indexes) {
-    int id = frameAt(node, indexes[0]);
-    if (indexes.length == 1) {
-      return id;
-    }
+  private int frameOf(int node, int[] positions) {
+    int firstIndex = indexIn(node, positions[0]);
+    int id = frameAt(node, firstIndex);
     Frame first = frames.get(id);
-    boolean onOneLine =
-        Arrays.stream(indexes)
-            .mapToObj(index -> frames.get(frameAt(node, index)))
-            .allMatch(
-                frame -> frame.line() == first.line() && frame.routine().equals(first.routine()));
-    return onOneLine
-        ? frames.intern(
-            new Frame(first.kind(), first.routine(), first.line(), JavaMethod.NO_BYTECODE))
-        : frameAt(node, JavaMethod.NO_BYTECODE);
+    boolean isOneBytecode = true;
+    for (int position : positions) {
+      int index = indexIn(node, position);
+      if (index != firstIndex) {
+        isOneBytecode = false;
+        Frame other = frames.get(frameAt(node, index));
+        if (other.line() != first.line() || !other.routine().equals(first.routine())) {
+          return frameAt(node, JavaMethod.NO_BYTECODE);
+        }
+      }
+    }
+    return isOneBytecode
+        ? id
+        : frames.intern(
+            new Frame(first.kind(), first.routine(), first.line(), JavaMethod.NO_BYTECODE));
   }
 
   private int frameAt(int node, int bytecodeIndex) {
