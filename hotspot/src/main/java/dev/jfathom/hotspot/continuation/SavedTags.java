@@ -23,9 +23,6 @@ public final class SavedTags {
   static final int LATIN_NAME = 3;
   static final int WIDE_NAME = 4;
 
-  // The name of the platform thread, which NameSaver adds.
-  public static final int LATIN_PLATFORM_NAME = 5;
-  public static final int WIDE_PLATFORM_NAME = 6;
 
   private SavedTags() {}
 

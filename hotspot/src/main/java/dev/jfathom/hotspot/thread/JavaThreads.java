@@ -59,7 +59,7 @@ public final class JavaThreads {
     return last.text;
   }
 
-  boolean isUnchanged(ThreadName last) {
+  private boolean isUnchanged(ThreadName last) {
     int length = last.bytes.length;
     listRanges(last);
     memory.read(batch);
@@ -97,7 +97,6 @@ public final class JavaThreads {
     into.addresses[3] = valueField.addressIn(string);
     into.addresses[4] = name.address();
     into.characterBytes = name.byteCount();
-    into.isWide = name.isWide();
     listRanges(into);
     into.bytes = new byte[batch.offset(ThreadName.RANGES)];
     for (int range = 0; range < ThreadName.RANGES; range++) {

@@ -13,6 +13,5 @@ public final class ThreadName {
   final long[] addresses = new long[RANGES];
   byte[] bytes = new byte[0];
   int characterBytes;
-  boolean isWide;
   @Nullable String text;
 }

@@ -6,7 +6,6 @@ import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.ThreadNumbers;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.hotspot.thread.NameSaver;
 import dev.jfathom.linux.proc.ProcessFiles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -110,8 +109,7 @@ final class ThreadTable {
     if (thread.readNanos < time) {
       read(target, thread);
     }
-    String saved = thread.history.steadyNameAt(time) == null ? NameSaver.nameIn(snapshot) : null;
-    return saved == null ? at(thread, time) : thread.withName(saved);
+    return at(thread, time);
   }
 
   /** A thread as it is named at this moment. */

@@ -151,9 +151,10 @@ final class Census {
         thread.readInnerId();
       }
       thread.listedInSweep = sweeps;
-      if (!thread.polled && thread.gauge.readRunnable()) {
+      if (!thread.polled && thread.hasRunSinceLastReading() && thread.gauge.readRunnable()) {
         foundRunnable(thread, suspender);
-      } else if (!thread.polled && i >= keptOpen) {
+      }
+      if (!thread.polled && i >= keptOpen) {
         thread.gauge.close();
       }
     }
@@ -163,19 +164,11 @@ final class Census {
   }
 
   private void foundRunnable(WatchedThread thread, Suspender suspender) {
-    boolean again = thread.runnableInSweep == sweeps - 1;
-    thread.runnableInSweep = sweeps;
-    long runsBefore = thread.gauge.runs();
-    long cpuBefore = thread.gauge.cpuNanos();
-    thread.gauge.readClocks();
-    boolean stillQueued =
-        again && thread.gauge.runs() == runsBefore && thread.gauge.cpuNanos() == cpuBefore;
-    int due = stillQueued ? 0 : account.due();
+    int due = account.due();
     if (due > 0) {
       int count = suspender.take(thread, due, inSystemCall);
       account.pay(thread.refused ? due : count);
     }
-    thread.gauge.close();
     if (thread.isBusy(System.nanoTime())) {
       thread.startNow();
       suspender.poll(thread);

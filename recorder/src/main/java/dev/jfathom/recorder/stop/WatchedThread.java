@@ -48,10 +48,8 @@ final class WatchedThread {
 
   String announcedName = "";
 
-  /** The numbers of the latest sweeps of its census that listed it, and that found it runnable. */
+  /** The number of the latest sweep that listed it. */
   int listedInSweep;
-
-  int runnableInSweep = -1;
 
   /** Whether it is among those that the sampler looks at. */
   boolean polled;
@@ -97,6 +95,13 @@ final class WatchedThread {
   boolean wasQueuedAt(long timeNanos) {
     long queuedBefore = gauge.queuedNanos();
     return gauge.readClocks() && gauge.queuedNanos() - queuedBefore > System.nanoTime() - timeNanos;
+  }
+
+  /** Reads its clocks. False for a thread that has been woken, but has not yet got a CPU. */
+  boolean hasRunSinceLastReading() {
+    long runs = gauge.runs();
+    long cpuNanos = gauge.cpuNanos();
+    return gauge.readClocks() && (runs == 0 || gauge.runs() != runs || gauge.cpuNanos() != cpuNanos);
   }
 
   /** Call it ahead of a snapshot, since a delay there would miss the start of short runs. */
