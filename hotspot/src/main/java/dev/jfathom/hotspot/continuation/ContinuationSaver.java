@@ -43,6 +43,8 @@ public final class ContinuationSaver implements HeldThreadHook {
   private final SavedData rehearsal = new SavedData();
   private final IntIntHashMap misses = new IntIntHashMap();
   private boolean rehearsed;
+  private boolean hasSeenContinuation;
+  private long suspensions;
   private long thread;
 
   /** The reader, the heap and the threads must be its own. */
@@ -78,8 +80,9 @@ public final class ContinuationSaver implements HeldThreadHook {
     } else {
       misses.remove(threadId);
     }
-    if (!rehearsed) {
+    if (!rehearsed && (hasSeenContinuation || Long.bitCount(suspensions++) <= 1)) {
       // Finding the fields is slow, so it is done on the running thread, whatever that gives.
+      // That delays the sample, so it is done ever more rarely in a program with no virtual threads.
       rehearsal.clear();
       save(thread, rehearsal);
       rehearsed = rehearsal.first(SavedTags.CHUNK) != SavedData.NONE;
@@ -99,6 +102,7 @@ public final class ContinuationSaver implements HeldThreadHook {
     if (running == 0) {
       return;
     }
+    hasSeenContinuation = true;
     long mounted = threads.currentThreadObject(thread);
     if (mounted != carrier && name.locate(threadName.referenceIn(mounted))) {
       int tag = name.isWide() ? SavedTags.WIDE_NAME : SavedTags.LATIN_NAME;
