@@ -24,7 +24,13 @@ final class Account<O> {
 
   private static final int MAX_REMEMBERED_KINDS = 256;
 
+  private static final long AWAITED_NANOS = 4 * Ledger.PERIOD_NANOS;
+
+  /** Bytes of a kind that was found in TLABs, but had no sighting in that period. */
+  private record Awaited(Kind kind, double bytes, long timeNanos) {}
+
   final int tid;
+  private final List<Awaited> awaited = new ArrayList<>();
   private final Ledger.Sink<O> sink;
   private final TlabWeights weights;
   private final Map<Kind, Sighting<O>> lastByKind = new HashMap<>();
@@ -118,7 +124,7 @@ final class Account<O> {
    */
   void settle(double total, List<TlabContents> tlabs, boolean isLast, long nowNanos) {
     fit(total - written);
-    KindShares.correct(sightings, tlabs, (kind, bytes) -> writeKind(kind, bytes, nowNanos));
+    KindShares.correct(sightings, tlabs, (kind, bytes) -> await(kind, bytes, nowNanos));
     if (lastByKind.size() > MAX_REMEMBERED_KINDS) {
       lastByKind.clear();
     }
@@ -129,6 +135,7 @@ final class Account<O> {
         lastByKind.put(sighting.kind, sighting);
       }
     }
+    writeAwaited(isLast, nowNanos);
     if (!sightings.isEmpty()) {
       lastScaled = sightings.getLast().isScaled() ? sightings : List.of();
       sightings = new ArrayList<>();
@@ -182,13 +189,23 @@ final class Account<O> {
     writeUnseen(nowNanos, Ledger.Gap.NO_HIT, total - written);
   }
 
-  private void writeKind(Kind kind, double bytes, long nowNanos) {
-    Sighting<O> earlier = lastByKind.get(kind);
-    if (earlier != null) {
-      repeat(earlier, nowNanos, bytes);
-    } else {
-      written += bytes;
-      sink.unseen(tid, nowNanos, Ledger.Gap.NO_HIT, kind, bytes);
+  private void await(Kind kind, double bytes, long nowNanos) {
+    written += bytes;
+    awaited.add(new Awaited(kind, bytes, nowNanos));
+  }
+
+  /** Gives bytes that were found only in TLABs to the nearest sighting of their kind. */
+  private void writeAwaited(boolean isLast, long nowNanos) {
+    for (var each = awaited.iterator(); each.hasNext(); ) {
+      Awaited found = each.next();
+      Sighting<O> nearest = lastByKind.get(found.kind());
+      if (nearest != null) {
+        sink.seen(nearest.origin, found.timeNanos(), found.bytes());
+        each.remove();
+      } else if (isLast || nowNanos - found.timeNanos() > AWAITED_NANOS) {
+        sink.unseen(tid, found.timeNanos(), Ledger.Gap.NO_HIT, found.kind(), found.bytes());
+        each.remove();
+      }
     }
   }
 
