@@ -36,6 +36,7 @@ public final class WaitHistory {
 
   // The last reading. A sleep is a voluntary context switch.
   private char state;
+  private boolean isOnCpu;
   private long cpuNanos;
   private long runs;
   private long sleeps = TaskFile.ABSENT;
@@ -60,6 +61,11 @@ public final class WaitHistory {
       return true;
     }
     return state == 'T' || (state == 'R' && (sleeps == sleepsWhenAwake || leftOurCpuJustNow()));
+  }
+
+  /** False for a thread that is queued for a CPU. Takes three reads. */
+  public boolean isOnCpu() {
+    return !read() || isOnCpu;
   }
 
   /** Takes note of a ptrace stop of ours, which the kernel counts as a sleep. */
@@ -113,7 +119,7 @@ public final class WaitHistory {
     }
     clocks = TaskFile.read(pid, tid, "schedstat");
     boolean isConsistent = clocks.word(RUNS_AT) == runsNow;
-    boolean isOnCpu = isConsistent && switches - runsNow < uncountedRuns;
+    isOnCpu = isConsistent && switches - runsNow < uncountedRuns;
     boolean ranWithoutSleeping = sleepsNow == sleeps && (runsNow > runs || cpuNanosNow > cpuNanos);
     if (state == 'R' && (isOnCpu || ranWithoutSleeping)) {
       sleepsWhenAwake = sleepsNow;

@@ -44,6 +44,12 @@ final class Census {
   /** More than a sweep takes for each thread, unless it is the first and loads code. */
   private static final long SWEEP_NANOS_PER_THREAD = 20_000;
 
+  /** A suspension that takes this long has waited for its thread to get a CPU. */
+  private static final long SLOW_SUSPENSION_NANOS = 5_000_000;
+
+  /** For this long after such a wait, only threads that are on a CPU are suspended. */
+  private static final long CROWDED_NANOS = 2_000_000_000;
+
   private final WatchedProcess process;
   private final long periodNanos;
   private final HeldQueue queue;
@@ -61,6 +67,7 @@ final class Census {
   private long readAtNanos = System.nanoTime();
   private long nextReading = readAtNanos;
   private long sweptAtNanos = readAtNanos;
+  private long crowdedUntil = readAtNanos;
   private long sweepCostNanos;
   private int sweeps;
 
@@ -164,9 +171,14 @@ final class Census {
   }
 
   private void foundRunnable(WatchedThread thread, Suspender suspender) {
-    int due = account.due();
+    long now = System.nanoTime();
+    boolean isSkipped = now - crowdedUntil < 0 && !thread.gauge.waits().isOnCpu();
+    int due = isSkipped ? 0 : account.due();
     if (due > 0) {
       int count = suspender.take(thread, due, inSystemCall);
+      if (count == 0 && System.nanoTime() - now > SLOW_SUSPENSION_NANOS) {
+        crowdedUntil = System.nanoTime() + CROWDED_NANOS;
+      }
       account.pay(thread.refused ? due : count);
     }
     if (thread.isBusy(System.nanoTime())) {
