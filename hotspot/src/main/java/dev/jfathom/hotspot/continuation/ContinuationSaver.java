@@ -82,7 +82,8 @@ public final class ContinuationSaver implements HeldThreadHook {
     }
     if (!rehearsed && (hasSeenContinuation || Long.bitCount(suspensions++) <= 1)) {
       // Finding the fields is slow, so it is done on the running thread, whatever that gives.
-      // That delays the sample, so it is done ever more rarely in a program with no virtual threads.
+      // That delays the sample, so it is done ever more rarely in a program with no virtual
+      // threads.
       rehearsal.clear();
       save(thread, rehearsal);
       rehearsed = rehearsal.first(SavedTags.CHUNK) != SavedData.NONE;

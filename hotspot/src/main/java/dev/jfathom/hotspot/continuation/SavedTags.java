@@ -23,7 +23,6 @@ public final class SavedTags {
   static final int LATIN_NAME = 3;
   static final int WIDE_NAME = 4;
 
-
   private SavedTags() {}
 
   /** The virtual thread's name; null if it has none, or it was not saved. */

@@ -23,7 +23,8 @@ final class Edges {
     }
     for (int i = edges.size() - 1; i >= 0; i--) {
       long edge = edges.get(i);
-      targets[--firstEdges[(int) (edge >>> fromShift)]] = (int) (edge >>> (Integer.SIZE - fromShift));
+      targets[--firstEdges[(int) (edge >>> fromShift)]] =
+          (int) (edge >>> (Integer.SIZE - fromShift));
     }
   }
 

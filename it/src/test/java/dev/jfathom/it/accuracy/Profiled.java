@@ -20,8 +20,7 @@ record Profiled(Collapsed all, String summary) {
   private static final int STANDARD_ERRORS = 5;
 
   /** A wrapper that keeps samples from waiting while other tests have the CPUs. */
-  private static final List<String> URGENT =
-      Machine.IS_ROOT ? List.of("nice", "-n", "-20") : List.of();
+  static final List<String> URGENT = Machine.IS_ROOT ? List.of("nice", "-n", "-20") : List.of();
 
   /** Records until the options end it or the target exits. */
   static Profiled attach(Running target, Object... options) {

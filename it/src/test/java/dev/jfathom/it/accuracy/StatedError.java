@@ -13,14 +13,19 @@ final class StatedError {
   private StatedError() {}
 
   static double ofShares(Profiled profile) {
-    return WIDENING * figure(profile, "shares within ([\\d.]+) points") / 100;
+    double chance = WIDENING * figure(profile, "shares within ([\\d.]+) points") / 100;
+    double factor = factorOfTightLoop(profile);
+    return chance + factor / (1 + factor) - 0.5;
   }
 
   /** How many times too high or too low a count may be. */
   static double factorOfTotal(Profiled profile) {
     double chance = WIDENING * figure(profile, "the total within ([\\d.]+)%") / 100;
-    boolean isTight = profile.summary().contains("tight loop");
-    return Math.exp(chance) * (isTight ? figure(profile, "factor of (\\d+\\.\\d)") : 1);
+    return Math.exp(chance) * factorOfTightLoop(profile);
+  }
+
+  private static double factorOfTightLoop(Profiled profile) {
+    return profile.summary().contains("tight loop") ? figure(profile, "factor of (\\d+\\.\\d)") : 1;
   }
 
   private static double figure(Profiled profile, String regex) {

@@ -230,7 +230,10 @@ class WaitingTest {
     assertThat(profile.summary()).contains("running", "blocked", "parked", "sleeping");
   }
 
-  /** The time that is reported as a gap may have been any of the waits. */
+  /**
+   * The time that is reported as a gap may have been any of the waits. Waits can be overstated by a
+   * tenth, since on a full CPU jfathom tends to get its turn just when a thread has begun to wait.
+   */
   private static void assertWaited(
       Collapsed nanos, String method, int threads, String printed, double looks) {
     double truth =
@@ -240,7 +243,7 @@ class WaitingTest {
     double error = 5 * elapsed * Math.sqrt(threads * share * (1 - share) / looks);
     assertThat((double) nanos.under("Queues." + method).total())
         .as("%s in %s", method, nanos)
-        .isBetween(truth - error - nanos.under("[unsampled]").total(), truth + error);
+        .isBetween(truth - error - nanos.under("[unsampled]").total(), 1.1 * truth + error);
   }
 
   private static Collapsed nanosOf(Path stored, String event) {

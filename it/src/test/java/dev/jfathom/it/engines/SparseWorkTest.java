@@ -48,7 +48,8 @@ class SparseWorkTest {
   @Test
   void aLaunchedPoolIsSampledToo() {
     List<String> pool = Jdk.current().command(List.of(), "Sparse", "pool", 1000, 1000, 400);
-    try (Running jfathom = Command.jfathom("-o", "collapsed", "-f", "-", "-t", "--", pool).start()) {
+    try (Running jfathom =
+        Command.jfathom("-o", "collapsed", "-f", "-", "-t", "--", pool).start()) {
       jfathom.awaitStdout("ready\n");
       jfathom.awaitWork(jfathom.child().pid(), Duration.ofMillis(1500));
       String stdout = jfathom.finish().succeeded().stdout();

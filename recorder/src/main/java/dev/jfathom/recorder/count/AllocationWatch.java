@@ -13,7 +13,9 @@ import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Attributes bytes to stacks and classes, by the arguments of the VM's slow paths. */
@@ -24,6 +26,7 @@ final class AllocationWatch implements Watch, HitObserver {
   /** The gate's thread reads it too. */
   private final Map<Integer, JvmAllocations> jvms = new ConcurrentHashMap<>();
 
+  private boolean sawJvmWithoutTlabs;
   private boolean started;
   private boolean stopped;
   private long samplesOfEnded;
@@ -67,14 +70,22 @@ final class AllocationWatch implements Watch, HitObserver {
   }
 
   @Override
-  public boolean countsByTime() {
-    return false;
+  public Optional<String> tightLoopNote(double factor) {
+    return sawJvmWithoutTlabs
+        ? Optional.of(
+            String.format(
+                Locale.ROOT,
+                "Objects were allocated in a tight loop with no TLABs. The total is right, but"
+                    + " besides the sampling error, shares can be off by a factor of %.1f.",
+                factor))
+        : Optional.empty();
   }
 
   /** Without TLABs every object is a hit, and the other function is never called. */
   @Override
   public List<EntryPoint> tightlyCalled(int pid, List<EntryPoint> functions) {
     Allocations vm = functions.isEmpty() ? null : writer.allocationsOf(pid);
+    sawJvmWithoutTlabs |= vm != null && !vm.usesTlabs();
     return vm == null || vm.usesTlabs()
         ? List.of()
         : functions.stream().filter(function -> SlowPath.isOutsideTlab(function.name())).toList();

@@ -273,9 +273,10 @@ final class BreakpointProbe implements Probe, HitSink {
   @Override
   public List<String> notes() {
     List<String> notes = events.notes();
-    if (watch.countsByTime()) {
-      events.doubtAboutTightLoops().ifPresent(notes::add);
-    }
+    events.tightLoopError().stream()
+        .boxed()
+        .flatMap(factor -> watch.tightLoopNote(factor).stream())
+        .forEach(notes::add);
     Event event = writer.event();
     String heading =
         found ? "Not all of " + event.name() + " was recorded: " : event.obstacleHeading();

@@ -7,6 +7,8 @@ import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** Counts the calls of a native function. */
 final class FunctionWatch implements Watch {
@@ -61,7 +63,13 @@ final class FunctionWatch implements Watch {
   }
 
   @Override
-  public boolean countsByTime() {
-    return true;
+  public Optional<String> tightLoopNote(double factor) {
+    return Optional.of(
+        String.format(
+            Locale.ROOT,
+            "%s was called in a tight loop, whose pace can be measured only roughly. Besides the"
+                + " sampling error, the total can be off by a factor of %.1f.",
+            writer.event().name(),
+            factor));
   }
 }

@@ -7,6 +7,7 @@ import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.recorder.perf.limit.HitObserver;
 import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
+import java.util.Optional;
 
 /** Says which functions get breakpoints, and makes samples of their calls. */
 interface Watch {
@@ -23,8 +24,8 @@ interface Watch {
   /** Whether to attach to a process that has not loaded them yet. */
   boolean waitsForLibrary();
 
-  /** Whether totals rest on the time between hits alone. */
-  boolean countsByTime();
+  /** Says what is off by this factor, if anything rests on the time between hits alone. */
+  Optional<String> tightLoopNote(double factor);
 
   /**
    * Those of the functions that can be called in a tight loop, and so need echoes. If there are

@@ -101,7 +101,8 @@ final class WatchedThread {
   boolean hasRunSinceLastReading() {
     long runs = gauge.runs();
     long cpuNanos = gauge.cpuNanos();
-    return gauge.readClocks() && (runs == 0 || gauge.runs() != runs || gauge.cpuNanos() != cpuNanos);
+    return gauge.readClocks()
+        && (runs == 0 || gauge.runs() != runs || gauge.cpuNanos() != cpuNanos);
   }
 
   /** Call it ahead of a snapshot, since a delay there would miss the start of short runs. */

@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
@@ -185,18 +186,11 @@ public final class LimitedEvents implements AutoCloseable {
     return notes;
   }
 
-  /** A note for counts that have no other measure than the time between hits. */
-  public Optional<String> doubtAboutTightLoops() {
-    double doubt = gate.doubt();
-    return doubt < NOTED_DOUBT
-        ? Optional.empty()
-        : Optional.of(
-            String.format(
-                Locale.ROOT,
-                "%s was called in a tight loop, whose pace can be measured only roughly. Besides"
-                    + " the sampling error, the total can be off by a factor of %.1f.",
-                name,
-                1 + doubt));
+  /** By what factor tight loops can put a count off; empty if that is negligible. */
+  public OptionalDouble tightLoopError() {
+    return gate.doubt() < NOTED_DOUBT
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(1 + gate.doubt());
   }
 
   @Override

@@ -16,6 +16,9 @@ final class ShortGaps {
   /** A hit also disturbs the CPU's caches and predictors, so no shorter gap can be measured. */
   static final double RESOLUTION_NANOS = 25;
 
+  /** The code after a hit runs slower. A gap of 150 ns has been measured as 290 on a busy host. */
+  private static final double MAX_SLOWDOWN_NANOS = 150;
+
   private static final int MAX_GAPS = 4000;
   private static final int MAX_OUTLIERS = 256;
 
@@ -55,9 +58,10 @@ final class ShortGaps {
         : Math.max(sum / count, Math.max(RESOLUTION_NANOS, deviation() / Math.sqrt(count)));
   }
 
-  /** How far {@link #meanNanos} may be off: two standard errors and the resolution. */
+  /** How far {@link #meanNanos} may be off: two standard errors, and what a hit disturbs. */
   double marginNanos() {
-    return RESOLUTION_NANOS + (count == 0 ? 0 : 2 * deviation() / Math.sqrt(count));
+    double slowdown = Math.min(meanNanos() / 2, MAX_SLOWDOWN_NANOS);
+    return RESOLUTION_NANOS + slowdown + (count == 0 ? 0 : 2 * deviation() / Math.sqrt(count));
   }
 
   /** Takes a long gap, of either sign, that came after a short one. */
