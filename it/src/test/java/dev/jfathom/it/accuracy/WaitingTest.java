@@ -147,7 +147,9 @@ class WaitingTest {
     Result run;
     try (Running target = Workload.start(Command.of("taskset", "-c", firstCpu(), java));
         Running jfathom =
-            Command.jfathom("--wall", "5ms", "--lock", "5ms", "-f", stored, target.pid()).start()) {
+            Command.jfathomBehind(
+                    Profiled.URGENT, "--wall", "5ms", "--lock", "5ms", "-f", stored, target.pid())
+                .start()) {
       jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
       target.type("\n");
       target.awaitStdout("done\n");
