@@ -23,6 +23,7 @@
     <module>hotspot</module>
     <module>linux</module>
     <module>formats</module>
+    <module>process</module>
     <module>recorder</module>
     <module>api</module>
     <module>cli</module>

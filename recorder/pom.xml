@@ -11,32 +11,13 @@
   </parent>
 
   <artifactId>jfathom-recorder</artifactId>
-  <description>Opens a target, wires its unwinders and runs the engines.</description>
+  <description>The sources of samples, and the loop that drains them.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.jfathom</groupId>
-      <artifactId>jfathom-core</artifactId>
+      <artifactId>jfathom-process</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.jfathom</groupId>
-      <artifactId>jfathom-elf</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.jfathom</groupId>
-      <artifactId>jfathom-hotspot</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.jfathom</groupId>
-      <artifactId>jfathom-linux</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.tukaani</groupId>
-      <artifactId>xz</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -5,10 +5,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
+import dev.jfathom.process.find.TargetCheck;
 import dev.jfathom.recorder.EngineChoice;
 import dev.jfathom.recorder.Events;
 import dev.jfathom.recorder.RecordingOptions;
-import dev.jfathom.recorder.find.TargetCheck;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.recorder.target.JvmLibrary;
+import dev.jfathom.process.unwind.JvmLibrary;
 import java.util.ArrayList;
 import java.util.List;
 

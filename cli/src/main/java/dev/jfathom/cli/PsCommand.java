@@ -2,8 +2,8 @@ package dev.jfathom.cli;
 
 import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.core.SafeText;
-import dev.jfathom.recorder.find.ListedJvm;
-import dev.jfathom.recorder.find.TargetFinder;
+import dev.jfathom.process.find.ListedJvm;
+import dev.jfathom.process.find.TargetFinder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

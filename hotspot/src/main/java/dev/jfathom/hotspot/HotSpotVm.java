@@ -6,11 +6,11 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.hotspot.alloc.Allocations;
 import dev.jfathom.hotspot.cache.ReuseWatch;
-import dev.jfathom.hotspot.code.CodeCensus;
+import dev.jfathom.hotspot.code.SamplePcs;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.continuation.SavedTags;
 import dev.jfathom.hotspot.heap.JavaHeap;
@@ -95,7 +95,7 @@ public final class HotSpotVm {
    *
    * @param target for the hook's use alone, since it runs on another thread
    */
-  public Optional<HeldThreadHook> newHeldThreadHook(Memory target) {
+  public Optional<SuspendHook> newSuspendHook(Memory target) {
     if (layout.threads().currentThreadObject == null) {
       return Optional.empty();
     }
@@ -142,7 +142,7 @@ public final class HotSpotVm {
 
   /** Addresses in code of many kinds, on which to rehearse walks. */
   public long[] somePcs() {
-    return CodeCensus.somePcs(memory, layout.code(), REHEARSED_BLOBS);
+    return SamplePcs.somePcs(memory, layout.code(), REHEARSED_BLOBS);
   }
 
   /** Whether code that is compiled now gets debug information between safepoints too. */

@@ -69,16 +69,25 @@ class ArchitectureTest {
             .ensureAllClassesAreContainedInArchitecture()
             .layer("api")
             .definedBy("dev.jfathom");
-    for (String name : List.of("core", "elf", "hotspot", "linux", "formats", "recorder", "cli")) {
+    for (String name :
+        List.of("core", "elf", "hotspot", "linux", "formats", "process", "recorder", "cli")) {
       modules = modules.layer(name).definedBy("dev.jfathom." + name + "..");
     }
     modules = modules.whereLayer("core").mayNotAccessAnyLayer();
     for (String name : List.of("elf", "hotspot", "linux", "formats")) {
       modules = modules.whereLayer(name).mayOnlyAccessLayers("core");
     }
-    modules = modules.whereLayer("recorder").mayOnlyAccessLayers("core", "elf", "hotspot", "linux");
-    modules = modules.whereLayer("api").mayOnlyAccessLayers("core", "recorder", "formats");
-    modules = modules.whereLayer("cli").mayOnlyAccessLayers("core", "recorder", "formats", "api");
+    modules = modules.whereLayer("process").mayOnlyAccessLayers("core", "elf", "hotspot", "linux");
+    modules =
+        modules
+            .whereLayer("recorder")
+            .mayOnlyAccessLayers("core", "elf", "hotspot", "linux", "process");
+    modules =
+        modules.whereLayer("api").mayOnlyAccessLayers("core", "process", "recorder", "formats");
+    modules =
+        modules
+            .whereLayer("cli")
+            .mayOnlyAccessLayers("core", "process", "recorder", "formats", "api");
     modules.check(product);
   }
 
@@ -126,9 +135,9 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(
             HOTSPOT,
-            "dev.jfathom.recorder.target..",
+            "dev.jfathom.process.unwind..",
             "dev.jfathom.recorder.collect..",
-            "dev.jfathom.recorder.inspect..",
+            "dev.jfathom.process.inspect..",
             "dev.jfathom.recorder.wait..",
             "dev.jfathom.recorder.count..")
         .should()

@@ -2,10 +2,10 @@ package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
-import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.proc.TaskReader;
+import dev.jfathom.process.find.Rights;
 import dev.jfathom.recorder.count.Counter;
 import dev.jfathom.recorder.count.CountingProbes;
-import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.perf.PerfEngine;
 import dev.jfathom.recorder.wait.WaitProbe;
 import java.util.ArrayList;
@@ -54,7 +54,7 @@ public final class Events {
       switch (event.kind()) {
         case CPU -> {
           // Where threads can be gauged, holding them stands in for perf.
-          if (!ThreadGauge.isSupported()) {
+          if (!TaskReader.isSupported()) {
             PerfEngine.clockFor(RecordingOptions.DEFAULT_INTERVAL);
           }
         }

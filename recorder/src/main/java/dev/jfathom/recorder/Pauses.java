@@ -2,7 +2,7 @@ package dev.jfathom.recorder;
 
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
-import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.linux.process.Suspender;
 
 /** What pauses this whole process, and so must not happen while it holds a target's thread. */
 public final class Pauses {
@@ -14,17 +14,17 @@ public final class Pauses {
   }
 
   /** For a handler of SIGTSTP: suspends this process between two holds. */
-  public static void suspendProcess() {
-    Tracer.suspendBetweenHolds();
+  public static void stopProcess() {
+    Suspender.stopOwnProcess();
   }
 
   /** For the command line: a long freeze during a hold kills this process, to free the thread. */
-  public static void dieIfFrozenInHold() {
-    Tracer.dieIfFrozenInHold();
+  public static void dieIfFrozen() {
+    Suspender.dieIfFrozen();
   }
 
   /** Runs a full collection in this process between two holds. */
   public static void collectGarbage() {
-    Tracer.betweenHolds(System::gc);
+    Suspender.betweenSuspensions(System::gc);
   }
 }

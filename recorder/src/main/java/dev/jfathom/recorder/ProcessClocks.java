@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.CpuClock;
-import dev.jfathom.recorder.find.Programs;
+import dev.jfathom.process.find.Programs;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,11 +31,11 @@ final class ProcessClocks {
   }
 
   private final Map<Integer, Clock> clocks = new LinkedHashMap<>();
-  private final Subject subject;
+  private final RecordedProcess subject;
   private int[] living = {};
   private long nextReading = System.nanoTime();
 
-  ProcessClocks(Subject subject) {
+  ProcessClocks(RecordedProcess subject) {
     this.subject = subject;
   }
 
@@ -48,7 +48,7 @@ final class ProcessClocks {
   void read(int[] descendants) {
     nextReading = System.nanoTime() + READING_NANOS;
     living = descendants;
-    if (subject instanceof LaunchedSubject) {
+    if (subject instanceof LaunchedProcess) {
       read(subject.pid());
       for (int pid : descendants) {
         read(pid);

@@ -6,11 +6,11 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.linux.launch.ChildProcess;
+import dev.jfathom.process.find.AccessWatch;
+import dev.jfathom.process.find.Programs;
+import dev.jfathom.process.find.Rights;
+import dev.jfathom.process.find.TargetCheck;
 import dev.jfathom.recorder.collect.SampleCollector;
-import dev.jfathom.recorder.find.Lockout;
-import dev.jfathom.recorder.find.Programs;
-import dev.jfathom.recorder.find.Rights;
-import dev.jfathom.recorder.find.TargetCheck;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -51,11 +51,11 @@ public final class Recording implements AutoCloseable {
 
   private static final long PROGRESS_NANOS = 250_000_000;
 
-  private final Subject subject;
+  private final RecordedProcess subject;
   private final long limitNanos;
   private final SampleCollector collector;
   private final Probes engine;
-  private final Lockout lockout;
+  private final AccessWatch accessWatch;
   private final Failures failures = new Failures();
 
   /** Held while the rings are in use, since reading one that is unmapped would crash the JVM. */
@@ -64,11 +64,12 @@ public final class Recording implements AutoCloseable {
   private volatile boolean stopped;
   private boolean finished;
 
-  Recording(Subject subject, RecordingOptions options, SampleCollector collector, Probes engine) {
+  Recording(
+      RecordedProcess subject, RecordingOptions options, SampleCollector collector, Probes engine) {
     this.subject = subject;
     this.collector = collector;
     this.engine = engine;
-    lockout = new Lockout(subject.pid());
+    accessWatch = new AccessWatch(subject.pid());
     Duration duration = options.duration();
     limitNanos = duration == null ? Long.MAX_VALUE : duration.toNanos();
   }
@@ -80,7 +81,7 @@ public final class Recording implements AutoCloseable {
    */
   public static Recording attach(int pid, RecordingOptions options) {
     TargetCheck.check(pid);
-    Subject subject = new AttachedSubject(pid);
+    RecordedProcess subject = new AttachedProcess(pid);
     SampleCollector collector = null;
     try {
       collector = SampleCollector.attach(pid, options.fullStack(), options.precise());
@@ -114,8 +115,8 @@ public final class Recording implements AutoCloseable {
     try {
       engine =
           Probes.open(Engines.forLaunch(options, collector), Engines.LAUNCH, options, collector);
-      Subject subject =
-          new LaunchedSubject(ChildProcess.start(command, engine::coverLaunch), program);
+      RecordedProcess subject =
+          new LaunchedProcess(ChildProcess.start(command, engine::coverLaunch), program);
       engine.launched(subject.pid());
       return new Recording(subject, options, collector, engine);
     } catch (RuntimeException failure) {
@@ -215,7 +216,7 @@ public final class Recording implements AutoCloseable {
     engine.start();
     engine.startProbes(start);
     collector.begin(start);
-    Slicer slicer = new Slicer(subject, engine, collector, lockout, start);
+    Slicer slicer = new Slicer(subject, engine, collector, accessWatch, start);
     SliceHandover handover = new SliceHandover(slicer, subject, engine, collector, failures, start);
     LongConsumer cut = elapsed -> handover.cutWhileRunning(elapsed, slices);
     failures.attempt(() -> drainUntilDone(start, slicer, progress, firstNanos, sliceNanos, cut));
@@ -232,7 +233,7 @@ public final class Recording implements AutoCloseable {
       LongConsumer cut) {
     long nextCut = Math.min(firstNanos, sliceNanos);
     long nextProgress = 0;
-    long drainNanos = subject instanceof LaunchedSubject ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
+    long drainNanos = subject instanceof LaunchedProcess ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
     while (true) {
       engine.drain();
       boolean urgent = collector.poll();
@@ -241,10 +242,10 @@ public final class Recording implements AutoCloseable {
       if (stopped || elapsed >= limitNanos || subject.hasExited()) {
         return;
       }
-      lockout.check();
-      lockout.checkDescendants(collector.takeDeparted());
+      accessWatch.check();
+      accessWatch.checkDescendants(collector.takeDeparted());
       int[] descendants = engine.descendants();
-      lockout.checkDescendants(descendants);
+      accessWatch.checkDescendants(descendants);
       slicer.watchClocks(descendants);
       if (elapsed >= nextCut) {
         nextCut = (elapsed / sliceNanos + 1) * sliceNanos;
@@ -274,7 +275,7 @@ public final class Recording implements AutoCloseable {
   }
 
   private ChildProcess child() {
-    if (subject instanceof LaunchedSubject launched) {
+    if (subject instanceof LaunchedProcess launched) {
       return launched.child();
     }
     throw new IllegalStateException("the target was attached to, not launched");

@@ -16,7 +16,7 @@ final class SliceHandover {
   private static final String UNKNOWN = "unknown";
 
   private final Slicer slicer;
-  private final Subject subject;
+  private final RecordedProcess subject;
   private final Probes engine;
   private final SampleCollector collector;
   private final Failures failures;
@@ -31,7 +31,7 @@ final class SliceHandover {
 
   SliceHandover(
       Slicer slicer,
-      Subject subject,
+      RecordedProcess subject,
       Probes engine,
       SampleCollector collector,
       Failures failures,

@@ -3,9 +3,9 @@ package dev.jfathom.recorder;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.process.find.AccessWatch;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.collect.SampleCollector;
-import dev.jfathom.recorder.find.Lockout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,23 +22,28 @@ final class Slicer {
   /** The recording's totals at one moment. */
   record Reading(long elapsedNanos, CpuUse cpu, long samples, long lostCpuSamples, long lost) {}
 
-  private final Subject subject;
+  private final RecordedProcess subject;
   private final Probes engine;
   private final SampleCollector collector;
-  private final Lockout lockout;
+  private final AccessWatch accessWatch;
   private final Instant startTime;
   private final ProcessClocks clocks;
   private Reading lastCut = new Reading(0, CpuUse.NONE, 0, 0, 0);
   private Reading windowStart = lastCut;
   private Extent.Start nextStart;
 
-  Slicer(Subject subject, Probes engine, SampleCollector collector, Lockout lockout, long start) {
+  Slicer(
+      RecordedProcess subject,
+      Probes engine,
+      SampleCollector collector,
+      AccessWatch accessWatch,
+      long start) {
     this.subject = subject;
     this.engine = engine;
     this.collector = collector;
-    this.lockout = lockout;
+    this.accessWatch = accessWatch;
     clocks = new ProcessClocks(subject);
-    nextStart = subject instanceof LaunchedSubject ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
+    nextStart = subject instanceof LaunchedProcess ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
   }
 
@@ -107,7 +112,7 @@ final class Slicer {
     if (!collector.sawJvm()) {
       subject.noteIfNoJvm().ifPresent(notes::add);
     }
-    notes.addAll(lockout.notes());
+    notes.addAll(accessWatch.notes());
     notes.addAll(engine.notes());
     notes.addAll(collector.notes());
     RecordingInfo info =

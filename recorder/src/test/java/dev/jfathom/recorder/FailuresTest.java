@@ -98,7 +98,7 @@ class FailuresTest {
     int pid = target.pid();
     collector = SampleCollector.attach(pid, false, false);
     Engine engine = breakable(Engine.class, Engines.attach(pid, options, collector));
-    Subject subject = breakable(Subject.class, new AttachedSubject(pid));
+    RecordedProcess subject = breakable(RecordedProcess.class, new AttachedProcess(pid));
     recording =
         new Recording(subject, options, collector, Probes.open(engine, pid, options, collector));
   }

@@ -69,8 +69,8 @@ public final class Signals {
   }
 
   public static void suspendOnlyBetweenHolds() {
-    onSuspend(Pauses::suspendProcess);
-    Pauses.dieIfFrozenInHold();
+    onSuspend(Pauses::stopProcess);
+    Pauses.dieIfFrozen();
   }
 
   /** Replaces what Ctrl-Z does, unless it is ignored. */

@@ -60,7 +60,7 @@ public final class LiveView {
   public void run(BooleanSupplier isOver) throws IOException {
     while (!isOver.getAsBoolean()) {
       if (mustSuspend.getAndSet(false)) {
-        Pauses.suspendProcess();
+        Pauses.stopProcess();
       } else if (Pauses.isInBackground()) {
         LockSupport.parkNanos(BACKGROUND_POLL.toNanos());
       } else {

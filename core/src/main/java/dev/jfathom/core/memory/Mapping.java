@@ -11,6 +11,9 @@ public record Mapping(
     long start, long end, boolean executable, long fileOffset, long inode, String path) {
   public static final String VDSO = "[vdso]";
 
+  /** Is reported in place of mapping events that may have been lost. */
+  public static final Mapping UNKNOWN = new Mapping(0, 0, true, 0, 0, "?");
+
   /** As {@code libjvm.so} or {@code [vdso]}. */
   public String fileName() {
     return KernelPaths.fileName(path);

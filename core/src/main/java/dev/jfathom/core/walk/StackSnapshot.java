@@ -92,7 +92,7 @@ public final class StackSnapshot {
     return landmark;
   }
 
-  /** Empty unless the thread was held; see {@link HeldThreadHook}. */
+  /** Empty unless the thread was held; see {@link SuspendHook}. */
   public SavedData saved() {
     return saved;
   }

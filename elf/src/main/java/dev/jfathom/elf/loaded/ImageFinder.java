@@ -74,7 +74,7 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
   }
 
   private boolean isStillMapped(Mapping code) {
-    return CodeNews.agrees(source.mappings(), code);
+    return MappingEvents.agrees(source.mappings(), code);
   }
 
   private DebugFiles debugFiles(Mapping code) {

@@ -25,7 +25,7 @@ public final class NativeCode {
 
   private final Architecture architecture;
   private final ImageFinder finder;
-  private final CodeNews news = new CodeNews();
+  private final MappingEvents news = new MappingEvents();
   private List<Mapping> mappings = List.of();
   private Range[] ranges = {};
   private List<NativeModule> modules = List.of();
@@ -49,7 +49,7 @@ public final class NativeCode {
   }
 
   /** Some news was lost, so the earlier news may no longer hold. */
-  public void newsMissed() {
+  public void eventsMissed() {
     news.forget();
   }
 

@@ -2,9 +2,9 @@ package dev.jfathom.hotspot.continuation;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.SavedData;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.hotspot.heap.JavaField;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.JavaString;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * carrier Thread -cont-> Continuation -tail-> StackChunk -parent-> StackChunk ...
  * </pre>
  */
-public final class ContinuationSaver implements HeldThreadHook {
+public final class ContinuationSaver implements SuspendHook {
   private static final String CONTINUATION = "jdk/internal/vm/Continuation";
   private static final String CHUNK = "jdk/internal/vm/StackChunk";
   private static final int MAX_CHUNKS = 1024;
@@ -65,7 +65,7 @@ public final class ContinuationSaver implements HeldThreadHook {
   }
 
   @Override
-  public void beforeHold(int threadId) {
+  public void beforeSuspend(int threadId) {
     memory.forget();
     // A thread of the collector is never found, so the list is read for it ever more rarely.
     if (Integer.bitCount(misses.get(threadId)) <= 1) {
@@ -91,7 +91,7 @@ public final class ContinuationSaver implements HeldThreadHook {
   }
 
   @Override
-  public void whileHeld(StackSnapshot snapshot) {
+  public void whileSuspended(StackSnapshot snapshot) {
     memory.forget();
     save(thread, snapshot.saved());
   }

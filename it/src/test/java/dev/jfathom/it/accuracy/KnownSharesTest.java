@@ -14,7 +14,7 @@ import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.recorder.target.Unwinding;
+import dev.jfathom.process.unwind.Unwinding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;

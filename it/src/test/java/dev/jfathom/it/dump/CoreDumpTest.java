@@ -12,7 +12,7 @@ import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
-import dev.jfathom.recorder.inspect.CoreThreads;
+import dev.jfathom.process.inspect.CoreThreads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -9,7 +9,7 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.recorder.inspect.LiveProcess;
+import dev.jfathom.process.inspect.LiveProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

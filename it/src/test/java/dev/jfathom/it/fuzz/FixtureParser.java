@@ -2,9 +2,9 @@ package dev.jfathom.it.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.jfathom.recorder.replay.Fixture;
-import dev.jfathom.recorder.replay.FixtureFile;
-import dev.jfathom.recorder.replay.Replay;
+import dev.jfathom.process.replay.Fixture;
+import dev.jfathom.process.replay.FixtureFile;
+import dev.jfathom.process.replay.Replay;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.jfathom.it.fuzz;
 
-import static dev.jfathom.recorder.replay.MemoryExcerpt.LINE_SIZE;
+import static dev.jfathom.process.replay.MemoryExcerpt.LINE_SIZE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.jfathom.core.memory.Memory;

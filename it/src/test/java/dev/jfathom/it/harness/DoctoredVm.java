@@ -4,7 +4,7 @@ import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.hotspot.HotSpotVm;
-import dev.jfathom.recorder.target.Unwinding;
+import dev.jfathom.process.unwind.Unwinding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;

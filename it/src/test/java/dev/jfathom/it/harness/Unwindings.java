@@ -3,8 +3,8 @@ package dev.jfathom.it.harness;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
-import dev.jfathom.recorder.target.ProcessImages;
-import dev.jfathom.recorder.target.Unwinding;
+import dev.jfathom.process.unwind.ProcessImages;
+import dev.jfathom.process.unwind.Unwinding;
 
 /** Lets a test walk stacks in its own JVM, with no recording. */
 public final class Unwindings {

@@ -8,8 +8,8 @@ import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.linux.proc.ThreadGauge;
-import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.linux.proc.TaskReader;
+import dev.jfathom.linux.process.Suspender;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -147,10 +147,10 @@ class SystemCallsTest {
    * preempted there, so that the thread has often entered its next call by then.
    */
   private static void suspendOften(int pid, int tid, int suspensions) {
-    Tracer tracer = new Tracer();
+    Suspender tracer = new Suspender();
     int held = 0;
     int inside = 0;
-    try (ThreadGauge gauge = new ThreadGauge(pid, tid)) {
+    try (TaskReader gauge = new TaskReader(pid, tid)) {
       BooleanSupplier lateCheck =
           () -> {
             LockSupport.parkNanos(PAUSE_NANOS);
@@ -159,11 +159,12 @@ class SystemCallsTest {
       while (held < suspensions || inside < INSIDE_CALLS) {
         BooleanSupplier check = held % 2 == 0 ? lateCheck : gauge::readRunnable;
         boolean[] inCall = {false};
-        Tracer.Outcome outcome = tracer.hold(gauge, check, () -> inCall[0] = tracer.inSystemCall());
-        assertThat(outcome).isIn(Tracer.Outcome.HELD, Tracer.Outcome.UNWANTED);
-        held += outcome == Tracer.Outcome.HELD ? 1 : 0;
+        Suspender.Outcome outcome =
+            tracer.suspend(gauge, check, () -> inCall[0] = tracer.inSystemCall());
+        assertThat(outcome).isIn(Suspender.Outcome.SUSPENDED, Suspender.Outcome.UNWANTED);
+        held += outcome == Suspender.Outcome.SUSPENDED ? 1 : 0;
         inside += inCall[0] ? 1 : 0;
-        if (outcome != Tracer.Outcome.HELD) {
+        if (outcome != Suspender.Outcome.SUSPENDED) {
           LockSupport.parkNanos(PAUSE_NANOS);
         }
       }

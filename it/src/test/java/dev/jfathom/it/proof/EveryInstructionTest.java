@@ -15,7 +15,7 @@ import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
-import dev.jfathom.recorder.target.Unwinding;
+import dev.jfathom.process.unwind.Unwinding;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.jfathom.it.replay;
 
 import dev.jfathom.it.harness.Project;
-import dev.jfathom.recorder.replay.Fixture;
-import dev.jfathom.recorder.replay.FixtureFile;
-import dev.jfathom.recorder.replay.Replay;
+import dev.jfathom.process.replay.Fixture;
+import dev.jfathom.process.replay.FixtureFile;
+import dev.jfathom.process.replay.Replay;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.recorder.replay.Fixture;
-import dev.jfathom.recorder.replay.FixtureFile;
-import dev.jfathom.recorder.replay.Replay;
+import dev.jfathom.process.replay.Fixture;
+import dev.jfathom.process.replay.FixtureFile;
+import dev.jfathom.process.replay.Replay;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -11,9 +11,9 @@ import dev.jfathom.it.harness.Workload;
 import dev.jfathom.it.proof.SteppedThread;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
-import dev.jfathom.recorder.replay.Fixture;
-import dev.jfathom.recorder.replay.FixtureRecorder;
-import dev.jfathom.recorder.replay.NamedStack;
+import dev.jfathom.process.replay.Fixture;
+import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.recorder.fixture.FixtureRecorder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,13 +70,13 @@ public final class RecordAarch64Fixtures {
     while (System.nanoTime() - start < PATIENCE.toNanos()) {
       LockSupport.parkNanos(PAUSE.toNanos());
       try (SteppedThread thread = new SteppedThread(pid, tid)) {
-        recorder.targetAdvanced();
+        recorder.maker().targetAdvanced();
         for (int step = 0; step < BURST; step++) {
           StackSnapshot snapshot = thread.step();
-          NamedStack stack = recorder.walk(snapshot);
+          NamedStack stack = recorder.maker().walk(snapshot);
           Fixture fixture =
               kind.isShownBy(snapshot, stack, memory)
-                  ? recorder.capture(kind.fixtureName(), snapshot, stack)
+                  ? recorder.maker().capture(kind.fixtureName(), snapshot, stack)
                   : null;
           if (fixture != null) {
             return fixture;

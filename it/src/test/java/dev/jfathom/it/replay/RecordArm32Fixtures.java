@@ -13,11 +13,11 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import dev.jfathom.it.proof.SteppedThread;
-import dev.jfathom.recorder.inspect.Inspector;
-import dev.jfathom.recorder.inspect.LiveProcess;
-import dev.jfathom.recorder.replay.Fixture;
-import dev.jfathom.recorder.replay.FixtureRecorder;
-import dev.jfathom.recorder.replay.NamedStack;
+import dev.jfathom.process.inspect.Inspector;
+import dev.jfathom.process.inspect.LiveProcess;
+import dev.jfathom.process.replay.Fixture;
+import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.recorder.fixture.FixtureRecorder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ public final class RecordArm32Fixtures {
   private static void stepTo(String function, SteppedThread thread, FixtureRecorder recorder) {
     NamedStack stack;
     do {
-      stack = recorder.walk(thread.step());
+      stack = recorder.maker().walk(thread.step());
     } while (!stack.top().endsWith("`" + function));
   }
 
@@ -103,8 +103,8 @@ public final class RecordArm32Fixtures {
   }
 
   private static Fixture capture(FixtureRecorder recorder, StackSnapshot snapshot, String name) {
-    recorder.targetAdvanced();
-    NamedStack stack = recorder.walk(snapshot);
-    return requireNonNull(recorder.capture(name, snapshot, stack), stack::text);
+    recorder.maker().targetAdvanced();
+    NamedStack stack = recorder.maker().walk(snapshot);
+    return requireNonNull(recorder.maker().capture(name, snapshot, stack), stack::text);
   }
 }

@@ -9,7 +9,7 @@ import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.unwind.FrameConventions;
-import dev.jfathom.recorder.replay.NamedStack;
+import dev.jfathom.process.replay.NamedStack;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;

@@ -17,7 +17,7 @@ public final class BreakpointCost {
     try (RingSet rings = new RingSet()) {
       List<Trigger> triggers = List.of(Trigger.breakpoint(function.address()));
       PerfEvent event =
-          EventSource.of(triggers, 1, rings.roster())
+          EventSource.of(triggers, 1, rings.eventSwitch())
               .open(0, 0, EventSource.ANY_CPU, EventSource.Heirs.NONE);
       rings.add(event, RING_SIZE);
       long plain = medianNanos(function, rings);

@@ -71,7 +71,7 @@ public final class EventSource {
 
   private final List<Trigger> triggers;
   private final long periodNanos;
-  private final @Nullable Roster roster;
+  private final @Nullable EventSwitch roster;
   private long excluded = EXCLUDE_HYPERVISOR;
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
@@ -79,7 +79,7 @@ public final class EventSource {
   private int leader = NO_GROUP;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
-  private EventSource(List<Trigger> triggers, long periodNanos, @Nullable Roster roster)
+  private EventSource(List<Trigger> triggers, long periodNanos, @Nullable EventSwitch roster)
       throws PerfException {
     this.triggers = triggers;
     this.roster = roster;
@@ -101,7 +101,7 @@ public final class EventSource {
   }
 
   /** Brings no news, and enters its events in a roster. */
-  public static EventSource of(List<Trigger> triggers, long periodNanos, Roster roster)
+  public static EventSource of(List<Trigger> triggers, long periodNanos, EventSwitch roster)
       throws PerfException {
     return new EventSource(List.copyOf(triggers), periodNanos, roster);
   }

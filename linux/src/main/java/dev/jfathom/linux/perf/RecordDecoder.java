@@ -84,13 +84,13 @@ final class RecordDecoder {
   private static final long CLOCK_OFFSET_NANOS = Host.monotonicOffsetNanos();
 
   private final List<PerfRing> rings;
-  private final Roster roster;
+  private final EventSwitch roster;
   private final StackSnapshot snapshot = new StackSnapshot();
   private final long[] kernelChain = new long[EventSource.RECORD_SIZE / Long.BYTES];
   private SampleFilter filter = SampleFilter.KEEP_ALL;
   private long lost;
 
-  RecordDecoder(List<PerfRing> rings, Roster roster) {
+  RecordDecoder(List<PerfRing> rings, EventSwitch roster) {
     this.roster = roster;
     this.rings = rings;
   }
@@ -183,7 +183,7 @@ final class RecordDecoder {
 
   private boolean keeps(PerfRing ring, int tid, long eventId, SampleFilter.Kind kind) {
     if (kind == SampleFilter.Kind.ORDINARY) {
-      Roster.Entry event = roster.hear(eventId);
+      EventSwitch.Entry event = roster.hear(eventId);
       return ring.claim(tid, event == null ? 0 : event.trigger, eventId)
           && filter.keepsOrdinary(tid, ring.cpu(), time(ring));
     }

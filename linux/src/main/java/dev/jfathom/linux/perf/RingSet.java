@@ -20,7 +20,7 @@ public final class RingSet implements AutoCloseable {
   private static final long NANOS_PER_SECOND = TimeUnit.SECONDS.toNanos(1);
 
   private final List<PerfRing> rings = new ArrayList<>();
-  private final Roster roster = new Roster();
+  private final EventSwitch roster = new EventSwitch();
   private final RecordDecoder decoder = new RecordDecoder(rings, roster);
   private NativeBuffer polled = NativeBuffer.allocate(POLLFD_SIZE);
 
@@ -28,7 +28,7 @@ public final class RingSet implements AutoCloseable {
   private long[] oldest = new long[1];
 
   /** For the source of events that write to these rings. */
-  public Roster roster() {
+  public EventSwitch eventSwitch() {
     return roster;
   }
 

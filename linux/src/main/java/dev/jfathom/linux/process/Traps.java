@@ -24,7 +24,7 @@ public final class Traps {
   /** Guards events that are about to be switched on in a process. */
   public static void add(int pid, Switch events) {
     ALL.add(events);
-    Tracer.startWatchdog(pid);
+    Suspender.startWatchdog(pid);
   }
 
   public static void remove(Switch events) {

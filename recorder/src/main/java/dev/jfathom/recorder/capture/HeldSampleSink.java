@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.capture;
 
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.SuspendHook;
 import org.jspecify.annotations.Nullable;
 
 /** A sink that also takes the snapshots of held threads, and knows which threads need holding. */
@@ -23,7 +23,7 @@ public interface HeldSampleSink extends SampleSink {
   }
 
   /** Null while the process has no runtime that needs one. Any thread may ask. */
-  @Nullable HeldThreadHook hookOf(int pid);
+  @Nullable SuspendHook hookOf(int pid);
 
   /** Gives the pid and id of each thread that it remembers until {@link #threadExited}. */
   default void forEachSampledThread(IntIntProcedure action) {}

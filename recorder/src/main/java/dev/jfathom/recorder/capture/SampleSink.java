@@ -9,9 +9,6 @@ import dev.jfathom.core.walk.StackSnapshot;
  * or the thread that caused it is beyond the descriptor budget.
  */
 public interface SampleSink {
-  /** The mapping in {@link #codeMapped} when news of code may have been missed. */
-  Mapping UNKNOWN_CODE = new Mapping(0, 0, true, 0, 0, "?");
-
   /** Every sample that arrives from now until the next call was taken before this one. */
   void batchStarted();
 

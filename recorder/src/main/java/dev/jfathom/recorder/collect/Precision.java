@@ -2,7 +2,7 @@ package dev.jfathom.recorder.collect;
 
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.launch.ByteGuard;
-import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.Optional;
@@ -23,7 +23,7 @@ final class Precision {
   }
 
   private final ProcessFiles files;
-  private final Lifeline lifeline;
+  private final PidWatch pidWatch;
   private final String programStamp;
   private final Policy policy;
   private final boolean switchFailed;
@@ -36,9 +36,9 @@ final class Precision {
   /** Switches a borrowed flag off if this process is killed. */
   private @Nullable ByteGuard guard;
 
-  Precision(HotSpotVm vm, ProcessFiles files, Lifeline lifeline, Policy policy) {
+  Precision(HotSpotVm vm, ProcessFiles files, PidWatch pidWatch, Policy policy) {
     this.files = files;
-    this.lifeline = lifeline;
+    this.pidWatch = pidWatch;
     programStamp = files.programStamp();
     this.policy = policy;
     boolean wasOn = vm.recordsAllPositions();
@@ -97,7 +97,7 @@ final class Precision {
     // We may be out of descriptors, and then have to trust that there has been no exec.
     String stamp = files.programStamp();
     return (stamp.isEmpty() || stamp.equals(programStamp))
-        && !lifeline.isCut()
+        && !pidWatch.isReaped()
         && new ProcessMemory(files.pid()).writeByte(address, value);
   }
 }

@@ -10,14 +10,14 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.ThreadState;
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.process.unwind.JvmLibrary;
 import dev.jfathom.recorder.capture.HeldSampleSink;
-import dev.jfathom.recorder.target.JvmLibrary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -224,7 +224,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
   }
 
   @Override
-  public @Nullable HeldThreadHook hookOf(int pid) {
+  public @Nullable SuspendHook hookOf(int pid) {
     return targets.hookOf(pid);
   }
 

@@ -4,9 +4,9 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.hotspot.HotSpotVm;
@@ -14,12 +14,12 @@ import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.hotspot.alloc.Allocations;
 import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.hotspot.thread.JavaThreads;
-import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
-import dev.jfathom.recorder.find.Programs;
-import dev.jfathom.recorder.target.ProcessImages;
-import dev.jfathom.recorder.target.Unwinding;
+import dev.jfathom.process.find.Programs;
+import dev.jfathom.process.unwind.ProcessImages;
+import dev.jfathom.process.unwind.Unwinding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ final class Target {
   private final Architecture architecture;
   private final ProcessMemory memory;
   private final Precision.Policy precisionPolicy;
-  private final Lifeline lifeline;
+  private final PidWatch pidWatch;
   private final Unwinding unwinding;
   private boolean codeChanged;
   private long recheckedNanos;
@@ -67,11 +67,11 @@ final class Target {
   private String program = "";
   private @Nullable VmThreads vmThreads;
   private @Nullable Allocations allocations;
-  private volatile @Nullable HeldThreadHook hook;
+  private volatile @Nullable SuspendHook hook;
 
   Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
     this.precisionPolicy = precisionPolicy;
-    lifeline = new Lifeline(pid);
+    pidWatch = new PidWatch(pid);
     files = new ProcessFiles(pid);
     architecture = files.architecture();
     memory = new ProcessMemory(pid);
@@ -113,7 +113,7 @@ final class Target {
   }
 
   /** Any thread may ask. */
-  @Nullable HeldThreadHook hook() {
+  @Nullable SuspendHook hook() {
     return hook;
   }
 
@@ -133,7 +133,7 @@ final class Target {
 
   /** Whether the process has been reaped, so that its ids may be another's. */
   boolean isReaped() {
-    boolean reaped = lifeline.isCut();
+    boolean reaped = pidWatch.isReaped();
     if (reaped) {
       memory.disconnect();
     }
@@ -251,7 +251,7 @@ final class Target {
       jvm.precision().giveBack();
     }
     memory.stopKeeping();
-    lifeline.close();
+    pidWatch.close();
   }
 
   private static boolean mayHaveMetNewCode(WalkedStack walked) {
@@ -292,10 +292,10 @@ final class Target {
   }
 
   private void adopt(HotSpotVm vm) {
-    Precision precision = new Precision(vm, files, lifeline, precisionPolicy);
+    Precision precision = new Precision(vm, files, pidWatch, precisionPolicy);
     vm.reuse().start();
     vm.reuse().noteCode();
     jvm = new Jvm(vm.description(), vm.newThreads(), vm.reuse(), precision);
-    hook = vm.newHeldThreadHook(new ProcessMemory(files.pid())).orElse(null);
+    hook = vm.newSuspendHook(new ProcessMemory(files.pid())).orElse(null);
   }
 }

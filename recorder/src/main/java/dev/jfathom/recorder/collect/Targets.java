@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.core.walk.HeldThreadHook;
+import dev.jfathom.core.walk.SuspendHook;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +45,7 @@ final class Targets {
   }
 
   /** The one method that other threads may call, which is why changes to the map are locked. */
-  @Nullable HeldThreadHook hookOf(int pid) {
+  @Nullable SuspendHook hookOf(int pid) {
     synchronized (byPid) {
       Target target = byPid.get(pid);
       return target == null ? null : target.hook();

@@ -13,7 +13,7 @@ final class CountReader {
   /** With many threads, readings are at least this many times as far apart as they take. */
   private static final int REST_FACTOR = 100;
 
-  private static final long MAX_REST_NANOS = Ledger.PERIOD_NANOS;
+  private static final long MAX_REST_NANOS = AllocationTotals.PERIOD_NANOS;
 
   private final ProcessFiles process;
   private final IntIntHashMap innerIds = new IntIntHashMap();
@@ -28,7 +28,7 @@ final class CountReader {
   }
 
   /** Null if the process has ended. */
-  Ledger.@Nullable Counts read(Allocations vm) {
+  AllocationTotals.@Nullable Counts read(Allocations vm) {
     long start = CpuClock.ofThisThread();
     vm.targetAdvanced();
     long now = System.nanoTime();
@@ -50,6 +50,6 @@ final class CountReader {
         byTid.put(tid.value, byInnerId.get(innerId));
       }
     }
-    return byTid.isEmpty() ? null : new Ledger.Counts(now, byTid, ofEnded, alive);
+    return byTid.isEmpty() ? null : new AllocationTotals.Counts(now, byTid, ofEnded, alive);
   }
 }

@@ -7,7 +7,7 @@ import static dev.jfathom.linux.perf.Trigger.Type.SOFTWARE;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
-import dev.jfathom.recorder.find.Rights;
+import dev.jfathom.process.find.Rights;
 import dev.jfathom.recorder.perf.limit.LimitedEvents;
 import java.util.List;
 import java.util.Map;

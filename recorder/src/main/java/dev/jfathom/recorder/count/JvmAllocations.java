@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one JVM's hits and counts into samples. */
-final class JvmAllocations implements HitObserver, Ledger.Sink<JvmAllocations.Origin> {
+final class JvmAllocations implements HitObserver, AllocationTotals.Sink<JvmAllocations.Origin> {
   /** The thread's number holds only in the slice that has this serial number. */
   record Origin(int tid, int thread, long slice, KeptStack stack) {}
 
@@ -26,7 +26,7 @@ final class JvmAllocations implements HitObserver, Ledger.Sink<JvmAllocations.Or
   private final SeriesWriter writer;
   private final Thinning thinning;
   private final CountReader counts;
-  private final Ledger<Origin> ledger;
+  private final AllocationTotals<Origin> ledger;
   private final StackSnapshot threadId = new StackSnapshot();
   private @Nullable Allocations vm;
   private boolean isVmCurrent;
@@ -48,7 +48,7 @@ final class JvmAllocations implements HitObserver, Ledger.Sink<JvmAllocations.Or
     ProcessFiles process = new ProcessFiles(pid);
     counts = new CountReader(process);
     ledger =
-        new Ledger<>(
+        new AllocationTotals<>(
             isNew ? new int[0] : process.threads(), System.nanoTime(), this::tlabsOf, this);
     readCounts();
     ledger.missed(System.nanoTime());
@@ -69,14 +69,14 @@ final class JvmAllocations implements HitObserver, Ledger.Sink<JvmAllocations.Or
     }
     FrameKind leaf = call.isOutsideTlab() ? FrameKind.CLASS_OUTSIDE_BUFFER : FrameKind.CLASS;
     KeptStack stack = withClass(writer.upToJava(writer.walk(snapshot)), leaf, call.klass());
-    Sighting<Origin> sighting =
-        new Sighting<>(
+    SeenObject<Origin> sighting =
+        new SeenObject<>(
             new Origin(snapshot.tid(), writer.threadOf(snapshot), slice, stack),
             Kind.of(call.klass(), call.objectBytes()),
             snapshot.timeNanos(),
             weight.timeNanos(),
             weight.scale());
-    Account<Origin> account = ledger.accountOf(snapshot.tid());
+    ThreadAllocations<Origin> account = ledger.accountOf(snapshot.tid());
     if (call.isOutsideTlab()) {
       account.addOutsideTlab(sighting, call.objectBytes());
     } else {
@@ -98,7 +98,7 @@ final class JvmAllocations implements HitObserver, Ledger.Sink<JvmAllocations.Or
     if (poller != null) {
       poller.forEachLatest(ledger::countedIfOpen);
     }
-    Ledger.Counts read = reader == null ? null : counts.read(reader);
+    AllocationTotals.Counts read = reader == null ? null : counts.read(reader);
     if (read != null) {
       ledger.counted(read);
     }
@@ -151,7 +151,8 @@ final class JvmAllocations implements HitObserver, Ledger.Sink<JvmAllocations.Or
   }
 
   @Override
-  public void unseen(int tid, long timeNanos, Ledger.Gap gap, @Nullable Kind kind, double bytes) {
+  public void unseen(
+      int tid, long timeNanos, AllocationTotals.Gap gap, @Nullable Kind kind, double bytes) {
     long weight = thinning.weigh(bytes);
     if (weight > 0) {
       KeptStack stack =

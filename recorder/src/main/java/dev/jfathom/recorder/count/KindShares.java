@@ -32,7 +32,7 @@ final class KindShares {
    * @param unseen takes the bytes of each common kind that has no sighting
    */
   static <O> void correct(
-      List<Sighting<O>> sightings, List<TlabContents> tlabs, ObjDoubleConsumer<Kind> unseen) {
+      List<SeenObject<O>> sightings, List<TlabContents> tlabs, ObjDoubleConsumer<Kind> unseen) {
     Map<Kind, Double> seen = new HashMap<>();
     sightings.forEach(sighting -> seen.merge(sighting.kind, sighting.tlabBytes, Double::sum));
     double total = sum(seen);
@@ -73,7 +73,7 @@ final class KindShares {
 
   /** Each TLAB counts as often as the sighting that opened it. Empty if there are too few. */
   private static <O> Map<Kind, Double> contents(
-      List<Sighting<O>> sightings, List<TlabContents> tlabs) {
+      List<SeenObject<O>> sightings, List<TlabContents> tlabs) {
     LongDoubleHashMap scales = new LongDoubleHashMap();
     sightings.forEach(sighting -> scales.put(sighting.hitNanos, sighting.scale));
     List<TlabContents> counted =

@@ -4,7 +4,7 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
 import dev.jfathom.linux.sys.Errno;
-import dev.jfathom.recorder.find.Rights;
+import dev.jfathom.process.find.Rights;
 
 /** Says why the kernel refused an event, and what would provide it. */
 final class Obstacles {

@@ -2,7 +2,7 @@ package dev.jfathom.recorder.news;
 
 import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.linux.proc.Host;
-import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.capture.SampleSink;
 import java.util.ArrayList;
@@ -14,14 +14,14 @@ import java.util.function.IntConsumer;
 public final class ProcessNews {
   private static final class Member {
     final ProcessFiles files;
-    final Lifeline lifeline;
+    final PidWatch pidWatch;
     String program = "";
     CodeWatch code;
 
     Member(int pid, SampleSink sink) {
       files = new ProcessFiles(pid);
       code = new CodeWatch(files, sink);
-      lifeline = new Lifeline(pid);
+      pidWatch = new PidWatch(pid);
     }
   }
 
@@ -54,7 +54,7 @@ public final class ProcessNews {
       return;
     }
     newestId = newest;
-    family.removeIf(member -> member.lifeline.isCut());
+    family.removeIf(member -> member.pidWatch.isReaped());
     int[] processes = Host.processes();
     IntHashSet members = IntHashSet.from(pids());
     for (int pid : processes) {
@@ -71,7 +71,7 @@ public final class ProcessNews {
     for (int i = family.size() - 1; i >= 0; i--) {
       Member member = family.get(i);
       String program = member.files.programStamp();
-      if (member.lifeline.isCut()) {
+      if (member.pidWatch.isReaped()) {
         family.remove(i);
       } else if (!program.isEmpty()) {
         report(member, program);
@@ -83,7 +83,7 @@ public final class ProcessNews {
   }
 
   public void close() {
-    family.forEach(member -> member.lifeline.close());
+    family.forEach(member -> member.pidWatch.close());
   }
 
   private void report(Member member, String program) {

@@ -6,9 +6,9 @@ import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.process.find.Rights;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.SampleSink;
-import dev.jfathom.recorder.find.Rights;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.perf.coverage.BusyThreadPool;
 import dev.jfathom.recorder.perf.coverage.Coverage;
@@ -42,7 +42,7 @@ public final class PerfEngine implements Engine {
   private @Nullable PhaseTimers timers;
 
   private long lostByEvents;
-  private long newsMissedAt = System.nanoTime();
+  private long eventsMissedAt = System.nanoTime();
 
   private PerfEngine(EventSource clock, Budget budget, RecordRelay relay) {
     this.relay = relay;
@@ -141,9 +141,9 @@ public final class PerfEngine implements Engine {
     }
     long now = System.nanoTime();
     if (rings.lost() > lostBefore
-        || (has(BlindSpot.THREADS_BEYOND_BUDGET) && now - newsMissedAt > UNWATCHED_NANOS)) {
-      newsMissedAt = now;
-      relay.newsMissed();
+        || (has(BlindSpot.THREADS_BEYOND_BUDGET) && now - eventsMissedAt > UNWATCHED_NANOS)) {
+      eventsMissedAt = now;
+      relay.eventsMissed();
     }
     coverage.adjust(relay.samples());
     if (timers != null) {

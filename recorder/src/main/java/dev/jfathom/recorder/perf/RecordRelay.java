@@ -18,7 +18,7 @@ final class RecordRelay implements RecordHandler {
   /** The processes that have been told of the latest gap in the news. */
   private final IntHashSet warned = new IntHashSet();
 
-  private boolean newsMissed;
+  private boolean eventsMissed;
   private long samples;
 
   RecordRelay(SampleSink sink, int onlyPid) {
@@ -35,8 +35,8 @@ final class RecordRelay implements RecordHandler {
   }
 
   /** Each process is said to have mapped unknown code, before its next sample. */
-  void newsMissed() {
-    newsMissed = true;
+  void eventsMissed() {
+    eventsMissed = true;
     warned.clear();
   }
 
@@ -47,8 +47,8 @@ final class RecordRelay implements RecordHandler {
   @Override
   public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     if (wanted(snapshot.pid())) {
-      if (newsMissed && warned.add(snapshot.pid())) {
-        sink.codeMapped(snapshot.pid(), SampleSink.UNKNOWN_CODE);
+      if (eventsMissed && warned.add(snapshot.pid())) {
+        sink.codeMapped(snapshot.pid(), Mapping.UNKNOWN);
       }
       samples++;
       sink.sample(snapshot, kernelChain, kernelDepth);

@@ -1,7 +1,7 @@
 package dev.jfathom.recorder.stop;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.jfathom.linux.proc.Lifeline;
+import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
 import java.util.concurrent.ThreadLocalRandom;
@@ -15,7 +15,7 @@ import java.util.function.IntUnaryOperator;
  */
 final class Census {
   /** What a census needs of the sampler. */
-  interface Suspender {
+  interface Sampling {
     /** Polls the thread from now on. */
     void poll(WatchedThread thread);
 
@@ -53,7 +53,7 @@ final class Census {
   private final WatchedProcess process;
   private final long periodNanos;
   private final HeldQueue queue;
-  private final Lifeline lifeline;
+  private final PidWatch pidWatch;
   private final SharedAccount account;
   private final IntUnaryOperator inSystemCall = this::allowInSystemCall;
   private final IntObjectHashMap<WatchedThread> threads = new IntObjectHashMap<>();
@@ -75,7 +75,7 @@ final class Census {
     this.process = process;
     this.periodNanos = periodNanos;
     this.queue = queue;
-    lifeline = new Lifeline(process.pid());
+    pidWatch = new PidWatch(process.pid());
     account = new SharedAccount(periodNanos, ThreadLocalRandom.current().nextDouble());
   }
 
@@ -94,7 +94,7 @@ final class Census {
 
   /** Whether the process has been reaped. Its threads are let go then, as their ids are free. */
   boolean isOver() {
-    if (!lifeline.isCut()) {
+    if (!pidWatch.isReaped()) {
       return false;
     }
     for (var thread : threads.values()) {
@@ -106,14 +106,14 @@ final class Census {
   }
 
   void close() {
-    lifeline.close();
+    pidWatch.close();
     for (var thread : threads.values()) {
       thread.value.gauge.close();
     }
   }
 
   /** Sweeps if that is due. Call it at random moments, after the polled threads have been read. */
-  void check(Suspender suspender) {
+  void check(Sampling suspender) {
     long now = System.nanoTime();
     boolean isDue =
         (double) (now - sweptAtNanos) * Math.clamp(load, MIN_LOAD, MAX_LOAD) >= sweepCostNanos;
@@ -144,9 +144,9 @@ final class Census {
   }
 
   /** Goes from the newest thread to the oldest, since a new one may end within the sweep. */
-  private void sweep(Suspender suspender) {
+  private void sweep(Sampling suspender) {
     int[] tids = process.files.threads();
-    if (tids.length == 0 || lifeline.isCut()) {
+    if (tids.length == 0 || pidWatch.isReaped()) {
       // The process has gone, or we are out of descriptors.
       return;
     }
@@ -170,7 +170,7 @@ final class Census {
     }
   }
 
-  private void foundRunnable(WatchedThread thread, Suspender suspender) {
+  private void foundRunnable(WatchedThread thread, Sampling suspender) {
     long now = System.nanoTime();
     boolean isSkipped = now - crowdedUntil < 0 && !thread.gauge.waits().isOnCpu();
     int due = isSkipped ? 0 : account.due();

@@ -2,10 +2,10 @@ package dev.jfathom.recorder.stop;
 
 import static dev.jfathom.core.walk.StackSnapshot.MAX_STACK;
 
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.linux.process.Tracer;
-import dev.jfathom.linux.process.Tracer.Outcome;
+import dev.jfathom.core.walk.SuspendHook;
+import dev.jfathom.linux.process.Suspender;
+import dev.jfathom.linux.process.Suspender.Outcome;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +24,12 @@ final class Holder {
   /** Nothing tells where a coroutine's or a signal handler's own stack ends. */
   private static final int FOREIGN_STACK = 256 << 10;
 
-  private final Tracer tracer = new Tracer();
+  private final Suspender suspender = new Suspender();
   private final HeldSampleSink sink;
   private final Runnable copy = this::copy;
   private @Nullable WatchedThread thread;
   private @Nullable HeldSample sample;
-  private @Nullable HeldThreadHook hook;
+  private @Nullable SuspendHook hook;
 
   /** The room that the last copy lacked; 0 if it was whole. */
   private int wantedCapacity;
@@ -40,13 +40,13 @@ final class Holder {
     this.sink = sink;
   }
 
-  /** See {@link Tracer#leaveUnreaped}. */
+  /** See {@link Suspender#leaveUnreaped}. */
   void leaveUnreaped(int pid) {
-    tracer.leaveUnreaped(pid);
+    suspender.leaveUnreaped(pid);
   }
 
   long longestNanos() {
-    return tracer.longestHoldNanos();
+    return suspender.longestSuspensionNanos();
   }
 
   /** How long the last snapshot took to copy. */
@@ -70,7 +70,7 @@ final class Holder {
       sample.snapshot.saved().clear();
       thread.locateStack();
       if (hook != null) {
-        hook.beforeHold(thread.innerId);
+        hook.beforeSuspend(thread.innerId);
       }
       if (!hold(thread)) {
         return false;
@@ -84,11 +84,11 @@ final class Holder {
 
   private boolean hold(WatchedThread thread) {
     long start = System.nanoTime();
-    Outcome outcome = tracer.hold(thread.gauge, thread.isRunnable, copy);
+    Outcome outcome = suspender.suspend(thread.gauge, thread.isRunnable, copy);
 
     // A thread that has just exited is refused too.
     thread.noteRefusal(outcome == Outcome.REFUSED && thread.gauge.readRunnable(), start);
-    return outcome == Outcome.HELD;
+    return outcome == Outcome.SUSPENDED;
   }
 
   private void copy() {
@@ -98,11 +98,11 @@ final class Holder {
     long now = System.nanoTime();
     StackSnapshot snapshot = sample.snapshot;
     snapshot.identify(thread.process.pid(), thread.tid, now);
-    tracer.copyRegisters(snapshot.registers());
-    sample.inSystemCall = tracer.inSystemCall();
+    suspender.copyRegisters(snapshot.registers());
+    sample.inSystemCall = suspender.inSystemCall();
     wantedCapacity = copyStack(thread, snapshot);
     if (wantedCapacity == 0 && hook != null) {
-      hook.whileHeld(snapshot);
+      hook.whileSuspended(snapshot);
     }
     copyNanos = System.nanoTime() - now;
   }
@@ -115,13 +115,13 @@ final class Holder {
    */
   private int copyStack(WatchedThread thread, StackSnapshot snapshot) {
     long sp = snapshot.registers().sp();
-    long toControlBlock = tracer.threadPointer() - sp;
+    long toControlBlock = suspender.threadPointer() - sp;
     boolean endIsKnown = toControlBlock > 0 && toControlBlock <= LARGEST_THREAD_STACK;
     int capacity = snapshot.stackCapacity();
     if (endIsKnown && toControlBlock > FOREIGN_STACK) {
       // Too much to copy on trust: a coroutine's stack may lie this far below the thread's own.
       if (thread.stackFloor == 0) {
-        thread.controlBlock = tracer.threadPointer();
+        thread.controlBlock = suspender.threadPointer();
         return withHeadroom(FOREIGN_STACK);
       }
       endIsKnown = sp >= thread.stackFloor;

@@ -99,7 +99,7 @@ public final class MixedEngine implements Engine {
       notes.add(
           ("%d of the samples were taken by holding %d of the threads, whose stacks were deeper"
                   + " than perf's copy or lay in the heap. %s")
-              .formatted(merger.heldSamples(), merger.heldThreads(), sampler.longestHold()));
+              .formatted(merger.heldSamples(), merger.heldThreads(), sampler.longestSuspension()));
     }
     for (String obstacle : sampler.obstacles()) {
       notes.add("Some stacks are incomplete, as their threads were not held: " + obstacle + ".");

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The one thread that holds others. At random moments, a period apart on average, it looks at the
  * threads that it was given and takes a snapshot of those that are running.
  */
-final class Sampler implements Census.Suspender {
+final class Sampler implements Census.Sampling {
   /** Below this, holds would take much of a thread's time. A snapshot then counts several times. */
   private static final long MIN_GAP_NANOS = 1_000_000;
 
@@ -99,7 +99,7 @@ final class Sampler implements Census.Suspender {
     }
   }
 
-  String longestHold() {
+  String longestSuspension() {
     return String.format(
         Locale.ROOT, "The longest hold took %.2f ms.", holder.longestNanos() / 1e6);
   }

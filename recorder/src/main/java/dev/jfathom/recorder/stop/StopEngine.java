@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.stop;
 
 import dev.jfathom.core.SetupException;
-import dev.jfathom.linux.proc.ThreadGauge;
-import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.linux.proc.TaskReader;
+import dev.jfathom.linux.process.Suspender;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import dev.jfathom.recorder.news.ProcessNews;
@@ -44,12 +44,12 @@ public final class StopEngine implements Engine {
   }
 
   static Optional<String> obstacleOnHost() {
-    if (!Tracer.isAllowed()) {
+    if (!Suspender.isAllowed()) {
       return Optional.of(
           "a seccomp filter forbids ptrace; allow that call, or start the container with --cap-add"
               + " SYS_PTRACE");
     }
-    return ThreadGauge.isSupported()
+    return TaskReader.isSupported()
         ? Optional.empty()
         : Optional.of("this kernel has no schedstat files; use one with CONFIG_SCHED_INFO");
   }
@@ -152,7 +152,7 @@ public final class StopEngine implements Engine {
     List<String> notes = new ArrayList<>();
     notes.add(
         "Every sample was taken by holding a thread, because %s. %s"
-            .formatted(reason, sampler.longestHold()));
+            .formatted(reason, sampler.longestSuspension()));
     sampler.obstacles().forEach(why -> notes.add("Some threads were not sampled: " + why + "."));
     return notes;
   }

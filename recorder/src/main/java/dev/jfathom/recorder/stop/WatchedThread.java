@@ -1,6 +1,6 @@
 package dev.jfathom.recorder.stop;
 
-import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.proc.TaskReader;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -23,7 +23,7 @@ final class WatchedThread {
 
   final WatchedProcess process;
   final int tid;
-  final ThreadGauge gauge;
+  final TaskReader gauge;
   final BooleanSupplier isRunnable;
   final Account account;
   final IntUnaryOperator inSystemCall = this::allowInSystemCall;
@@ -72,7 +72,7 @@ final class WatchedThread {
   WatchedThread(WatchedProcess process, int tid, long periodNanos) {
     this.process = process;
     this.tid = tid;
-    gauge = new ThreadGauge(process.pid(), tid);
+    gauge = new TaskReader(process.pid(), tid);
     isRunnable = gauge::readRunnable;
     account = new Account(periodNanos, ThreadLocalRandom.current().nextDouble());
   }

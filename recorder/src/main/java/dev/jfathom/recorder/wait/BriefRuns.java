@@ -2,7 +2,7 @@ package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.linux.process.Suspender;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -19,7 +19,7 @@ final class BriefRuns {
 
   private static final double CROWDED = 0.15;
 
-  private final Tracer tracer = new Tracer();
+  private final Suspender suspender = new Suspender();
   private final int pid;
   private final long intervalNanos;
   private final boolean isOurChild;
@@ -29,8 +29,8 @@ final class BriefRuns {
     pid = process.pid();
     this.intervalNanos = intervalNanos;
     isOurChild = process.isOurChild();
-    tracer.leaveUnreaped(isOurChild ? pid : 0);
-    tracer.rehearse(scratch);
+    suspender.leaveUnreaped(isOurChild ? pid : 0);
+    suspender.rehearse(scratch);
     lookNanos = System.nanoTime() - MAX_LOOK_NANOS;
   }
 
@@ -62,16 +62,17 @@ final class BriefRuns {
 
   /** False if the thread has begun to wait, has exited or is not ours to hold. */
   boolean copy(PolledThread thread, Registers registers, Runnable copy) {
-    Runnable whileHeld =
+    Runnable whileSuspended =
         () -> {
-          tracer.copyRegisters(registers);
+          suspender.copyRegisters(registers);
           copy.run();
         };
     BooleanSupplier isRunning = () -> !thread.gauge.readWaiting() && thread.gauge.isRunning();
-    return tracer.hold(thread.gauge, isRunning, whileHeld) == Tracer.Outcome.HELD;
+    return suspender.suspend(thread.gauge, isRunning, whileSuspended)
+        == Suspender.Outcome.SUSPENDED;
   }
 
   long longestNanos() {
-    return tracer.longestHoldNanos();
+    return suspender.longestSuspensionNanos();
   }
 }

@@ -2,7 +2,7 @@ package dev.jfathom.recorder.wait;
 
 import com.carrotsearch.hppc.LongArrayDeque;
 import dev.jfathom.core.profile.ThreadState;
-import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.KeptThread;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class PolledThread {
   final int pid;
   final int tid;
-  final ThreadGauge gauge;
+  final TaskReader gauge;
 
   // For ThreadPoller.
   long cpuNanos;
@@ -91,6 +91,6 @@ final class PolledThread {
   PolledThread(int pid, int tid) {
     this.pid = pid;
     this.tid = tid;
-    gauge = new ThreadGauge(pid, tid);
+    gauge = new TaskReader(pid, tid);
   }
 }

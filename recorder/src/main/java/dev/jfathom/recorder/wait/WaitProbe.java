@@ -2,17 +2,17 @@ package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
-import dev.jfathom.linux.proc.Lifeline;
-import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.proc.PidWatch;
+import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.Scheduling;
-import dev.jfathom.linux.process.Tracer;
+import dev.jfathom.linux.process.Suspender;
+import dev.jfathom.process.find.TargetCheck;
 import dev.jfathom.recorder.capture.Probe;
 import dev.jfathom.recorder.collect.CpuObserver;
 import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.KeptThread;
 import dev.jfathom.recorder.collect.SeriesWriter;
-import dev.jfathom.recorder.find.TargetCheck;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,19 +34,19 @@ public final class WaitProbe implements Probe, CpuObserver {
 
   private final class Member implements ThreadPoller.Findings {
     final int pid;
-    final Lifeline lifeline;
+    final PidWatch pidWatch;
     final WaitReader reader;
     final ThreadPoller poller;
 
     Member(int pid) {
       this.pid = pid;
-      lifeline = new Lifeline(pid);
+      pidWatch = new PidWatch(pid);
       reader = new WaitReader(pid, writer, mayHold);
       poller = new ThreadPoller(pid, maxOpenGauges, this);
     }
 
     void look(long now) {
-      if (lifeline.isCut()) {
+      if (pidWatch.isReaped()) {
         List.copyOf(poller.threads()).forEach(poller::forget);
         return;
       }
@@ -76,13 +76,13 @@ public final class WaitProbe implements Probe, CpuObserver {
   private final boolean isWall;
   private final boolean mayHold;
   private final Spans spans;
-  private final Rests rests = new Rests();
+  private final PollBackoff rests = new PollBackoff();
   private final int maxOpenGauges = Budget.available().descriptors() / DESCRIPTORS_PER_OPEN_GAUGE;
   private final List<Member> members = new ArrayList<>();
   private long dueNanos;
   private long looks;
   private long ticks;
-  private long longestHoldNanos;
+  private long longestSuspensionNanos;
   private boolean sawJvm;
 
   /**
@@ -94,14 +94,14 @@ public final class WaitProbe implements Probe, CpuObserver {
     check();
     this.writer = writer;
     isWall = writer.event().kind() == Event.Kind.WALL;
-    mayHold = isWall && holdsAreWanted && Tracer.isAllowed();
+    mayHold = isWall && holdsAreWanted && Suspender.isAllowed();
     spans = new Spans(writer);
     writer.observeCpu(this);
   }
 
   /** Throws a {@link SetupException} with the cause and the cure, if no probe can work here. */
   public static void check() {
-    if (!ThreadGauge.isSupported()) {
+    if (!TaskReader.isSupported()) {
       throw new SetupException(
           "this kernel has no schedstat files: use one with CONFIG_SCHED_INFO");
     }
@@ -145,8 +145,8 @@ public final class WaitProbe implements Probe, CpuObserver {
       }
       member.look(now);
       sawJvm |= member.reader.hasJvm();
-      longestHoldNanos =
-          Math.max(longestHoldNanos, briefRuns == null ? 0 : briefRuns.longestNanos());
+      longestSuspensionNanos =
+          Math.max(longestSuspensionNanos, briefRuns == null ? 0 : briefRuns.longestNanos());
     }
     spans.endLook();
     long rest = rests.nanosAfter(CpuClock.ofThisThread() - ownStart);
@@ -168,7 +168,7 @@ public final class WaitProbe implements Probe, CpuObserver {
         .subList(1, members.size())
         .removeIf(member ->
             member.poller.threads().isEmpty()
-                && member.lifeline.isCut()
+                && member.pidWatch.isReaped()
                 && Arrays.stream(descendants).noneMatch(pid -> pid == member.pid));
   }
 
@@ -216,13 +216,13 @@ public final class WaitProbe implements Probe, CpuObserver {
               writer.event().name(),
               ticks * writer.event().interval() / 1e6 / looks));
     }
-    if (longestHoldNanos > 0) {
+    if (longestSuspensionNanos > 0) {
       notes.add(
           String.format(
               Locale.ROOT,
               "For wall, threads that ran briefly or waited for a CPU were held. The longest hold"
                   + " took %.2f ms.",
-              longestHoldNanos / 1e6));
+              longestSuspensionNanos / 1e6));
     }
     if (!isWall && !sawJvm && looks > 0) {
       notes.add("Locks are those of a JVM, and none was found. Use -e wall for other waits.");
@@ -233,7 +233,7 @@ public final class WaitProbe implements Probe, CpuObserver {
   @Override
   public void close() {
     members.forEach(member -> member.poller.close());
-    members.forEach(member -> member.lifeline.close());
+    members.forEach(member -> member.pidWatch.close());
   }
 
   private @Nullable Member member(int pid) {

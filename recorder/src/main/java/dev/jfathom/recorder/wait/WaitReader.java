@@ -9,14 +9,14 @@ import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.linux.sys.SyscallNames;
+import dev.jfathom.process.inspect.ThreadCopier;
+import dev.jfathom.process.inspect.WaitingThread;
 import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.KeptThread;
 import dev.jfathom.recorder.collect.SeriesWriter;
-import dev.jfathom.recorder.inspect.ThreadCopier;
-import dev.jfathom.recorder.inspect.WaitingThread;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what a thread of one process is doing, and if it waits, where. */
@@ -175,10 +175,10 @@ final class WaitReader {
     return wait == null ? new Runs(stack, false) : new Waiting(stack, stateOf(wait));
   }
 
-  private Doing anyWait(ThreadGauge gauge, @Nullable VmThreads known) {
+  private Doing anyWait(TaskReader gauge, @Nullable VmThreads known) {
     Status status = known == null ? null : known.states().status();
     KeptStack stack = walk();
-    if (gauge.systemCall() != ThreadGauge.NO_SYSTEM_CALL) {
+    if (gauge.systemCall() != TaskReader.NO_SYSTEM_CALL) {
       String name = SyscallNames.of(snapshot.registers().architecture(), gauge.systemCall());
       stack = writer.push(stack, FrameKind.KERNEL, name);
     }

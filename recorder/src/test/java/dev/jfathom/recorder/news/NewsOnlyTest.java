@@ -3,8 +3,8 @@ package dev.jfathom.recorder.news;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
@@ -35,7 +35,7 @@ class NewsOnlyTest {
     }
 
     @Override
-    public @Nullable HeldThreadHook hookOf(int pid) {
+    public @Nullable SuspendHook hookOf(int pid) {
       return null;
     }
   }

@@ -2,8 +2,8 @@ package dev.jfathom.recorder.stop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.core.walk.HeldThreadHook;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.recorder.EngineChoice;
 import dev.jfathom.recorder.Engines;
 import dev.jfathom.recorder.RecordingOptions;
@@ -29,7 +29,7 @@ class DeadSamplerTest {
     }
 
     @Override
-    public HeldThreadHook hookOf(int pid) {
+    public SuspendHook hookOf(int pid) {
       throw new IllegalStateException("broken hook");
     }
   }

@@ -5,7 +5,7 @@ import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.ThreadGauge;
+import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.sys.Errno;
 import java.util.ArrayList;
@@ -38,18 +38,18 @@ public final class BusyThreadPool implements Coverage {
   private static final long RUNNING_AT_START = Long.MAX_VALUE / REPLACEMENT_FACTOR;
 
   private static final class Member {
-    final Seats.Seat seat;
+    final ThreadSlots.Seat seat;
 
     /** CPU time between the last two scans. */
     long load;
 
-    Member(Seats.Seat seat, long load) {
+    Member(ThreadSlots.Seat seat, long load) {
       this.seat = seat;
       this.load = load;
     }
   }
 
-  private final Seats seats;
+  private final ThreadSlots seats;
   private final long periodNanos;
   private final ProcessFiles process;
   private final Map<Integer, Member> members = new HashMap<>();
@@ -65,7 +65,7 @@ public final class BusyThreadPool implements Coverage {
   /** The process's CPU time less its sampled time, when that was last accounted for. */
   private long settledGap;
 
-  BusyThreadPool(Seats seats, long periodNanos, ProcessFiles process) {
+  BusyThreadPool(ThreadSlots seats, long periodNanos, ProcessFiles process) {
     this.seats = seats;
     this.periodNanos = periodNanos;
     this.process = process;
@@ -79,7 +79,7 @@ public final class BusyThreadPool implements Coverage {
   void fill() throws PerfException {
     Map<Integer, Long> loads = new HashMap<>();
     for (int tid : process.threads()) {
-      try (ThreadGauge gauge = new ThreadGauge(process.pid(), tid)) {
+      try (TaskReader gauge = new TaskReader(process.pid(), tid)) {
         long load = loadSinceLastScan(tid);
         loads.put(tid, gauge.readRunnable() ? RUNNING_AT_START : load);
       }
@@ -169,7 +169,7 @@ public final class BusyThreadPool implements Coverage {
 
   /** A stat file counts in steps of 10 ms, so it serves only where the kernel has no better. */
   private long loadSinceLastScan(int tid) {
-    try (ThreadGauge gauge = new ThreadGauge(process.pid(), tid)) {
+    try (TaskReader gauge = new TaskReader(process.pid(), tid)) {
       long cpu =
           gauge.readClocks()
               ? gauge.cpuNanos()
@@ -209,7 +209,7 @@ public final class BusyThreadPool implements Coverage {
 
   private void admit(int tid, long load) throws PerfException {
     try {
-      Seats.Seat seat = seats.take(tid);
+      ThreadSlots.Seat seat = seats.take(tid);
       members.put(tid, new Member(seat, load));
       if (enabled) {
         seat.events.forEach(PerfEvent::enable);

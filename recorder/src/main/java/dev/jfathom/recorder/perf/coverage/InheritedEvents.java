@@ -56,7 +56,7 @@ public final class InheritedEvents implements Coverage {
     close();
     BusyThreadPool pool =
         new BusyThreadPool(
-            new Seats(source, rings, budget, cpuRings), source.periodNanos(), process);
+            new ThreadSlots(source, rings, budget, cpuRings), source.periodNanos(), process);
     try {
       pool.fill();
     } catch (PerfException refusal) {

@@ -25,7 +25,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Perf events that the target can fire at any rate, behind a {@link Gate}. */
+/** Perf events that the target can fire at any rate, behind a {@link RateLimiter}. */
 public final class LimitedEvents implements AutoCloseable {
   /** Gives rings of 64 samples, which a hot event fills in under a millisecond. */
   private static final long PERIOD_FOR_RINGS_NANOS = 2_000_000;
@@ -54,7 +54,7 @@ public final class LimitedEvents implements AutoCloseable {
   private final ReentrantLock lock = new ReentrantLock(true);
   private final IntObjectHashMap<Covered> byPid = new IntObjectHashMap<>();
   private final HitQueue queue = new HitQueue();
-  private final Gate gate;
+  private final RateLimiter gate;
   private final Pauses pauses = new Pauses();
   private volatile @Nullable CompletableFuture<Void> running;
   private volatile @Nullable String budgetNote;
@@ -70,7 +70,7 @@ public final class LimitedEvents implements AutoCloseable {
     this.name = name;
     this.budget = budget;
     gate =
-        new Gate(
+        new RateLimiter(
             rings, lock, queue, new Upkeep(), observer, new Window(costNanos, System::nanoTime));
   }
 
@@ -118,7 +118,7 @@ public final class LimitedEvents implements AutoCloseable {
       if (covered != null) {
         covered.coverage().close();
       }
-      rings.roster().forgetClosed();
+      rings.eventSwitch().forgetClosed();
     } finally {
       lock.unlock();
     }
@@ -214,7 +214,7 @@ public final class LimitedEvents implements AutoCloseable {
       return new Covered(coverage, triggers, echoes, process.threadCount());
     } catch (PerfException refusal) {
       events.close();
-      rings.roster().forgetClosed();
+      rings.eventSwitch().forgetClosed();
       throw refusal;
     }
   }
@@ -225,7 +225,7 @@ public final class LimitedEvents implements AutoCloseable {
   }
 
   private static EventSource sourceOf(List<Trigger> triggers, RingSet rings) throws PerfException {
-    return EventSource.of(triggers, PERIOD_FOR_RINGS_NANOS, rings.roster());
+    return EventSource.of(triggers, PERIOD_FOR_RINGS_NANOS, rings.eventSwitch());
   }
 
   /** Keeps the events off, and the gate waiting, while this process is stopped. */
@@ -238,14 +238,14 @@ public final class LimitedEvents implements AutoCloseable {
     public void switchOff() {
       lock.lock();
       offNanos = System.nanoTime() - totalNanos;
-      rings.roster().suspendAll();
+      rings.eventSwitch().suspendAll();
     }
 
     @Override
     public void switchOn() {
       try {
         if (!gate.isStopped()) {
-          rings.roster().resumeAll(gate.isMuted());
+          rings.eventSwitch().resumeAll(gate.isMuted());
         }
         totalNanos = System.nanoTime() - offNanos;
       } finally {
@@ -255,7 +255,7 @@ public final class LimitedEvents implements AutoCloseable {
   }
 
   /** Runs on the gate's thread. */
-  private final class Upkeep implements Gate.Owner {
+  private final class Upkeep implements RateLimiter.Owner {
     /** A launch's events sit on a thread of ours, and before Linux 5.13 children inherit others. */
     @Override
     public boolean isTarget(int pid) {
@@ -282,7 +282,7 @@ public final class LimitedEvents implements AutoCloseable {
         } else if (covered.coverage() instanceof BusyThreadPool pool) {
           // These samples explain no CPU time, so the pool keeps looking while the process works.
           pool.adjust(0);
-          rings.roster().forgetClosed();
+          rings.eventSwitch().forgetClosed();
         }
       }
       return reopened;

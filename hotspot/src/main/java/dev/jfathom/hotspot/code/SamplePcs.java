@@ -1,0 +1,21 @@
+package dev.jfathom.hotspot.code;
+
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.hotspot.layout.CodeLayout;
+
+/** Looks through the blocks of the code cache. */
+public final class SamplePcs {
+  private SamplePcs() {}
+
+  /** An address in the middle of each of the first blobs of each heap. */
+  public static long[] somePcs(MemoryReader memory, CodeLayout layout, int perHeap) {
+    return layout
+        .firstBlobs(memory, perHeap)
+        .map(blob ->
+            (layout.codeStart.read(memory, blob, blob)
+                    + blob
+                    + layout.codeEndOffset.readInt(memory, blob))
+                / 2)
+        .toArray();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.jfathom.process.inspect;
+
+import dev.jfathom.core.dump.LockObject;
+import dev.jfathom.core.dump.StackFrame;
+import dev.jfathom.core.dump.ThreadStack;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.InlinedCode;
+import dev.jfathom.core.walk.Positions;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.WalkedStack;
+import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.VmThreads;
+import dev.jfathom.hotspot.lock.Monitors;
+import dev.jfathom.hotspot.unwind.FrameMonitors;
+import dev.jfathom.process.unwind.Unwinding;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a snapshot, and says of each frame where it stands and what it has locked. */
+final class StackDescriber {
+  /** Reading the mappings of a process with many threads is slow. */
+  private static final long RECHECK_NANOS = 250_000_000;
+
+  private record Jvm(FrameMonitors frames, Monitors monitors) {}
+
+  private final Unwinding unwinding;
+  private final FrameTable frames;
+  private final Positions positions = new Positions();
+  private long recheckedNanos = System.nanoTime();
+  private @Nullable Jvm jvm;
+
+  StackDescriber(Unwinding unwinding, FrameTable frames) {
+    this.unwinding = unwinding;
+    this.frames = frames;
+  }
+
+  void useJvm(VmThreads vm) {
+    jvm =
+        new Jvm(unwinding.javaUnwinder().orElseThrow().newFrameMonitors(vm.locks()), vm.monitors());
+  }
+
+  /** Monitors are looked for only if the JavaThread is given. */
+  ThreadStack walk(StackSnapshot snapshot, boolean isLive, long javaThread) {
+    if (isLive) {
+      unwinding.targetAdvanced();
+    }
+    WalkedStack walked = unwinding.walk(snapshot, positions);
+    boolean isSound = walked.stopReason() == StopReason.ROOT && !walked.guessed();
+    if (isLive && !isSound && System.nanoTime() - recheckedNanos > RECHECK_NANOS) {
+      // A library may have been loaded since.
+      unwinding.refreshCode();
+      recheckedNanos = System.nanoTime();
+      walked = unwinding.walk(snapshot, positions);
+    }
+    List<StackFrame> described = describe(snapshot, walked, javaThread);
+    return new ThreadStack(
+        described,
+        isLive ? walked.stopReason() : inCore(walked.stopReason()),
+        walked.guessed(),
+        walked.onVirtualThread() ? virtualDepth(described) : 0,
+        walked.runtimeDepth());
+  }
+
+  private List<StackFrame> describe(StackSnapshot snapshot, WalkedStack walked, long javaThread) {
+    List<StackFrame> described = new ArrayList<>(walked.depth());
+    for (int host = 0; host < walked.depth(); host++) {
+      Frame frame = frames.get(walked.frame(host));
+      if (InlinedCode.isPartOfCaller(frame) && host < walked.depth() - 1) {
+        continue;
+      }
+      int first = described.size();
+      Jvm owner = frame.kind().isJava() ? jvm : null;
+      boolean isNative = owner != null && owner.frames().isNativeMethod(snapshot, positions, host);
+      List<List<LockObject>> monitors =
+          owner == null || javaThread == 0
+              ? List.of()
+              : owner
+                  .frames()
+                  .of(
+                      snapshot,
+                      positions,
+                      first,
+                      host,
+                      object -> owner.monitors().holds(javaThread, object));
+      for (int i = first; i <= host; i++) {
+        described.add(
+            new StackFrame(
+                frames.get(walked.frame(i)),
+                positions.pc(i),
+                positions.sp(i),
+                isNative,
+                monitors.isEmpty() ? List.of() : monitors.get(i - first)));
+      }
+    }
+    return described;
+  }
+
+  /** Nothing exits or goes stale in a core, but it can seem so where memory is missing. */
+  private static StopReason inCore(StopReason reason) {
+    boolean unreadable = reason == StopReason.TARGET_EXITED || reason == StopReason.STALE_CODE;
+    return unreadable ? StopReason.NOT_IN_CORE : reason;
+  }
+
+  private static int virtualDepth(List<StackFrame> stack) {
+    int depth = 0;
+    while (depth < stack.size() && !HotSpotVm.isCarriersLast(stack.get(depth).frame())) {
+      depth++;
+    }
+    return depth;
+  }
+}

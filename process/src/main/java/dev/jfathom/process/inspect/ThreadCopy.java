@@ -1,0 +1,14 @@
+package dev.jfathom.process.inspect;
+
+import dev.jfathom.core.dump.Capture;
+import dev.jfathom.core.dump.JavaThread;
+import dev.jfathom.core.walk.StackSnapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread at one moment.
+ *
+ * @param snapshot its own; empty unless the capture succeeded
+ * @param java null if the JVM does not know the thread
+ */
+public record ThreadCopy(Capture capture, StackSnapshot snapshot, @Nullable JavaThread java) {}

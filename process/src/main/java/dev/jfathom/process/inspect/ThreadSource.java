@@ -1,0 +1,73 @@
+package dev.jfathom.process.inspect;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.dump.Capture;
+import dev.jfathom.core.dump.Crash;
+import dev.jfathom.core.dump.OsThread;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.elf.loaded.ImageSource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A process whose threads can be copied, be it running or dead. Not thread-safe. */
+public interface ThreadSource extends AutoCloseable {
+  int pid();
+
+  /** Its main class, jar or executable. */
+  String program();
+
+  Architecture architecture();
+
+  /** Not cached. */
+  Memory memory();
+
+  ImageSource images();
+
+  /** The threads at this moment. */
+  List<OsThread> threads();
+
+  /**
+   * Fills in what is known of a thread's registers, and runs {@code copy} while the thread keeps
+   * still. It may run several times, and on another thread while this one waits; the last run
+   * counts, and only if the result says that it succeeded.
+   */
+  Capture capture(OsThread thread, Registers registers, Runnable copy);
+
+  /** False if nothing in it can change, so that a second look would see the same. */
+  boolean isLive();
+
+  /** A number that stays the same for as long as a waiting thread does not run. */
+  default long activity(OsThread thread) {
+    return 0;
+  }
+
+  /** What a thread has used since it started. */
+  default Optional<Duration> cpuTime(OsThread thread) {
+    return Optional.empty();
+  }
+
+  /** The longest that a running thread has been held. */
+  default Duration longestSuspension() {
+    return Duration.ZERO;
+  }
+
+  /** The process has a JVM that cannot be read. Returns only if native frames alone must do. */
+  default void jvmIsUnreadable(SetupException failure) {
+    throw failure;
+  }
+
+  default Optional<Crash> crash() {
+    return Optional.empty();
+  }
+
+  /** Whole sentences about what is missing or not trusted. Asked after the threads were walked. */
+  default List<String> warnings() {
+    return List.of();
+  }
+
+  @Override
+  void close();
+}

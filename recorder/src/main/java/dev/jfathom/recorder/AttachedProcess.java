@@ -1,0 +1,132 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.linux.proc.PidWatch;
+import dev.jfathom.linux.proc.ProcessFiles;
+import dev.jfathom.linux.proc.Stat;
+import dev.jfathom.linux.process.CpuClock;
+import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.process.find.Programs;
+import dev.jfathom.process.unwind.JvmLibrary;
+import java.util.Optional;
+
+/** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
+final class AttachedProcess implements RecordedProcess {
+  /** The clock and the memory are asked at every look, and /proc, which costs more, this often. */
+  private static final long STAT_NANOS = 1_000_000_000;
+
+  private final ProcessFiles process;
+  private final ProcessMemory memory;
+  private final PidWatch pidWatch;
+  private final Optional<String> wrapperNote;
+  private String program;
+  private String programStamp;
+  private boolean mayBeScript;
+  private boolean exited;
+  private long nextStat;
+  private long cpuNanos;
+  private long kernelNanos;
+  private CpuUse atStart = CpuUse.NONE;
+
+  AttachedProcess(int pid) {
+    process = new ProcessFiles(pid);
+    memory = new ProcessMemory(pid);
+    pidWatch = new PidWatch(pid);
+    programStamp = process.programStamp();
+    program = Programs.nameOf(pid);
+    wrapperNote = hasJvm(pid) ? Optional.empty() : noteOfJvmBelow(pid);
+  }
+
+  /** In a container, the first process is often a shell or an init that has started the JVM. */
+  private static Optional<String> noteOfJvmBelow(int pid) {
+    return ProcessHandle.of(pid).stream()
+        .flatMap(ProcessHandle::descendants)
+        .map(ProcessHandle::pid)
+        .filter(below -> below != ProcessHandle.current().pid() && hasJvm(below.intValue()))
+        .findFirst()
+        .map(jvm ->
+            "Process %s had no JVM, but had started one, which is not recorded: give pid %s."
+                .formatted(pid, jvm));
+  }
+
+  private static boolean hasJvm(int pid) {
+    return JvmLibrary.mappingIn(new ProcessFiles(pid)).isPresent();
+  }
+
+  @Override
+  public Optional<String> noteIfNoJvm() {
+    return wrapperNote;
+  }
+
+  @Override
+  public int pid() {
+    return process.pid();
+  }
+
+  @Override
+  public String program() {
+    return program;
+  }
+
+  @Override
+  public long begin() {
+    readStat();
+    readClock();
+    atStart = new CpuUse(cpuNanos, kernelNanos);
+    return System.nanoTime();
+  }
+
+  @Override
+  public boolean hasExited() {
+    readClock();
+    if (System.nanoTime() - nextStat >= 0 || memory.access() == ProcessMemory.Access.GONE) {
+      readStat();
+    } else if (mayBeScript) {
+      readProgram();
+    }
+    return exited;
+  }
+
+  @Override
+  public CpuUse cpuUse(int[] descendants) {
+    readClock();
+    readStat();
+    return new CpuUse(cpuNanos - atStart.nanos(), kernelNanos - atStart.kernelNanos());
+  }
+
+  @Override
+  public void close() {
+    pidWatch.close();
+  }
+
+  private void readClock() {
+    long nanos = CpuClock.nanos(pid());
+    if (pidWatch.isReaped()) {
+      exited = true;
+    } else {
+      cpuNanos = Math.max(cpuNanos, nanos);
+    }
+  }
+
+  /** A launcher script ends by becoming the program that it is for. */
+  private void readProgram() {
+    String stamp = process.programStamp();
+    if (!stamp.isEmpty() && !stamp.equals(programStamp) && !process.commandLine().isEmpty()) {
+      String name = Programs.nameOf(pid());
+      if (process.programStamp().equals(stamp) && !pidWatch.isReaped()) {
+        programStamp = stamp;
+        program = name;
+      }
+    }
+  }
+
+  private void readStat() {
+    nextStat = System.nanoTime() + STAT_NANOS;
+    mayBeScript = process.threadCount() == 1;
+    readProgram();
+    Stat stat = process.stat().orElse(null);
+    if (stat != null && !pidWatch.isReaped()) {
+      exited |= stat.hasExited();
+      kernelNanos = stat.systemNanos();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.jfathom.recorder;
+
+import dev.jfathom.linux.launch.ChildProcess;
+
+/** A command that has been sampled from its start, with its descendants. */
+record LaunchedProcess(ChildProcess child, String program) implements RecordedProcess {
+  @Override
+  public int pid() {
+    return child.pid();
+  }
+
+  @Override
+  public long begin() {
+    return child.startNanos();
+  }
+
+  @Override
+  public boolean hasExited() {
+    return child.hasExited();
+  }
+
+  /** Misses descendants that exited with no one in the family to wait for them. */
+  @Override
+  public CpuUse cpuUse(int[] descendants) {
+    CpuUse use = CpuUse.withChildren(pid());
+    for (int descendant : descendants) {
+      use = use.plus(CpuUse.withChildren(descendant));
+    }
+    return use;
+  }
+
+  @Override
+  public void close() {
+    child.close();
+  }
+}

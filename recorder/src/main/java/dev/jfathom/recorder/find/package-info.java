@@ -1,5 +1,0 @@
-/** Finds the process that a user means, names its program, and says why it cannot be profiled. */
-@NullMarked
-package dev.jfathom.recorder.find;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Takes snapshots of single threads, in a live process or a core file, and walks them. */
-@NullMarked
-package dev.jfathom.recorder.inspect;
-
-import org.jspecify.annotations.NullMarked;

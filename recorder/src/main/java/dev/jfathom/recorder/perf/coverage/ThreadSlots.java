@@ -1,0 +1,97 @@
+package dev.jfathom.recorder.perf.coverage;
+
+import dev.jfathom.linux.perf.EventSource;
+import dev.jfathom.linux.perf.PerfEvent;
+import dev.jfathom.linux.perf.PerfException;
+import dev.jfathom.linux.perf.PerfRing;
+import dev.jfathom.linux.perf.RingSet;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives single threads their events, in whichever way the budget allows for more of them. Sharing
+ * the CPUs' rings takes a descriptor for each CPU, and a ring of a thread's own takes locked
+ * memory.
+ */
+final class ThreadSlots {
+  /** Rings are resident memory, so there are this many at most, or one for each CPU. */
+  private static final int MAX_OWN_RINGS = 32;
+
+  /** What samples one thread. */
+  static final class Seat {
+    final List<PerfEvent> events = new ArrayList<>();
+    private @Nullable PerfRing ownRing;
+
+    /** Whether the kernel has said that the thread has exited. It says so only to an own ring. */
+    boolean isOrphaned() {
+      return ownRing != null && ownRing.isOrphaned();
+    }
+
+    long lost() {
+      return events.stream().mapToLong(PerfEvent::lost).sum();
+    }
+  }
+
+  private final EventSource source;
+  private final RingSet rings;
+  private final CpuRings shared;
+  private final int ownRings;
+  private final int ownRingSize;
+
+  ThreadSlots(EventSource source, RingSet rings, Budget budget, CpuRings shared) {
+    this.source = source;
+    this.rings = rings;
+    this.shared = shared;
+    ownRings =
+        Math.min(Math.max(MAX_OWN_RINGS, shared.cpus()), budget.fairRings(source.triggers()));
+    ownRingSize = budget.ringSize(ownRings, source.periodNanos());
+  }
+
+  int capacity() {
+    return Math.max(ownRings, shared.capacity());
+  }
+
+  Seat take(int tid) throws PerfException {
+    Seat seat = new Seat();
+    try {
+      if (shared.capacity() > ownRings) {
+        shared.open(tid, EventSource.Heirs.NONE, seat.events);
+      } else {
+        openWithOwnRing(tid, seat);
+      }
+      return seat;
+    } catch (PerfException refusal) {
+      release(seat);
+      throw refusal;
+    }
+  }
+
+  void release(Seat seat) {
+    seat.events.forEach(PerfEvent::close);
+    if (seat.ownRing != null) {
+      rings.remove(seat.ownRing);
+    }
+  }
+
+  /** A shared ring keeps to the first event that it hears from a thread, which may have gone. */
+  void afterDrain() {
+    rings.forgetThreads();
+  }
+
+  void close() {
+    shared.unmap();
+  }
+
+  private void openWithOwnRing(int tid, Seat seat) throws PerfException {
+    for (int trigger = 0; trigger < source.triggers(); trigger++) {
+      PerfEvent event = source.open(trigger, tid, EventSource.ANY_CPU, EventSource.Heirs.NONE);
+      seat.events.add(event);
+      if (seat.ownRing == null) {
+        seat.ownRing = rings.add(event, ownRingSize);
+      } else {
+        event.writeTo(seat.ownRing);
+      }
+    }
+  }
+}

@@ -1,0 +1,295 @@
+package dev.jfathom.recorder.perf.limit;
+
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.RecordHandler;
+import dev.jfathom.linux.perf.RingSet;
+import dev.jfathom.linux.process.CpuClock;
+import dev.jfathom.linux.process.Scheduling;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Switches events on and off as a {@link RateLimit} says, and passes on the hits inside its
+ * windows. It needs a thread of its own: a window must close on time while the walker is busy.
+ */
+final class RateLimiter implements RecordHandler {
+  /** What the gate asks of the owner of the events, always with the lock held. */
+  interface Owner {
+    boolean isTarget(int pid);
+
+    /** Whether a hit is that of an echo; see {@link ShortGaps}. */
+    boolean isEcho(StackSnapshot hit);
+
+    /** Does the upkeep between cycles, and returns whether that left the events off for a while. */
+    boolean maintain();
+  }
+
+  /** The longest that the lock is held in waiting. */
+  private static final long STEP_NANOS = 20_000_000;
+
+  /** Which hits are kept. */
+  private enum Phase {
+    CLOSED,
+    OPEN,
+    WINDOW
+  }
+
+  private final RingSet rings;
+  private final Lock lock;
+  private final HitQueue queue;
+  private final Owner owner;
+  private final HitObserver observer;
+  private final Window window;
+  private final RateLimit limit = new RateLimit();
+  private volatile boolean stopped;
+  private Phase phase = Phase.OPEN;
+  private long phaseStart = Long.MIN_VALUE;
+  private boolean muted;
+  private long lost;
+  private long lostByEvents;
+  private boolean overflowed;
+
+  /** All time before this is stood for by earlier cycles. */
+  private long accountedNanos;
+
+  // Of the present cycle. Echoes count as records, but not as hits.
+  private double openScale = 1;
+  private long switchedNanos;
+  private long records;
+  private long heardHits;
+  private long missedHits;
+
+  // Of all cycles.
+  private volatile double duty = 1;
+  private volatile double doubt;
+  private long totalNanos;
+  private long watchedNanos;
+  private double openHits;
+
+  /** The lock guards the rings and their events. */
+  RateLimiter(
+      RingSet rings, Lock lock, HitQueue queue, Owner owner, HitObserver observer, Window window) {
+    this.rings = rings;
+    this.lock = lock;
+    this.queue = queue;
+    this.owner = owner;
+    this.observer = observer;
+    this.window = window;
+  }
+
+  /** Returns soon after {@link #stop}, with the rings drained. */
+  void run() {
+    Scheduling.wakePromptly();
+    accountedNanos = System.nanoTime();
+    lock.lock();
+    try {
+      do {
+        if (limit.isOpen()) {
+          openCycle();
+        } else {
+          limitedCycle();
+        }
+        if (!stopped && owner.maintain()) {
+          phase = Phase.CLOSED;
+        }
+      } while (!stopped);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void stop() {
+    stopped = true;
+  }
+
+  boolean isStopped() {
+    return stopped;
+  }
+
+  /** The share of the time so far that lay in windows. */
+  double duty() {
+    return duty;
+  }
+
+  /** The share by which tight loops may put the sum of all scales off. */
+  double doubt() {
+    return doubt;
+  }
+
+  /** Whether events are being switched. Call with the lock. */
+  boolean isLimiting() {
+    return !limit.isOpen();
+  }
+
+  /** Call with the lock. */
+  boolean isMuted() {
+    return muted;
+  }
+
+  /** Every hit is kept. The first such cycle also stands for any time that was missed before it. */
+  private void openCycle() {
+    long opened = accountedNanos;
+    if (phase != Phase.OPEN) {
+      stayClosedUntil(accountedNanos);
+      // A copy that is being made during one pass can miss it, and no later window would mend that.
+      rings.eventSwitch().unmute();
+      phaseStart = System.nanoTime();
+      setMuted(false);
+      phase = Phase.OPEN;
+      opened = Math.max(phaseStart, accountedNanos);
+    }
+    openScale = 1 + (double) (opened - accountedNanos) / limit.windowNanos();
+    long end = opened + limit.windowNanos();
+    window.open(opened, 0);
+    long now;
+    do {
+      step(end);
+      now = System.nanoTime();
+    } while (now < end && heardHits + missedHits <= limit.allowance() && !stopped);
+    if (stopped) {
+      collect();
+    }
+    window.learn();
+    finishCycle(now, now - opened, heardHits + missedHits);
+  }
+
+  private void limitedCycle() {
+    long length = limit.windowNanos();
+    long closedNanos = limit.cycleNanos() - length;
+    long before = ThreadLocalRandom.current().nextLong(closedNanos + 1);
+    stayClosedUntil(accountedNanos + before);
+    if (stopped) {
+      return;
+    }
+    long end;
+    long closed;
+    synchronized (queue) {
+      phaseStart = System.nanoTime();
+      setMuted(false);
+      phase = Phase.WINDOW;
+      overflowed = false;
+      window.open(phaseStart, length);
+      do {
+        await(window.endNanos());
+        collect();
+      } while (System.nanoTime() < window.endNanos() && !isWindowOver());
+      closed = System.nanoTime();
+      setMuted(true);
+      collect();
+      phase = Phase.CLOSED;
+      // Our own lateness lengthens the cycle, so the window stands for that time too.
+      end = Math.max(closed, phaseStart + limit.cycleNanos() - before);
+      window.close(closed, end - accountedNanos);
+      for (int hit = 0; hit < window.hits(); hit++) {
+        queue.weighNext(window.scale(hit), phaseStart);
+      }
+    }
+    finishCycle(end, Math.min(length, closed - phaseStart), window.counted());
+  }
+
+  private boolean isWindowOver() {
+    return stopped || overflowed || window.hits() > limit.allowance();
+  }
+
+  private void finishCycle(long endNanos, long seenNanos, long seenHits) {
+    long elapsed = endNanos - accountedNanos;
+    accountedNanos = endNanos;
+    totalNanos += elapsed;
+    watchedNanos += seenNanos;
+    duty = (double) watchedNanos / Math.max(1, totalNanos);
+    doubt = window.doubt() / Math.max(1, window.weighed() + openHits);
+    limit.plan(elapsed, seenNanos, seenHits, heardHits + missedHits, switchedNanos);
+    heardHits = 0;
+    missedHits = 0;
+    switchedNanos = 0;
+  }
+
+  private void stayClosedUntil(long deadline) {
+    phase = Phase.CLOSED;
+    setMuted(true);
+    while (System.nanoTime() < deadline && !stopped) {
+      step(deadline);
+      rings.eventSwitch().muteStragglers();
+    }
+  }
+
+  private void setMuted(boolean wanted) {
+    if (muted != wanted) {
+      muted = wanted;
+      long start = CpuClock.ofThisThread();
+      if (wanted) {
+        rings.eventSwitch().mute();
+      } else {
+        rings.eventSwitch().unmute();
+      }
+      switchedNanos += CpuClock.ofThisThread() - start;
+    }
+  }
+
+  /** Gives the observer and other threads a turn, waits, and collects. */
+  private void step(long deadline) {
+    long nanos = Math.min(STEP_NANOS, observer.poll());
+    lock.unlock();
+    if (rings.isEmpty()) {
+      LockSupport.parkNanos(Math.min(nanos, deadline - System.nanoTime()));
+      nanos = 0;
+    }
+    lock.lock();
+    await(Math.min(deadline, System.nanoTime() + nanos));
+    collect();
+  }
+
+  private void await(long deadline) {
+    rings.await(Math.clamp(deadline - System.nanoTime(), 0, STEP_NANOS));
+  }
+
+  /** While the gate is open, the hits in a ring that overflowed are scaled up to cover the lost. */
+  private void collect() {
+    if (!rings.noteHeads()) {
+      return;
+    }
+    boolean crowded = rings.isCrowded();
+    long hitsBefore = heardHits;
+    records = 0;
+    synchronized (queue) {
+      rings.drain(this);
+      lostByEvents += crowded ? rings.eventSwitch().takeLost() : 0;
+      long missed = Math.max(0, Math.max(lostByEvents, rings.lost()) - lost);
+      lost += missed;
+      long hits = heardHits - hitsBefore;
+      missedHits += missed * hits / Math.max(1, records);
+      if (phase == Phase.OPEN) {
+        double scale = openScale * (1 + (double) missed / Math.max(1, records));
+        openHits += scale * hits;
+        queue.weighRest(scale);
+        if (missed > 0) {
+          window.learn();
+          window.open(accountedNanos, 0);
+        }
+      } else if (phase == Phase.WINDOW && missed > 0 && crowded) {
+        overflowed = true;
+        window.overflowed();
+      }
+    }
+    rings.forgetThreads();
+  }
+
+  @Override
+  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
+    records++;
+    long time = snapshot.timeNanos();
+    boolean isKept = phase != Phase.CLOSED && time >= phaseStart && owner.isTarget(snapshot.pid());
+    if (owner.isEcho(snapshot)) {
+      if (isKept) {
+        window.echo(snapshot.tid(), time);
+      }
+      return;
+    }
+    heardHits++;
+    if (isKept && queue.add(snapshot, kernelChain, kernelDepth)) {
+      long leastGap = observer.observe(snapshot);
+      window.hit(snapshot.tid(), time, rings.eventSwitch().lastUnmutedNanos(), leastGap);
+    }
+  }
+}

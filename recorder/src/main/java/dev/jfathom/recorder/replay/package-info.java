@@ -1,5 +1,0 @@
-/** Keeps a sample with all that its walk read, so that it can be walked again with no target. */
-@NullMarked
-package dev.jfathom.recorder.replay;
-
-import org.jspecify.annotations.NullMarked;
