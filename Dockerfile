@@ -1,4 +1,4 @@
-# An image with the package in /opt/jfathom. docs/troubleshooting.md says how to run it beside a JVM.
+# An image with the package in /opt/jfathom. docs/tasks.md says how to run it beside a JVM.
 FROM maven:3-eclipse-temurin-25 AS build
 COPY . /src
 RUN mkdir /opt/jfathom && tar -xzf "$(/src/scripts/package)" -C /opt/jfathom --strip-components=1

@@ -110,7 +110,7 @@ class FlagsTest {
     var names = parser.getCommandSpec().optionsMap().keySet();
 
     assertThat(parser.getUsageMessage()).contains(names).contains("%p is the pid");
-    assertThat(Files.readString(Path.of("../docs/usage.md")))
+    assertThat(Files.readString(Path.of("../docs/reference/commands.md")))
         .contains(names.stream().map(name -> "`" + name).toList());
   }
 

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** The rules of docs/architecture.md, checked on the jar that users run. */
+/** The rules of docs/internals/architecture.md, checked on the jar that users run. */
 class ArchitectureTest {
   private static final String ELF = "dev.jfathom.elf..";
   private static final String HOTSPOT = "dev.jfathom.hotspot..";

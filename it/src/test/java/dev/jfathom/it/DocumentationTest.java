@@ -22,14 +22,16 @@ class DocumentationTest {
 
   @Test
   void everyLinkResolves() throws IOException {
-    List<Path> pages = new ArrayList<>(pagesIn(Project.ROOT));
-    pages.addAll(pagesIn(Project.ROOT.resolve("docs")));
+    List<Path> pages = new ArrayList<>(pagesIn(Project.ROOT, 1));
+    pages.addAll(pagesIn(Project.ROOT.resolve("docs"), Integer.MAX_VALUE));
     List<String> broken = new ArrayList<>();
     for (Path page : pages) {
-      brokenLinks(page).forEach(link -> broken.add(page.getFileName() + ": " + link));
+      brokenLinks(page).forEach(link -> broken.add(Project.ROOT.relativize(page) + ": " + link));
     }
 
-    assertThat(pages).contains(Project.ROOT.resolve("README.md"));
+    assertThat(pages)
+        .contains(
+            Project.ROOT.resolve("README.md"), Project.ROOT.resolve("docs/reference/commands.md"));
     assertThat(broken).isEmpty();
   }
 
@@ -41,8 +43,8 @@ class DocumentationTest {
         .containsExactly("page.md#gone", "gone.md");
   }
 
-  private static List<Path> pagesIn(Path folder) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
+  private static List<Path> pagesIn(Path folder, int depth) throws IOException {
+    try (Stream<Path> files = Files.walk(folder, depth)) {
       return files.filter(file -> file.toString().endsWith(".md")).toList();
     }
   }

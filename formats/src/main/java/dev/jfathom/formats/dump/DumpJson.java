@@ -26,7 +26,10 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
 
-/** A dump for programs, as docs/dump.md describes it. Names are exact, and the text is ASCII. */
+/**
+ * A dump for programs, as docs/reference/formats.md describes it. Names are exact, and the text is
+ * ASCII.
+ */
 public final class DumpJson {
   private static final int VERSION = 1;
 

@@ -78,7 +78,7 @@ class ContainersTest {
     }
   }
 
-  /** The sidecar is root with the capabilities of docs/troubleshooting.md, and is denied perf. */
+  /** The sidecar is root with the capabilities of docs/tasks.md, and is denied perf. */
   @Test
   void fromASidecarThatSharesOnlyThePids() {
     List<?> ownRoot =

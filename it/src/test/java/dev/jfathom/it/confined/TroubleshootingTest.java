@@ -16,7 +16,7 @@ class TroubleshootingTest {
 
   @Test
   void thePageQuotesOnlyMessagesThatExist() throws IOException {
-    String page = Files.readString(Project.ROOT.resolve("docs/troubleshooting.md"));
+    String page = Files.readString(Project.ROOT.resolve("docs/reference/messages.md"));
     List<String> quoted =
         page.substring(page.indexOf("## It does not start"), page.indexOf("## Containers"))
             .lines()
