@@ -18,7 +18,8 @@ class TroubleshootingTest {
   void thePageQuotesOnlyMessagesThatExist() throws IOException {
     String page = Files.readString(Project.ROOT.resolve("docs/reference/messages.md"));
     List<String> quoted =
-        page.substring(page.indexOf("## It does not start"), page.indexOf("## Containers"))
+        page.substring(
+                page.indexOf("## It does not start"), page.indexOf("## Symbols and debug files"))
             .lines()
             .filter(line -> line.startsWith("| `"))
             .flatMap(row -> QUOTED.matcher(row.substring(0, row.indexOf(" | "))).results())
