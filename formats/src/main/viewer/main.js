@@ -1,6 +1,7 @@
 // Starts the viewer for what the page holds: a profile, or a comparison of two.
 
 import { byId } from "./common/dom.js";
+import { setRuntimeName } from "./common/kinds.js";
 import { openDiff } from "./diff-page.js";
 import { openProfile } from "./profile-page.js";
 
@@ -12,6 +13,7 @@ async function start() {
   try {
     /** @type {ProfileData | DiffData} */
     const data = JSON.parse(byId("data", HTMLScriptElement).text);
+    setRuntimeName(data.runtimeName);
     const otherPage = "series" in data ? "diff" : "profile";
     for (const unused of document.querySelectorAll(`[data-page=${otherPage}]`)) {
       unused.remove();

@@ -5,8 +5,8 @@ import { element, span } from "./dom.js";
 import { formatShare } from "./figures.js";
 
 /** In the order of the legend. The theme has a colour `--kind-NAME` for each. */
-export const KIND_LABELS = {
-  java: "Java",
+const KIND_LABELS = {
+  unknown_tier: "Java",
   compiled: "Java compiled",
   baseline: "Java C1",
   interpreted: "Java interpreted",
@@ -24,6 +24,30 @@ export const KIND_LABELS = {
 };
 
 /** @typedef {keyof typeof KIND_LABELS} Kind */
+
+let runtimeName = "Java";
+
+/** @param {string} name of the runtime that the page's managed frames belong to */
+export function setRuntimeName(name) {
+  runtimeName = name;
+}
+
+/** @param {Kind} kind */
+export function kindLabel(kind) {
+  const label = KIND_LABELS[kind];
+  return runtimeName === "Java"
+    ? label
+    : label.replace("C1", "baseline").replace("Java", () => runtimeName);
+}
+
+/**
+ * A tier without the runtime's name, for where room is scarce.
+ *
+ * @param {Kind} kind
+ */
+export function shortKindLabel(kind) {
+  return kindLabel(kind).replace(`${runtimeName} `, "");
+}
 
 /** @type {{id: string, label: string, kinds: Kind[]}[]} the frames that can be switched off */
 export const FRAME_SWITCHES = [
@@ -58,7 +82,7 @@ export function legendOfKinds(present, hide) {
     .filter((kind) =>
       kind === "hidden" ? hidden.length > 0 : present.includes(kind) && !hidden.includes(kind),
     )
-    .map((kind) => [`kind-${kind}`, KIND_LABELS[kind]]);
+    .map((kind) => [`kind-${kind}`, kindLabel(kind)]);
 }
 
 /**
@@ -70,7 +94,7 @@ export function legendOfKinds(present, hide) {
 export function kindList(parts, whole) {
   const lines = parts.map(([kind, weight]) => {
     const share = parts.length > 1 ? [" ", span("muted", formatShare(weight, whole))] : [];
-    return element("li", {}, swatch(`kind-${kind}`), KIND_LABELS[kind], ...share);
+    return element("li", {}, swatch(`kind-${kind}`), kindLabel(kind), ...share);
   });
   return element("ul", {}, ...lines);
 }

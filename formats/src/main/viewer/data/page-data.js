@@ -77,6 +77,7 @@
 /**
  * @typedef {object} ProfileData
  * @property {string} title
+ * @property {string} runtimeName
  * @property {number} minWidthPercent
  * @property {boolean} reverse
  * @property {string[]} states
@@ -103,6 +104,7 @@
 /**
  * @typedef {object} Comparison
  * @property {string} title
+ * @property {string} runtimeName
  * @property {number} minWidthPercent
  * @property {string} measure such as "time per run"
  * @property {string} sensitivity sentences on what the comparison can show, and what it assumes

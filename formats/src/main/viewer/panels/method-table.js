@@ -2,7 +2,7 @@
 
 import { byId, span, withMeter } from "../common/dom.js";
 import { formatAmount, formatShare } from "../common/figures.js";
-import { dividedBar, KIND_LABELS } from "../common/kinds.js";
+import { dividedBar, shortKindLabel } from "../common/kinds.js";
 import { kindsOf } from "../data/methods.js";
 import { methodColumn, showTable } from "./table.js";
 
@@ -71,7 +71,7 @@ export function showMethodTable(address, ranking, whole, event, matches, sort) {
 function tierCell(row) {
   const kinds = kindsOf(row);
   const parts = kinds.map(([kind, weight]) => {
-    const label = KIND_LABELS[kind].replace("Java ", "");
+    const label = shortKindLabel(kind);
     return kinds.length > 1 ? `${formatShare(weight, row.total)} ${label}` : label;
   });
   const bar = dividedBar(kinds.map(([kind, weight]) => [`kind-${kind}`, weight]));

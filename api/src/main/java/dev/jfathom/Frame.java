@@ -93,7 +93,7 @@ public final class Frame {
 
   /** Returns a Java method's class, such as {@code java.util.Map$Entry}. */
   public Optional<String> className() {
-    return kind == Kind.JAVA ? Optional.of(routine.owner().replace('/', '.')) : Optional.empty();
+    return kind == Kind.JAVA ? Optional.of(frame.frame().ownerInSource()) : Optional.empty();
   }
 
   /** Returns the file name of a function's library or program, such as {@code libc.so.6}. */
@@ -157,8 +157,9 @@ public final class Frame {
       return SafeText.of(name + library().map(file -> " (" + file + ")").orElse(""));
     }
     String place = isNativeMethod() ? "Native Method" : sourceFile().orElse("Unknown Source");
+    String separator = frame.frame().runtime().memberSeparator();
     String line = line().isPresent() ? ":" + line().getAsInt() : "";
-    return SafeText.of(className().orElseThrow() + "." + name() + "(" + place + line + ")");
+    return SafeText.of(className().orElseThrow() + separator + name() + "(" + place + line + ")");
   }
 
   private static Optional<String> unlessEmpty(String text) {

@@ -133,7 +133,7 @@ public final class Snapshot implements Capture {
       case NATIVE, CPP ->
           JvmLibrary.isAt(frame.frame().routine().owner()) ? Frame.Kind.VM : Frame.Kind.NATIVE;
       case STUB -> Frame.Kind.STUB;
-      default -> kind.isJava() ? Frame.Kind.JAVA : Frame.Kind.MARKER;
+      default -> frame.frame().isManaged() ? Frame.Kind.JAVA : Frame.Kind.MARKER;
     };
   }
 }

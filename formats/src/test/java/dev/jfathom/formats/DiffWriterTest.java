@@ -13,6 +13,7 @@ import dev.jfathom.core.diff.Diff;
 import dev.jfathom.core.diff.DiffOptions;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.ByteArrayOutputStream;
@@ -181,7 +182,10 @@ class DiffWriterTest {
   }
 
   private static TestProfile inClass(String owner) {
-    return new TestProfile().add(1000, Frame.of(FrameKind.JAVA, new Routine(owner, "run", "", "")));
+    return new TestProfile()
+        .add(
+            1000,
+            Frame.of(FrameRuntime.JAVA, FrameKind.UNKNOWN_TIER, new Routine(owner, "run", "", "")));
   }
 
   private static String text(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Event;
@@ -64,11 +65,25 @@ public final class TestProfile {
 
   public static Frame java(FrameKind kind, String name, int line) {
     Routine routine = new Routine("app/App", name, "(Ljava/lang/String;)V", "App.java");
-    return new Frame(kind, routine, line, -1);
+    return new Frame(FrameRuntime.JAVA, kind, routine, line, -1);
+  }
+
+  /** A method of a runtime that no main code knows. */
+  public static Frame toy(FrameKind kind, String name, int line) {
+    FrameRuntime toy = new FrameRuntime("Toy", "toy", "\\", "->");
+    return new Frame(toy, kind, new Routine("a/b\\Cart", name, "(int)", "cart.toy"), line, -1);
+  }
+
+  /** Java for a tier or a stub. */
+  public static FrameRuntime runtimeOf(FrameKind kind) {
+    return kind.hasRuntime() ? FrameRuntime.JAVA : FrameRuntime.NONE;
   }
 
   public static Frame inLibrary(FrameKind kind, String library, String name) {
-    return Frame.of(kind, new Routine(library, name, kind == FrameKind.CPP ? "(int)" : "", ""));
+    return Frame.of(
+        runtimeOf(kind),
+        kind,
+        new Routine(library, name, kind == FrameKind.CPP ? "(int)" : "", ""));
   }
 
   /** The class of what was allocated or waited for. */
@@ -106,7 +121,12 @@ public final class TestProfile {
   /** A profile with {@link #HOSTILE} wherever a target's text can be. */
   public static TestProfile hostile() {
     Frame frame =
-        new Frame(FrameKind.NATIVE, new Routine(HOSTILE, HOSTILE, HOSTILE, HOSTILE), 1, 0);
+        new Frame(
+            FrameRuntime.NONE,
+            FrameKind.NATIVE,
+            new Routine(HOSTILE, HOSTILE, HOSTILE, HOSTILE),
+            1,
+            0);
     TestProfile profile = new TestProfile().thread(HOSTILE).add(100, frame).note(HOSTILE);
     profile.program = HOSTILE;
     return profile;

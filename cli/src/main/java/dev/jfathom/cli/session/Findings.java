@@ -141,7 +141,7 @@ final class Findings {
             .map(slice.stacks()::frame)
             .distinct()
             .mapToObj(slice.frames()::get)
-            .filter(frame -> frame.kind().isJava())
+            .filter(frame -> frame.isManaged())
             .map(frame -> frame.routine().owner())
             .filter(name -> !name.isEmpty() && START_UP.stream().noneMatch(name::startsWith))
             .toList();

@@ -134,14 +134,14 @@ final class MethodSums {
     }
     Samples all = series.samples();
     Samples cut = new Samples();
-    boolean runsJava =
+    boolean runsManagedCode =
         IntStream.range(0, slice.frames().size())
-            .anyMatch(frame -> slice.frames().get(frame).kind().isJava());
+            .anyMatch(frame -> slice.frames().get(frame).isManaged());
     for (int row = 0; row < all.size(); row++) {
       ThreadState state = all.state(row);
       int stack = all.stack(row);
       boolean mayBeIdle = state == ThreadState.PARKED || state == ThreadState.SLEEPING;
-      if (runsJava && mayBeIdle && Stacks.isAllPlatform(slice, stack)) {
+      if (runsManagedCode && mayBeIdle && Stacks.isAllPlatform(slice, stack)) {
         continue;
       }
       cut.add(

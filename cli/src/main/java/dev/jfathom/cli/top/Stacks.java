@@ -24,18 +24,17 @@ final class Stacks {
   }
 
   /**
-   * The stack up to its innermost Java frame; with none, up to its innermost C++ frame. Nearly all
-   * waits end in the same few functions of the C library and the kernel.
+   * The stack up to its innermost managed frame; with none, up to its innermost C++ frame. Nearly
+   * all waits end in the same few functions of the C library and the kernel.
    */
   static int withoutSystemFrames(Profile slice, int stack) {
     int upToCpp = StackTable.EMPTY;
     for (int at = stack; at != StackTable.EMPTY; at = slice.stacks().parent(at)) {
       Frame frame = slice.frames().get(slice.stacks().frame(at));
-      FrameKind kind = frame.kind();
-      if (kind.isJava() || InlinedCode.is(frame)) {
+      if (frame.isManaged() || InlinedCode.is(frame)) {
         return at;
       }
-      if (kind == FrameKind.CPP && upToCpp == StackTable.EMPTY) {
+      if (frame.kind() == FrameKind.CPP && upToCpp == StackTable.EMPTY) {
         upToCpp = at;
       }
     }
@@ -49,9 +48,10 @@ final class Stacks {
             isProgram(frame) || (frame.kind() == FrameKind.MARKER && !InlinedCode.is(frame)));
   }
 
-  /** Whether it is a Java frame from outside the JDK. */
+  /** Whether it is a managed frame from outside the JDK. */
   static boolean isProgram(Frame frame) {
-    return frame.kind().isJava()
-        && PLATFORM_PACKAGES.stream().noneMatch(frame.routine().owner()::startsWith);
+    boolean isJdk =
+        frame.isJava() && PLATFORM_PACKAGES.stream().anyMatch(frame.routine().owner()::startsWith);
+    return frame.isManaged() && !isJdk;
   }
 }

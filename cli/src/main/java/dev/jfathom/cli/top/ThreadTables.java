@@ -5,6 +5,7 @@ import dev.jfathom.cli.top.Table.Row;
 import dev.jfathom.cli.top.ThreadSums.Entry;
 import dev.jfathom.cli.top.terminal.Line;
 import dev.jfathom.cli.top.terminal.Style;
+import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.ThreadState;
@@ -12,7 +13,6 @@ import dev.jfathom.core.view.FrameNames;
 import dev.jfathom.core.view.ViewOptions;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The tables of threads and of one thread's stack. */
@@ -115,18 +115,17 @@ final class ThreadTables {
     String name = FrameNames.routine(frame, options);
     String file = frame.routine().sourceFile();
     String where =
-        frame.kind().isJava()
+        frame.isManaged()
             ? file + (frame.line() > 0 ? ":" + frame.line() : "")
             : frame.routine().name().isEmpty() ? "" : frame.routine().owner();
     Line source = Line.of(where.isEmpty() ? "" : "  " + where, Style.LABEL);
-    String kind = frame.kind() == FrameKind.CPP ? "c++" : frame.kind().name();
+    String kind = frame.kind() == FrameKind.CPP ? "c++" : SafeText.of(frame.kindName());
     return new Row(
         Integer.toString(depth),
         name,
         room ->
             List.of(
-                Line.of(kind.toLowerCase(Locale.ROOT), Style.FAINT),
-                Cells.name(name, room - source.width()).add(source)));
+                Line.of(kind, Style.FAINT), Cells.name(name, room - source.width()).add(source)));
   }
 
   private static Line place(Position position, int room) {

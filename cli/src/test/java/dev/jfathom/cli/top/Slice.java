@@ -2,6 +2,7 @@ package dev.jfathom.cli.top;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
@@ -103,7 +104,7 @@ final class Slice {
     int dot = name.lastIndexOf('.');
     if (dot > 0) {
       Routine method = new Routine(name.substring(0, dot), name.substring(dot + 1), "", "A.java");
-      return new Frame(FrameKind.COMPILED, method, 7, 0);
+      return new Frame(FrameRuntime.JAVA, FrameKind.COMPILED, method, 7, 0);
     }
     FrameKind other = name.endsWith("[]") ? FrameKind.CLASS : FrameKind.NATIVE;
     return Frame.of(name.contains("::") ? FrameKind.CPP : other, Routine.named(name));

@@ -34,7 +34,7 @@ final class StableNames {
             routine.sourceFile());
     // Whether an object fits into what is left of a buffer is chance.
     FrameKind kind = frame.kind().isClass() ? FrameKind.CLASS : frame.kind();
-    return new Frame(kind, stable, frame.line(), frame.bytecodeIndex());
+    return new Frame(frame.runtime(), kind, stable, frame.line(), frame.bytecodeIndex());
   }
 
   /** The same profile, with threads that have no id and no number at the end of their names. */

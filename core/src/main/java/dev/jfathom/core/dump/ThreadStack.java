@@ -47,7 +47,7 @@ public record ThreadStack(
   /** The index of the innermost Java frame; -1 if there is none. */
   public int firstJavaFrame() {
     for (int i = 0; i < frames.size(); i++) {
-      if (frames.get(i).frame().kind().isJava()) {
+      if (frames.get(i).frame().isManaged()) {
         return i;
       }
     }
@@ -60,6 +60,6 @@ public record ThreadStack(
   }
 
   private static List<StackFrame> javaFrames(List<StackFrame> frames) {
-    return frames.stream().filter(frame -> frame.frame().kind().isJava()).toList();
+    return frames.stream().filter(frame -> frame.frame().isManaged()).toList();
   }
 }

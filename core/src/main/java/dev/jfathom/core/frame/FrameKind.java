@@ -1,16 +1,19 @@
 package dev.jfathom.core.frame;
 
-/** What kind of code a frame was running. */
+/**
+ * The tier in which a runtime ran a method, or else what the frame is. The runtime itself is a
+ * separate field of the {@link Frame}.
+ */
 public enum FrameKind {
   INTERPRETED,
   /** Compiled quickly and with few optimisations, as by HotSpot's C1. */
   BASELINE,
-  /** Any other compiled Java code, the wrappers of native methods included. */
+  /** Any other compiled method, the wrappers of native methods included. */
   COMPILED,
   /** Compiled into its caller, so it has no stack frame of its own. */
   INLINED,
-  /** Java code from a file that does not say how it ran. */
-  JAVA,
+  /** A method whose tier is not known, as in a file that does not record it. */
+  UNKNOWN_TIER,
   /** Code that the runtime generated and that belongs to no method. */
   STUB,
   NATIVE,
@@ -28,11 +31,17 @@ public enum FrameKind {
     return this == CLASS || this == CLASS_OUTSIDE_BUFFER;
   }
 
-  public boolean isJava() {
+  /** Whether a frame of this kind belongs to a {@link FrameRuntime}. */
+  public boolean hasRuntime() {
+    return isTier() || this == STUB;
+  }
+
+  /** Whether it is one of the ways in which a runtime runs a method. */
+  public boolean isTier() {
     return this == INTERPRETED
         || this == BASELINE
         || this == COMPILED
         || this == INLINED
-        || this == JAVA;
+        || this == UNKNOWN_TIER;
   }
 }

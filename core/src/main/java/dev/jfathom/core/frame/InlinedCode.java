@@ -61,7 +61,7 @@ public final class InlinedCode {
         int dot = name.lastIndexOf('.');
         if (dot > 0) {
           Routine method = new Routine(name.substring(0, dot), name.substring(dot + 1), "", "");
-          methods.add(Frame.of(FrameKind.INLINED, method));
+          methods.add(Frame.of(FrameRuntime.JAVA, FrameKind.INLINED, method));
         }
       }
     }

@@ -6,7 +6,8 @@ package dev.jfathom.core.frame;
  *
  * @param owner a class as {@code java/lang/Thread}, or a library's file name
  * @param name demangled and without arguments; empty for native code that has no symbol
- * @param signature a Java descriptor, or what follows a C++ name, as {@code (int) const}
+ * @param signature a Java descriptor, the form of another runtime, or what follows a C++ name, as
+ *     {@code (int) const}
  */
 public record Routine(String owner, String name, String signature, String sourceFile) {
   /** A stub, a kernel function or a marker. */

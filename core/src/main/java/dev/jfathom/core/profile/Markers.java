@@ -24,13 +24,13 @@ public final class Markers {
 
   /**
    * The part of a stack that ends in its {@link InlinedCode} marker, or {@link StackTable#EMPTY}.
-   * Only code that is not Java's can stand above that marker.
+   * Only code that is not managed can stand above that marker.
    */
   public static int upToInlinedCode(Profile profile, int stack) {
     for (int at = stack; at != StackTable.EMPTY; at = profile.stacks().parent(at)) {
       Frame frame = profile.frames().get(profile.stacks().frame(at));
-      if (frame.kind().isJava() || InlinedCode.is(frame)) {
-        return frame.kind().isJava() ? StackTable.EMPTY : at;
+      if (frame.isManaged() || InlinedCode.is(frame)) {
+        return frame.isManaged() ? StackTable.EMPTY : at;
       }
     }
     return StackTable.EMPTY;

@@ -64,7 +64,7 @@ public final class VmWork {
     boolean showsVmOperation = false;
     for (Frame frame : stack) {
       String function = frame.routine().name();
-      if (frame.kind().isJava()) {
+      if (frame.isJava()) {
         // Of the compilers, only one that is written in Java has such frames.
         return thread.startsWith("JVMCI") ? Activity.COMPILATION : Activity.APPLICATION;
       } else if (startsWithAny(function, COLLECTOR_FUNCTIONS)) {

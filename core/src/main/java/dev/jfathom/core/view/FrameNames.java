@@ -17,7 +17,7 @@ public final class FrameNames {
   /** The routine's name, then the line and the suffix for the kind if the options want them. */
   public static String full(Frame frame, ViewOptions options) {
     String line = options.lines() && frame.line() > 0 ? ":" + frame.line() : "";
-    boolean hasSuffix = options.annotate() || !frame.kind().isJava();
+    boolean hasSuffix = options.annotate() || !frame.isManaged();
     return routine(frame, options) + line + (hasSuffix ? suffix(frame.kind()) : "");
   }
 
@@ -62,13 +62,14 @@ public final class FrameNames {
     if (owner.isEmpty()) {
       return "";
     }
-    if (!frame.kind().isJava()) {
-      return options.libraries() ? owner + '`' : "";
+    String separator = frame.runtime().memberSeparator();
+    if (!frame.isManaged()) {
+      return options.libraries() ? owner + separator : "";
     }
     if (options.simpleNames()) {
-      return owner.substring(owner.lastIndexOf('/') + 1) + '.';
+      return frame.runtime().simpleName(owner) + separator;
     }
-    return (dotted ? owner.replace('/', '.') : owner) + '.';
+    return (dotted ? frame.ownerInSource() : owner) + separator;
   }
 
   private static String suffix(FrameKind kind) {
@@ -78,7 +79,7 @@ public final class FrameNames {
       case COMPILED -> "_[j]";
       case INLINED, CLASS -> "_[i]";
       case KERNEL, CLASS_OUTSIDE_BUFFER -> "_[k]";
-      case JAVA, STUB, NATIVE, CPP, MARKER -> "";
+      case UNKNOWN_TIER, STUB, NATIVE, CPP, MARKER -> "";
     };
   }
 }

@@ -62,7 +62,7 @@ final class InlinedCodeLabels {
   /** Empty if the stack was cut below the marker. */
   private String hostOf(int stack) {
     int parent = profile.stacks().parent(stack);
-    return parent == StackTable.EMPTY || !topOf(parent).kind().isJava()
+    return parent == StackTable.EMPTY || !topOf(parent).isManaged()
         ? ""
         : FrameNames.routine(topOf(parent), options);
   }

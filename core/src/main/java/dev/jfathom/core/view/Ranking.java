@@ -138,7 +138,7 @@ public final class Ranking {
       if (index == firstMethod) {
         tally.self = tally.self.plus(own);
       }
-      if (!hasSeenJava && (code.kind().isJava() || InlinedCode.is(code))) {
+      if (!hasSeenJava && (code.isManaged() || InlinedCode.is(code))) {
         hasSeenJava = true;
         tally.asInnermostJava = tally.asInnermostJava.plus(own);
       }

@@ -12,9 +12,11 @@ public final class ThreadLabels {
 
   private final boolean withProcess;
 
-  /** Threads get their process if the options ask for it, or if there are several JVMs. */
+  /**
+   * Threads get their process if the options ask for it, or if several processes run managed code.
+   */
   public ThreadLabels(Profile profile, ViewOptions options) {
-    withProcess = options.processes() || hasSeveralJvms(profile);
+    withProcess = options.processes() || hasSeveralManagedProcesses(profile);
   }
 
   /** As in {@code Worker pid=122}. */
@@ -38,23 +40,22 @@ public final class ThreadLabels {
   }
 
   /** The shell of a launcher script does not count, since it has a sample only by chance. */
-  private static boolean hasSeveralJvms(Profile profile) {
+  private static boolean hasSeveralManagedProcesses(Profile profile) {
     if (profile.threads().stream().mapToInt(ProfiledThread::pid).distinct().count() < 2) {
       return false;
     }
     StackTable stacks = profile.stacks();
-    boolean[] hasJava = new boolean[stacks.size()];
-    for (int stack = StackTable.EMPTY + 1; stack < hasJava.length; stack++) {
-      hasJava[stack] =
-          hasJava[stacks.parent(stack)]
-              || profile.frames().get(stacks.frame(stack)).kind().isJava();
+    boolean[] hasManaged = new boolean[stacks.size()];
+    for (int stack = StackTable.EMPTY + 1; stack < hasManaged.length; stack++) {
+      hasManaged[stack] =
+          hasManaged[stacks.parent(stack)] || profile.frames().get(stacks.frame(stack)).isManaged();
     }
     int first = NO_PID;
     for (Series series : profile.series()) {
       Samples samples = series.samples();
       for (int row = 0; row < samples.size(); row++) {
         int pid = profile.threads().get(samples.thread(row)).pid();
-        if (hasJava[samples.stack(row)] && pid != first) {
+        if (hasManaged[samples.stack(row)] && pid != first) {
           if (first != NO_PID) {
             return true;
           }

@@ -2,6 +2,7 @@ package dev.jfathom.formats.collapsed;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
@@ -58,7 +59,7 @@ final class FrameParser {
     }
     boolean isCpp = text.contains("::");
     if (!isCpp && !LIBRARY.matcher(text).find()) {
-      Frame frame = java(FrameKind.JAVA, text);
+      Frame frame = java(FrameKind.UNKNOWN_TIER, text);
       if (looksLikeClass(frame.routine().owner())) {
         return frame;
       }
@@ -76,7 +77,7 @@ final class FrameParser {
     int dot = text.lastIndexOf('.');
     Matcher method = METHOD.matcher(text.substring(dot + 1));
     if (dot <= 0 || !method.matches()) {
-      return Frame.of(kind, Routine.named(text));
+      return Frame.of(FrameRuntime.JAVA, kind, Routine.named(text));
     }
     String owner = HiddenClasses.stableName(text.substring(0, dot));
     String descriptor = method.group(2) == null ? "" : method.group(2).replace('|', ';');
@@ -87,7 +88,7 @@ final class FrameParser {
             descriptor,
             "");
     int line = method.group(3) == null ? 0 : Integer.parseInt(method.group(3));
-    return new Frame(kind, routine, line, -1);
+    return new Frame(FrameRuntime.JAVA, kind, routine, line, -1);
   }
 
   /** Only the dots of a class name become slashes. Those of a file or a Go type stay. */

@@ -12,6 +12,7 @@ import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadDump;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.walk.StopReason;
 import java.io.IOException;
 import java.io.Writer;
@@ -137,16 +138,16 @@ public final class DumpJson {
 
   private void frame(StackFrame placed) {
     Frame frame = placed.frame();
-    boolean isJava = frame.kind().isJava();
-    String owner = frame.routine().owner();
-    json.writeStringProperty("kind", lowerCase(frame.kind()));
-    json.writeStringProperty(
-        isJava ? "class" : "library", isJava ? owner.replace('/', '.') : owner);
+    json.writeStringProperty("kind", frame.kindName());
+    if (frame.kind().hasRuntime() && !frame.runtime().equals(FrameRuntime.JAVA)) {
+      json.writeStringProperty("runtime", frame.runtime().name());
+    }
+    json.writeStringProperty(frame.isManaged() ? "class" : "library", frame.ownerInSource());
     json.writeStringProperty("name", frame.routine().name());
     json.writeStringProperty("signature", frame.routine().signature());
     json.writeStringProperty("pc", ThreadText.address(placed.pc()));
     json.writeStringProperty("sp", ThreadText.address(placed.sp()));
-    if (isJava) {
+    if (frame.isManaged()) {
       json.writeStringProperty("file", frame.routine().sourceFile());
       json.writeNumberProperty("line", frame.line());
       json.writeNumberProperty("bytecodeIndex", frame.bytecodeIndex());

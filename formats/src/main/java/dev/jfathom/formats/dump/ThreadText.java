@@ -166,10 +166,10 @@ final class ThreadText {
     Routine routine = frame.frame().routine();
     String line =
         switch (frame.frame().kind()) {
-          case INTERPRETED, BASELINE, COMPILED, INLINED ->
+          case INTERPRETED, BASELINE, COMPILED, INLINED, UNKNOWN_TIER ->
               "at "
-                  + routine.owner().replace('/', '.')
-                  + "."
+                  + frame.frame().ownerInSource()
+                  + (routine.owner().isEmpty() ? "" : frame.frame().runtime().memberSeparator())
                   + routine.name()
                   + "("
                   + source(frame)

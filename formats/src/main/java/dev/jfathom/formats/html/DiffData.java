@@ -28,6 +28,7 @@ final class DiffData {
 
   void write() throws IOException {
     json.text("title", options.titleFor(diff.after().profile().info()));
+    json.text("runtimeName", StackData.runtimeName(diff.frames()));
     json.fraction("minWidthPercent", options.minWidth());
     json.text("measure", DiffWords.measure(diff));
     json.text("sensitivity", String.join(" ", DiffWords.notes(diff)));

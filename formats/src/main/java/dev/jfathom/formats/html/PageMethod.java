@@ -8,7 +8,7 @@ import java.util.List;
 /** What one box or row of a page stands for: a routine on any line, in any tier. */
 record PageMethod(String name, String library, SourceName source, List<String> inlined) {
   static PageMethod of(Frame frame, String name, ViewOptions options) {
-    String library = frame.kind().isJava() ? "" : frame.routine().owner();
+    String library = frame.isManaged() ? "" : frame.routine().owner();
     return new PageMethod(
         name, library, SourceName.of(frame), FrameNames.inlinedMethods(frame, options));
   }

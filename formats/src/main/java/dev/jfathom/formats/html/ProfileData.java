@@ -47,6 +47,7 @@ final class ProfileData {
             .map(one -> new Viewed(one, View.detailedForTables(one, options)))
             .toList();
     json.text("title", options.titleFor(profile.info()));
+    json.text("runtimeName", StackData.runtimeName(profile.frames()));
     json.fraction("minWidthPercent", options.minWidth());
     json.flag("reverse", options.reverse());
     json.texts("states", STATES.stream().map(PageJson::word).toList());

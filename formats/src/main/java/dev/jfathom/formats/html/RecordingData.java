@@ -80,7 +80,7 @@ final class RecordingData {
     }
     boolean hasJava =
         IntStream.range(0, profile.frames().size())
-            .anyMatch(frame -> profile.frames().get(frame).kind().isJava());
+            .anyMatch(frame -> profile.frames().get(frame).isManaged());
     return hasJava ? "exact" : "none";
   }
 }

@@ -13,7 +13,7 @@ import dev.jfathom.core.frame.Routine;
 record SourceName(String packageName, String file, String outermostClass) {
   static SourceName of(Frame frame) {
     Routine routine = frame.routine();
-    String owner = frame.kind().isJava() ? routine.owner().replace('/', '.') : "";
+    String owner = frame.isJava() ? frame.ownerInSource() : "";
     int lastDot = owner.lastIndexOf('.');
     int nested = owner.indexOf('$', lastDot + 1);
     return new SourceName(

@@ -1,14 +1,17 @@
 package dev.jfathom.formats.html;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.profile.StackTable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * A tree of stacks as a page has it: numbered depth first, so that those that start with a stack
@@ -68,6 +71,22 @@ final class StackData {
     json.intColumn("stackFrames", size(), place -> stacks.frame(stackAt(place)));
     json.intColumn(
         "parentDistances", size(), place -> place - placeOf(stacks.parent(stackAt(place))));
+  }
+
+  /** What the legend calls managed code: the name of its runtime, if the frames have only one. */
+  static String runtimeName(FrameTable frames) {
+    List<String> names =
+        IntStream.range(0, frames.size())
+            .mapToObj(frames::get)
+            .filter(Frame::isManaged)
+            .map(frame -> frame.runtime().name())
+            .distinct()
+            .toList();
+    return switch (names.size()) {
+      case 0 -> FrameRuntime.JAVA.name();
+      case 1 -> names.getFirst();
+      default -> "Managed";
+    };
   }
 
   private static String kindOf(Frame frame) {

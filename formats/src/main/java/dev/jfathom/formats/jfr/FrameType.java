@@ -12,6 +12,9 @@ public enum FrameType {
   KERNEL(5, "Kernel", FrameKind.KERNEL),
   BASELINE(6, "C1 compiled", FrameKind.BASELINE);
 
+  /** What {@link Schema#EXACT_METHOD} has called an unknown tier since format 1. */
+  public static final String UNKNOWN_TIER = "JAVA";
+
   public final int key;
   public final String description;
   public final FrameKind kind;
@@ -28,7 +31,7 @@ public enum FrameType {
         return type;
       }
     }
-    return kind.isJava() ? COMPILED : NATIVE;
+    return kind.isTier() ? COMPILED : NATIVE;
   }
 
   public static FrameKind kindOf(String description) {
@@ -37,6 +40,6 @@ public enum FrameType {
         return type.kind;
       }
     }
-    return FrameKind.JAVA;
+    return FrameKind.UNKNOWN_TIER;
   }
 }

@@ -44,11 +44,20 @@ public enum Schema {
       "METHOD* method, INT lineNumber, INT bytecodeIndex, FRAME_TYPE* type"),
   STACK_TRACE(Role.VALUE, "jdk.types.StackTrace", "BOOLEAN truncated, STACK_FRAME[] frames"),
 
-  /** Completes the method that has the same key. A null leaves that part as the method has it. */
+  /** A {@code FrameRuntime} other than Java. */
+  RUNTIME(
+      Role.VALUE,
+      "jfathom.types.Runtime",
+      "STRING name, STRING frameType, STRING namespaceSeparator, STRING memberSeparator"),
+  /**
+   * Completes the method that has the same key. A null leaves that part as the method has it. A
+   * method or stub with no runtime is Java's.
+   */
   EXACT_METHOD(
       Role.VALUE,
       "jfathom.types.Method",
-      "STRING kind, STRING owner, STRING name, STRING signature, STRING sourceFile"),
+      "STRING kind, STRING owner, STRING name, STRING signature, STRING sourceFile",
+      "RUNTIME* runtime"),
   /** Completes the thread that has the same key, in the same way. */
   EXACT_THREAD(
       Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name, STRING program"),

@@ -1,10 +1,8 @@
 package dev.jfathom.formats.proto;
 
-import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
 import java.nio.LongBuffer;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The tables that all the profiles of one OTLP message share. Each starts with a zero value. */
@@ -98,21 +96,10 @@ final class OtlpDictionary {
     for (Symbols.Line line : location.lines()) {
       message.message(LOCATION_LINE, line.encode());
     }
-    String kind = location.kind().name().toLowerCase(Locale.ROOT);
     return message.numbers(
         LOCATION_ATTRIBUTES,
         attributes(
-            new OtlpAttribute.Text("profile.frame.type", frameType(location.kind())),
-            new OtlpAttribute.Text("jfathom.frame.kind", kind)));
-  }
-
-  /** By OpenTelemetry's semantic conventions; empty for a frame that is no code. */
-  private static String frameType(FrameKind kind) {
-    return switch (kind) {
-      case INTERPRETED, BASELINE, COMPILED, INLINED, JAVA, STUB -> "jvm";
-      case NATIVE, CPP -> "native";
-      case KERNEL -> "kernel";
-      case CLASS, CLASS_OUTSIDE_BUFFER, MARKER -> "";
-    };
+            new OtlpAttribute.Text("profile.frame.type", location.frameType()),
+            new OtlpAttribute.Text("jfathom.frame.kind", location.kind())));
   }
 }

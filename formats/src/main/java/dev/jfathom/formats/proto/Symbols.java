@@ -2,7 +2,6 @@ package dev.jfathom.formats.proto;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
-import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.StackTable;
@@ -43,7 +42,7 @@ final class Symbols {
    * @param mapping 0 if it is in no library
    * @param lines the innermost first
    */
-  record Location(int mapping, FrameKind kind, List<Line> lines) {}
+  record Location(int mapping, String frameType, String kind, List<Line> lines) {}
 
   final Table<String> strings = new Table<>();
   final Table<Function> functions = new Table<>();
@@ -104,7 +103,8 @@ final class Symbols {
       }
       Frame physical = frame(at);
       locationByStack[stack] =
-          locations.number(new Location(mapping(physical), physical.kind(), lines));
+          locations.number(
+              new Location(mapping(physical), frameType(physical), physical.kindName(), lines));
       callerByStack[stack] = view.stacks().parent(at);
     }
 
@@ -113,7 +113,7 @@ final class Symbols {
       int parent = view.stacks().parent(stack);
       return InlinedCode.isPartOfCaller(frame(stack))
           && parent != StackTable.EMPTY
-          && frame(parent).kind().isJava();
+          && frame(parent).isManaged();
     }
 
     private Line line(int stack) {
@@ -133,8 +133,12 @@ final class Symbols {
     Routine routine = frame.routine();
     int name = string(FrameNames.asInSource(frame, options));
     int systemName =
-        frame.kind().isJava() && !routine.signature().isEmpty()
-            ? string(routine.owner() + "." + routine.name() + routine.signature())
+        frame.isManaged() && !routine.signature().isEmpty()
+            ? string(
+                routine.owner()
+                    + frame.runtime().memberSeparator()
+                    + routine.name()
+                    + routine.signature())
             : 0;
     // Where the two are the same, pprof tries to demangle the name, and drops parts of it.
     return functions.number(
@@ -145,9 +149,18 @@ final class Symbols {
   private static String sourcePath(Frame frame) {
     String owner = frame.routine().owner();
     String file = frame.routine().sourceFile();
-    return frame.kind().isJava() && !file.isEmpty()
+    return frame.isJava() && !file.isEmpty()
         ? owner.substring(0, owner.lastIndexOf('/') + 1) + file
         : file;
+  }
+
+  /** By OpenTelemetry's semantic conventions; empty for a frame that is no code. */
+  private static String frameType(Frame frame) {
+    return switch (frame.kind()) {
+      case NATIVE, CPP -> "native";
+      case KERNEL -> "kernel";
+      default -> frame.runtime().frameType();
+    };
   }
 
   private int mapping(Frame frame) {

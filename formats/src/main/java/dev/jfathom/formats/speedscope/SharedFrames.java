@@ -54,7 +54,7 @@ final class SharedFrames {
     byName.forEach((name, entry) -> {
       Frame frame = entry.hottest();
       Routine routine = frame.routine();
-      String file = frame.kind().isJava() ? routine.sourceFile() : routine.owner();
+      String file = frame.isManaged() ? routine.sourceFile() : routine.owner();
       json.writeStartObject();
       json.writeStringProperty("name", name);
       if (!file.isEmpty()) {

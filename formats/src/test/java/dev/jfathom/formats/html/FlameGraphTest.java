@@ -41,6 +41,16 @@ class FlameGraphTest extends PageTest {
           .add(10, Markers.GUESSED, java("parse"));
 
   @Test
+  void theLegendNamesAnotherRuntime() throws IOException {
+    open(
+        new TestProfile()
+            .add(1, TestProfile.toy(INTERPRETED, "main", 3), TestProfile.toy(COMPILED, "add", 9)),
+        options());
+    assertThat(browser.texts("#legend li")).containsExactly("Toy compiled", "Toy interpreted");
+    assertThat(browser.hover(2, 0.5)).contains("Cart->add", "cart.toy:9");
+  }
+
+  @Test
   void describesAndColoursEachBox() throws IOException {
     open(PROFILE, options().title("Nightly"));
     assertThat(browser.text("header")).contains("Nightly", "HotSpot 21", "90.0% complete");

@@ -2,6 +2,7 @@ package dev.jfathom.formats.html;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.formats.TestProfile;
 import java.util.ArrayList;
@@ -50,7 +51,8 @@ record LargeProfile(int samples, int stacks, int methods, int threads) {
       while (stack.size() < depth) {
         FrameKind tier = TIERS.get(skewed(random, TIERS.size()));
         Routine routine = routines.get(skewed(random, methods));
-        stack.add(new Frame(tier, routine, 1 + random.nextInt(LINES_IN_A_METHOD), -1));
+        stack.add(
+            new Frame(FrameRuntime.JAVA, tier, routine, 1 + random.nextInt(LINES_IN_A_METHOD), -1));
       }
       if (seen.add(stack)) {
         made.add(stack);

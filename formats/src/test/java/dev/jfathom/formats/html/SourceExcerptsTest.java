@@ -4,6 +4,7 @@ import static dev.jfathom.core.frame.FrameKind.COMPILED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
@@ -85,7 +86,7 @@ class SourceExcerptsTest {
   }
 
   private static Frame at(String owner, String file, int line) {
-    return new Frame(COMPILED, new Routine(owner, "run", "()V", file), line, 0);
+    return new Frame(FrameRuntime.JAVA, COMPILED, new Routine(owner, "run", "()V", file), line, 0);
   }
 
   private String firstLine(String owner, String file) throws IOException {

@@ -18,6 +18,7 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.formats.TestProfile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -99,8 +100,9 @@ final class Awkward {
                 routines.stream()
                     .map(routine ->
                         routine.sourceFile().isEmpty()
-                            ? Frame.of(kind, routine)
-                            : new Frame(kind, routine, 70_000, 65_535)));
+                            ? Frame.of(TestProfile.runtimeOf(kind), kind, routine)
+                            : new Frame(
+                                TestProfile.runtimeOf(kind), kind, routine, 70_000, 65_535)));
     return stack(
         Stream.concat(Stream.of(Markers.incomplete(StopReason.STALE_CODE), Markers.GUESSED), code)
             .toArray(Frame[]::new));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
@@ -85,7 +86,8 @@ class ConsumersTest {
 
   @Test
   void jfrViewRanksTheMethods() throws Exception {
-    Frame other = Frame.of(FrameKind.COMPILED, new Routine("app/Other", "hot", "()V", ""));
+    Frame other =
+        Frame.of(FrameRuntime.JAVA, FrameKind.COMPILED, new Routine("app/Other", "hot", "()V", ""));
     TestProfile third = new TestProfile().add(1, other).add(5, java("hot"));
     Path file = Stored.file(folder, TWO_SLICES[0], TWO_SLICES[1], slice(2, "main", third));
 

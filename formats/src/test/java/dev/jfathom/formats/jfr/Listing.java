@@ -11,6 +11,7 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,7 +56,7 @@ final class Listing {
   private static String frame(Frame frame) {
     Routine routine = frame.routine();
     return line(
-        "  " + frame.kind(),
+        "  " + frame.kindName().toUpperCase(Locale.ROOT),
         routine.owner(),
         routine.name(),
         routine.signature(),

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Message;
+import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.formats.TestProfile;
 import io.opentelemetry.proto.collector.profiles.v1development.ExportProfilesServiceRequest;
 import io.opentelemetry.proto.common.v1.AnyValue;
@@ -61,6 +62,14 @@ class OtlpTest {
         .containsExactly(
             "futex :0 in [kernel.kallsyms] profile.frame.type=kernel jfathom.frame.kind=kernel",
             "Queue<int>::pop :0 in libjvm.so profile.frame.type=native jfathom.frame.kind=cpp");
+  }
+
+  @Test
+  void anotherRuntimeGivesItsOwnFrameType() throws IOException {
+    TestProfile toy = new TestProfile().add(1, TestProfile.toy(FrameKind.COMPILED, "add", 9));
+    assertThat(stack(parse(toy).getFirst().getSamples(0)))
+        .containsExactly(
+            "a/b\\Cart->add cart.toy:9 in  profile.frame.type=toy jfathom.frame.kind=compiled");
   }
 
   @Test

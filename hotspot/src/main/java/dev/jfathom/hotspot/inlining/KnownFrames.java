@@ -148,10 +148,7 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
         }
       }
     }
-    return isOneBytecode
-        ? id
-        : frames.intern(
-            new Frame(first.kind(), first.routine(), first.line(), JavaMethod.NO_BYTECODE));
+    return isOneBytecode ? id : frames.intern(first.at(first.line(), JavaMethod.NO_BYTECODE));
   }
 
   private int frameAt(int node, int bytecodeIndex) {

@@ -3,6 +3,7 @@ package dev.jfathom.hotspot.meta;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.hotspot.cache.Witness;
@@ -68,14 +69,14 @@ public final class JavaMethod {
     int line = lines.lineAt(bytecodeIndex);
     SourceMap.Place place = sourceMap.placeOf(line);
     if (place == null) {
-      return new Frame(kind, routine, line, bytecodeIndex);
+      return new Frame(FrameRuntime.JAVA, kind, routine, line, bytecodeIndex);
     }
     // Kotlin can inline a lambda into a method of a class that another file defines.
     Routine inFile =
         place.file().equals(routine.sourceFile())
             ? routine
             : new Routine(routine.owner(), routine.name(), routine.signature(), place.file());
-    return new Frame(kind, inFile, place.line(), bytecodeIndex);
+    return new Frame(FrameRuntime.JAVA, kind, inFile, place.line(), bytecodeIndex);
   }
 
   public Routine routine() {

@@ -3,6 +3,7 @@ package dev.jfathom.hotspot.unwind;
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.walk.Cursor;
@@ -79,10 +80,13 @@ final class ContinuationSites {
 
   private Site inStub(long pc, boolean isReturnAddress) {
     if (isReturnAddress && !tracing.followsCall(pc)) {
-      int enterFrame = frames.intern(Frame.of(FrameKind.COMPILED, ENTER));
+      int enterFrame = frames.intern(Frame.of(FrameRuntime.JAVA, FrameKind.COMPILED, ENTER));
       return cursor -> atBarrier(cursor, enterFrame);
     }
-    return switching(new int[] {frames.intern(Frame.of(FrameKind.STUB, Routine.named("thaw")))});
+    return switching(
+        new int[] {
+          frames.intern(Frame.of(FrameRuntime.JAVA, FrameKind.STUB, Routine.named("thaw")))
+        });
   }
 
   /** Frames are being moved between the heap and the stack, and sp with them. */

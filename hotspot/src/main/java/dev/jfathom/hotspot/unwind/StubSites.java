@@ -7,6 +7,7 @@ import dev.jfathom.core.arch.CodeTracer.Event;
 import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.walk.StopReason;
@@ -149,6 +150,6 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
   }
 
   private int frameId(String name) {
-    return frames.intern(Frame.of(FrameKind.STUB, Routine.named(name)));
+    return frames.intern(Frame.of(FrameRuntime.JAVA, FrameKind.STUB, Routine.named(name)));
   }
 }

@@ -5,6 +5,7 @@ import static dev.jfathom.it.benchmark.Benchmark.JFATHOM;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Event;
@@ -111,7 +112,10 @@ final class ConvertSpeed implements Measurement {
       int method = random.nextInt(METHODS);
       Routine routine = new Routine("app/Class" + method / 10, "method" + method, "()V", "A.java");
       int line = 1 + random.nextInt(3);
-      stack = stacks.push(stack, frames.intern(new Frame(FrameKind.COMPILED, routine, line, line)));
+      stack =
+          stacks.push(
+              stack,
+              frames.intern(new Frame(FrameRuntime.JAVA, FrameKind.COMPILED, routine, line, line)));
     }
     return stack;
   }

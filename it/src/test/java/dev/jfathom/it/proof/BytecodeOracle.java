@@ -72,7 +72,7 @@ final class BytecodeOracle {
 
   /** What is impossible about a stack that claims to be whole, outermost frame first. */
   Optional<String> fault(List<Frame> stack) {
-    Optional<Frame> root = stack.stream().filter(frame -> frame.kind().isJava()).findFirst();
+    Optional<Frame> root = stack.stream().filter(frame -> frame.isManaged()).findFirst();
     if (root.isPresent() && !isThreadEntry(root.get().routine())) {
       return Optional.of("no thread begins at " + Call.describe(root.get()));
     }

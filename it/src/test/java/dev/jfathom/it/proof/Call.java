@@ -18,7 +18,7 @@ record Call(Frame caller, Frame callee, boolean throughVm) {
     Frame caller = null;
     boolean throughVm = false;
     for (Frame frame : stack) {
-      if (frame.kind().isJava()) {
+      if (frame.isManaged()) {
         if (caller != null) {
           calls.add(new Call(caller, frame, throughVm));
         }
@@ -42,7 +42,7 @@ record Call(Frame caller, Frame callee, boolean throughVm) {
 
   static String describe(Frame frame) {
     String name = frame.routine().owner() + "." + frame.routine().name();
-    return frame.kind().isJava() ? name + "@" + frame.bytecodeIndex() + " " + frame.kind() : name;
+    return frame.isManaged() ? name + "@" + frame.bytecodeIndex() + " " + frame.kind() : name;
   }
 
   @Override

@@ -83,7 +83,7 @@ record TourJudge(BytecodeOracle oracle) {
   /** Where the Java frames are that are neither inlined nor about to jump to another method. */
   private static int[] realFrames(List<Frame> stack) {
     return IntStream.range(0, stack.size())
-        .filter(i -> stack.get(i).kind().isJava() && stack.get(i).kind() != FrameKind.INLINED)
+        .filter(i -> stack.get(i).isManaged() && stack.get(i).kind() != FrameKind.INLINED)
         .filter(i -> !BytecodeOracle.isIntrinsic(stack.get(i).routine()))
         .toArray();
   }

@@ -64,7 +64,7 @@ class ChangedMemoryTest {
     for (Fixture fixture : FixtureFile.read(Committed.fileOf(release))) {
       Vm vm = new Vm(fixture);
       long[] blobs = vm.compiledMethods();
-      if (blobs.length > 0 && vm.walk().frames().getFirst().kind().isJava()) {
+      if (blobs.length > 0 && vm.walk().frames().getFirst().isManaged()) {
         List<Frame> before = vm.walk().frames();
 
         long block = blobs[0] - vm.layout.code().blockHeaderSize;

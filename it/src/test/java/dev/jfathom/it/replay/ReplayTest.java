@@ -147,8 +147,8 @@ class ReplayTest {
     assertThat(replay.unrecorded()).isEmpty();
     assertThat(stack.isComplete()).isTrue();
     assertThat(full.frames()).startsWith(stack.frames().toArray(Frame[]::new));
-    assertThat(stack.frames().getLast().kind().isJava())
-        .isEqualTo(full.frames().stream().anyMatch(frame -> frame.kind().isJava()));
+    assertThat(stack.frames().getLast().isManaged())
+        .isEqualTo(full.frames().stream().anyMatch(frame -> frame.isManaged()));
   }
 
   @ParameterizedTest

@@ -142,7 +142,7 @@ class WalkPropertiesTest {
 
   /** What is left when the tables or the code of the innermost compiled method are unreadable. */
   private static List<Frame> withTopMethodMarked(List<Frame> stack) {
-    int first = (int) stack.stream().takeWhile(frame -> !frame.kind().isJava()).count();
+    int first = (int) stack.stream().takeWhile(frame -> !frame.isManaged()).count();
     int host =
         first + (int) stack.stream().skip(first).takeWhile(InlinedCode::isPartOfCaller).count();
     if (host == stack.size()) {
@@ -151,7 +151,7 @@ class WalkPropertiesTest {
     List<Frame> marked = new ArrayList<>(stack.subList(0, first));
     marked.removeIf(InlinedCode::is);
     marked.add(InlinedCode.UNNAMED);
-    marked.add(Frame.of(stack.get(host).kind(), stack.get(host).routine()));
+    marked.add(stack.get(host).at(0, -1));
     marked.addAll(stack.subList(host + 1, stack.size()));
     return marked;
   }

@@ -72,7 +72,7 @@ final class StackDescriber {
         continue;
       }
       int first = described.size();
-      Jvm owner = frame.kind().isJava() ? jvm : null;
+      Jvm owner = frame.isJava() ? jvm : null;
       boolean isNative = owner != null && owner.frames().isNativeMethod(snapshot, positions, host);
       List<List<LockObject>> monitors =
           owner == null || javaThread == 0

@@ -8,7 +8,6 @@ import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
@@ -52,8 +51,8 @@ public record NamedStack(List<Frame> frames, StopReason stopReason, boolean gues
   /** As {@code inlined Chain.step:62 @9} or {@code native libc.so.6`malloc}. */
   private static String line(Frame frame) {
     Routine routine = frame.routine();
-    String separator = routine.owner().isEmpty() ? "" : frame.kind().isJava() ? "." : "`";
-    return frame.kind().name().toLowerCase(Locale.ROOT)
+    String separator = routine.owner().isEmpty() ? "" : frame.runtime().memberSeparator();
+    return frame.kindName()
         + " "
         + SafeText.of(routine.owner() + separator + routine.name())
         + (frame.line() > 0 ? ":" + frame.line() : "")

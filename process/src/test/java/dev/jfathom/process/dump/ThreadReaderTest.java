@@ -8,6 +8,7 @@ import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.walk.StopReason;
 import java.util.List;
@@ -30,7 +31,7 @@ class ThreadReaderTest {
   }
 
   private static List<LockObject> heldWhileEntering(LockObject... listed) {
-    Frame method = Frame.of(FrameKind.INTERPRETED, Routine.named("run"));
+    Frame method = Frame.of(FrameRuntime.JAVA, FrameKind.INTERPRETED, Routine.named("run"));
     StackFrame frame = new StackFrame(method, 1, 2, false, List.of(listed));
     ThreadStack stack = new ThreadStack(List.of(frame), StopReason.ROOT, false, 0, 1);
     LockWait wait = new LockWait(LockWait.Kind.ENTER, WANTED, null);

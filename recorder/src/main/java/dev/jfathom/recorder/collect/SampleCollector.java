@@ -259,7 +259,7 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
         && snapshot.timeNanos() - startNanos < SLOW_LAUNCH_NANOS
         && snapshot.stackLength() < SHORT_COPY
         && IntStream.range(0, walked.depth())
-            .noneMatch(i -> frames.get(walked.frame(i)).kind().isJava());
+            .noneMatch(i -> frames.get(walked.frame(i)).isManaged());
   }
 
   private void add(

@@ -101,7 +101,7 @@ final class StackBuilder {
   /** Without what the innermost Java frame has called; all of it if there is no such frame. */
   int upToJava(int stack) {
     int at = stack;
-    while (at != StackTable.EMPTY && !frames.get(stacks.frame(at)).kind().isJava()) {
+    while (at != StackTable.EMPTY && !frames.get(stacks.frame(at)).isManaged()) {
       at = stacks.parent(at);
     }
     return at == StackTable.EMPTY ? stack : at;
@@ -115,7 +115,7 @@ final class StackBuilder {
   /** Leaves out what called the thread's first Java frame, if it has one. */
   private int depthFromJavaRoot(WalkedStack walked) {
     for (int i = walked.depth() - 1; i >= 0; i--) {
-      if (frames.get(walked.frame(i)).kind().isJava()) {
+      if (frames.get(walked.frame(i)).isManaged()) {
         return i + 1;
       }
     }

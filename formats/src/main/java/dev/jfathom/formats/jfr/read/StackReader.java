@@ -6,6 +6,7 @@ import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.frame.Routine;
@@ -28,7 +29,7 @@ final class StackReader {
   private static final int METHOD_BITS = Long.SIZE - TYPE_BITS - 2 * PLACE_BITS;
 
   /** A method as one type of frame, with its frames by line and bytecode index. */
-  private record Code(FrameKind kind, Routine routine, LongIntHashMap frames) {}
+  private record Code(Frame method, LongIntHashMap frames) {}
 
   /** Shared by the chunks of a file, which repeat most of each other's frames. */
   static final class Tables {
@@ -51,9 +52,10 @@ final class StackReader {
       return (int) last;
     }
 
-    private Code code(FrameKind kind, Routine routine) {
+    private Code code(FrameRuntime runtime, FrameKind kind, Routine routine) {
       return code.computeIfAbsent(
-          Frame.of(kind, routine), _ -> new Code(kind, routine, new LongIntHashMap()));
+          Frame.of(kind.hasRuntime() ? runtime : FrameRuntime.NONE, kind, routine),
+          method -> new Code(method, new LongIntHashMap()));
     }
   }
 
@@ -162,9 +164,8 @@ final class StackReader {
     long place = (long) line << Integer.SIZE | Integer.toUnsignedLong(bytecodeIndex);
     int frame = code.frames().getOrDefault(place, UNSEEN);
     if (frame == UNSEEN) {
-      int index = isOurs || code.kind().isJava() ? bytecodeIndex : -1;
-      frame =
-          tables.frames.intern(new Frame(code.kind(), code.routine(), Math.max(line, 0), index));
+      int index = isOurs || code.method().isManaged() ? bytecodeIndex : -1;
+      frame = tables.frames.intern(code.method().at(Math.max(line, 0), index));
       code.frames().put(place, frame);
     }
     return frame;
@@ -187,7 +188,7 @@ final class StackReader {
 
   private Code describe(FrameKind kind, @Nullable Struct method, @Nullable Struct exact) {
     if (method == null) {
-      return tables.code(kind, Routine.named(""));
+      return tables.code(FrameRuntime.JAVA, kind, Routine.named(""));
     }
     String owner = owners.get(method.number("type"));
     if (owner == null) {
@@ -198,7 +199,8 @@ final class StackReader {
     String descriptor = method.text("descriptor");
     if (exact != null) {
       return tables.code(
-          exact.exactText("kind").isEmpty() ? kind : exact.constantOf(FrameKind.class, "kind"),
+          runtimeOf(exact),
+          kindOf(exact, kind),
           new Routine(
               exact.exactText("owner", owner),
               exact.exactText("name", name),
@@ -210,8 +212,34 @@ final class StackReader {
             && !descriptor.equals(Schema.KERNEL_DESCRIPTOR);
     // The JDK's "Native" is a Java method that is declared native.
     return tables.code(
-        isMethod && kind == FrameKind.NATIVE ? FrameKind.JAVA : kind,
+        FrameRuntime.JAVA,
+        isMethod && kind == FrameKind.NATIVE ? FrameKind.UNKNOWN_TIER : kind,
         new Routine(owner, name, isMethod ? descriptor : "", ""));
+  }
+
+  private static FrameKind kindOf(Struct exact, FrameKind ofFrame) {
+    return switch (exact.exactText("kind")) {
+      case "" -> ofFrame;
+      case FrameType.UNKNOWN_TIER -> FrameKind.UNKNOWN_TIER;
+      default -> exact.constantOf(FrameKind.class, "kind");
+    };
+  }
+
+  private static FrameRuntime runtimeOf(Struct exact) {
+    Struct stored = exact.type.has("runtime") ? exact.constant("runtime") : null;
+    if (stored == null) {
+      return FrameRuntime.JAVA;
+    }
+    FrameRuntime runtime =
+        new FrameRuntime(
+            stored.exactText("name"),
+            stored.exactText("frameType"),
+            stored.exactText("namespaceSeparator"),
+            stored.exactText("memberSeparator"));
+    if (runtime.equals(FrameRuntime.NONE)) {
+      throw new DamagedChunkException("a runtime has no name");
+    }
+    return runtime;
   }
 
   private String className(@Nullable Struct type) {

@@ -7,6 +7,7 @@ import com.carrotsearch.hppc.IntIntHashMap;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
@@ -40,8 +41,19 @@ final class ConstantsWriter {
     final IntHashSet keys = new IntHashSet();
   }
 
-  /** The tiers of a Java method share one entry, and have no kind of their own here. */
-  private record Method(Routine routine, boolean isJava, @Nullable FrameKind kind) {}
+  /** The tiers of a method share one entry, and have no kind of their own here. */
+  private record Method(FrameRuntime runtime, Routine routine, @Nullable FrameKind kind) {
+    boolean isManaged() {
+      return kind == null || kind.isTier();
+    }
+
+    @Nullable String kindName() {
+      if (kind == null) {
+        return null;
+      }
+      return kind == FrameKind.UNKNOWN_TIER ? FrameType.UNKNOWN_TIER : kind.name();
+    }
+  }
 
   private final Profile profile;
   private final Map<Schema, Pool> pools = new EnumMap<>(Schema.class);
@@ -147,9 +159,8 @@ final class ConstantsWriter {
     if (encoded == null) {
       Frame frame = profile.frames().get(id);
       FrameType type = FrameType.nearestTo(frame.kind());
-      boolean isJava = frame.kind().isJava();
-      FrameKind kind = isJava && type.kind == frame.kind() ? null : frame.kind();
-      encoded = new Encoder().number(method(new Method(frame.routine(), isJava, kind)));
+      FrameKind kind = frame.isManaged() && type.kind == frame.kind() ? null : frame.kind();
+      encoded = new Encoder().number(method(new Method(frame.runtime(), frame.routine(), kind)));
       encoded.integer(frame.line()).integer(frame.bytecodeIndex()).number(type.key);
       encodedFrames[id] = encoded;
     }
@@ -167,15 +178,31 @@ final class ConstantsWriter {
           .number(classNamed(owner))
           .number(symbol(name))
           .number(symbol(descriptor))
-          .number(method.isJava() ? 0 : NATIVE_MODIFIER)
+          .number(method.isManaged() ? 0 : NATIVE_MODIFIER)
           .flag(false);
-      FrameKind kind = method.kind();
+      int runtime = runtime(method.runtime());
       entry(Schema.EXACT_METHOD, key)
-          .exactText(kind == null ? null : kind.name())
+          .exactText(method.kindName())
           .exactText(unless(owner, routine.owner()))
           .exactText(unless(name, routine.name()))
           .exactText(unless(descriptor, routine.signature()))
-          .exactText(routine.sourceFile());
+          .exactText(routine.sourceFile())
+          .number(runtime);
+    }
+    return key;
+  }
+
+  private int runtime(FrameRuntime runtime) {
+    if (runtime.equals(FrameRuntime.JAVA) || runtime.equals(FrameRuntime.NONE)) {
+      return Wire.NO_KEY;
+    }
+    int key = keys.of(Schema.RUNTIME, runtime);
+    if (lacks(Schema.RUNTIME, key)) {
+      entry(Schema.RUNTIME, key)
+          .exactText(runtime.name())
+          .exactText(runtime.frameType())
+          .exactText(runtime.namespaceSeparator())
+          .exactText(runtime.memberSeparator());
     }
     return key;
   }
@@ -183,7 +210,8 @@ final class ConstantsWriter {
   /** Other tools fail on one that is not well formed. */
   private static String descriptor(Method method) {
     String signature = SafeText.of(method.routine().signature());
-    if (method.isJava() && DESCRIPTOR.matcher(signature).matches()) {
+    boolean isJava = method.isManaged() && method.runtime().equals(FrameRuntime.JAVA);
+    if (isJava && DESCRIPTOR.matcher(signature).matches()) {
       return signature;
     }
     return method.kind() == FrameKind.KERNEL ? Schema.KERNEL_DESCRIPTOR : Schema.NATIVE_DESCRIPTOR;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
@@ -152,7 +153,9 @@ class BadFileTest {
     TestProfile profile = new TestProfile();
     String name = "m".repeat(1 << 14);
     for (int i = 0; i < 500; i++) {
-      profile.add(1, Frame.of(FrameKind.COMPILED, new Routine("C" + i, name, "()V", "")));
+      profile.add(
+          1,
+          Frame.of(FrameRuntime.JAVA, FrameKind.COMPILED, new Routine("C" + i, name, "()V", "")));
     }
 
     assertThat(Quality.of(read(Stored.bytes(profile.build()))).samples()).isEqualTo(500);
