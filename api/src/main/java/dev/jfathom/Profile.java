@@ -5,6 +5,7 @@ import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.OutputFormat;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ public final class Profile {
 
   /** Returns whole sentences about anything that limits the profile, and what to do about it. */
   public List<String> notes() {
-    return profile.info().notes();
+    return FindingWords.notes(profile.info());
   }
 
   /**

@@ -2,10 +2,13 @@ package dev.jfathom.formats;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.formats.collapsed.CollapsedReader;
 import dev.jfathom.formats.jfr.read.JfrReader;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -18,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -106,17 +110,15 @@ public final class ProfileReader {
     }
     // Chunks are not read in the order of the file, so they need a copy that can be sought in.
     try (FileChannel copy = temporaryFile()) {
-      String warning = "";
+      List<Finding> findings = new ArrayList<>();
       try {
         in.transferTo(Channels.newOutputStream(copy));
       } catch (EOFException e) {
-        warning = "The compressed file is cut short, so its end is missing.";
-        warnings.accept(warning);
+        findings.add(Finding.of(new Detail.CompressedFileTruncated()));
       }
+      findings.stream().map(FindingWords::of).forEach(warnings);
       Profile profile = JfrReader.read(copy, name, selection, warnings);
-      return warning.isEmpty()
-          ? profile
-          : profile.withInfo(profile.info().withNotes(List.of(warning)));
+      return profile.withInfo(profile.info().withFindings(findings));
     }
   }
 

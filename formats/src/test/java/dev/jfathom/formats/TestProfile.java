@@ -2,6 +2,7 @@ package dev.jfathom.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameRuntime;
@@ -46,7 +47,7 @@ public final class TestProfile {
   private final StackTable stacks = new StackTable();
   private final List<Series> series = new ArrayList<>();
   private final List<ProfiledThread> threads = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
   private String program = "Demo";
   private Duration cpuTime = Duration.ofSeconds(1);
   private long lost;
@@ -212,7 +213,11 @@ public final class TestProfile {
   }
 
   public TestProfile note(String note) {
-    notes.add(note);
+    return finding(Finding.text(note));
+  }
+
+  public TestProfile finding(Finding finding) {
+    findings.add(finding);
     return this;
   }
 
@@ -237,7 +242,7 @@ public final class TestProfile {
             Duration.ofMillis(2500),
             lost,
             cpuTime,
-            notes);
+            findings);
     return new Profile(
         onlyStacks ? RecordingInfo.unknown(program) : info,
         frames,

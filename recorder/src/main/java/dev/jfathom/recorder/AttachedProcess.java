@@ -1,5 +1,7 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
@@ -17,7 +19,7 @@ final class AttachedProcess implements RecordedProcess {
   private final ProcessFiles process;
   private final ProcessMemory memory;
   private final PidWatch pidWatch;
-  private final Optional<String> wrapperNote;
+  private final Optional<Finding> jvmInDescendant;
   private String program;
   private String programStamp;
   private boolean mayBeScript;
@@ -33,19 +35,17 @@ final class AttachedProcess implements RecordedProcess {
     pidWatch = new PidWatch(pid);
     programStamp = process.programStamp();
     program = Programs.nameOf(pid);
-    wrapperNote = hasJvm(pid) ? Optional.empty() : noteOfJvmBelow(pid);
+    jvmInDescendant = hasJvm(pid) ? Optional.empty() : findJvmBelow(pid);
   }
 
   /** In a container, the first process is often a shell or an init that has started the JVM. */
-  private static Optional<String> noteOfJvmBelow(int pid) {
+  private static Optional<Finding> findJvmBelow(int pid) {
     return ProcessHandle.of(pid).stream()
         .flatMap(ProcessHandle::descendants)
         .map(ProcessHandle::pid)
         .filter(below -> below != ProcessHandle.current().pid() && hasJvm(below.intValue()))
         .findFirst()
-        .map(jvm ->
-            "Process %s had no JVM, but had started one, which is not recorded: give pid %s."
-                .formatted(pid, jvm));
+        .map(jvm -> Finding.of(new Detail.JvmInDescendant(pid, jvm.intValue())));
   }
 
   private static boolean hasJvm(int pid) {
@@ -53,8 +53,8 @@ final class AttachedProcess implements RecordedProcess {
   }
 
   @Override
-  public Optional<String> noteIfNoJvm() {
-    return wrapperNote;
+  public Optional<Finding> findingIfNoJvm() {
+    return jvmInDescendant;
   }
 
   @Override

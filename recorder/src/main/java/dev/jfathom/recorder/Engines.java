@@ -44,7 +44,7 @@ public final class Engines {
     return switch (choice) {
       case AUTO -> auto();
       case PERF -> perf(PerfEngine.clockFor(interval), sink);
-      case STOP -> stop("--engine stop asks for that");
+      case STOP -> stop(/* reason= */ "");
     };
   }
 

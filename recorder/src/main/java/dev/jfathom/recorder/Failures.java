@@ -1,6 +1,7 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -42,13 +43,13 @@ final class Failures {
   }
 
   /** Names the first failure, and where it was thrown. */
-  Optional<String> note() {
+  Optional<Finding> finding() {
     if (first == null) {
       return Optional.empty();
     }
     StackTraceElement[] stack = first.getStackTrace();
     String place = stack.length == 0 ? "" : ", at " + stack[0];
-    return Optional.of(RecordingInfo.CUT_SHORT + first + place + ".");
+    return Optional.of(Finding.of(new Detail.CutShort(first + place)));
   }
 
   private void remember(Throwable failure) {

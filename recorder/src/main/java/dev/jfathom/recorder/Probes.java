@@ -1,6 +1,7 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.Probe;
@@ -178,22 +179,22 @@ final class Probes implements Engine {
   }
 
   @Override
-  public List<String> notes() {
-    List<String> notes = new ArrayList<>();
+  public List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
     boolean hasCpu = false;
     Iterator<Probe> inOrder = probes.iterator();
     for (Event event : events) {
       boolean isCpu = event.kind() == Event.Kind.CPU;
       hasCpu |= isCpu;
-      for (String note : isCpu ? engine.notes() : inOrder.next().notes()) {
-        // Among several events, a note names its own, so that it goes when that is left out.
-        notes.add(events.size() > 1 ? event.asSubjectOf(note) : note);
+      for (Finding finding : isCpu ? engine.findings() : inOrder.next().findings()) {
+        // Among several events, a finding names its own, so that it is left out with that event.
+        findings.add(events.size() > 1 ? finding.about(event.name()) : finding);
       }
     }
     if (!hasCpu) {
-      notes.addAll(0, engine.notes());
+      findings.addAll(0, engine.findings());
     }
-    return notes;
+    return findings;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.core.finding.Finding;
 import java.util.Optional;
 
 /** The life and the CPU clock of the process that is being recorded. */
@@ -22,7 +23,7 @@ interface RecordedProcess {
   void close();
 
   /** Advice in case that no JVM turns up in the process. */
-  default Optional<String> noteIfNoJvm() {
+  default Optional<Finding> findingIfNoJvm() {
     return Optional.empty();
   }
 }

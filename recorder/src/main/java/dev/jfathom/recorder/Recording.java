@@ -135,7 +135,7 @@ public final class Recording implements AutoCloseable {
   /**
    * Records, once, until the duration ends, the target exits or {@link #stop} is called. A launched
    * command that has not exited runs on, no longer sampled. An unexpected failure also ends the
-   * recording, and the profile has a note of it.
+   * recording, and the profile has a finding about it.
    *
    * @param progress called on this thread once sampling has begun, and a few times a second
    */
@@ -168,8 +168,7 @@ public final class Recording implements AutoCloseable {
       boolean exited = failures.resultOf(subject::hasExited).orElse(false);
       finish();
       RecordingInfo info = last.info().withEnd(exited ? Extent.End.EXIT : Extent.End.STOP);
-      return last.withInfo(
-          info.withOnlyNotes(failures.note().stream().toList()).withNotes(info.notes()));
+      return last.withInfo(failures.finding().map(info::withFirstFinding).orElse(info));
     } finally {
       finish();
       capturing.unlock();

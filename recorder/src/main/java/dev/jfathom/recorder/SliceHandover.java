@@ -54,7 +54,7 @@ final class SliceHandover {
               engine.flush();
             });
     slicer.addUnsampled(now);
-    Profile slice = slicer.cut(now, List.of());
+    Profile slice = slicer.cut(now);
     undelivered = slice;
     sliceStartNanos = elapsedNanos;
     sliceStart = slice.info().end();
@@ -77,7 +77,7 @@ final class SliceHandover {
       failures.attempt(() -> slicer.addUnsampled(end.get()));
     }
     Profile last =
-        end.flatMap(reading -> failures.resultOf(() -> slicer.cut(reading, List.of())))
+        end.flatMap(reading -> failures.resultOf(() -> slicer.cut(reading)))
             .orElseGet(() -> collector.cut(bareInfo(elapsedNanos)));
     if (undelivered == null) {
       return last;

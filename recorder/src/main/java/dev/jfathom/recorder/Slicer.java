@@ -1,5 +1,6 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
@@ -106,15 +107,15 @@ final class Slicer {
     }
   }
 
-  /** See {@link SampleCollector#cut}. The notes are those of the whole recording so far. */
-  Profile cut(Reading now, List<String> firstNotes) {
-    List<String> notes = new ArrayList<>(firstNotes);
+  /** See {@link SampleCollector#cut}. The findings are those of the whole recording so far. */
+  Profile cut(Reading now) {
+    List<Finding> findings = new ArrayList<>();
     if (!collector.sawJvm()) {
-      subject.noteIfNoJvm().ifPresent(notes::add);
+      subject.findingIfNoJvm().ifPresent(findings::add);
     }
-    notes.addAll(accessWatch.notes());
-    notes.addAll(engine.notes());
-    notes.addAll(collector.notes());
+    findings.addAll(accessWatch.findings());
+    findings.addAll(engine.findings());
+    findings.addAll(collector.findings());
     RecordingInfo info =
         new RecordingInfo(
             subject.pid(),
@@ -125,7 +126,7 @@ final class Slicer {
             Duration.ofNanos(now.elapsedNanos() - lastCut.elapsedNanos()),
             now.lost() - lastCut.lost(),
             Duration.ofNanos(now.cpu().minus(lastCut.cpu()).nanos()),
-            notes,
+            findings,
             new Extent(nextStart, Extent.End.UNFINISHED));
     lastCut = now;
     nextStart = Extent.Start.CONTINUED;

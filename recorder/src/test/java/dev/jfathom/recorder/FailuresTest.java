@@ -2,10 +2,10 @@ package dev.jfathom.recorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
-import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.collect.SampleCollector;
@@ -59,7 +59,7 @@ class FailuresTest {
         "drain",
         "stop",
         "lost",
-        "notes",
+        "findings",
         "name",
         "close",
         "cpuUse",
@@ -72,7 +72,9 @@ class FailuresTest {
     Profile last = recording.run(_ -> {}, SLICE, this::take);
     slices.add(last);
 
-    assertThat(last.info().notes().getFirst()).startsWith(RecordingInfo.CUT_SHORT).contains(step);
+    assertThat(last.info().findings().getFirst().detail())
+        .isInstanceOfSatisfying(
+            Detail.CutShort.class, cut -> assertThat(cut.cause()).contains(step));
     assertThat(slices.stream().mapToLong(slice -> Quality.of(slice).samples()).sum())
         .isPositive()
         .isGreaterThanOrEqualTo(samplesAtFailure)
@@ -88,7 +90,7 @@ class FailuresTest {
 
     Profile profile = recording.run(_ -> {});
 
-    assertThat(profile.info().notes().getFirst()).startsWith(RecordingInfo.CUT_SHORT);
+    assertThat(profile.info().findings().getFirst().detail()).isInstanceOf(Detail.CutShort.class);
     assertThat(Quality.of(profile.only(profile.series().getLast())).states().keySet())
         .anyMatch(state -> state != ThreadState.RUNNING);
   }

@@ -25,7 +25,7 @@ class FewDescriptorsTest {
     Machine.needsTool("prlimit");
     try (Workload target = Workload.start("marked", "2000")) {
       assertThat(recordWith(1024, EngineChoice.AUTO, target))
-          .contains("busiest threads were sampled", "raise ulimit -n")
+          .contains("BusiestThreadsOnly", "higherLimitHelps=true")
           .doesNotContain("sampledShare=0.0,");
     }
   }
@@ -35,7 +35,7 @@ class FewDescriptorsTest {
     Machine.needsTool("prlimit");
     try (Workload target = Workload.start("napping", "60")) {
       assertThat(recordWith(96, EngineChoice.STOP, target))
-          .contains("by holding a thread", "wholeDuration=true");
+          .contains("AllBySuspension", "wholeDuration=true");
     }
   }
 

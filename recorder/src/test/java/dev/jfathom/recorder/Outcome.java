@@ -1,6 +1,7 @@
 package dev.jfathom.recorder;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.StackTable;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** How a profile accounts for its target's CPU time. */
-record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String> notes) {
+record Outcome(double sampledShare, Map<String, Integer> unsampled, List<Finding> findings) {
   private static final Duration DURATION = Duration.ofMillis(500);
 
   static Outcome of(Profile profile) {
@@ -30,7 +31,9 @@ record Outcome(double sampledShare, Map<String, Integer> unsampled, List<String>
     }
     double sampledNanos = (double) sampled * profile.event().interval();
     return new Outcome(
-        sampledNanos / profile.info().targetCpuTime().toNanos(), unsampled, profile.info().notes());
+        sampledNanos / profile.info().targetCpuTime().toNanos(),
+        unsampled,
+        profile.info().findings());
   }
 
   /**

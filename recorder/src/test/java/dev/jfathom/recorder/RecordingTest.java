@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfileBuilder;
 import dev.jfathom.core.profile.ProfiledThread;
@@ -106,7 +107,9 @@ class RecordingTest {
           });
 
       assertThat(profile.samples().size()).isGreaterThanOrEqualTo(20);
-      assertThat(profile.info().notes().getFirst()).contains("cut short", "no room");
+      assertThat(profile.info().findings().getFirst().detail())
+          .isInstanceOfSatisfying(
+              Detail.CutShort.class, cut -> assertThat(cut.cause()).contains("no room"));
     }
   }
 

@@ -13,7 +13,6 @@ import dev.jfathom.recorder.RecordingOptions;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -29,7 +28,7 @@ public final class Session {
   private final Delivery delivery;
   private final Signals signals;
   private final HeapTrimmer heap = new HeapTrimmer();
-  private final Findings findings = new Findings();
+  private final Evidence evidence = new Evidence();
   private final Set<String> toldObstacles = new HashSet<>();
 
   private Duration lastUninterrupted = Duration.ZERO;
@@ -48,11 +47,11 @@ public final class Session {
       try (ProgressLine line = new ProgressLine(recording.pid(), options.duration())) {
         last = record(recording, line::show);
       }
-      if (findings.targetExitedAtOnce()) {
+      if (evidence.targetExitedAtOnce()) {
         throw TargetCheck.exitedTooSoon(recording.pid());
       }
-      int status = finish(last, findings.jvmExitedInStartUp());
-      if (!findings.targetExited()) {
+      int status = finish(last, evidence.jvmExitedInStartUp());
+      if (!evidence.targetExited()) {
         return status;
       }
       // A loop is meant to go on, so whatever supervises it must learn that it has not.
@@ -94,9 +93,9 @@ public final class Session {
   /** Returns jfathom's own exit status. */
   private int finish(Profile last, boolean endedInStartUp) {
     boolean isVoid =
-        endedInStartUp || findings.isEmptyByMishap(!toldObstacles.isEmpty(), durationEnded());
+        endedInStartUp || evidence.isEmptyByMishap(!toldObstacles.isEmpty(), durationEnded());
     int status = delivery.finish(last, /* replacesFiles= */ !isVoid);
-    return findings.wasCutShort() ? ExitCode.SOFTWARE : status;
+    return evidence.wasCutShort() ? ExitCode.SOFTWARE : status;
   }
 
   private static int await(CompletableFuture<Integer> status) {
@@ -108,21 +107,21 @@ public final class Session {
   }
 
   private int finishLaunch(Profile last, List<String> command, CompletableFuture<Integer> exit) {
-    Optional<String> sign = findings.signOfFailedStart(command.getFirst().matches("(.*/)?java"));
+    boolean isJava = command.getFirst().matches("(.*/)?java");
     int status =
-        sign.isEmpty() || signals.interrupted() ? ExitCode.OK : exit.exceptionally(_ -> 0).join();
+        !evidence.suggestsFailedStart(isJava) || signals.interrupted()
+            ? ExitCode.OK
+            : exit.exceptionally(_ -> 0).join();
     if (status == ExitCode.OK) {
       return finish(last, /* endedInStartUp= */ false);
     }
-    // The note comes first, since it explains the others.
-    List<String> note = List.of(RecordingInfo.FAILED_START + status + " " + sign.get() + ".");
-    RecordingInfo info = last.info().withOnlyNotes(note).withNotes(last.info().notes());
+    RecordingInfo info = last.info().withFirstFinding(evidence.failedStart(isJava, status));
     return finish(last.withInfo(info), /* endedInStartUp= */ true);
   }
 
   private boolean durationEnded() {
     Duration limit = options.duration();
-    return limit != null && findings.length().compareTo(limit) >= 0;
+    return limit != null && evidence.length().compareTo(limit) >= 0;
   }
 
   private void explainSlowExit(Progress progress) {
@@ -154,10 +153,10 @@ public final class Session {
             delivery.firstSliceLength(),
             delivery.sliceLength(),
             slice -> {
-              findings.add(slice);
+              evidence.add(slice);
               delivery.accept(slice);
             });
-    findings.add(last);
+    evidence.add(last);
     return last;
   }
 }

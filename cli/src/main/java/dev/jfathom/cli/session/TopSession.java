@@ -9,12 +9,14 @@ import dev.jfathom.cli.top.History;
 import dev.jfathom.cli.top.LiveView;
 import dev.jfathom.cli.top.PlainView;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.OutputFormat;
+import dev.jfathom.formats.text.FindingWords;
 import dev.jfathom.process.find.TargetFinder;
 import dev.jfathom.recorder.Recording;
 import dev.jfathom.recorder.RecordingOptions;
@@ -42,7 +44,7 @@ public final class TopSession {
   private final String file;
   private final ProfileWriter writer;
   private final History history;
-  private final Findings findings = new Findings();
+  private final Evidence evidence = new Evidence();
   private final PlainView plain;
   private final LiveView live;
 
@@ -96,7 +98,10 @@ public final class TopSession {
         printAll();
       }
       // The live view has shown the others.
-      last.notes().stream().filter(note -> !isLive || isFailure(note)).forEach(Stderr::say);
+      last.findings().stream()
+          .filter(finding -> !isLive || finding.is(Detail.CutShort.class))
+          .map(FindingWords::of)
+          .forEach(Stderr::say);
       status = explainEnd(last, options, endedByItself);
       reportSaves();
     } finally {
@@ -107,7 +112,7 @@ public final class TopSession {
   }
 
   private void take(Profile slice) {
-    findings.add(slice);
+    evidence.add(slice);
     history.add(slice);
   }
 
@@ -124,7 +129,7 @@ public final class TopSession {
     if (givenFile == null) {
       return;
     }
-    if (findings.isEmptyByMishap(/* wasHindered= */ false, /* ranItsDuration= */ false)) {
+    if (evidence.isEmptyByMishap(/* wasHindered= */ false, /* ranItsDuration= */ false)) {
       try (OutputFile output = OutputFile.open(file)) {
         output
             .earlierFile(last.pid())
@@ -168,7 +173,7 @@ public final class TopSession {
       Stderr.say("cannot show the figures: " + failure.getMessage());
       return ExitCode.SOFTWARE;
     }
-    if (last.notes().stream().anyMatch(TopSession::isFailure)) {
+    if (last.has(Detail.CutShort.class)) {
       return ExitCode.SOFTWARE;
     }
     Duration limit = options.duration();
@@ -176,10 +181,6 @@ public final class TopSession {
       Stderr.say("pid " + last.pid() + " has exited");
     }
     return ExitCode.OK;
-  }
-
-  private static boolean isFailure(String note) {
-    return note.startsWith(RecordingInfo.CUT_SHORT);
   }
 
   /** What the screen said of them has gone with it. */

@@ -5,6 +5,7 @@ import dev.jfathom.cli.top.terminal.Line;
 import dev.jfathom.cli.top.terminal.Style;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.text.Figures;
+import dev.jfathom.formats.text.FindingWords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -74,7 +75,8 @@ final class Dashboard {
     int body = rows >= ROWS_FOR_FOOTER ? rows - 1 : rows;
     List<Line> lines = new ArrayList<>();
     if (controls.showsHelp) {
-      List<String> notes = reading == null ? List.of() : reading.digest().info().notes();
+      List<String> notes =
+          reading == null ? List.of() : FindingWords.notes(reading.digest().info());
       lines.addAll(controls.helpPane.render(Help.table(notes, width), width, body, true));
     } else if (reading == null) {
       lines.add(Line.of("Taking the first samples...", Style.FAINT));
@@ -125,7 +127,7 @@ final class Dashboard {
               : Line.of(" " + name + " ", Style.FAINT));
     }
     line.add("  " + Header.coverage(reading, shown));
-    int notes = reading.digest().info().notes().size();
+    int notes = reading.digest().info().findings().size();
     return notes == 0
         ? line
         : line.addIfRoom(

@@ -1,5 +1,6 @@
 package dev.jfathom.cli.top;
 
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameRuntime;
@@ -69,7 +70,7 @@ final class Slice {
             Duration.ofSeconds(1),
             0,
             Duration.ofMillis(cpuMillis),
-            List.of("A note."));
+            List.of(Finding.text("A note.")));
     List<Series> all =
         series.entrySet().stream().map(one -> new Series(one.getKey(), one.getValue())).toList();
     return new Profile(info, frames, stacks, threads, all);

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What a series of samples measures.
@@ -66,28 +65,6 @@ public record Event(Kind kind, String name, long interval) {
 
   public Event withInterval(long other) {
     return new Event(kind, name, other);
-  }
-
-  /** How a note starts that says why this event could not be had. */
-  public String obstacleHeading() {
-    return "Could not record " + name + ": ";
-  }
-
-  /** Whether a recording's note is about this event alone. */
-  public boolean isSubjectOf(String note) {
-    return Stream.of(
-            name + ": ",
-            obstacleHeading(),
-            "For " + name + ", ",
-            "Not all of " + name + " was ",
-            "To spare the target, " + name + " was ",
-            name + " in the kernel ")
-        .anyMatch(note::startsWith);
-  }
-
-  /** Words a note so that this event {@link #isSubjectOf} it. */
-  public String asSubjectOf(String note) {
-    return isSubjectOf(note) ? note : name + ": " + note;
   }
 
   public Unit unit() {

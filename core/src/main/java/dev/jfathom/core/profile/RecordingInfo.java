@@ -1,5 +1,7 @@
 package dev.jfathom.core.profile;
 
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +14,7 @@ import java.util.stream.Stream;
  * @param runtime such as {@code HotSpot 21.0.10+7}, or {@code native}
  * @param lostSamples taken by the kernel but dropped before they were read
  * @param targetCpuTime what the target used meanwhile, by its own clock
- * @param notes whole sentences about anything that limits the profile, and what to do about it
+ * @param findings anything that limits the profile or explains it
  */
 public record RecordingInfo(
     int pid,
@@ -23,29 +25,13 @@ public record RecordingInfo(
     Duration duration,
     long lostSamples,
     Duration targetCpuTime,
-    List<String> notes,
+    List<Finding> findings,
     Extent extent) {
-  /**
-   * Starts a note in stored recordings whose stacks have a guessed method where they would now end
-   * in {@code [inlined code]}. Such files are recognised by these words.
-   */
-  public static final String APPROXIMATE_INLINING =
-      "Inlined leaf frames and their lines are approximate";
-
-  /** Starts the note of a target that could no longer be read. */
-  public static final String LOCKED_OUT = "Samples are missing from the moment when there was ";
-
-  /** Starts the note of a recording that a bug or a full heap ended. */
-  public static final String CUT_SHORT = "The recording was cut short by a failure in jfathom: ";
-
-  /** Starts the note of a launched command that failed before its program was seen to run. */
-  public static final String FAILED_START = "The command failed with status ";
-
   /** The runtime of a target in which no JVM was found. */
   public static final String NO_JVM = "native";
 
   public RecordingInfo {
-    notes = List.copyOf(notes);
+    findings = List.copyOf(findings);
   }
 
   /** With an unknown extent. */
@@ -58,7 +44,7 @@ public record RecordingInfo(
       Duration duration,
       long lostSamples,
       Duration targetCpuTime,
-      List<String> notes) {
+      List<Finding> findings) {
     this(
         pid,
         program,
@@ -68,7 +54,7 @@ public record RecordingInfo(
         duration,
         lostSamples,
         targetCpuTime,
-        notes,
+        findings,
         Extent.UNKNOWN);
   }
 
@@ -92,34 +78,61 @@ public record RecordingInfo(
         newDuration,
         lostSamples,
         targetCpuTime,
-        notes,
+        findings,
         extent);
   }
 
   public RecordingInfo withLost(long lost) {
     return new RecordingInfo(
-        pid, program, runtime, engine, start, duration, lost, targetCpuTime, notes, extent);
+        pid, program, runtime, engine, start, duration, lost, targetCpuTime, findings, extent);
   }
 
   /** For a part of the samples, which cannot be compared with it. */
   public RecordingInfo withoutCpuTime() {
     return new RecordingInfo(
-        pid, program, runtime, engine, start, duration, lostSamples, Duration.ZERO, notes, extent);
+        pid,
+        program,
+        runtime,
+        engine,
+        start,
+        duration,
+        lostSamples,
+        Duration.ZERO,
+        findings,
+        extent);
   }
 
-  /** With more notes after its own, each once. */
-  public RecordingInfo withNotes(List<String> more) {
-    return withOnlyNotes(Stream.concat(notes.stream(), more.stream()).distinct().toList());
+  /** With more findings after its own, each once. */
+  public RecordingInfo withFindings(List<Finding> more) {
+    return withOnlyFindings(Stream.concat(findings.stream(), more.stream()).distinct().toList());
   }
 
-  public RecordingInfo withOnlyNotes(List<String> others) {
+  public RecordingInfo withOnlyFindings(List<Finding> others) {
     return new RecordingInfo(
         pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, others, extent);
   }
 
+  /** With a finding before its own, because that one explains the others. */
+  public RecordingInfo withFirstFinding(Finding first) {
+    return withOnlyFindings(List.of(first)).withFindings(findings);
+  }
+
+  public boolean has(Class<? extends Detail> kind) {
+    return findings.stream().anyMatch(finding -> finding.is(kind));
+  }
+
   public RecordingInfo withExtent(Extent other) {
     return new RecordingInfo(
-        pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, notes, other);
+        pid,
+        program,
+        runtime,
+        engine,
+        start,
+        duration,
+        lostSamples,
+        targetCpuTime,
+        findings,
+        other);
   }
 
   public RecordingInfo withEnd(Extent.End end) {
@@ -137,7 +150,7 @@ public record RecordingInfo(
         later.end().isAfter(end()) ? Duration.between(start, later.end()) : duration,
         lostSamples + later.lostSamples,
         targetCpuTime.plus(later.targetCpuTime),
-        later.notes,
+        later.findings,
         extent.withEnd(later.extent.end()));
   }
 

@@ -1,6 +1,8 @@
 package dev.jfathom.core.profile;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,9 +17,6 @@ import java.util.stream.Collectors;
 public record Selection(String event, Duration from, Duration to) {
   public static final Selection ALL =
       new Selection("", Duration.ZERO, Duration.ofNanos(Long.MAX_VALUE));
-
-  private static final String LOSSES_NOTE =
-      "Lost samples are counted for a little more than this time range.";
 
   public Selection {
     if (from.compareTo(to) >= 0) {
@@ -52,16 +51,11 @@ public record Selection(String event, Duration from, Duration to) {
 
   private Profile withOneEvent(Profile profile) {
     Series kept = series(profile);
-    List<Event> others =
-        profile.series().stream()
-            .map(Series::event)
-            .filter(one -> !one.equals(kept.event()))
+    List<Finding> findings =
+        profile.info().findings().stream()
+            .filter(finding -> finding.event().isEmpty() || finding.event().equals(event))
             .toList();
-    List<String> notes =
-        profile.info().notes().stream()
-            .filter(note -> others.stream().noneMatch(other -> other.isSubjectOf(note)))
-            .toList();
-    return profile.only(kept).withInfo(profile.info().withOnlyNotes(notes));
+    return profile.only(kept).withInfo(profile.info().withOnlyFindings(findings));
   }
 
   private Series series(Profile profile) {
@@ -95,7 +89,9 @@ public record Selection(String event, Duration from, Duration to) {
             .withEnd(endsEarly ? Extent.End.STOP : info.extent().end())
             .withoutCpuTime();
     return new Profile(
-        info.lostSamples() > 0 ? part.withNotes(List.of(LOSSES_NOTE)) : part,
+        info.lostSamples() > 0
+            ? part.withFindings(List.of(Finding.of(new Detail.LossesBeyondRange())))
+            : part,
         profile.frames(),
         profile.stacks(),
         profile.threads(),

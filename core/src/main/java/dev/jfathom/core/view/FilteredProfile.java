@@ -2,6 +2,8 @@ package dev.jfathom.core.view;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
@@ -12,8 +14,6 @@ import java.util.function.UnaryOperator;
 
 /** A profile after {@code -I}, {@code -X}, {@code -j} and {@code --physical}, fit to be stored. */
 public final class FilteredProfile {
-  private static final String NOTE = "Filters were applied before this profile was stored.";
-
   private final StackShaper shaper;
   private final boolean underThreads;
   private final StackTable stacks = new StackTable();
@@ -33,7 +33,7 @@ public final class FilteredProfile {
     }
     FilteredProfile filter = new FilteredProfile(profile, options);
     List<Series> series = profile.series().stream().map(filter::filter).toList();
-    RecordingInfo info = profile.info().withNotes(List.of(NOTE));
+    RecordingInfo info = profile.info().withFindings(List.of(Finding.of(new Detail.Filtered())));
     return new Profile(
         dropsSamples ? info.withoutCpuTime() : info,
         filter.shaper.frames,

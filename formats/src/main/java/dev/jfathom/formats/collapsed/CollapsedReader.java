@@ -2,6 +2,8 @@ package dev.jfathom.formats.collapsed;
 
 import com.carrotsearch.hppc.ObjectIntHashMap;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.Event;
@@ -142,22 +144,20 @@ public final class CollapsedReader {
   private Profile profile(String name) {
     long scale = Math.max(counts.scale(), countsBefore.scale());
     List<Series> series = new ArrayList<>();
-    List<String> notes = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
     String main = twoCounts ? AFTER : Event.UNKNOWN.name();
     series.add(new Series(Event.scaledCounts(main, scale), counts.samples(scale)));
     if (twoCounts) {
       series.add(new Series(Event.scaledCounts(BEFORE, scale), countsBefore.samples(scale)));
-      notes.add(
-          "Each line has two counts, which are the events before and after. 'jfathom diff' with"
-              + " this file alone compares them.");
+      findings.add(Finding.of(new Detail.TwoCounts()));
     }
     if (scale > 1) {
-      notes.add("Some counts have fractions, so all were multiplied by " + scale + ".");
+      findings.add(Finding.of(new Detail.CountsScaled(scale)));
     }
     if (series.stream().allMatch(one -> one.samples().size() == 0)) {
       throw new SetupException("it holds no samples; record again while the program works");
     }
-    RecordingInfo info = RecordingInfo.unknown(name).withNotes(notes);
+    RecordingInfo info = RecordingInfo.unknown(name).withFindings(findings);
     return new Profile(info, frames, stacks, threads(), series);
   }
 

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.html;
 
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
@@ -72,7 +73,7 @@ final class RecordingData {
     if (quality.inlinedCode() > 0) {
       return "marked";
     }
-    if (info.notes().stream().anyMatch(note -> note.contains(RecordingInfo.APPROXIMATE_INLINING))) {
+    if (info.has(Detail.ApproximateInlining.class)) {
       return "approximate";
     }
     if (!info.isOurs()) {

@@ -61,6 +61,8 @@ public enum Schema {
   /** Completes the thread that has the same key, in the same way. */
   EXACT_THREAD(
       Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name, STRING program"),
+  /** A figure or a cause of a {@link #NOTE}. */
+  NOTE_FIELD(Role.VALUE, "jfathom.types.NoteField", "STRING name, STRING value"),
 
   EXECUTION_SAMPLE(Role.EVENT, "jdk.ExecutionSample", Shared.SAMPLE),
   WALL_CLOCK_SAMPLE(
@@ -110,7 +112,12 @@ public enum Schema {
       Role.EVENT, "jfathom.ChunkEnd", Shared.TIME, "STRING end, INT checkedBytes, INT checksum"),
   /** One for each recorded time span, in a profile that was joined from several. */
   JOINED(Role.EVENT, "jfathom.JoinedRecording", Shared.TIME, "LONG duration span, BOOLEAN resumes"),
-  NOTE(Role.EVENT, "jfathom.Note", Shared.TIME, "STRING text"),
+  /** A finding. The text is for other tools, and for releases that do not know the kind. */
+  NOTE(
+      Role.EVENT,
+      "jfathom.Note",
+      Shared.TIME,
+      "STRING text, STRING kind, STRING event, NOTE_FIELD[] fields"),
   /** One in each chunk for each series, in their order. */
   SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),
   /** A sample of a series that has no standard event to itself. */

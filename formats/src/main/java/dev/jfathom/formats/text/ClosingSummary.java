@@ -6,6 +6,8 @@ import static dev.jfathom.formats.text.Figures.percent;
 import static dev.jfathom.formats.text.Figures.time;
 
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
@@ -56,7 +58,7 @@ public final class ClosingSummary {
       // The count belongs to the recording, and would read as each event's own.
       lines.add(new Fact("Lost", lost(info)));
     }
-    info.notes().forEach(note -> notes.add(SafeText.of(note)));
+    FindingWords.notes(info).forEach(note -> notes.add(SafeText.of(note)));
     notes.forEach(note -> lines.add(new Fact("Note", note)));
     return lines.stream()
         .map(line -> "  %-7s  %s\n".formatted(line.label(), line.text()))
@@ -66,7 +68,7 @@ public final class ClosingSummary {
   /** The recording's notes, after any that the figures of one event call for. */
   public static List<String> notes(Quality quality, RecordingInfo info) {
     List<String> notes = new ArrayList<>(figureNotes(quality, info));
-    info.notes().forEach(note -> notes.add(SafeText.of(note)));
+    FindingWords.notes(info).forEach(note -> notes.add(SafeText.of(note)));
     return notes;
   }
 
@@ -194,12 +196,7 @@ public final class ClosingSummary {
     if (!info.isOurs()) {
       return none + ".";
     }
-    if (info.notes().stream()
-        .anyMatch(note ->
-            note.startsWith(event.obstacleHeading())
-                || note.startsWith(RecordingInfo.FAILED_START)
-                || note.startsWith(RecordingInfo.CUT_SHORT)
-                || note.startsWith(RecordingInfo.LOCKED_OUT))) {
+    if (info.findings().stream().anyMatch(finding -> explainsNoSamples(finding, event))) {
       return none + ".";
     }
     if (quality.lost() > 0) {
@@ -224,5 +221,13 @@ public final class ClosingSummary {
         + ": "
         + cause
         + ". Record it while it works, for longer (-d) or at a shorter interval (-i).";
+  }
+
+  private static boolean explainsNoSamples(Finding finding, Event event) {
+    return (finding.is(Detail.NotRecorded.class) && finding.event().equals(event.name()))
+        || finding.is(Detail.FailedBeforeOwnCode.class)
+        || finding.is(Detail.FailedAtOnce.class)
+        || finding.is(Detail.CutShort.class)
+        || finding.is(Detail.AccessLost.class);
   }
 }

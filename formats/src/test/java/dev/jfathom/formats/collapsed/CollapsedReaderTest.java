@@ -15,6 +15,7 @@ import dev.jfathom.formats.OutputFormat;
 import dev.jfathom.formats.ProfileReader;
 import dev.jfathom.formats.TestProfile;
 import dev.jfathom.formats.text.ClosingSummary;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -107,7 +108,7 @@ class CollapsedReaderTest {
     String text = "a 1.5\nb 0.25\nc 3\n";
 
     assertThat(rewritten(text, options())).isEqualTo("a 150\nb 25\nc 300\n");
-    assertThat(read(text.getBytes(UTF_8)).info().notes())
+    assertThat(FindingWords.notes(read(text.getBytes(UTF_8)).info()))
         .containsExactly("Some counts have fractions, so all were multiplied by 100.");
   }
 

@@ -4,6 +4,8 @@ import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.TestProfile.options;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.walk.StopReason;
@@ -23,7 +25,11 @@ class QualityPanelTest extends PageTest {
             .add(6, Markers.incomplete(reason), java("main"))
             .add(20, Markers.UNSAMPLED, Frame.marker("[short threads]"))
             .lost(20)
-            .note("Inlined leaf frames and their lines are approximate, as stored files say."),
+            .finding(
+                Finding.of(
+                    new Detail.ApproximateInlining(
+                        "Inlined leaf frames and their lines are approximate, as stored files"
+                            + " say."))),
         options());
     assertThat(browser.text("#verdict"))
         .isEqualTo("80 samples · 90.0% complete · 20.0% unsampled · some lost · 1 note");

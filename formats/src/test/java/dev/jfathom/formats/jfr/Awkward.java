@@ -4,6 +4,7 @@ import static dev.jfathom.formats.TestProfile.HOSTILE;
 import static dev.jfathom.formats.TestProfile.java;
 import static dev.jfathom.formats.TestProfile.ofClass;
 
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
@@ -65,7 +66,9 @@ final class Awkward {
             Duration.ofNanos(2_500_000_001L),
             12,
             Duration.ofNanos(987_654_321),
-            List.of("A note with $1, \\n and \\u0041 as they stand.", HOSTILE));
+            List.of(
+                Finding.text("A note with $1, \\n and \\u0041 as they stand."),
+                Finding.text(HOSTILE)));
     return new Profile(info, frames, stacks, THREADS, series);
   }
 

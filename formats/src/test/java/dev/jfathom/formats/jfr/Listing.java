@@ -9,6 +9,7 @@ import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.formats.text.FindingWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +26,7 @@ final class Listing {
     lines.add(line("target", info.pid(), info.program(), info.runtime(), info.engine()));
     lines.add(
         line("span", info.start(), info.duration(), info.lostSamples(), info.targetCpuTime()));
-    info.notes().forEach(note -> lines.add(line("note", note)));
+    FindingWords.notes(info).forEach(note -> lines.add(line("note", note)));
     for (ProfiledThread thread : profile.threads()) {
       lines.add(line("thread", thread.pid(), thread.tid(), thread.serial(), thread.name()));
       if (!thread.program().isEmpty()) {

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Profile;
@@ -18,6 +20,7 @@ import dev.jfathom.core.walk.Walker;
 import dev.jfathom.formats.OutputFormat;
 import dev.jfathom.formats.ProfileReader;
 import dev.jfathom.formats.TestProfile;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -89,7 +92,7 @@ class RoundTripTest {
     assertThat(joined.info().end()).isEqualTo(renaming.info().end());
     assertThat(joined.info().lostSamples()).isEqualTo(3);
     assertThat(joined.info().targetCpuTime()).hasSeconds(3);
-    assertThat(joined.info().notes()).containsExactly("In all.");
+    assertThat(FindingWords.notes(joined.info())).containsExactly("In all.");
   }
 
   @Test
@@ -133,13 +136,17 @@ class RoundTripTest {
 
   @Test
   void oneEventKeepsNoNoteOfAnother() throws IOException {
-    String ofLock = TestProfile.LOCK.asSubjectOf("No JVM was found.");
+    String ofLock = "No JVM was found.";
     TestProfile profile =
-        TestProfile.everyEvent().note("For wall, threads were held.").note("Of all.").note(ofLock);
+        TestProfile.everyEvent()
+            .finding(new Finding(new Detail.SlowPolling(1), "wall"))
+            .note("Of all.")
+            .finding(Finding.text(ofLock).about("lock"));
     Path file = Stored.file(folder, profile.build());
 
-    assertThat(read(file, "lock", 0, 9000).info().notes()).containsExactly("Of all.", ofLock);
-    assertThat(read(file, "cpu", 0, 9000).info().notes()).containsExactly("Of all.");
+    assertThat(FindingWords.notes(read(file, "lock", 0, 9000).info()))
+        .containsExactly("Of all.", ofLock);
+    assertThat(FindingWords.notes(read(file, "cpu", 0, 9000).info())).containsExactly("Of all.");
   }
 
   @Test
@@ -160,7 +167,7 @@ class RoundTripTest {
     Profile stored = ProfileReader.read(Stored.file(folder, profile.bytes("jfr", options)));
 
     assertThat(collapsed(stored)).containsExactly("app/App.a 1");
-    assertThat(stored.info().notes()).singleElement().asString().contains("Filters");
+    assertThat(FindingWords.notes(stored.info())).singleElement().asString().contains("Filters");
   }
 
   private void assertComesBack(Profile profile) throws IOException {

@@ -120,7 +120,7 @@ class AllocationsTest {
           Command.of(user, "prlimit", "--nofile=256", Project.LAUNCHER, ALLOC, target.pid());
       Profiled profile = record(target, jfathom, 1.5);
 
-      assertThat(profile.summary()).contains("For alloc: Only the ", "raise ulimit -n");
+      assertThat(profile.summary()).contains("alloc: Only the ", "raise ulimit -n");
       assertThat(profile.thread("allocator").under("Allocates.round").total()).isPositive();
     }
   }

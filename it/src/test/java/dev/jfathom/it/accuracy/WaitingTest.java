@@ -207,7 +207,7 @@ class WaitingTest {
       Profiled profile = Profiled.attach(target, "-e", "wall", "-i", "20ms", "-d", 3);
 
       assertThat(profile.all().under("Rhythm.brief").total()).isPositive();
-      assertThat(profile.summary()).contains("were held");
+      assertThat(profile.summary()).contains("were suspended");
     }
   }
 

@@ -64,7 +64,7 @@ class AttachTest {
     try (Running shell = Workload.start(Command.of("sh", "-c", "\"$@\"; true", "sh", java))) {
       Result result = Command.jfathom("-d", "200ms", shell.pid()).run().succeeded();
 
-      assertThat(result.stderr()).contains("had no JVM", "give pid " + shell.child().pid());
+      assertThat(result.stderr()).contains("is not a JVM", "give pid " + shell.child().pid());
     }
   }
 

@@ -77,7 +77,7 @@ class FewRightsTest {
   @Test
   void threadsAreHeldAlsoWhenOnlyTheTargetsEventsFail() {
     assertThat(stage.jfathom(denying(IOCTL), "-d", "10ms", target.pid()).run().stderr())
-        .contains("by holding a thread, because");
+        .contains("by suspending a thread, because");
   }
 
   @Test

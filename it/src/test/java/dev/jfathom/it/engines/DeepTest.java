@@ -57,7 +57,7 @@ class DeepTest {
 
       assertThat(perf.stderr()).contains(" perf engine").doesNotContain("hold");
       assertThat(roots(perf)).containsOnly(TOO_DEEP);
-      assertThat(auto.stderr()).contains("perf and stop engine", "The longest hold took");
+      assertThat(auto.stderr()).contains("perf and stop engine", "The longest suspension took");
       assertExact(Collapsed.parse(auto.stdout()), 65_536);
     }
   }

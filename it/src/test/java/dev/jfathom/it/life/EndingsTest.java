@@ -2,7 +2,6 @@ package dev.jfathom.it.life;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Machine;
@@ -92,7 +91,7 @@ class EndingsTest {
         } else {
           assertThat(result.succeeded().stderr())
               .contains("Recorded ")
-              .doesNotContain(RecordingInfo.CUT_SHORT);
+              .doesNotContain("cut short by a failure");
         }
       }
     }

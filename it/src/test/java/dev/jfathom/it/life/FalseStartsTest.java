@@ -2,7 +2,6 @@ package dev.jfathom.it.life;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
@@ -67,7 +66,7 @@ class FalseStartsTest {
     Result result = launch(Jdk.current(), Files.writeString(sources.resolve("Fails.java"), text));
 
     assertThat(result.status()).isEqualTo(3);
-    assertThat(result.stderr()).doesNotContain(RecordingInfo.FAILED_START);
+    assertThat(result.stderr()).doesNotContain("The command failed with status");
     assertThat(Collapsed.read(file).under("Fails.main").total()).isPositive();
   }
 
@@ -102,7 +101,7 @@ class FalseStartsTest {
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.stderr())
         .contains(
-            RecordingInfo.FAILED_START + "1 before any of its own Java code",
+            "The command failed with status 1 before any of its own Java code",
             file + " was left as it was")
         .doesNotContain("idle", "Wrote");
     assertIsLeftAlone();

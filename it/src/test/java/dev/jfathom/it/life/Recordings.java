@@ -2,7 +2,6 @@ package dev.jfathom.it.life;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Proc;
@@ -43,7 +42,7 @@ final class Recordings {
     assertThat(result.status())
         .as("%s", result)
         .isEqualTo(result.stderr().contains("which ends the loop") ? 1 : 0);
-    assertThat(result.stderr()).doesNotContain(RecordingInfo.CUT_SHORT);
+    assertThat(result.stderr()).doesNotContain("cut short by a failure");
     return result;
   }
 }

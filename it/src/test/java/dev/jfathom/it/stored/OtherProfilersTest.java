@@ -10,6 +10,7 @@ import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFormat;
 import dev.jfathom.formats.ProfileReader;
+import dev.jfathom.formats.text.FindingWords;
 import dev.jfathom.it.harness.AsyncProfiler;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
@@ -51,7 +52,7 @@ class OtherProfilersTest {
     assertThat(profile.info().program()).isEqualTo(WORKLOAD);
     assertThat(profile.info().runtime()).contains("VM " + release);
     assertThat(profile.info().extent()).isEqualTo(new Extent(Extent.Start.LAUNCH, Extent.End.EXIT));
-    assertThat(profile.info().notes()).isEmpty();
+    assertThat(FindingWords.notes(profile.info())).isEmpty();
     assertThat(ours(file, "cpu", true).total())
         .isEqualTo(sum(events, "jdk.ExecutionSample", _ -> 10_000_000));
     assertThat(ours(file, "lock", true).total())

@@ -1,7 +1,8 @@
 package dev.jfathom.process.find;
 
 import com.carrotsearch.hppc.IntHashSet;
-import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import java.util.ArrayList;
@@ -19,8 +20,8 @@ public final class AccessWatch {
   private final int pid;
   private final ProcessMemory memory;
   private final IntHashSet deniedDescendants = new IntHashSet();
-  private final List<String> descendantNotes = new ArrayList<>();
-  private Optional<String> note = Optional.empty();
+  private final List<Finding> descendantFindings = new ArrayList<>();
+  private Optional<Finding> accessLost = Optional.empty();
 
   public AccessWatch(int pid) {
     this.pid = pid;
@@ -29,8 +30,8 @@ public final class AccessWatch {
 
   /** Takes one system call. The pid must still be the target's. */
   public void check() {
-    if (note.isEmpty() && memory.access() == ProcessMemory.Access.DENIED) {
-      note = causeFor(pid).map(cause -> RecordingInfo.LOCKED_OUT + cause + ".");
+    if (accessLost.isEmpty() && memory.access() == ProcessMemory.Access.DENIED) {
+      accessLost = causeFor(pid).map(cause -> Finding.of(new Detail.AccessLost(cause)));
     }
   }
 
@@ -47,24 +48,21 @@ public final class AccessWatch {
   }
 
   /** The cause and the cure, for each process that it has happened to. */
-  public List<String> notes() {
-    List<String> notes = new ArrayList<>(note.stream().toList());
-    notes.addAll(descendantNotes);
-    if (deniedDescendants.size() > descendantNotes.size()) {
-      notes.add(
-          "In all, %d of the command's descendants could not be read."
-              .formatted(deniedDescendants.size()));
+  public List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>(accessLost.stream().toList());
+    findings.addAll(descendantFindings);
+    if (deniedDescendants.size() > descendantFindings.size()) {
+      findings.add(Finding.of(new Detail.DescendantsDenied(deniedDescendants.size())));
     }
-    return notes;
+    return findings;
   }
 
   private void describe(int descendant) {
-    if (descendantNotes.size() < NAMED_DESCENDANTS) {
+    if (descendantFindings.size() < NAMED_DESCENDANTS) {
       String name = new ProcessFiles(descendant).comm(descendant).orElse("a program");
       causeFor(descendant)
-          .map(cause ->
-              "The command started %s, whose samples are missing: %s.".formatted(name, cause))
-          .ifPresent(descendantNotes::add);
+          .map(cause -> Finding.of(new Detail.DescendantDenied(name, cause)))
+          .ifPresent(descendantFindings::add);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.capture;
 
+import dev.jfathom.core.finding.Finding;
 import java.util.List;
 
 /** A way to take snapshots of a target's running threads. One thread at a time drives it. */
@@ -42,8 +43,8 @@ public interface Engine extends AutoCloseable {
 
   boolean has(BlindSpot blindSpot);
 
-  /** Whole sentences on what limits this engine here, and what to do about it. */
-  List<String> notes();
+  /** What limits this engine here. */
+  List<Finding> findings();
 
   @Override
   void close();

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.capture;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import java.util.List;
 
@@ -63,8 +64,8 @@ public interface Probe extends AutoCloseable {
     return List.of();
   }
 
-  /** Whole sentences on what limits it here, and what to do about it. */
-  List<String> notes();
+  /** What limits this probe here. */
+  List<Finding> findings();
 
   @Override
   void close();

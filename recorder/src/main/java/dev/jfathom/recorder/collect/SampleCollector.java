@@ -3,6 +3,7 @@ package dev.jfathom.recorder.collect;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.profile.Event;
@@ -151,8 +152,8 @@ public final class SampleCollector implements HeldSampleSink, AutoCloseable {
     return targets.sawJvm();
   }
 
-  public List<String> notes() {
-    return targets.notes();
+  public List<Finding> findings() {
+    return targets.findings();
   }
 
   /** Adds the samples that CPU time with none would have given. */

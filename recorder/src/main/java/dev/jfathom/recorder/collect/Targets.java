@@ -2,6 +2,8 @@ package dev.jfathom.recorder.collect;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.profile.RecordingInfo;
@@ -21,7 +23,7 @@ final class Targets {
   private final IntArrayList exiting = new IntArrayList();
   private final IntArrayList departed = new IntArrayList();
   private final Set<String> runtimes = new LinkedHashSet<>();
-  private final Set<String> notes = new LinkedHashSet<>();
+  private final Set<Finding> findings = new LinkedHashSet<>();
   private FrameTable frames;
   private int firstJvm;
 
@@ -124,9 +126,9 @@ final class Targets {
     return !runtimes.isEmpty();
   }
 
-  List<String> notes() {
+  List<Finding> findings() {
     live.forEach(this::describe);
-    return List.copyOf(notes);
+    return List.copyOf(findings);
   }
 
   /** Also lets go of the unwinders' caches, whose memory the writing of the profile may need. */
@@ -144,10 +146,13 @@ final class Targets {
       runtimes.add(jvm.description());
       firstJvm = firstJvm == 0 ? target.files().pid() : firstJvm;
       if (firstJvm != target.files().pid()) {
-        notes.add("There were several JVMs. --processes and -t tell them apart.");
+        findings.add(Finding.of(new Detail.SeveralJvms()));
       }
-      jvm.precision().caveat().ifPresent(notes::add);
+      jvm.precision().caveat().map(Finding::text).ifPresent(findings::add);
     }
-    target.refusal().ifPresent(e -> notes.add("Java frames are missing: " + e.getMessage() + "."));
+    target
+        .refusal()
+        .ifPresent(e ->
+            findings.add(Finding.of(new Detail.JavaFramesMissing(String.valueOf(e.getMessage())))));
   }
 }

@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
@@ -13,7 +14,6 @@ import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,14 +70,9 @@ final class AllocationWatch implements Watch, HitObserver {
   }
 
   @Override
-  public Optional<String> tightLoopNote(double factor) {
+  public Optional<Detail> tightLoopError(double factor) {
     return sawJvmWithoutTlabs
-        ? Optional.of(
-            String.format(
-                Locale.ROOT,
-                "Objects were allocated in a tight loop with no TLABs. The total is right, but"
-                    + " besides the sampling error, shares can be off by a factor of %.1f.",
-                factor))
+        ? Optional.of(new Detail.TightAllocationLoop(factor))
         : Optional.empty();
   }
 

@@ -4,8 +4,9 @@ import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.memory.Memory;
-import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
@@ -271,19 +272,18 @@ final class BreakpointProbe implements Probe, HitSink {
   }
 
   @Override
-  public List<String> notes() {
-    List<String> notes = events.notes();
+  public List<Finding> findings() {
+    List<Finding> findings = events.findings();
+    String event = writer.event().name();
     events.tightLoopError().stream()
         .boxed()
-        .flatMap(factor -> watch.tightLoopNote(factor).stream())
-        .forEach(notes::add);
-    Event event = writer.event();
-    String heading =
-        found ? "Not all of " + event.name() + " was recorded: " : event.obstacleHeading();
-    for (String obstacle : causes()) {
-      notes.add(heading + obstacle + ".");
+        .flatMap(factor -> watch.tightLoopError(factor).stream())
+        .forEach(detail -> findings.add(new Finding(detail, event)));
+    for (String cause : causes()) {
+      Detail detail = found ? new Detail.PartlyRecorded(cause) : new Detail.NotRecorded(cause);
+      findings.add(new Finding(detail, event));
     }
-    return notes;
+    return findings;
   }
 
   @Override

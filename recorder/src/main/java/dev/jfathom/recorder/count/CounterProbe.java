@@ -1,6 +1,8 @@
 package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
@@ -93,14 +95,13 @@ final class CounterProbe implements Probe, HitSink {
   }
 
   @Override
-  public List<String> notes() {
-    List<String> notes = events.notes();
+  public List<Finding> findings() {
+    List<Finding> findings = events.findings();
     if (!inKernel) {
-      notes.add(
-          "%s in the kernel were not counted. To see them, %s."
-              .formatted(writer.event().name(), Rights.KERNEL_CURE));
+      findings.add(
+          new Finding(new Detail.KernelNotCounted(Rights.KERNEL_CURE), writer.event().name()));
     }
-    return notes;
+    return findings;
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Counts the calls of a native function. */
@@ -63,13 +63,7 @@ final class FunctionWatch implements Watch {
   }
 
   @Override
-  public Optional<String> tightLoopNote(double factor) {
-    return Optional.of(
-        String.format(
-            Locale.ROOT,
-            "%s was called in a tight loop, whose pace can be measured only roughly. Besides the"
-                + " sampling error, the total can be off by a factor of %.1f.",
-            writer.event().name(),
-            factor));
+  public Optional<Detail> tightLoopError(double factor) {
+    return Optional.of(new Detail.TightCallLoop(factor));
   }
 }

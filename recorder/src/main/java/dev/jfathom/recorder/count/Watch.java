@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
@@ -25,7 +26,7 @@ interface Watch {
   boolean waitsForLibrary();
 
   /** Says what is off by this factor, if anything rests on the time between hits alone. */
-  Optional<String> tightLoopNote(double factor);
+  Optional<Detail> tightLoopError(double factor);
 
   /**
    * Those of the functions that can be called in a tight loop, and so need echoes. If there are

@@ -2,6 +2,7 @@ package dev.jfathom.recorder.news;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
@@ -117,7 +118,7 @@ public final class NewsOnly implements Engine {
   }
 
   @Override
-  public List<String> notes() {
+  public List<Finding> findings() {
     return List.of();
   }
 

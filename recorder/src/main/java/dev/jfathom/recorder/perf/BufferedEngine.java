@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.perf;
 
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.SampleSink;
@@ -136,8 +137,8 @@ public final class BufferedEngine implements Engine {
   }
 
   @Override
-  public List<String> notes() {
-    return engine.notes();
+  public List<Finding> findings() {
+    return engine.findings();
   }
 
   /** Once the backlog is full the rings overflow, and the kernel counts the loss. */

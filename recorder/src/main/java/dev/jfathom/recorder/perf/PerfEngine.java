@@ -1,6 +1,8 @@
 package dev.jfathom.recorder.perf;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
@@ -32,7 +34,7 @@ public final class PerfEngine implements Engine {
   private final EventSource clock;
   private final RecordRelay relay;
   private final RingSet rings = new RingSet();
-  private final List<String> notes = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
   private final InheritedEvents inherited;
   private final Budget budget;
   private final int[] cpus = Host.cpus();
@@ -51,7 +53,7 @@ public final class PerfEngine implements Engine {
     inherited = new InheritedEvents(clock, rings, budget, cpus);
     coverage = inherited;
     if (!clock.samplesKernel()) {
-      notes.add("Time in the kernel was not sampled. To see it, " + Rights.KERNEL_CURE + ".");
+      findings.add(Finding.of(new Detail.KernelNotSampled(Rights.KERNEL_CURE)));
     }
   }
 
@@ -74,7 +76,7 @@ public final class PerfEngine implements Engine {
     PerfEngine engine = new PerfEngine(clock, budget, new RecordRelay(sink, pid));
     try {
       ProcessFiles process = new ProcessFiles(pid);
-      engine.coverage = engine.inherited.coverOrPool(process, engine.notes::add);
+      engine.coverage = engine.inherited.coverOrPool(process, engine.findings::add);
       if (engine.coverage instanceof InheritedEvents) {
         engine.addTimers(pid, process.threads());
       }
@@ -180,8 +182,8 @@ public final class PerfEngine implements Engine {
   }
 
   @Override
-  public List<String> notes() {
-    return List.copyOf(notes);
+  public List<Finding> findings() {
+    return List.copyOf(findings);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.stop;
 
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.recorder.capture.Engine;
 import dev.jfathom.recorder.capture.HeldSampleSink;
 import dev.jfathom.recorder.capture.SampleSink;
@@ -93,22 +95,22 @@ public final class MixedEngine implements Engine {
   }
 
   @Override
-  public List<String> notes() {
-    List<String> notes = new ArrayList<>(perf.notes());
+  public List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>(perf.findings());
     if (merger.heldSamples() > 0) {
-      notes.add(
-          ("%d of the samples were taken by holding %d of the threads, whose stacks were deeper"
-                  + " than perf's copy or lay in the heap. %s")
-              .formatted(merger.heldSamples(), merger.heldThreads(), sampler.longestSuspension()));
+      findings.add(
+          Finding.of(
+              new Detail.SomeBySuspension(
+                  merger.heldSamples(), merger.heldThreads(), sampler.longestSuspensionNanos())));
     }
     for (String obstacle : sampler.obstacles()) {
-      notes.add("Some stacks are incomplete, as their threads were not held: " + obstacle + ".");
+      findings.add(Finding.of(new Detail.ThreadsNotSuspended(obstacle)));
     }
     Throwable failure = sampler.failure();
     if (failure != null) {
-      notes.add("Holding threads failed, and perf took all later samples: " + failure + ".");
+      findings.add(Finding.of(new Detail.SuspensionFailed(failure.toString())));
     }
-    return notes;
+    return findings;
   }
 
   @Override

@@ -6,7 +6,6 @@ import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -99,9 +98,8 @@ final class Sampler implements Census.Sampling {
     }
   }
 
-  String longestSuspension() {
-    return String.format(
-        Locale.ROOT, "The longest hold took %.2f ms.", holder.longestNanos() / 1e6);
+  long longestSuspensionNanos() {
+    return holder.longestNanos();
   }
 
   /** Why some threads could not be held. */

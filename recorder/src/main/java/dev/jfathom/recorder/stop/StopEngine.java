@@ -1,6 +1,8 @@
 package dev.jfathom.recorder.stop;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.Suspender;
 import dev.jfathom.recorder.capture.Engine;
@@ -28,7 +30,7 @@ public final class StopEngine implements Engine {
   /**
    * Has no target until {@link #attach} or {@link #launched}.
    *
-   * @param reason completes "every sample was taken by holding a thread, because"
+   * @param reason why perf is not used; empty if the user chose this engine
    * @throws SetupException if no thread can be held here
    */
   public StopEngine(Duration interval, HeldSampleSink sink, String reason) {
@@ -148,13 +150,11 @@ public final class StopEngine implements Engine {
   }
 
   @Override
-  public List<String> notes() {
-    List<String> notes = new ArrayList<>();
-    notes.add(
-        "Every sample was taken by holding a thread, because %s. %s"
-            .formatted(reason, sampler.longestSuspension()));
-    sampler.obstacles().forEach(why -> notes.add("Some threads were not sampled: " + why + "."));
-    return notes;
+  public List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    findings.add(Finding.of(new Detail.AllBySuspension(reason, sampler.longestSuspensionNanos())));
+    sampler.obstacles().forEach(why -> findings.add(Finding.of(new Detail.ThreadsNotSampled(why))));
+    return findings;
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.TaskReader;
@@ -17,7 +19,6 @@ import dev.jfathom.recorder.perf.coverage.Budget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -205,29 +206,22 @@ public final class WaitProbe implements Probe, CpuObserver {
   }
 
   @Override
-  public List<String> notes() {
-    List<String> notes = new ArrayList<>();
+  public List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    String event = writer.event().name();
     if (looks < ENOUGH_LOOKS * ticks) {
-      notes.add(
-          String.format(
-              Locale.ROOT,
-              "For %s, threads were looked at only every %.1f ms, as many were waking or jfathom"
-                  + " was short of CPU time. Each look counts for several samples.",
-              writer.event().name(),
-              ticks * writer.event().interval() / 1e6 / looks));
+      findings.add(
+          new Finding(
+              new Detail.SlowPolling(ticks * writer.event().interval() / Math.max(looks, 1)),
+              event));
     }
     if (longestSuspensionNanos > 0) {
-      notes.add(
-          String.format(
-              Locale.ROOT,
-              "For wall, threads that ran briefly or waited for a CPU were held. The longest hold"
-                  + " took %.2f ms.",
-              longestSuspensionNanos / 1e6));
+      findings.add(new Finding(new Detail.RunnableThreadsSuspended(longestSuspensionNanos), event));
     }
     if (!isWall && !sawJvm && looks > 0) {
-      notes.add("Locks are those of a JVM, and none was found. Use -e wall for other waits.");
+      findings.add(new Finding(new Detail.LocksNeedJvm(), event));
     }
-    return notes;
+    return findings;
   }
 
   @Override

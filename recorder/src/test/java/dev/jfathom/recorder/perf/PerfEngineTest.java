@@ -3,6 +3,7 @@ package dev.jfathom.recorder.perf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.linux.launch.ChildProcess;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.RingSet;
@@ -94,7 +95,8 @@ class PerfEngineTest {
         InheritedEvents events = new InheritedEvents(clock, rings, Budget.available(), cpus)) {
       // As when threads start during the listings, but on purpose.
       for (int copy = 0; copy < 3; copy++) {
-        events.coverOrPool(new ProcessFiles(target.pid()), Assertions::fail);
+        events.coverOrPool(
+            new ProcessFiles(target.pid()), finding -> Assertions.fail(finding.toString()));
       }
       events.enable();
       target.addSpinner();
@@ -202,8 +204,13 @@ class PerfEngineTest {
 
         assertThat(perfDescriptors()).isEqualTo(2);
         assertThat(engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET)).isTrue();
-        assertThat(String.join(" ", engine.notes()))
-            .contains("Only the 2 busiest threads", "threads on " + Host.cpus().length + " CPUs");
+        assertThat(engine.findings().getLast().detail())
+            .isInstanceOfSatisfying(
+                Detail.BusiestThreadsOnly.class,
+                pool -> {
+                  assertThat(pool.sampled()).isEqualTo(2);
+                  assertThat(pool.cpus()).isEqualTo(Host.cpus().length);
+                });
       }
       assertThat(perfDescriptors()).isZero();
     }

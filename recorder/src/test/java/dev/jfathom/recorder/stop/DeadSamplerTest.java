@@ -2,6 +2,7 @@ package dev.jfathom.recorder.stop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.recorder.EngineChoice;
@@ -49,7 +50,10 @@ class DeadSamplerTest {
         engine.drain();
       }
 
-      assertThat(String.join(" ", engine.notes())).contains("perf took all later", "broken hook");
+      assertThat(engine.findings().getLast().detail())
+          .isInstanceOfSatisfying(
+              Detail.SuspensionFailed.class,
+              failed -> assertThat(failed.cause()).contains("broken hook"));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -45,7 +46,7 @@ final class ChunkLocator {
    *
    * @param problems told of bytes that belong to no chunk
    */
-  List<Located> locate(Consumer<String> problems) throws IOException {
+  List<Located> locate(Consumer<Detail> problems) throws IOException {
     List<Located> chunks = new ArrayList<>();
     long offset = 0;
     long skipped = 0;
@@ -58,18 +59,14 @@ final class ChunkLocator {
       }
       long next = nextHeaderAfter(offset);
       if (next == length) {
-        problems.accept(
-            "The file is cut short: its last %d bytes are no whole chunk, and were left out."
-                .formatted(length - offset));
+        problems.accept(new Detail.Truncated(length - offset));
       } else {
         skipped += next - offset;
       }
       offset = next;
     }
     if (skipped > 0) {
-      problems.accept(
-          "%d bytes within the file are no whole chunk, and their samples were left out."
-              .formatted(skipped));
+      problems.accept(new Detail.BytesSkipped(skipped));
     }
     chunks.sort(Comparator.comparingLong(chunk -> chunk.header().startNanos()));
     return chunks;

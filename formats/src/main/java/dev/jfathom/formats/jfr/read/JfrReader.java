@@ -1,6 +1,8 @@
 package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
@@ -11,6 +13,7 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
 import dev.jfathom.formats.jfr.read.ChunkLocator.Located;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -38,7 +41,7 @@ public final class JfrReader {
   private final StackReader.Tables tables = new StackReader.Tables();
   private final Recordings recordings = new Recordings();
   private final Set<Identity> seen = new HashSet<>();
-  private final List<String> problems = new ArrayList<>();
+  private final List<Finding> problems = new ArrayList<>();
   private long lostInRange;
   private long damagedEvents;
   private long samplesWithoutStack;
@@ -66,15 +69,16 @@ public final class JfrReader {
       throws IOException {
     JfrReader reader = new JfrReader(file, name, selection);
     Profile profile = selection.apply(reader.finish(reader.readChunks()));
-    reader.problems.forEach(warnings);
+    reader.problems.stream().map(FindingWords::of).forEach(warnings);
     return profile;
   }
 
   private Profile readChunks() throws IOException {
-    List<Located> chunks = locator.locate(problems::add);
+    List<Located> chunks = locator.locate(this::addProblem);
     ProfileBuilder builder = null;
     long startNanos = 0;
     int damaged = 0;
+    long damageOffset = 0;
     String damage = "";
     for (Located located : chunks) {
       try {
@@ -92,18 +96,19 @@ public final class JfrReader {
         }
       } catch (DamagedChunkException e) {
         damaged++;
-        damage = "at byte %d, %s".formatted(located.offset(), e.getMessage());
+        damageOffset = located.offset();
+        damage = String.valueOf(e.getMessage());
       }
     }
     if (builder == null) {
       throw new SetupException(
-          (damaged > 0 ? "it is damaged (" + damage + ")" : "it is cut short in its first chunk")
+          (damaged > 0
+                  ? "it is damaged (at byte " + damageOffset + ", " + damage + ")"
+                  : "it is cut short in its first chunk")
               + "; get a whole copy, or record again");
     }
     if (damaged > 0) {
-      problems.add(
-          "Damaged chunks were left out with all their samples: %d of %d (%s)."
-              .formatted(damaged, chunks.size(), damage));
+      addProblem(new Detail.DamagedChunks(damaged, chunks.size(), damageOffset, damage));
     }
     return builder.build();
   }
@@ -166,7 +171,8 @@ public final class JfrReader {
       series.replaceAll(JfrReader::withoutCpuInterval);
     }
     addProblems();
-    RecordingInfo info = recordings.describe(read.info()).withLost(lostInRange).withNotes(problems);
+    RecordingInfo info =
+        recordings.describe(read.info()).withLost(lostInRange).withFindings(problems);
     return new Profile(info, read.frames(), read.stacks(), read.threads(), series);
   }
 
@@ -174,23 +180,27 @@ public final class JfrReader {
     // A file that does not say how it ended still has the name that it had while it was written.
     if (recordings.anyEndsWith(Extent.End.UNFINISHED)
         || (recordings.anyEndsWith(Extent.End.UNKNOWN) && name.matches(".*\\.partial(\\.\\d+)?"))) {
-      problems.add("The recording was interrupted or is still running, so its end is missing.");
+      addProblem(new Detail.Unfinished());
     }
-    addProblem("Damaged samples or other events were left out", damagedEvents);
-    addProblem("Samples whose stacks are missing from the file", samplesWithoutStack);
-    addProblem("Chunks that are damaged, so that samples may be missing or wrong", alteredChunks);
-    addProblem("Chunks that are in the file more than once were read once", repeatedChunks);
+    if (damagedEvents > 0) {
+      addProblem(new Detail.DamagedEvents(damagedEvents));
+    }
+    if (samplesWithoutStack > 0) {
+      addProblem(new Detail.StacksMissing(samplesWithoutStack));
+    }
+    if (alteredChunks > 0) {
+      addProblem(new Detail.AlteredChunks(alteredChunks));
+    }
+    if (repeatedChunks > 0) {
+      addProblem(new Detail.RepeatedChunks(repeatedChunks));
+    }
     if (recordings.haveDifferentCpuIntervals()) {
-      problems.add(
-          "The samples were taken at different intervals. Shares are of their time; for collapsed"
-              + " stacks, give --total.");
+      addProblem(new Detail.MixedIntervals());
     }
   }
 
-  private void addProblem(String what, long count) {
-    if (count > 0) {
-      problems.add(what + ": " + count + ".");
-    }
+  private void addProblem(Detail problem) {
+    problems.add(Finding.of(problem));
   }
 
   private static Series withoutCpuInterval(Series series) {

@@ -1,15 +1,19 @@
 package dev.jfathom.formats.jfr.read;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.formats.jfr.Channel;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.StoredDetail;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +23,7 @@ final class OwnOrigin implements Origin {
   private static final int MAX_SERIES = 1000;
 
   private final List<Event> events = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
   private final List<Channel> channels;
   private final List<Extent.Span> joined = new ArrayList<>();
   private Extent.Start start = Extent.Start.UNKNOWN;
@@ -33,12 +37,19 @@ final class OwnOrigin implements Origin {
    * @throws SetupException if a later jfathom wrote it in a way that this one would misread
    */
   OwnOrigin(Chunk chunk) {
+    List<String> format1Notes = new ArrayList<>();
     chunk.readEvents(
         Map.of(
             Schema.RECORDING.typeName,
             this::readRecording,
             Schema.NOTE.typeName,
-            note -> notes.add(note.exactText("text")),
+            note -> {
+              if (note.type.has("kind")) {
+                findings.add(readFinding(chunk, note));
+              } else {
+                format1Notes.add(note.exactText("text"));
+              }
+            },
             Schema.CHUNK_END.typeName,
             event -> readEnd(chunk, event),
             Schema.JOINED.typeName,
@@ -46,12 +57,13 @@ final class OwnOrigin implements Origin {
             Schema.SERIES.typeName,
             this::readSeries));
     channels = Channel.of(events);
+    format1Notes.forEach(note -> findings.add(Format1Notes.toFinding(note, events)));
   }
 
   @Override
   public RecordingInfo info(Instant time, Duration duration) {
     return info.withSpan(time, duration)
-        .withNotes(notes)
+        .withFindings(findings)
         .withExtent(new Extent(start, end, joined));
   }
 
@@ -87,6 +99,21 @@ final class OwnOrigin implements Origin {
     if (event.type.has("start")) {
       start = event.constantOf(Extent.Start.class, "start");
     }
+  }
+
+  private static Finding readFinding(Chunk chunk, Struct note) {
+    Map<String, String> fields = new HashMap<>();
+    Struct field = new Struct(chunk, note.type.field("fields").type());
+    Decoder in = note.array("fields");
+    for (int left = in.count(); left > 0; left--) {
+      field.read(in);
+      fields.put(field.exactText("name"), field.exactText("value"));
+    }
+    Detail detail =
+        new StoredDetail(note.exactText("kind"), fields)
+            .toDetail()
+            .orElseGet(() -> new Detail.Text(note.exactText("text")));
+    return new Finding(detail, note.exactText("event"));
   }
 
   /** Whether the chunk's checksum shows that its bytes have changed. */

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
@@ -116,7 +117,8 @@ final class Recordings {
     }
     List<String> programs = distinct(RecordingInfo::program);
     List<String> engines = distinct(RecordingInfo::engine);
-    List<String> notes = all.stream().flatMap(one -> one.info.notes().stream()).distinct().toList();
+    List<Finding> findings =
+        all.stream().flatMap(one -> one.info.findings().stream()).distinct().toList();
     return new RecordingInfo(
         common(RecordingInfo::pid, 0),
         programs.size() <= NAMED_PROGRAMS
@@ -128,7 +130,7 @@ final class Recordings {
         sum.duration(),
         sum.lostSamples(),
         cpuTime(),
-        notes,
+        findings,
         extent);
   }
 

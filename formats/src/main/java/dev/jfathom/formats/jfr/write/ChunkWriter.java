@@ -1,6 +1,7 @@
 package dev.jfathom.formats.jfr.write;
 
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
@@ -9,6 +10,8 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.formats.jfr.Channel;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
+import dev.jfathom.formats.jfr.StoredDetail;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -100,10 +103,7 @@ final class ChunkWriter {
           .flag(span.resumes());
       end();
     }
-    for (String note : info.notes()) {
-      begin(Schema.NOTE, 0).exactText(note);
-      end();
-    }
+    info.findings().forEach(this::describeFinding);
     if (!info.runtime().isEmpty()) {
       String runtime = SafeText.of(info.runtime());
       // Of the VM's name, version, arguments and flags, the last two are not recorded.
@@ -111,6 +111,14 @@ final class ChunkWriter {
       event.text(SafeText.of(info.program())).number(UNKNOWN_TIME).number(info.pid());
       end();
     }
+  }
+
+  private void describeFinding(Finding finding) {
+    StoredDetail detail = StoredDetail.of(finding.detail());
+    begin(Schema.NOTE, 0).exactText(FindingWords.of(finding)).text(detail.kind());
+    event.exactText(finding.event()).number(detail.fields().size());
+    detail.fields().forEach((name, value) -> event.text(name).exactText(value));
+    end();
   }
 
   private void describeEnd(Extent.End end) {

@@ -18,6 +18,7 @@ import dev.jfathom.formats.TestProfile;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
 import dev.jfathom.formats.jfr.Stored;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -54,7 +55,7 @@ class BadFileTest {
 
       assertThat(Quality.of(profile).samples()).isEqualTo(1);
       assertThat(warnings).singleElement().asString().contains("cut short", more + " bytes");
-      assertThat(profile.info().notes()).isEqualTo(warnings);
+      assertThat(FindingWords.notes(profile.info())).isEqualTo(warnings);
     }
     assertRefused(Arrays.copyOf(both, first - 1), "cut short in its first chunk");
   }
@@ -101,7 +102,7 @@ class BadFileTest {
     file[in.position() - 1] = Byte.MAX_VALUE;
 
     assertThat(Quality.of(read(file)).samples()).isZero();
-    assertThat(warnings).contains("Damaged samples or other events were left out: 1.");
+    assertThat(warnings).contains("Damaged samples or other events were left out: 1 in all.");
   }
 
   @Test

@@ -13,6 +13,7 @@ import dev.jfathom.core.profile.Selection;
 import dev.jfathom.formats.ProfileReader;
 import dev.jfathom.formats.TestProfile;
 import dev.jfathom.formats.jfr.Stored;
+import dev.jfathom.formats.text.FindingWords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ class JoinedFilesTest {
       assertThat(info.recordings()).isEqualTo(2);
       assertThat(info.recordedTime()).hasSeconds(10);
       assertThat(info.extent().start()).isEqualTo(Start.LAUNCH);
-      assertThat(info.notes()).containsExactly("Early.", "Late.");
+      assertThat(FindingWords.notes(info)).containsExactly("Early.", "Late.");
       assertThat(Quality.of(profile).cpuShare()).hasValue(1);
     }
   }
@@ -82,7 +83,10 @@ class JoinedFilesTest {
       Profile joined = read(Arrays.copyOf(whole, length), run(work(), 60), run(work(), 120));
 
       assertThat(Quality.of(joined).samples()).isEqualTo(200);
-      assertThat(joined.info().notes()).singleElement().asString().startsWith(length + " bytes");
+      assertThat(FindingWords.notes(joined.info()))
+          .singleElement()
+          .asString()
+          .startsWith(length + " bytes");
     }
   }
 
@@ -90,11 +94,13 @@ class JoinedFilesTest {
   void anInterruptedRecordingIsToldAlsoBeforeAWholeOne() throws IOException {
     byte[] killed = stored(work(), 0, Start.ATTACH, End.UNFINISHED);
 
-    assertThat(read(killed, run(work(), 60)).info().notes())
+    assertThat(FindingWords.notes(read(killed, run(work(), 60)).info()))
         .singleElement()
         .asString()
         .contains("interrupted");
-    assertThat(read(killed, stored(work(), 5, Start.CONTINUED, End.STOP)).info().notes()).isEmpty();
+    assertThat(
+            FindingWords.notes(read(killed, stored(work(), 5, Start.CONTINUED, End.STOP)).info()))
+        .isEmpty();
   }
 
   private static TestProfile work() {

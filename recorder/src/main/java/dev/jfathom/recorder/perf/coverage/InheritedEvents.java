@@ -1,6 +1,8 @@
 package dev.jfathom.recorder.perf.coverage;
 
 import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.EventSource.Heirs;
 import dev.jfathom.linux.perf.PerfEvent;
@@ -48,8 +50,9 @@ public final class InheritedEvents implements Coverage {
     open(parentTid, Heirs.PROGRAMS, false);
   }
 
-  /** Covers a running process; if it has too many threads, with a pool and a note that says so. */
-  public Coverage coverOrPool(ProcessFiles process, Consumer<String> notes) throws PerfException {
+  /** Covers a running process; if it has too many threads, with a pool and a finding. */
+  public Coverage coverOrPool(ProcessFiles process, Consumer<Finding> findings)
+      throws PerfException {
     if (cover(process)) {
       return this;
     }
@@ -65,18 +68,15 @@ public final class InheritedEvents implements Coverage {
     }
     int threads = process.threads().length;
     long needed = cpuRings.descriptorsFor(threads);
-    notes.accept(
-        ("Only the %d busiest threads were sampled at a time, because %d threads on %d CPUs need %d"
-                + " descriptors and the budget is %d. To sample them all, %s.")
-            .formatted(
+    findings.accept(
+        Finding.of(
+            new Detail.BusiestThreadsOnly(
                 pool.capacity(),
                 threads,
                 cpuRings.cpus(),
                 needed,
                 budget.descriptors(),
-                needed > Budget.MAX_DESCRIPTORS
-                    ? "launch the program with jfathom"
-                    : "raise ulimit -n"));
+                needed <= Budget.MAX_DESCRIPTORS)));
     return pool;
   }
 

@@ -2,6 +2,8 @@ package dev.jfathom.recorder.perf.limit;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
@@ -17,7 +19,6 @@ import dev.jfathom.recorder.perf.coverage.InheritedEvents;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
@@ -57,7 +58,7 @@ public final class LimitedEvents implements AutoCloseable {
   private final RateLimiter gate;
   private final Pauses pauses = new Pauses();
   private volatile @Nullable CompletableFuture<Void> running;
-  private volatile @Nullable String budgetNote;
+  private volatile @Nullable Finding budgetFinding;
   private long heirsCheckedNanos = System.nanoTime();
 
   /** For counters, whose hits are too rare to slow a thread. The name is the event's, for notes. */
@@ -162,28 +163,17 @@ public final class LimitedEvents implements AutoCloseable {
     return queue.dropped();
   }
 
-  public List<String> notes() {
-    List<String> notes = new ArrayList<>();
-    Optional.ofNullable(budgetNote).ifPresent(notes::add);
+  public List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    Optional.ofNullable(budgetFinding).ifPresent(findings::add);
     double duty = gate.duty();
     if (duty < NOTED_DUTY) {
-      notes.add(
-          String.format(
-              Locale.ROOT,
-              "To spare the target, %s was watched for %.1f%% of the time, at random moments, and"
-                  + " scaled up.",
-              name,
-              100 * duty));
+      findings.add(new Finding(new Detail.RateLimited(duty), name));
     }
     if (pauses.totalNanos > 0) {
-      notes.add(
-          String.format(
-              Locale.ROOT,
-              "%s was switched off for %.1f s while jfathom was stopped.",
-              name,
-              pauses.totalNanos / 1e9));
+      findings.add(new Finding(new Detail.Paused(pauses.totalNanos), name));
     }
-    return notes;
+    return findings;
   }
 
   /** By what factor tight loops can put a count off; empty if that is negligible. */
@@ -207,7 +197,7 @@ public final class LimitedEvents implements AutoCloseable {
     InheritedEvents events = newEvents(triggers);
     try {
       Coverage coverage =
-          events.coverOrPool(process, note -> budgetNote = "For " + name + ": " + note);
+          events.coverOrPool(process, finding -> budgetFinding = finding.about(name));
       if (running != null) {
         coverage.enable();
       }
@@ -300,7 +290,8 @@ public final class LimitedEvents implements AutoCloseable {
       try {
         cover(pid, covered.triggers(), covered.echoes());
       } catch (PerfException refusal) {
-        budgetNote = "Recording %s ended early: %s.".formatted(name, refusal.getMessage());
+        budgetFinding =
+            new Finding(new Detail.EndedEarly(String.valueOf(refusal.getMessage())), name);
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.jfathom.cli.session;
 
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
@@ -11,7 +13,6 @@ import dev.jfathom.core.walk.StopReason;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
  * What the slices of a recording show of the target's program. It tells a result from a recording
  * that ended before the program ran, and so must not replace an earlier file.
  */
-final class Findings {
+final class Evidence {
   /** An empty recording that is shorter than this does not show that its target was idle. */
   private static final Duration MOMENT = Duration.ofSeconds(1);
 
@@ -72,7 +73,7 @@ final class Findings {
   }
 
   boolean wasCutShort() {
-    return info.notes().stream().anyMatch(note -> note.startsWith(RecordingInfo.CUT_SHORT));
+    return info.has(Detail.CutShort.class);
   }
 
   /** Whether an attached process was gone before its first sample. */
@@ -86,24 +87,30 @@ final class Findings {
   }
 
   /**
-   * What suggests that a command which has exited never got to run its program, as the end of a
-   * sentence; empty if nothing does. CPU time decides, since a busy host can stretch any start.
+   * Whether a command that has exited seems never to have run its program. CPU time decides, since
+   * a busy host can stretch any start.
    *
    * @param isJava whether the command is the java launcher, whose JVM may have gone unseen
    */
-  Optional<String> signOfFailedStart(boolean isJava) {
+  boolean suggestsFailedStart(boolean isJava) {
     boolean isBrief = length.compareTo(START_TIME) < 0;
     if (!targetExited() || hasOwnCode) {
-      return Optional.empty();
+      return false;
     }
     if (isJava || hadJvm()) {
-      return cpuTime.compareTo(JVM_START_CPU) < 0 && (isBrief || kinds.contains(Event.Kind.CPU))
-          ? Optional.of("before any of its own Java code was sampled")
-          : Optional.empty();
+      return cpuTime.compareTo(JVM_START_CPU) < 0 && (isBrief || kinds.contains(Event.Kind.CPU));
     }
-    return cpuTime.compareTo(LAUNCHER_CPU) < 0 && (isBrief || kinds.equals(Set.of(Event.Kind.CPU)))
-        ? Optional.of("after less than " + LAUNCHER_CPU.toMillis() + " ms of CPU time")
-        : Optional.empty();
+    return cpuTime.compareTo(LAUNCHER_CPU) < 0 && (isBrief || kinds.equals(Set.of(Event.Kind.CPU)));
+  }
+
+  /**
+   * Describes a start that {@link #suggestsFailedStart} and the exit status show to have failed.
+   */
+  Finding failedStart(boolean isJava, int status) {
+    return Finding.of(
+        isJava || hadJvm()
+            ? new Detail.FailedBeforeOwnCode(status)
+            : new Detail.FailedAtOnce(status, LAUNCHER_CPU.toNanos()));
   }
 
   /**
@@ -114,8 +121,7 @@ final class Findings {
    * @param ranItsDuration whether it lasted until {@code -d} ended
    */
   boolean isEmptyByMishap(boolean wasHindered, boolean ranItsDuration) {
-    boolean wasLockedOut =
-        info.notes().stream().anyMatch(note -> note.startsWith(RecordingInfo.LOCKED_OUT));
+    boolean wasLockedOut = info.has(Detail.AccessLost.class);
     boolean stoppedAtOnce = !ranItsDuration && length.compareTo(MOMENT) < 0;
     return !hasSamples
         && (targetExited() || wasCutShort() || wasHindered || wasLockedOut || stoppedAtOnce);
