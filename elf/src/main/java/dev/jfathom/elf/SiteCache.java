@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.demangle.Demangler;
@@ -72,7 +73,7 @@ final class SiteCache {
 
   int frameId(Site site, long address) {
     if (site.frameId == Site.UNNAMED) {
-      site.frameId = name(site.module, symbolAt(site, address));
+      site.frameId = name(site, address);
     }
     return site.frameId;
   }
@@ -122,24 +123,37 @@ final class SiteCache {
     }
   }
 
-  private int name(NativeModule module, @Nullable Symbol symbol) {
+  private int name(Site site, long address) {
+    Symbol symbol = symbolAt(site, address);
     if (symbol == null) {
-      return frames.intern(Frame.of(FrameKind.NATIVE, new Routine(module.fileName(), "", "", "")));
+      Routine unnamed = new Routine(site.module.fileName(), "", "", "", functionAt(site, address));
+      return frames.intern(Frame.of(FrameKind.NATIVE, unnamed));
     }
     int id = frameIdsByFunction.getOrDefault(symbol.address(), Site.UNNAMED);
     if (id == Site.UNNAMED) {
-      id = frames.intern(frameOf(module, symbol));
+      id = frames.intern(frameOf(site, symbol));
       frameIdsByFunction.put(symbol.address(), id);
     }
     return id;
   }
 
-  private static Frame frameOf(NativeModule module, Symbol symbol) {
+  /** The function that the unwind table has at an address. */
+  private static @Nullable FunctionAddress functionAt(Site site, long address) {
+    try {
+      Image image = site.image;
+      return image == null ? null : image.locate(image.functionStart(address).orElse(0));
+    } catch (InternalError truncatedWhileMapped) {
+      return null;
+    }
+  }
+
+  private static Frame frameOf(Site site, Symbol symbol) {
+    FunctionAddress address = site.image == null ? null : site.image.locate(symbol.address());
     ReadableName readable = Demangler.demangle(symbol.name());
     String name = symbol.pltEntry() ? readable.name() + "@plt" : readable.name();
     return Frame.of(
         readable.isCpp() ? FrameKind.CPP : FrameKind.NATIVE,
-        new Routine(module.fileName(), name, readable.signature(), ""));
+        new Routine(site.module.fileName(), name, readable.signature(), "", address));
   }
 
   private void dropStale() {

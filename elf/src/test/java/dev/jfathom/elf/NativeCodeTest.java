@@ -19,6 +19,7 @@ import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,7 +80,7 @@ class NativeCodeTest {
       String signature = "(int, char*) const";
 
       assertThat(target.walkEveryInstruction(library.toString()))
-          .extracting(walk -> walk.frames().getFirst())
+          .extracting(walk -> walk.frames().getFirst().withoutAddress())
           .contains(
               Frame.of(FrameKind.NATIVE, new Routine("libcpp.so", "enter", "", "")),
               Frame.of(FrameKind.CPP, new Routine("libcpp.so", size + "@plt", signature, "")),
@@ -100,6 +101,27 @@ class NativeCodeTest {
         new SteppedProgram(
             program, m -> List.of(missing, fifo, directory, text, wrong, Path.of(m.path())))) {
       assertThat(stacks(target, right)).contains("right enter scenario main");
+    }
+  }
+
+  @Test
+  void functionsOfAStrippedLibraryKeepTheirBuildIdAndAddress() throws Exception {
+    Path library = plugin("lib.so", "hidden", "-Wl,--build-id=0x0123456789abcdef");
+    Map<String, Long> symbols = Tools.symbols(library);
+    Tools.run("strip", library.toString());
+    try (SteppedProgram target = new SteppedProgram(program, BY_PATH)) {
+      List<Routine> routines =
+          target.walkEveryInstruction(library.toString()).stream()
+              .flatMap(walk -> walk.frames().stream())
+              .map(Frame::routine)
+              .filter(routine -> routine.owner().equals("lib.so"))
+              .distinct()
+              .toList();
+
+      assertThat(routines)
+          .map(routine -> routine.name() + "@" + routine.start())
+          .containsExactlyInAnyOrder("enter@" + symbols.get("enter"), "@" + symbols.get("hidden"));
+      assertThat(routines).extracting("address.segment.buildId").containsOnly("0123456789abcdef");
     }
   }
 

@@ -49,7 +49,7 @@ class NativeUnwinderTest {
               "qsort@plt calls_libraries scenario main")
           .anyMatch(stack -> stack.matches("compare .*qsort.* calls_libraries scenario main"));
       assertThat(walks)
-          .extracting(walk -> walk.frames().getFirst().routine())
+          .extracting(walk -> walk.frames().getFirst().withoutAddress().routine())
           .contains(new Routine("[vdso]", "clock_gettime", "", ""));
     }
   }

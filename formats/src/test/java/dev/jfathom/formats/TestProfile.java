@@ -3,10 +3,12 @@ package dev.jfathom.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.finding.Finding;
+import dev.jfathom.core.frame.CodeSegment;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
@@ -73,6 +75,14 @@ public final class TestProfile {
   public static Frame toy(FrameKind kind, String name, int line) {
     FrameRuntime toy = new FrameRuntime("Toy", "toy", "\\", "->");
     return new Frame(toy, kind, new Routine("a/b\\Cart", name, "(int)", "cart.toy"), line, -1);
+  }
+
+  /** A function of {@code libz.so.1}, with an empty name if it has no symbol. */
+  public static Frame inZlib(String name, long start) {
+    CodeSegment segment = new CodeSegment("c0ffee", 0x3000, 0x9000, 0x2000);
+    FunctionAddress address =
+        start == 0 ? FunctionAddress.somewhereIn("c0ffee") : new FunctionAddress(segment, start);
+    return Frame.of(FrameKind.NATIVE, new Routine("libz.so.1", name, "", "", address));
   }
 
   /** Java for a tier or a stub. */

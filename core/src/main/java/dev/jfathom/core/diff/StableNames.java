@@ -31,7 +31,8 @@ final class StableNames {
             strip(routine.owner()),
             strip(routine.name()),
             routine.signature(),
-            routine.sourceFile());
+            routine.sourceFile(),
+            routine.address());
     // Whether an object fits into what is left of a buffer is chance.
     FrameKind kind = frame.kind().isClass() ? FrameKind.CLASS : frame.kind();
     return new Frame(frame.runtime(), kind, stable, frame.line(), frame.bytecodeIndex());

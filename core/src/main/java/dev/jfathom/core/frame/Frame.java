@@ -59,6 +59,13 @@ public record Frame(
     return new Frame(runtime, kind, routine, otherLine, otherBytecodeIndex);
   }
 
+  /** The same frame without its routine's {@link FunctionAddress}. */
+  public Frame withoutAddress() {
+    Routine names =
+        new Routine(routine.owner(), routine.name(), routine.signature(), routine.sourceFile());
+    return new Frame(runtime, kind, names, line, bytecodeIndex);
+  }
+
   // Written out because C1 compiles a record's own to slow code, and every new frame is hashed.
   @Override
   public boolean equals(@Nullable Object other) {
@@ -73,6 +80,7 @@ public record Frame(
   @Override
   public int hashCode() {
     int names = 31 * routine.owner().hashCode() + routine.name().hashCode();
+    names += Long.hashCode(routine.start());
     return 31 * (31 * (31 * names + routine.signature().hashCode()) + bytecodeIndex) + line;
   }
 }

@@ -47,7 +47,7 @@ public final class FrameNames {
   private static String routine(Frame frame, ViewOptions options, boolean dotted) {
     Routine routine = frame.routine();
     if (routine.name().isEmpty()) {
-      return routine.owner().isEmpty() ? UNKNOWN : SafeText.of(routine.owner());
+      return routine.owner().isEmpty() ? UNKNOWN : SafeText.of(routine.ownerAndOffset());
     }
     String signature = options.signatures() && !InlinedCode.is(frame) ? routine.signature() : "";
     String name = routine.name();

@@ -1,11 +1,15 @@
 package dev.jfathom.core.view;
 
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameKind;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A pattern of {@code -I} or {@code -X}: a whole name, with {@code *} allowed at either end. */
 final class NamePattern {
+  private static final Pattern OFFSET = Pattern.compile("\\+0x\\p{XDigit}++$");
+
   private final Predicate<String> test;
 
   NamePattern(String pattern) {
@@ -20,10 +24,15 @@ final class NamePattern {
     }
   }
 
-  /** The names that select a frame: the plain one, and the printed one with and without suffix. */
+  /**
+   * The names that select a frame: the plain one, and the printed one with and without suffix.
+   * Unnamed code such as {@code libz.so.1+0x3a40} is also selected by its library alone.
+   */
   static Stream<String> spellings(Frame frame, ViewOptions options) {
+    String plain = FrameNames.routine(frame, ViewOptions.DEFAULT);
     return Stream.of(
-            FrameNames.routine(frame, ViewOptions.DEFAULT),
+            plain,
+            frame.kind() == FrameKind.NATIVE ? OFFSET.matcher(plain).replaceFirst("") : plain,
             FrameNames.routine(frame, options),
             FrameNames.full(frame, options))
         .map(NamePattern::dotted);

@@ -1,10 +1,13 @@
 package dev.jfathom.elf.loaded;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.frame.CodeSegment;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.cfi.UnwindTable;
 import dev.jfathom.elf.file.ElfFile;
+import dev.jfathom.elf.file.Segment;
 import dev.jfathom.elf.symbols.DebugFiles;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.elf.symbols.Symbol;
@@ -83,6 +86,20 @@ final class ElfImage implements Image {
   public OptionalLong functionStart(long address) {
     OptionalLong start = frames().functionStart(address - bias);
     return start.isPresent() ? OptionalLong.of(start.getAsLong() + bias) : start;
+  }
+
+  @Override
+  public FunctionAddress locate(long start) {
+    long linked = (start & ~elf.modeBits()) - bias;
+    for (Segment segment : elf.segments()) {
+      if (start != 0 && segment.isCode() && segment.loads(linked)) {
+        long end = segment.address() + segment.fileSize();
+        return new FunctionAddress(
+            new CodeSegment(fingerprint.buildId(), segment.address(), end, segment.offset()),
+            linked);
+      }
+    }
+    return FunctionAddress.somewhereIn(fingerprint.buildId());
   }
 
   @Override

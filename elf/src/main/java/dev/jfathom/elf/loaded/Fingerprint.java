@@ -15,20 +15,25 @@ final class Fingerprint {
 
   private static final int MAX_HEADERS_SIZE = 1024;
 
-  private final boolean isBuildId;
+  private final String buildId;
   private final long address;
   private final byte[] expected;
 
   Fingerprint(ElfFile elf, long bias) {
     BuildId id = BuildId.of(elf);
-    isBuildId = id != null;
+    buildId = id == null ? "" : id.hex();
     address = bias + (id != null ? id.address() : elf.headerAddress());
     expected = (id != null ? id.bytes() : elf.headers(MAX_HEADERS_SIZE)).toArray();
   }
 
+  /** In hexadecimal; empty if the file has none. */
+  String buildId() {
+    return buildId;
+  }
+
   /** Only a build id does: two builds whose functions differ can have the same headers. */
   boolean proves(Memory memory) {
-    return isBuildId && compareWith(memory) == Verdict.SAME;
+    return !buildId.isEmpty() && compareWith(memory) == Verdict.SAME;
   }
 
   Verdict compareWith(Memory memory) {

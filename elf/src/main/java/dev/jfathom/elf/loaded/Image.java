@@ -1,6 +1,7 @@
 package dev.jfathom.elf.loaded;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.symbols.EntryPoint;
@@ -30,6 +31,15 @@ public interface Image {
   /** Where the function that holds an address begins, by its unwind table. */
   default OptionalLong functionStart(long address) {
     return OptionalLong.empty();
+  }
+
+  /**
+   * Where a function is in the file; null if the image does not know its file.
+   *
+   * @param start the function's run-time address, or 0 if that is not known
+   */
+  default @Nullable FunctionAddress locate(long start) {
+    return null;
   }
 
   boolean isSignalTrampoline(long address);

@@ -28,7 +28,7 @@ final class FrameParser {
   private static final Pattern METHOD =
       Pattern.compile("([^/(:]++)(\\([^ :)]*+\\)[^ :]++)?(?::(\\d{1,9}))?");
 
-  private static final Pattern LIBRARY = Pattern.compile("\\.so(?:$|[.`\\]])");
+  private static final Pattern LIBRARY = Pattern.compile("\\.so(?:$|[.`+\\]])");
   private static final Pattern CLASS_NAME =
       Pattern.compile("(?:[\\w.]*\\.)?\\p{Lu}[\\w$]*+|[\\w.$]++[\\[\\]]++");
 

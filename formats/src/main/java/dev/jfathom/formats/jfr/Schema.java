@@ -49,6 +49,9 @@ public enum Schema {
       Role.VALUE,
       "jfathom.types.Runtime",
       "STRING name, STRING frameType, STRING namespaceSeparator, STRING memberSeparator"),
+  /** A {@code CodeSegment}, which the native functions of one binary share. */
+  SEGMENT(
+      Role.VALUE, "jfathom.types.Segment", "STRING buildId, LONG start, LONG end, LONG fileOffset"),
   /**
    * Completes the method that has the same key. A null leaves that part as the method has it. A
    * method or stub with no runtime is Java's.
@@ -57,7 +60,7 @@ public enum Schema {
       Role.VALUE,
       "jfathom.types.Method",
       "STRING kind, STRING owner, STRING name, STRING signature, STRING sourceFile",
-      "RUNTIME* runtime"),
+      "RUNTIME* runtime, SEGMENT* segment, LONG address"),
   /** Completes the thread that has the same key, in the same way. */
   EXACT_THREAD(
       Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name, STRING program"),

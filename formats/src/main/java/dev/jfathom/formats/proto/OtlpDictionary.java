@@ -1,5 +1,6 @@
 package dev.jfathom.formats.proto;
 
+import dev.jfathom.core.frame.CodeSegment;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
 import java.nio.LongBuffer;
@@ -14,8 +15,13 @@ final class OtlpDictionary {
   private static final int STRINGS = 5;
   private static final int ATTRIBUTES = 6;
   private static final int STACKS = 7;
+  private static final int MAPPING_START = 1;
+  private static final int MAPPING_LIMIT = 2;
+  private static final int MAPPING_OFFSET = 3;
   private static final int MAPPING_FILE = 4;
+  private static final int MAPPING_ATTRIBUTES = 5;
   private static final int LOCATION_MAPPING = 1;
+  private static final int LOCATION_ADDRESS = 2;
   private static final int LOCATION_LINE = 3;
   private static final int LOCATION_ATTRIBUTES = 4;
   private static final int FUNCTION_NAME = 1;
@@ -50,7 +56,7 @@ final class OtlpDictionary {
     return Stream.of(all).filter(OtlpAttribute::isKnown).mapToLong(attributes::number).toArray();
   }
 
-  /** Call it last. Locations add attributes, and attributes add strings. */
+  /** Call it last. Mappings and locations add attributes, and attributes add strings. */
   Message encode() throws IOException {
     Message tables = new Message();
     for (int table : new int[] {MAPPINGS, LOCATIONS, FUNCTIONS, STRINGS, ATTRIBUTES, STACKS}) {
@@ -61,8 +67,8 @@ final class OtlpDictionary {
         new Message()
             .bytes(LINK_TRACE, new byte[TRACE_ID_BYTES])
             .bytes(LINK_SPAN, new byte[SPAN_ID_BYTES]));
-    for (int name : symbols.mappings.values()) {
-      tables.message(MAPPINGS, new Message().number(MAPPING_FILE, name));
+    for (Symbols.Mapping mapping : symbols.mappings.values()) {
+      tables.message(MAPPINGS, mapping(mapping));
     }
     for (Symbols.Location location : symbols.locations.values()) {
       tables.message(LOCATIONS, location(location));
@@ -91,8 +97,24 @@ final class OtlpDictionary {
     return tables;
   }
 
+  private Message mapping(Symbols.Mapping mapping) throws IOException {
+    CodeSegment segment = mapping.segment();
+    return new Message()
+        .number(MAPPING_START, segment.start())
+        .number(MAPPING_LIMIT, segment.end())
+        .number(MAPPING_OFFSET, segment.fileOffset())
+        .number(MAPPING_FILE, mapping.file())
+        .numbers(
+            MAPPING_ATTRIBUTES,
+            attributes(
+                new OtlpAttribute.Text("process.executable.build_id.gnu", segment.buildId())));
+  }
+
   private Message location(Symbols.Location location) throws IOException {
-    Message message = new Message().number(LOCATION_MAPPING, location.mapping());
+    Message message =
+        new Message()
+            .number(LOCATION_MAPPING, location.mapping())
+            .number(LOCATION_ADDRESS, location.address());
     for (Symbols.Line line : location.lines()) {
       message.message(LOCATION_LINE, line.encode());
     }

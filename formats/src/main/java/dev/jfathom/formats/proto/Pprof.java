@@ -1,5 +1,6 @@
 package dev.jfathom.formats.proto;
 
+import dev.jfathom.core.frame.CodeSegment;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
@@ -38,12 +39,17 @@ public final class Pprof {
   private static final int LABEL_KEY = 1;
   private static final int LABEL_TEXT = 2;
   private static final int ID = 1;
+  private static final int MAPPING_START = 2;
+  private static final int MAPPING_LIMIT = 3;
+  private static final int MAPPING_OFFSET = 4;
   private static final int MAPPING_FILE = 5;
+  private static final int MAPPING_BUILD_ID = 6;
   private static final int MAPPING_HAS_FUNCTIONS = 7;
   private static final int MAPPING_HAS_FILES = 8;
   private static final int MAPPING_HAS_LINES = 9;
   private static final int MAPPING_HAS_INLINING = 10;
   private static final int LOCATION_MAPPING = 2;
+  private static final int LOCATION_ADDRESS = 3;
   private static final int LOCATION_LINE = 4;
   private static final int FUNCTION_NAME = 2;
   private static final int FUNCTION_SYSTEM_NAME = 3;
@@ -67,7 +73,9 @@ public final class Pprof {
     this.options = options;
     this.out = out;
     symbols = new Symbols(options);
-    programMapping = symbols.mappings.number(symbols.string(options.titleFor(profile.info())));
+    programMapping =
+        symbols.mappings.number(
+            Symbols.Mapping.named(symbols.string(options.titleFor(profile.info()))));
   }
 
   /** A {@link dev.jfathom.core.view.ProfileWriter}. */
@@ -155,13 +163,18 @@ public final class Pprof {
   }
 
   private void tables() throws IOException {
-    for (int name : symbols.mappings.values()) {
-      // These flags keep pprof from looking for the file, to name its code again.
+    for (Symbols.Mapping mapping : symbols.mappings.values()) {
+      CodeSegment segment = mapping.segment();
+      // These flags keep pprof from looking for the file, unless it is given -symbolize=force.
       file.message(
           PROFILE_MAPPING,
           new Message()
-              .number(ID, symbols.mappings.number(name))
-              .number(MAPPING_FILE, name)
+              .number(ID, symbols.mappings.number(mapping))
+              .number(MAPPING_START, segment.start())
+              .number(MAPPING_LIMIT, segment.end())
+              .number(MAPPING_OFFSET, segment.fileOffset())
+              .number(MAPPING_FILE, mapping.file())
+              .number(MAPPING_BUILD_ID, symbols.string(segment.buildId()))
               .flag(MAPPING_HAS_FUNCTIONS)
               .flag(MAPPING_HAS_FILES)
               .flag(MAPPING_HAS_LINES)
@@ -172,7 +185,8 @@ public final class Pprof {
           new Message()
               .number(ID, symbols.locations.number(location))
               .number(
-                  LOCATION_MAPPING, location.mapping() == 0 ? programMapping : location.mapping());
+                  LOCATION_MAPPING, location.mapping() == 0 ? programMapping : location.mapping())
+              .number(LOCATION_ADDRESS, location.address());
       for (Symbols.Line line : location.lines()) {
         message.message(LOCATION_LINE, line.encode());
       }

@@ -1,7 +1,9 @@
 package dev.jfathom.formats.proto;
 
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.CodeSegment;
 import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.StackTable;
@@ -37,19 +39,31 @@ final class Symbols {
   }
 
   /**
+   * A binary's code, as if it were loaded at its link-time address.
+   *
+   * @param file the number of its name
+   */
+  record Mapping(int file, CodeSegment segment) {
+    private static final CodeSegment UNKNOWN = new CodeSegment("", 0, 0, 0);
+
+    static Mapping named(int file) {
+      return new Mapping(file, UNKNOWN);
+    }
+  }
+
+  /**
    * A physical frame.
    *
    * @param mapping 0 if it is in no library
+   * @param address where its function starts in the mapping; 0 if unknown
    * @param lines the innermost first
    */
-  record Location(int mapping, String frameType, String kind, List<Line> lines) {}
+  record Location(int mapping, long address, String frameType, String kind, List<Line> lines) {}
 
   final Table<String> strings = new Table<>();
   final Table<Function> functions = new Table<>();
   final Table<Location> locations = new Table<>();
-
-  /** The numbers of the libraries' names. */
-  final Table<Integer> mappings = new Table<>();
+  final Table<Mapping> mappings = new Table<>();
 
   private final ViewOptions options;
 
@@ -104,7 +118,12 @@ final class Symbols {
       Frame physical = frame(at);
       locationByStack[stack] =
           locations.number(
-              new Location(mapping(physical), frameType(physical), physical.kindName(), lines));
+              new Location(
+                  mapping(physical),
+                  physical.routine().start(),
+                  frameType(physical),
+                  physical.kindName(),
+                  lines));
       callerByStack[stack] = view.stacks().parent(at);
     }
 
@@ -170,6 +189,12 @@ final class Symbols {
           case NATIVE, CPP -> frame.routine().owner();
           default -> "";
         };
-    return library.isEmpty() ? 0 : mappings.number(string(library));
+    if (library.isEmpty()) {
+      return 0;
+    }
+    FunctionAddress address = frame.routine().address();
+    int file = string(library);
+    return mappings.number(
+        address == null ? Mapping.named(file) : new Mapping(file, address.segment()));
   }
 }

@@ -73,6 +73,20 @@ class OtlpTest {
   }
 
   @Test
+  void nativeFramesHaveTheirBuildIdAndAddress() throws IOException {
+    parse(new TestProfile().add(1, TestProfile.inZlib("", 0x3a40)));
+
+    Location location = tables.getLocationTable(1);
+    var mapping = tables.getMappingTable(location.getMappingIndex());
+    assertThat(location(location)).startsWith("libz.so.1+0x3a40 :0 in libz.so.1 ");
+    assertThat(location.getAddress()).isEqualTo(0x3a40);
+    assertThat(List.of(mapping.getMemoryStart(), mapping.getMemoryLimit(), mapping.getFileOffset()))
+        .containsExactly(0x3000L, 0x9000L, 0x2000L);
+    assertThat(attributes(mapping.getAttributeIndicesList()))
+        .isEqualTo("process.executable.build_id.gnu=c0ffee");
+  }
+
+  @Test
   void samplesHaveThreadsAndStates() throws IOException {
     assertThat(parse(TestProfile.everyEvent()).get(1).getSamplesList())
         .map(sample -> attributes(sample.getAttributeIndicesList()))

@@ -67,6 +67,18 @@ class PprofTest {
   }
 
   @Test
+  void nativeFramesHaveTheirBuildIdAndAddress() throws Exception {
+    TestProfile zlib =
+        new TestProfile()
+            .add(1, TestProfile.inZlib("deflate", 0x3100), TestProfile.inZlib("", 0x3a40));
+    assertThat(pprof(zlib, options(), "-raw"))
+        .contains(
+            "0x3a40 M=2 libz.so.1+0x3a40 ",
+            "0x3100 M=2 deflate ",
+            "2: 0x3000/0x9000/0x2000 libz.so.1 c0ffee");
+  }
+
+  @Test
   void threadsAndStatesAreLabels() throws Exception {
     assertThat(pprof(profile, options(), "-top", "-tagfocus=thread=worker"))
         .contains("accounting for 30ms");

@@ -13,8 +13,11 @@ record Seen(Collapsed stacks, String summary) {
   /** A function that libjvm.so does not export, and in which a Tenant spends time. */
   static final String HIDDEN_IN_PROFILE = "ObjectSynchronizer::current_thread_holds_lock";
 
+  /** Stands for the offset of an unnamed function, which differs between builds of a JDK. */
+  private static final String ANY_OFFSET = "+offset";
+
   /** What calls that function, and how it shows where it has no name. */
-  static final String[] NAMELESS_IN_PROFILE = {"JVM_HoldsLock", "libjvm.so"};
+  static final String[] NAMELESS_IN_PROFILE = {"JVM_HoldsLock", "libjvm.so" + ANY_OFFSET};
 
   /** A function that libjvm.so does not export, and in which a thread waits. */
   static final String HIDDEN_IN_DUMP = "VMThread::run";
@@ -32,7 +35,8 @@ record Seen(Collapsed stacks, String summary) {
     for (int attempt = 0; ; attempt++) {
       List<?> flags = List.of("-t", "-i", "1ms", "-d", DURATIONS.get(attempt));
       Result result = stage.jfathom(wrapper, flags, "-o", "collapsed", pid).run().succeeded();
-      Seen seen = new Seen(Collapsed.parse(result.stdout()), result.stderr());
+      String stacks = result.stdout().replaceAll("\\+0x\\p{XDigit}+", ANY_OFFSET);
+      Seen seen = new Seen(Collapsed.parse(stacks), result.stderr());
       if (isEnough.test(seen)) {
         return seen;
       }

@@ -13,12 +13,14 @@ import java.util.stream.IntStream;
 /**
  * The outcome of a walk, in a form that can be kept, compared and printed.
  *
- * @param frames innermost first
+ * @param frames innermost first, without the addresses of functions, which fixtures do not record
  */
 public record NamedStack(List<Frame> frames, StopReason stopReason, boolean guessed) {
   public static NamedStack of(WalkedStack walked, FrameTable table) {
     return new NamedStack(
-        IntStream.range(0, walked.depth()).mapToObj(i -> table.get(walked.frame(i))).toList(),
+        IntStream.range(0, walked.depth())
+            .mapToObj(i -> table.get(walked.frame(i)).withoutAddress())
+            .toList(),
         walked.stopReason(),
         walked.guessed());
   }

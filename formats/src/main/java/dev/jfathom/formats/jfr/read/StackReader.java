@@ -4,10 +4,12 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.core.frame.CodeSegment;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
@@ -205,7 +207,8 @@ final class StackReader {
               exact.exactText("owner", owner),
               exact.exactText("name", name),
               exact.exactText("signature", descriptor),
-              exact.exactText("sourceFile")));
+              exact.exactText("sourceFile"),
+              addressOf(exact)));
     }
     boolean isMethod =
         !descriptor.equals(Schema.NATIVE_DESCRIPTOR)
@@ -240,6 +243,20 @@ final class StackReader {
       throw new DamagedChunkException("a runtime has no name");
     }
     return runtime;
+  }
+
+  private static @Nullable FunctionAddress addressOf(Struct exact) {
+    Struct segment = exact.type.has("segment") ? exact.constant("segment") : null;
+    if (segment == null) {
+      return null;
+    }
+    return new FunctionAddress(
+        new CodeSegment(
+            segment.exactText("buildId"),
+            segment.number("start"),
+            segment.number("end"),
+            segment.number("fileOffset")),
+        exact.number("address"));
   }
 
   private String className(@Nullable Struct type) {

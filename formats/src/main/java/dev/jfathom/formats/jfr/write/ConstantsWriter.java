@@ -5,9 +5,11 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.CodeSegment;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameRuntime;
+import dev.jfathom.core.frame.FunctionAddress;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
@@ -172,7 +174,8 @@ final class ConstantsWriter {
     if (lacks(Schema.METHOD, key)) {
       Routine routine = method.routine();
       String owner = SafeText.of(routine.owner());
-      String name = routine.name().isEmpty() ? owner : SafeText.of(routine.name());
+      String name =
+          SafeText.of(routine.name().isEmpty() ? routine.ownerAndOffset() : routine.name());
       String descriptor = descriptor(method);
       entry(Schema.METHOD, key)
           .number(classNamed(owner))
@@ -181,13 +184,17 @@ final class ConstantsWriter {
           .number(method.isManaged() ? 0 : NATIVE_MODIFIER)
           .flag(false);
       int runtime = runtime(method.runtime());
+      FunctionAddress address = routine.address();
+      int segment = address == null ? Wire.NO_KEY : segment(address.segment());
       entry(Schema.EXACT_METHOD, key)
           .exactText(method.kindName())
           .exactText(unless(owner, routine.owner()))
           .exactText(unless(name, routine.name()))
           .exactText(unless(descriptor, routine.signature()))
           .exactText(routine.sourceFile())
-          .number(runtime);
+          .number(runtime)
+          .number(segment)
+          .number(routine.start());
     }
     return key;
   }
@@ -203,6 +210,18 @@ final class ConstantsWriter {
           .exactText(runtime.frameType())
           .exactText(runtime.namespaceSeparator())
           .exactText(runtime.memberSeparator());
+    }
+    return key;
+  }
+
+  private int segment(CodeSegment segment) {
+    int key = keys.of(Schema.SEGMENT, segment);
+    if (lacks(Schema.SEGMENT, key)) {
+      entry(Schema.SEGMENT, key)
+          .exactText(segment.buildId())
+          .number(segment.start())
+          .number(segment.end())
+          .number(segment.fileOffset());
     }
     return key;
   }
