@@ -8,11 +8,14 @@ import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.arch.arm32.Arm32;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.elf.cfi.EhFrame;
 import dev.jfathom.elf.cfi.RuleExecutor;
 import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.cfi.UnwindTable;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
+import dev.jfathom.elf.symbols.Binaries;
+import dev.jfathom.elf.symbols.Binary;
 import dev.jfathom.elf.symbols.DebugFiles;
 import dev.jfathom.elf.symbols.Symbol;
 import dev.jfathom.elf.symbols.Symbols;
@@ -66,9 +69,10 @@ class ArmTablesTest {
   }
 
   private void compare(ElfFile code, ElfFile debugFile, List<String> listing) {
-    UnwindTable debugFrame = UnwindTable.of(code, () -> debugFile);
-    UnwindTable index = UnwindTable.of(code, () -> null);
-    Symbols symbols = new Symbols(debugFile, new DebugFiles(List.of(), "/"));
+    UnwindTable debugFrame = UnwindTable.of(code, EhFrame.of(code), () -> debugFile);
+    UnwindTable index = UnwindTable.of(code, EhFrame.of(code), () -> null);
+    Symbols symbols =
+        new Symbols(new Binary(debugFile), new DebugFiles(List.of(), "/"), new Binaries());
     Memory memory = memoryOf(code);
     TablelessRules tracer = new TablelessRules(CPU, memory);
     boolean afterRelease = false;

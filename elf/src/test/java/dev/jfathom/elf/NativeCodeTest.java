@@ -13,6 +13,7 @@ import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.SteppedProgram.Walk;
 import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.loaded.NativeModule;
+import dev.jfathom.elf.symbols.Binaries;
 import dev.jfathom.elf.testing.Tools;
 import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
@@ -53,7 +54,7 @@ class NativeCodeTest {
     try (LiveProcess withFiles = new LiveProcess(pid, BY_PATH);
         LiveProcess without = new LiveProcess(pid, _ -> List.of())) {
       for (LiveProcess self : List.of(withFiles, without)) {
-        NativeCode code = new NativeCode(X86_64.INSTANCE, self, self);
+        NativeCode code = new NativeCode(X86_64.INSTANCE, self, self, new Binaries());
 
         assertThat(module(code, "libjvm.so").addressOf("gHotSpotVMStructs")).hasValue(expected);
         assertThat(code.modules())
@@ -192,7 +193,7 @@ class NativeCodeTest {
     Mapping whole = process.mappings.getFirst();
     byte[] image = process.memory;
     process.memory = new byte[image.length];
-    NativeCode code = new NativeCode(X86_64.INSTANCE, process, process);
+    NativeCode code = new NativeCode(X86_64.INSTANCE, process, process, new Binaries());
     NativeModule module = module(code, "lib.so");
     assertThat(module.addressOf("enter")).isEmpty();
 

@@ -12,6 +12,7 @@ import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.core.walk.Walker;
 import dev.jfathom.elf.loaded.NativeCode;
+import dev.jfathom.elf.symbols.Binaries;
 import dev.jfathom.elf.testing.Tools;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class SteppedProgram implements AutoCloseable {
     output = new DataInputStream(process.getInputStream());
     readSnapshots(); // none, once the program is in main
     live = new LiveProcess(process.pid(), candidates);
-    code = new NativeCode(X86_64.INSTANCE, live, live);
+    code = new NativeCode(X86_64.INSTANCE, live, live, new Binaries());
     walker = new Walker(X86_64.INSTANCE, frames, List.of(new NativeUnwinder(code, frames)));
   }
 

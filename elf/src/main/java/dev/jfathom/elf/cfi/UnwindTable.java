@@ -19,9 +19,12 @@ public interface UnwindTable {
   /** Whether the table describes any code between these addresses, both included. */
   boolean describesAny(long first, long last);
 
-  /** ARM alone has no {@code .eh_frame} in its ABI, so only there is a debug file worth opening. */
-  static UnwindTable of(ElfFile elf, Supplier<@Nullable ElfFile> debugFile) {
-    UnwindTable table = EhFrame.of(elf);
+  /**
+   * Adds the file's other tables to its {@code .eh_frame}. ARM alone has none in its ABI, so only
+   * there is a debug file worth opening.
+   */
+  static UnwindTable of(ElfFile elf, EhFrame ehFrame, Supplier<@Nullable ElfFile> debugFile) {
+    UnwindTable table = ehFrame;
     if (elf.machine() != Arm32.INSTANCE.elfMachine()) {
       return table;
     }

@@ -8,6 +8,8 @@ import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.cfi.UnwindTable;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.Segment;
+import dev.jfathom.elf.symbols.Binaries;
+import dev.jfathom.elf.symbols.Binary;
 import dev.jfathom.elf.symbols.DebugFiles;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.elf.symbols.Symbol;
@@ -24,6 +26,7 @@ final class ElfImage implements Image {
   /** The function at which debuggers learn of new libraries; only a loader exports it. */
   private static final String LOADER_SYMBOL = "_dl_debug_state";
 
+  private final Binary binary;
   private final ElfFile elf;
   private final long bias;
   private final Fingerprint fingerprint;
@@ -31,11 +34,12 @@ final class ElfImage implements Image {
   private @Nullable UnwindTable frames;
 
   /** The bias is what the loader added to link-time addresses. */
-  ElfImage(ElfFile elf, long bias, DebugFiles debugFiles) {
-    this.elf = elf;
+  ElfImage(Binary binary, long bias, DebugFiles debugFiles, Binaries binaries) {
+    this.binary = binary;
+    elf = binary.elf();
     this.bias = bias;
     fingerprint = new Fingerprint(elf, bias);
-    symbols = new Symbols(elf, debugFiles);
+    symbols = new Symbols(binary, debugFiles, binaries);
   }
 
   Fingerprint fingerprint() {
@@ -126,7 +130,7 @@ final class ElfImage implements Image {
 
   private UnwindTable frames() {
     if (frames == null) {
-      frames = UnwindTable.of(elf, symbols::debugFile);
+      frames = UnwindTable.of(elf, binary.ehFrame(), symbols::debugFile);
     }
     return frames;
   }

@@ -6,12 +6,14 @@ import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
 import dev.jfathom.elf.file.Segment;
+import dev.jfathom.elf.symbols.Binaries;
+import dev.jfathom.elf.symbols.Binary;
 import dev.jfathom.elf.symbols.DebugFiles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the ELF file behind a mapping of code: on disk if it can, and otherwise in memory. */
-record ImageFinder(int wordSize, Memory memory, ImageSource source) {
+record ImageFinder(int wordSize, Memory memory, ImageSource source, Binaries binaries) {
   /** Each segment of a small file can be mapped from its first page, header and all. */
   private static final int MAX_HEADER_MAPPINGS = 4;
 
@@ -46,8 +48,8 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
 
   private @Nullable Image fromFile(StoredFile file, Mapping code) {
     try {
-      ElfFile elf = ElfFile.of(file.bytes());
-      ElfImage image = new ElfImage(elf, bias(elf, code), debugFiles(code));
+      Binary binary = binaries.of(file);
+      ElfImage image = new ElfImage(binary, bias(binary.elf(), code), debugFiles(code), binaries);
       boolean fits =
           file.hasInodeOf(code) ? !contradicts(image, code) : image.fingerprint().proves(memory);
       return fits ? image : null;
@@ -61,7 +63,7 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source) {
       ElfFile elf = ElfFile.loadedAt(memory, header.start());
       long bias = bias(elf, code);
       return bias + elf.headerAddress() == header.start()
-          ? new ElfImage(elf, bias, debugFiles(code))
+          ? new ElfImage(new Binary(elf), bias, debugFiles(code), binaries)
           : null;
     } catch (MalformedElfException e) {
       return null;

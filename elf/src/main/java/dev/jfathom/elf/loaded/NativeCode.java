@@ -3,6 +3,7 @@ package dev.jfathom.elf.loaded;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.elf.symbols.Binaries;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,10 +32,15 @@ public final class NativeCode {
   private List<NativeModule> modules = List.of();
   private int revision;
 
-  /** Reads the mappings, but opens no file. The memory must not be a cache that can be stale. */
-  public NativeCode(Architecture architecture, Memory memory, ImageSource source) {
+  /**
+   * Reads the mappings, but opens no file. The memory must not be a cache that can be stale.
+   *
+   * @param binaries may be shared with other processes that the same thread reads
+   */
+  public NativeCode(
+      Architecture architecture, Memory memory, ImageSource source, Binaries binaries) {
     this.architecture = architecture;
-    finder = new ImageFinder(architecture.wordSize(), memory, source);
+    finder = new ImageFinder(architecture.wordSize(), memory, source, binaries);
     refresh();
   }
 

@@ -49,7 +49,7 @@ public record DebugFiles(List<FileTree> roots, String folder) {
   }
 
   /** The debug file that has the same build id, or else the checksum in {@code .gnu_debuglink}. */
-  @Nullable ElfFile of(ElfFile elf) {
+  @Nullable StoredFile of(ElfFile elf) {
     BuildId id = BuildId.of(elf);
     List<String> paths = new ArrayList<>();
     if (id != null) {
@@ -65,17 +65,15 @@ public record DebugFiles(List<FileTree> roots, String folder) {
     for (FileTree root : roots) {
       for (String path : paths) {
         StoredFile file = root.map(path).orElse(null);
-        ElfFile debug = file == null ? null : ifMatching(file.bytes(), id, link);
-        if (debug != null) {
-          return debug;
+        if (file != null && matches(file.bytes(), id, link)) {
+          return file;
         }
       }
     }
     return null;
   }
 
-  private static @Nullable ElfFile ifMatching(
-      MemorySegment file, @Nullable BuildId id, @Nullable Link link) {
+  private static boolean matches(MemorySegment file, @Nullable BuildId id, @Nullable Link link) {
     try {
       ElfFile debug = ElfFile.of(file);
       BuildId debugId = BuildId.of(debug);
@@ -84,9 +82,9 @@ public record DebugFiles(List<FileTree> roots, String folder) {
               ? debugId != null && debugId.hex().equals(id.hex())
               : link != null && link.isTo(file);
       // The link may have the stripped file's own name.
-      return matches && debug.section(".symtab") != null ? debug : null;
+      return matches && debug.section(".symtab") != null;
     } catch (MalformedElfException anotherKindOfFile) {
-      return null;
+      return false;
     }
   }
 

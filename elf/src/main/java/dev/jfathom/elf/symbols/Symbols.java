@@ -1,47 +1,52 @@
 package dev.jfathom.elf.symbols;
 
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.file.MalformedElfException;
-import dev.jfathom.elf.file.Section;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the symbols of one file, by link-time address. A table is opened only when those before it
- * have no answer, and a damaged one counts as absent.
+ * The symbols of one file and of the debug file that one process has for it, by link-time address.
+ * A table is opened only when those before it have no answer, and a damaged one counts as absent.
  */
 public final class Symbols {
   /** From the fullest to the scantiest. */
   private enum Source {
-    SYMTAB,
-    DEBUG_FILE,
-    DYNSYM,
-    MINI_DEBUG_INFO
+    SYMTAB(Binary.Table.SYMTAB),
+    DEBUG_FILE(Binary.Table.SYMTAB),
+    DYNSYM(Binary.Table.DYNSYM),
+    MINI_DEBUG_INFO(Binary.Table.MINI_DEBUG_INFO);
+
+    final Binary.Table table;
+
+    Source(Binary.Table table) {
+      this.table = table;
+    }
   }
 
-  private final ElfFile elf;
+  private final Binary binary;
   private final DebugFiles debugFiles;
-  private final @Nullable DynamicSymbols exported;
-  private final Map<Source, Optional<SymbolTable>> tables = new EnumMap<>(Source.class);
-  private final Map<Source, FunctionIndex> indexes = new EnumMap<>(Source.class);
+  private final Binaries binaries;
   private final Map<String, List<EntryPoint>> searches = new HashMap<>();
+  private boolean searchedDebugFiles;
+  private @Nullable Binary debug;
 
-  public Symbols(ElfFile elf, DebugFiles debugFiles) {
-    this.elf = elf;
+  /** A debug file, if one is found, is opened through {@code binaries}. */
+  public Symbols(Binary binary, DebugFiles debugFiles, Binaries binaries) {
+    this.binary = binary;
     this.debugFiles = debugFiles;
-    exported = openExported(elf);
+    this.binaries = binaries;
   }
 
   /** The function or PLT entry that holds the address. */
   public @Nullable Symbol at(long address) {
     try {
-      Symbol entry = new Plt(elf, this::functionAt).find(address);
+      Symbol entry = new Plt(binary.elf(), this::functionAt).find(address);
       return entry != null ? entry : functionAt(address);
     } catch (MalformedElfException e) {
       return null;
@@ -50,11 +55,7 @@ public final class Symbols {
 
   /** Looks in the hash table of {@code .dynsym} only, which takes microseconds. */
   public OptionalLong exportedAddressOf(String name) {
-    try {
-      return exported == null ? OptionalLong.empty() : exported.lookUp(name);
-    } catch (MalformedElfException e) {
-      return OptionalLong.empty();
-    }
+    return binary.exportedAddressOf(name);
   }
 
   /** Finds code or data; a name that is not exported costs a pass through every table. */
@@ -74,13 +75,10 @@ public final class Symbols {
     return searches.computeIfAbsent(prefix, this::searchFunctions);
   }
 
-  /** Looked for anew at each call; null if there is none. */
+  /** Null if there is none. */
   public @Nullable ElfFile debugFile() {
-    try {
-      return debugFiles.of(elf);
-    } catch (MalformedElfException e) {
-      return null;
-    }
+    Binary found = debugBinary();
+    return found == null ? null : found.elf();
   }
 
   private List<EntryPoint> searchFunctions(String prefix) {
@@ -100,50 +98,34 @@ public final class Symbols {
 
   private @Nullable Symbol functionAt(long address) {
     for (Source source : Source.values()) {
-      SymbolTable table = table(source);
-      if (table != null) {
-        Symbol symbol =
-            indexes
-                .computeIfAbsent(source, _ -> new FunctionIndex(table, elf.modeBits()))
-                .find(address);
-        if (symbol != null) {
-          return symbol;
-        }
+      Binary file = fileOf(source);
+      Symbol symbol = file == null ? null : file.functionAt(source.table, address);
+      if (symbol != null) {
+        return symbol;
       }
     }
     return null;
   }
 
   private @Nullable SymbolTable table(Source source) {
-    return tables.computeIfAbsent(source, _ -> Optional.ofNullable(open(source))).orElse(null);
+    Binary file = fileOf(source);
+    return file == null ? null : file.table(source.table);
   }
 
-  private @Nullable SymbolTable open(Source source) {
-    try {
-      return switch (source) {
-        case SYMTAB -> symtabOf(elf);
-        case DEBUG_FILE -> symtabOf(debugFile());
-        case DYNSYM -> exported == null ? null : exported.table();
-        case MINI_DEBUG_INFO -> symtabOf(DebugFiles.embedded(elf));
-      };
-    } catch (MalformedElfException e) {
-      return null;
-    }
+  private @Nullable Binary fileOf(Source source) {
+    return source == Source.DEBUG_FILE ? debugBinary() : binary;
   }
 
-  private static @Nullable SymbolTable symtabOf(@Nullable ElfFile file) {
-    if (file == null) {
-      return null;
+  private @Nullable Binary debugBinary() {
+    if (!searchedDebugFiles) {
+      try {
+        StoredFile file = debugFiles.of(binary.elf());
+        debug = file == null ? null : binaries.of(file);
+      } catch (MalformedElfException e) {
+        debug = null;
+      }
+      searchedDebugFiles = true;
     }
-    Section section = file.section(".symtab");
-    return section == null ? null : SymbolTable.of(file, section);
-  }
-
-  private static @Nullable DynamicSymbols openExported(ElfFile elf) {
-    try {
-      return new DynamicSymbols(elf);
-    } catch (MalformedElfException e) {
-      return null;
-    }
+    return debug;
   }
 }

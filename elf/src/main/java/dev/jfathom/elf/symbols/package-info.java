@@ -1,4 +1,4 @@
-/** Finds the symbol for an address, and the address for a symbol. */
+/** Indexes binaries, to find the symbol for an address and the address for a symbol. */
 @NullMarked
 package dev.jfathom.elf.symbols;
 

@@ -207,7 +207,8 @@ class SymbolsTest {
 
   private static Symbols openWith(Path file, List<Path> roots) throws Exception {
     List<FileTree> trees = roots.stream().<FileTree>map(LocalFiles::new).toList();
-    return new Symbols(ElfFile.map(file), new DebugFiles(trees, "/lib/"));
+    return new Symbols(
+        new Binary(ElfFile.map(file)), new DebugFiles(trees, "/lib/"), new Binaries());
   }
 
   private static Symbols open(Path file) throws Exception {

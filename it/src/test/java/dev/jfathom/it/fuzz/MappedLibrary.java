@@ -21,6 +21,7 @@ import dev.jfathom.elf.file.Section;
 import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.loaded.NativeModule;
+import dev.jfathom.elf.symbols.Binaries;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -72,7 +73,7 @@ final class MappedLibrary implements ImageSource, Memory {
       architecture = Architectures.host();
       text = null;
     }
-    NativeCode code = new NativeCode(architecture, this, this);
+    NativeCode code = new NativeCode(architecture, this, this, new Binaries());
     for (NativeModule module : code.modules()) {
       module.addressOf("exported_data");
       module.addressOf("absent");

@@ -7,6 +7,7 @@ import static dev.jfathom.linux.sys.OpenFlags.O_NONBLOCK;
 import static dev.jfathom.linux.sys.OpenFlags.O_PATH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jfathom.core.memory.FileIdentity;
 import dev.jfathom.core.memory.KernelPaths;
 import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.linux.sys.NativeBuffer;
@@ -17,9 +18,11 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Holds on to whatever a path led to, without opening it. What is checked through a handle stays
@@ -101,7 +104,8 @@ final class PathHandle implements AutoCloseable {
         FileChannel file = FileChannel.open(opened.link)) {
       long size = Math.min(file.size(), MAX_FILE_SIZE);
       MemorySegment bytes = file.map(FileChannel.MapMode.READ_ONLY, 0, size, Arena.ofAuto());
-      return Optional.of(new StoredFile(bytes, (Long) Files.getAttribute(link, "unix:ino")));
+      FileIdentity identity = identity(size);
+      return Optional.of(new StoredFile(bytes, identity.inode(), identity));
     } catch (IOException forbiddenOrLeased) {
       return Optional.empty();
     }
@@ -112,6 +116,16 @@ final class PathHandle implements AutoCloseable {
     if (exists()) {
       Syscall.CLOSE.attempt(descriptor, 0, 0, 0, 0);
     }
+  }
+
+  private FileIdentity identity(long mappedSize) throws IOException {
+    Map<String, Object> attributes = Files.readAttributes(link, "unix:dev,ino,ctime");
+    if (attributes.get("dev") instanceof Long device
+        && attributes.get("ino") instanceof Long inode
+        && attributes.get("ctime") instanceof FileTime changed) {
+      return new FileIdentity(device, inode, mappedSize, changed.to(TimeUnit.NANOSECONDS));
+    }
+    throw new IOException("the file has no device and inode");
   }
 
   private boolean isKernelFile() {

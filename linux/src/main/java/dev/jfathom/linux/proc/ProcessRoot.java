@@ -55,7 +55,7 @@ public final class ProcessRoot implements FileTree {
     }
     Optional<StoredFile> exact = veryFileOf(mapping);
     if (exact.isPresent()) {
-      return List.of(new StoredFile(exact.get().bytes(), mapping.inode()));
+      return List.of(new StoredFile(exact.get().bytes(), mapping.inode(), exact.get().identity()));
     }
     String path = KernelPaths.withoutMark(mapping.path());
     List<StoredFile> found = new ArrayList<>(1);

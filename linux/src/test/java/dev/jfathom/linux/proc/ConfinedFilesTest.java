@@ -46,6 +46,17 @@ class ConfinedFilesTest {
   }
 
   @Test
+  void aFileHasOneIdentityByAnyPathAndACopyHasAnother() throws IOException {
+    link("alias", "/a/file");
+    Files.copy(root.resolve("a/file"), root.resolve("copy"));
+
+    assertThat(files.map("/a/file").orElseThrow().identity())
+        .isNotNull()
+        .isEqualTo(files.map("/alias").orElseThrow().identity())
+        .isNotEqualTo(files.map("/copy").orElseThrow().identity());
+  }
+
+  @Test
   void noPathLeadsOut() throws IOException {
     link("absolute", host.resolve("secret").toString());
     link("relative", "../secret");

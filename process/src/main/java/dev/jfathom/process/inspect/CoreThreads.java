@@ -20,6 +20,7 @@ import dev.jfathom.elf.core.CoreThread;
 import dev.jfathom.elf.core.Signal;
 import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
+import dev.jfathom.elf.symbols.Binaries;
 import dev.jfathom.process.find.Programs;
 import dev.jfathom.process.unwind.JvmLibrary;
 import java.nio.file.Path;
@@ -132,7 +133,7 @@ public final class CoreThreads implements ThreadSource {
 
     FrameTable frames = new FrameTable();
     NativeUnwinder unwinder =
-        new NativeUnwinder(new NativeCode(architecture(), core, core), frames);
+        new NativeUnwinder(new NativeCode(architecture(), core, core, new Binaries()), frames);
     Positions positions = new Positions();
     WalkedStack walked =
         new Walker(architecture(), frames, List.of(unwinder)).walk(snapshot, positions);

@@ -15,6 +15,7 @@ import dev.jfathom.elf.NativeUnwinder;
 import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.loaded.NativeModule;
+import dev.jfathom.elf.symbols.Binaries;
 import dev.jfathom.hotspot.HotSpotVm;
 import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class Unwinding {
     this.architecture = architecture;
     this.memory = memory;
     this.fullStack = fullStack;
-    code = new NativeCode(architecture, memory, images);
+    code = new NativeCode(architecture, memory, images, new Binaries());
     useFrames(frames);
   }
 
