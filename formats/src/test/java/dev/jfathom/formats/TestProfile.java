@@ -129,6 +129,17 @@ public final class TestProfile {
         .add(4, java("run"));
   }
 
+  /** A Java program, a program of another runtime and a C program, all with a thread "main". */
+  public static TestProfile threeProcesses() {
+    return new TestProfile()
+        .process(4242, "Demo")
+        .add(1, java("run"))
+        .process(20, "cart")
+        .add(2, toy(FrameKind.COMPILED, "add", 9), inZlib("deflate", 0x3100))
+        .process(30, "gzip")
+        .add(4, inZlib("deflate", 0x3100));
+  }
+
   /** A profile with {@link #HOSTILE} wherever a target's text can be. */
   public static TestProfile hostile() {
     Frame frame =

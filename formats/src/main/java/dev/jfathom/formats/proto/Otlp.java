@@ -44,12 +44,14 @@ public final class Otlp {
   private static final int SAMPLE_TIMES = 5;
 
   private final RecordingInfo info;
+  private final ProcessLabels processes;
   private final long start;
   private final ViewOptions options;
   private final OtlpDictionary dictionary;
 
-  private Otlp(RecordingInfo info, ViewOptions options) {
-    this.info = info;
+  private Otlp(Profile profile, ViewOptions options) {
+    info = profile.info();
+    processes = new ProcessLabels(profile);
     this.options = options;
     start = Conventions.epochNanos(info.start());
     dictionary = new OtlpDictionary(options);
@@ -58,7 +60,7 @@ public final class Otlp {
   /** A {@link dev.jfathom.core.view.ProfileWriter}. */
   public static void write(Profile profile, ViewOptions options, OutputStream out)
       throws IOException {
-    Otlp otlp = new Otlp(profile.info(), options);
+    Otlp otlp = new Otlp(profile, options);
     Message scope =
         new Message().message(SCOPE_PROFILES_SCOPE, new Message().string(SCOPE_NAME, "jfathom"));
     for (Series series : profile.series()) {
@@ -122,6 +124,8 @@ public final class Otlp {
             new Text("thread.name", thread.name()),
             new Whole("thread.id", thread.tid()),
             new Whole("process.pid", thread.pid() == info.pid() ? 0 : thread.pid()),
+            new Text("jfathom.process.program", processes.program(thread)),
+            new Text("jfathom.process.runtime", processes.runtime(thread)),
             new Text(
                 "jfathom.thread.state",
                 Conventions.hasStates(profile.event()) ? group.stateName() : ""));

@@ -62,6 +62,7 @@ public final class Pprof {
   private final ViewOptions options;
   private final OutputStream out;
   private final Symbols symbols;
+  private final ProcessLabels processes;
   private final List<Column> columns = new ArrayList<>();
   private final Message file = new Message();
 
@@ -73,6 +74,7 @@ public final class Pprof {
     this.options = options;
     this.out = out;
     symbols = new Symbols(options);
+    processes = new ProcessLabels(profile);
     programMapping =
         symbols.mappings.number(
             Symbols.Mapping.named(symbols.string(options.titleFor(profile.info()))));
@@ -149,6 +151,8 @@ public final class Pprof {
     label(sample, "thread", thread.name());
     label(sample, "tid", thread.tid() == ProfiledThread.NO_ID ? "" : String.valueOf(thread.tid()));
     label(sample, "pid", thread.pid() == 0 ? "" : String.valueOf(thread.pid()));
+    label(sample, "program", processes.program(thread));
+    label(sample, "runtime", processes.runtime(thread));
     label(sample, "state", Conventions.hasStates(event) ? group.stateName() : "");
   }
 

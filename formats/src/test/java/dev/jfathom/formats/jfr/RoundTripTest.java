@@ -45,6 +45,11 @@ class RoundTripTest {
     assertComesBack(new TestProfile().onlyStacks().add(3, java("a")).build());
   }
 
+  @Test
+  void severalProcessesComeBack() throws IOException {
+    assertComesBack(TestProfile.threeProcesses().build());
+  }
+
   /** The file stays as it is for ever. A later version gets a file of its own. */
   @Test
   void aFileOfVersion1Opens() throws IOException {

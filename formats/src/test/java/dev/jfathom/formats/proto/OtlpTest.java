@@ -96,6 +96,18 @@ class OtlpTest {
   }
 
   @Test
+  void eachOfSeveralProcessesHasItsAttributes() throws IOException {
+    assertThat(parse(TestProfile.threeProcesses()).getFirst().getSamplesList())
+        .map(sample -> attributes(sample.getAttributeIndicesList()))
+        .containsExactly(
+            "thread.name=main thread.id=4242 jfathom.process.program=Demo"
+                + " jfathom.process.runtime=Java",
+            "thread.name=main thread.id=20 process.pid=20 jfathom.process.program=cart"
+                + " jfathom.process.runtime=Toy",
+            "thread.name=main thread.id=30 process.pid=30 jfathom.process.program=gzip");
+  }
+
+  @Test
   void equalSamplesAreOneWithATimeForEachValue() throws IOException {
     Profile profile =
         parse(new TestProfile().add(1, java("a")).add(1, java("b")).add(3, java("a"))).getFirst();

@@ -89,6 +89,15 @@ class PprofTest {
   }
 
   @Test
+  void eachOfSeveralProcessesHasItsLabels() throws Exception {
+    assertThat(pprof(TestProfile.threeProcesses(), options(), "-raw"))
+        .contains(
+            "pid:[4242] program:[Demo] runtime:[Java] thread:[main]",
+            "pid:[20] program:[cart] runtime:[Toy] thread:[main]",
+            "pid:[30] program:[gzip] thread:[main]");
+  }
+
+  @Test
   void theOptionsNameAndFilter() throws Exception {
     var options = options().simpleNames(true).annotate(true).exclude(List.of("futex"));
     assertThat(pprof(profile, options, "-top"))
