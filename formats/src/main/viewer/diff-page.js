@@ -22,7 +22,7 @@ import { followTableKeys } from "./panels/table.js";
 
 const WIDTHS = [
   { id: "before", label: "Before", title: "Widths from the first profile" },
-  { id: "both", label: "Both", title: "The mean of both shares, so what vanished shows too" },
+  { id: "both", label: "Both", title: "Widths from the mean of both profiles" },
   { id: "after", label: "After", title: "Widths from the second profile" },
 ];
 

@@ -100,7 +100,7 @@ class ProfilePage {
     this.#shell.showGraph(
       { focus, matches, look: kindLook(series.recording.event, widths, samples) },
       selection.isPart
-        ? "There are no samples in what is picked."
+        ? "There are no samples in the selection."
         : "There are no samples to show.",
     );
   }

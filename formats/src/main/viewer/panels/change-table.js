@@ -44,7 +44,7 @@ function changeColumn(measure, label) {
   return {
     id: `${measure}_change`,
     label,
-    title: "Before and after, and the change in percent of all of the first profile",
+    title: "Before and after, and the change as a percentage of the first profile's total",
     key: (row) => Math.abs(row[measure].growth),
     cell(row) {
       const change = row[measure];

@@ -42,7 +42,7 @@ export class Details {
     const heading = element("h2", { tabIndex: -1 }, withoutPackage(method.name));
     const body = row
       ? this.#body(row, stacks, weights, event)
-      : [element("p", { className: "empty" }, "It has no samples in what is picked.")];
+      : [element("p", { className: "empty" }, "It has no samples in the selection.")];
     this.#panel.replaceChildren(this.#bar(method, heading), ...body);
     this.#panel.scrollTop = 0;
     if (hadFocus) {

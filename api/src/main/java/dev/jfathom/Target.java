@@ -201,14 +201,14 @@ public final class Target implements AutoCloseable {
 
   private TargetThread own(TargetThread thread) {
     if (!thread.target.equals(this)) {
-      throw new IllegalArgumentException(thread + " was listed by another target");
+      throw new IllegalArgumentException(thread + " belongs to another target");
     }
     return thread;
   }
 
   private Capture captureCaller() {
     if (!(source instanceof OwnProcess process)) {
-      throw new IllegalStateException("the current thread is in Target.ofCurrentProcess() alone");
+      throw new IllegalStateException("only Target.ofCurrentProcess() can capture the current thread");
     }
     for (int attempt = 1; ; attempt++) {
       inspector.lookAgain();

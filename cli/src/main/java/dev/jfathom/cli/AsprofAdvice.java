@@ -22,11 +22,10 @@ final class AsprofAdvice {
   static Optional<String> forUnknown(String command, List<String> words) {
     if (command.equals("dump") && (words.contains("-f") || words.contains("-o"))) {
       return Optional.of(
-          "dump prints the threads' stacks to stdout; for asprof's dump of a recording that goes"
-              + " on, record with --loop, or press w in 'jfathom top'");
+          "dump prints the threads' stacks to stdout; to save a recording while it continues, as asprof's dump does, record with --loop or press w in 'jfathom top'");
     }
     if (command.equals("list") && words.stream().anyMatch(word -> !word.startsWith("-"))) {
-      return Optional.of("list takes no target, unlike asprof's; give 'jfathom list' alone");
+      return Optional.of("list takes no target, unlike asprof's list; run 'jfathom list' alone");
     }
     return forAnyOf(words);
   }
@@ -53,7 +52,7 @@ final class AsprofAdvice {
     for (String word : words.toList()) {
       String advice = adviser.apply(word);
       if (advice != null) {
-        return Optional.of("%s%s is asprof's; %s".formatted(flag, SafeText.of(word), advice));
+        return Optional.of("%s%s belongs to asprof; %s".formatted(flag, SafeText.of(word), advice));
       }
     }
     return Optional.empty();
@@ -83,11 +82,11 @@ final class AsprofAdvice {
   private static @Nullable String word(String word) {
     return switch (word) {
       case "start", "resume" ->
-          "jfathom records while it runs: put 'jfathom -f profile.html PID' in the background,"
+          "jfathom records for as long as it runs: put 'jfathom -f profile.html PID' in the background,"
               + " and kill it to write the file";
-      case "stop" -> "end the jfathom that records, with Ctrl-C or kill, and it writes its files";
+      case "stop" -> "stop the recording jfathom process with Ctrl-C or kill, and it will write its files";
       case "status", "metrics", "meminfo" ->
-          "nothing of jfathom stays in a JVM to be asked: see 'jfathom top PID'";
+          "jfathom loads nothing into a JVM, so there is no status to ask for; 'jfathom top PID' shows a live profile";
       case "collect" -> "leave it out, since recording is the default";
       case "check" -> "'jfathom list' shows the events that can be recorded";
       case "threaddump" -> "'jfathom dump PID' prints the stacks of all threads";
@@ -115,7 +114,7 @@ final class AsprofAdvice {
       case "--timeout" -> "give -d";
       case "--filter", "--ithread", "--xthread" ->
           "give -t, and pick threads with -I, -X or in the viewer";
-      case "--inverted" -> "the viewer has a bottom-up graph, and --reverse turns stacks round";
+      case "--inverted" -> "the viewer has a bottom-up graph, and --reverse reverses the stacks";
       case "--width", "--height" -> "leave it out, since the viewer fits its window";
       case "--fdtransfer", "--libpath", "--signal", "--clock", "--safe-mode", "--memlimit" ->
           "leave it out, since nothing is loaded into the JVM";
@@ -123,7 +122,7 @@ final class AsprofAdvice {
           "'jfathom dump PID' names a thread that keeps a safepoint waiting, but a profile of"
               + " short waits needs async-profiler";
       case "--trace" ->
-          "timing single calls needs async-profiler; -e wall with -I shows a method's time in all";
+          "timing single calls needs async-profiler; -e wall with -I shows a method's total time";
       case "--begin", "--end", "--nostop" ->
           "record it all as JFR, and cut it with the --from and --to of 'jfathom convert'";
       case "-F",
@@ -134,7 +133,7 @@ final class AsprofAdvice {
           "--record-cpu",
           "--nobatch",
           "--ratelimit" ->
-          "jfathom has nothing like it";
+          "jfathom has no equivalent";
       default -> null;
     };
   }

@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  jfathom convert app.jfr -f app.html                    as a flame graph",
-      "  jfathom convert app.jfr --from 1m --to 90s             the hottest methods of a part",
+      "  jfathom convert app.jfr --from 1m --to 90s             the hottest methods in that range",
       "  jfathom convert app.jfr -e alloc --total -o collapsed  allocated bytes on stdout",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage."
@@ -79,7 +79,7 @@ final class ConvertCommand implements Callable<Integer> {
     }
     if (inputs.size() > 1) {
       throw new SetupException(
-          "'%s' is one input too many; put -f before an output, and join inputs with cat"
+          "'%s' is one input too many; put -f before the name of an output, or join several inputs with cat"
               .formatted(inputs.getLast()));
     }
     return inputs.getFirst().toString().equals("-") ? Path.of(STDIN) : inputs.getFirst();

@@ -33,11 +33,10 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "jfathom diff [OPTIONS] BEFORE AFTER",
     description = {
       "",
-      "Compares the time of two stored profiles (JFR or collapsed stacks). Lists the methods that"
-          + " grew, shrank, appeared or vanished, and leaves out what noise explains.",
+      "Compares two stored profiles (JFR or collapsed stacks). Lists the methods that"
+          + " grew, shrank, appeared or vanished, and leaves out changes that are within noise.",
       "",
-      "Here --total compares the files' totals, whatever their lengths, and --minwidth is also the"
-          + " least change to list. --reverse and --source have no effect."
+      "Here --total compares the files' totals, whatever their lengths, and --minwidth is also the smallest change to list. --reverse and --source have no effect."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
@@ -45,7 +44,7 @@ import picocli.CommandLine.Parameters;
       "  jfathom diff old.jfr new.jfr                        the changes, ranked",
       "  jfathom diff old.jfr new.jfr -f diff.html           as a coloured flame graph",
       "  jfathom diff --from 10 --fail-above 5 a.jfr b.jfr   in CI, without the warm-up",
-      "  jfathom diff --work 1200,1350 a.jfr b.jfr           per request, given their numbers",
+      "  jfathom diff --work 1200,1350 a.jfr b.jfr           per request, given the counts",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage, 3 if --fail-above is exceeded."
     },
@@ -134,7 +133,7 @@ final class DiffCommand implements Callable<Integer> {
 
   private int verdict(Diff diff, double limit) {
     if (diff.choice().isGuess()) {
-      throw new SetupException("cannot judge --fail-above. " + diff.choice().assumption());
+      throw new SetupException("cannot check --fail-above. " + diff.choice().assumption());
     }
     List<Diff.Growth> grown = diff.grownBy(limit);
     List<Diff.Growth> proven = grown.stream().filter(one -> one.change().significant()).toList();

@@ -39,14 +39,13 @@ import picocli.CommandLine.Parameters;
     },
     description = {
       "",
-      "Prints every thread's stack and locks in jstack's layout, with deadlocks first. The JVM"
-          + " takes no part, so it can be hung, stopped, or dead and in a core file."
+      "Prints every thread's stack and locks in jstack's layout, with deadlocks first. It needs no help from the JVM, so it also works on a JVM that is hung or stopped, and on a core file."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
     footer = {
       "  jfathom dump 4242                          by pid",
-      "  jfathom dump --group --java-only app.jar   by name, and short",
+      "  jfathom dump --group --java-only app.jar   by name, in short form",
       "  jfathom dump --core core.4242              a JVM that has crashed"
     },
     sortOptions = false,
@@ -61,7 +60,7 @@ final class DumpCommand implements Callable<Integer> {
       description = "Keep the native frames below each thread's first Java frame.")
   private boolean fullStack;
 
-  @Option(names = "--group", description = "Fold the threads that have the same stack.")
+  @Option(names = "--group", description = "Group the threads that have the same stack.")
   private boolean group;
 
   @Option(names = "--json", description = "Print JSON, for programs.")
@@ -76,7 +75,7 @@ final class DumpCommand implements Callable<Integer> {
   @Option(
       names = "--sysroot",
       paramLabel = "DIR",
-      description = "Where the files of the core's machine are, with their paths below it.")
+      description = "A folder with copies of the program and its libraries from the machine that wrote the core, under their original paths.")
   private @Nullable Path sysroot;
 
   @Parameters(hidden = true, arity = "0..1")

@@ -26,27 +26,27 @@ import picocli.CommandLine.Parameters;
 /** The command line of {@code jfathom fixture}, which the main help leaves out. */
 @Command(
     name = "jfathom fixture",
-    description = "Keeps one sample in a file, so that a wrong stack can be reported and tested.",
+    description = "Saves one sample in a file, so that a wrong stack can be reported and tested.",
     mixinStandardHelpOptions = true)
 final class FixtureCommand implements Callable<Integer> {
   @Override
   public Integer call() {
-    throw new WrongUsage("say fixture record or fixture replay");
+    throw new WrongUsage("fixture needs a subcommand; use 'fixture record' or 'fixture replay'");
   }
 
   @Command(
       name = "record",
-      description = "Writes the first wanted sample of a running process to a new file.",
+      description = "Samples a running process, and writes the first sample that matches the options to a new file.",
       mixinStandardHelpOptions = true)
   int record(
-      @Option(names = "--broken", description = "Want a stack that is incomplete or guessed.")
+      @Option(names = "--broken", description = "Wait for a stack that is incomplete or guessed.")
           boolean broken,
-      @Option(names = "--hold", description = "Sample as --engine stop does, not by perf.")
+      @Option(names = "--hold", description = "Sample by suspending threads, as --engine stop does, instead of with perf.")
           boolean hold,
       @Option(
               names = "--top",
               paramLabel = "REGEX",
-              description = "Want a stack whose first line, as replay prints it, contains this.")
+              description = "Wait for a stack whose first line, as replay prints it, contains this text.")
           @Nullable Pattern top,
       @Option(
               names = {"-d", "--duration"},
@@ -70,7 +70,7 @@ final class FixtureCommand implements Callable<Integer> {
     FixtureFile.write(file, List.of(fixture));
     print(fixture);
     Stderr.say(
-        "wrote %s. It holds stack and other memory of the target, which can be secret: share it"
+        "wrote %s. It contains stack and other memory of the target, which may include secrets, so share it only"
                 .formatted(file)
             + " as you would a core file");
     return ExitCode.OK;
@@ -81,7 +81,7 @@ final class FixtureCommand implements Callable<Integer> {
       description = "Walks the samples in a file again, and prints their stacks.",
       mixinStandardHelpOptions = true)
   int replay(
-      @Parameters(paramLabel = "FILE", description = "What fixture record wrote.") Path file) {
+      @Parameters(paramLabel = "FILE", description = "A file that 'fixture record' wrote.") Path file) {
     boolean sufficed = true;
     for (Fixture fixture : FixtureFile.read(file)) {
       sufficed &= print(fixture);
@@ -100,7 +100,7 @@ final class FixtureCommand implements Callable<Integer> {
     List<String> unrecorded = replay.unrecorded();
     if (!unrecorded.isEmpty()) {
       Stderr.say(
-          "the walk of '%s' needed %s, which was not recorded (%d such in all): record it again"
+          "the walk of '%s' needed %s, which was not recorded (%d missing in all); record it again"
               .formatted(fixture.name(), unrecorded.getFirst(), unrecorded.size()));
     }
     return unrecorded.isEmpty();

@@ -16,8 +16,7 @@ import picocli.CommandLine.ExitCode;
 @Command(
     name = "jfathom list",
     description =
-        "Lists the events that this machine and these rights allow, and what would provide the"
-            + " others.",
+        "Lists the events that you can record on this machine, and what each of the others needs.",
     mixinStandardHelpOptions = true)
 final class ListCommand implements Callable<Integer> {
   private static final String ROW = "%-23s  %-8s  %s\n";

@@ -14,8 +14,8 @@ import picocli.CommandLine.ExitCode;
 @Command(
     name = "jfathom ps",
     description =
-        "Lists the JVMs that can be seen, with pid, user, Java version and main class or jar. The"
-            + " version is ? for a process that is not yours to read.",
+        "Lists the running JVMs, with pid, user, Java version and main class or jar. The"
+            + " version is ? for a process that you have no permission to read.",
     mixinStandardHelpOptions = true)
 final class PsCommand implements Callable<Integer> {
   private static final List<String> HEADINGS = List.of("PID", "USER", "VERSION", "MAIN");

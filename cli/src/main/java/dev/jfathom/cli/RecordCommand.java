@@ -43,7 +43,7 @@ import picocli.CommandLine.Parameters;
       "  record    profiles a JVM; the default",
       "  top       shows the hottest methods and the threads of a JVM, live",
       "  dump      prints the stacks of all threads, of a running JVM or a core file",
-      "  ps        lists the JVMs that can be seen",
+      "  ps        lists the running JVMs",
       "  list      lists the events that can be recorded here",
       "  convert   turns a stored profile into another format",
       "  diff      compares two stored profiles"
@@ -55,7 +55,7 @@ import picocli.CommandLine.Parameters;
       "  jfathom -d 30 4242                             the hottest methods of a pid",
       "  jfathom -d 1m -t -f threads.html app.jar       by name, split by thread",
       "  jfathom -d 10 -i 1ms -o collapsed Main         collapsed stacks on stdout",
-      "  jfathom --loop 1h -f app-%%t.jfr 4242           for ever, into a file an hour",
+      "  jfathom --loop 1h -f app-%%t.jfr 4242           continuously, one file per hour",
       "",
       "Exit status: 0, 1 for a failure, 2 for wrong usage, or the launched command's."
     },
@@ -77,7 +77,7 @@ final class RecordCommand implements Callable<Integer> {
       names = "--loop",
       paramLabel = "TIME",
       converter = Durations.SecondsIfBare.class,
-      description = "Start new files this often, with no gap between them. Their names need %%t.")
+      description = "Start new files this often, with no gap between them. Their names must contain %%t.")
   private @Nullable Duration loop;
 
   @Mixin private ViewFlags view = new ViewFlags();
@@ -148,7 +148,7 @@ final class RecordCommand implements Callable<Integer> {
     }
     String problem =
         first.matches("[a-z]+")
-            ? "'%s' is no command of jfathom's; give one of %s"
+            ? "'%s' is not a jfathom command; give one of %s"
                 .formatted(first, String.join(", ", Commands.DOCUMENTED))
             : "'%s' is one target too many; give one pid or name".formatted(targets.getLast());
     return problem + ", or put -- before a command to launch";

@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
           + " frame, and the share of its CPU time that goes to GC and the JIT. Press ? for the"
           + " keys. Without a terminal, prints plain tables.",
       "",
-      "It always records cpu and wall (every 50ms unless given); -e says which to show first, and"
+      "It always records cpu and wall (by default every 50ms); -e says which to show first, and"
           + " adds others."
     },
     optionListHeading = "%nOptions:%n",
@@ -59,14 +59,14 @@ final class TopCommand implements Callable<Integer> {
       names = "--refresh",
       paramLabel = "TIME",
       converter = Durations.SecondsIfBare.class,
-      description = "Between updates. Default: 1s on a terminal, 5s for plain tables.")
+      description = "The time between updates. Default: 1s on a terminal, 5s for plain tables.")
   private @Nullable Duration refresh;
 
   @Option(
       names = {"-f", "--file"},
       paramLabel = "FILE",
       description =
-          "Where the key w saves (default jfathom-%%p-%%t.html). If given, it is also written at"
+          "The file that the w key writes (default jfathom-%%p-%%t.html). If given, it is also written at"
               + " the end. The extension picks the format.")
   private @Nullable String file;
 
@@ -99,7 +99,7 @@ final class TopCommand implements Callable<Integer> {
   private void check(Duration period) {
     if (!launched.isEmpty()) {
       throw new SetupException(
-          "top launches no command, as both would need the terminal; start it elsewhere, and give"
+          "top cannot launch a command, because both would need the terminal; start the command elsewhere, and give"
               + " its pid or name");
     }
     if (targets.size() != 1) {

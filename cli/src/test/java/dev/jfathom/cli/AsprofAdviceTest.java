@@ -13,7 +13,7 @@ class AsprofAdviceTest {
       delimiter = '|',
       textBlock =
           """
-          record  | --cstack=vm 42                 | --cstack is asprof's; leave it out
+          record  | --cstack=vm 42                 | --cstack belongs to asprof; leave it out
           record  | -L debug 42                    | closing summary
           record  | -v                             | -V
           record  | -d 5 jps                       | jfathom ps
@@ -21,7 +21,7 @@ class AsprofAdviceTest {
           record  | -o tree 42                     | callers and callees
           convert | a.jfr -o tree                  | callers and callees
           record  | -e java.util.Properties.get 42 | -I keeps
-          record  | -e cpu,Main.<init> 42          | -e Main.<init> is asprof's
+          record  | -e cpu,Main.<init> 42          | -e Main.<init> belongs to asprof
           record  | -e nativemem 42                | -e malloc
           record  | -e syscalls:sys_enter_read 42  | tracepoints
           record  | -e uprobe:/lib/libc.so.6+16 42 | tracepoints

@@ -86,7 +86,7 @@ public final class OutputFile implements AutoCloseable {
       }
       return new OutputFile(name, isDirect(path) ? null : PartialFile.create(path));
     } catch (InvalidPathException e) {
-      throw refusal(name, "it is no file name in this locale; use ASCII or a UTF-8 locale");
+      throw refusal(name, "it is not a valid file name in this locale; use ASCII or a UTF-8 locale");
     } catch (IOException e) {
       throw failure(name, e);
     }
@@ -138,7 +138,7 @@ public final class OutputFile implements AutoCloseable {
       throw kept.isEmpty()
           ? failure
           : new SetupException(
-              SafeText.of(failure.getMessage() + ". What came before is in " + kept.get()), e);
+              SafeText.of(failure.getMessage() + ". The part that was written is in " + kept.get()), e);
     }
   }
 
@@ -279,7 +279,7 @@ public final class OutputFile implements AutoCloseable {
     String problem =
         switch (cause) {
           case NoSuchFileException _ ->
-              "its folder does not exist or takes no files; create it or choose another";
+              "its folder does not exist or does not allow new files; create it or choose another";
           case AccessDeniedException _ ->
               "no permission to write in its folder; choose another folder";
           case FileSystemException e when e.getReason() != null ->

@@ -124,7 +124,7 @@ public final class OutputFormat {
     }
     if (!nameAndLimit[1].matches("[1-9][0-9]{0,8}")) {
       throw new SetupException(
-          "'%s' is no limit for %s: give a number from 1 to 999999999, as in %2$s=20"
+          "'%s' is not a valid limit for %s: give a number from 1 to 999999999, as in %2$s=20"
               .formatted(SafeText.of(nameAndLimit[1]), nameAndLimit[0]));
     }
     return Integer.parseInt(nameAndLimit[1]);

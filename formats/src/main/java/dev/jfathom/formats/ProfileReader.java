@@ -75,12 +75,12 @@ public final class ProfileReader {
       }
       if (Files.size(file) > (long) MAX_STREAM_GIB << 30) {
         throw new SetupException(
-            "it is no JFR file, and collapsed stacks are limited to %d GiB; split or filter it"
+            "it is not a JFR file, and collapsed stacks are limited to %d GiB; split or filter it"
                 .formatted(MAX_STREAM_GIB));
       }
       return readStream(in, name, selection, warnings);
     } catch (EOFException | ZipException e) {
-      throw refusal(file, "it is cut short or damaged (" + e.getMessage() + "); get a whole copy");
+      throw refusal(file, "it is cut short or damaged (" + e.getMessage() + "); get a complete copy");
     } catch (OutOfMemoryError e) {
       throw refusal(file, "it does not fit in memory; pick a part with -e, --from and --to");
     } catch (NoSuchFileException e) {
@@ -88,7 +88,7 @@ public final class ProfileReader {
       throw refusal(
           file,
           Files.exists(partial)
-              ? "its recording has not finished; what there is so far is in " + partial
+              ? "its recording has not finished; the samples so far are in " + partial
               : "there is no such file");
     } catch (AccessDeniedException e) {
       throw refusal(file, "no permission; change its permissions or run as its owner");

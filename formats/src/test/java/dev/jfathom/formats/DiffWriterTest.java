@@ -62,8 +62,8 @@ class DiffWriterTest {
                 +49.0%         0    1.96 s      0% ->  24.5%  appeared  app/App.fresh
                 -10.0%    400 ms         0   10.0% ->     0%  vanished  app/App.old
 
-            Each change is in percent of all of Before. Changes within noise are left out.
-            A method with half of the profile must grow by about 71% to show. That includes 35% for the differences between equal runs (--noise).
+            Each change is a percentage of the total of Before. Changes within noise are left out.
+            A method that takes half of the profile must grow by about 71% to be listed. That includes 35% for the differences between identical runs (--noise).
             """);
   }
 

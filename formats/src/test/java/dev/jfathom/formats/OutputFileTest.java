@@ -70,7 +70,7 @@ class OutputFileTest {
       output.append(PROFILE, ViewOptions.DEFAULT, jfr);
       whole = Files.size(partial);
       assertRefused(
-          () -> output.write(PROFILE, ViewOptions.DEFAULT, failing), "before is in " + partial);
+          () -> output.write(PROFILE, ViewOptions.DEFAULT, failing), "was written is in " + partial);
     }
     assertThat(partial).hasSize(whole);
 
@@ -123,7 +123,7 @@ class OutputFileTest {
     assertRefused(() -> OutputFile.open(file + "/"), "is a folder");
     assertRefused(() -> OutputFile.open(file + "/a\nb"), "a\\nb: its folder does not exist");
     assertRefused(() -> OutputFile.open(folder + "/%p/a"), "%p is expanded only");
-    assertRefused(() -> OutputFile.open(file + "\0"), "no file name");
+    assertRefused(() -> OutputFile.open(file + "\0"), "not a valid file name");
     assertRefused(() -> OutputFile.open(file + "x".repeat(300)), "choose another place");
     assertThat(folder).isEmptyDirectory();
     Files.createDirectory(partial);

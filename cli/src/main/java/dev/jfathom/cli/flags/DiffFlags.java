@@ -19,27 +19,26 @@ public final class DiffFlags {
       names = "--fail-above",
       paramLabel = "PERCENT",
       description =
-          "Exit with 3 if the whole or a method grew by more than noise, and by more than this"
-              + " percentage of all of BEFORE.")
+          "Exit with status 3 if the total or a method grew by more than noise, and by more than this percentage of the total of BEFORE.")
   private @Nullable String failAbove;
 
   @Option(
       names = "--per",
       paramLabel = "BASIS",
       description =
-          "Compare per run, per second, or by share. Default: run if launched, second if attached.")
+          "Compare per run, per second, or by share. Default: run for launched commands, second for attached recordings.")
   private @Nullable String per;
 
   @Option(
       names = "--work",
       paramLabel = "N,M",
-      description = "Compare per unit of work: BEFORE did N, such as requests, and AFTER did M.")
+      description = "Compare per unit of work, such as a request: BEFORE did N units, and AFTER did M.")
   private @Nullable String work;
 
   @Option(
       names = "--noise",
       paramLabel = "PERCENT",
-      description = "How much a method may differ between equal runs. Default: 25.")
+      description = "The percentage by which a method's time may differ between identical runs. Default: 25.")
   private @Nullable String noise;
 
   /**
@@ -75,7 +74,7 @@ public final class DiffFlags {
       case "share" -> Basis.SHARE;
       default ->
           throw new SetupException(
-              "'%s' is no basis for --per: give run, second or share".formatted(name));
+              "'%s' is not a valid value for --per: give run, second or share".formatted(name));
     };
   }
 
@@ -89,14 +88,14 @@ public final class DiffFlags {
       }
     }
     throw new SetupException(
-        "'%s' is no value for --work: give two numbers above 0, as in 1200,1350".formatted(text));
+        "'%s' is not a valid value for --work: give two numbers above 0, as in 1200,1350".formatted(text));
   }
 
   private static double fraction(String option, String text) {
     Matcher percent = PERCENT.matcher(text);
     if (!percent.matches()) {
       throw new SetupException(
-          "'%s' is no value for %s: give a percentage, as in 2.5".formatted(text, option));
+          "'%s' is not a valid value for %s: give a percentage, as in 2.5".formatted(text, option));
     }
     return Double.parseDouble(percent.group(1)) / 100;
   }

@@ -20,14 +20,14 @@ final class EventFlags {
       split = ",",
       description =
           "What to sample: cpu (the default), wall, alloc, lock, a perf event or a native function."
-              + " Several go with commas; see jfathom list.")
+              + " Separate several with commas; see 'jfathom list'.")
   private List<String> names = new ArrayList<>();
 
   @Option(
       names = {"-i", "--interval"},
       paramLabel = "INTERVAL",
       description =
-          "Between samples of the first event: a time, as in 1ms (default 10ms; a bare number is"
+          "The interval between samples of the first event: a time, as in 1ms (default 10ms; a bare number is"
               + " nanoseconds), or bytes or a count, as in 512k.")
   private @Nullable String interval;
 
@@ -58,7 +58,7 @@ final class EventFlags {
     String first = intervals.isEmpty() ? "cpu" : intervals.keySet().iterator().next();
     if (interval != null && intervals.get(first) != null) {
       throw new SetupException(
-          "-i and --%s both give its interval; drop one, or add -e cpu".formatted(first));
+          "-i and --%s both set the interval of the same event; drop one, or add -e cpu".formatted(first));
     }
     intervals.putIfAbsent(first, interval);
     return intervals.entrySet().stream().map(e -> event(e.getKey(), e.getValue())).toList();

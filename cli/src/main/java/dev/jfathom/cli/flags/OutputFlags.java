@@ -27,7 +27,7 @@ public final class OutputFlags {
       paramLabel = "FORMAT",
       description = {
         "The format: " + OutputFormat.NAMES + ".",
-        "With several -f, it is for those whose extension picks none."
+        "With several -f, it applies to the files whose extension picks no format."
       })
   private List<String> formats = new ArrayList<>();
 

@@ -52,7 +52,7 @@ public final class ViewFlags {
       names = {"-I", "--include"},
       paramLabel = "PATTERN",
       description =
-          "Keep only stacks with a frame that matches. * may stand at either end. Repeatable.")
+          "Keep only stacks with a frame that matches. The pattern may start or end with *. Repeatable.")
   private List<String> include = new ArrayList<>();
 
   @Option(
@@ -76,7 +76,7 @@ public final class ViewFlags {
   @Option(
       names = "--minwidth",
       paramLabel = "PERCENT",
-      description = "Hide narrower frames in a flame graph.")
+      description = "Hide the frames of a flame graph that are narrower than this.")
   private double minWidth = ViewOptions.DEFAULT.minWidth();
 
   @Option(
@@ -88,7 +88,7 @@ public final class ViewFlags {
   @Option(
       names = "--source",
       paramLabel = "DIR",
-      description = "Put the hot lines' text, from this folder, into an HTML page. Repeatable.")
+      description = "Show the source code of hot lines in an HTML page, reading it from this folder. Repeatable.")
   private List<Path> sources = new ArrayList<>();
 
   public ViewOptions options() {
@@ -96,7 +96,7 @@ public final class ViewFlags {
       if (!Files.isDirectory(folder)) {
         throw new SetupException(
             SafeText.of(folder.toString())
-                + " is no folder: give --source a project's folder, or a root of its sources");
+                + " is not a folder: give --source a project's folder, or a root of its sources");
       }
     }
     return ViewOptions.builder()

@@ -98,7 +98,7 @@ public final class Delivery implements AutoCloseable {
     unwritten.add(slice);
     written = written.thenRunAsync(this::writeNext, writer);
     if (waiting.incrementAndGet() > MAX_WAITING_SLICES) {
-      giveUp("an output has blocked for too long; choose a faster place");
+      giveUp("an output has blocked for too long; write to a faster disk or reader");
     }
   }
 
@@ -142,7 +142,7 @@ public final class Delivery implements AutoCloseable {
 
   /** Tells of a file that a worthless recording has not replaced. */
   public static String leftAsItWas(Path file) {
-    return file + " was left as it was, since this recording has too little to replace it";
+    return file + " was left as it was, because this recording has too little data to replace it";
   }
 
   /** The length of the whole recording, after {@link #finish}. */

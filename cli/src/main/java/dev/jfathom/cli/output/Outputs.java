@@ -182,7 +182,7 @@ public final class Outputs implements AutoCloseable {
       if (profile.series().size() > 1
           && outputs.stream().anyMatch(o -> o.request().writer() instanceof CollapsedWriter)) {
         Stderr.say(
-            "collapsed stacks hold one event, here %s; convert -e picks another from a JFR file"
+            "collapsed stacks can contain only one event, here %s; to get another, record to a JFR file and use convert -e"
                 .formatted(profile.event().name()));
       }
     }
@@ -228,7 +228,7 @@ public final class Outputs implements AutoCloseable {
   private void add(OutputFile file, Request request) {
     outputs.add(new Output(file, request));
     file.rescued()
-        .ifPresent(path -> Stderr.say("what an interrupted recording left is now in " + path));
+        .ifPresent(path -> Stderr.say("the file of an earlier, interrupted recording was moved to " + path));
   }
 
   /** Whether all slices so far have been written as JFR. */

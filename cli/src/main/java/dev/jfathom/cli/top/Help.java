@@ -22,10 +22,10 @@ final class Help {
           new Binding("s", "sort by self, total or name; threads by CPU, state or name"),
           new Binding("/", "filter the table by text"),
           new Binding("e", "next event: cpu, wall, and any other given with -e"),
-          new Binding("a", "all that has been collected, or the last seconds"),
+          new Binding("a", "switch between all samples and the last few seconds"),
           new Binding("z", "give the table the whole screen"),
           new Binding("p Space", "pause the display; recording goes on"),
-          new Binding("w", "write all that has been collected, as a viewer page"),
+          new Binding("w", "save all samples so far as a viewer page"),
           new Binding("? h", "this help"),
           new Binding("q Ctrl-C", "quit"));
 

@@ -73,7 +73,7 @@ final class MethodTables {
                     .thenComparing(Map.Entry.comparingByKey()))
             .map(call -> callerRow(sums, callee, call.getKey(), call.getValue()))
             .toList(),
-        callee.total == 0 ? "no samples in this time" : "no callers: its stacks start here");
+        callee.total == 0 ? "no samples in this time" : "no callers: it is the outermost frame");
   }
 
   static Line callersTitle(MethodSums sums, String name, int width) {

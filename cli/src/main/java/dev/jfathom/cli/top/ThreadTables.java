@@ -74,7 +74,7 @@ final class ThreadTables {
         .threads()
         .find(key)
         .map(e -> title.add(FrameNames.thread(e.thread), Style.STRONG).add("  ").add(state(e)))
-        .orElseGet(() -> title.add("a former thread"));
+        .orElseGet(() -> title.add("a thread that has ended"));
   }
 
   private static Comparator<Entry> comparator(Order order) {

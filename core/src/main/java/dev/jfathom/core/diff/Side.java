@@ -21,7 +21,7 @@ public record Side(Profile profile, long samples, long weight, double amount) {
     if (view.weight() <= 0) {
       String cure =
           view.samplesLeftOut() > 0
-              ? "-I and -X leave none; loosen them"
+              ? "-I and -X filter out all of them; loosen the patterns"
               : "record the program while it works";
       throw new SetupException("the " + which + " profile has no samples to compare: " + cure);
     }
@@ -47,7 +47,7 @@ public record Side(Profile profile, long samples, long weight, double amount) {
     RecordingInfo info = profile.info();
     if (basis instanceof Basis.Second && !info.isTimed()) {
       throw new SetupException(
-          "collapsed stacks hold no times; give their seconds with --work, as in --work 30,60");
+          "collapsed stacks have no times; give the length of each recording in seconds with --work, as in --work 30,60");
     }
     double divisor =
         switch (basis) {

@@ -77,7 +77,7 @@ public record Selection(String event, Duration from, Duration to) {
   private Profile within(Profile profile) {
     RecordingInfo info = profile.info();
     if (!info.isTimed()) {
-      throw new SetupException("it holds no times; leave out --from and --to");
+      throw new SetupException("it has no times; leave out --from and --to");
     }
     if (from.compareTo(info.duration()) >= 0) {
       throw new SetupException(

@@ -56,7 +56,7 @@ public record ViewOptions(
     }
     if (!(minWidth >= 0 && minWidth <= 100)) {
       throw new SetupException(
-          "a width of " + minWidth + " is no percentage: give --minwidth from 0 to 100");
+          "a width of " + minWidth + " is not a percentage: give --minwidth from 0 to 100");
     }
   }
 

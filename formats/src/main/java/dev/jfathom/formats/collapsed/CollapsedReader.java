@@ -120,7 +120,7 @@ public final class CollapsedReader {
       if (!line.hasCount()) {
         int shown = Math.max(0, text.length() - QUOTED_CHARACTERS);
         throw line.problem(
-            "'%s%s' is not frames, a space and a count, as in 'main;work 12'"
+            "'%s%s' is not a stack followed by a space and a count, as in 'main;work 12'"
                 .formatted(shown > 0 ? "..." : "", text.substring(shown)));
       }
       return line;
@@ -155,7 +155,7 @@ public final class CollapsedReader {
       findings.add(Finding.of(new Detail.CountsScaled(scale)));
     }
     if (series.stream().allMatch(one -> one.samples().size() == 0)) {
-      throw new SetupException("it holds no samples; record again while the program works");
+      throw new SetupException("it has no samples; record again while the program works");
     }
     RecordingInfo info = RecordingInfo.unknown(name).withFindings(findings);
     return new Profile(info, frames, stacks, threads(), series);

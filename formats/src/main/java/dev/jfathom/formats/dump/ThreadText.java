@@ -77,7 +77,7 @@ final class ThreadText {
       stack(thread, options.shown(thread.stack()), new GroupLocks(sameStacks, options));
     }
     locks(
-        "Locked monitors, in no frame above or taken since:",
+        "Locked monitors that no frame above shows:",
         contention.framelessMonitorsOf(thread));
     locks("Locked ownable synchronizers:", contention.synchronizersOf(thread));
     return text.append('\n').toString();

@@ -30,10 +30,7 @@ public final class ClosingSummary {
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
   private static final String INLINED_CODE =
-      "[inlined code] is a method's own code or that of one inlined into it: it was compiled while"
-          + " DebugNonSafepoints was off, so the JVM cannot tell. To see which, start the JVM with"
-          + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints or through 'jfathom record --"
-          + " COMMAND'; --precise helps for code that is compiled while recording.";
+      "[inlined code] stands for a method's own code or that of a method inlined into it. The JVM cannot tell which, because the code was compiled while DebugNonSafepoints was off. To see which, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints or through 'jfathom record -- COMMAND'. --precise helps only for code that is compiled while recording.";
 
   /** One line of the summary. */
   private record Fact(String label, String text) {}
@@ -107,7 +104,7 @@ public final class ClosingSummary {
     List<String> notes = new ArrayList<>();
     if (quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE) {
       notes.add(
-          "The samples stand for more CPU time than the target's clock shows, so trust their"
+          "The samples add up to more CPU time than the target's clock shows, so trust their"
               + " shares more than their times.");
     }
     if (quality.inlinedCode() > 0) {

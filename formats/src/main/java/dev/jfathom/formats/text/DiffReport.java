@@ -154,7 +154,7 @@ public final class DiffReport {
     String least = BigDecimal.valueOf(leastPercent()).stripTrailingZeros().toPlainString() + "%";
     if (!largeEnough.isEmpty()) {
       text.append(
-          "\nEach change is in percent of all of Before. Changes within noise are left out.\n");
+          "\nEach change is a percentage of the total of Before. Changes within noise are left out.\n");
     } else {
       String size = tooSmall.isEmpty() ? "" : " by " + least + " or more,";
       text.append("\nNo method changed").append(size).append(" beyond noise.\n");

@@ -56,10 +56,10 @@ class CollapsedReaderTest {
       quoteCharacter = '"',
       textBlock =
           """
-          main;work          | 'main;work' is not frames, a space and a count
-          12                 | '12' is not frames
-          main;work -1       | 'main;work -1' is not frames
-          main;work 1,5      | 'main;work 1,5' is not frames
+          main;work          | 'main;work' is not a stack followed by a space and a count
+          12                 | '12' is not a stack
+          main;work -1       | 'main;work -1' is not a stack
+          main;work 1,5      | 'main;work 1,5' is not a stack
           main;;work 1       | frame 2 has no name
           ; 1                | frame 1 has no name
           a 99999999999999999 | limit of 10^16
@@ -148,7 +148,7 @@ class CollapsedReaderTest {
         .isEqualTo("Recorded in.txt\n  Samples  15\n");
     Selection range = new Selection("", Duration.ZERO, Duration.ofSeconds(1));
     assertThatThrownBy(() -> ProfileReader.read(file, range, _ -> {}))
-        .hasMessageContaining("holds no times");
+        .hasMessageContaining("has no times");
   }
 
   private String rewritten(String text, ViewOptions.Builder options) throws IOException {

@@ -50,7 +50,7 @@ class TimelineTest extends PageTest {
     assertThat(browser.text("#picked")).as("[unsampled] has no time").startsWith("40.0% picked");
     browser.drag(0.3, 0.4);
     browser.click("#views [value=graph]");
-    assertThat(browser.text("#no-boxes")).isEqualTo("There are no samples in what is picked.");
+    assertThat(browser.text("#no-boxes")).isEqualTo("There are no samples in the selection.");
     browser.back();
     browser.back();
     assertThat(browser.text("#picked")).startsWith("40.0% picked");

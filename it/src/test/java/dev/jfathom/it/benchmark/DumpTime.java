@@ -15,7 +15,7 @@ final class DumpTime implements Measurement {
   private static final String JHSDB = "jhsdb jstack";
   private static final String MIXED = "jhsdb jstack --mixed";
   private static final int MANY_THREADS = 2000;
-  private static final Pattern HOLD = Pattern.compile("longest hold .* took ([\\d.]+) ms");
+  private static final Pattern SUSPENSION = Pattern.compile("longest suspension .* took ([\\d.]+) ms");
 
   private final Table table = new Table("A dump of Waits", JFATHOM, JHSDB, MIXED);
 
@@ -29,10 +29,10 @@ final class DumpTime implements Measurement {
     for (int idle : List.of(0, MANY_THREADS)) {
       String row = "with " + idle + " idle threads, ms";
       try (Running target = Workload.start(Jdk.current(), List.of(), "Waits", 0, idle)) {
-        Matcher hold =
-            HOLD.matcher(time(row, JFATHOM, Profiler.Jfathom.command("dump", target.pid()), idle));
-        if (hold.find()) {
-          table.add("longest hold, µs", JFATHOM, 1000 * Double.parseDouble(hold.group(1)));
+        Matcher suspension =
+            SUSPENSION.matcher(time(row, JFATHOM, Profiler.Jfathom.command("dump", target.pid()), idle));
+        if (suspension.find()) {
+          table.add("longest suspension, µs", JFATHOM, 1000 * Double.parseDouble(suspension.group(1)));
         }
         List<Object> jhsdb =
             List.of(Jdk.current().home().resolve("bin/jhsdb"), "jstack", "--pid", target.pid());

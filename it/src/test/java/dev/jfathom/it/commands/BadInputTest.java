@@ -35,7 +35,7 @@ class BadInputTest {
           2 | --nonsense -- touch ran                     | --nonsense
           2 | start 4242                                  | in the background
           2 | stop                                        | Ctrl-C or kill
-          2 | recrod 4242                                 | is no command
+          2 | recrod 4242                                 | is not a jfathom command
           2 | -o collapsed dump 4242                      | put it before the options
           2 | dump                                        | (see jfathom dump --help)
           2 | top --nonsense 4242                         | (see jfathom top --help)

@@ -92,11 +92,11 @@ class DumpTest {
     try (Running target = Workload.start(Jdk.of(release), flags, "Hangs", "safepoint")) {
       target.await(
           "a safepoint that waits for the loop",
-          () -> Printed.of(target).text().matches("(?s).*keeps it from.*SafepointBlob.*"));
+          () -> Printed.of(target).text().matches("(?s).*keeps the VM from.*SafepointBlob.*"));
       Printed dump = Printed.of(target);
 
-      assertThat(dump.text().lines().filter(line -> line.contains("keeps it from")))
-          .containsExactly("The thread \"culprit\" keeps it from reaching one.");
+      assertThat(dump.text().lines().filter(line -> line.contains("keeps the VM from")))
+          .containsExactly("The thread \"culprit\" keeps the VM from reaching the safepoint.");
       assertThat(dump.threads().keySet()).first().isEqualTo("culprit");
       assertThat(dump.javaLines("culprit").get(1)).startsWith("at Hangs.spin(");
 

@@ -38,7 +38,7 @@ class FixtureCommandTest {
               .succeeded();
     }
 
-    assertThat(recorded.stderr()).contains("can be secret");
+    assertThat(recorded.stderr()).contains("may include secrets");
     assertThat(recorded.stdout())
         .containsSubsequence("Inlined.leaf", "Inlined.level3", "Inlined.main", "[complete]");
     assertThat(Command.jfathom("fixture", "replay", file).run().succeeded().stdout())

@@ -80,7 +80,7 @@ class LongRecordingTest {
     }
 
     assertThat(Command.jfathom("convert", name).in(folder).run().refusal(1))
-        .contains("so far is in " + name + ".partial");
+        .contains("so far are in " + name + ".partial");
     Result result =
         Command.jfathom("convert", name + ".partial", "-o", "collapsed", "-I", "*Sixty.run")
             .in(folder)

@@ -137,17 +137,17 @@ public final class Dumper {
   private List<String> notes() {
     List<String> notes = new ArrayList<>(source.warnings());
     if (source.isLive()) {
-      String hold =
+      String suspension =
           source.longestSuspension().isZero()
-              ? "None was held."
+              ? "No thread was suspended."
               : String.format(
                   Locale.ROOT,
-                  "The longest hold of a running one took %.2f ms.",
+                  "The longest suspension of a running thread took %.2f ms.",
                   source.longestSuspension().toNanos() / 1e6);
-      notes.add("Threads were read one after another, not at one moment. " + hold);
+      notes.add("Threads were read one after another, not at one moment. " + suspension);
     }
     if (reader.metCollection()) {
-      notes.add("A collection was moving objects, so locks and some names are unavailable.");
+      notes.add("A garbage collection was moving objects, so locks and some names are unavailable.");
     }
     if (inspector.hasVirtualThreads()) {
       notes.add("Virtual threads that are not mounted are left out.");

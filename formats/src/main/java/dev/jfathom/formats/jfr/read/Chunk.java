@@ -121,7 +121,7 @@ final class Chunk {
   void charge(int length) {
     allowance -= length;
     if (allowance < 0) {
-      throw new DamagedChunkException("it refers to the same bytes too often");
+      throw new DamagedChunkException("its constants are referred to implausibly often");
     }
   }
 
@@ -156,7 +156,7 @@ final class Chunk {
       long end = in.position() + in.number();
       visitor.visit(in.number(), in);
       if (in.position() > end) {
-        throw new DamagedChunkException("an event is longer than it says");
+        throw new DamagedChunkException("an event is longer than its stated size");
       }
       in.moveTo(end);
     }

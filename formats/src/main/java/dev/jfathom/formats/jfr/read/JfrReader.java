@@ -105,7 +105,7 @@ public final class JfrReader {
           (damaged > 0
                   ? "it is damaged (at byte " + damageOffset + ", " + damage + ")"
                   : "it is cut short in its first chunk")
-              + "; get a whole copy, or record again");
+              + "; get a complete copy, or record again");
     }
     if (damaged > 0) {
       addProblem(new Detail.DamagedChunks(damaged, chunks.size(), damageOffset, damage));
@@ -160,7 +160,7 @@ public final class JfrReader {
     List<Series> series = new ArrayList<>(read.series());
     if (series.isEmpty()) {
       throw new SetupException(
-          "it holds no samples of CPU, wall clock, allocation or locks; record with them enabled");
+          "it has no samples of CPU, wall clock, allocation or locks; record with them enabled");
     }
     if (!foreign.isEmpty()) {
       // Whatever happened first, the main event is the one that was sampled.

@@ -59,7 +59,7 @@ public final class JfrWriter implements ProfileWriter {
     }
     if (events > MAX_EVENTS) {
       throw new SetupException(
-          "JFR takes an event for each sample, and %d are more than the limit of %d;"
+          "JFR needs one event for each sample, and %d are more than the limit of %d;"
                   .formatted(events, MAX_EVENTS)
               + " choose another format");
     }

@@ -172,7 +172,7 @@ class BadFileTest {
 
     assertThatThrownBy(() -> IntStream.range(0, 1000).forEach(_ -> chunk.constant(traces, key)))
         .isInstanceOf(DamagedChunkException.class)
-        .hasMessageContaining("the same bytes too often");
+        .hasMessageContaining("implausibly often");
   }
 
   private static byte[] gzip(byte[] content) throws IOException {

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Selection;
+import dev.jfathom.formats.ProfileReader;
+import dev.jfathom.formats.text.FindingWords;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +31,21 @@ class Format1NotesTest {
         .isEqualTo(new Finding(new Detail.NotRecorded("no JVM"), "alloc"));
     assertThat(read("Could not record alloc: "))
         .isEqualTo(new Finding(new Detail.NotRecorded(""), "alloc"));
+  }
+
+  /** The released version recorded the file with {@code -e cpu,wall,malloc}. */
+  @Test
+  void aReleasedFileShowsItsNotesAndDropsThoseOfOtherEvents() {
+    Path file = Path.of("src/test/resources/jfr/version-1-notes.jfr");
+    Selection onlyCpu = new Selection("cpu", Selection.ALL.from(), Selection.ALL.to());
+
+    assertThat(FindingWords.notes(ProfileReader.read(file).info()))
+        .satisfiesExactly(
+            note -> assertThat(note).startsWith("For wall, ").endsWith("hold took 1.79 ms."),
+            note -> assertThat(note).startsWith("Inlined leaf").endsWith("while recording."));
+    assertThat(ProfileReader.read(file, onlyCpu, _ -> {}).info().findings())
+        .singleElement()
+        .matches(finding -> finding.is(Detail.ApproximateInlining.class));
   }
 
   @ParameterizedTest
