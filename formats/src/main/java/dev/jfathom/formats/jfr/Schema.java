@@ -64,8 +64,6 @@ public enum Schema {
   /** Completes the thread that has the same key, in the same way. */
   EXACT_THREAD(
       Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name, STRING program"),
-  /** A figure or a cause of a {@link #NOTE}. */
-  NOTE_FIELD(Role.VALUE, "jfathom.types.NoteField", "STRING name, STRING value"),
 
   EXECUTION_SAMPLE(Role.EVENT, "jdk.ExecutionSample", Shared.SAMPLE),
   WALL_CLOCK_SAMPLE(
@@ -120,7 +118,7 @@ public enum Schema {
       Role.EVENT,
       "jfathom.Note",
       Shared.TIME,
-      "STRING text, STRING kind, STRING event, NOTE_FIELD[] fields"),
+      "STRING text, STRING kind, STRING event, STRING fields"),
   /** One in each chunk for each series, in their order. */
   SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),
   /** A sample of a series that has no standard event to itself. */

@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr;
 
+import java.util.stream.Collectors;
 import dev.jfathom.core.finding.Detail;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
@@ -26,6 +27,24 @@ public record StoredDetail(String kind, Map<String, String> fields) {
     return new StoredDetail(detail.getClass().getSimpleName(), fields);
   }
 
+  /** Reads what {@link #fieldLines} wrote. */
+  public static StoredDetail parse(String kind, String fieldLines) {
+    Map<String, String> fields = new LinkedHashMap<>();
+    fieldLines.lines().map(line -> line.split("=", 2)).filter(parts -> parts.length == 2)
+        .forEach(parts -> fields.put(parts[0], ExactText.read(parts[1])));
+    return new StoredDetail(kind, fields);
+  }
+
+  /**
+   * A line {@code NAME=VALUE} for each field. They are stored as one string, because {@code jfr
+   * print} fails on an array of our own structs.
+   */
+  public String fieldLines() {
+    return fields.entrySet().stream()
+        .map(field -> field.getKey() + "=" + ExactText.spell(field.getValue()))
+        .collect(Collectors.joining("\n"));
+  }
+
   /** Every record that implements {@link Detail}. */
   static Stream<Class<?>> kinds() {
     return recordsOf(Detail.class);
@@ -50,7 +69,7 @@ public record StoredDetail(String kind, Map<String, String> fields) {
           return Optional.empty();
         }
         types[index] = components[index].getType();
-        values[index] = parse(value, types[index]);
+        values[index] = valueOf(value, types[index]);
       }
       return Optional.of((Detail) type.getConstructor(types).newInstance(values));
     } catch (NumberFormatException malformed) {
@@ -60,7 +79,7 @@ public record StoredDetail(String kind, Map<String, String> fields) {
     }
   }
 
-  private static Object parse(String value, Class<?> type) {
+  private static Object valueOf(String value, Class<?> type) {
     return switch (type.getName()) {
       case "int" -> Integer.valueOf(value);
       case "long" -> Long.valueOf(value);

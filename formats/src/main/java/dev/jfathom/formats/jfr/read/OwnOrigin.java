@@ -13,7 +13,6 @@ import dev.jfathom.formats.jfr.StoredDetail;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,7 @@ final class OwnOrigin implements Origin {
             Schema.NOTE.typeName,
             note -> {
               if (note.type.has("kind")) {
-                findings.add(readFinding(chunk, note));
+                findings.add(readFinding(note));
               } else {
                 format1Notes.add(note.exactText("text"));
               }
@@ -101,16 +100,9 @@ final class OwnOrigin implements Origin {
     }
   }
 
-  private static Finding readFinding(Chunk chunk, Struct note) {
-    Map<String, String> fields = new HashMap<>();
-    Struct field = new Struct(chunk, note.type.field("fields").type());
-    Decoder in = note.array("fields");
-    for (int left = in.count(); left > 0; left--) {
-      field.read(in);
-      fields.put(field.exactText("name"), field.exactText("value"));
-    }
+  private static Finding readFinding(Struct note) {
     Detail detail =
-        new StoredDetail(note.exactText("kind"), fields)
+        StoredDetail.parse(note.exactText("kind"), note.exactText("fields"))
             .toDetail()
             .orElseGet(() -> new Detail.Text(note.exactText("text")));
     return new Finding(detail, note.exactText("event"));

@@ -116,8 +116,7 @@ final class ChunkWriter {
   private void describeFinding(Finding finding) {
     StoredDetail detail = StoredDetail.of(finding.detail());
     begin(Schema.NOTE, 0).exactText(FindingWords.of(finding)).text(detail.kind());
-    event.exactText(finding.event()).number(detail.fields().size());
-    detail.fields().forEach((name, value) -> event.text(name).exactText(value));
+    event.exactText(finding.event()).exactText(detail.fieldLines());
     end();
   }
 
