@@ -208,7 +208,8 @@ public final class Target implements AutoCloseable {
 
   private Capture captureCaller() {
     if (!(source instanceof OwnProcess process)) {
-      throw new IllegalStateException("only Target.ofCurrentProcess() can capture the current thread");
+      throw new IllegalStateException(
+          "only Target.ofCurrentProcess() can capture the current thread");
     }
     for (int attempt = 1; ; attempt++) {
       inspector.lookAgain();

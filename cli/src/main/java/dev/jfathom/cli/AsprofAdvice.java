@@ -22,7 +22,8 @@ final class AsprofAdvice {
   static Optional<String> forUnknown(String command, List<String> words) {
     if (command.equals("dump") && (words.contains("-f") || words.contains("-o"))) {
       return Optional.of(
-          "dump prints the threads' stacks to stdout; to save a recording while it continues, as asprof's dump does, record with --loop or press w in 'jfathom top'");
+          "dump prints the threads' stacks to stdout; to save a recording while it continues, as"
+              + " asprof's dump does, record with --loop or press w in 'jfathom top'");
     }
     if (command.equals("list") && words.stream().anyMatch(word -> !word.startsWith("-"))) {
       return Optional.of("list takes no target, unlike asprof's list; run 'jfathom list' alone");
@@ -82,11 +83,13 @@ final class AsprofAdvice {
   private static @Nullable String word(String word) {
     return switch (word) {
       case "start", "resume" ->
-          "jfathom records for as long as it runs: put 'jfathom -f profile.html PID' in the background,"
-              + " and kill it to write the file";
-      case "stop" -> "stop the recording jfathom process with Ctrl-C or kill, and it will write its files";
+          "jfathom records for as long as it runs: put 'jfathom -f profile.html PID' in the"
+              + " background, and kill it to write the file";
+      case "stop" ->
+          "stop the recording jfathom process with Ctrl-C or kill, and it will write its files";
       case "status", "metrics", "meminfo" ->
-          "jfathom loads nothing into a JVM, so there is no status to ask for; 'jfathom top PID' shows a live profile";
+          "jfathom loads nothing into a JVM, so there is no status to ask for; 'jfathom top PID'"
+              + " shows a live profile";
       case "collect" -> "leave it out, since recording is the default";
       case "check" -> "'jfathom list' shows the events that can be recorded";
       case "threaddump" -> "'jfathom dump PID' prints the stacks of all threads";

@@ -36,7 +36,8 @@ import picocli.CommandLine.Parameters;
       "Compares two stored profiles (JFR or collapsed stacks). Lists the methods that"
           + " grew, shrank, appeared or vanished, and leaves out changes that are within noise.",
       "",
-      "Here --total compares the files' totals, whatever their lengths, and --minwidth is also the smallest change to list. --reverse and --source have no effect."
+      "Here --total compares the files' totals, whatever their lengths, and --minwidth is also the"
+          + " smallest change to list. --reverse and --source have no effect."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",

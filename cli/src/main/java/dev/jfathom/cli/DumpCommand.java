@@ -39,7 +39,9 @@ import picocli.CommandLine.Parameters;
     },
     description = {
       "",
-      "Prints every thread's stack and locks in jstack's layout, with deadlocks first. It needs no help from the JVM, so it also works on a JVM that is hung or stopped, and on a core file."
+      "Prints every thread's stack and locks in jstack's layout, with deadlocks first. It needs no"
+          + " help from the JVM, so it also works on a JVM that is hung or stopped, and on a core"
+          + " file."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
@@ -75,7 +77,9 @@ final class DumpCommand implements Callable<Integer> {
   @Option(
       names = "--sysroot",
       paramLabel = "DIR",
-      description = "A folder with copies of the program and its libraries from the machine that wrote the core, under their original paths.")
+      description =
+          "A folder with copies of the program and its libraries from the machine that wrote the"
+              + " core, under their original paths.")
   private @Nullable Path sysroot;
 
   @Parameters(hidden = true, arity = "0..1")

@@ -36,17 +36,23 @@ final class FixtureCommand implements Callable<Integer> {
 
   @Command(
       name = "record",
-      description = "Samples a running process, and writes the first sample that matches the options to a new file.",
+      description =
+          "Samples a running process, and writes the first sample that matches the options to a new"
+              + " file.",
       mixinStandardHelpOptions = true)
   int record(
       @Option(names = "--broken", description = "Wait for a stack that is incomplete or guessed.")
           boolean broken,
-      @Option(names = "--hold", description = "Sample by suspending threads, as --engine stop does, instead of with perf.")
+      @Option(
+              names = "--hold",
+              description =
+                  "Sample by suspending threads, as --engine stop does, instead of with perf.")
           boolean hold,
       @Option(
               names = "--top",
               paramLabel = "REGEX",
-              description = "Wait for a stack whose first line, as replay prints it, contains this text.")
+              description =
+                  "Wait for a stack whose first line, as replay prints it, contains this text.")
           @Nullable Pattern top,
       @Option(
               names = {"-d", "--duration"},
@@ -81,7 +87,8 @@ final class FixtureCommand implements Callable<Integer> {
       description = "Walks the samples in a file again, and prints their stacks.",
       mixinStandardHelpOptions = true)
   int replay(
-      @Parameters(paramLabel = "FILE", description = "A file that 'fixture record' wrote.") Path file) {
+      @Parameters(paramLabel = "FILE", description = "A file that 'fixture record' wrote.")
+          Path file) {
     boolean sufficed = true;
     for (Fixture fixture : FixtureFile.read(file)) {
       sufficed &= print(fixture);

@@ -77,7 +77,8 @@ final class RecordCommand implements Callable<Integer> {
       names = "--loop",
       paramLabel = "TIME",
       converter = Durations.SecondsIfBare.class,
-      description = "Start new files this often, with no gap between them. Their names must contain %%t.")
+      description =
+          "Start new files this often, with no gap between them. Their names must contain %%t.")
   private @Nullable Duration loop;
 
   @Mixin private ViewFlags view = new ViewFlags();

@@ -66,8 +66,8 @@ final class TopCommand implements Callable<Integer> {
       names = {"-f", "--file"},
       paramLabel = "FILE",
       description =
-          "The file that the w key writes (default jfathom-%%p-%%t.html). If given, it is also written at"
-              + " the end. The extension picks the format.")
+          "The file that the w key writes (default jfathom-%%p-%%t.html). If given, it is also"
+              + " written at the end. The extension picks the format.")
   private @Nullable String file;
 
   @Mixin private CaptureFlags capture = new CaptureFlags();
@@ -99,8 +99,8 @@ final class TopCommand implements Callable<Integer> {
   private void check(Duration period) {
     if (!launched.isEmpty()) {
       throw new SetupException(
-          "top cannot launch a command, because both would need the terminal; start the command elsewhere, and give"
-              + " its pid or name");
+          "top cannot launch a command, because both would need the terminal; start the command"
+              + " elsewhere, and give its pid or name");
     }
     if (targets.size() != 1) {
       throw new SetupException("top needs one target: give a pid, or a main class or jar");

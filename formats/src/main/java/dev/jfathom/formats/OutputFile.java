@@ -86,7 +86,8 @@ public final class OutputFile implements AutoCloseable {
       }
       return new OutputFile(name, isDirect(path) ? null : PartialFile.create(path));
     } catch (InvalidPathException e) {
-      throw refusal(name, "it is not a valid file name in this locale; use ASCII or a UTF-8 locale");
+      throw refusal(
+          name, "it is not a valid file name in this locale; use ASCII or a UTF-8 locale");
     } catch (IOException e) {
       throw failure(name, e);
     }
@@ -138,7 +139,8 @@ public final class OutputFile implements AutoCloseable {
       throw kept.isEmpty()
           ? failure
           : new SetupException(
-              SafeText.of(failure.getMessage() + ". The part that was written is in " + kept.get()), e);
+              SafeText.of(failure.getMessage() + ". The part that was written is in " + kept.get()),
+              e);
     }
   }
 

@@ -80,7 +80,8 @@ public final class ProfileReader {
       }
       return readStream(in, name, selection, warnings);
     } catch (EOFException | ZipException e) {
-      throw refusal(file, "it is cut short or damaged (" + e.getMessage() + "); get a complete copy");
+      throw refusal(
+          file, "it is cut short or damaged (" + e.getMessage() + "); get a complete copy");
     } catch (OutOfMemoryError e) {
       throw refusal(file, "it does not fit in memory; pick a part with -e, --from and --to");
     } catch (NoSuchFileException e) {

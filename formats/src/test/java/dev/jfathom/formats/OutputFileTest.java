@@ -70,7 +70,8 @@ class OutputFileTest {
       output.append(PROFILE, ViewOptions.DEFAULT, jfr);
       whole = Files.size(partial);
       assertRefused(
-          () -> output.write(PROFILE, ViewOptions.DEFAULT, failing), "was written is in " + partial);
+          () -> output.write(PROFILE, ViewOptions.DEFAULT, failing),
+          "was written is in " + partial);
     }
     assertThat(partial).hasSize(whole);
 

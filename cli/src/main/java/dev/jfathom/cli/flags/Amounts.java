@@ -18,7 +18,8 @@ final class Amounts {
       throw new TypeConversionException(
           "'"
               + text
-              + "' is not an amount; give a whole number above 0, optionally followed by k, m or g");
+              + "' is not an amount; give a whole number above 0, optionally followed by k, m or"
+              + " g");
     }
     int unit = amount.group(2).isEmpty() ? 0 : 1 + "kmg".indexOf(amount.group(2));
     return Long.parseLong(amount.group(1)) << (BITS_PER_UNIT * unit);

@@ -28,13 +28,15 @@ public final class CaptureFlags {
       names = "--engine",
       paramLabel = "ENGINE",
       description =
-          "How to sample: perf never suspends a thread, stop suspends one for every sample, and auto (the default) suspends threads only where perf is not enough.")
+          "How to sample: perf never suspends a thread, stop suspends one for every sample, and"
+              + " auto (the default) suspends threads only where perf is not enough.")
   private String engine = ENGINES.getFirst();
 
   @Option(
       names = "--precise",
       description =
-          "Switch DebugNonSafepoints on in an attached JVM while recording. jfathom writes nothing else to a JVM. The flag is always on in a launched JVM.")
+          "Switch DebugNonSafepoints on in an attached JVM while recording. jfathom writes nothing"
+              + " else to a JVM. The flag is always on in a launched JVM.")
   private boolean precise;
 
   @Option(

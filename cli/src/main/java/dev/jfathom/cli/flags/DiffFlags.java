@@ -19,26 +19,30 @@ public final class DiffFlags {
       names = "--fail-above",
       paramLabel = "PERCENT",
       description =
-          "Exit with status 3 if the total or a method grew by more than noise, and by more than this percentage of the total of BEFORE.")
+          "Exit with status 3 if the total or a method grew by more than noise, and by more than"
+              + " this percentage of the total of BEFORE.")
   private @Nullable String failAbove;
 
   @Option(
       names = "--per",
       paramLabel = "BASIS",
       description =
-          "Compare per run, per second, or by share. Default: run for launched commands, second for attached recordings.")
+          "Compare per run, per second, or by share. Default: run for launched commands, second for"
+              + " attached recordings.")
   private @Nullable String per;
 
   @Option(
       names = "--work",
       paramLabel = "N,M",
-      description = "Compare per unit of work, such as a request: BEFORE did N units, and AFTER did M.")
+      description =
+          "Compare per unit of work, such as a request: BEFORE did N units, and AFTER did M.")
   private @Nullable String work;
 
   @Option(
       names = "--noise",
       paramLabel = "PERCENT",
-      description = "The percentage by which a method's time may differ between identical runs. Default: 25.")
+      description =
+          "The percentage by which a method's time may differ between identical runs. Default: 25.")
   private @Nullable String noise;
 
   /**
@@ -88,7 +92,8 @@ public final class DiffFlags {
       }
     }
     throw new SetupException(
-        "'%s' is not a valid value for --work: give two numbers above 0, as in 1200,1350".formatted(text));
+        "'%s' is not a valid value for --work: give two numbers above 0, as in 1200,1350"
+            .formatted(text));
   }
 
   private static double fraction(String option, String text) {

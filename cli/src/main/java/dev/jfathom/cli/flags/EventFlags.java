@@ -27,8 +27,8 @@ final class EventFlags {
       names = {"-i", "--interval"},
       paramLabel = "INTERVAL",
       description =
-          "The interval between samples of the first event: a time, as in 1ms (default 10ms; a bare number is"
-              + " nanoseconds), or bytes or a count, as in 512k.")
+          "The interval between samples of the first event: a time, as in 1ms (default 10ms; a bare"
+              + " number is nanoseconds), or bytes or a count, as in 512k.")
   private @Nullable String interval;
 
   @Option(
@@ -58,7 +58,8 @@ final class EventFlags {
     String first = intervals.isEmpty() ? "cpu" : intervals.keySet().iterator().next();
     if (interval != null && intervals.get(first) != null) {
       throw new SetupException(
-          "-i and --%s both set the interval of the same event; drop one, or add -e cpu".formatted(first));
+          "-i and --%s both set the interval of the same event; drop one, or add -e cpu"
+              .formatted(first));
     }
     intervals.putIfAbsent(first, interval);
     return intervals.entrySet().stream().map(e -> event(e.getKey(), e.getValue())).toList();

@@ -52,7 +52,8 @@ public final class ViewFlags {
       names = {"-I", "--include"},
       paramLabel = "PATTERN",
       description =
-          "Keep only stacks with a frame that matches. The pattern may start or end with *. Repeatable.")
+          "Keep only stacks with a frame that matches. The pattern may start or end with *."
+              + " Repeatable.")
   private List<String> include = new ArrayList<>();
 
   @Option(
@@ -88,7 +89,9 @@ public final class ViewFlags {
   @Option(
       names = "--source",
       paramLabel = "DIR",
-      description = "Show the source code of hot lines in an HTML page, reading it from this folder. Repeatable.")
+      description =
+          "Show the source code of hot lines in an HTML page, reading it from this folder."
+              + " Repeatable.")
   private List<Path> sources = new ArrayList<>();
 
   public ViewOptions options() {

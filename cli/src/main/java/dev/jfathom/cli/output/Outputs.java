@@ -228,7 +228,8 @@ public final class Outputs implements AutoCloseable {
   private void add(OutputFile file, Request request) {
     outputs.add(new Output(file, request));
     file.rescued()
-        .ifPresent(path -> Stderr.say("the file of an earlier, interrupted recording was moved to " + path));
+        .ifPresent(path ->
+            Stderr.say("the file of an earlier, interrupted recording was moved to " + path));
   }
 
   /** Whether all slices so far have been written as JFR. */

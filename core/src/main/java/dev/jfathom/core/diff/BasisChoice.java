@@ -43,7 +43,8 @@ public record BasisChoice(Basis basis, String assumption, boolean isGuess) {
       return showsJvmStart(before) || showsJvmStart(after)
           ? new BasisChoice(
               Basis.RUN,
-              "The files include a JVM's start, so they are compared as whole runs. If they are not whole runs, give --per second.",
+              "The files include a JVM's start, so they are compared as whole runs. If they are not"
+                  + " whole runs, give --per second.",
               false)
           : guess(before, after, "The files do not say whether they cover whole runs");
     }

@@ -47,7 +47,8 @@ public record Side(Profile profile, long samples, long weight, double amount) {
     RecordingInfo info = profile.info();
     if (basis instanceof Basis.Second && !info.isTimed()) {
       throw new SetupException(
-          "collapsed stacks have no times; give the length of each recording in seconds with --work, as in --work 30,60");
+          "collapsed stacks have no times; give the length of each recording in seconds with"
+              + " --work, as in --work 30,60");
     }
     double divisor =
         switch (basis) {

@@ -64,7 +64,8 @@ public final class DumpText {
     dump.notes().forEach(note -> text.append(SafeText.of(note)).append('\n'));
     text.append(dump.notes().isEmpty() ? "" : "\n");
     if (dump.crash() != null) {
-      text.append("The first thread below received ").append(SafeText.of(dump.crash().description()));
+      text.append("The first thread below received ")
+          .append(SafeText.of(dump.crash().description()));
       text.append(".\n\n");
     }
     return text.append(safepoint(dump)).toString();
@@ -80,7 +81,9 @@ public final class DumpText {
           "The VM is waiting for a safepoint, and every other Java thread waits with it.\n"
               + dump.safepointBlockers().stream()
                   .map(thread ->
-                      "The thread " + quoted(thread.name()) + " keeps the VM from reaching the safepoint.\n")
+                      "The thread "
+                          + quoted(thread.name())
+                          + " keeps the VM from reaching the safepoint.\n")
                   .collect(joining())
               + "\n";
     };

@@ -76,9 +76,7 @@ final class ThreadText {
     } else {
       stack(thread, options.shown(thread.stack()), new GroupLocks(sameStacks, options));
     }
-    locks(
-        "Locked monitors that no frame above shows:",
-        contention.framelessMonitorsOf(thread));
+    locks("Locked monitors that no frame above shows:", contention.framelessMonitorsOf(thread));
     locks("Locked ownable synchronizers:", contention.synchronizersOf(thread));
     return text.append('\n').toString();
   }

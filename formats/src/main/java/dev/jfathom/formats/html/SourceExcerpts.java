@@ -71,7 +71,8 @@ final class SourceExcerpts {
 
   private void read(SourceFolders folders) {
     if (folders.gaveUp()) {
-      notes.add("The folders of --source have too many files to search. Give more specific folders.");
+      notes.add(
+          "The folders of --source have too many files to search. Give more specific folders.");
     }
     var hottestFirst = new ArrayList<>(wanted.entrySet());
     hottestFirst.sort(Comparator.comparingDouble(file -> -file.getValue().samples));

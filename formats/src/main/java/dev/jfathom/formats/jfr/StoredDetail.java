@@ -1,11 +1,11 @@
 package dev.jfathom.formats.jfr;
 
-import java.util.stream.Collectors;
 import dev.jfathom.core.finding.Detail;
 import java.lang.reflect.RecordComponent;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -30,7 +30,10 @@ public record StoredDetail(String kind, Map<String, String> fields) {
   /** Reads what {@link #fieldLines} wrote. */
   public static StoredDetail parse(String kind, String fieldLines) {
     Map<String, String> fields = new LinkedHashMap<>();
-    fieldLines.lines().map(line -> line.split("=", 2)).filter(parts -> parts.length == 2)
+    fieldLines
+        .lines()
+        .map(line -> line.split("=", 2))
+        .filter(parts -> parts.length == 2)
         .forEach(parts -> fields.put(parts[0], ExactText.read(parts[1])));
     return new StoredDetail(kind, fields);
   }

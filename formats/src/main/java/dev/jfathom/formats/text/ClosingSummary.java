@@ -30,7 +30,11 @@ public final class ClosingSummary {
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
   private static final String INLINED_CODE =
-      "[inlined code] stands for a method's own code or that of a method inlined into it. The JVM cannot tell which, because the code was compiled while DebugNonSafepoints was off. To see which, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints or through 'jfathom record -- COMMAND'. --precise helps only for code that is compiled while recording.";
+      "[inlined code] stands for a method's own code or that of a method inlined into it. The JVM"
+          + " cannot tell which, because the code was compiled while DebugNonSafepoints was off. To"
+          + " see which, start the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"
+          + " or through 'jfathom record -- COMMAND'. --precise helps only for code that is"
+          + " compiled while recording.";
 
   /** One line of the summary. */
   private record Fact(String label, String text) {}

@@ -154,7 +154,9 @@ public final class DiffReport {
     String least = BigDecimal.valueOf(leastPercent()).stripTrailingZeros().toPlainString() + "%";
     if (!largeEnough.isEmpty()) {
       text.append(
-          "\nEach change is a percentage of the total of Before. Changes within noise are left out.\n");
+          "\n"
+              + "Each change is a percentage of the total of Before. Changes within noise are left"
+              + " out.\n");
     } else {
       String size = tooSmall.isEmpty() ? "" : " by " + least + " or more,";
       text.append("\nNo method changed").append(size).append(" beyond noise.\n");

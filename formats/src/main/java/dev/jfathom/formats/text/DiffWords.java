@@ -53,14 +53,17 @@ public final class DiffWords {
     notes.add(
         String.format(
             Locale.ROOT,
-            "A method that takes half of the profile must grow by about %.0f%% to be listed. That includes %.0f%% for the differences between identical runs (--noise).",
+            "A method that takes half of the profile must grow by about %.0f%% to be listed. That"
+                + " includes %.0f%% for the differences between identical runs (--noise).",
             100 * diff.resolution(),
             100 * diff.noise()));
     if (!diff.choice().assumption().isEmpty()) {
       notes.add(diff.choice().assumption());
     }
     if (diff.hasAmountsAsCounts()) {
-      notes.add("The counts were read as amounts, such as nanoseconds or bytes, and the smallest count in each file was taken to be one sample.");
+      notes.add(
+          "The counts were read as amounts, such as nanoseconds or bytes, and the smallest count in"
+              + " each file was taken to be one sample.");
     }
     return notes;
   }

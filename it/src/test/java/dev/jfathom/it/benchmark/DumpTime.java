@@ -15,7 +15,8 @@ final class DumpTime implements Measurement {
   private static final String JHSDB = "jhsdb jstack";
   private static final String MIXED = "jhsdb jstack --mixed";
   private static final int MANY_THREADS = 2000;
-  private static final Pattern SUSPENSION = Pattern.compile("longest suspension .* took ([\\d.]+) ms");
+  private static final Pattern SUSPENSION =
+      Pattern.compile("longest suspension .* took ([\\d.]+) ms");
 
   private final Table table = new Table("A dump of Waits", JFATHOM, JHSDB, MIXED);
 
@@ -30,9 +31,11 @@ final class DumpTime implements Measurement {
       String row = "with " + idle + " idle threads, ms";
       try (Running target = Workload.start(Jdk.current(), List.of(), "Waits", 0, idle)) {
         Matcher suspension =
-            SUSPENSION.matcher(time(row, JFATHOM, Profiler.Jfathom.command("dump", target.pid()), idle));
+            SUSPENSION.matcher(
+                time(row, JFATHOM, Profiler.Jfathom.command("dump", target.pid()), idle));
         if (suspension.find()) {
-          table.add("longest suspension, µs", JFATHOM, 1000 * Double.parseDouble(suspension.group(1)));
+          table.add(
+              "longest suspension, µs", JFATHOM, 1000 * Double.parseDouble(suspension.group(1)));
         }
         List<Object> jhsdb =
             List.of(Jdk.current().home().resolve("bin/jhsdb"), "jstack", "--pid", target.pid());

@@ -147,7 +147,8 @@ public final class Dumper {
       notes.add("Threads were read one after another, not at one moment. " + suspension);
     }
     if (reader.metCollection()) {
-      notes.add("A garbage collection was moving objects, so locks and some names are unavailable.");
+      notes.add(
+          "A garbage collection was moving objects, so locks and some names are unavailable.");
     }
     if (inspector.hasVirtualThreads()) {
       notes.add("Virtual threads that are not mounted are left out.");
