@@ -46,6 +46,20 @@ class DashboardTest {
   }
 
   @Test
+  void methodsOfAnotherRuntimeAreChargedTheirWaits() {
+    history.add(
+        new Slice(0)
+            .cpu("main", 400, "Cart->main;Cart->add")
+            .wall("main", 0, 1000, ThreadState.SLEEPING, "Cart->main;Cart->wait;futex")
+            .build());
+
+    assertThat(screen(100, 17))
+        .containsPattern("100% +100% .* Cart->add")
+        .containsPattern("sleeping +main +Cart->wait");
+    assertThat(press("e")).containsPattern("100% +100% .* Cart->wait").doesNotContain("futex");
+  }
+
+  @Test
   void laysOutAUsualTerminal() {
     history.add(shop(0).build());
     assertThat(screen(80, 17))

@@ -24,7 +24,7 @@ import java.util.Map;
 
 /**
  * Makes up one second of a recording. A stack is spelled as in collapsed output, but with a method
- * after {@code [inlined code]}.
+ * after {@code [inlined code]}. A name such as {@code Cart->add} is a method of a toy runtime.
  */
 final class Slice {
   private static final long MILLI = 1_000_000;
@@ -101,6 +101,12 @@ final class Slice {
   private static Frame frame(String name) {
     if (name.startsWith(InlinedCode.NAME)) {
       return InlinedCode.among(List.of(frame(name.substring(InlinedCode.NAME.length())).routine()));
+    }
+    int arrow = name.indexOf("->");
+    if (arrow > 0) {
+      Routine method =
+          new Routine(name.substring(0, arrow), name.substring(arrow + 2), "", "a.toy");
+      return new Frame(new FrameRuntime("Toy", "toy", "", "->"), FrameKind.COMPILED, method, 7, 0);
     }
     int dot = name.lastIndexOf('.');
     if (dot > 0) {
