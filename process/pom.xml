@@ -26,17 +26,19 @@
     </dependency>
     <dependency>
       <groupId>dev.jfathom</groupId>
-      <artifactId>jfathom-hotspot</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.jfathom</groupId>
       <artifactId>jfathom-linux</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
+    </dependency>
+    <!-- The runtimes that are shipped. ServiceLoader finds them. -->
+    <dependency>
+      <groupId>dev.jfathom</groupId>
+      <artifactId>jfathom-hotspot</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

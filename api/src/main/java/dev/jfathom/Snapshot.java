@@ -6,8 +6,8 @@ import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Markers;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.process.unwind.JvmLibrary;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -131,7 +131,9 @@ public final class Snapshot implements Capture {
     FrameKind kind = frame.frame().kind();
     return switch (kind) {
       case NATIVE, CPP ->
-          JvmLibrary.isAt(frame.frame().routine().owner()) ? Frame.Kind.VM : Frame.Kind.NATIVE;
+          Runtimes.withLibrary(frame.frame().routine().owner()) != null
+              ? Frame.Kind.VM
+              : Frame.Kind.NATIVE;
       case STUB -> Frame.Kind.STUB;
       default -> frame.frame().isManaged() ? Frame.Kind.JAVA : Frame.Kind.MARKER;
     };

@@ -212,7 +212,7 @@ public final class Target implements AutoCloseable {
           "only Target.ofCurrentProcess() can capture the current thread");
     }
     for (int attempt = 1; ; attempt++) {
-      inspector.lookAgain();
+      inspector.refresh();
       Capture capture = capture(described(process.currentThread()), null);
       if (capture instanceof Snapshot || attempt == CALLER_ATTEMPTS) {
         return capture;

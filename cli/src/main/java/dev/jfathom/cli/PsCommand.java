@@ -2,7 +2,7 @@ package dev.jfathom.cli;
 
 import dev.jfathom.cli.output.Stdout;
 import dev.jfathom.core.SafeText;
-import dev.jfathom.process.find.ListedJvm;
+import dev.jfathom.process.find.ListedProcess;
 import dev.jfathom.process.find.TargetFinder;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,9 +27,9 @@ final class PsCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private static String table(List<ListedJvm> jvms) {
+  private static String table(List<ListedProcess> jvms) {
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
-    for (ListedJvm jvm : jvms) {
+    for (ListedProcess jvm : jvms) {
       rows.add(
           List.of(
               Integer.toString(jvm.pid()),

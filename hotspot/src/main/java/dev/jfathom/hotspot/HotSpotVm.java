@@ -1,11 +1,18 @@
 package dev.jfathom.hotspot;
 
-import dev.jfathom.core.SetupException;
-import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.core.frame.Frame;
+import static java.util.Objects.requireNonNull;
+
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.AddressSpace;
+import dev.jfathom.core.runtime.CodeReuse;
+import dev.jfathom.core.runtime.PrecisionFlag;
+import dev.jfathom.core.runtime.RuntimeAllocations;
+import dev.jfathom.core.runtime.RuntimeInstance;
+import dev.jfathom.core.runtime.RuntimeThreads;
+import dev.jfathom.core.runtime.ThreadNames;
+import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.hotspot.alloc.Allocations;
@@ -16,57 +23,47 @@ import dev.jfathom.hotspot.continuation.SavedTags;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.layout.VmFlags;
 import dev.jfathom.hotspot.layout.VmLayout;
-import dev.jfathom.hotspot.layout.VmSymbols;
 import dev.jfathom.hotspot.lock.LockObjects;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.hotspot.unwind.FrameConventions;
 import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One HotSpot VM. Its unwinder and its threads read through one cache, which the unwinder drops
- * when it is told that the target advanced.
+ * One HotSpot VM. Its unwinder and its thread names read through one cache, which the unwinder
+ * drops when it is told that the target has advanced.
  */
-public final class HotSpotVm {
-  public static final String LIBRARY = "libjvm.so";
-
+final class HotSpotVm implements RuntimeInstance {
   /** A function that the library exports. */
-  public static final String ENTRY_POINT = "JNI_CreateJavaVM";
+  private static final String ENTRY_POINT = "JNI_CreateJavaVM";
+
+  /** Java 8's VM calls itself 25, followed by the number of the update. */
+  private static final Pattern VERSION = Pattern.compile("HotSpot (?:8 \\(25\\.(\\d+)|([\\d.]+))");
 
   private static final int MAX_RELEASE_LENGTH = 128;
-  private static final int REHEARSED_BLOBS = 60;
+  private static final int WARM_UP_BLOBS = 60;
 
-  private final Architecture architecture;
+  private final AddressSpace process;
   private final MemoryReader memory;
   private final VmLayout layout;
   private final VmFlags flags;
   private final ReuseWatch reuse;
+  private @Nullable HotSpotUnwinder unwinder;
 
-  private HotSpotVm(
-      Architecture architecture, MemoryReader memory, VmLayout layout, LongSupplier clock) {
-    this.architecture = architecture;
+  HotSpotVm(AddressSpace process, MemoryReader memory, VmLayout layout) {
+    this.process = process;
     this.memory = memory;
     this.layout = layout;
     flags = new VmFlags(memory, layout.flags());
-    reuse = new ReuseWatch(memory, layout, clock);
+    reuse = new ReuseWatch(memory, layout, process.clock());
   }
 
-  /**
-   * Empty while the VM is starting; it has then compiled nothing yet.
-   *
-   * @param clock the one by which snapshots are timed
-   * @throws SetupException if the VM lacks something that is needed, and also in the moment between
-   *     its library being mapped and being initialised
-   */
-  public static Optional<HotSpotVm> open(
-      Architecture architecture, Memory target, VmSymbols symbols, LongSupplier clock) {
-    MemoryReader memory = new MemoryReader(target, architecture.wordSize());
-    return VmLayout.read(memory, symbols).map(vm -> new HotSpotVm(architecture, memory, vm, clock));
-  }
-
-  /** Such as {@code HotSpot 21.0.10+7}. */
+  @Override
   public String description() {
     String release = memory.string(memory.word(layout.releaseAddress()), MAX_RELEASE_LENGTH);
     String version = Integer.toString(layout.javaVersion());
@@ -76,82 +73,88 @@ public final class HotSpotVm {
     return "HotSpot " + (release.startsWith(version) ? release : version + " (" + release + ")");
   }
 
-  /** See {@link HotSpotUnwinder}. */
-  public HotSpotUnwinder newUnwinder(FrameTable frames, boolean endAtJavaRoot) {
-    return new HotSpotUnwinder(architecture, memory, layout, reuse, frames, endAtJavaRoot);
+  @Override
+  public String version() {
+    Matcher version = VERSION.matcher(description());
+    if (!version.lookingAt()) {
+      return description();
+    }
+    return version.group(1) != null ? "1.8.0_" + version.group(1) : version.group(2);
   }
 
-  /** To be started for a VM that runs, and then polled between batches of samples. */
-  public ReuseWatch reuse() {
+  @Override
+  public FrameUnwinder newUnwinder(FrameTable frames, boolean endAtManagedRoot) {
+    unwinder =
+        new HotSpotUnwinder(
+            process.architecture(), memory, layout, reuse, frames, endAtManagedRoot);
+    return unwinder;
+  }
+
+  @Override
+  public List<String> caveats() {
+    return Caveats.of(layout, new JavaHeap(memory, layout, flags));
+  }
+
+  @Override
+  public CodeReuse codeReuse() {
     return reuse;
   }
 
-  public JavaThreads newThreads() {
-    return new JavaThreads(memory, layout.threads(), new JavaHeap(memory, layout, flags));
+  @Override
+  public long[] warmUpPcs() {
+    return LongStream.concat(
+            process.library().addressOf(ENTRY_POINT).stream(),
+            LongStream.of(SamplePcs.somePcs(memory, layout.code(), WARM_UP_BLOBS)))
+        .toArray();
   }
 
-  /**
-   * What saves a virtual thread's frames; empty for a VM that has none.
-   *
-   * @param target for the hook's use alone, since it runs on another thread
-   */
+  @Override
+  public Optional<ThreadNames> newThreadNames() {
+    return Optional.of(
+        new JavaThreads(memory, layout.threads(), new JavaHeap(memory, layout, flags)));
+  }
+
+  /** Empty for a VM that has no virtual threads. */
+  @Override
   public Optional<SuspendHook> newSuspendHook(Memory target) {
     if (layout.threads().currentThreadObject == null) {
       return Optional.empty();
     }
-    MemoryReader reader = new MemoryReader(target, architecture.wordSize());
+    MemoryReader reader = new MemoryReader(target, memory.wordSize());
     JavaHeap heap = new JavaHeap(reader, layout, flags);
     return Optional.of(
         new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
   }
 
-  /**
-   * For threads that keep still.
-   *
-   * @param target for its use alone
-   * @throws SetupException if the VM lacks something that is needed
-   */
-  public VmThreads newVmThreads(Memory target) {
-    MemoryReader reader = new MemoryReader(target, architecture.wordSize());
-    return new VmThreads(
-        layout.threads(),
-        FrameConventions.of(architecture, layout.javaVersion()),
-        new LockObjects(reader, layout.late().states(), new JavaHeap(reader, layout, flags)));
-  }
-
-  /** Reads the target through a cache of its own. */
-  public Allocations newAllocations(Memory target) {
-    return new Allocations(new MemoryReader(target, architecture.wordSize()), layout, flags);
-  }
-
-  /** The name of the virtual thread in a snapshot that was taken with the hook. */
-  public static Optional<String> virtualThreadName(StackSnapshot snapshot) {
+  @Override
+  public Optional<String> virtualThreadName(StackSnapshot snapshot) {
     return Optional.ofNullable(SavedTags.threadName(snapshot.saved()));
   }
 
-  /** Whether this is the frame in which a carrier thread runs a virtual one. */
-  public static boolean isCarriersLast(Frame frame) {
-    return frame.routine().name().equals("enterSpecial")
-        && frame.routine().owner().equals("jdk/internal/vm/Continuation");
+  @Override
+  public Optional<RuntimeThreads> newThreads() {
+    MemoryReader reader = new MemoryReader(process.memory(), memory.wordSize());
+    LockObjects locks =
+        new LockObjects(reader, layout.late().states(), new JavaHeap(reader, layout, flags));
+    return Optional.of(
+        new VmThreads(
+            layout.threads(),
+            FrameConventions.of(process.architecture(), layout.javaVersion()),
+            locks,
+            () -> requireNonNull(unwinder).frameMonitors(locks)));
   }
 
-  /** Whether a thread in this frame has come to a safepoint, whatever its state says in Java 8. */
-  public static boolean isSafepointWait(Frame frame) {
-    return frame.routine().name().equals("SafepointSynchronize::block");
+  @Override
+  public Optional<RuntimeAllocations> newAllocations(Memory target) {
+    return Optional.of(new Allocations(new MemoryReader(target, memory.wordSize()), layout, flags));
   }
 
-  /** Addresses in code of many kinds, on which to rehearse walks. */
-  public long[] somePcs() {
-    return SamplePcs.somePcs(memory, layout.code(), REHEARSED_BLOBS);
-  }
-
-  /** Whether code that is compiled now gets debug information between safepoints too. */
-  public boolean recordsAllPositions() {
-    return flags.debugNonSafepoints();
-  }
-
-  /** The byte that turns {@link #recordsAllPositions()} on. Each compilation reads it anew. */
-  public OptionalLong allPositionsSwitch() {
-    return flags.debugNonSafepointsAddress();
+  /** Each compilation reads the flag anew. */
+  @Override
+  public Optional<PrecisionFlag> unsetPrecisionFlag() {
+    return flags.debugNonSafepoints()
+        ? Optional.empty()
+        : Optional.of(
+            new PrecisionFlag("DebugNonSafepoints", flags.debugNonSafepointsAddress().orElse(0)));
   }
 }

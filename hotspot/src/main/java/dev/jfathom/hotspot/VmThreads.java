@@ -1,10 +1,16 @@
 package dev.jfathom.hotspot;
 
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.dump.JavaThread;
 import dev.jfathom.core.dump.JavaThread.Status;
+import dev.jfathom.core.dump.LockObject;
 import dev.jfathom.core.dump.LockWait;
 import dev.jfathom.core.dump.Safepoint;
+import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.RuntimeLocks;
+import dev.jfathom.core.runtime.RuntimeThreads;
+import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
 import dev.jfathom.hotspot.layout.StateLayout;
@@ -14,10 +20,13 @@ import dev.jfathom.hotspot.lock.Monitors;
 import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.hotspot.thread.ThreadStates;
 import dev.jfathom.hotspot.unwind.FrameConventions;
+import dev.jfathom.hotspot.unwind.FrameMonitors;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the VM knows of threads that keep still. A thread is the address of its JavaThread. */
-public final class VmThreads {
+/** The states and locks of the VM's threads. A thread is the address of its JavaThread. */
+final class VmThreads implements RuntimeThreads, RuntimeLocks {
   // SafepointSynchronize::SynchronizeState
   private static final int SYNCHRONIZING = 1;
   private static final int SYNCHRONIZED = 2;
@@ -31,9 +40,15 @@ public final class VmThreads {
   private final Monitors monitors;
   private final ThreadStates states;
   private final @Nullable ContinuationSaver continuations;
+  private final Supplier<FrameMonitors> frames;
   private long awaitedMonitor;
 
-  VmThreads(ThreadLayout threadLayout, FrameConventions conventions, LockObjects locks) {
+  VmThreads(
+      ThreadLayout threadLayout,
+      FrameConventions conventions,
+      LockObjects locks,
+      Supplier<FrameMonitors> frames) {
+    this.frames = frames;
     memory = locks.memory();
     layout = locks.layout();
     this.threadLayout = threadLayout;
@@ -48,19 +63,19 @@ public final class VmThreads {
             : new ContinuationSaver(memory, locks.heap(), threads);
   }
 
-  /** Threads may have come and gone. */
+  @Override
   public void listAgain() {
     memory.forget();
     threads.targetAdvanced();
     monitors.forgetThreads();
   }
 
-  /** By the id in the VM's own pid namespace; 0 if it is no Java thread. */
+  @Override
   public long find(int threadId) {
     return threads.find(threadId);
   }
 
-  /** The same for an id that may be of another namespace: the owner of the stack has priority. */
+  @Override
   public long find(int threadId, long sp) {
     long[] found = {threads.find(threadId)};
     if (stackEnd(found[0], sp) == 0) {
@@ -70,10 +85,7 @@ public final class VmThreads {
     return found[0];
   }
 
-  /**
-   * For registers with a pc alone, which is that of a C function that Java code has called: adds
-   * the sp and fp that it was entered with. Any others stay as they are.
-   */
+  @Override
   public void fillInCall(long thread, Registers registers) {
     if (registers.sp() == 0) {
       memory.forget();
@@ -86,15 +98,12 @@ public final class VmThreads {
     }
   }
 
-  /** The first address past a thread's stack; 0 if sp is not on that stack. */
+  @Override
   public long stackEnd(long thread, long sp) {
     return layout.isInStack(memory, thread, sp) ? layout.stackBase.read(memory, thread) : 0;
   }
 
-  /**
-   * For a thread that keeps still and whose stack has been copied: adds what is kept outside the
-   * stack to the snapshot, and has {@link #states()} observe it.
-   */
+  @Override
   public void complete(long thread, StackSnapshot snapshot) {
     memory.forget();
     long anchor = thread + layout.anchor;
@@ -104,28 +113,24 @@ public final class VmThreads {
         memory.word(anchor + threadLayout.anchorFp),
         memory.word(anchor + threadLayout.anchorPc),
         snapshot.landmark());
-    observe(thread);
+    readState(thread);
     if (continuations != null && states.carriesVirtualThread()) {
       continuations.save(thread, snapshot.saved());
     }
   }
 
-  /** Has {@link #states()} observe a thread that may be running. */
-  public ThreadStates glanceAt(long thread) {
+  @Override
+  public void observe(long thread) {
     memory.forget();
-    observe(thread);
-    return states;
+    readState(thread);
   }
 
-  private void observe(long thread) {
+  private void readState(long thread) {
     states.observe(thread);
     awaitedMonitor = layout.waitingMonitor.read(memory, thread);
   }
 
-  /**
-   * The sp of the last Java frame of a thread that the VM counts as waiting, which it does until a
-   * woken thread has run again; 0 for any other thread.
-   */
+  @Override
   public long spOfWait(long thread) {
     memory.forget();
     long state = layout.threadState.read(memory, thread);
@@ -134,21 +139,19 @@ public final class VmThreads {
     return waits ? memory.word(thread + layout.anchor + threadLayout.anchorSp) : 0;
   }
 
-  /** Takes one read, and is true only while the thread runs generated code. */
-  public boolean runsJavaCode(long thread) {
+  @Override
+  public boolean runsManagedCode(long thread) {
     memory.forget();
     return layout.threadState.read(memory, thread) == layout.stateInJava;
   }
 
-  /** The monitor on which the thread that was last observed is in Object.wait; else 0. */
+  @Override
   public long awaitedMonitor() {
     return awaitedMonitor;
   }
 
-  /**
-   * The wait of the thread that was last observed for a lock that another holds; else null. Getting
-   * a monitor back after Object.wait is such a wait.
-   */
+  /** Getting a monitor back after Object.wait is contention too. */
+  @Override
   public @Nullable LockWait contention() {
     LockWait wait = states.contention();
     return wait == null && awaitedMonitor != 0 && states.status() == Status.BLOCKED
@@ -157,38 +160,69 @@ public final class VmThreads {
         : wait;
   }
 
-  /** Takes one read. */
+  @Override
   public boolean isOwned(long monitor) {
     memory.forget();
     return layout.monitorOwner.read(memory, monitor) != 0;
   }
 
+  @Override
   public boolean hasVirtualThreads() {
     return continuations != null;
   }
 
-  public ThreadStates states() {
-    return states;
+  @Override
+  public JavaThread describe() {
+    return states.describe();
   }
 
-  public Monitors monitors() {
-    return monitors;
+  @Override
+  public @Nullable Status status() {
+    return states.status();
   }
 
-  public LockObjects locks() {
-    return locks;
+  @Override
+  public RuntimeLocks locks() {
+    return this;
   }
 
-  /**
-   * The same number as long as no collection stops the world, so that references stay true; -1
-   * during one.
-   */
+  @Override
+  public @Nullable LockWait lockWait(StackSnapshot stack) {
+    return states.lockWait(stack);
+  }
+
+  @Override
+  public List<List<LockObject>> monitorsOf(
+      long thread, StackSnapshot snapshot, Positions positions, int first, int host) {
+    return frames
+        .get()
+        .of(snapshot, positions, first, host, object -> monitors.holds(thread, object));
+  }
+
+  @Override
+  public boolean isNativeMethod(StackSnapshot snapshot, Positions positions, int frame) {
+    return frames.get().isNativeMethod(snapshot, positions, frame);
+  }
+
+  @Override
+  public boolean isCarrierFrame(Frame frame) {
+    return frame.routine().name().equals("enterSpecial")
+        && frame.routine().owner().equals("jdk/internal/vm/Continuation");
+  }
+
+  @Override
+  public boolean isSafepointWait(Frame frame) {
+    return frame.routine().name().equals("SafepointSynchronize::block");
+  }
+
+  @Override
   public long heapEpoch() {
     memory.forget();
     long heap = memory.word(layout.heapAddress);
     return layout.isCollecting.read(memory, heap) != 0 ? -1 : layout.collections.read(memory, heap);
   }
 
+  @Override
   public Safepoint safepoint() {
     if (heapEpoch() < 0) {
       return Safepoint.COLLECTING;

@@ -77,11 +77,8 @@ class ArchitectureTest {
     for (String name : List.of("elf", "hotspot", "linux", "formats")) {
       modules = modules.whereLayer(name).mayOnlyAccessLayers("core");
     }
-    modules = modules.whereLayer("process").mayOnlyAccessLayers("core", "elf", "hotspot", "linux");
-    modules =
-        modules
-            .whereLayer("recorder")
-            .mayOnlyAccessLayers("core", "elf", "hotspot", "linux", "process");
+    modules = modules.whereLayer("process").mayOnlyAccessLayers("core", "elf", "linux");
+    modules = modules.whereLayer("recorder").mayOnlyAccessLayers("core", "elf", "linux", "process");
     modules =
         modules.whereLayer("api").mayOnlyAccessLayers("core", "process", "recorder", "formats");
     modules =
@@ -129,17 +126,12 @@ class ArchitectureTest {
         .allMatch(name -> name.matches("java\\..*|dev\\.jfathom\\.[^.]+|[a-z]+"));
   }
 
+  /** ServiceLoader finds a runtime, so no class names one. */
   @Test
-  void onlyTheWiringKnowsHotSpot() {
+  void nothingElseKnowsHotSpot() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(
-            HOTSPOT,
-            "dev.jfathom.process.unwind..",
-            "dev.jfathom.recorder.collect..",
-            "dev.jfathom.process.inspect..",
-            "dev.jfathom.recorder.wait..",
-            "dev.jfathom.recorder.count..")
+        .resideOutsideOfPackage(HOTSPOT)
         .should()
         .dependOnClassesThat()
         .resideInAPackage(HOTSPOT)

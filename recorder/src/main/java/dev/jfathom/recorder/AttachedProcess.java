@@ -8,7 +8,6 @@ import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.process.find.Programs;
-import dev.jfathom.process.unwind.JvmLibrary;
 import java.util.Optional;
 
 /** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
@@ -49,7 +48,7 @@ final class AttachedProcess implements RecordedProcess {
   }
 
   private static boolean hasJvm(int pid) {
-    return JvmLibrary.mappingIn(new ProcessFiles(pid)).isPresent();
+    return Programs.hasRuntime(new ProcessFiles(pid));
   }
 
   @Override

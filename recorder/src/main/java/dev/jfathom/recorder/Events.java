@@ -5,9 +5,9 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.process.find.Rights;
 import dev.jfathom.recorder.count.Counter;
-import dev.jfathom.recorder.count.CountingProbes;
-import dev.jfathom.recorder.perf.PerfEngine;
-import dev.jfathom.recorder.wait.WaitProbe;
+import dev.jfathom.recorder.count.CountingSources;
+import dev.jfathom.recorder.perf.PerfSource;
+import dev.jfathom.recorder.wait.WaitSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,13 +53,13 @@ public final class Events {
       Rights.current().checkLaunch();
       switch (event.kind()) {
         case CPU -> {
-          // Where threads can be gauged, holding them stands in for perf.
+          // Where threads' clocks can be read, suspending them stands in for perf.
           if (!TaskReader.isSupported()) {
-            PerfEngine.clockFor(RecordingOptions.DEFAULT_INTERVAL);
+            PerfSource.clockFor(RecordingOptions.DEFAULT_INTERVAL);
           }
         }
-        case WALL, LOCK -> WaitProbe.check();
-        case ALLOC, COUNTER -> CountingProbes.check(event.name());
+        case WALL, LOCK -> WaitSource.check();
+        case ALLOC, COUNTER -> CountingSources.check(event.name());
       }
       return Optional.empty();
     } catch (SetupException obstacle) {

@@ -31,12 +31,12 @@ final class ProcessClocks {
   }
 
   private final Map<Integer, Clock> clocks = new LinkedHashMap<>();
-  private final RecordedProcess subject;
+  private final RecordedProcess process;
   private int[] living = {};
   private long nextReading = System.nanoTime();
 
-  ProcessClocks(RecordedProcess subject) {
-    this.subject = subject;
+  ProcessClocks(RecordedProcess process) {
+    this.process = process;
   }
 
   void readIfDue(int[] descendants) {
@@ -48,8 +48,8 @@ final class ProcessClocks {
   void read(int[] descendants) {
     nextReading = System.nanoTime() + READING_NANOS;
     living = descendants;
-    if (subject instanceof LaunchedProcess) {
-      read(subject.pid());
+    if (process instanceof LaunchedProcess) {
+      read(process.pid());
       for (int pid : descendants) {
         read(pid);
       }
@@ -62,7 +62,7 @@ final class ProcessClocks {
    */
   List<Unsampled> unsampled(long missingNanos, IntLongHashMap samplesByPid, long periodNanos) {
     if (clocks.isEmpty()) {
-      return List.of(new Unsampled(subject.pid(), subject.program(), missingNanos));
+      return List.of(new Unsampled(process.pid(), process.program(), missingNanos));
     }
     List<Unsampled> owners = new ArrayList<>();
     long unexplained = missingNanos;
@@ -83,7 +83,7 @@ final class ProcessClocks {
 
   void startWindow() {
     IntHashSet alive = IntHashSet.from(living);
-    clocks.keySet().removeIf(pid -> pid != subject.pid() && !alive.contains(pid));
+    clocks.keySet().removeIf(pid -> pid != process.pid() && !alive.contains(pid));
     clocks.values().forEach(clock -> clock.nanosAtWindowStart = clock.nanos);
   }
 
@@ -102,8 +102,8 @@ final class ProcessClocks {
         clock.program = Programs.nameOf(pid);
       }
     }
-    if (clock.program.isEmpty() && pid == subject.pid()) {
-      clock.program = subject.program();
+    if (clock.program.isEmpty() && pid == process.pid()) {
+      clock.program = process.program();
     }
   }
 }

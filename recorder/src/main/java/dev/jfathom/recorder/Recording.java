@@ -10,7 +10,8 @@ import dev.jfathom.process.find.AccessWatch;
 import dev.jfathom.process.find.Programs;
 import dev.jfathom.process.find.Rights;
 import dev.jfathom.process.find.TargetCheck;
-import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.collect.Collector;
+import dev.jfathom.recorder.collect.CpuSamples;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
@@ -46,15 +47,16 @@ public final class Recording implements AutoCloseable {
 
   private static final long URGENT_DRAIN_NANOS = 1_000_000;
 
-  /** Drains are urgent at first, so that a thread that needs holding is soon known. */
+  /** Drains are urgent at first, so that a thread that needs suspending is soon known. */
   private static final long OPENING_NANOS = 100_000_000;
 
   private static final long PROGRESS_NANOS = 250_000_000;
 
-  private final RecordedProcess subject;
+  private final RecordedProcess process;
   private final long limitNanos;
-  private final SampleCollector collector;
-  private final Probes engine;
+  private final Collector collector;
+  private final CpuSamples samples;
+  private final Sources sources;
   private final AccessWatch accessWatch;
   private final Failures failures = new Failures();
 
@@ -65,11 +67,16 @@ public final class Recording implements AutoCloseable {
   private boolean finished;
 
   Recording(
-      RecordedProcess subject, RecordingOptions options, SampleCollector collector, Probes engine) {
-    this.subject = subject;
+      RecordedProcess process,
+      RecordingOptions options,
+      Collector collector,
+      CpuSamples samples,
+      Sources sources) {
+    this.samples = samples;
+    this.process = process;
     this.collector = collector;
-    this.engine = engine;
-    accessWatch = new AccessWatch(subject.pid());
+    this.sources = sources;
+    accessWatch = new AccessWatch(process.pid());
     Duration duration = options.duration();
     limitNanos = duration == null ? Long.MAX_VALUE : duration.toNanos();
   }
@@ -81,17 +88,18 @@ public final class Recording implements AutoCloseable {
    */
   public static Recording attach(int pid, RecordingOptions options) {
     TargetCheck.check(pid);
-    RecordedProcess subject = new AttachedProcess(pid);
-    SampleCollector collector = null;
+    RecordedProcess process = new AttachedProcess(pid);
+    Collector collector = null;
     try {
-      collector = SampleCollector.attach(pid, options.fullStack(), options.precise());
-      Probes engine = Probes.open(Engines.attach(pid, options, collector), pid, options, collector);
-      return new Recording(subject, options, collector, engine);
+      collector = Collector.attach(pid, options.fullStack(), options.precise());
+      CpuSamples samples = new CpuSamples(collector);
+      Sources sources = Sources.open(pid, options, collector, samples);
+      return new Recording(process, options, collector, samples, sources);
     } catch (RuntimeException | Error failure) {
       if (collector != null) {
         collector.close();
       }
-      subject.close();
+      process.close();
       if (failure instanceof SetupException) {
         TargetCheck.checkNotGone(pid);
       }
@@ -110,18 +118,17 @@ public final class Recording implements AutoCloseable {
     }
     Rights.current().checkLaunch();
     String program = Programs.nameOf(command);
-    SampleCollector collector = SampleCollector.forLaunch(options.fullStack());
-    Probes engine = null;
+    Collector collector = Collector.forLaunch(options.fullStack());
+    CpuSamples samples = new CpuSamples(collector);
+    Sources sources = null;
     try {
-      engine =
-          Probes.open(Engines.forLaunch(options, collector), Engines.LAUNCH, options, collector);
-      RecordedProcess subject =
-          new LaunchedProcess(ChildProcess.start(command, engine::coverLaunch), program);
-      engine.launched(subject.pid());
-      return new Recording(subject, options, collector, engine);
+      sources = Sources.open(Sources.LAUNCH, options, collector, samples);
+      RecordedProcess process =
+          new LaunchedProcess(ChildProcess.start(command, sources::coverLaunch), program);
+      return new Recording(process, options, collector, samples, sources);
     } catch (RuntimeException failure) {
-      if (engine != null) {
-        engine.close();
+      if (sources != null) {
+        sources.close();
       }
       collector.close();
       throw failure;
@@ -129,7 +136,7 @@ public final class Recording implements AutoCloseable {
   }
 
   public int pid() {
-    return subject.pid();
+    return process.pid();
   }
 
   /**
@@ -165,7 +172,7 @@ public final class Recording implements AutoCloseable {
         throw new IllegalStateException("the recording has already run or been closed");
       }
       Profile last = capture(progress, first.toNanos(), length.toNanos(), slices);
-      boolean exited = failures.resultOf(subject::hasExited).orElse(false);
+      boolean exited = failures.resultOf(process::hasExited).orElse(false);
       finish();
       RecordingInfo info = last.info().withEnd(exited ? Extent.End.EXIT : Extent.End.STOP);
       return last.withInfo(failures.finding().map(info::withFirstFinding).orElse(info));
@@ -210,17 +217,17 @@ public final class Recording implements AutoCloseable {
 
   private Profile capture(
       Consumer<Progress> progress, long firstNanos, long sliceNanos, Consumer<Profile> slices) {
-    engine.prepare(pid());
-    long start = subject.begin();
-    engine.start();
-    engine.startProbes(start);
+    sources.prepare(pid());
+    long start = process.begin();
+    sources.start(start);
     collector.begin(start);
-    Slicer slicer = new Slicer(subject, engine, collector, accessWatch, start);
-    SliceHandover handover = new SliceHandover(slicer, subject, engine, collector, failures, start);
-    LongConsumer cut = elapsed -> handover.cutWhileRunning(elapsed, slices);
+    Slicer slicer = new Slicer(process, sources, collector, samples, accessWatch, start);
+    SliceDelivery delivery =
+        new SliceDelivery(slicer, process, sources, collector, failures, start);
+    LongConsumer cut = elapsed -> delivery.cutWhileRunning(elapsed, slices);
     failures.attempt(() -> drainUntilDone(start, slicer, progress, firstNanos, sliceNanos, cut));
-    engine.stopEach(failures);
-    return handover.cutLast(System.nanoTime() - start);
+    sources.stopEach(failures);
+    return delivery.cutLast(System.nanoTime() - start);
   }
 
   private void drainUntilDone(
@@ -232,18 +239,18 @@ public final class Recording implements AutoCloseable {
       LongConsumer cut) {
     long nextCut = Math.min(firstNanos, sliceNanos);
     long nextProgress = 0;
-    long drainNanos = subject instanceof LaunchedProcess ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
+    long drainNanos = process instanceof LaunchedProcess ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
     while (true) {
-      engine.drain();
+      sources.drain();
       boolean urgent = collector.poll();
       long elapsed = System.nanoTime() - start;
       urgent |= elapsed < OPENING_NANOS;
-      if (stopped || elapsed >= limitNanos || subject.hasExited()) {
+      if (stopped || elapsed >= limitNanos || process.hasExited()) {
         return;
       }
       accessWatch.check();
-      accessWatch.checkDescendants(collector.takeDeparted());
-      int[] descendants = engine.descendants();
+      accessWatch.checkDescendants(collector.targets().takeDeparted());
+      int[] descendants = sources.cpu().descendants();
       accessWatch.checkDescendants(descendants);
       slicer.watchClocks(descendants);
       if (elapsed >= nextCut) {
@@ -255,26 +262,26 @@ public final class Recording implements AutoCloseable {
         progress.accept(
             new Progress(
                 Duration.ofNanos(elapsed),
-                collector.recordedCpuSamples() + engine.samples(),
-                engine.lost(),
-                engine.obstacles()));
+                samples.count() + sources.samples(),
+                sources.lost(),
+                sources.obstacles()));
       }
       long untilDue = Math.min(limitNanos, nextCut) - elapsed;
-      engine.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));
+      sources.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));
     }
   }
 
   private void finish() {
     if (!finished) {
       finished = true;
-      failures.attempt(engine::close);
+      failures.attempt(sources::close);
       failures.attempt(collector::close);
-      failures.attempt(subject::close);
+      failures.attempt(process::close);
     }
   }
 
   private ChildProcess child() {
-    if (subject instanceof LaunchedProcess launched) {
+    if (process instanceof LaunchedProcess launched) {
       return launched.child();
     }
     throw new IllegalStateException("the target was attached to, not launched");

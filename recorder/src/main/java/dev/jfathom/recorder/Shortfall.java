@@ -1,6 +1,5 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.capture.Engine;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -21,19 +20,12 @@ record Shortfall(
   static final String KERNEL = "[kernel time not allowed]";
   static final String BEYOND_BUDGET = "[threads beyond the descriptor budget]";
   static final String BETWEEN_SAMPLES = "[between samples]";
-  private static final String NOT_CAUGHT = "[threads not caught running]";
+  static final String NOT_CAUGHT = "[threads not caught running]";
 
   private static final double TOLERATED_SHARE = 0.02;
 
   /** Even one thread ends part of the way to a sample on each CPU that it has used. */
   private static final int ROUNDING_PERIODS = 4;
-
-  static String lastResort(Engine engine) {
-    if (engine.has(Engine.BlindSpot.THREADS_BEYOND_BUDGET)) {
-      return BEYOND_BUDGET;
-    }
-    return engine.has(Engine.BlindSpot.BETWEEN_LOOKS) ? NOT_CAUGHT : BETWEEN_SAMPLES;
-  }
 
   /** The missing samples by likely cause; empty if few are missing. */
   Map<String, Integer> byCause() {

@@ -5,8 +5,8 @@ import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.process.find.AccessWatch;
-import dev.jfathom.recorder.capture.Engine;
-import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.collect.Collector;
+import dev.jfathom.recorder.collect.CpuSamples;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,9 +23,10 @@ final class Slicer {
   /** The recording's totals at one moment. */
   record Reading(long elapsedNanos, CpuUse cpu, long samples, long lostCpuSamples, long lost) {}
 
-  private final RecordedProcess subject;
-  private final Probes engine;
-  private final SampleCollector collector;
+  private final RecordedProcess process;
+  private final Sources sources;
+  private final Collector collector;
+  private final CpuSamples samples;
   private final AccessWatch accessWatch;
   private final Instant startTime;
   private final ProcessClocks clocks;
@@ -34,17 +35,19 @@ final class Slicer {
   private Extent.Start nextStart;
 
   Slicer(
-      RecordedProcess subject,
-      Probes engine,
-      SampleCollector collector,
+      RecordedProcess process,
+      Sources sources,
+      Collector collector,
+      CpuSamples samples,
       AccessWatch accessWatch,
       long start) {
-    this.subject = subject;
-    this.engine = engine;
+    this.process = process;
+    this.sources = sources;
     this.collector = collector;
+    this.samples = samples;
     this.accessWatch = accessWatch;
-    clocks = new ProcessClocks(subject);
-    nextStart = subject instanceof LaunchedProcess ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
+    clocks = new ProcessClocks(process);
+    nextStart = process instanceof LaunchedProcess ? Extent.Start.LAUNCH : Extent.Start.ATTACH;
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
   }
 
@@ -55,40 +58,37 @@ final class Slicer {
 
   /** The target runs on during a drain, so its clocks are read first. */
   Reading drainAndRead(long elapsedNanos, Runnable drain) {
-    int[] descendants = engine.descendants();
+    int[] descendants = sources.cpu().descendants();
     clocks.read(descendants);
-    CpuUse cpu = subject.cpuUse(descendants);
+    CpuUse cpu = process.cpuUse(descendants);
     drain.run();
     // The time of a child is out of sight from its exit until its parent has waited for it.
     CpuUse known = cpu.nanos() < lastCut.cpu().nanos() ? lastCut.cpu() : cpu;
-    return new Reading(
-        elapsedNanos,
-        known,
-        collector.recordedCpuSamples(),
-        engine.lostCpuSamples(),
-        engine.lost());
+    return new Reading(elapsedNanos, known, samples.count(), sources.cpu().lost(), sources.lost());
   }
 
   void addUnsampled(Reading now) {
     var byCause =
         new Shortfall(
                 now.cpu().minus(windowStart.cpu()),
-                engine.periodNanos(),
+                sources.cpu().periodNanos(),
                 now.samples() - windowStart.samples(),
                 now.lostCpuSamples() - windowStart.lostCpuSamples(),
-                engine.has(Engine.BlindSpot.KERNEL),
-                Shortfall.lastResort(engine))
+                sources.cpu().missesKernel(),
+                sources.cpu().likelyShortfall())
             .byCause();
     long missing = byCause.values().stream().mapToLong(Integer::longValue).sum();
     List<ProcessClocks.Unsampled> owners =
         clocks.unsampled(
-            missing * engine.periodNanos(), collector.cpuSamplesByProcess(), engine.periodNanos());
+            missing * sources.cpu().periodNanos(),
+            samples.countsByProcess(),
+            sources.cpu().periodNanos());
     byCause.forEach((cause, count) -> divide(cause, count, owners));
     if (!byCause.isEmpty()
         || now.elapsedNanos() - windowStart.elapsedNanos() >= SHORTFALL_WINDOW_NANOS) {
       windowStart = now;
       clocks.startWindow();
-      collector.cpuSamplesByProcess().clear();
+      samples.countsByProcess().clear();
     }
   }
 
@@ -102,26 +102,26 @@ final class Slicer {
       int part = (int) Math.round(count * (nanosSoFar / all)) - given;
       given += part;
       if (part > 0) {
-        collector.addUnsampled(owner.pid(), owner.program(), cause, part);
+        samples.addUnsampled(owner.pid(), owner.program(), cause, part);
       }
     }
   }
 
-  /** See {@link SampleCollector#cut}. The findings are those of the whole recording so far. */
+  /** See {@link Collector#cut}. The findings are those of the whole recording so far. */
   Profile cut(Reading now) {
     List<Finding> findings = new ArrayList<>();
-    if (!collector.sawJvm()) {
-      subject.findingIfNoJvm().ifPresent(findings::add);
+    if (!collector.targets().sawRuntime()) {
+      process.findingIfNoJvm().ifPresent(findings::add);
     }
     findings.addAll(accessWatch.findings());
-    findings.addAll(engine.findings());
-    findings.addAll(collector.findings());
+    findings.addAll(sources.findings());
+    findings.addAll(collector.targets().findings());
     RecordingInfo info =
         new RecordingInfo(
-            subject.pid(),
-            subject.program(),
-            collector.runtime(),
-            engine.name(),
+            process.pid(),
+            process.program(),
+            collector.targets().runtime(),
+            sources.cpu().name(),
             startTime.plusNanos(lastCut.elapsedNanos()),
             Duration.ofNanos(now.elapsedNanos() - lastCut.elapsedNanos()),
             now.lost() - lastCut.lost(),

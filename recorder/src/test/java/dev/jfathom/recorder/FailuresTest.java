@@ -7,8 +7,9 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.ThreadState;
-import dev.jfathom.recorder.capture.Engine;
-import dev.jfathom.recorder.collect.SampleCollector;
+import dev.jfathom.recorder.collect.Collector;
+import dev.jfathom.recorder.collect.CpuSamples;
+import dev.jfathom.recorder.source.Source;
 import dev.jfathom.recorder.support.Machine;
 import dev.jfathom.recorder.support.Workload;
 import java.lang.reflect.InvocationHandler;
@@ -34,7 +35,7 @@ class FailuresTest {
   private static Workload target;
 
   private final List<Profile> slices = new ArrayList<>();
-  private SampleCollector collector;
+  private CpuSamples samples;
   private Recording recording;
   private String brokenStep;
   private long samplesAtFailure;
@@ -56,11 +57,11 @@ class FailuresTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "drain",
+        "beforeDrain",
         "stop",
         "lost",
         "findings",
-        "name",
+        "afterDrain",
         "close",
         "cpuUse",
         "hasExited",
@@ -78,15 +79,15 @@ class FailuresTest {
     assertThat(slices.stream().mapToLong(slice -> Quality.of(slice).samples()).sum())
         .isPositive()
         .isGreaterThanOrEqualTo(samplesAtFailure)
-        .isEqualTo(collector.recordedCpuSamples());
+        .isEqualTo(samples.count());
   }
 
-  /** A wait is recorded when it ends or when the probe is flushed, and this one never ends. */
+  /** A wait is recorded when it ends or when its source is flushed, and this one never ends. */
   @Test
-  void aProbeIsFlushedAlthoughTheEngineHasFailed() {
+  void aSourceIsFlushedAlthoughAnotherHasFailed() {
     Event wall = new Event(Event.Kind.WALL, "wall", Duration.ofMillis(1).toNanos());
     List<Event> events = List.of(OPTIONS.events().getFirst(), wall);
-    open("drain", new RecordingOptions(events, null, false, false, EngineChoice.AUTO));
+    open("beforeDrain", new RecordingOptions(events, null, false, false, EngineChoice.AUTO));
 
     Profile profile = recording.run(_ -> {});
 
@@ -98,11 +99,12 @@ class FailuresTest {
   private void open(String step, RecordingOptions options) {
     brokenStep = step;
     int pid = target.pid();
-    collector = SampleCollector.attach(pid, false, false);
-    Engine engine = breakable(Engine.class, Engines.attach(pid, options, collector));
-    RecordedProcess subject = breakable(RecordedProcess.class, new AttachedProcess(pid));
-    recording =
-        new Recording(subject, options, collector, Probes.open(engine, pid, options, collector));
+    Collector collector = Collector.attach(pid, false, false);
+    samples = new CpuSamples(collector);
+    Sources sources = Sources.open(pid, options, collector, samples);
+    sources.add(breakable(Source.class, () -> {}), "");
+    RecordedProcess process = breakable(RecordedProcess.class, new AttachedProcess(pid));
+    recording = new Recording(process, options, collector, samples, sources);
   }
 
   private void take(Profile slice) {
@@ -126,12 +128,12 @@ class FailuresTest {
 
   private void enter(String step) {
     if (step.equals(brokenStep) && hasSamples()) {
-      samplesAtFailure = collector.recordedCpuSamples();
+      samplesAtFailure = samples.count();
       throw new StackOverflowError(step);
     }
   }
 
   private boolean hasSamples() {
-    return collector.recordedCpuSamples() >= 10;
+    return samples.count() >= 10;
   }
 }

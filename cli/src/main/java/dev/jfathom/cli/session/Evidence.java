@@ -132,7 +132,7 @@ final class Evidence {
   }
 
   private boolean hadJvm() {
-    return !info.runtime().equals(RecordingInfo.NO_JVM);
+    return !info.runtime().equals(RecordingInfo.NO_RUNTIME);
   }
 
   private static boolean hasSamples(Profile slice, Series series) {

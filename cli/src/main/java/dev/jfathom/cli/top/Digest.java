@@ -6,7 +6,7 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
-import dev.jfathom.core.profile.VmWork;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.core.view.ViewOptions;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -81,7 +81,7 @@ final class Digest {
   private void addActivities(Profile slice, Samples rows) {
     for (int row = 0; row < rows.size(); row++) {
       Activity activity =
-          VmWork.of(
+          Runtimes.activityOf(
               slice.threads().get(rows.thread(row)).name(), Stacks.frames(slice, rows.stack(row)));
       cpuNanos.merge(activity, rows.weight(row), Long::sum);
     }

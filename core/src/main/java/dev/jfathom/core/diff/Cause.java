@@ -4,7 +4,7 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Markers;
-import dev.jfathom.core.profile.VmWork;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.core.walk.StopReason;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ enum Cause {
     if (event.kind() == Event.Kind.ALLOC || event.kind() == Event.Kind.LOCK) {
       return PROGRAM;
     }
-    return switch (VmWork.of(thread, stack)) {
+    return switch (Runtimes.activityOf(thread, stack)) {
       case COMPILATION -> COMPILER;
       case GARBAGE_COLLECTION -> COLLECTOR;
       case APPLICATION -> stack.stream().anyMatch(Cause::isHosts) ? HOST : PROGRAM;

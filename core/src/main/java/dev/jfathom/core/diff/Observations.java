@@ -112,7 +112,7 @@ final class Observations {
     int count = samples.count(row);
     double step = (double) profile.event().stepNanos();
     return weight(row)
-        / (step == 0 ? count : Math.clamp(count * step / Event.LONGEST_LOOK_NANOS, 1, count));
+        / (step == 0 ? count : Math.clamp(count * step / Event.LONGEST_POLL_NANOS, 1, count));
   }
 
   /** The geometric mean, which a few huge samples hardly move. */

@@ -17,7 +17,7 @@ public record Event(Kind kind, String name, long interval) {
   public static final Event UNKNOWN = new Event(Kind.COUNTER, "samples", 1);
 
   /** The most of a changing thread's time that one look for waits usually stands for. */
-  public static final long LONGEST_LOOK_NANOS = 100_000_000;
+  public static final long LONGEST_POLL_NANOS = 100_000_000;
 
   private static final Pattern SCALE = Pattern.compile(" x(10{1,9})$");
 

@@ -27,8 +27,24 @@ public record RecordingInfo(
     Duration targetCpuTime,
     List<Finding> findings,
     Extent extent) {
-  /** The runtime of a target in which no JVM was found. */
-  public static final String NO_JVM = "native";
+  /**
+   * Starts a note in stored recordings whose stacks have a guessed method where they would now end
+   * in {@code [inlined code]}. Such files are recognised by these words.
+   */
+  public static final String APPROXIMATE_INLINING =
+      "Inlined leaf frames and their lines are approximate";
+
+  /** Starts the note of a target that could no longer be read. */
+  public static final String LOCKED_OUT = "Samples are missing from the moment when there was ";
+
+  /** Starts the note of a recording that a bug or a full heap ended. */
+  public static final String CUT_SHORT = "The recording was cut short by a failure in jfathom: ";
+
+  /** Starts the note of a launched command that failed before its program was seen to run. */
+  public static final String FAILED_START = "The command failed with status ";
+
+  /** The runtime of a target in which no runtime was found. */
+  public static final String NO_RUNTIME = "native";
 
   public RecordingInfo {
     findings = List.copyOf(findings);

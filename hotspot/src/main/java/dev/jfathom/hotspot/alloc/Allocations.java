@@ -2,8 +2,10 @@ package dev.jfathom.hotspot.alloc;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import com.carrotsearch.hppc.procedures.IntLongProcedure;
-import dev.jfathom.core.memory.Memory;
+import com.carrotsearch.hppc.procedures.LongLongProcedure;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.AllocationFunctions;
+import dev.jfathom.core.runtime.RuntimeAllocations;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.TlabReader;
 import dev.jfathom.hotspot.layout.AllocationLayout;
@@ -14,23 +16,20 @@ import dev.jfathom.hotspot.thread.JavaThreads;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a VM knows of its allocations. */
-public final class Allocations {
-  public static final long UNKNOWN = -1;
-
+public final class Allocations implements RuntimeAllocations {
   private final MemoryReader memory;
   private final JavaHeap heap;
   private final JavaThreads threads;
   private final @Nullable AllocationLayout layout;
   private final VmLayout vm;
-  private final VmFlags flags;
   private final boolean usesTlabs;
   private final int objectAlignment;
   private final LongObjectHashMap<String> names = new LongObjectHashMap<>();
+  private @Nullable TlabReader tlabs;
 
   public Allocations(MemoryReader memory, VmLayout vm, VmFlags flags) {
     this.memory = memory;
     this.vm = vm;
-    this.flags = flags;
     heap = new JavaHeap(memory, vm, flags);
     threads = new JavaThreads(memory, vm.threads(), heap);
     layout = vm.late().allocation().orElse(null);
@@ -38,28 +37,28 @@ public final class Allocations {
     objectAlignment = flags.objectAlignment();
   }
 
-  /** A reader with a cache of its own, so that another thread may use it. */
-  public Allocations through(Memory other) {
-    return new Allocations(new MemoryReader(other, memory.wordSize()), vm, flags);
-  }
-
+  @Override
   public boolean usesTlabs() {
     return usesTlabs;
   }
 
-  /** It shares this reader's cache. */
-  public TlabReader newTlabReader() {
-    return new TlabReader(memory, heap, objectAlignment);
+  @Override
+  public boolean readTlab(AllocationFunctions.Call opening, LongLongProcedure objects) {
+    if (tlabs == null) {
+      tlabs = new TlabReader(memory, heap, objectAlignment);
+    }
+    return tlabs.read(
+        opening.object(), opening.tlabBytes(), opening.type(), opening.objectBytes(), objects);
   }
 
-  /** Forgets what was read: counts have grown, and a class may have given way to another. */
+  @Override
   public void targetAdvanced() {
     memory.forget();
     threads.targetAdvanced();
     names.clear();
   }
 
-  /** As in Java source; null if there is no class at the address. */
+  @Override
   public @Nullable String className(long klass) {
     String name = names.get(klass);
     if (name == null && (name = heap.nameOf(klass)) != null) {
@@ -68,12 +67,12 @@ public final class Allocations {
     return name;
   }
 
-  /** Over the life of the thread with this id in the VM's pid namespace, or {@link #UNKNOWN}. */
+  @Override
   public long bytesOf(int threadId) {
     return bytesOfThreadAt(threads.find(threadId));
   }
 
-  /** Gives the id and the bytes of each thread whose count can be read. */
+  @Override
   public void forEachThread(IntLongProcedure action) {
     ThreadLayout list = vm.threads();
     list.forEachThread(
@@ -86,7 +85,7 @@ public final class Allocations {
         });
   }
 
-  /** Over the lives of all threads that have ended, or {@link #UNKNOWN}. */
+  @Override
   public long bytesOfEndedThreads() {
     if (layout == null || layout.endedCountAddress() == 0) {
       return UNKNOWN;

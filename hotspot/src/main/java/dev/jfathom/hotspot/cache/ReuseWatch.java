@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.cache;
 
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.CodeReuse;
 import dev.jfathom.hotspot.layout.VmLayout;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Until {@link #start()} it reads nothing and doubts nothing, which suits a core or a fixture.
  */
-public final class ReuseWatch {
+public final class ReuseWatch implements CodeReuse {
   static final long NEVER = Long.MIN_VALUE / 2;
 
   /** What exists once the watch has started. */
@@ -32,6 +33,7 @@ public final class ReuseWatch {
   }
 
   /** Takes the VM's present state as settled. Slow, since it looks up unexported symbols. */
+  @Override
   public void start() {
     if (parts != null) {
       return;
@@ -52,7 +54,7 @@ public final class ReuseWatch {
    * Returns whether methods or code may have been replaced since the last call. Samples that were
    * taken since then are in doubt, so the more often it is called, the fewer are.
    */
-  public boolean poll() {
+  boolean poll() {
     if (parts == null || !parts.counters().read()) {
       return false;
     }
@@ -61,7 +63,15 @@ public final class ReuseWatch {
     return freedMethods || freedCode;
   }
 
-  /** For a caller that takes a sample now and then: puts all that came before it beyond doubt. */
+  /** Samples should be walked at once if classes are unloaded often. */
+  @Override
+  public boolean refresh() {
+    poll();
+    noteCode();
+    return parts != null && parts.methods().isFrequent(clock.getAsLong());
+  }
+
+  @Override
   public void settle() {
     poll();
     if (parts != null && parts.code().isBlind()) {
@@ -70,15 +80,10 @@ public final class ReuseWatch {
   }
 
   /** Notes the code that is in the VM now, so that a later freeing puts none of it in doubt. */
-  public void noteCode() {
+  private void noteCode() {
     if (parts != null) {
       parts.sightings().update();
     }
-  }
-
-  /** Whether classes are unloaded so often that samples should be walked without delay. */
-  public boolean unloadsOften() {
-    return parts != null && parts.methods().isFrequent(clock.getAsLong());
   }
 
   /** A method read before the last poll was at the same address in samples from this time on. */

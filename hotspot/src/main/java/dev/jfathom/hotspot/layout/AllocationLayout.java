@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.Optional;
 
 /**
@@ -12,7 +13,7 @@ public record AllocationLayout(
     Field counted, int tlab, Field tlabStart, Field tlabTop, long endedCountAddress) {
   private static final String ENDED_COUNT = "_ZN13ThreadService23_exited_allocated_bytesE";
 
-  static Optional<AllocationLayout> find(VmStructs structs, VmSymbols symbols) {
+  static Optional<AllocationLayout> find(VmStructs structs, LibrarySymbols symbols) {
     long ended = symbols.addressOf(ENDED_COUNT).orElse(0);
     Field counted = structs.fieldIfPresent("Thread::_allocated_bytes");
     Field start = structs.fieldIfPresent("ThreadLocalAllocBuffer::_start");

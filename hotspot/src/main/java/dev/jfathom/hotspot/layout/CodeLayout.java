@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -26,7 +27,7 @@ public final class CodeLayout {
   public final Location codeStart;
   public final Field codeEndOffset;
 
-  private final VmSymbols symbols;
+  private final LibrarySymbols symbols;
   private final long heapsAddress;
 
   /** Null in 8, which has one heap rather than an array. */
@@ -34,7 +35,7 @@ public final class CodeLayout {
 
   private final Field arrayData;
 
-  CodeLayout(VmStructs structs, VmSymbols symbols) {
+  CodeLayout(VmStructs structs, LibrarySymbols symbols) {
     this.symbols = symbols;
     heapsAddress = structs.address("CodeCache::_heaps", "CodeCache::_heap");
     arrayLength =

@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.OptionalLong;
 
 /**
@@ -20,7 +21,7 @@ public final class CounterLayout {
   /** Of a bool that is set once an agent may redefine classes. Newer VMs always set it. */
   public final long canRedefineAddress;
 
-  private final VmSymbols symbols;
+  private final LibrarySymbols symbols;
   private final long startAddress;
   private final Field firstEntry;
   private final Field entryCount;
@@ -31,7 +32,7 @@ public final class CounterLayout {
   private final int collectionsOffset;
   private final boolean hasSweeper;
 
-  CounterLayout(VmStructs structs, VmSymbols symbols) {
+  CounterLayout(VmStructs structs, LibrarySymbols symbols) {
     this.symbols = symbols;
     canRedefineAddress = structs.address("JvmtiExport::_can_hotswap_or_post_breakpoint");
     startAddress = structs.address("PerfMemory::_start");

@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LateLayouts {
   private final VmStructs structs;
-  private final VmSymbols symbols;
+  private final LibrarySymbols symbols;
   private final int javaVersion;
 
-  LateLayouts(VmStructs structs, VmSymbols symbols, int javaVersion) {
+  LateLayouts(VmStructs structs, LibrarySymbols symbols, int javaVersion) {
     this.javaVersion = javaVersion;
     this.structs = structs;
     this.symbols = symbols;

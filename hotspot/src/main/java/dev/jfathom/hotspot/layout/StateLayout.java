@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,7 @@ public final class StateLayout {
 
   private final Field stackSize;
 
-  StateLayout(VmStructs structs, VmSymbols symbols, int javaVersion) {
+  StateLayout(VmStructs structs, LibrarySymbols symbols, int javaVersion) {
     anchor = structs.offset("JavaThread::_anchor");
     stackBase = structs.field("JavaThread::_stack_base", "Thread::_stack_base");
     stackSize = structs.field("JavaThread::_stack_size", "Thread::_stack_size");

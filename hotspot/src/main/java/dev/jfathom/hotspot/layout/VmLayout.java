@@ -2,6 +2,7 @@ package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.Optional;
 
 /**
@@ -38,7 +39,7 @@ public record VmLayout(
    *
    * @throws SetupException if a name is missing, as it also is before the library is initialised
    */
-  public static Optional<VmLayout> read(MemoryReader memory, VmSymbols symbols) {
+  public static Optional<VmLayout> read(MemoryReader memory, LibrarySymbols symbols) {
     int failures = memory.failures();
     Optional<VmStructs> structs = VmStructs.read(memory, symbols);
     if (structs.isEmpty()) {
@@ -55,7 +56,7 @@ public record VmLayout(
     return Optional.of(resolve(structs.get(), symbols, version));
   }
 
-  private static VmLayout resolve(VmStructs structs, VmSymbols symbols, int version) {
+  private static VmLayout resolve(VmStructs structs, LibrarySymbols symbols, int version) {
     return new VmLayout(
         new CodeLayout(structs, symbols),
         new BlobKinds(structs),

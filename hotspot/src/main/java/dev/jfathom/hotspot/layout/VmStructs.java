@@ -2,6 +2,7 @@ package dev.jfathom.hotspot.layout;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -27,18 +28,18 @@ final class VmStructs {
   private record Entry(long location, long typeName) {}
 
   private final MemoryReader memory;
-  private final VmSymbols symbols;
+  private final LibrarySymbols symbols;
   private final Map<String, Entry> fields = new HashMap<>();
   private final Map<String, Long> sizes = new HashMap<>();
   private final Map<String, Long> constants = new HashMap<>();
 
-  private VmStructs(MemoryReader memory, VmSymbols symbols) {
+  private VmStructs(MemoryReader memory, LibrarySymbols symbols) {
     this.memory = memory;
     this.symbols = symbols;
   }
 
   /** Empty while the VM has not yet parsed its flags and set up its code cache. */
-  static Optional<VmStructs> read(MemoryReader memory, VmSymbols symbols) {
+  static Optional<VmStructs> read(MemoryReader memory, LibrarySymbols symbols) {
     VmStructs structs = new VmStructs(memory, symbols);
     long terminator = structs.readFields();
     memory.forget();

@@ -3,16 +3,18 @@ package dev.jfathom.hotspot.thread;
 import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.memory.ReadBatch;
+import dev.jfathom.core.runtime.ThreadNames;
 import dev.jfathom.hotspot.heap.JavaField;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.JavaString;
 import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.ThreadLayout;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a thread's JavaThread by its id, and from there its Thread objects and its Java name. */
-public final class JavaThreads {
+public final class JavaThreads implements ThreadNames {
   private final MemoryReader memory;
   private final ThreadLayout layout;
   private final JavaHeap heap;
@@ -35,23 +37,20 @@ public final class JavaThreads {
   }
 
   /** The target has run, so the list is worth reading again if a thread is not found. */
+  @Override
   public void targetAdvanced() {
     listIsCurrent = false;
   }
 
-  /**
-   * The name of the thread that has this id in the VM's own pid namespace. Null for a thread of the
-   * collector or of native code, one that is just starting, and while the name is being moved.
-   */
-  public @Nullable String nameOf(int threadId) {
-    return nameOf(threadId, new ThreadName());
+  /** A thread of the collector or of native code has no name, nor one that is just starting. */
+  @Override
+  public Supplier<@Nullable String> readerOf(int threadId) {
+    ThreadName last = new ThreadName();
+    return () -> nameOf(threadId, last);
   }
 
-  /**
-   * The same, given what was last read. If the name has not changed, this takes one system call and
-   * allocates nothing.
-   */
-  public @Nullable String nameOf(int threadId, ThreadName last) {
+  /** If the name has not changed, this takes one system call and allocates nothing. */
+  private @Nullable String nameOf(int threadId, ThreadName last) {
     if (last.text == null || !isUnchanged(last)) {
       memory.forget();
       last.text = read(find(threadId), last);

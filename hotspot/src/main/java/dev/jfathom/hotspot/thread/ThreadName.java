@@ -4,9 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's name as it was last read, with the bytes of the target that it was made from. While
- * those are unchanged, so is the name. {@link JavaThreads#nameOf(int, ThreadName)} fills it in.
+ * those are unchanged, so is the name.
  */
-public final class ThreadName {
+final class ThreadName {
   /** The root of the Thread, its eetop and name, the String's value, and the characters. */
   static final int RANGES = 5;
 

@@ -24,6 +24,7 @@ public final class HotSpotUnwinder implements FrameUnwinder {
   private final Sites sites;
   private final FrameConventions conventions;
   private final VmLayout vm;
+  private @Nullable FrameMonitors frameMonitors;
 
   /**
    * Reads nothing but the code heaps' bounds until the first walk.
@@ -54,8 +55,12 @@ public final class HotSpotUnwinder implements FrameUnwinder {
             endAtJavaRoot);
   }
 
-  public FrameMonitors newFrameMonitors(LockObjects locks) {
-    return new FrameMonitors(sites, codeCache, conventions, vm.metadata(), locks);
+  /** Every call must pass the same objects. */
+  public FrameMonitors frameMonitors(LockObjects locks) {
+    if (frameMonitors == null) {
+      frameMonitors = new FrameMonitors(sites, codeCache, conventions, vm.metadata(), locks);
+    }
+    return frameMonitors;
   }
 
   @Override

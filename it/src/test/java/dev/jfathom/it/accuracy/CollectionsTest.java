@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.runtime.CodeReuse;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Proc;
@@ -34,11 +34,11 @@ class CollectionsTest {
     try (Running target = Workload.start(jdk, flags, "WrappedWaits")) {
       target.await("every thread to wait", () -> Proc.threadStates(target.pid()).matches("S+"));
       Unwinding unwinding = Unwindings.of(target.pid(), new FrameTable(), false);
-      assertThat(unwinding.openJvm()).isTrue();
-      ReuseWatch reuse = unwinding.vm().orElseThrow().reuse();
+      assertThat(unwinding.openRuntime()).isTrue();
+      CodeReuse reuse = unwinding.runtime().orElseThrow().codeReuse();
       reuse.start();
       if (seen) {
-        reuse.noteCode();
+        reuse.refresh();
       }
       StackSnapshot sample = sampleOf(target.pid(), "parking");
 

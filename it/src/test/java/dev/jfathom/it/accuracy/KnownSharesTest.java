@@ -74,12 +74,12 @@ class KnownSharesTest {
     try (Running jfathom = Command.jfathom("-i", "500us", "-f", file, "--", inlined).start()) {
       jfathom.awaitStdout("waiting\n");
       Unwinding target = Unwindings.of(pidOfInlined(jfathom), new FrameTable(), false);
-      target.openJvm();
+      target.openRuntime();
       jfathom.await(
           "DebugNonSafepoints",
           () -> {
             target.targetAdvanced();
-            return target.vm().orElseThrow().recordsAllPositions();
+            return target.runtime().orElseThrow().unsetPrecisionFlag().isEmpty();
           });
       jfathom.type("\n");
       Result result = jfathom.finish();

@@ -45,17 +45,18 @@ final class VmStructsParser implements Parser {
             fixture.code().replayed(_ -> {}),
             new FrameTable(),
             true);
-    unwinding.openJvm();
+    unwinding.openRuntime();
     boolean isWhole = unwinding.walk(fixture.snapshot()).stopReason() == StopReason.ROOT;
     unwinding
-        .vm()
+        .runtime()
         .ifPresent(vm -> {
           vm.description();
-          vm.somePcs();
-          vm.newThreads().nameOf(1);
-          vm.newAllocations(memory).bytesOf(1);
+          vm.caveats();
+          vm.warmUpPcs();
+          var _ = vm.newThreadNames().orElseThrow().readerOf(1).get();
+          vm.newAllocations(memory).orElseThrow().bytesOf(1);
           vm.newSuspendHook(memory);
-          vm.newVmThreads(memory).listAgain();
+          vm.newThreads().orElseThrow().listAgain();
         });
     return isWhole;
   }

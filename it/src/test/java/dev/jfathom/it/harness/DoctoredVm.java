@@ -3,7 +3,7 @@ package dev.jfathom.it.harness;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.elf.loaded.NativeModule;
-import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.HotSpot;
 import dev.jfathom.process.unwind.Unwinding;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -39,7 +39,7 @@ public final class DoctoredVm implements Memory {
     reader = new MemoryReader(real, Long.BYTES);
     library =
         unwinding.modules().stream()
-            .filter(module -> module.fileName().equals(HotSpotVm.LIBRARY))
+            .filter(module -> module.fileName().equals(HotSpot.LIBRARY))
             .findAny()
             .orElseThrow();
     tables = variable("Structs");

@@ -29,12 +29,12 @@ public final class Proc {
 
   /** Whether a jfathom has started the thread that holds those of its target. */
   public static boolean isHolding(long pid) {
-    return threadFiles(pid, "comm").contains("jfathom-stop\n");
+    return threadFiles(pid, "comm").contains("jfathom-sampler\n");
   }
 
   /** Whether a jfathom has switched on so many of its events that are not time. */
   public static boolean isCounting(long pid, int events) {
-    return Collections.frequency(threadFiles(pid, "comm"), "jfathom-gate\n") >= events;
+    return Collections.frequency(threadFiles(pid, "comm"), "jfathom-limiter\n") >= events;
   }
 
   /** A letter for each thread: T if it is stopped, and t if a tracer holds it. */
@@ -56,7 +56,7 @@ public final class Proc {
 
   /** Whether a jfathom has begun to sample CPU time, with any engine. */
   public static boolean isSampling(long pid) {
-    return isHolding(pid) || threadFiles(pid, "comm").contains("jfathom-drain\n");
+    return isHolding(pid) || threadFiles(pid, "comm").contains("jfathom-rings\n");
   }
 
   public static boolean leadsItsGroup(long pid) {

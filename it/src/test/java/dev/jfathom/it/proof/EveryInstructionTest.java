@@ -142,7 +142,7 @@ class EveryInstructionTest {
   private void stepThroughATour(int pid, int tid, TourJudge judge) {
     FrameTable frames = new FrameTable();
     Unwinding unwinding = Unwindings.of(pid, frames, false);
-    assertThat(unwinding.openJvm()).isTrue();
+    assertThat(unwinding.openRuntime()).isTrue();
     List<List<String>> walksSeen = new ArrayList<>();
     List<Frame> previous = null;
     boolean cameRound = false;

@@ -9,7 +9,7 @@ import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.HotSpot;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
@@ -58,18 +58,18 @@ class InliningOracleTest {
       ProcessFiles files = new ProcessFiles(javac.pid());
       FrameTable frames = new FrameTable();
       Unwinding oracle = Unwindings.of(javac.pid(), frames, false);
-      oracle.openJvm();
+      oracle.openRuntime();
       SafepointsOnly memory =
           new SafepointsOnly(
               new ProcessMemory(javac.pid()),
               oracle.modules().stream()
-                      .filter(module -> module.fileName().equals(HotSpotVm.LIBRARY))
+                      .filter(module -> module.fileName().equals(HotSpot.LIBRARY))
                       .findAny()
                       .orElseThrow()
                   ::addressOf);
       Unwinding stripped =
           new Unwinding(files.architecture(), memory, new ProcessImages(files), frames, false);
-      stripped.openJvm();
+      stripped.openRuntime();
       for (long pc : pcs) {
         List<Frame> truth = framesAt(oracle, frames, files.architecture(), pc);
         // The code may have been freed between its sample and the stop.

@@ -2,10 +2,10 @@ package dev.jfathom.it.proof;
 
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.runtime.LibrarySymbols;
 import dev.jfathom.hotspot.layout.CodeLayout;
 import dev.jfathom.hotspot.layout.NMethodLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
-import dev.jfathom.hotspot.layout.VmSymbols;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ final class SafepointsOnly implements Memory {
   private long tableAddress;
   private byte[] table = {};
 
-  SafepointsOnly(Memory target, VmSymbols symbols) {
+  SafepointsOnly(Memory target, LibrarySymbols symbols) {
     this.target = target;
     memory = new MemoryReader(target, Long.BYTES);
     vm = VmLayout.read(memory, symbols).orElseThrow();
@@ -119,7 +119,7 @@ final class SafepointsOnly implements Memory {
         });
   }
 
-  private long variable(VmSymbols symbols, String name) {
+  private long variable(LibrarySymbols symbols, String name) {
     return memory.word(symbols.addressOf("gHotSpotVM" + name).orElseThrow());
   }
 

@@ -9,7 +9,7 @@ import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.loaded.NativeModule;
-import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.hotspot.HotSpot;
 import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.code.CodeBlob;
@@ -96,7 +96,7 @@ class ChangedMemoryTest {
           new MemoryReader(fixture.memory().replayed(_ -> {}), fixture.architecture().wordSize());
       NativeModule library =
           rig.unwinding.modules().stream()
-              .filter(module -> module.fileName().equals(HotSpotVm.LIBRARY))
+              .filter(module -> module.fileName().equals(HotSpot.LIBRARY))
               .findAny()
               .orElseThrow();
       layout = VmLayout.read(original, library::addressOf).orElseThrow();

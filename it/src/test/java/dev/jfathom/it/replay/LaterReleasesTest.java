@@ -37,7 +37,7 @@ class LaterReleasesTest {
     for (Fixture fixture : Stream.concat(fixtures.stream(), Stream.of(virtual)).toList()) {
       Rig later = doctored(fixture, vm -> vm.asRelease(release));
 
-      assertThat(later.unwinding.runtime()).startsWith("HotSpot " + release);
+      assertThat(later.unwinding.description()).startsWith("HotSpot " + release);
       assertThat(later.walk(fixture.snapshot()).text())
           .isEqualTo(Rig.opened(fixture, true).walk(fixture.snapshot()).text());
     }
@@ -100,7 +100,7 @@ class LaterReleasesTest {
   @Test
   void aJvmThatExitsWhileItsTablesAreReadHasNoWrongVersion() {
     Rig counted = new Rig(virtual, true);
-    counted.unwinding.openJvm();
+    counted.unwinding.openRuntime();
     int refusals = 0;
     // The version is read after the tables, so the last reads matter most.
     for (int reads = counted.singleReads; reads > 0; reads -= refusals < 60 ? 1 : 50) {
@@ -108,11 +108,11 @@ class LaterReleasesTest {
       int last = reads;
       rig.tamper(memory -> Faults.exitingAfter(last, memory));
       try {
-        rig.unwinding.openJvm();
+        rig.unwinding.openRuntime();
       } catch (SetupException refused) {
         refusals++;
       }
-      assertThat(rig.unwinding.runtime()).matches("native|HotSpot 25.*");
+      assertThat(rig.unwinding.description()).matches("native|HotSpot 25.*");
     }
     assertThat(refusals).isPositive();
   }
@@ -138,7 +138,7 @@ class LaterReleasesTest {
   private static Rig doctored(Fixture fixture, UnaryOperator<DoctoredVm> change) {
     Rig rig = new Rig(fixture, true);
     rig.tamper(real -> change.apply(new DoctoredVm(real, new Rig(fixture, true).unwinding)));
-    assertThat(rig.unwinding.openJvm()).isTrue();
+    assertThat(rig.unwinding.openRuntime()).isTrue();
     return rig;
   }
 }

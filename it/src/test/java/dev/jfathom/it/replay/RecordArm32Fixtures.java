@@ -98,7 +98,7 @@ public final class RecordArm32Fixtures {
   private static Fixture ofThread(
       FixtureRecorder recorder, LiveProcess process, OsThread thread, String name) {
     Inspector inspector = new Inspector(process);
-    inspector.lookAgain();
+    inspector.refresh();
     return capture(recorder, inspector.copy(thread).snapshot(), name);
   }
 

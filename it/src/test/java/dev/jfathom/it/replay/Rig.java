@@ -33,7 +33,7 @@ final class Rig implements Memory {
   /** With the JVM open, and nothing of what that read left in a cache. */
   static Rig opened(Fixture fixture, boolean fullStack) {
     Rig rig = new Rig(fixture, fullStack);
-    rig.unwinding.openJvm();
+    rig.unwinding.openRuntime();
     rig.unwinding.targetAdvanced();
     return rig;
   }

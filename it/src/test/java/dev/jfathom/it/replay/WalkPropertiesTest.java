@@ -101,7 +101,7 @@ class WalkPropertiesTest {
           Rig rig = new Rig(fixture, true);
           rig.tamper(new Faults(seed)::flipping);
           try {
-            rig.unwinding.openJvm();
+            rig.unwinding.openRuntime();
           } catch (SetupException refusal) {
             assertThat(refusal).hasMessageMatching("unsupported JVM.*|the JVM's tables cannot .*");
           }

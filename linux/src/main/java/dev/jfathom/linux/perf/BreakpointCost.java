@@ -1,5 +1,6 @@
 package dev.jfathom.linux.perf;
 
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.linux.sys.CFunction;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class BreakpointCost {
   }
 
   private static long medianNanos(CFunction function, RingSet rings) {
-    RecordHandler discard = (_, _, _) -> {};
+    SampleSink discard = _ -> {};
     long[] nanos = new long[CALLS];
     for (int i = 0; i < CALLS; i++) {
       long start = System.nanoTime();

@@ -71,7 +71,7 @@ public final class EventSource {
 
   private final List<Trigger> triggers;
   private final long periodNanos;
-  private final @Nullable EventSwitch roster;
+  private final @Nullable EventSwitch eventSwitch;
   private long excluded = EXCLUDE_HYPERVISOR;
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
@@ -79,10 +79,10 @@ public final class EventSource {
   private int leader = NO_GROUP;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
-  private EventSource(List<Trigger> triggers, long periodNanos, @Nullable EventSwitch roster)
+  private EventSource(List<Trigger> triggers, long periodNanos, @Nullable EventSwitch eventSwitch)
       throws PerfException {
     this.triggers = triggers;
-    this.roster = roster;
+    this.eventSwitch = eventSwitch;
     this.periodNanos = periodNanos;
     while (true) {
       try {
@@ -100,10 +100,10 @@ public final class EventSource {
     return new EventSource(List.of(clock), periodNanos, null);
   }
 
-  /** Brings no news, and enters its events in a roster. */
-  public static EventSource of(List<Trigger> triggers, long periodNanos, EventSwitch roster)
+  /** Brings no news, and enters its events in a eventSwitch. */
+  public static EventSource of(List<Trigger> triggers, long periodNanos, EventSwitch eventSwitch)
       throws PerfException {
-    return new EventSource(List.copyOf(triggers), periodNanos, roster);
+    return new EventSource(List.copyOf(triggers), periodNanos, eventSwitch);
   }
 
   /** How many events it takes to cover one thread on one CPU. */
@@ -126,13 +126,13 @@ public final class EventSource {
    * first switches them all at the same instant.
    */
   public PerfEvent open(int trigger, int tid, int cpu, Heirs heirs) throws PerfException {
-    long news = roster == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
+    long news = eventSwitch == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
     NativeBuffer attr = samplingAttributes(triggers.get(trigger), heirs, news, 0);
     attr.bytes().putLong(READ_FORMAT_AT, readFormat);
     PerfEvent event = submit(attr, tid, cpu, trigger == 0 ? NO_GROUP : leader);
     leader = trigger == 0 ? event.descriptor() : leader;
-    if (roster != null) {
-      roster.add(event, trigger);
+    if (eventSwitch != null) {
+      eventSwitch.add(event, trigger);
     }
     return event;
   }

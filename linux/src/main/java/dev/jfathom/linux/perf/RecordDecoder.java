@@ -3,6 +3,8 @@ package dev.jfathom.linux.perf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.core.capture.Sample;
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.abi.HostAbis;
@@ -84,14 +86,14 @@ final class RecordDecoder {
   private static final long CLOCK_OFFSET_NANOS = Host.monotonicOffsetNanos();
 
   private final List<PerfRing> rings;
-  private final EventSwitch roster;
-  private final StackSnapshot snapshot = new StackSnapshot();
-  private final long[] kernelChain = new long[EventSource.RECORD_SIZE / Long.BYTES];
+  private final EventSwitch eventSwitch;
+  private final Sample sample = new Sample();
+  private final StackSnapshot snapshot = sample.snapshot();
   private SampleFilter filter = SampleFilter.KEEP_ALL;
   private long lost;
 
-  RecordDecoder(List<PerfRing> rings, EventSwitch roster) {
-    this.roster = roster;
+  RecordDecoder(List<PerfRing> rings, EventSwitch eventSwitch) {
+    this.eventSwitch = eventSwitch;
     this.rings = rings;
   }
 
@@ -118,29 +120,29 @@ final class RecordDecoder {
     return lost;
   }
 
-  void decode(PerfRing ring, RecordHandler handler) {
+  void decode(PerfRing ring, SampleSink sink) {
     int pid = ring.s32(PID_AT);
     switch (ring.type()) {
-      case SAMPLE -> sample(ring, pid, handler);
-      case MMAP2 -> handler.codeMapped(pid, mapping(ring));
+      case SAMPLE -> sample(ring, pid, sink);
+      case MMAP2 -> sink.codeMapped(pid, mapping(ring));
       case COMM -> {
         if ((ring.misc() & MISC_COMM_EXEC) != 0) {
           // Whichever thread called exec now has the first thread's id.
           releaseClaims(pid);
-          handler.execed(pid);
+          sink.execed(pid);
         }
-        handler.threadNamed(pid, ring.s32(TID_AT), text(ring, COMM_NAME_AT), time(ring));
+        sink.threadNamed(pid, ring.s32(TID_AT), text(ring, COMM_NAME_AT), time(ring));
       }
       case FORK -> {
         int tid = ring.s32(TASK_TID_AT);
         int parentTid = ring.s32(TASK_PARENT_TID_AT);
         filter.threadStarted(pid, tid, ring.s32(TASK_PARENT_PID_AT), parentTid, time(ring));
-        handler.threadStarted(pid, tid, parentTid);
+        sink.threadStarted(pid, tid, parentTid);
       }
       case EXIT -> {
         releaseClaims(ring.s32(TASK_TID_AT));
         filter.threadExited(ring.s32(TASK_TID_AT));
-        handler.threadExited(pid, ring.s32(TASK_TID_AT));
+        sink.threadExited(pid, ring.s32(TASK_TID_AT), time(ring));
       }
       case LOST -> lost += ring.countsLosses() ? ring.s64(LOST_COUNT_AT) : 0;
       default -> {}
@@ -159,7 +161,7 @@ final class RecordDecoder {
         path.equals(ANONYMOUS) ? "" : path);
   }
 
-  private void sample(PerfRing ring, int pid, RecordHandler handler) {
+  private void sample(PerfRing ring, int pid, SampleSink sink) {
     int tid = ring.s32(TID_AT);
     long eventId = ring.s64(SAMPLE_EVENT_AT);
     SampleFilter.Kind kind = filter.kindOf(eventId);
@@ -170,6 +172,7 @@ final class RecordDecoder {
     int chainAt = SAMPLE_CHAIN_AT + Long.bitCount(timerFields(kind)) * Long.BYTES;
     int entries = (int) ring.s64(chainAt);
     int at = chainAt + Long.BYTES;
+    long[] kernelChain = sample.prepareKernelChain(entries);
     int depth = 0;
     for (int entry = 0; entry < entries; entry++, at += Long.BYTES) {
       long address = ring.s64(at);
@@ -178,12 +181,14 @@ final class RecordDecoder {
       }
     }
     copyStack(ring, copyRegisters(ring, at));
-    handler.sample(snapshot, kernelChain, depth);
+    sample.prepareKernelChain(depth);
+    sample.weigh(1, snapshot.timeNanos());
+    sink.sample(sample);
   }
 
   private boolean keeps(PerfRing ring, int tid, long eventId, SampleFilter.Kind kind) {
     if (kind == SampleFilter.Kind.ORDINARY) {
-      EventSwitch.Entry event = roster.hear(eventId);
+      EventSwitch.Entry event = eventSwitch.hear(eventId);
       return ring.claim(tid, event == null ? 0 : event.trigger, eventId)
           && filter.keepsOrdinary(tid, ring.cpu(), time(ring));
     }

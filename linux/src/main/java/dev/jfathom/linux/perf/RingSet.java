@@ -1,5 +1,6 @@
 package dev.jfathom.linux.perf;
 
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 import java.util.ArrayList;
@@ -20,8 +21,8 @@ public final class RingSet implements AutoCloseable {
   private static final long NANOS_PER_SECOND = TimeUnit.SECONDS.toNanos(1);
 
   private final List<PerfRing> rings = new ArrayList<>();
-  private final EventSwitch roster = new EventSwitch();
-  private final RecordDecoder decoder = new RecordDecoder(rings, roster);
+  private final EventSwitch eventSwitch = new EventSwitch();
+  private final RecordDecoder decoder = new RecordDecoder(rings, eventSwitch);
   private NativeBuffer polled = NativeBuffer.allocate(POLLFD_SIZE);
 
   /** For each ring, the time of its oldest record, or the greatest long if it has none. */
@@ -29,7 +30,7 @@ public final class RingSet implements AutoCloseable {
 
   /** For the source of events that write to these rings. */
   public EventSwitch eventSwitch() {
-    return roster;
+    return eventSwitch;
   }
 
   /** From now on only the samples that the filter keeps are decoded. */
@@ -111,13 +112,13 @@ public final class RingSet implements AutoCloseable {
     }
   }
 
-  public void drain(RecordHandler handler) {
+  public void drain(SampleSink sink) {
     for (int i = 0; i < rings.size(); i++) {
       noteOldest(i);
     }
     for (int next; (next = ringWithOldest()) >= 0; ) {
       PerfRing ring = rings.get(next);
-      decoder.decode(ring, handler);
+      decoder.decode(ring, sink);
       ring.advance();
       noteOldest(next);
     }

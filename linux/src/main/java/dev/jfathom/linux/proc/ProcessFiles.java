@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A process's folder in /proc. Every call reads afresh, and finds nothing if the process has gone
@@ -53,11 +54,10 @@ public final class ProcessFiles {
     return mappings;
   }
 
-  /** The first mapping of a file with this name. Cheaper than a look at all {@link #mappings}. */
-  public Optional<Mapping> mappingOf(String fileName) {
-    String ending = "/" + fileName;
+  /** The first mapping of a file whose name matches. Cheaper than parsing all {@link #mappings}. */
+  public Optional<Mapping> mappingOf(Predicate<String> fileName) {
     for (String line : KernelFiles.split(KernelFiles.text(path("maps")), '\n')) {
-      if (line.contains(ending) && KernelPaths.fileName(line).equals(fileName)) {
+      if (line.contains("/") && fileName.test(KernelPaths.fileName(line))) {
         return parseMapping(line);
       }
     }

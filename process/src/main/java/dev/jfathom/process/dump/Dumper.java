@@ -136,6 +136,7 @@ public final class Dumper {
 
   private List<String> notes() {
     List<String> notes = new ArrayList<>(source.warnings());
+    notes.addAll(inspector.caveats());
     if (source.isLive()) {
       String suspension =
           source.longestSuspension().isZero()

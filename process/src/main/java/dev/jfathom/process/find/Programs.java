@@ -1,52 +1,93 @@
 package dev.jfathom.process.find;
 
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.KernelPaths;
+import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.runtime.Launcher;
+import dev.jfathom.core.runtime.Program;
+import dev.jfathom.core.runtime.RuntimeInstance;
+import dev.jfathom.core.runtime.RuntimeProvider;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.ProcessRoot;
+import dev.jfathom.linux.process.ProcessMemory;
+import dev.jfathom.process.unwind.Unwinding;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** Names what a process or a command runs: its main class, jar or executable. */
+/** Names what a process or a command runs, and finds its runtime, from /proc alone. */
 public final class Programs {
-  private static final String LAUNCHER = "java";
-
   private Programs() {}
 
+  /** The main class, jar or executable. */
   public static String nameOf(int pid) {
-    return mainOf(new ProcessFiles(pid)).name();
+    return programOf(new ProcessFiles(pid)).name();
   }
 
   public static String nameOf(List<String> command) {
-    return mainOf(ProcessFiles.self(), command, isLauncher(command.getFirst()), command.getFirst())
-        .name();
+    return programOf(ProcessFiles.self(), command, command.getFirst()).name();
   }
 
-  static JavaMain mainOf(ProcessFiles process) {
-    List<String> command = process.commandLine();
-    String executable =
-        process.executable().orElse(command.isEmpty() ? "process" : command.getFirst());
-    return mainOf(process, command, runsLauncher(process), executable);
+  /** Whether a runtime's library is loaded. False if the mappings are not ours to see. */
+  public static boolean hasRuntime(ProcessFiles process) {
+    return runtimeLibraryOf(process).isPresent();
   }
 
-  private static JavaMain mainOf(
-      ProcessFiles process, List<String> command, boolean isLauncher, String executable) {
-    Function<String, Optional<String>> files =
-        path -> new ProcessRoot(process).text(path, ArgumentFile.MAX_SIZE);
-    Optional<JavaMain> main = isLauncher ? JavaMain.parse(command, files) : Optional.empty();
-    return main.orElse(new JavaMain(JavaMain.Kind.FILE, executable));
+  static Program programOf(ProcessFiles process) {
+    return programOf(process, process.commandLine(), executableOf(process));
+  }
+
+  static boolean runsLauncher(ProcessFiles process) {
+    return launcherAt(executableOf(process)).isPresent();
+  }
+
+  /** An installation's files are quick to read and need fewer rights; the memory always knows. */
+  static Optional<String> runtimeVersionOf(ProcessFiles process) {
+    return runtimeLibraryOf(process)
+        .flatMap(library -> installedVersion(process, library).or(() -> versionInMemory(process)));
+  }
+
+  private static Program programOf(ProcessFiles process, List<String> command, String executable) {
+    return launcherAt(executable)
+        .flatMap(launcher -> launcher.programOf(command, new ProcessRoot(process)::text))
+        .orElse(new Program(Program.Kind.EXECUTABLE, executable));
   }
 
   /** Another user's executable is hidden, but not the command line. */
-  static boolean runsLauncher(ProcessFiles process) {
+  private static String executableOf(ProcessFiles process) {
     return process
         .executable()
         .or(() -> process.commandLine().stream().findFirst())
-        .filter(Programs::isLauncher)
-        .isPresent();
+        .orElse("process");
   }
 
-  private static boolean isLauncher(String path) {
-    return KernelPaths.fileName(path).equals(LAUNCHER);
+  private static Optional<Launcher> launcherAt(String path) {
+    return Runtimes.all().stream()
+        .flatMap(provider -> provider.launcher().stream())
+        .filter(launcher -> launcher.hasName(KernelPaths.fileName(path)))
+        .findFirst();
+  }
+
+  private static Optional<Mapping> runtimeLibraryOf(ProcessFiles process) {
+    return process.mappingOf(fileName -> Runtimes.withLibrary(fileName) != null);
+  }
+
+  private static Optional<String> installedVersion(ProcessFiles process, Mapping library) {
+    return Optional.ofNullable(Runtimes.withLibrary(library.fileName()))
+        .flatMap(RuntimeProvider::launcher)
+        .flatMap(
+            launcher -> launcher.installedVersion(library.path(), new ProcessRoot(process)::text));
+  }
+
+  private static Optional<String> versionInMemory(ProcessFiles process) {
+    try {
+      Unwinding unwinding =
+          Unwinding.of(process, new ProcessMemory(process.pid()), new FrameTable(), false);
+      unwinding.detect();
+      return unwinding.runtime().map(RuntimeInstance::version);
+    } catch (SetupException unreadable) {
+      return Optional.empty();
+    }
   }
 }

@@ -4,10 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.runtime.Program;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.process.unwind.JvmLibrary;
-import dev.jfathom.process.unwind.JvmVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +17,7 @@ public final class TargetFinder {
   private static final int MAX_LISTED = 10;
   private static final int MAX_SHOWN_LENGTH = 100;
 
-  private record Jvm(int pid, JavaMain main) {}
+  private record Candidate(int pid, Program main) {}
 
   private TargetFinder() {}
 
@@ -34,8 +33,10 @@ public final class TargetFinder {
   }
 
   private static int findByName(String name) {
-    List<Jvm> jvms = jvms().stream().filter(jvm -> !isJfathom(jvm.main())).toList();
-    List<Jvm> matches = jvms.stream().filter(jvm -> jvm.main().isCalled(name)).toList();
+    List<Candidate> candidates =
+        candidates().stream().filter(candidate -> !isJfathom(candidate.main())).toList();
+    List<Candidate> matches =
+        candidates.stream().filter(candidate -> candidate.main().isCalled(name)).toList();
     if (matches.size() == 1) {
       return matches.getFirst().pid();
     }
@@ -44,53 +45,53 @@ public final class TargetFinder {
           shown(name) + " matches several JVMs: give one pid of " + list(matches));
     }
     String cure =
-        jvms.isEmpty()
+        candidates.isEmpty()
             ? "none is running; to launch a command, put -- before it"
-            : "give a pid or name of " + list(jvms);
+            : "give a pid or name of " + list(candidates);
     throw new SetupException("no JVM has the main class or jar " + shown(name) + ": " + cure);
   }
 
   /** Every JVM that /proc shows, other than this one, in order of pid. */
-  public static List<ListedJvm> listAll() {
-    List<ListedJvm> listed = new ArrayList<>();
-    for (Jvm jvm : jvms()) {
-      ProcessFiles process = new ProcessFiles(jvm.pid());
-      Optional<String> version = JvmVersion.of(process);
+  public static List<ListedProcess> listAll() {
+    List<ListedProcess> listed = new ArrayList<>();
+    for (Candidate candidate : candidates()) {
+      ProcessFiles process = new ProcessFiles(candidate.pid());
+      Optional<String> version = Programs.runtimeVersionOf(process);
       // Only a process that has exited meanwhile has no user.
       process
           .user()
-          .ifPresent(
-              user -> listed.add(new ListedJvm(jvm.pid(), user, version, jvm.main().text())));
+          .ifPresent(user ->
+              listed.add(
+                  new ListedProcess(candidate.pid(), user, version, candidate.main().text())));
     }
     return listed;
   }
 
-  private static List<Jvm> jvms() {
+  private static List<Candidate> candidates() {
     Host.checkProc();
     int self = ProcessFiles.self().pid();
-    List<Jvm> jvms = new ArrayList<>();
+    List<Candidate> candidates = new ArrayList<>();
     for (int pid : Host.processes()) {
       ProcessFiles process = new ProcessFiles(pid);
-      if (pid != self
-          && (Programs.runsLauncher(process) || JvmLibrary.mappingIn(process).isPresent())) {
-        jvms.add(new Jvm(pid, Programs.mainOf(process)));
+      if (pid != self && (Programs.runsLauncher(process) || Programs.hasRuntime(process))) {
+        candidates.add(new Candidate(pid, Programs.programOf(process)));
       }
     }
-    return jvms;
+    return candidates;
   }
 
-  private static boolean isJfathom(JavaMain main) {
+  private static boolean isJfathom(Program main) {
     return main.name()
         .matches("dev\\.jfathom\\.cli\\..*|jfathom(-cli)?(-[0-9a-f]+|-[0-9].*)?\\.jar");
   }
 
-  private static String list(List<Jvm> jvms) {
+  private static String list(List<Candidate> candidates) {
     String listed =
-        jvms.stream()
+        candidates.stream()
             .limit(MAX_LISTED)
-            .map(jvm -> jvm.pid() + " (" + shown(jvm.main().name()) + ")")
+            .map(candidate -> candidate.pid() + " (" + shown(candidate.main().name()) + ")")
             .collect(joining(", "));
-    int more = jvms.size() - MAX_LISTED;
+    int more = candidates.size() - MAX_LISTED;
     return more > 0 ? listed + " and " + more + " more" : listed;
   }
 

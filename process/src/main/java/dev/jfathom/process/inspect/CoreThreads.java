@@ -10,6 +10,7 @@ import dev.jfathom.core.dump.Crash;
 import dev.jfathom.core.dump.OsThread;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.WalkedStack;
@@ -22,7 +23,6 @@ import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.symbols.Binaries;
 import dev.jfathom.process.find.Programs;
-import dev.jfathom.process.unwind.JvmLibrary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,7 +37,7 @@ public final class CoreThreads implements ThreadSource {
 
   private final CoreFile core;
   private final Map<Integer, Registers> registersById = new LinkedHashMap<>();
-  private boolean lacksJvm;
+  private boolean lacksRuntime;
 
   /**
    * Opens a core. The process's files are looked for under {@code sysroot}.
@@ -45,7 +45,11 @@ public final class CoreThreads implements ThreadSource {
    * @throws SetupException if this is no core, or one that cannot be used
    */
   public CoreThreads(Path file, Path sysroot) {
-    core = CoreFile.open(file, sysroot, JvmLibrary::isCounterFile);
+    core =
+        CoreFile.open(
+            file,
+            sysroot,
+            path -> Runtimes.all().stream().anyMatch(runtime -> runtime.changesWhileRunning(path)));
     core.threads().forEach(thread -> registersById.put(thread.id(), thread.registers()));
   }
 
@@ -93,11 +97,11 @@ public final class CoreThreads implements ThreadSource {
 
   /** With something missing, that is the likely cause, and not an unsupported JVM. */
   @Override
-  public void jvmIsUnreadable(SetupException failure) {
+  public void runtimeIsUnreadable(SetupException failure) {
     if (core.warnings().isEmpty()) {
       throw failure;
     }
-    lacksJvm = true;
+    lacksRuntime = true;
   }
 
   @Override
@@ -112,7 +116,7 @@ public final class CoreThreads implements ThreadSource {
   @Override
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>(core.warnings());
-    if (lacksJvm) {
+    if (lacksRuntime) {
       warnings.add("The JVM's own data cannot be read, so Java frames and names are missing.");
     }
     return warnings;

@@ -11,9 +11,9 @@ import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.runtime.RuntimeInstance;
+import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.hotspot.HotSpotVm;
-import dev.jfathom.hotspot.VmThreads;
 import dev.jfathom.process.unwind.Unwinding;
 import java.util.List;
 import java.util.Optional;
@@ -26,13 +26,13 @@ public final class Inspector {
   private final StackSnapshot scratch;
   private final ThreadCopier copier;
   private final StackDescriber describer;
-  private @Nullable VmThreads vm;
+  private @Nullable RuntimeThreads known;
   private String runtime;
 
   /**
    * The caller closes the source.
    *
-   * @throws SetupException if the process has a JVM that cannot be read
+   * @throws SetupException if the process has a runtime that cannot be read
    */
   public Inspector(ThreadSource source) {
     this.source = source;
@@ -40,10 +40,10 @@ public final class Inspector {
     unwinding =
         new Unwinding(source.architecture(), source.memory(), source.images(), frames, true);
     scratch = new StackSnapshot(source.architecture());
-    copier = new ThreadCopier(source.memory(), scratch);
+    copier = new ThreadCopier(scratch);
     describer = new StackDescriber(unwinding, frames);
-    runtime = unwinding.runtime();
-    lookForJvm();
+    runtime = unwinding.description();
+    detectRuntime();
   }
 
   public ThreadSource source() {
@@ -55,30 +55,36 @@ public final class Inspector {
     return runtime;
   }
 
+  /** See {@link RuntimeInstance#caveats()}. */
+  public List<String> caveats() {
+    return unwinding.runtime().map(RuntimeInstance::caveats).orElse(List.of());
+  }
+
   /** The threads at this moment. */
   public List<OsThread> threads() {
     List<OsThread> threads = source.threads();
-    lookAgain();
+    refresh();
     return threads;
   }
 
-  /** Learns of a JVM, or of threads in it, that have started since the last look. */
-  public void lookAgain() {
-    if (vm == null) {
+  /** Learns of a runtime, or of threads in it, that have started since the last look. */
+  public void refresh() {
+    if (known == null) {
       unwinding.refreshCode();
-      lookForJvm();
+      detectRuntime();
     } else {
-      vm.listAgain();
+      known.listAgain();
     }
   }
 
-  /** What the JVM says of a thread, which is not disturbed; null if it does not know it. */
+  /** What the runtime says of a thread, which is not disturbed; null if it does not know it. */
   public @Nullable JavaThread describe(OsThread thread) {
-    long javaThread = javaThread(thread);
-    if (vm == null || javaThread == 0) {
+    long managedThread = managedThread(thread);
+    if (known == null || managedThread == 0) {
       return null;
     }
-    return vm.glanceAt(javaThread).describe();
+    known.observe(managedThread);
+    return known.describe();
   }
 
   public ThreadCopy copy(OsThread thread) {
@@ -89,9 +95,9 @@ public final class Inspector {
    * With a seed, the copy has those registers in place of the thread's own, and starts at their sp.
    */
   public ThreadCopy copy(OsThread thread, @Nullable Registers seed) {
-    long javaThread = javaThread(thread);
-    unwinding.vm().ifPresent(opened -> opened.reuse().settle());
-    copier.prepare(vm, javaThread);
+    long managedThread = managedThread(thread);
+    unwinding.runtime().ifPresent(opened -> opened.codeReuse().settle());
+    copier.prepare(source.memory(), known, managedThread);
     scratch.identify(source.pid(), thread.tid(), 0);
     Capture capture =
         source.capture(thread, scratch.registers(), seed == null ? copier : () -> copyFrom(seed));
@@ -99,13 +105,13 @@ public final class Inspector {
       StackSnapshot empty = new StackSnapshot(source.architecture());
       return new ThreadCopy(capture, empty, describe(thread));
     }
-    JavaThread java = vm == null || javaThread == 0 ? null : vm.states().describe();
+    JavaThread java = known == null || managedThread == 0 ? null : known.describe();
     return new ThreadCopy(capture, scratch.copy(), java);
   }
 
   /** The lock that the thread of the last copy waited for; null if there was none. */
   public @Nullable LockWait lockWaitOf(ThreadCopy last) {
-    return vm == null || last.java() == null ? null : vm.states().lockWait(last.snapshot());
+    return known == null || last.java() == null ? null : known.locks().lockWait(last.snapshot());
   }
 
   /** Down to the thread's very first frame, with no monitors. */
@@ -121,29 +127,31 @@ public final class Inspector {
     return describer.walk(copy.snapshot(), source.isLive(), java == null ? 0 : java.address());
   }
 
-  /** See {@link VmThreads#heapEpoch()}. */
+  /** See {@link RuntimeThreads#heapEpoch()}. */
   public long heapEpoch() {
-    return vm == null ? 0 : vm.heapEpoch();
+    return known == null ? 0 : known.heapEpoch();
   }
 
-  /** Whether the JVM is of a release that has them. */
+  /** Whether the runtime is of a release that has them. */
   public boolean hasVirtualThreads() {
-    return vm != null && vm.hasVirtualThreads();
+    return known != null && known.hasVirtualThreads();
   }
 
-  /** Whether a thread kept the JVM from a safepoint when it was read, and still does. */
+  /** Whether a thread kept the runtime from a safepoint when it was read, and still does. */
   public boolean delaysSafepoint(DumpedThread thread) {
     List<StackFrame> frames = thread.stack() == null ? List.of() : thread.stack().frames();
-    return thread.java() != null
+    RuntimeThreads threads = known;
+    return threads != null
+        && thread.java() != null
         && thread.java().delaysSafepoints()
-        && frames.stream().noneMatch(frame -> HotSpotVm.isSafepointWait(frame.frame()))
+        && frames.stream().noneMatch(frame -> threads.isSafepointWait(frame.frame()))
         && Optional.ofNullable(describe(thread.os()))
             .filter(JavaThread::delaysSafepoints)
             .isPresent();
   }
 
   public Safepoint safepoint() {
-    return vm == null ? Safepoint.UNKNOWN : vm.safepoint();
+    return known == null ? Safepoint.UNKNOWN : known.safepoint();
   }
 
   private void copyFrom(Registers seed) {
@@ -151,28 +159,28 @@ public final class Inspector {
     copier.run();
   }
 
-  private long javaThread(OsThread thread) {
-    if (vm == null) {
+  private long managedThread(OsThread thread) {
+    if (known == null) {
       return 0;
     }
     if (source.isLive()) {
-      return vm.find(thread.innerId());
+      return known.find(thread.innerId());
     }
-    // A core that gcore wrote from outside a container has other ids than its JVM knew.
+    // A core that gcore wrote from outside a container has other ids than its runtime knew.
     Registers registers = new Registers(source.architecture());
     source.capture(thread, registers, () -> {});
-    return vm.find(thread.innerId(), registers.sp());
+    return known.find(thread.innerId(), registers.sp());
   }
 
-  private void lookForJvm() {
+  private void detectRuntime() {
     try {
-      if (source.isLive() ? unwinding.openRunningJvm() : unwinding.openJvm()) {
-        vm = unwinding.vm().orElseThrow().newVmThreads(source.memory());
-        describer.useJvm(vm);
-        runtime = unwinding.runtime();
+      if (source.isLive() ? unwinding.openRunningRuntime() : unwinding.openRuntime()) {
+        known = unwinding.runtime().flatMap(RuntimeInstance::newThreads).orElse(null);
+        describer.useThreads(known);
+        runtime = unwinding.description();
       }
     } catch (SetupException failure) {
-      source.jvmIsUnreadable(failure);
+      source.runtimeIsUnreadable(failure);
     }
   }
 }

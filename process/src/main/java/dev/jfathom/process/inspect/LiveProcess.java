@@ -47,7 +47,7 @@ public final class LiveProcess implements ThreadSource {
   /** See {@link Suspender} for why holds need a thread of their own. */
   private final ExecutorService tracing =
       Executors.newSingleThreadExecutor(
-          Thread.ofPlatform().name("jfathom-holds").daemon().factory());
+          Thread.ofPlatform().name("jfathom-suspend").daemon().factory());
 
   private boolean rehearsed;
 
@@ -155,7 +155,7 @@ public final class LiveProcess implements ThreadSource {
   }
 
   @Override
-  public void jvmIsUnreadable(SetupException failure) {
+  public void runtimeIsUnreadable(SetupException failure) {
     TargetCheck.checkNotGone(pid());
     throw failure;
   }
@@ -182,7 +182,7 @@ public final class LiveProcess implements ThreadSource {
       if (inOwnCode && isStopped(tid) && hold(tid, gauge, registers, copy).succeeded()) {
         return Capture.STOPPED;
       }
-      return WaitingThread.copy(gauge, architecture, registers, copy)
+      return ThreadCopier.copyWaiting(gauge, architecture, registers, copy)
           ? Capture.WAITING
           : Capture.UNSAFE;
     }

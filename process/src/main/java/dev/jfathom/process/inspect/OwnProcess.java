@@ -93,7 +93,7 @@ public final class OwnProcess implements ThreadSource {
         gauge.readClocks();
         if (gauge.readWaiting()) {
           hasWaited = true;
-          if (WaitingThread.copy(gauge, architecture(), registers, copy)) {
+          if (ThreadCopier.copyWaiting(gauge, architecture(), registers, copy)) {
             return Capture.WAITING;
           }
         }

@@ -6,14 +6,11 @@ import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
+import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.core.walk.WalkedStack;
-import dev.jfathom.hotspot.HotSpotVm;
-import dev.jfathom.hotspot.VmThreads;
-import dev.jfathom.hotspot.lock.Monitors;
-import dev.jfathom.hotspot.unwind.FrameMonitors;
 import dev.jfathom.process.unwind.Unwinding;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,26 +21,23 @@ final class StackDescriber {
   /** Reading the mappings of a process with many threads is slow. */
   private static final long RECHECK_NANOS = 250_000_000;
 
-  private record Jvm(FrameMonitors frames, Monitors monitors) {}
-
   private final Unwinding unwinding;
   private final FrameTable frames;
   private final Positions positions = new Positions();
   private long recheckedNanos = System.nanoTime();
-  private @Nullable Jvm jvm;
+  private @Nullable RuntimeThreads threads;
 
   StackDescriber(Unwinding unwinding, FrameTable frames) {
     this.unwinding = unwinding;
     this.frames = frames;
   }
 
-  void useJvm(VmThreads vm) {
-    jvm =
-        new Jvm(unwinding.javaUnwinder().orElseThrow().newFrameMonitors(vm.locks()), vm.monitors());
+  void useThreads(@Nullable RuntimeThreads known) {
+    threads = known;
   }
 
-  /** Monitors are looked for only if the JavaThread is given. */
-  ThreadStack walk(StackSnapshot snapshot, boolean isLive, long javaThread) {
+  /** Monitors are looked for only if the runtime's thread is given. */
+  ThreadStack walk(StackSnapshot snapshot, boolean isLive, long managedThread) {
     if (isLive) {
       unwinding.targetAdvanced();
     }
@@ -55,7 +49,7 @@ final class StackDescriber {
       recheckedNanos = System.nanoTime();
       walked = unwinding.walk(snapshot, positions);
     }
-    List<StackFrame> described = describe(snapshot, walked, javaThread);
+    List<StackFrame> described = describe(snapshot, walked, managedThread);
     return new ThreadStack(
         described,
         isLive ? walked.stopReason() : inCore(walked.stopReason()),
@@ -64,7 +58,8 @@ final class StackDescriber {
         walked.runtimeDepth());
   }
 
-  private List<StackFrame> describe(StackSnapshot snapshot, WalkedStack walked, long javaThread) {
+  private List<StackFrame> describe(
+      StackSnapshot snapshot, WalkedStack walked, long managedThread) {
     List<StackFrame> described = new ArrayList<>(walked.depth());
     for (int host = 0; host < walked.depth(); host++) {
       Frame frame = frames.get(walked.frame(host));
@@ -72,19 +67,12 @@ final class StackDescriber {
         continue;
       }
       int first = described.size();
-      Jvm owner = frame.isJava() ? jvm : null;
-      boolean isNative = owner != null && owner.frames().isNativeMethod(snapshot, positions, host);
+      RuntimeThreads owner = frame.isManaged() ? threads : null;
+      boolean isNative = owner != null && owner.isNativeMethod(snapshot, positions, host);
       List<List<LockObject>> monitors =
-          owner == null || javaThread == 0
+          owner == null || managedThread == 0
               ? List.of()
-              : owner
-                  .frames()
-                  .of(
-                      snapshot,
-                      positions,
-                      first,
-                      host,
-                      object -> owner.monitors().holds(javaThread, object));
+              : owner.locks().monitorsOf(managedThread, snapshot, positions, first, host);
       for (int i = first; i <= host; i++) {
         described.add(
             new StackFrame(
@@ -104,9 +92,10 @@ final class StackDescriber {
     return unreadable ? StopReason.NOT_IN_CORE : reason;
   }
 
-  private static int virtualDepth(List<StackFrame> stack) {
+  private int virtualDepth(List<StackFrame> stack) {
     int depth = 0;
-    while (depth < stack.size() && !HotSpotVm.isCarriersLast(stack.get(depth).frame())) {
+    while (depth < stack.size()
+        && (threads == null || !threads.isCarrierFrame(stack.get(depth).frame()))) {
       depth++;
     }
     return depth;

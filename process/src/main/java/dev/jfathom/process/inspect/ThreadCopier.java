@@ -2,73 +2,129 @@ package dev.jfathom.process.inspect;
 
 import static dev.jfathom.core.walk.StackSnapshot.MAX_STACK;
 
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.hotspot.VmThreads;
+import dev.jfathom.linux.proc.TaskReader;
 import org.jspecify.annotations.Nullable;
 
-/** Fills in a snapshot whose registers are known, while its thread keeps still. Reusable. */
+/**
+ * Copies the stack of a waiting or suspended thread into a snapshot whose registers are known.
+ * Reusable.
+ */
 public final class ThreadCopier implements Runnable {
-  /** A stack whose end is not known is copied up to unreadable memory, in growing steps. */
-  private static final int FIRST_STEP = 64 << 10;
-
+  /** A stack whose end is not known is copied up to unreadable memory, but no further than this. */
   private static final int MAX_UNKNOWN_STACK = 4 << 20;
 
   private static final int PAGE_SIZE = 4 << 10;
   private static final int MAX_GUARD = 64 << 10;
+  private static final int GROWTH = 4;
 
-  /** Room that is made beforehand, since a held thread would wait for it. */
-  private static final int USUAL_STACK = 1 << 20;
+  /** Room that is made beforehand, since a suspended thread would wait for it. */
+  private static final int USUAL_STACK = 256 << 10;
 
-  private final Memory memory;
+  private static final int USUAL_SAVED_DATA = 64 << 10;
+
   private final StackSnapshot snapshot;
-  private @Nullable VmThreads vm;
-  private long javaThread;
+  private Memory memory = (_, _, _, _) -> 0;
+  private @Nullable RuntimeThreads threads;
+  private long thread;
 
-  public ThreadCopier(Memory memory, StackSnapshot snapshot) {
-    this.memory = memory;
+  public ThreadCopier(StackSnapshot snapshot) {
     this.snapshot = snapshot;
     snapshot.prepareStack(0, USUAL_STACK);
-    snapshot.saved().reserve(FIRST_STEP);
+    snapshot.saved().reserve(USUAL_SAVED_DATA);
   }
 
-  /** Says which thread comes next. The JavaThread is 0 for any other kind. */
-  public void prepare(@Nullable VmThreads vm, long javaThread) {
-    this.vm = javaThread == 0 ? null : vm;
-    this.javaThread = javaThread;
+  /**
+   * Says which thread comes next.
+   *
+   * @param thread as {@link RuntimeThreads#find} gives it
+   */
+  public void prepare(Memory memory, @Nullable RuntimeThreads threads, long thread) {
+    this.memory = memory;
+    this.threads = thread == 0 ? null : threads;
+    this.thread = thread;
   }
 
+  /** Copies the stack, and grows the snapshot if that is necessary. */
   @Override
   public void run() {
+    for (int wanted; (wanted = tryCopy(0, MAX_UNKNOWN_STACK)) > 0; ) {
+      snapshot.prepareStack(0, wanted);
+    }
+  }
+
+  /**
+   * Copies the stack without growing the snapshot.
+   *
+   * @param stackEnd the first address past the stack, for a thread that its runtime does not know;
+   *     0 if it is unknown
+   * @param unknownLimit the most that is copied of a stack whose end is unknown
+   * @return 0, or the capacity that the snapshot needs for the next attempt
+   */
+  public int tryCopy(long stackEnd, int unknownLimit) {
     snapshot.identify(snapshot.pid(), snapshot.tid(), System.nanoTime());
     snapshot.saved().clear();
     snapshot.landmark().clear();
-    if (vm != null) {
-      vm.fillInCall(javaThread, snapshot.registers());
+    if (threads != null) {
+      threads.fillInCall(thread, snapshot.registers());
     }
     long sp = snapshot.registers().sp();
-    long end = vm == null ? 0 : vm.stackEnd(javaThread, sp);
-    if (end != 0) {
-      // After an overflow, sp points into guard pages, which cannot be read.
-      long start = sp;
-      do {
-        copyStack(start, (int) Math.min(end - start, MAX_STACK));
-        start = (start & -PAGE_SIZE) + PAGE_SIZE;
-      } while (snapshot.stackLength() == 0 && start < Math.min(end, sp + MAX_GUARD));
-    } else {
-      int step = FIRST_STEP;
-      while (copyStack(sp, step) && step < MAX_UNKNOWN_STACK) {
-        step *= 4;
-      }
+    long end = threads == null ? stackEnd : threads.stackEnd(thread, sp);
+    int wanted = end == 0 ? copyToUnreadable(sp, unknownLimit) : copyUpTo(sp, end);
+    if (wanted == 0 && threads != null) {
+      threads.complete(thread, snapshot);
     }
-    if (vm != null) {
-      vm.complete(javaThread, snapshot);
-    }
+    return wanted;
   }
 
-  private boolean copyStack(long sp, int length) {
-    int copied = memory.read(sp, snapshot.prepareStack(sp, length), 0, length);
-    snapshot.prepareStack(sp, copied);
-    return copied == length;
+  /**
+   * Copies a thread that waits in the kernel, without waking it. Returns whether it stayed there,
+   * so that the copy is valid.
+   *
+   * @param task has read the clocks, and then found the thread waiting
+   * @param copy runs once the registers are filled in
+   */
+  public static boolean copyWaiting(
+      TaskReader task, Architecture cpu, Registers registers, Runnable copy) {
+    long runs = task.runs();
+    long sp = task.sp();
+    long pc = task.pc();
+    registers.reset(cpu);
+    registers.setPc(pc);
+    registers.setSp(sp);
+    copy.run();
+    // Where the kernel counts no runs, a wait at the same place is the only evidence.
+    return runs != 0
+        ? task.readClocks() && task.runs() == runs
+        : task.readWaiting() && task.sp() == sp && task.pc() == pc;
+  }
+
+  private int copyUpTo(long sp, long end) {
+    int length = (int) Math.min(end - sp, MAX_STACK);
+    if (length > snapshot.stackCapacity()) {
+      return length;
+    }
+    // After a stack overflow, sp points into guard pages, which cannot be read.
+    long start = sp;
+    do {
+      copy(start, (int) Math.min(end - start, length));
+      start = (start & -PAGE_SIZE) + PAGE_SIZE;
+    } while (snapshot.stackLength() == 0 && start < Math.min(end, sp + MAX_GUARD));
+    return 0;
+  }
+
+  private int copyToUnreadable(long sp, int limit) {
+    int room = Math.min(limit, snapshot.stackCapacity());
+    return copy(sp, room) == room && room < limit ? Math.min(limit, GROWTH * room) : 0;
+  }
+
+  private int copy(long start, int length) {
+    int copied = memory.read(start, snapshot.prepareStack(start, length), 0, length);
+    snapshot.prepareStack(start, copied);
+    return copied;
   }
 }

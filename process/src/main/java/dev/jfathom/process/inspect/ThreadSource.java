@@ -55,7 +55,7 @@ public interface ThreadSource extends AutoCloseable {
   }
 
   /** The process has a JVM that cannot be read. Returns only if native frames alone must do. */
-  default void jvmIsUnreadable(SetupException failure) {
+  default void runtimeIsUnreadable(SetupException failure) {
     throw failure;
   }
 

@@ -29,8 +29,8 @@ public final class FixtureMaker {
     memory = new ProcessMemory(pid);
     ProcessFiles files = new ProcessFiles(pid);
     images = new ProcessImages(files);
-    live = new Unwinding(files.architecture(), memory, images, frames, true);
-    live.openRunningJvm();
+    live = Unwinding.of(files, memory, frames, true);
+    live.openRunningRuntime();
   }
 
   public Unwinding unwinding() {
@@ -39,7 +39,7 @@ public final class FixtureMaker {
 
   /** Call this before walking snapshots that were taken after the last call. */
   public void targetAdvanced() {
-    live.openRunningJvm();
+    live.openRunningRuntime();
     live.targetAdvanced();
   }
 
@@ -57,8 +57,8 @@ public final class FixtureMaker {
       Unwinding fresh =
           new Unwinding(
               fixture.architecture(), keptMemory, keptImages, new FrameTable(), fullStack);
-      fresh.openJvm();
-      fresh.runtime();
+      fresh.openRuntime();
+      fresh.description();
       fresh.walk(snapshot);
       fresh.targetAdvanced();
       fresh.walk(snapshot);

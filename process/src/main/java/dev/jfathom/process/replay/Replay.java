@@ -31,7 +31,7 @@ public final class Replay {
             frames,
             fullStack);
     try {
-      unwinding.openJvm();
+      unwinding.openRuntime();
     } catch (SetupException refusal) {
       throw unrecorded.isEmpty()
           ? refusal
@@ -44,7 +44,7 @@ public final class Replay {
 
   /** A heading with the fixture's name and runtime, then its stack and an empty line. */
   public String report() {
-    String heading = SafeText.of(fixture.name() + " on " + unwinding.runtime());
+    String heading = SafeText.of(fixture.name() + " on " + unwinding.description());
     return "# " + heading + "\n" + walk(fixture.snapshot()).text() + "\n";
   }
 

@@ -5,10 +5,15 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.profile.RecordingInfo;
+import dev.jfathom.core.runtime.AddressSpace;
+import dev.jfathom.core.runtime.Detection;
+import dev.jfathom.core.runtime.RuntimeInstance;
+import dev.jfathom.core.runtime.RuntimeProvider;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.core.walk.Walker;
 import dev.jfathom.elf.NativeUnwinder;
@@ -16,19 +21,18 @@ import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.elf.loaded.NativeCode;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.Binaries;
-import dev.jfathom.hotspot.HotSpotVm;
-import dev.jfathom.hotspot.unwind.HotSpotUnwinder;
+import dev.jfathom.linux.proc.ProcessFiles;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A walker with the unwinders for one address space, be it a live process or a recording of one. It
- * knows only native code until {@link #openJvm()} succeeds. Not thread-safe.
+ * A walker with the unwinders for one address space: a live process, a core file or a fixture. It
+ * knows only native code until {@link #detect()} finds a runtime. Not thread-safe.
  */
 public final class Unwinding {
-  private static final int REHEARSAL_STACK = 256;
+  private static final int WARM_UP_STACK = 256;
+  private static final Detection ABSENT = new Detection.Absent();
 
   private final Architecture architecture;
   private final Memory memory;
@@ -36,33 +40,56 @@ public final class Unwinding {
   private final NativeCode code;
   private FrameTable frames;
   private Walker walker;
-  private @Nullable HotSpotVm vm;
-  private @Nullable HotSpotUnwinder javaUnwinder;
+  private @Nullable RuntimeInstance runtime;
 
-  /** With {@code fullStack}, a walk goes on below a thread's first Java frame. */
+  /** Shares no index with another. */
   public Unwinding(
       Architecture architecture,
       Memory memory,
       ImageSource images,
       FrameTable frames,
       boolean fullStack) {
+    this(architecture, memory, images, new Binaries(), frames, fullStack);
+  }
+
+  /**
+   * Reads the mappings, but opens no file.
+   *
+   * @param binaries the indexes of files, which one thread can share among its processes
+   * @param fullStack whether a walk goes on below a thread's first managed frame
+   */
+  public Unwinding(
+      Architecture architecture,
+      Memory memory,
+      ImageSource images,
+      Binaries binaries,
+      FrameTable frames,
+      boolean fullStack) {
     this.architecture = architecture;
     this.memory = memory;
     this.fullStack = fullStack;
-    code = new NativeCode(architecture, memory, images, new Binaries());
+    code = new NativeCode(architecture, memory, images, binaries);
     useFrames(frames);
+  }
+
+  /** For a live process. It reads through the given memory. */
+  public static Unwinding of(
+      ProcessFiles process, Memory memory, FrameTable frames, boolean fullStack) {
+    return new Unwinding(
+        process.architecture(), memory, new ProcessImages(process), frames, fullStack);
   }
 
   /** Starts again with new unwinders, since their caches hold the numbers of frames. */
   public void useFrames(FrameTable fresh) {
     frames = fresh;
     FrameUnwinder nativeUnwinder = new NativeUnwinder(code, frames);
-    javaUnwinder = vm == null ? null : vm.newUnwinder(frames, !fullStack);
     walker =
         new Walker(
             architecture,
             frames,
-            javaUnwinder == null ? List.of(nativeUnwinder) : List.of(javaUnwinder, nativeUnwinder));
+            runtime == null
+                ? List.of(nativeUnwinder)
+                : List.of(runtime.newUnwinder(frames, !fullStack), nativeUnwinder));
   }
 
   /** Takes a mapping event, and returns whether {@link #refreshCode} should be called. */
@@ -83,39 +110,57 @@ public final class Unwinding {
     return code.modules();
   }
 
-  public boolean hasJvmLibrary() {
-    return jvmLibrary().isPresent();
+  public boolean hasRuntimeLibrary() {
+    return runtimeLibrary() != null;
+  }
+
+  /** Makes one attempt to open the runtime, and adds its unwinder on success. Never waits. */
+  public Detection detect() {
+    if (runtime != null) {
+      return new Detection.Attached(runtime);
+    }
+    NativeModule library = runtimeLibrary();
+    RuntimeProvider provider = library == null ? null : Runtimes.withLibrary(library.fileName());
+    if (library == null || provider == null) {
+      return ABSENT;
+    }
+    Detection detection =
+        provider.detect(
+            new AddressSpace(architecture, memory, library::addressOf, System::nanoTime));
+    if (detection instanceof Detection.Attached(RuntimeInstance opened)) {
+      runtime = opened;
+      useFrames(frames);
+    }
+    return detection;
   }
 
   /**
-   * Adds the JVM's unwinder. False if no JVM is loaded, or it is still starting.
+   * As {@link #detect()}, and returns whether a runtime is open.
    *
-   * @throws SetupException as {@link HotSpotVm#open} does
+   * @throws SetupException if the runtime is refused
    */
-  public boolean openJvm() {
-    Optional<NativeModule> library = jvmLibrary();
-    if (vm == null && library.isPresent()) {
-      HotSpotVm.open(architecture, memory, library.get()::addressOf, System::nanoTime)
-          .ifPresent(this::wire);
+  public boolean openRuntime() {
+    if (detect() instanceof Detection.Refused(SetupException reason)) {
+      throw reason;
     }
-    return vm != null;
+    return runtime != null;
   }
 
-  /** The same for a live process, whose JVM is from now on watched for freeing what was sampled. */
-  public boolean openRunningJvm() {
-    openJvm();
-    vm().ifPresent(opened -> opened.reuse().start());
-    return vm != null;
+  /** The same for a live process, whose runtime is from now on watched for freeing code. */
+  public boolean openRunningRuntime() {
+    openRuntime();
+    runtime().ifPresent(opened -> opened.codeReuse().start());
+    return runtime != null;
+  }
+
+  /** Present once a runtime has been detected. */
+  public Optional<RuntimeInstance> runtime() {
+    return Optional.ofNullable(runtime);
   }
 
   /** Such as {@code HotSpot 21.0.10+7}, or {@code native}. */
-  public String runtime() {
-    return vm == null ? "native" : vm.description();
-  }
-
-  /** See {@link HotSpotVm#newSuspendHook}. Empty while no JVM is open. */
-  public Optional<SuspendHook> newSuspendHook(Memory target) {
-    return vm().flatMap(opened -> opened.newSuspendHook(target));
+  public String description() {
+    return runtime == null ? RecordingInfo.NO_RUNTIME : runtime.description();
   }
 
   /** See {@link Walker#targetAdvanced()}. */
@@ -134,42 +179,29 @@ public final class Unwinding {
   }
 
   /**
-   * Reads the JVM's symbols and runs our own code, by walking an empty stack from all kinds of pc.
-   * The first samples would otherwise wait for that, while their code is being freed.
+   * Reads the runtime's symbols and loads our own classes, by walking an empty stack from many
+   * kinds of pc. The first samples would otherwise wait for that, while their code is being freed.
    */
   public void warmUp() {
-    if (vm == null) {
+    if (runtime == null) {
       return;
     }
     StackSnapshot snapshot = new StackSnapshot(architecture);
     snapshot.identify(0, 0, System.nanoTime());
     snapshot.registers().setSp(0);
-    snapshot.prepareStack(0, REHEARSAL_STACK);
-    LongStream functions =
-        jvmLibrary().stream()
-            .flatMapToLong(library -> library.addressOf(HotSpotVm.ENTRY_POINT).stream());
-    for (long pc : LongStream.concat(functions, LongStream.of(vm.somePcs())).toArray()) {
+    snapshot.prepareStack(0, WARM_UP_STACK);
+    for (long pc : runtime.warmUpPcs()) {
       snapshot.registers().setPc(pc);
       walker.walk(snapshot);
     }
   }
 
-  /** Present once {@link #openJvm()} has succeeded. */
-  public Optional<HotSpotVm> vm() {
-    return Optional.ofNullable(vm);
-  }
-
-  /** Present with {@link #vm()}. */
-  public Optional<HotSpotUnwinder> javaUnwinder() {
-    return Optional.ofNullable(javaUnwinder);
-  }
-
-  private Optional<NativeModule> jvmLibrary() {
-    return code.modules().stream().filter(m -> m.fileName().equals(HotSpotVm.LIBRARY)).findFirst();
-  }
-
-  private void wire(HotSpotVm opened) {
-    vm = opened;
-    useFrames(frames);
+  private @Nullable NativeModule runtimeLibrary() {
+    for (NativeModule module : code.modules()) {
+      if (Runtimes.withLibrary(module.fileName()) != null) {
+        return module;
+      }
+    }
+    return null;
   }
 }

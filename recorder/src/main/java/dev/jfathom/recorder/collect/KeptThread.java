@@ -21,7 +21,7 @@ public final class KeptThread {
 
   int slot;
 
-  KeptThread(ProfiledThread thread) {
+  public KeptThread(ProfiledThread thread) {
     this.thread = thread;
   }
 }

@@ -27,10 +27,6 @@ final class KernelFrames {
     unnamed = intern("[kernel]");
   }
 
-  int unnamed() {
-    return unnamed;
-  }
-
   /** Puts the chain, which is innermost first, on top of a stack. Unnamed neighbours become one. */
   int push(StackTable stacks, int userStack, long[] chain, int depth) {
     int stack = userStack;

@@ -1,7 +1,8 @@
 package dev.jfathom.recorder.collect;
 
 import dev.jfathom.core.profile.ProfiledThread;
-import dev.jfathom.hotspot.thread.ThreadName;
+import dev.jfathom.core.runtime.ThreadNames;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that has not been reported to have exited, and the readings of its name. */
@@ -35,13 +36,11 @@ final class LiveThread {
   boolean isWatched;
   boolean wasGone;
 
-  private final ThreadName javaName = new ThreadName();
+  private @Nullable ThreadNames readerSource;
+  private @Nullable Supplier<@Nullable String> nameReader;
 
   /** Null while the Java name can be read. A thread of the collector never has one. */
   private @Nullable Backoff attempts;
-
-  /** Its id in its own pid namespace; 0 until its Java name is first read. */
-  private int innerId;
 
   private long kernelReadNanos = Long.MIN_VALUE;
 
@@ -56,7 +55,7 @@ final class LiveThread {
    */
   @Nullable String read(Target process, boolean isToldOfRenamings) {
     readNanos = System.nanoTime();
-    String name = readJavaName(process);
+    String name = readManagedName(process);
     if (name != null) {
       history.read(name, readNanos);
     } else if (!history.hasReadings()) {
@@ -72,19 +71,23 @@ final class LiveThread {
     return named;
   }
 
-  private @Nullable String readJavaName(Target process) {
-    Target.Jvm jvm = process.jvm();
-    history.isInJvm = jvm != null;
-    if (jvm == null || (attempts != null && !attempts.isDue(readNanos))) {
+  private @Nullable String readManagedName(Target process) {
+    OpenRuntime runtime = process.runtime();
+    ThreadNames names = runtime == null ? null : runtime.names();
+    history.isNamedByRuntime = names != null;
+    if (names == null || (attempts != null && !attempts.isDue(readNanos))) {
       return null;
     }
-    innerId = innerId == 0 ? process.files().innerThreadId(tid) : innerId;
-    String name = jvm.threads().nameOf(innerId, javaName);
+    if (nameReader == null || !names.equals(readerSource)) {
+      readerSource = names;
+      nameReader = names.readerOf(process.files().innerThreadId(tid));
+    }
+    String name = nameReader.get();
     for (int i = 0;
         i < MAX_REPEATS && name != null && System.nanoTime() - readNanos > SLOW_NANOS;
         i++) {
       readNanos = System.nanoTime();
-      name = jvm.threads().nameOf(innerId, javaName);
+      name = nameReader.get();
     }
     if (name != null) {
       attempts = null;

@@ -82,7 +82,7 @@ final class NameHistory {
   private long longNamesChangeUntil = Long.MIN_VALUE;
 
   /** Whether the thread is in a JVM, which names each of its threads as that starts. */
-  boolean isInJvm;
+  boolean isNamedByRuntime;
 
   boolean hasReadings() {
     return readings > 0;
@@ -157,7 +157,8 @@ final class NameHistory {
     if (span == null) {
       return UNKNOWN;
     }
-    while (span.next != null && (span.next.from <= time || (span.isInherited && isInJvm))) {
+    while (span.next != null
+        && (span.next.from <= time || (span.isInherited && isNamedByRuntime))) {
       span = span.next;
     }
     Moment later = moment.after() == null ? momentOf(time) : moment;

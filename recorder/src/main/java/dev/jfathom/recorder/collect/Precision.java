@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.collect;
 
-import dev.jfathom.hotspot.HotSpotVm;
+import dev.jfathom.core.runtime.PrecisionFlag;
+import dev.jfathom.core.runtime.RuntimeInstance;
 import dev.jfathom.linux.launch.ByteGuard;
 import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -9,53 +10,50 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a JVM's compilers record where inlined code lies between safepoints. Switching that on is
- * the only write that is ever made to a target: one byte, the value of a flag.
+ * Switches on a runtime's {@link PrecisionFlag}. That one byte is the only write that is ever made
+ * to a target.
  */
 final class Precision {
-  /** What may be done to a JVM that was started without the flag. */
+  /** What may be done to a runtime that was started without the flag. */
   enum Policy {
     LEAVE_ALONE,
     /** Switch it on while recording. */
-    BORROW,
-    /** Switch it on for good; for a JVM that is caught before it compiles anything. */
-    SWITCH_ON
+    WHILE_RECORDING,
+    /** Switch it on for good; for a runtime that is caught before it compiles anything. */
+    FOR_GOOD
   }
 
   private final ProcessFiles files;
   private final PidWatch pidWatch;
   private final String programStamp;
   private final Policy policy;
-  private final boolean switchFailed;
-
+  private final Optional<PrecisionFlag> failed;
   private final Thread atShutdown = new Thread(this::switchOff);
 
   /** The address of a flag that is still to be switched off, else 0. */
-  private long borrowed;
+  private long toRestore;
 
-  /** Switches a borrowed flag off if this process is killed. */
+  /** Switches that flag off if this process is killed. */
   private @Nullable ByteGuard guard;
 
-  Precision(HotSpotVm vm, ProcessFiles files, PidWatch pidWatch, Policy policy) {
+  Precision(RuntimeInstance runtime, ProcessFiles files, PidWatch pidWatch, Policy policy) {
     this.files = files;
     this.pidWatch = pidWatch;
     programStamp = files.programStamp();
     this.policy = policy;
-    boolean wasOn = vm.recordsAllPositions();
-    long address = wasOn || policy == Policy.LEAVE_ALONE ? 0 : vm.allPositionsSwitch().orElse(0);
-    boolean switched = address != 0 && switchOn(address);
-    switchFailed = !wasOn && !switched && policy != Policy.LEAVE_ALONE;
+    PrecisionFlag flag =
+        policy == Policy.LEAVE_ALONE ? null : runtime.unsetPrecisionFlag().orElse(null);
+    boolean isFine = flag == null || (flag.address() != 0 && switchOn(flag.address()));
+    failed = Optional.ofNullable(isFine ? null : flag);
   }
 
-  /** Present if the flag was to be switched on, and is still off. */
-  Optional<String> caveat() {
-    return switchFailed
-        ? Optional.of("DebugNonSafepoints could not be switched on in the JVM.")
-        : Optional.empty();
+  /** The flag, if it was to be switched on and is still off. */
+  Optional<PrecisionFlag> failed() {
+    return failed;
   }
 
-  /** Switches off a flag that was only borrowed. The exit of this JVM does so too. */
-  void giveBack() {
+  /** Switches off a flag that was only for the recording. The exit of this JVM does so too. */
+  void restore() {
     switchOff();
     try {
       Runtime.getRuntime().removeShutdownHook(atShutdown);
@@ -65,9 +63,9 @@ final class Precision {
   }
 
   private synchronized boolean switchOn(long address) {
-    if (policy == Policy.BORROW) {
+    if (policy == Policy.WHILE_RECORDING) {
       Runtime.getRuntime().addShutdownHook(atShutdown);
-      borrowed = address;
+      toRestore = address;
       guard = ByteGuard.start(files.pid(), address).orElse(null);
     }
     boolean written = write(address, (byte) 1);
@@ -78,9 +76,9 @@ final class Precision {
   }
 
   private synchronized void switchOff() {
-    if (borrowed != 0) {
-      write(borrowed, (byte) 0);
-      borrowed = 0;
+    if (toRestore != 0) {
+      write(toRestore, (byte) 0);
+      toRestore = 0;
     }
     dismissGuard();
   }

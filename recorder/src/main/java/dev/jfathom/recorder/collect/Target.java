@@ -4,16 +4,14 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
+import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.runtime.RuntimeInstance;
+import dev.jfathom.core.runtime.Runtimes;
+import dev.jfathom.core.runtime.ThreadNames;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.elf.loaded.NativeModule;
-import dev.jfathom.hotspot.HotSpotVm;
-import dev.jfathom.hotspot.VmThreads;
-import dev.jfathom.hotspot.alloc.Allocations;
-import dev.jfathom.hotspot.cache.ReuseWatch;
-import dev.jfathom.hotspot.thread.JavaThreads;
 import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
@@ -28,98 +26,92 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One process running one program, with the unwinders for what it has loaded. It is a native
- * program until a JVM is found in it.
+ * program until a runtime is detected in it.
  */
-final class Target {
-  /** A JVM needs some tens of milliseconds from being loaded to compiling its first method. */
-  private static final long JVM_START_NANOS = 500_000_000;
-
+public final class Target {
   /**
-   * While a launched JVM is this young, our own code is cold and its walks lag far behind. So the
-   * JVM's memory is kept if it exits.
+   * While a launched runtime is this young, our own code is cold and its walks lag far behind. So
+   * the process's memory is kept if it exits.
    */
   private static final long KEPT_NANOS = 10_000_000_000L;
 
-  private static final long JVM_POLL_NANOS = 500_000;
-
-  /** News of a library can be missed, so failed walks have the mappings read again, this often. */
+  /** A mapping event can be lost, so a failed walk has the mappings read again, this often. */
   private static final long RECHECK_NANOS = 250_000_000;
 
-  private static final int REHEARSED_THREADS = 4;
-
-  /** What is known once the VM is up. */
-  record Jvm(String description, JavaThreads threads, ReuseWatch reuse, Precision precision) {}
+  private static final long START_POLL_NANOS = 500_000;
+  private static final int WARM_UP_THREADS = 4;
 
   private final ProcessFiles files;
   private final Architecture architecture;
   private final ProcessMemory memory;
-  private final Precision.Policy precisionPolicy;
   private final PidWatch pidWatch;
   private final Unwinding unwinding;
+  private final RuntimeWatch watch;
+  private final Targets.Settings settings;
+
   private boolean codeChanged;
   private long recheckedNanos;
   private boolean advanced;
-  private boolean gone;
-  private boolean isOld;
-  private @Nullable Backoff jvmAttempts;
-  private @Nullable SetupException refusal;
-  private @Nullable Jvm jvm;
   private String program = "";
-  private @Nullable VmThreads vmThreads;
-  private @Nullable Allocations allocations;
-  private volatile @Nullable SuspendHook hook;
 
-  Target(int pid, FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
-    this.precisionPolicy = precisionPolicy;
+  Target(int pid, FrameTable frames, Targets.Settings settings) {
+    this.settings = settings;
     pidWatch = new PidWatch(pid);
     files = new ProcessFiles(pid);
     architecture = files.architecture();
     memory = new ProcessMemory(pid);
-    unwinding = new Unwinding(architecture, memory, new ProcessImages(files), frames, fullStack);
-    noticeJvmLibrary();
+    unwinding =
+        new Unwinding(
+            architecture,
+            memory,
+            new ProcessImages(files),
+            settings.binaries(),
+            frames,
+            settings.fullStack());
+    watch = new RuntimeWatch(unwinding, this::isSameProgram, this::open);
+    noticeLibrary();
   }
 
-  ProcessFiles files() {
+  public ProcessFiles files() {
     return files;
   }
 
-  Architecture architecture() {
+  public Architecture architecture() {
     return architecture;
   }
 
-  @Nullable Jvm jvm() {
-    return jvm;
+  /** For the recording's thread alone. */
+  public Memory memory() {
+    return memory;
   }
 
-  /** Null while there is no JVM. Opened when first asked for. */
-  @Nullable VmThreads vmThreads() {
-    if (vmThreads == null && jvm != null) {
-      vmThreads = unwinding.vm().orElseThrow().newVmThreads(memory);
-    }
-    return vmThreads;
+  /** Null until one has been detected. */
+  public @Nullable OpenRuntime runtime() {
+    return watch.runtime();
   }
 
-  /** Null while there is no JVM. Opened when first asked for. */
-  @Nullable Allocations allocations() {
-    if (allocations == null && jvm != null) {
-      allocations = unwinding.vm().orElseThrow().newAllocations(memory);
-    }
-    return allocations;
-  }
-
-  List<NativeModule> modules() {
+  /** What the process has loaded, as far as the mapping events have told. */
+  public List<NativeModule> modules() {
     refreshCode();
     return unwinding.modules();
   }
 
-  /** Any thread may ask. */
-  @Nullable SuspendHook hook() {
-    return hook;
+  /** Whether the process has been reaped, so that its ids may be another's. */
+  public boolean isReaped() {
+    boolean reaped = pidWatch.isReaped();
+    if (reaped) {
+      memory.disconnect();
+    }
+    return reaped;
   }
 
-  /** Why the last attempt to open a JVM that is loaded failed. */
+  boolean isGone() {
+    return isReaped() || memory.access() == ProcessMemory.Access.GONE;
+  }
+
+  /** Why a runtime that is loaded could not be opened. */
   Optional<SetupException> refusal() {
-    return Optional.ofNullable(refusal);
+    return watch.refusal();
   }
 
   /** What the process runs; empty if it had gone by then. */
@@ -131,22 +123,11 @@ final class Target {
     return program;
   }
 
-  /** Whether the process has been reaped, so that its ids may be another's. */
-  boolean isReaped() {
-    boolean reaped = pidWatch.isReaped();
-    if (reaped) {
-      memory.disconnect();
-    }
-    return reaped;
-  }
-
-  /** The process has mapped code since the mappings were read. */
-  void codeChanged() {
-    codeChanged = true;
-  }
-
   void codeMapped(Mapping code) {
     codeChanged |= unwinding.codeMapped(code);
+    if (Runtimes.withLibrary(code.fileName()) != null) {
+      attemptRuntime(true);
+    }
   }
 
   void useFrames(FrameTable fresh) {
@@ -158,72 +139,52 @@ final class Target {
     advanced = true;
   }
 
-  /** Does nothing else until a JVM that is being loaded has been opened, or seems unsupported. */
-  void awaitJvm() {
-    while (lookForJvm()) {
-      LockSupport.parkNanos(JVM_POLL_NANOS);
-      // The loader may have been midway through mapping it.
-      codeChanged = refusal != null;
+  /**
+   * For the time before a recording: waits for a runtime that is starting, and loads our classes.
+   */
+  void prepare() {
+    attemptRuntime(true);
+    while (runtime() == null && watch.isYoungerThan(RuntimeWatch.START_NANOS) && !isReaped()) {
+      LockSupport.parkNanos(START_POLL_NANOS);
+      attemptRuntime(true);
     }
-  }
-
-  void warmUp() {
     unwinding.warmUp();
-    if (jvm != null) {
-      Arrays.stream(files.threads())
-          .limit(REHEARSED_THREADS)
-          .map(files::innerThreadId)
-          .forEach(jvm.threads()::nameOf);
+    OpenRuntime runtime = runtime();
+    ThreadNames names = runtime == null ? null : runtime.names();
+    if (names != null) {
+      for (int tid : Arrays.stream(files.threads()).limit(WARM_UP_THREADS).toArray()) {
+        var _ = names.readerOf(files.innerThreadId(tid)).get();
+      }
     }
+    // Libraries can be loaded between now and the first mapping event.
+    codeChanged = true;
   }
 
-  /** Keeps up with the JVM, and returns whether samples should be walked without delay. */
+  /** Call between batches. Returns whether samples should be walked without delay. */
   boolean poll() {
-    if (jvmAttempts != null && !isOld && jvmAttempts.age(System.nanoTime()) > KEPT_NANOS) {
-      isOld = true;
+    if (!watch.isYoungerThan(KEPT_NANOS)) {
       memory.stopKeeping();
     }
-    if (jvm == null) {
-      return lookForJvm();
-    }
-    if (isReaped()) {
-      return false;
-    }
-    jvm.reuse().poll();
-    jvm.reuse().noteCode();
-    // Many a launched JVM exits this soon, and takes along what was not yet read.
+    attemptRuntime(false);
+    OpenRuntime runtime = runtime();
+    // Many launched programs exit this soon, and what has not been read by then is lost.
     boolean isYoung =
-        precisionPolicy == Precision.Policy.SWITCH_ON
-            && jvmAttempts != null
-            && jvmAttempts.age(System.nanoTime()) < JVM_START_NANOS;
-    return isYoung || jvm.reuse().unloadsOften();
-  }
-
-  /** Opens the JVM if one has come up. Returns whether one is about to, and worth waiting for. */
-  private boolean lookForJvm() {
-    if (isReaped() || jvm != null) {
-      return false;
-    }
-    refreshCode();
-    long now = System.nanoTime();
-    if (jvmAttempts == null) {
-      return false;
-    }
-    boolean young = jvmAttempts.age(now) < JVM_START_NANOS;
-    if (young || jvmAttempts.isDue(now)) {
-      openJvm();
-    }
-    return jvm == null && young;
+        watch.isYoungerThan(RuntimeWatch.START_NANOS) && (runtime == null || settings.isLaunched());
+    return (runtime != null || isYoung)
+        && !isReaped()
+        && ((runtime != null && runtime.instance().codeReuse().refresh()) || isYoung);
   }
 
   /** The result is valid until the next walk. */
   WalkedStack walk(StackSnapshot snapshot) {
     if (advanced) {
       advanced = false;
-      lookForJvm();
+      attemptRuntime(true);
       unwinding.targetAdvanced();
-      if (jvm != null) {
-        jvm.threads().targetAdvanced();
+      OpenRuntime runtime = runtime();
+      ThreadNames names = runtime == null ? null : runtime.names();
+      if (names != null) {
+        names.targetAdvanced();
       }
     }
     refreshCode();
@@ -232,24 +193,19 @@ final class Target {
       recheckedNanos = snapshot.timeNanos();
       codeChanged = true;
       refreshCode();
-      lookForJvm();
+      attemptRuntime(true);
       return unwinding.walk(snapshot);
     }
     return walked;
   }
 
-  /** Whether the process was already gone at the previous call. */
-  boolean wasGoneBefore() {
-    boolean before = gone;
-    gone = isReaped() || memory.access() == ProcessMemory.Access.GONE;
-    return before;
-  }
-
   /** Undoes the one change that may have been made to the process. */
   void release() {
-    if (jvm != null) {
-      jvm.precision().giveBack();
+    OpenRuntime runtime = runtime();
+    if (runtime != null) {
+      runtime.precision().restore();
     }
+    settings.hooks().remove(files.pid());
     memory.stopKeeping();
     pidWatch.close();
   }
@@ -260,42 +216,41 @@ final class Target {
         || walked.stopReason() == StopReason.NO_CALLER;
   }
 
+  private void attemptRuntime(boolean isNeeded) {
+    if (runtime() == null && !isReaped()) {
+      // At the last attempt, the loader may have been midway through mapping the library.
+      codeChanged |= refusal().isPresent() && watch.isYoungerThan(RuntimeWatch.START_NANOS);
+      refreshCode();
+      watch.attempt(isNeeded);
+    }
+  }
+
   private void refreshCode() {
     if (codeChanged && !isReaped()) {
       codeChanged = false;
       unwinding.refreshCode();
-      noticeJvmLibrary();
+      noticeLibrary();
     }
   }
 
-  private void noticeJvmLibrary() {
-    if (jvmAttempts == null && unwinding.hasJvmLibrary()) {
-      jvmAttempts = new Backoff(System.nanoTime());
-      if (precisionPolicy == Precision.Policy.SWITCH_ON) {
-        memory.keepPastExit();
-      }
+  private void noticeLibrary() {
+    if (watch.noticeLibrary() && settings.isLaunched()) {
+      EarlyPrecision.switchOn(files.pid());
+      memory.keepPastExit();
     }
   }
 
-  private void openJvm() {
-    try {
-      unwinding.openJvm();
-      unwinding.vm().ifPresent(this::adopt);
-      refusal = null;
-    } catch (SetupException unsupportedOrNotYetLoaded) {
-      // A process that has exited, or become a program for another CPU, tells nothing here.
-      if (memory.access() != ProcessMemory.Access.GONE
-          && files.architecture().equals(architecture)) {
-        refusal = unsupportedOrNotYetLoaded;
-      }
-    }
+  private boolean isSameProgram() {
+    return memory.access() != ProcessMemory.Access.GONE
+        && files.architecture().equals(architecture);
   }
 
-  private void adopt(HotSpotVm vm) {
-    Precision precision = new Precision(vm, files, pidWatch, precisionPolicy);
-    vm.reuse().start();
-    vm.reuse().noteCode();
-    jvm = new Jvm(vm.description(), vm.newThreads(), vm.reuse(), precision);
-    hook = vm.newSuspendHook(new ProcessMemory(files.pid())).orElse(null);
+  private OpenRuntime open(RuntimeInstance runtime) {
+    OpenRuntime opened =
+        new OpenRuntime(runtime, new Precision(runtime, files, pidWatch, settings.precision()));
+    runtime
+        .newSuspendHook(new ProcessMemory(files.pid()))
+        .ifPresent(hook -> settings.hooks().put(files.pid(), hook));
+    return opened;
   }
 }

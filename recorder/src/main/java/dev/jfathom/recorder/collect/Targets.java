@@ -1,57 +1,104 @@
 package dev.jfathom.recorder.collect;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.core.walk.SuspendHook;
+import dev.jfathom.core.runtime.Runtimes;
+import dev.jfathom.elf.symbols.Binaries;
+import dev.jfathom.recorder.source.SuspendHooks;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The processes of one recording: the target, and whatever it starts. */
-final class Targets {
-  private final boolean fullStack;
-  private final Precision.Policy precisionPolicy;
+public final class Targets {
+  /**
+   * What is the same for every process of a recording.
+   *
+   * @param hooks gets the hook of each process that has one
+   * @param binaries lets processes that map one file share its indexes
+   */
+  record Settings(
+      boolean fullStack, Precision.Policy precision, SuspendHooks hooks, Binaries binaries) {
+    Settings(boolean fullStack, Precision.Policy precision) {
+      this(fullStack, precision, new SuspendHooks(), new Binaries());
+    }
+
+    boolean isLaunched() {
+      return precision == Precision.Policy.FOR_GOOD;
+    }
+  }
+
+  /** By then the last samples of a process that has exited have been walked. */
+  private static final long LINGER_NANOS = 200_000_000;
+
+  private static final long STILL_THERE = 0;
+
+  private final Settings settings;
   private final IntObjectHashMap<Target> byPid = new IntObjectHashMap<>();
   private final List<Target> live = new ArrayList<>();
-  private final IntArrayList exiting = new IntArrayList();
+
+  /** The processes whose first thread has exited, each with the time when it was found gone. */
+  private final IntLongHashMap exiting = new IntLongHashMap();
+
   private final IntArrayList departed = new IntArrayList();
   private final Set<String> runtimes = new LinkedHashSet<>();
   private final Set<Finding> findings = new LinkedHashSet<>();
   private FrameTable frames;
-  private int firstJvm;
+  private int firstWithRuntime;
 
-  Targets(FrameTable frames, boolean fullStack, Precision.Policy precisionPolicy) {
+  Targets(FrameTable frames, Settings settings) {
     this.frames = frames;
-    this.fullStack = fullStack;
-    this.precisionPolicy = precisionPolicy;
+    this.settings = settings;
   }
 
   /** Opens the process when it is first asked for. */
-  Target get(int pid) {
+  public Target get(int pid) {
     Target target = byPid.get(pid);
     if (target == null) {
-      target = new Target(pid, frames, fullStack, precisionPolicy);
-      synchronized (byPid) {
-        byPid.put(pid, target);
-      }
+      target = new Target(pid, frames, settings);
+      byPid.put(pid, target);
       live.add(target);
     }
     return target;
   }
 
-  /** The one method that other threads may call, which is why changes to the map are locked. */
-  @Nullable SuspendHook hookOf(int pid) {
-    synchronized (byPid) {
-      Target target = byPid.get(pid);
-      return target == null ? null : target.hook();
+  /** Every snapshot that is walked from now until the next call was taken before this one. */
+  public void advanced() {
+    for (int i = 0; i < live.size(); i++) {
+      live.get(i).advanced();
     }
+  }
+
+  /**
+   * The processes whose exit was reported since the last call. Perf also reports one for a process
+   * that goes on as a program that we may not sample.
+   */
+  public int[] takeDeparted() {
+    int[] pids = departed.toArray();
+    departed.clear();
+    return pids;
+  }
+
+  /** The descriptions of all runtimes that were seen. */
+  public String runtime() {
+    return sawRuntime() ? String.join(", ", runtimes) : RecordingInfo.NO_RUNTIME;
+  }
+
+  public boolean sawRuntime() {
+    live.forEach(this::describe);
+    return !runtimes.isEmpty();
+  }
+
+  public List<Finding> findings() {
+    live.forEach(this::describe);
+    return List.copyOf(findings);
   }
 
   void useFrames(FrameTable fresh) {
@@ -60,7 +107,7 @@ final class Targets {
   }
 
   void codeMapped(int pid, Mapping code) {
-    Target target = byPid.get(pid);
+    Target target = Runtimes.withLibrary(code.fileName()) == null ? byPid.get(pid) : get(pid);
     if (target != null) {
       target.codeMapped(code);
     }
@@ -68,47 +115,29 @@ final class Targets {
 
   /** The process has ended, or runs another program now. */
   void drop(int pid) {
-    Target target;
-    synchronized (byPid) {
-      target = byPid.remove(pid);
-    }
+    exiting.remove(pid);
+    Target target = byPid.remove(pid);
     if (target != null) {
       live.remove(target);
       describe(target);
-      // Its JVM may have been found before the news of the exec that started it.
+      // Its runtime may have been found before the event of the exec that started it.
       target.release();
     }
   }
 
-  /** The process is dropped once it is gone and its last samples have been read. */
+  /** The process is dropped once it is gone and its last samples have been walked. */
   void exiting(int pid) {
     departed.add(pid);
     if (byPid.containsKey(pid)) {
-      exiting.add(pid);
-    }
-  }
-
-  /** See {@link SampleCollector#takeDeparted}. */
-  int[] takeDeparted() {
-    int[] pids = departed.toArray();
-    departed.clear();
-    return pids;
-  }
-
-  void advanced() {
-    for (int i = exiting.size() - 1; i >= 0; i--) {
-      Target target = byPid.get(exiting.get(i));
-      if (target == null || target.wasGoneBefore()) {
-        drop(exiting.removeAt(i));
-      }
-    }
-    for (int i = 0; i < live.size(); i++) {
-      live.get(i).advanced();
+      exiting.put(pid, STILL_THERE);
     }
   }
 
   /** See {@link Target#poll()}. */
   boolean poll() {
+    if (!exiting.isEmpty()) {
+      dropExited();
+    }
     boolean urgent = false;
     for (int i = 0; i < live.size(); i++) {
       urgent |= live.get(i).poll();
@@ -116,43 +145,43 @@ final class Targets {
     return urgent;
   }
 
-  String runtime() {
-    live.forEach(this::describe);
-    return runtimes.isEmpty() ? RecordingInfo.NO_JVM : String.join(", ", runtimes);
-  }
-
-  boolean sawJvm() {
-    live.forEach(this::describe);
-    return !runtimes.isEmpty();
-  }
-
-  List<Finding> findings() {
-    live.forEach(this::describe);
-    return List.copyOf(findings);
-  }
-
-  /** Also lets go of the unwinders' caches, whose memory the writing of the profile may need. */
+  /** Also frees the unwinders' caches, whose memory the writing of the profile may need. */
   void release() {
     live.forEach(Target::release);
     live.clear();
-    synchronized (byPid) {
-      byPid.clear();
+    byPid.clear();
+  }
+
+  private void dropExited() {
+    long now = System.nanoTime();
+    for (int pid : exiting.keys().toArray()) {
+      if (exiting.get(pid) == STILL_THERE) {
+        exiting.put(pid, byPid.get(pid).isGone() ? now : STILL_THERE);
+      } else if (now - exiting.get(pid) > LINGER_NANOS) {
+        drop(pid);
+      }
     }
   }
 
   private void describe(Target target) {
-    Target.Jvm jvm = target.jvm();
-    if (jvm != null) {
-      runtimes.add(jvm.description());
-      firstJvm = firstJvm == 0 ? target.files().pid() : firstJvm;
-      if (firstJvm != target.files().pid()) {
+    OpenRuntime runtime = target.runtime();
+    if (runtime != null) {
+      runtimes.add(runtime.description());
+      firstWithRuntime = firstWithRuntime == 0 ? target.files().pid() : firstWithRuntime;
+      if (firstWithRuntime != target.files().pid()) {
         findings.add(Finding.of(new Detail.SeveralJvms()));
       }
-      jvm.precision().caveat().map(Finding::text).ifPresent(findings::add);
+      runtime.caveats().forEach(caveat -> findings.add(Finding.text(caveat)));
+      runtime
+          .precision()
+          .failed()
+          .map(flag -> Finding.text(flag.name() + " could not be switched on."))
+          .ifPresent(findings::add);
     }
     target
         .refusal()
-        .ifPresent(e ->
-            findings.add(Finding.of(new Detail.JavaFramesMissing(String.valueOf(e.getMessage())))));
+        .map(
+            reason -> Finding.of(new Detail.JavaFramesMissing(String.valueOf(reason.getMessage()))))
+        .ifPresent(findings::add);
   }
 }

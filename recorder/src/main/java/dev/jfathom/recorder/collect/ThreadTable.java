@@ -2,7 +2,6 @@ package dev.jfathom.recorder.collect;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import com.carrotsearch.hppc.procedures.IntIntProcedure;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.ThreadNumbers;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * known only after the next drain. So a row first holds a slot, which the cut turns into the number
  * of a thread.
  */
-final class ThreadTable {
+public final class ThreadTable {
   private static final int UNDECIDED = -1;
   private static final int MIN_THREADS_BETWEEN_SWEEPS = 512;
 
@@ -32,6 +31,12 @@ final class ThreadTable {
   private static final long NAMING_NANOS = 2_000_000_000;
 
   private static final long EXITED_NANOS = 100_000_000;
+
+  /** Where no source reports exits, threads are checked this often, since ids get reused. */
+  private static final long SWEEP_NANOS = 1_000_000_000;
+
+  /** With many threads, checks are at least this many times as far apart as they take. */
+  private static final int SWEEP_PAUSE_FACTOR = 200;
 
   /** The threads of a slice, and each slot's index among them. */
   record Slice(List<ProfiledThread> threads, IntArrayList numberOfSlot) {}
@@ -51,6 +56,8 @@ final class ThreadTable {
 
   private ThreadNumbers numbers = new ThreadNumbers();
   private boolean isToldOfRenamings;
+  private boolean isToldOfExits;
+  private long nextSweepNanos = System.nanoTime() + SWEEP_NANOS;
   private long slice;
   private long polls;
   private int nextWatched;
@@ -82,6 +89,10 @@ final class ThreadTable {
       }
     }
     polls++;
+    if (now - nextSweepNanos >= 0 && !isToldOfExits) {
+      sweep();
+      nextSweepNanos = now + Math.max(SWEEP_NANOS, SWEEP_PAUSE_FACTOR * (System.nanoTime() - now));
+    }
     if (now - exitedSince > EXITED_NANOS) {
       exitedSince = now;
       IntObjectHashMap<LiveThread> emptied = exitedEarlier;
@@ -142,6 +153,11 @@ final class ThreadTable {
     isToldOfRenamings = true;
   }
 
+  /** Some source reports each thread's exit. */
+  public void expectExits() {
+    isToldOfExits = true;
+  }
+
   void started(int tid, int parentTid) {
     exited.remove(tid);
     exitedEarlier.remove(tid);
@@ -157,12 +173,9 @@ final class ThreadTable {
     live(tid).history.renamedInKernel(kernelName, timeNanos);
   }
 
-  void forEachSampled(IntIntProcedure action) {
-    for (var thread : live) {
-      if (thread.value.target != null) {
-        action.apply(thread.value.identity.pid(), thread.key);
-      }
-    }
+  /** How many threads are remembered. */
+  int size() {
+    return live.size();
   }
 
   void exited(int tid) {

@@ -1,61 +1,63 @@
 package dev.jfathom.recorder.count;
 
-import dev.jfathom.core.SetupException;
+import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.runtime.AllocationFunctions;
+import dev.jfathom.core.runtime.RuntimeProvider;
+import dev.jfathom.core.runtime.Runtimes;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
-import dev.jfathom.hotspot.HotSpotVm;
-import dev.jfathom.hotspot.alloc.Allocations;
-import dev.jfathom.hotspot.alloc.SlowPath;
+import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.perf.limit.HitObserver;
-import dev.jfathom.recorder.perf.limit.HitSink;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Attributes bytes to stacks and classes, by the arguments of the VM's slow paths. */
+/**
+ * Attributes bytes to stacks and classes, by the arguments of a runtime's {@link
+ * AllocationFunctions}.
+ */
 final class AllocationWatch implements Watch, HitObserver {
   private final SeriesWriter writer;
-  private final Map<Integer, List<EntryPoint>> armedBeforeStart = new HashMap<>();
+  private final Collector collector;
 
-  /** The gate's thread reads it too. */
-  private final Map<Integer, JvmAllocations> jvms = new ConcurrentHashMap<>();
+  /** The rate limiter's thread reads it too. */
+  private final Map<Integer, ProcessAllocations> processes = new ConcurrentHashMap<>();
 
   private boolean sawJvmWithoutTlabs;
   private boolean started;
   private boolean stopped;
   private long samplesOfEnded;
 
-  AllocationWatch(SeriesWriter writer) {
+  AllocationWatch(Collector collector, SeriesWriter writer) {
+    this.collector = collector;
     this.writer = writer;
   }
 
   @Override
   public List<EntryPoint> find(List<NativeModule> modules) {
-    List<EntryPoint> functions = new ArrayList<>();
     for (NativeModule module : modules) {
-      if (module.fileName().equals(HotSpotVm.LIBRARY) && functions.isEmpty()) {
-        for (SlowPath path : SlowPath.values()) {
-          functions.add(find(module, path));
-        }
+      AllocationFunctions known = functionsIn(module);
+      if (known != null) {
+        Map<String, EntryPoint> byName = new LinkedHashMap<>();
+        module
+            .functionsStarting(known.symbolPrefix())
+            .forEach(f -> byName.putIfAbsent(f.name(), f));
+        return known.choose(List.copyOf(byName.keySet())).stream().map(byName::get).toList();
       }
     }
-    return functions;
+    return List.of();
   }
 
-  private static EntryPoint find(NativeModule vm, SlowPath path) {
-    return vm.functionsStarting(SlowPath.PREFIX).stream()
-        .filter(function -> path.isNamed(function.name()))
-        .findFirst()
-        .orElseThrow(() ->
-            new SetupException(
-                "libjvm.so has no symbols for AllocTracer: install the JDK's debug symbols (such as"
-                    + " openjdk-21-dbg), or use a build that is not stripped, such as Temurin"));
+  private static @Nullable AllocationFunctions functionsIn(NativeModule module) {
+    RuntimeProvider runtime = Runtimes.withLibrary(module.fileName());
+    return runtime == null ? null : runtime.allocationFunctions().orElse(null);
   }
 
   @Override
@@ -79,11 +81,10 @@ final class AllocationWatch implements Watch, HitObserver {
   /** Without TLABs every object is a hit, and the other function is never called. */
   @Override
   public List<EntryPoint> tightlyCalled(int pid, List<EntryPoint> functions) {
-    Allocations vm = functions.isEmpty() ? null : writer.allocationsOf(pid);
-    sawJvmWithoutTlabs |= vm != null && !vm.usesTlabs();
-    return vm == null || vm.usesTlabs()
-        ? List.of()
-        : functions.stream().filter(function -> SlowPath.isOutsideTlab(function.name())).toList();
+    ProcessAllocations allocations = functions.isEmpty() ? null : allocationsOf(pid, functions);
+    List<EntryPoint> tight = allocations == null ? List.of() : allocations.tightlyCalled();
+    sawJvmWithoutTlabs |= !tight.isEmpty();
+    return tight;
   }
 
   @Override
@@ -93,77 +94,90 @@ final class AllocationWatch implements Watch, HitObserver {
 
   @Override
   public void armed(int pid, List<EntryPoint> functions) {
+    ProcessAllocations allocations = allocationsOf(pid, functions);
     if (started) {
-      jvms.put(pid, new JvmAllocations(pid, true, functions, writer));
-    } else {
-      armedBeforeStart.put(pid, functions);
+      allocations.start(/* isNew= */ true);
     }
   }
 
   @Override
   public void disarmed(int pid) {
-    JvmAllocations jvm = jvms.remove(pid);
-    if (jvm != null) {
-      jvm.flush(true);
-      samplesOfEnded += jvm.samples();
+    ProcessAllocations process = processes.remove(pid);
+    if (process != null) {
+      process.flush(true);
+      samplesOfEnded += process.samples();
     }
   }
 
   @Override
   public void started() {
     started = true;
-    armedBeforeStart.forEach(
-        (pid, functions) -> jvms.put(pid, new JvmAllocations(pid, false, functions, writer)));
+    processes.values().forEach(allocations -> allocations.start(/* isNew= */ false));
   }
 
   @Override
   public void stopped() {
     if (!stopped) {
       stopped = true;
-      jvms.values().forEach(JvmAllocations::readCounts);
+      processes.values().forEach(ProcessAllocations::readCounts);
     }
   }
 
   @Override
   public void batchStarted() {
-    jvms.values().forEach(JvmAllocations::batchStarted);
+    processes.values().forEach(ProcessAllocations::batchStarted);
   }
 
   @Override
-  public void called(EntryPoint function, StackSnapshot snapshot, HitSink.Weight weight) {
-    JvmAllocations jvm = jvms.get(snapshot.pid());
-    if (jvm != null) {
-      jvm.called(function, snapshot, weight);
+  public void called(EntryPoint function, Sample hit) {
+    ProcessAllocations process = processes.get(hit.snapshot().pid());
+    if (process != null) {
+      process.called(function, hit);
     }
   }
 
   @Override
   public void settle(boolean flush) {
-    for (JvmAllocations jvm : jvms.values()) {
+    for (ProcessAllocations process : processes.values()) {
       if (flush) {
-        jvm.flush(stopped);
+        process.flush(stopped);
       } else if (!stopped) {
-        jvm.settle();
+        process.settle();
       }
     }
   }
 
   @Override
   public long samples() {
-    return samplesOfEnded + jvms.values().stream().mapToLong(JvmAllocations::samples).sum();
+    return samplesOfEnded
+        + processes.values().stream().mapToLong(ProcessAllocations::samples).sum();
   }
 
   @Override
   public long observe(StackSnapshot hit) {
-    JvmAllocations jvm = jvms.get(hit.pid());
-    return jvm == null ? 0 : jvm.observe(hit);
+    ProcessAllocations process = processes.get(hit.pid());
+    return process == null ? 0 : process.observe(hit);
+  }
+
+  private ProcessAllocations allocationsOf(int pid, List<EntryPoint> functions) {
+    return processes.computeIfAbsent(
+        pid,
+        _ -> {
+          AllocationFunctions known =
+              collector.targets().get(pid).modules().stream()
+                  .map(AllocationWatch::functionsIn)
+                  .filter(Objects::nonNull)
+                  .findFirst()
+                  .orElseThrow();
+          return new ProcessAllocations(pid, known, functions, collector, writer);
+        });
   }
 
   @Override
   public long poll() {
     long nanos = Long.MAX_VALUE;
-    for (JvmAllocations jvm : jvms.values()) {
-      nanos = Math.min(nanos, jvm.poll());
+    for (ProcessAllocations process : processes.values()) {
+      nanos = Math.min(nanos, process.poll());
     }
     return nanos;
   }

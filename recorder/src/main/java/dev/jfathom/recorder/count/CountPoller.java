@@ -1,6 +1,6 @@
 package dev.jfathom.recorder.count;
 
-import dev.jfathom.hotspot.alloc.Allocations;
+import dev.jfathom.core.runtime.RuntimeAllocations;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.CpuClock;
 import java.util.HashMap;
@@ -10,7 +10,7 @@ import java.util.Map;
  * Polls the counts of the threads that allocate in a JVM without TLABs. Windows are too few there
  * to estimate what a process allocated between the last drain and its exit.
  *
- * <p>The gate's thread polls, and the walker's asks.
+ * <p>The rate limiter's thread polls, and the walker's asks.
  */
 final class CountPoller {
   /** Takes a thread's count. */
@@ -32,7 +32,7 @@ final class CountPoller {
   private static final class Polled {
     final int innerId;
     long hitNanos;
-    long bytes = Allocations.UNKNOWN;
+    long bytes = RuntimeAllocations.UNKNOWN;
     long countedNanos;
 
     Polled(int innerId) {
@@ -40,14 +40,14 @@ final class CountPoller {
     }
   }
 
-  private final Allocations vm;
+  private final RuntimeAllocations runtime;
   private final ProcessFiles process;
   private final Map<Integer, Polled> threads = new HashMap<>();
   private long dueNanos = System.nanoTime();
 
   /** The reader is for this object alone. */
-  CountPoller(Allocations vm, ProcessFiles process) {
-    this.vm = vm;
+  CountPoller(RuntimeAllocations runtime, ProcessFiles process) {
+    this.runtime = runtime;
     this.process = process;
   }
 
@@ -60,7 +60,7 @@ final class CountPoller {
     long now = System.nanoTime();
     if (now - dueNanos >= 0) {
       long start = CpuClock.ofThisThread();
-      vm.targetAdvanced();
+      runtime.targetAdvanced();
       threads.values().removeIf(thread -> now - thread.hitNanos > MEMORY_NANOS);
       threads.values().forEach(this::read);
       dueNanos = now + Math.max(POLL_NANOS, REST_FACTOR * (CpuClock.ofThisThread() - start));
@@ -77,7 +77,7 @@ final class CountPoller {
   }
 
   private void read(Polled thread) {
-    long bytes = vm.bytesOf(thread.innerId);
+    long bytes = runtime.bytesOf(thread.innerId);
     long now = System.nanoTime();
     long gained = bytes - thread.bytes;
     if (gained >= 0

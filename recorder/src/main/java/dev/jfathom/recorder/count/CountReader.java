@@ -3,7 +3,7 @@ package dev.jfathom.recorder.count;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntLongHashMap;
-import dev.jfathom.hotspot.alloc.Allocations;
+import dev.jfathom.core.runtime.RuntimeAllocations;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.CpuClock;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +28,13 @@ final class CountReader {
   }
 
   /** Null if the process has ended. */
-  AllocationTotals.@Nullable Counts read(Allocations vm) {
+  AllocationTotals.@Nullable Counts read(RuntimeAllocations runtime) {
     long start = CpuClock.ofThisThread();
-    vm.targetAdvanced();
+    runtime.targetAdvanced();
     long now = System.nanoTime();
-    long ofEnded = vm.bytesOfEndedThreads();
+    long ofEnded = runtime.bytesOfEndedThreads();
     IntLongHashMap byInnerId = new IntLongHashMap();
-    vm.forEachThread(byInnerId::put);
+    runtime.forEachThread(byInnerId::put);
     IntHashSet alive = IntHashSet.from(process.threads());
     long cost = CpuClock.ofThisThread() - start;
     dueNanos = now + Math.min(MAX_REST_NANOS, REST_FACTOR * cost);

@@ -1,24 +1,26 @@
 package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.finding.Detail;
-import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
+import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.collect.SeriesWriter;
-import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
 import java.util.Optional;
 
 /** Counts the calls of a native function. */
 final class FunctionWatch implements Watch {
   private final FunctionName name;
+  private final Collector collector;
   private final SeriesWriter writer;
   private final Thinning thinning;
   private long samples;
 
   /** Throws a {@link SetupException} if no function can have the event's name. */
-  FunctionWatch(SeriesWriter writer) {
+  FunctionWatch(Collector collector, SeriesWriter writer) {
+    this.collector = collector;
     this.writer = writer;
     thinning = new Thinning(writer.event().interval());
     name = FunctionName.parse(writer.event().name());
@@ -48,12 +50,15 @@ final class FunctionWatch implements Watch {
   }
 
   @Override
-  public void called(EntryPoint function, StackSnapshot snapshot, HitSink.Weight weight) {
-    long calls = thinning.weigh(weight.scale());
+  public void called(EntryPoint function, Sample hit) {
+    long calls = thinning.weigh(hit.weight());
     if (calls > 0) {
       samples++;
       writer.addWeighted(
-          weight.timeNanos(), writer.threadOf(snapshot), writer.walk(snapshot), calls);
+          hit.recordedNanos(),
+          collector.threadThen(hit.snapshot()),
+          collector.walk(hit.snapshot()),
+          calls);
     }
   }
 

@@ -2,8 +2,8 @@ package dev.jfathom.recorder.count;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongLongHashMap;
-import dev.jfathom.hotspot.alloc.Allocations;
-import dev.jfathom.hotspot.heap.TlabReader;
+import dev.jfathom.core.runtime.AllocationFunctions;
+import dev.jfathom.core.runtime.RuntimeAllocations;
 import dev.jfathom.linux.process.CpuClock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,8 +16,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a random sample of one JVM's TLABs, for {@link KindShares}. It runs on the gate's thread,
- * since a busy thread's TLAB can be reused within milliseconds.
+ * Reads a random sample of one JVM's TLABs, for {@link KindShares}. It runs on the rate limiter's
+ * thread, since a busy thread's TLAB can be reused within milliseconds.
  */
 final class TlabSampler {
   /** The part of one CPU that reading may take. */
@@ -34,10 +34,9 @@ final class TlabSampler {
   /** A kind is kept in one long, since no address has its top bits set. */
   private static final int SIZE_BITS_SHIFT = 57;
 
-  private record Tlab(int tid, long hitNanos, SlowPathCall opening) {}
+  private record Tlab(int tid, long hitNanos, AllocationFunctions.Call opening) {}
 
-  private final Allocations vm;
-  private final TlabReader reader;
+  private final RuntimeAllocations runtime;
   private final IntObjectHashMap<Tlab> inUse = new IntObjectHashMap<>();
   private final Queue<Tlab> givenUp = new ArrayDeque<>();
   private final Map<Integer, List<TlabContents>> results = new ConcurrentHashMap<>();
@@ -46,13 +45,12 @@ final class TlabSampler {
   private long creditedNanos = System.nanoTime();
 
   /** The reader is for this object alone. */
-  TlabSampler(Allocations vm) {
-    this.vm = vm;
-    reader = vm.newTlabReader();
+  TlabSampler(RuntimeAllocations runtime) {
+    this.runtime = runtime;
   }
 
   /** A thread has opened a TLAB, and so has given up its last one. */
-  void opened(int tid, long hitNanos, SlowPathCall call) {
+  void opened(int tid, long hitNanos, AllocationFunctions.Call call) {
     if (inUse.size() >= MAX_THREADS) {
       inUse.clear();
     }
@@ -83,11 +81,10 @@ final class TlabSampler {
   }
 
   private void read(Tlab tlab, double chance) {
-    SlowPathCall call = tlab.opening();
-    vm.targetAdvanced();
+    AllocationFunctions.Call call = tlab.opening();
+    runtime.targetAdvanced();
     bytesByKind.clear();
-    boolean isIntact =
-        reader.read(call.object(), call.tlabBytes(), call.klass(), call.objectBytes(), this::add);
+    boolean isIntact = runtime.readTlab(call, this::add);
     double found = 0;
     for (var kind : bytesByKind) {
       found += (double) kind.value;

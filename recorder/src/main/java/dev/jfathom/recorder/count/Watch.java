@@ -1,12 +1,11 @@
 package dev.jfathom.recorder.count;
 
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.finding.Detail;
-import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
 import dev.jfathom.recorder.perf.limit.HitObserver;
-import dev.jfathom.recorder.perf.limit.HitSink;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,7 +52,7 @@ interface Watch {
   default void stopped() {}
 
   /** The snapshot stands at the function's first instruction. */
-  void called(EntryPoint function, StackSnapshot snapshot, HitSink.Weight weight);
+  void called(EntryPoint function, Sample hit);
 
   /** Precedes the calls that came before it. */
   default void batchStarted() {}

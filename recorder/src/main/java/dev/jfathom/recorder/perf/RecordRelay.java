@@ -1,13 +1,12 @@
 package dev.jfathom.recorder.perf;
 
 import com.carrotsearch.hppc.IntHashSet;
+import dev.jfathom.core.capture.Sample;
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.memory.Mapping;
-import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.linux.perf.RecordHandler;
-import dev.jfathom.recorder.capture.SampleSink;
 
 /** Passes the target's records to a sink, and keeps count of samples and descendants. */
-final class RecordRelay implements RecordHandler {
+final class RecordRelay implements SampleSink {
   /** For a launch, where every process that has our events belongs to the target. */
   static final int EVERY_PROCESS = 0;
 
@@ -15,7 +14,7 @@ final class RecordRelay implements RecordHandler {
   private final int onlyPid;
   private final IntHashSet descendants = new IntHashSet();
 
-  /** The processes that have been told of the latest gap in the news. */
+  /** The processes that have been told of the latest loss of events. */
   private final IntHashSet warned = new IntHashSet();
 
   private boolean eventsMissed;
@@ -40,18 +39,15 @@ final class RecordRelay implements RecordHandler {
     warned.clear();
   }
 
-  void batchStarted() {
-    sink.batchStarted();
-  }
-
   @Override
-  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
-    if (wanted(snapshot.pid())) {
-      if (eventsMissed && warned.add(snapshot.pid())) {
-        sink.codeMapped(snapshot.pid(), Mapping.UNKNOWN);
+  public void sample(Sample sample) {
+    int pid = sample.snapshot().pid();
+    if (wanted(pid)) {
+      if (eventsMissed && warned.add(pid)) {
+        sink.codeMapped(pid, Mapping.UNKNOWN);
       }
       samples++;
-      sink.sample(snapshot, kernelChain, kernelDepth);
+      sink.sample(sample);
     }
   }
 
@@ -87,11 +83,11 @@ final class RecordRelay implements RecordHandler {
   }
 
   @Override
-  public void threadExited(int pid, int tid) {
+  public void threadExited(int pid, int tid, long timeNanos) {
     if (wanted(pid)) {
       descendants.remove(tid);
       warned.remove(tid);
-      sink.threadExited(pid, tid);
+      sink.threadExited(pid, tid, timeNanos);
     }
   }
 

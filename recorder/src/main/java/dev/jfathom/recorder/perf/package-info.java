@@ -1,4 +1,4 @@
-/** The engine that samples by perf events, and the backlog that keeps its rings drained. */
+/** The source that samples CPU time by perf events. */
 @NullMarked
 package dev.jfathom.recorder.perf;
 

@@ -6,7 +6,7 @@ import dev.jfathom.linux.process.Suspender;
 import java.util.function.BooleanSupplier;
 
 /**
- * Holds the running threads that CPU samples do not stand for. A thread of a large pool may take
+ * Suspends the running threads that CPU samples do not stand for. A thread of a large pool may take
  * minutes to use one interval of CPU time. And one that keeps waking on a crowded host spends much
  * of its running time queued, still at the end of its wait.
  */
@@ -14,8 +14,11 @@ final class BriefRuns {
   /** What a thread has done this recently, it will soon do again. */
   private static final long RECENT_NANOS = 1_000_000_000;
 
-  /** A hold waits for its thread to get a CPU, so a look that has taken this long makes no more. */
-  private static final long MAX_LOOK_NANOS = 30_000_000;
+  /**
+   * A suspension waits for its thread to get a CPU, so a poll that has taken this long makes no
+   * more.
+   */
+  private static final long MAX_POLL_NANOS = 30_000_000;
 
   private static final double CROWDED = 0.15;
 
@@ -23,7 +26,7 @@ final class BriefRuns {
   private final int pid;
   private final long intervalNanos;
   private final boolean isOurChild;
-  private long lookNanos;
+  private long pollNanos;
 
   BriefRuns(ProcessFiles process, long intervalNanos, Registers scratch) {
     pid = process.pid();
@@ -31,16 +34,16 @@ final class BriefRuns {
     isOurChild = process.isOurChild();
     suspender.leaveUnreaped(isOurChild ? pid : 0);
     suspender.rehearse(scratch);
-    lookNanos = System.nanoTime() - MAX_LOOK_NANOS;
+    pollNanos = System.nanoTime() - MAX_POLL_NANOS;
   }
 
-  void beginLook(long now) {
-    lookNanos = now;
+  void beginPoll(long now) {
+    pollNanos = now;
   }
 
   /** Whether the thread, which is runnable, may well be queued at the end of a wait. */
-  static boolean queuesOnWaking(PolledThread thread) {
-    return isRecent(thread.lastWaitedNanos, System.nanoTime()) && thread.queuedShare > CROWDED;
+  static boolean queuesOnWaking(WaitThread thread) {
+    return isRecent(thread.lastWaitedNanos, System.nanoTime()) && thread.queuedShare() > CROWDED;
   }
 
   /**
@@ -48,11 +51,12 @@ final class BriefRuns {
    *
    * @param mayBeWaking false if the thread is known to be past its wait
    */
-  boolean wants(PolledThread thread, boolean mayBeWaking) {
+  boolean wants(WaitThread thread, boolean mayBeWaking) {
     long now = System.nanoTime();
-    boolean isMissed = !isRecent(thread.lastSampledNanos, now) && thread.usedNanos < intervalNanos;
+    boolean isMissed =
+        !isRecent(thread.lastSampledNanos, now) && thread.usedNanos() < intervalNanos;
     return (isMissed || (mayBeWaking && queuesOnWaking(thread)))
-        && now - lookNanos < MAX_LOOK_NANOS
+        && now - pollNanos < MAX_POLL_NANOS
         && !(isOurChild && thread.tid == pid);
   }
 
@@ -60,16 +64,15 @@ final class BriefRuns {
     return nanos != 0 && now - nanos < RECENT_NANOS;
   }
 
-  /** False if the thread has begun to wait, has exited or is not ours to hold. */
-  boolean copy(PolledThread thread, Registers registers, Runnable copy) {
+  /** False if the thread has begun to wait, has exited or is not ours to suspend. */
+  boolean copy(WaitThread thread, Registers registers, Runnable copy) {
     Runnable whileSuspended =
         () -> {
           suspender.copyRegisters(registers);
           copy.run();
         };
-    BooleanSupplier isRunning = () -> !thread.gauge.readWaiting() && thread.gauge.isRunning();
-    return suspender.suspend(thread.gauge, isRunning, whileSuspended)
-        == Suspender.Outcome.SUSPENDED;
+    BooleanSupplier isRunning = () -> !thread.task.readWaiting() && thread.task.isRunning();
+    return suspender.suspend(thread.task, isRunning, whileSuspended) == Suspender.Outcome.SUSPENDED;
   }
 
   long longestNanos() {

@@ -2,14 +2,14 @@ package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.hotspot.VmThreads;
 import java.util.Arrays;
 
 /**
- * Copies the Java frames of a thread that is runnable inside one of the JVM's waits, without
- * suspending it. The kernel does not tell such a thread's registers, but the JVM has recorded its
- * last Java frame, and the frames from there on do not change until the wait returns.
+ * Copies the managed frames of a thread that is runnable inside one of its runtime's waits, without
+ * suspending it. The kernel does not tell such a thread's registers, but the runtime has recorded
+ * its last managed frame, and the frames from there on do not change until the wait returns.
  */
 final class RunnableWaits {
   private final Memory memory;
@@ -25,16 +25,18 @@ final class RunnableWaits {
   }
 
   /** False if the thread has left its wait. The copier must have been prepared for the thread. */
-  boolean copy(VmThreads vm, long javaThread, Architecture cpu) {
-    long sp = vm.spOfWait(javaThread);
+  boolean copy(RuntimeThreads threads, long managedThread, Architecture cpu) {
+    long sp = threads.spOfWait(managedThread);
     if (sp == 0) {
       return false;
     }
     snapshot.registers().reset(cpu);
-    // The return address into the last Java frame lies just below it.
+    // The return address into the last managed frame lies just below it.
     snapshot.registers().setSp(sp - cpu.wordSize());
     copier.run();
-    return snapshot.landmark().sp() == sp && vm.spOfWait(javaThread) == sp && stackIsUnchanged();
+    return snapshot.landmark().sp() == sp
+        && threads.spOfWait(managedThread) == sp
+        && stackIsUnchanged();
   }
 
   /** The thread may have returned during the copy, and begun another wait at the same depth. */

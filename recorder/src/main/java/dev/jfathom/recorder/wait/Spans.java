@@ -6,17 +6,17 @@ import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.recorder.collect.KeptStack;
 import dev.jfathom.recorder.collect.KeptThread;
 import dev.jfathom.recorder.collect.SeriesWriter;
-import dev.jfathom.recorder.wait.WaitReader.Doing;
-import dev.jfathom.recorder.wait.WaitReader.Other;
-import dev.jfathom.recorder.wait.WaitReader.Runs;
-import dev.jfathom.recorder.wait.WaitReader.Waiting;
+import dev.jfathom.recorder.collect.Stacks;
+import dev.jfathom.recorder.wait.Doing.Other;
+import dev.jfathom.recorder.wait.Doing.Runs;
+import dev.jfathom.recorder.wait.Doing.Waiting;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what looks have found into rows. Time is divided into ticks of one interval, and a look's
- * result applies to the ticks since the previous look. A wait becomes one row when it ends. A tick
- * at which a thread ran gets the stack of its next CPU sample, unless the look got a stack.
+ * Turns what polls have found into rows. Time is divided into ticks of one interval, and a poll's
+ * result applies to the ticks since the previous poll. A wait becomes one row when it ends. A tick
+ * at which a thread ran gets the stack of its next CPU sample, unless the poll got a stack.
  *
  * <p>The end of a slice cuts its last tick short, and the next slice starts with a new one.
  */
@@ -25,31 +25,47 @@ final class Spans {
 
   private static final String LATE = "[jfathom was late]";
 
-  /** Where all looks are rare, one may stand for this many times the usual ticks. */
+  /** Where all polls are rare, one may stand for this many times the usual ticks. */
   private static final int MAX_OVER_USUAL = 4;
 
-  private static final int LOOKS_TO_SETTLE = 8;
+  private static final int POLLS_TO_SETTLE = 8;
 
   private static final double MOSTLY = 0.9;
 
   /** A thread that runs for this long with no CPU sample gets its previous one. */
   private static final int MAX_RUNNING_TICKS = 1024;
 
-  /** A thread that has waited this recently may have done so again while a look was late. */
+  /** A thread that has waited this recently may have done so again while a poll was late. */
   private static final long CONTENDS_NANOS = 1_000_000_000;
 
   private static final long NAME_CHECK_NANOS = 100_000_000;
 
+  /** Reads a thread's name. */
+  interface Namer {
+    KeptThread threadNow(int pid, int tid);
+  }
+
+  /**
+   * What a poll has found of one thread.
+   *
+   * @param named the thread under the name that it had when its stack was last copied
+   * @param isCorrection whether it replaces a doubtful result of the same wait
+   * @param busyNanos as {@link PolledThread#busyNanos()}
+   */
+  record Result(Doing doing, @Nullable KeptThread named, boolean isCorrection, long busyNanos) {}
+
   private final SeriesWriter writer;
+  private final Stacks stacks;
+  private final Namer namer;
   private final long intervalNanos;
   private final boolean isWall;
   private long sliceStartNanos;
-  private long lookNanos;
+  private long pollNanos;
 
   /** When tick 0 would have begun, had no tick been cut short. */
   private long startNanos;
 
-  /** The present look's result applies to the ticks in [fromTick, toTick). */
+  /** The present poll's result applies to the ticks in [fromTick, toTick). */
   private long fromTick;
 
   private long toTick;
@@ -57,13 +73,15 @@ final class Spans {
   private long waiting;
   private long samples;
 
-  Spans(SeriesWriter writer) {
+  Spans(SeriesWriter writer, Stacks stacks, Namer namer) {
+    this.stacks = stacks;
+    this.namer = namer;
     this.writer = writer;
     intervalNanos = writer.event().interval();
     isWall = writer.event().kind() == Event.Kind.WALL;
   }
 
-  /** When the first tick that no look has decided begins. */
+  /** When the first tick that no poll has decided begins. */
   long nextTickNanos() {
     if (sliceStartNanos != writer.sliceStartNanos()) {
       sliceStartNanos = writer.sliceStartNanos();
@@ -73,20 +91,20 @@ final class Spans {
   }
 
   /** Returns how many ticks it decides. */
-  long beginLook(long now) {
-    lookNanos = now;
+  long beginPoll(long now) {
+    pollNanos = now;
     toTick += Math.max(0, Math.floorDiv(now - nextTickNanos(), intervalNanos) + 1);
     return toTick - fromTick;
   }
 
   private long maxTicks() {
     return Math.max(
-        Math.ceilDiv(Event.LONGEST_LOOK_NANOS, intervalNanos) + 1,
+        Math.ceilDiv(Event.LONGEST_POLL_NANOS, intervalNanos) + 1,
         (long) (MAX_OVER_USUAL * usualTicks));
   }
 
-  void endLook() {
-    usualTicks += (Math.min(toTick - fromTick, maxTicks()) - usualTicks) / LOOKS_TO_SETTLE;
+  void endPoll() {
+    usualTicks += (Math.min(toTick - fromTick, maxTicks()) - usualTicks) / POLLS_TO_SETTLE;
     samples += waiting * (toTick - fromTick);
     fromTick = toTick;
   }
@@ -95,149 +113,143 @@ final class Spans {
     return samples;
   }
 
-  void found(PolledThread thread, Doing doing) {
+  void found(Span span, Result result) {
+    Doing doing = result.doing();
     Waiting wait = doing instanceof Waiting found ? found : null;
     boolean runs = isWall && (doing == Other.RUNNING || doing instanceof Runs);
-    if (wait != null && thread.waitingAt != null && thread.isCorrection) {
-      thread.waitingAt = wait.stack();
-      thread.state = wait.state();
+    if (wait != null && span.waitingAt != null && result.isCorrection()) {
+      span.waitingAt = wait.stack();
+      span.state = wait.state();
     }
-    KeptThread named = thread.foundAs;
-    thread.namedNanos = lookNanos;
+    KeptThread named = result.named();
+    span.namedNanos = pollNanos;
     boolean isSameWait =
-        thread.waitingAt != null
+        span.waitingAt != null
             && wait != null
-            && thread.state == wait.state()
-            && writer.numberOf(thread.waitingAt) == writer.numberOf(wait.stack());
-    double busy = (double) thread.busyNanos / (intervalNanos * Math.max(1, toTick - fromTick));
+            && span.state == wait.state()
+            && stacks.numberOf(span.waitingAt) == stacks.numberOf(wait.stack());
+    double busy = (double) result.busyNanos() / (intervalNanos * Math.max(1, toTick - fromTick));
     boolean keptAtIt = isSameWait ? busy < 1 - MOSTLY : runs && busy > MOSTLY;
-    if (wait != null || thread.waitingAt != null) {
-      thread.contendsUntilTick = toTick + Math.ceilDiv(CONTENDS_NANOS, intervalNanos);
+    if (wait != null || span.waitingAt != null) {
+      span.contendsUntilTick = toTick + Math.ceilDiv(CONTENDS_NANOS, intervalNanos);
     }
-    if (!keptAtIt && (runs || fromTick < thread.contendsUntilTick)) {
-      skipLateTicks(thread);
+    if (!keptAtIt && (runs || fromTick < span.contendsUntilTick)) {
+      skipLateTicks(span, result.busyNanos() < 0);
     }
-    if (!isSameWait || !Objects.equals(named, thread.waitingAs)) {
-      waits(thread, wait);
-      thread.waitingAs = named;
+    if (!isSameWait || !Objects.equals(named, span.waitingAs)) {
+      waits(span, wait);
+      span.waitingAs = named;
     }
     if (runs) {
-      runs(thread);
+      runs(span);
     }
     if (named != null && doing instanceof Runs(KeptStack stack, boolean computes)) {
       if (computes) {
-        thread.lastRanAt = stack;
-        thread.lastRanAs = named;
+        span.lastRanAt = stack;
+        span.lastRanAs = named;
       }
-      writeLatestRun(thread, named, stack);
+      writeLatestRun(span, named, stack);
     }
   }
 
   /** For a thread that has not run: whether another has renamed it during its wait. */
-  boolean wasRenamed(PolledThread thread) {
-    if (thread.waitingAt == null || lookNanos - thread.namedNanos < NAME_CHECK_NANOS) {
+  boolean wasRenamed(Span span) {
+    if (span.waitingAt == null || pollNanos - span.namedNanos < NAME_CHECK_NANOS) {
       return false;
     }
-    thread.namedNanos = lookNanos;
-    return !writer.threadNow(thread.pid, thread.tid).equals(thread.waitingAs);
+    span.namedNanos = pollNanos;
+    return !namer.threadNow(span.pid, span.tid).equals(span.waitingAs);
   }
 
-  void exited(PolledThread thread) {
-    flush(thread);
-    waits(thread, null);
+  void exited(Span span) {
+    flush(span);
+    waits(span, null);
   }
 
-  /** A look that comes late cannot tell what a thread that has changed did meanwhile. */
-  private void skipLateTicks(PolledThread thread) {
+  /** A poll that comes late cannot tell what a thread that has changed did meanwhile. */
+  private void skipLateTicks(Span span, boolean isNew) {
     long late = toTick - fromTick - maxTicks();
-    if (late > 0 && thread.firstTick <= fromTick) {
-      writeWait(thread);
-      if (thread.busyNanos >= 0) {
+    if (late > 0 && span.firstTick <= fromTick) {
+      writeWait(span);
+      if (!isNew) {
         write(
-            writer.threadNow(thread.pid, thread.tid),
+            namer.threadNow(span.pid, span.tid),
             fromTick,
             late,
-            writer.unsampled(LATE),
+            stacks.unsampled(LATE),
             ThreadState.SLEEPING);
       }
-      thread.firstTick += late;
+      span.firstTick += late;
     }
   }
 
-  private void waits(PolledThread thread, @Nullable Waiting wait) {
-    writeWait(thread);
-    waiting += (wait == null ? 0 : 1) - (thread.waitingAt == null ? 0 : 1);
-    thread.waitingAt = wait == null ? null : wait.stack();
+  private void waits(Span span, @Nullable Waiting wait) {
+    writeWait(span);
+    waiting += (wait == null ? 0 : 1) - (span.waitingAt == null ? 0 : 1);
+    span.waitingAt = wait == null ? null : wait.stack();
     if (wait != null) {
-      thread.state = wait.state();
+      span.state = wait.state();
     }
   }
 
-  private void runs(PolledThread thread) {
-    if (thread.runningTicks == null) {
-      thread.runningTicks = new LongArrayDeque();
+  private void runs(Span span) {
+    if (span.runningTicks == null) {
+      span.runningTicks = new LongArrayDeque();
     }
-    if (thread.lastRanAt == null) {
-      thread.lastRanAs = writer.threadNow(thread.pid, thread.tid);
+    if (span.lastRanAt == null) {
+      span.lastRanAs = namer.threadNow(span.pid, span.tid);
     }
-    // A look can come to a thread twice.
-    long first = Math.max(fromTick, thread.firstTick);
+    // A poll can come to a thread twice.
+    long first = Math.max(fromTick, span.firstTick);
     if (first < toTick) {
-      thread.runningTicks.addLast(first, toTick - first);
+      span.runningTicks.addLast(first, toTick - first);
       samples += toTick - first;
-      thread.firstTick = toTick;
+      span.firstTick = toTick;
     }
-    if (thread.runningTicks.size() >= 2 * MAX_RUNNING_TICKS) {
-      writeRunning(thread, Long.MAX_VALUE);
-    }
-  }
-
-  void cpuSample(PolledThread thread, long timeNanos, KeptThread named, KeptStack stack) {
-    thread.lastSampledNanos = timeNanos;
-    thread.lastRanAs = named;
-    thread.lastRanAt = stack.copyInto(thread.lastRanAt);
-    writeRunning(thread, (timeNanos - startNanos) / intervalNanos);
-  }
-
-  /** Writes all that is known of a thread, between two looks. Its wait goes on. */
-  void flush(PolledThread thread) {
-    writeWait(thread);
-    writeRunning(thread, Long.MAX_VALUE);
-    if (thread.lastRanAt != null) {
-      writer.numberOf(thread.lastRanAt);
+    if (span.runningTicks.size() >= 2 * MAX_RUNNING_TICKS) {
+      writeRunning(span, Long.MAX_VALUE);
     }
   }
 
-  private void writeWait(PolledThread thread) {
-    if (thread.waitingAt != null && thread.waitingAs != null && thread.firstTick < fromTick) {
-      write(
-          thread.waitingAs,
-          thread.firstTick,
-          fromTick - thread.firstTick,
-          thread.waitingAt,
-          thread.state);
-    }
-    thread.firstTick = Math.max(thread.firstTick, fromTick);
+  void cpuSample(Span span, long timeNanos, KeptThread named, KeptStack stack) {
+    span.lastRanAs = named;
+    span.lastRanAt = stack.copyInto(span.lastRanAt);
+    writeRunning(span, (timeNanos - startNanos) / intervalNanos);
   }
 
-  /** The present look has a stack of its own. The earlier ticks still wait for a CPU sample. */
-  private void writeLatestRun(PolledThread thread, KeptThread named, KeptStack stack) {
-    LongArrayDeque ticks = thread.runningTicks;
+  /** Writes all that is known of a thread, between two polls. Its wait goes on. */
+  void flush(Span span) {
+    writeWait(span);
+    writeRunning(span, Long.MAX_VALUE);
+    if (span.lastRanAt != null) {
+      stacks.numberOf(span.lastRanAt);
+    }
+  }
+
+  private void writeWait(Span span) {
+    if (span.waitingAt != null && span.waitingAs != null && span.firstTick < fromTick) {
+      write(span.waitingAs, span.firstTick, fromTick - span.firstTick, span.waitingAt, span.state);
+    }
+    span.firstTick = Math.max(span.firstTick, fromTick);
+  }
+
+  /** The present poll has a stack of its own. The earlier ticks still wait for a CPU sample. */
+  private void writeLatestRun(Span span, KeptThread named, KeptStack stack) {
+    LongArrayDeque ticks = span.runningTicks;
     if (ticks != null && !ticks.isEmpty()) {
       long count = ticks.removeLast();
       write(named, ticks.removeLast(), count, stack, ThreadState.RUNNING);
     }
   }
 
-  private void writeRunning(PolledThread thread, long lastTick) {
-    LongArrayDeque ticks = thread.runningTicks;
+  private void writeRunning(Span span, long lastTick) {
+    LongArrayDeque ticks = span.runningTicks;
     while (ticks != null
-        && thread.lastRanAs != null
+        && span.lastRanAs != null
         && !ticks.isEmpty()
         && ticks.getFirst() <= lastTick) {
-      KeptStack stack =
-          thread.lastRanAt == null ? writer.unsampled(NO_CPU_SAMPLE) : thread.lastRanAt;
-      write(thread.lastRanAs, ticks.removeFirst(), ticks.removeFirst(), stack, ThreadState.RUNNING);
+      KeptStack stack = span.lastRanAt == null ? stacks.unsampled(NO_CPU_SAMPLE) : span.lastRanAt;
+      write(span.lastRanAs, ticks.removeFirst(), ticks.removeFirst(), stack, ThreadState.RUNNING);
     }
   }
 

@@ -26,15 +26,16 @@ class ForgettingTest {
   private static final int NO_SUCH_THREAD = 1 << 22;
 
   private Workload target;
-  private SampleCollector collector;
-  private SeriesWriter writer;
+  private Collector collector;
+  private Stacks stacks;
 
   @BeforeEach
   void attach() throws IOException {
     Machine.needsTool("gcc");
     target = Workload.start("idle", "0");
-    collector = SampleCollector.attach(target.pid(), false, false);
-    writer = collector.newSeries(Event.cpu(INTERVAL));
+    collector = Collector.attach(target.pid(), false, false);
+    collector.newSeries(Event.cpu(INTERVAL));
+    stacks = collector.stacks();
   }
 
   @AfterEach
@@ -45,17 +46,17 @@ class ForgettingTest {
 
   @Test
   void framesThatFellOutOfUseAreDroppedAndAKeptStackKeepsItsNames() {
-    KeptStack root = writer.unsampled("a cause");
+    KeptStack root = stacks.unsampled("a cause");
     KeptStack last = root;
     for (int i = 1; i <= MANY; i++) {
-      last = writer.push(root, FrameKind.CLASS, "Class" + i);
+      last = stacks.push(root, FrameKind.CLASS, "Class" + i);
     }
     cut();
     collector.forgetUnusedFrames(MANY / 2);
     assertThat(cut().frames().size()).as("while most are in use").isGreaterThan(MANY);
 
     collector.forgetUnusedFrames(10);
-    int stack = writer.numberOf(last);
+    int stack = stacks.numberOf(last);
     Profile later = cut();
 
     assertThat(later.frames().size()).isLessThan(10);
@@ -64,14 +65,13 @@ class ForgettingTest {
 
   @Test
   void threadsWhoseExitWasNeverToldAreDropped() {
-    writer.threadNow(target.pid(), target.pid());
+    KeptThread first = collector.threadNow(target.pid(), target.pid());
     for (int i = 0; i < MANY / 4; i++) {
-      writer.threadNow(target.pid(), NO_SUCH_THREAD + i);
+      collector.threadNow(target.pid(), NO_SUCH_THREAD + i);
     }
 
-    List<Integer> kept = new ArrayList<>();
-    collector.forEachSampledThread((_, tid) -> kept.add(tid));
-    assertThat(kept).contains(target.pid()).hasSizeLessThan(MANY / 16);
+    assertThat(collector.threads().size()).isLessThan(MANY / 16);
+    assertThat(collector.threadNow(target.pid(), target.pid())).isSameAs(first);
   }
 
   private Profile cut() {

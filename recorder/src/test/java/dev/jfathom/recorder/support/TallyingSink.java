@@ -1,15 +1,16 @@
 package dev.jfathom.recorder.support;
 
+import dev.jfathom.core.capture.Sample;
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.recorder.capture.SampleSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Keeps what an engine hands over. */
+/** Keeps what a source hands over. */
 public class TallyingSink implements SampleSink {
-  public record Sample(
+  public record Taken(
       int pid,
       int tid,
       long time,
@@ -19,12 +20,12 @@ public class TallyingSink implements SampleSink {
       long stackSize,
       List<Long> kernelChain) {}
 
-  public final List<Sample> samples = new ArrayList<>();
-  public final List<String> news = new ArrayList<>();
+  public final List<Taken> samples = new ArrayList<>();
+  public final List<String> events = new ArrayList<>();
   private long batchTime;
 
-  public List<Sample> samplesOf(int tid) {
-    return samples.stream().filter(sample -> sample.tid() == tid).toList();
+  public List<Taken> samplesOf(int tid) {
+    return samples.stream().filter(taken -> taken.tid() == tid).toList();
   }
 
   @Override
@@ -33,9 +34,10 @@ public class TallyingSink implements SampleSink {
   }
 
   @Override
-  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
+  public void sample(Sample sample) {
+    StackSnapshot snapshot = sample.snapshot();
     samples.add(
-        new Sample(
+        new Taken(
             snapshot.pid(),
             snapshot.tid(),
             snapshot.timeNanos(),
@@ -43,31 +45,33 @@ public class TallyingSink implements SampleSink {
             IntStream.rangeClosed(0, 16).mapToObj(snapshot.registers()::get).toList(),
             snapshot.word(snapshot.registers().sp()),
             snapshot.stackLength(),
-            IntStream.range(0, kernelDepth).mapToObj(i -> kernelChain[i]).toList()));
+            IntStream.range(0, sample.kernelDepth())
+                .mapToObj(i -> sample.kernelChain()[i])
+                .toList()));
   }
 
   @Override
   public void codeMapped(int pid, Mapping code) {
-    news.add(pid + " mapped " + code.path());
+    events.add(pid + " mapped " + code.path());
   }
 
   @Override
   public void execed(int pid) {
-    news.add(pid + " execed");
+    events.add(pid + " execed");
   }
 
   @Override
   public void threadNamed(int pid, int tid, String comm, long timeNanos) {
-    news.add(pid + "/" + tid + " named " + comm);
+    events.add(pid + "/" + tid + " named " + comm);
   }
 
   @Override
   public void threadStarted(int pid, int tid, int parentTid) {
-    news.add(pid + "/" + tid + " started by " + parentTid);
+    events.add(pid + "/" + tid + " started by " + parentTid);
   }
 
   @Override
-  public void threadExited(int pid, int tid) {
-    news.add(pid + "/" + tid + " exited");
+  public void threadExited(int pid, int tid, long timeNanos) {
+    events.add(pid + "/" + tid + " exited");
   }
 }

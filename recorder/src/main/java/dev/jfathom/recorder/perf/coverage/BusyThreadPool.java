@@ -1,98 +1,82 @@
 package dev.jfathom.recorder.perf.coverage;
 
-import com.carrotsearch.hppc.IntHashSet;
-import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.sys.Errno;
+import dev.jfathom.recorder.threads.PolledThread;
+import dev.jfathom.recorder.threads.ThreadClocks;
+import dev.jfathom.recorder.threads.ThreadPoller;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
 
 /**
  * Events for the busiest threads, for a process with too many threads to cover them all. The
- * threads are scanned only when samples fail to explain the process's CPU time, and then in slices,
- * so that the rings are drained in between.
+ * threads are polled only when samples fail to explain the process's CPU time, and then in parts,
+ * so that the ring buffers are read in between.
  */
 public final class BusyThreadPool implements Coverage {
   private static final long CHECK_NANOS = 100_000_000;
-  private static final long SLICE_NANOS = 5_000_000;
 
-  /** Less than this is what members have run since their last samples. */
+  /** About 5 ms of work. */
+  private static final int THREADS_PER_PART = 400;
+
+  /** Less than this is what the threads with slots have run since their last samples. */
   private static final int UNEXPLAINED_PERIODS = 4;
 
-  /** After a scan, rest this many times as long as it took. */
-  private static final int REST_FACTOR = 20;
+  /** After a poll, back off this many times as long as it took. */
+  private static final int BACKOFF_FACTOR = 20;
 
   /** So that threads of about the same load do not keep replacing one another. */
   private static final int REPLACEMENT_FACTOR = 2;
 
-  /** Outranks the whole past of any thread. */
-  private static final long RUNNING_AT_START = Long.MAX_VALUE / REPLACEMENT_FACTOR;
-
-  private static final class Member {
-    final ThreadSlots.Seat seat;
-
-    /** CPU time between the last two scans. */
-    long load;
-
-    Member(ThreadSlots.Seat seat, long load) {
-      this.seat = seat;
-      this.load = load;
-    }
-  }
-
-  private final ThreadSlots seats;
+  private final ThreadSlots slots;
   private final long periodNanos;
   private final ProcessFiles process;
-  private final Map<Integer, Member> members = new HashMap<>();
-  private final IntLongHashMap cpuAtLastScan = new IntLongHashMap();
+  private final ThreadPoller<PolledThread> poller;
+  private final Map<PolledThread, ThreadSlots.Slot> members = new HashMap<>();
   private boolean enabled;
   private long lostByFormerMembers;
-
-  private int[] unscanned = new int[0];
-  private int unscannedCount;
-  private long scanCost;
+  private boolean isPolling;
+  private long pollCost;
   private long nextCheck;
 
   /** The process's CPU time less its sampled time, when that was last accounted for. */
   private long settledGap;
 
-  BusyThreadPool(ThreadSlots seats, long periodNanos, ProcessFiles process) {
-    this.seats = seats;
+  BusyThreadPool(ThreadSlots slots, long periodNanos, ProcessFiles process) {
+    this.slots = slots;
     this.periodNanos = periodNanos;
     this.process = process;
+    poller =
+        new ThreadPoller<>(ThreadClocks.of(process), 0, ThreadPoller.NEVER_DORMANT, new Loads());
   }
 
   int capacity() {
-    return seats.capacity();
+    return slots.capacity();
   }
 
   /** Starts with the threads that are running, and those that have run the most. */
   void fill() throws PerfException {
-    Map<Integer, Long> loads = new HashMap<>();
-    for (int tid : process.threads()) {
-      try (TaskReader gauge = new TaskReader(process.pid(), tid)) {
-        long load = loadSinceLastScan(tid);
-        loads.put(tid, gauge.readRunnable() ? RUNNING_AT_START : load);
-      }
+    poller.poll(System.nanoTime());
+    Map<PolledThread, Long> loads = new HashMap<>();
+    for (PolledThread thread : poller.threads()) {
+      loads.put(thread, thread.task.readRunnable() ? Long.MAX_VALUE : thread.usedNanos());
+      thread.task.close();
     }
-    List<Integer> tids = new ArrayList<>(loads.keySet());
-    tids.sort(Comparator.<Integer, Long>comparing(loads::get).reversed());
-    for (int tid : tids.subList(0, Math.min(tids.size(), capacity()))) {
-      long load = loads.getOrDefault(tid, 0L);
+    List<PolledThread> busiest = new ArrayList<>(poller.threads());
+    busiest.sort(Comparator.<PolledThread, Long>comparing(loads::get).reversed());
+    for (PolledThread thread : busiest.subList(0, Math.min(busiest.size(), capacity()))) {
       if (members.isEmpty()) {
         // Fails now, and not silently later, if the process is not ours to sample.
-        admit(tid, load);
+        admit(thread);
       } else {
-        consider(tid, load);
+        consider(thread);
       }
     }
   }
@@ -100,119 +84,81 @@ public final class BusyThreadPool implements Coverage {
   @Override
   public void enable() {
     enabled = true;
-    members.values().forEach(member -> member.seat.events.forEach(PerfEvent::enable));
+    members.values().forEach(slot -> slot.events.forEach(PerfEvent::enable));
     settledGap = CpuClock.nanos(process.pid());
     nextCheck = System.nanoTime() + CHECK_NANOS;
   }
 
   @Override
   public void adjust(long samples) {
-    seats.afterDrain();
-    dismissIf(member -> member.getValue().seat.isOrphaned());
+    slots.afterDrain();
+    members.entrySet().stream()
+        .filter(member -> member.getValue().isOrphaned())
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(this::dismiss);
     long now = System.nanoTime();
-    if (enabled && unscannedCount > 0) {
-      scanSlice(now);
-    } else if (enabled && now - nextCheck >= 0) {
+    if (enabled && !isPolling && now - nextCheck >= 0) {
       nextCheck = now + CHECK_NANOS;
       long gap = CpuClock.nanos(process.pid()) - samples * periodNanos;
-      if (gap - settledGap > UNEXPLAINED_PERIODS * periodNanos) {
-        settledGap = gap;
-        startScan();
-        scanSlice(now);
-      }
-      settledGap = Math.min(settledGap, gap);
+      isPolling = gap - settledGap > UNEXPLAINED_PERIODS * periodNanos;
+      settledGap = isPolling ? gap : Math.min(settledGap, gap);
+      pollCost = 0;
+    }
+    if (enabled && isPolling) {
+      isPolling = !poller.pollPart(now, THREADS_PER_PART);
+      pollCost += System.nanoTime() - now;
+      nextCheck = System.nanoTime() + Math.max(CHECK_NANOS, BACKOFF_FACTOR * pollCost);
     }
   }
 
   @Override
   public void disable() {
     enabled = false;
-    members.values().forEach(member -> member.seat.events.forEach(PerfEvent::disable));
+    members.values().forEach(slot -> slot.events.forEach(PerfEvent::disable));
   }
 
   @Override
   public long lost() {
-    return lostByFormerMembers + members.values().stream().mapToLong(m -> m.seat.lost()).sum();
+    return lostByFormerMembers + members.values().stream().mapToLong(ThreadSlots.Slot::lost).sum();
   }
 
   @Override
   public void close() {
-    dismissIf(_ -> true);
-    seats.close();
+    List.copyOf(members.keySet()).forEach(this::dismiss);
+    slots.close();
   }
 
-  /** Measures the members first, so that the others are compared with their present load. */
-  private void startScan() {
-    unscanned = process.threads();
-    unscannedCount = unscanned.length;
-    IntHashSet alive = IntHashSet.from(unscanned);
-    cpuAtLastScan.keys().retainAll(alive);
-    // The listing fails when we are out of descriptors.
-    dismissIf(member -> !alive.isEmpty() && !alive.contains(member.getKey()));
-    members.forEach((tid, member) -> member.load = loadSinceLastScan(tid));
-    scanCost = 0;
-  }
-
-  /** Goes from the newest thread to the oldest. */
-  private void scanSlice(long start) {
-    long now = start;
-    while (unscannedCount > 0 && now - start < SLICE_NANOS) {
-      int tid = unscanned[--unscannedCount];
-      if (!members.containsKey(tid)) {
-        consider(tid, loadSinceLastScan(tid));
-      }
-      now = System.nanoTime();
-    }
-    scanCost += now - start;
-    nextCheck = now + Math.max(CHECK_NANOS, REST_FACTOR * scanCost);
-  }
-
-  /** A stat file counts in steps of 10 ms, so it serves only where the kernel has no better. */
-  private long loadSinceLastScan(int tid) {
-    try (TaskReader gauge = new TaskReader(process.pid(), tid)) {
-      long cpu =
-          gauge.readClocks()
-              ? gauge.cpuNanos()
-              : process.stat(tid).map(stat -> stat.userNanos() + stat.systemNanos()).orElse(0L);
-      return cpu - cpuAtLastScan.put(tid, cpu);
-    }
-  }
-
-  private void consider(int tid, long load) {
-    if (load <= 0) {
+  private void consider(PolledThread thread) {
+    if (thread.usedNanos() <= 0 || members.containsKey(thread)) {
       return;
     }
     try {
-      if (members.size() < capacity() || dismissIdlerThan(load)) {
-        admit(tid, load);
+      if (members.size() < capacity() || dismissIdlerThan(thread)) {
+        admit(thread);
       }
     } catch (PerfException refusal) {
-      // The user's other rings may hold part of the allowance. Make room for the next scan; the
-      // thread's time meanwhile shows as unsampled.
-      dismissIdlerThan(load);
+      // The user's other ring buffers may take part of the allowance. Make room for the next poll;
+      // the thread's time meanwhile shows as unsampled.
+      dismissIdlerThan(thread);
     }
   }
 
-  private boolean dismissIdlerThan(long load) {
-    if (members.isEmpty()) {
-      return false;
-    }
-    Map.Entry<Integer, Member> idlest =
-        Collections.min(members.entrySet(), Comparator.comparingLong(m -> m.getValue().load));
-    if (load <= REPLACEMENT_FACTOR * idlest.getValue().load) {
-      return false;
-    }
-    release(idlest.getValue());
-    members.remove(idlest.getKey());
-    return true;
+  private boolean dismissIdlerThan(PolledThread candidate) {
+    Optional<PolledThread> idlest =
+        members.keySet().stream()
+            .min(Comparator.comparingLong(PolledThread::usedNanos))
+            .filter(member -> candidate.usedNanos() > REPLACEMENT_FACTOR * member.usedNanos());
+    idlest.ifPresent(this::dismiss);
+    return idlest.isPresent();
   }
 
-  private void admit(int tid, long load) throws PerfException {
+  private void admit(PolledThread thread) throws PerfException {
     try {
-      ThreadSlots.Seat seat = seats.take(tid);
-      members.put(tid, new Member(seat, load));
+      ThreadSlots.Slot slot = slots.take(thread.tid);
+      members.put(thread, slot);
       if (enabled) {
-        seat.events.forEach(PerfEvent::enable);
+        slot.events.forEach(PerfEvent::enable);
       }
     } catch (PerfException refusal) {
       if (refusal.errno() != Errno.ESRCH) {
@@ -221,18 +167,30 @@ public final class BusyThreadPool implements Coverage {
     }
   }
 
-  private void dismissIf(Predicate<Map.Entry<Integer, Member>> condition) {
-    for (var each = members.entrySet().iterator(); each.hasNext(); ) {
-      Map.Entry<Integer, Member> member = each.next();
-      if (condition.test(member)) {
-        release(member.getValue());
-        each.remove();
-      }
+  private void dismiss(PolledThread thread) {
+    ThreadSlots.Slot slot = members.remove(thread);
+    if (slot != null) {
+      lostByFormerMembers += slot.lost();
+      slots.release(slot);
     }
   }
 
-  private void release(Member member) {
-    lostByFormerMembers += member.seat.lost();
-    seats.release(member.seat);
+  private final class Loads implements ThreadPoller.Listener<PolledThread> {
+    @Override
+    public PolledThread newThread(int tid) {
+      return new PolledThread(process.pid(), tid);
+    }
+
+    @Override
+    public void changed(PolledThread thread) {
+      if (enabled) {
+        consider(thread);
+      }
+    }
+
+    @Override
+    public void exited(PolledThread thread) {
+      dismiss(thread);
+    }
   }
 }

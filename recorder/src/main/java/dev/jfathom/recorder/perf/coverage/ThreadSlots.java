@@ -19,7 +19,7 @@ final class ThreadSlots {
   private static final int MAX_OWN_RINGS = 32;
 
   /** What samples one thread. */
-  static final class Seat {
+  static final class Slot {
     final List<PerfEvent> events = new ArrayList<>();
     private @Nullable PerfRing ownRing;
 
@@ -52,25 +52,25 @@ final class ThreadSlots {
     return Math.max(ownRings, shared.capacity());
   }
 
-  Seat take(int tid) throws PerfException {
-    Seat seat = new Seat();
+  Slot take(int tid) throws PerfException {
+    Slot slot = new Slot();
     try {
       if (shared.capacity() > ownRings) {
-        shared.open(tid, EventSource.Heirs.NONE, seat.events);
+        shared.open(tid, EventSource.Heirs.NONE, slot.events);
       } else {
-        openWithOwnRing(tid, seat);
+        openWithOwnRing(tid, slot);
       }
-      return seat;
+      return slot;
     } catch (PerfException refusal) {
-      release(seat);
+      release(slot);
       throw refusal;
     }
   }
 
-  void release(Seat seat) {
-    seat.events.forEach(PerfEvent::close);
-    if (seat.ownRing != null) {
-      rings.remove(seat.ownRing);
+  void release(Slot slot) {
+    slot.events.forEach(PerfEvent::close);
+    if (slot.ownRing != null) {
+      rings.remove(slot.ownRing);
     }
   }
 
@@ -83,14 +83,14 @@ final class ThreadSlots {
     shared.unmap();
   }
 
-  private void openWithOwnRing(int tid, Seat seat) throws PerfException {
+  private void openWithOwnRing(int tid, Slot slot) throws PerfException {
     for (int trigger = 0; trigger < source.triggers(); trigger++) {
       PerfEvent event = source.open(trigger, tid, EventSource.ANY_CPU, EventSource.Heirs.NONE);
-      seat.events.add(event);
-      if (seat.ownRing == null) {
-        seat.ownRing = rings.add(event, ownRingSize);
+      slot.events.add(event);
+      if (slot.ownRing == null) {
+        slot.ownRing = rings.add(event, ownRingSize);
       } else {
-        event.writeTo(seat.ownRing);
+        event.writeTo(slot.ownRing);
       }
     }
   }

@@ -2,7 +2,9 @@ package dev.jfathom.recorder.perf.limit;
 
 import dev.jfathom.core.walk.StackSnapshot;
 
-/** Reads from the target what would be gone by the next drain. It runs on the gate's thread. */
+/**
+ * Reads from the target what would be gone by the next drain. It runs on the rate limiter's thread.
+ */
 public interface HitObserver {
   HitObserver NONE = new HitObserver() {};
 

@@ -16,6 +16,7 @@ import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.perf.coverage.BusyThreadPool;
 import dev.jfathom.recorder.perf.coverage.Coverage;
 import dev.jfathom.recorder.perf.coverage.InheritedEvents;
+import dev.jfathom.recorder.source.Lane;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -54,25 +55,26 @@ public final class LimitedEvents implements AutoCloseable {
   private final RingSet rings = new RingSet();
   private final ReentrantLock lock = new ReentrantLock(true);
   private final IntObjectHashMap<Covered> byPid = new IntObjectHashMap<>();
-  private final HitQueue queue = new HitQueue();
-  private final RateLimiter gate;
+  private final RateLimiter limiter;
   private final Pauses pauses = new Pauses();
   private volatile @Nullable CompletableFuture<Void> running;
   private volatile @Nullable Finding budgetFinding;
   private long heirsCheckedNanos = System.nanoTime();
 
-  /** For counters, whose hits are too rare to slow a thread. The name is the event's, for notes. */
-  public LimitedEvents(String name, Budget budget) {
-    this(name, budget, 0, HitObserver.NONE);
-  }
-
-  /** For breakpoints, each hit of which delays its thread by the cost. */
-  public LimitedEvents(String name, Budget budget, long costNanos, HitObserver observer) {
+  /**
+   * Opens no events yet. A hit that came after the end of its window reaches the lane with the
+   * weight 0.
+   *
+   * @param name the event's, for notes
+   * @param costNanos how long a hit delays its thread; 0 if that is negligible
+   */
+  public LimitedEvents(
+      String name, Budget budget, Lane lane, long costNanos, HitObserver observer) {
     this.name = name;
     this.budget = budget;
-    gate =
+    limiter =
         new RateLimiter(
-            rings, lock, queue, new Upkeep(), observer, new Window(costNanos, System::nanoTime));
+            rings, lock, lane, new Upkeep(), observer, new Window(costNanos, System::nanoTime));
   }
 
   /** Tries a trigger on the calling thread, and returns whether it would fire in the kernel too. */
@@ -133,25 +135,24 @@ public final class LimitedEvents implements AutoCloseable {
     }
     running =
         CompletableFuture.runAsync(
-            gate::run, task -> Thread.ofPlatform().name("jfathom-gate").daemon().start(task));
+            limiter::run, task -> Thread.ofPlatform().name("jfathom-limiter").daemon().start(task));
   }
 
-  /** Hands over the hits so far. */
-  public void drain(HitSink sink) {
-    queue.replay(sink);
-    CompletableFuture<Void> gateThread = running;
-    if (gateThread != null && gateThread.isDone()) {
-      gateThread.join();
+  /** Throws what has ended the rate limiter's thread, if anything has. */
+  public void checkFailure() {
+    CompletableFuture<Void> limiterThread = running;
+    if (limiterThread != null && limiterThread.isDone()) {
+      limiterThread.join();
     }
   }
 
-  /** One more {@link #drain} gets the rest, or throws what ended the gate's thread. */
+  /** The last hits are in the lane when this returns. */
   public void stop() {
-    gate.stop();
+    limiter.stop();
     Traps.remove(pauses);
-    CompletableFuture<Void> gateThread = running;
-    if (gateThread != null) {
-      gateThread.exceptionally(_ -> null).join();
+    CompletableFuture<Void> limiterThread = running;
+    if (limiterThread != null) {
+      limiterThread.exceptionally(_ -> null).join();
     }
     for (var covered : byPid.values()) {
       covered.value.coverage().disable();
@@ -160,13 +161,13 @@ public final class LimitedEvents implements AutoCloseable {
 
   /** Hits that no other stands for. */
   public long lost() {
-    return queue.dropped();
+    return limiter.dropped();
   }
 
   public List<Finding> findings() {
     List<Finding> findings = new ArrayList<>();
     Optional.ofNullable(budgetFinding).ifPresent(findings::add);
-    double duty = gate.duty();
+    double duty = limiter.duty();
     if (duty < NOTED_DUTY) {
       findings.add(new Finding(new Detail.RateLimited(duty), name));
     }
@@ -178,9 +179,9 @@ public final class LimitedEvents implements AutoCloseable {
 
   /** By what factor tight loops can put a count off; empty if that is negligible. */
   public OptionalDouble tightLoopError() {
-    return gate.doubt() < NOTED_DOUBT
+    return limiter.doubt() < NOTED_DOUBT
         ? OptionalDouble.empty()
-        : OptionalDouble.of(1 + gate.doubt());
+        : OptionalDouble.of(1 + limiter.doubt());
   }
 
   @Override
@@ -218,7 +219,7 @@ public final class LimitedEvents implements AutoCloseable {
     return EventSource.of(triggers, PERIOD_FOR_RINGS_NANOS, rings.eventSwitch());
   }
 
-  /** Keeps the events off, and the gate waiting, while this process is stopped. */
+  /** Keeps the events off, and the rate limiter waiting, while this process is stopped. */
   private final class Pauses implements Traps.Switch {
     private long offNanos;
     volatile long totalNanos;
@@ -234,8 +235,8 @@ public final class LimitedEvents implements AutoCloseable {
     @Override
     public void switchOn() {
       try {
-        if (!gate.isStopped()) {
-          rings.eventSwitch().resumeAll(gate.isMuted());
+        if (!limiter.isStopped()) {
+          rings.eventSwitch().resumeAll(limiter.isMuted());
         }
         totalNanos = System.nanoTime() - offNanos;
       } finally {
@@ -244,7 +245,7 @@ public final class LimitedEvents implements AutoCloseable {
     }
   }
 
-  /** Runs on the gate's thread. */
+  /** Runs on the rate limiter's thread. */
   private final class Upkeep implements RateLimiter.Owner {
     /** A launch's events sit on a thread of ours, and before Linux 5.13 children inherit others. */
     @Override
@@ -261,7 +262,7 @@ public final class LimitedEvents implements AutoCloseable {
     @Override
     public boolean maintain() {
       long now = System.nanoTime();
-      boolean checksHeirs = gate.isLimiting() && now - heirsCheckedNanos > HEIR_CHECK_NANOS;
+      boolean checksHeirs = limiter.isLimiting() && now - heirsCheckedNanos > HEIR_CHECK_NANOS;
       heirsCheckedNanos = checksHeirs ? now : heirsCheckedNanos;
       boolean reopened = false;
       for (int pid : byPid.keys().toArray()) {

@@ -1,11 +1,14 @@
 package dev.jfathom.recorder.perf.limit;
 
+import dev.jfathom.core.capture.Sample;
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.linux.perf.RecordHandler;
 import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.Scheduling;
+import dev.jfathom.recorder.source.Lane;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
 
@@ -13,8 +16,8 @@ import java.util.concurrent.locks.LockSupport;
  * Switches events on and off as a {@link RateLimit} says, and passes on the hits inside its
  * windows. It needs a thread of its own: a window must close on time while the walker is busy.
  */
-final class RateLimiter implements RecordHandler {
-  /** What the gate asks of the owner of the events, always with the lock held. */
+final class RateLimiter implements SampleSink {
+  /** What the rate limiter asks of the owner of the events, always with the lock held. */
   interface Owner {
     boolean isTarget(int pid);
 
@@ -37,11 +40,12 @@ final class RateLimiter implements RecordHandler {
 
   private final RingSet rings;
   private final Lock lock;
-  private final HitQueue queue;
+  private final Lane lane;
   private final Owner owner;
   private final HitObserver observer;
   private final Window window;
   private final RateLimit limit = new RateLimit();
+  private final AtomicLong dropped = new AtomicLong();
   private volatile boolean stopped;
   private Phase phase = Phase.OPEN;
   private long phaseStart = Long.MIN_VALUE;
@@ -69,10 +73,10 @@ final class RateLimiter implements RecordHandler {
 
   /** The lock guards the rings and their events. */
   RateLimiter(
-      RingSet rings, Lock lock, HitQueue queue, Owner owner, HitObserver observer, Window window) {
+      RingSet rings, Lock lock, Lane lane, Owner owner, HitObserver observer, Window window) {
     this.rings = rings;
     this.lock = lock;
-    this.queue = queue;
+    this.lane = lane;
     this.owner = owner;
     this.observer = observer;
     this.window = window;
@@ -105,6 +109,11 @@ final class RateLimiter implements RecordHandler {
 
   boolean isStopped() {
     return stopped;
+  }
+
+  /** The hits for which the queue had no room. */
+  long dropped() {
+    return dropped.get();
   }
 
   /** The share of the time so far that lay in windows. */
@@ -164,7 +173,7 @@ final class RateLimiter implements RecordHandler {
     }
     long end;
     long closed;
-    synchronized (queue) {
+    synchronized (lane) {
       phaseStart = System.nanoTime();
       setMuted(false);
       phase = Phase.WINDOW;
@@ -182,7 +191,7 @@ final class RateLimiter implements RecordHandler {
       end = Math.max(closed, phaseStart + limit.cycleNanos() - before);
       window.close(closed, end - accountedNanos);
       for (int hit = 0; hit < window.hits(); hit++) {
-        queue.weighNext(window.scale(hit), phaseStart);
+        lane.weighNext(window.scale(hit), phaseStart);
       }
     }
     finishCycle(end, Math.min(length, closed - phaseStart), window.counted());
@@ -244,7 +253,10 @@ final class RateLimiter implements RecordHandler {
     rings.await(Math.clamp(deadline - System.nanoTime(), 0, STEP_NANOS));
   }
 
-  /** While the gate is open, the hits in a ring that overflowed are scaled up to cover the lost. */
+  /**
+   * While the rate limiter is open, the hits in a ring that overflowed are scaled up to cover the
+   * lost.
+   */
   private void collect() {
     if (!rings.noteHeads()) {
       return;
@@ -252,7 +264,7 @@ final class RateLimiter implements RecordHandler {
     boolean crowded = rings.isCrowded();
     long hitsBefore = heardHits;
     records = 0;
-    synchronized (queue) {
+    synchronized (lane) {
       rings.drain(this);
       lostByEvents += crowded ? rings.eventSwitch().takeLost() : 0;
       long missed = Math.max(0, Math.max(lostByEvents, rings.lost()) - lost);
@@ -262,7 +274,7 @@ final class RateLimiter implements RecordHandler {
       if (phase == Phase.OPEN) {
         double scale = openScale * (1 + (double) missed / Math.max(1, records));
         openHits += scale * hits;
-        queue.weighRest(scale);
+        lane.weighRest(scale);
         if (missed > 0) {
           window.learn();
           window.open(accountedNanos, 0);
@@ -276,7 +288,8 @@ final class RateLimiter implements RecordHandler {
   }
 
   @Override
-  public void sample(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
+  public void sample(Sample sample) {
+    StackSnapshot snapshot = sample.snapshot();
     records++;
     long time = snapshot.timeNanos();
     boolean isKept = phase != Phase.CLOSED && time >= phaseStart && owner.isTarget(snapshot.pid());
@@ -287,7 +300,10 @@ final class RateLimiter implements RecordHandler {
       return;
     }
     heardHits++;
-    if (isKept && queue.add(snapshot, kernelChain, kernelDepth)) {
+    if (isKept && lane.isFull()) {
+      dropped.incrementAndGet();
+    } else if (isKept) {
+      lane.addUnweighed(sample);
       long leastGap = observer.observe(snapshot);
       window.hit(snapshot.tid(), time, rings.eventSwitch().lastUnmutedNanos(), leastGap);
     }

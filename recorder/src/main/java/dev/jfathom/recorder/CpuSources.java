@@ -1,0 +1,195 @@
+package dev.jfathom.recorder;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jfathom.core.SetupException;
+import dev.jfathom.core.capture.SampleSink;
+import dev.jfathom.core.finding.Detail;
+import dev.jfathom.core.finding.Finding;
+import dev.jfathom.recorder.perf.PerfSource;
+import dev.jfathom.recorder.perf.coverage.Budget;
+import dev.jfathom.recorder.proc.ProcSource;
+import dev.jfathom.recorder.source.Lane;
+import dev.jfathom.recorder.source.SampleQueue;
+import dev.jfathom.recorder.source.Source;
+import dev.jfathom.recorder.source.SuspendHooks;
+import dev.jfathom.recorder.suspend.Handover;
+import dev.jfathom.recorder.suspend.SuspendSource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sources of CPU samples and of the events of processes, which users know as the engine:
+ *
+ * <pre>
+ * engine   samples                events
+ * auto     perf, and suspension   perf
+ * perf     perf                   perf
+ * stop     suspension             /proc
+ * none                            /proc
+ * </pre>
+ */
+final class CpuSources {
+  /** Until a drain brings the event of a new thread, perf samples it. */
+  private static final long PROMPT_NANOS = 1_000_000;
+
+  private final SampleQueue queue;
+  private final SampleSink sink;
+  private final SuspendHooks hooks;
+  private final int pid;
+  private final List<Source> sources = new ArrayList<>();
+  private long periodNanos = Long.MAX_VALUE;
+  private @Nullable PerfSource perf;
+  private @Nullable SuspendSource suspensions;
+  private @Nullable ProcSource proc;
+  private @Nullable Handover handover;
+
+  /**
+   * Opens what the options ask for.
+   *
+   * @param pid of a running process, or {@link Sources#LAUNCH}
+   * @throws SetupException if that cannot be had
+   */
+  CpuSources(
+      int pid, RecordingOptions options, SampleQueue queue, SampleSink sink, SuspendHooks hooks) {
+    this.pid = pid;
+    this.queue = queue;
+    this.sink = sink;
+    this.hooks = hooks;
+    Duration interval = options.cpuInterval().orElse(null);
+    if (interval == null) {
+      openProc();
+      return;
+    }
+    switch (options.engine()) {
+      case AUTO -> openAuto(interval);
+      case PERF -> openPerf(interval);
+      case STOP -> openStop(interval, /* reason= */ "");
+    }
+  }
+
+  List<Source> sources() {
+    return sources;
+  }
+
+  /** Present if perf and suspension share the threads. */
+  Optional<Handover> handover() {
+    return Optional.ofNullable(handover);
+  }
+
+  /** Never empty, since that would make the profile seem another profiler's. */
+  String name() {
+    if (perf == null) {
+      return suspensions == null ? "none" : "stop";
+    }
+    return hasSuspended() ? "perf and stop" : "perf";
+  }
+
+  /** The CPU time that one sample stands for. */
+  long periodNanos() {
+    return periodNanos;
+  }
+
+  /** Whether the exit of each thread is reported. */
+  boolean reportsExits() {
+    return perf != null || suspensions != null;
+  }
+
+  /** The target's descendants that are being sampled and have not exited. */
+  int[] descendants() {
+    return perf != null ? perf.descendants() : requireNonNull(proc).descendants();
+  }
+
+  /** Samples that were taken but dropped. A suspension never is. */
+  long lost() {
+    return perf == null ? 0 : perf.lost();
+  }
+
+  boolean missesKernel() {
+    return perf != null && !perf.samplesKernel();
+  }
+
+  /** The likely cause of CPU time that has no samples for no known reason. */
+  String likelyShortfall() {
+    if (perf != null && perf.isBeyondBudget()) {
+      return Shortfall.BEYOND_BUDGET;
+    }
+    return hasSuspended() ? Shortfall.NOT_CAUGHT : Shortfall.BETWEEN_SAMPLES;
+  }
+
+  /** Waits at most this long, and less if there is much to drain. */
+  void await(long nanos) {
+    if (perf == null) {
+      LockSupport.parkNanos(nanos);
+    } else {
+      boolean isPrompt = handover != null && handover.expectsNewThreads();
+      perf.await(isPrompt ? Math.min(nanos, PROMPT_NANOS) : nanos);
+    }
+  }
+
+  /** Those that no single source has. */
+  List<Finding> findings() {
+    return handover == null || suspensions == null || handover.samples() == 0
+        ? List.of()
+        : List.of(
+            Finding.of(
+                new Detail.SomeBySuspension(
+                    handover.samples(),
+                    handover.sampledThreads(),
+                    suspensions.longestSuspensionNanos())));
+  }
+
+  private boolean hasSuspended() {
+    return handover == null ? suspensions != null : handover.samples() > 0;
+  }
+
+  private boolean isLaunch() {
+    return pid == Sources.LAUNCH;
+  }
+
+  private void openAuto(Duration interval) {
+    try {
+      openPerf(interval);
+    } catch (SetupException denied) {
+      try {
+        openStop(interval, String.valueOf(denied.getMessage()));
+        return;
+      } catch (SetupException alsoDenied) {
+        throw new SetupException(denied.getMessage() + "; and " + alsoDenied.getMessage(), denied);
+      }
+    }
+    suspensions = add(SuspendSource.onRequest(periodNanos, queue.newLane(sink), hooks, isLaunch()));
+    handover = new Handover(suspensions, isLaunch());
+  }
+
+  private void openPerf(Duration interval) {
+    perf =
+        add(new PerfSource(PerfSource.clockFor(interval), Budget.available(), queue.newLane(sink)));
+    periodNanos = perf.periodNanos();
+  }
+
+  private void openStop(Duration interval, String reason) {
+    periodNanos = interval.toNanos();
+    // An event comes before a sample of the same time if its lane is the earlier one.
+    Lane events = queue.newLane(sink);
+    suspensions =
+        add(SuspendSource.forAll(periodNanos, queue.newLane(sink), hooks, isLaunch(), reason));
+    proc = add(new ProcSource(events, isLaunch()));
+  }
+
+  private void openProc() {
+    proc = add(new ProcSource(queue.newLane(sink), isLaunch()));
+  }
+
+  private <T extends Source> T add(T source) {
+    if (!isLaunch()) {
+      source.attach(pid);
+    }
+    sources.add(source);
+    return source;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.jfathom.recorder.suspend;
+
+/**
+ * Decides how many samples a snapshot is worth, for the threads of a process that run too rarely to
+ * be polled. Most of those are never found running, so they share one account.
+ *
+ * <p>A sweep looks at each such thread once, so whichever it finds running stands for the time
+ * since the sweep before. That is scaled to the CPU time that these threads use together.
+ */
+final class SweepWeights {
+  /** A difference between the samples and the CPU clock is made up over this many snapshots. */
+  private static final int SETTLING_SNAPSHOTS = 8;
+
+  /** How many sweeps' worth of CPU time the scale is averaged over. */
+  private static final int REMEMBERED_SNAPSHOTS = 64;
+
+  /** Time in runs too short to be caught must stay unsampled, and not go to the longer ones. */
+  private static final double MAX_SCALE = 2.5;
+
+  /** The samples may get ahead of the CPU clock by this many, which lags and is read earlier. */
+  private static final int PERIODS_AHEAD = 2;
+
+  private final long periodNanos;
+  private long unpaidNanos;
+  private long paidSystemNanos;
+  private double recentCpu;
+  private double recentFound;
+  private long gapNanos;
+  private double worthNanos;
+
+  /** The part of a sample that is left over from the last snapshot. */
+  private double fraction;
+
+  /** The phase, from 0 to 1, is random so that rounding favours no thread. */
+  SweepWeights(long periodNanos, double phase) {
+    this.periodNanos = periodNanos;
+    recentCpu = (double) SETTLING_SNAPSHOTS * periodNanos;
+    recentFound = recentCpu;
+    fraction = phase;
+  }
+
+  /**
+   * Fixes the worth of every snapshot of a sweep, so that none gains by coming first.
+   *
+   * @param usedNanos the CPU time that the threads have used since the last sweep
+   */
+  void beginSweep(long gapNanos, long usedNanos) {
+    this.gapNanos = gapNanos;
+    double memory = (double) REMEMBERED_SNAPSHOTS * Math.max(gapNanos, periodNanos);
+    double kept = memory / (memory + Math.max(0, usedNanos));
+    double scale = Math.max(0, recentCpu) / recentFound;
+    double fair = gapNanos * scale + (double) unpaidNanos / SETTLING_SNAPSHOTS;
+    recentCpu = recentCpu * kept + usedNanos;
+    recentFound *= kept;
+    unpaidNanos += usedNanos;
+    double affordable = (double) Math.max(0, unpaidNanos) + PERIODS_AHEAD * periodNanos;
+    worthNanos = Math.clamp(fair, 0, Math.min(MAX_SCALE * gapNanos, affordable));
+  }
+
+  /** The samples due to a thread that this sweep has found runnable. */
+  int due() {
+    if (unpaidNanos < -SETTLING_SNAPSHOTS * worthNanos) {
+      return 0;
+    }
+    fraction += worthNanos / periodNanos;
+    int count = (int) fraction;
+    fraction -= count;
+    return count;
+  }
+
+  /** See {@link SampleWeights#allowInSystemCall}. The system time is that of all these threads. */
+  int allowInSystemCall(int count, long systemNanos) {
+    int allowed = Math.clamp((systemNanos - paidSystemNanos) / periodNanos, 0, count);
+    paidSystemNanos += allowed * periodNanos;
+    return allowed;
+  }
+
+  /** These samples were taken, or were due to a thread that cannot be suspended. */
+  void pay(int count) {
+    if (count > 0) {
+      unpaidNanos -= count * periodNanos;
+      recentFound += gapNanos * (count * periodNanos / worthNanos);
+    }
+  }
+}
