@@ -10,9 +10,12 @@ import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.process.find.Programs;
 import java.util.Optional;
 
-/** A process that another will reap. Its clocks vanish then, so the latest readings are kept. */
+/**
+ * A process that jfathom did not start. Its clocks disappear when its parent reaps it, so the
+ * latest readings are kept.
+ */
 final class AttachedProcess implements RecordedProcess {
-  /** The clock and the memory are asked at every look, and /proc, which costs more, this often. */
+  /** How often /proc is read. The CPU clock and the memory cost less, and are checked each time. */
   private static final long STAT_NANOS = 1_000_000_000;
 
   private final ProcessFiles process;
@@ -106,7 +109,7 @@ final class AttachedProcess implements RecordedProcess {
     }
   }
 
-  /** A launcher script ends by becoming the program that it is for. */
+  /** Updates the program's name, since a launcher script ends with an exec of the real program. */
   private void readProgram() {
     String stamp = process.programStamp();
     if (!stamp.isEmpty() && !stamp.equals(programStamp) && !process.commandLine().isEmpty()) {

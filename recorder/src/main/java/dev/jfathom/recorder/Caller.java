@@ -3,7 +3,7 @@ package dev.jfathom.recorder;
 import dev.jfathom.linux.launch.CallerSignals;
 import dev.jfathom.linux.sys.Pipes;
 
-/** What the command line needs to know of the program that started jfathom, and Java cannot ask. */
+/** Facts about the program that started jfathom, which the command line cannot get from the JDK. */
 public final class Caller {
   private Caller() {}
 

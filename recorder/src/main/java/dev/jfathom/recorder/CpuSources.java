@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class CpuSources {
-  /** Until a drain brings the event of a new thread, perf samples it. */
+  /** The longest wait while new threads are expected: they are handed over only at a drain. */
   private static final long PROMPT_NANOS = 1_000_000;
 
   private final SampleQueue queue;
@@ -52,7 +52,7 @@ final class CpuSources {
    * Opens what the options ask for.
    *
    * @param pid of a running process, or {@link Sources#LAUNCH}
-   * @throws SetupException if that cannot be had
+   * @throws SetupException if those sources are not available
    */
   CpuSources(
       int pid, RecordingOptions options, SampleQueue queue, SampleSink sink, SuspendHooks hooks) {
@@ -81,7 +81,9 @@ final class CpuSources {
     return Optional.ofNullable(handover);
   }
 
-  /** Never empty, since that would make the profile seem another profiler's. */
+  /**
+   * The engine's name. It is never empty, since an empty name marks a profile of another profiler.
+   */
   String name() {
     if (perf == null) {
       return suspensions == null ? "none" : "stop";
@@ -89,7 +91,7 @@ final class CpuSources {
     return hasSuspended() ? "perf and stop" : "perf";
   }
 
-  /** The CPU time that one sample stands for. */
+  /** The CPU time that one sample represents. */
   long periodNanos() {
     return periodNanos;
   }
@@ -104,7 +106,7 @@ final class CpuSources {
     return perf != null ? perf.descendants() : requireNonNull(proc).descendants();
   }
 
-  /** Samples that were taken but dropped. A suspension never is. */
+  /** Samples that perf took but dropped. Samples taken by suspension are never dropped. */
   long lost() {
     return perf == null ? 0 : perf.lost();
   }
@@ -131,7 +133,7 @@ final class CpuSources {
     }
   }
 
-  /** Those that no single source has. */
+  /** The findings about the combination of sources. Each source reports its own separately. */
   List<Finding> findings() {
     return handover == null || suspensions == null || handover.samples() == 0
         ? List.of()
@@ -174,7 +176,7 @@ final class CpuSources {
 
   private void openStop(Duration interval, String reason) {
     periodNanos = interval.toNanos();
-    // An event comes before a sample of the same time if its lane is the earlier one.
+    // At equal times the queue delivers the older lane first, so events precede samples.
     Lane events = queue.newLane(sink);
     suspensions =
         add(SuspendSource.forAll(periodNanos, queue.newLane(sink), hooks, isLaunch(), reason));

@@ -8,7 +8,7 @@ import dev.jfathom.linux.process.CpuClock;
 record CpuUse(long nanos, long kernelNanos) {
   static final CpuUse NONE = new CpuUse(0, 0);
 
-  /** Of a process and the children that it has waited for; none if it has been reaped. */
+  /** The CPU time of a process and the children that it has waited for; zero once it is reaped. */
   static CpuUse withChildren(int pid) {
     long own = CpuClock.nanos(pid);
     Stat stat = new ProcessFiles(pid).stat().orElse(null);

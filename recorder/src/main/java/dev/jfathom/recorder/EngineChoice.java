@@ -2,10 +2,10 @@ package dev.jfathom.recorder;
 
 /** How samples are taken. */
 public enum EngineChoice {
-  /** By perf, with holds where its copy of a stack is not enough or where it is denied. */
+  /** By perf, and by suspending threads where perf copies too little of a stack or is denied. */
   AUTO,
-  /** By perf alone, which never holds a thread. */
+  /** By perf alone, which never suspends a thread. */
   PERF,
-  /** By holding one running thread at a time. */
+  /** By suspending one running thread at a time. */
   STOP
 }

@@ -12,19 +12,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The events that users can name, and whether they can be had here. */
+/** The events that users can name, and whether this machine can record them. */
 public final class Events {
-  /** In the list, stands for the name of any native function. */
+  /** A placeholder in the list for the name of any native function. */
   public static final String ANY_FUNCTION = "FUNCTION";
 
   private static final long USUAL_BYTES = 512 << 10;
 
-  /** An event with its usual interval, and the cause and the cure if it cannot be had. */
+  /** An event with its default interval and, if it cannot be recorded, the reason and the fix. */
   public record Listed(Event event, Optional<String> obstacle) {}
 
   private Events() {}
 
-  /** With its usual interval. A name that is not known is taken for a native function's. */
+  /** Returns the event with its default interval. An unknown name is taken as a native function. */
   public static Event named(String name) {
     long nanos = RecordingOptions.DEFAULT_INTERVAL.toNanos();
     return switch (name) {
@@ -53,7 +53,7 @@ public final class Events {
       Rights.current().checkLaunch();
       switch (event.kind()) {
         case CPU -> {
-          // Where threads' clocks can be read, suspending them stands in for perf.
+          // Perf is needed only if threads' clocks cannot be read, which suspension relies on.
           if (!TaskReader.isSupported()) {
             PerfSource.clockFor(RecordingOptions.DEFAULT_INTERVAL);
           }

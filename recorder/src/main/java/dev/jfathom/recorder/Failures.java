@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
   private static final int RESERVE_BYTES = 1 << 20;
 
-  /** Let go of at the first failure, so that a full heap still has room for the last steps. */
+  /** Released at the first failure, so that a full heap still has room for the last steps. */
   @SuppressWarnings("UnusedVariable")
   private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 

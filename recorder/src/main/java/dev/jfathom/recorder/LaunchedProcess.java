@@ -19,7 +19,7 @@ record LaunchedProcess(ChildProcess child, String program) implements RecordedPr
     return child.hasExited();
   }
 
-  /** Misses descendants that exited with no one in the family to wait for them. */
+  /** Misses descendants that exited and were not waited for by the command or a descendant. */
   @Override
   public CpuUse cpuUse(int[] descendants) {
     CpuUse use = CpuUse.withChildren(pid());

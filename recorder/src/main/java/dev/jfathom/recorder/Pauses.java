@@ -4,7 +4,7 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.Stat;
 import dev.jfathom.linux.process.Suspender;
 
-/** What pauses this whole process, and so must not happen while it holds a target's thread. */
+/** Operations that pause this whole process, and so must not run while a target is suspended. */
 public final class Pauses {
   private Pauses() {}
 
@@ -13,17 +13,22 @@ public final class Pauses {
     return ProcessFiles.self().stat().map(Stat::isInBackground).orElse(false);
   }
 
-  /** For a handler of SIGTSTP: suspends this process between two holds. */
+  /**
+   * For a handler of SIGTSTP: stops this process at a moment when no target thread is suspended.
+   */
   public static void stopProcess() {
     Suspender.stopOwnProcess();
   }
 
-  /** For the command line: a long freeze during a hold kills this process, to free the thread. */
+  /**
+   * For the command line: kills this process if it stays frozen during a suspension, which lets the
+   * target's thread run again.
+   */
   public static void dieIfFrozen() {
     Suspender.dieIfFrozen();
   }
 
-  /** Runs a full collection in this process between two holds. */
+  /** Runs a full collection in this process at a moment when no target thread is suspended. */
   public static void collectGarbage() {
     Suspender.betweenSuspensions(System::gc);
   }

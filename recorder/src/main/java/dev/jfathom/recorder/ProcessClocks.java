@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Follows the CPU clock of each process of a launched command, so that unsampled time goes to the
- * process that used it. A clock vanishes with its process, so it is read while that lives.
+ * Tracks the CPU clock of each process of a launched command, so that unsampled time is attributed
+ * to the process that used it. A clock disappears with its process, so it is read regularly.
  */
 final class ProcessClocks {
   /** A process, and how much of its CPU time lacks samples. */
   record Unsampled(int pid, String program, long nanos) {}
 
-  /** For the time that processes used after their last reading, or before their first. */
+  /** The label for the time that processes used after their last reading, or before their first. */
   private static final String EXITED = "exited processes";
 
   private static final long READING_NANOS = 40_000_000;

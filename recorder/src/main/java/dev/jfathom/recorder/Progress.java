@@ -6,6 +6,6 @@ import java.util.List;
 /**
  * How far a recording has got.
  *
- * @param obstacles a line for each cause that keeps an event from being recorded so far
+ * @param obstacles one line for each problem that has prevented recording an event so far
  */
 public record Progress(Duration elapsed, long samples, long lost, List<String> obstacles) {}

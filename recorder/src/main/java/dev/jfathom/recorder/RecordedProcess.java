@@ -10,19 +10,19 @@ interface RecordedProcess {
   /** The main class, jar or executable. */
   String program();
 
-  /** Starts the span that is recorded, and returns its time by the monotonic clock. */
+  /** Marks the start of the recorded time, and returns that moment by the monotonic clock. */
   long begin();
 
   /** Cheap enough to ask after each drain. */
   boolean hasExited();
 
-  /** Since {@link #begin}, with that of the descendants that are still running. */
+  /** The CPU time since {@link #begin}, including that of descendants that are still running. */
   CpuUse cpuUse(int[] descendants);
 
   /** Leaves the process running. */
   void close();
 
-  /** Advice in case that no JVM turns up in the process. */
+  /** Advice to show if no JVM is found in the process. */
   default Optional<Finding> findingIfNoJvm() {
     return Optional.empty();
   }

@@ -37,17 +37,18 @@ public final class Recording implements AutoCloseable {
   public static final Duration UNSLICED = Duration.ofNanos(Long.MAX_VALUE);
 
   /**
-   * Frames must be named before their code is freed. But each drain starts with cold CPU caches,
-   * and checks the same cached frames again, so fewer and larger ones cost much less.
+   * The time between drains. Frames must be named before their code is freed, which limits it. But
+   * each drain starts with cold CPU caches and checks the same cached frames again, so fewer and
+   * larger drains cost much less.
    */
   private static final long DRAIN_NANOS = 60_000_000;
 
-  /** A launched command is recorded up to its exit, which takes along what was not yet read. */
+  /** Shorter, since whatever has not been read from a launched command is lost when it exits. */
   private static final long LAUNCHED_DRAIN_NANOS = 20_000_000;
 
   private static final long URGENT_DRAIN_NANOS = 1_000_000;
 
-  /** Drains are urgent at first, so that a thread that needs suspending is soon known. */
+  /** Drains are frequent for this long at the start, to find threads that need suspending early. */
   private static final long OPENING_NANOS = 100_000_000;
 
   private static final long PROGRESS_NANOS = 250_000_000;
@@ -60,7 +61,9 @@ public final class Recording implements AutoCloseable {
   private final AccessWatch accessWatch;
   private final Failures failures = new Failures();
 
-  /** Held while the rings are in use, since reading one that is unmapped would crash the JVM. */
+  /**
+   * Locked while the ring buffers are in use, since reading an unmapped one would crash our JVM.
+   */
   private final ReentrantLock capturing = new ReentrantLock();
 
   private volatile boolean stopped;
@@ -156,14 +159,14 @@ public final class Recording implements AutoCloseable {
    * have no gap, and {@link ProfileBuilder} joins them.
    *
    * @param length a slice ends at each multiple of this since the start
-   * @param slices gets all but the last, on this thread; samples wait meanwhile
+   * @param slices gets all but the last, on this thread; new samples are queued while it runs
    * @return the last slice
    */
   public Profile run(Consumer<Progress> progress, Duration length, Consumer<Profile> slices) {
     return run(progress, length, length, slices);
   }
 
-  /** The same, with one more cut if {@code first} is shorter than the length. */
+  /** The same, with an extra cut after {@code first} if that is shorter than {@code length}. */
   public Profile run(
       Consumer<Progress> progress, Duration first, Duration length, Consumer<Profile> slices) {
     capturing.lock();

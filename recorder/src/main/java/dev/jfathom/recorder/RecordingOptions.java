@@ -24,7 +24,7 @@ public record RecordingOptions(
     EngineChoice engine) {
   public static final Duration DEFAULT_INTERVAL = Duration.ofMillis(10);
 
-  /** A sample takes up to 15 µs from the target, so shorter intervals would measure themselves. */
+  /** A sample delays the target by up to 15 µs, so shorter intervals would distort the profile. */
   private static final Duration MIN_INTERVAL = Duration.ofNanos(100_000);
 
   private static final Duration MAX_INTERVAL = Duration.ofSeconds(10);
@@ -62,7 +62,8 @@ public record RecordingOptions(
   }
 
   /**
-   * Empty if no CPU samples are needed. Wall-clock time takes running threads' stacks from them.
+   * The interval of CPU samples; empty if none are needed. Wall-clock time needs them too, for the
+   * stacks of running threads.
    */
   Optional<Duration> cpuInterval() {
     return events.stream()

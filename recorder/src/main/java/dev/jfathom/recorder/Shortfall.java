@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Compares samples with the CPU time that they should account for.
+ * Compares the number of samples with the number that the measured CPU time should have given.
  *
  * @param kernelHidden whether time in the kernel gave no samples
  * @param otherCause the likely cause of whatever else is missing
@@ -24,7 +24,9 @@ record Shortfall(
 
   private static final double TOLERATED_SHARE = 0.02;
 
-  /** Even one thread ends part of the way to a sample on each CPU that it has used. */
+  /**
+   * Tolerance for rounding: even one thread leaves an unfinished period on each CPU that it used.
+   */
   private static final int ROUNDING_PERIODS = 4;
 
   /** The missing samples by likely cause; empty if few are missing. */

@@ -26,7 +26,7 @@ final class SliceDelivery {
 
   private Instant sliceStart;
 
-  /** A slice that was cut, but that a failure kept from its consumer. It joins the last one. */
+  /** A slice that a failure kept from reaching its consumer. It is joined to the last slice. */
   private @Nullable Profile undelivered;
 
   SliceDelivery(
@@ -44,7 +44,7 @@ final class SliceDelivery {
     sliceStart = Instant.now().minusNanos(System.nanoTime() - startNanos);
   }
 
-  /** Hands over a copy, since the unwinders go on adding to the table of frames. */
+  /** Cuts a slice and delivers a copy, since the unwinders keep adding to the table of frames. */
   void cutWhileRunning(long elapsedNanos, Consumer<Profile> slices) {
     Slicer.Reading now =
         slicer.drainAndRead(

@@ -51,7 +51,9 @@ final class Slicer {
     startTime = Instant.now().minusNanos(System.nanoTime() - start);
   }
 
-  /** Call after each drain, since a process that exits takes its clock along. */
+  /**
+   * Call after each drain, since the clock of a process cannot be read after it has been reaped.
+   */
   void watchClocks(int[] descendants) {
     clocks.readIfDue(descendants);
   }
@@ -62,7 +64,7 @@ final class Slicer {
     clocks.read(descendants);
     CpuUse cpu = process.cpuUse(descendants);
     drain.run();
-    // The time of a child is out of sight from its exit until its parent has waited for it.
+    // A child's time is in no clock between its exit and its parent's wait, so the sum can drop.
     CpuUse known = cpu.nanos() < lastCut.cpu().nanos() ? lastCut.cpu() : cpu;
     return new Reading(elapsedNanos, known, samples.count(), sources.cpu().lost(), sources.lost());
   }

@@ -16,9 +16,9 @@ import dev.jfathom.recorder.wait.WaitSource;
 import java.util.ArrayList;
 import java.util.List;
 
-/** All sources of one recording, side by side, with the queue that they feed. */
+/** All sources of one recording, with the queue that they feed. */
 public final class Sources implements AutoCloseable {
-  /** Stands for the pid of a command that is yet to be launched. */
+  /** Passed as the pid for a command that has not been launched yet. */
   static final int LAUNCH = 0;
 
   private final SampleQueue queue = new SampleQueue();
@@ -34,7 +34,7 @@ public final class Sources implements AutoCloseable {
    * Opens the sources of CPU samples alone, which go to the sink.
    *
    * @param pid of a running process, or {@link #LAUNCH}
-   * @throws SetupException if they cannot be had
+   * @throws SetupException if they are not available
    */
   public Sources(int pid, RecordingOptions options, SampleSink sink, SuspendHooks hooks) {
     cpu = new CpuSources(pid, options, queue, sink, hooks);
@@ -50,7 +50,7 @@ public final class Sources implements AutoCloseable {
   /**
    * Opens the sources of all events.
    *
-   * @throws SetupException if an event cannot be had
+   * @throws SetupException if an event cannot be recorded
    */
   static Sources open(int pid, RecordingOptions options, Collector collector, CpuSamples samples) {
     Sources all = new Sources(pid, options, samples, collector.hooks());
@@ -73,7 +73,9 @@ public final class Sources implements AutoCloseable {
     }
   }
 
-  /** Among several events, a finding names its own, so that it is left out with that event. */
+  /**
+   * With several events, each finding names its event, so that a report can filter findings too.
+   */
   private static String subjectOf(Event event, RecordingOptions options) {
     return options.events().size() > 1 ? event.name() : "";
   }
@@ -121,7 +123,10 @@ public final class Sources implements AutoCloseable {
     cpu.handover().ifPresent(Handover::start);
   }
 
-  /** Waits at most this long, and less if there is much to drain. Sources get their ticks. */
+  /**
+   * Waits at most this long, and less if there is much to drain. Meanwhile it calls {@link
+   * Source#tick} whenever that is due.
+   */
   public void await(long nanos) {
     long start = System.nanoTime();
     while (true) {
@@ -141,7 +146,7 @@ public final class Sources implements AutoCloseable {
     }
   }
 
-  /** Has all that the sources have captured so far walked. */
+  /** Delivers all that the sources have captured so far to the sinks, which walk the samples. */
   public void drain() {
     long now = System.nanoTime();
     sources.forEach(Source::beforeDrain);
@@ -160,7 +165,7 @@ public final class Sources implements AutoCloseable {
     sources.forEach(source -> failures.attempt(source::stop));
   }
 
-  /** The last drain and flush, in which a source that fails does not cost the others' samples. */
+  /** The last drain and flush. If one source fails, the samples of the others are still kept. */
   void drainEach(Failures failures) {
     sources.forEach(source -> failures.attempt(source::beforeDrain));
     // A drain that fails leaves the later records in the queue.
@@ -172,7 +177,7 @@ public final class Sources implements AutoCloseable {
     sources.forEach(source -> failures.attempt(source::flush));
   }
 
-  /** Those of all events but CPU time. */
+  /** The number of samples of all events except CPU time. */
   long samples() {
     return sources.stream().mapToLong(Source::samples).sum();
   }
@@ -214,7 +219,7 @@ public final class Sources implements AutoCloseable {
     findings.forEach(finding -> to.add(subject.isEmpty() ? finding : finding.about(subject)));
   }
 
-  /** Returns how long it is until the next is due; 0 if any was. */
+  /** Ticks the sources that are due. Returns the time until the next tick, or 0 if any was due. */
   private long tickWhatIsDue(long now) {
     long soonest = Source.NEVER;
     for (int i = 0; i < sources.size(); i++) {

@@ -82,7 +82,7 @@ class FailuresTest {
         .isEqualTo(samples.count());
   }
 
-  /** A wait is recorded when it ends or when its source is flushed, and this one never ends. */
+  /** A wait is recorded when it ends or when its source is flushed. The wait here never ends. */
   @Test
   void aSourceIsFlushedAlthoughAnotherHasFailed() {
     Event wall = new Event(Event.Kind.WALL, "wall", Duration.ofMillis(1).toNanos());

@@ -13,12 +13,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** A recording whose walker stalls. The timeout catches a target that waits for it. */
+/** A recording whose thread stalls. The timeout catches a target that is blocked by that. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FallingBehindTest {
   private static final Duration INTERVAL = Duration.ofNanos(500_000);
 
-  /** The backlog and the rings together hold 2,000 of this target's samples at most. */
+  /** The queue and the ring buffers together hold at most 2,000 of this target's samples. */
   private static final int STALLED_INTERVALS = 4000;
 
   @Test
@@ -30,7 +30,7 @@ class FallingBehindTest {
     AtomicBoolean stalled = new AtomicBoolean();
     try (Workload target = Workload.start("deep");
         Recording recording = Recording.attach(target.pid(), options)) {
-      // Progress is told on the thread that walks.
+      // Progress is reported on the thread that walks the samples.
       Profile profile =
           recording.run(progress -> {
             if (!stalled.getAndSet(true)) {
@@ -44,7 +44,7 @@ class FallingBehindTest {
       double expected =
           (double) profile.info().targetCpuTime().toNanos() / profile.event().interval();
       assertThat(quality.lost()).isGreaterThan(STALLED_INTERVALS / 4);
-      // The task clock runs on while a hypervisor has taken the CPU away, hence the wide top.
+      // The upper bound is wide because the task clock also counts time stolen by a hypervisor.
       assertThat((quality.samples() + quality.lost()) / expected).isBetween(0.8, 2.0);
       assertThat(Outcome.of(profile).unsampled()).containsKey(Shortfall.LOST);
     }

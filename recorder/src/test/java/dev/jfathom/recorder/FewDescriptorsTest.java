@@ -31,7 +31,7 @@ class FewDescriptorsTest {
   }
 
   @Test
-  void holdsMoreThreadsThanItHasDescriptorsFor() throws Exception {
+  void suspendsMoreThreadsThanItHasDescriptorsFor() throws Exception {
     Machine.needsTool("prlimit");
     try (Workload target = Workload.start("napping", "60")) {
       assertThat(recordWith(96, EngineChoice.STOP, target))

@@ -44,7 +44,7 @@ class RecordingTest {
             }
           });
 
-      // The task clock runs on while a hypervisor has taken the CPU away, hence the wide top.
+      // The upper bound is wide because the task clock also counts time stolen by a hypervisor.
       assertThat(Outcome.of(profile).sampledShare()).isBetween(0.9, 1.6);
       assertThat(profile.info().program()).isEqualTo("workload");
       assertThat(profile.info().pid()).isEqualTo(target.pid());
@@ -120,7 +120,7 @@ class RecordingTest {
         Recording recording = Recording.attach(target.pid(), options)) {
       Profile profile = recording.run(_ -> {});
 
-      // Four threads are born under each draw of the period, so they are sampled together.
+      // Four threads inherit each random period, so their samples are correlated.
       double expected = profile.info().targetCpuTime().toNanos() / 10e6;
       assertThat(Outcome.of(profile).sampledShare()).isCloseTo(1, within(6 / Math.sqrt(expected)));
     }
@@ -128,9 +128,9 @@ class RecordingTest {
 
   @Test
   void unsampledTimeBelongsToTheProcessThatUsedIt() {
-    RecordingOptions holding =
+    RecordingOptions suspending =
         new RecordingOptions(Duration.ofMillis(5), null, false, false, EngineChoice.STOP);
-    try (Recording recording = Recording.launch(Workload.command("traced", "600"), holding)) {
+    try (Recording recording = Recording.launch(Workload.command("traced", "600"), suspending)) {
       Profile profile = recording.run(_ -> {});
 
       // The child has a tracer, so it cannot be suspended, and its parent only waits.

@@ -19,7 +19,7 @@ public final class BreakpointCost {
       List<Trigger> triggers = List.of(Trigger.breakpoint(function.address()));
       PerfEvent event =
           EventSource.of(triggers, 1, rings.eventSwitch())
-              .open(0, 0, EventSource.ANY_CPU, EventSource.Heirs.NONE);
+              .open(0, 0, EventSource.ANY_CPU, EventSource.Inheritance.NONE);
       rings.add(event, RING_SIZE);
       long plain = medianNanos(function, rings);
       event.enable();

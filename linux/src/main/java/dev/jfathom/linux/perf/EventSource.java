@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventSource {
   /** Who else gets a copy of an event. */
-  public enum Heirs {
+  public enum Inheritance {
     NONE,
     /** Threads started later; before Linux 5.13, child processes as well. */
     THREADS,
@@ -86,7 +86,7 @@ public final class EventSource {
     this.periodNanos = periodNanos;
     while (true) {
       try {
-        open(0, CALLING_THREAD, ANY_CPU, Heirs.THREADS).close();
+        open(0, CALLING_THREAD, ANY_CPU, Inheritance.THREADS).close();
         return;
       } catch (PerfException refusal) {
         askForLess(refusal);
@@ -125,7 +125,7 @@ public final class EventSource {
    * For each thread and CPU, open the triggers in their order. They form a group, so switching the
    * first switches them all at the same instant.
    */
-  public PerfEvent open(int trigger, int tid, int cpu, Heirs heirs) throws PerfException {
+  public PerfEvent open(int trigger, int tid, int cpu, Inheritance heirs) throws PerfException {
     long news = eventSwitch == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
     NativeBuffer attr = samplingAttributes(triggers.get(trigger), heirs, news, 0);
     attr.bytes().putLong(READ_FORMAT_AT, readFormat);
@@ -141,13 +141,14 @@ public final class EventSource {
    * Opens a task clock with a period of its own, which brings no news. Its samples have more fields
    * than the ordinary ones, so the {@link SampleFilter} of its ring must know it.
    */
-  public PerfEvent openTimer(int tid, int cpu, long period, Heirs heirs) throws PerfException {
+  public PerfEvent openTimer(int tid, int cpu, long period, Inheritance heirs)
+      throws PerfException {
     Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, period);
     long fields = RecordDecoder.timerFields(timerKind(heirs));
     try {
       return submit(samplingAttributes(clock, heirs, 0, fields), tid, cpu);
     } catch (PerfException refusal) {
-      if (refusal.errno() != Errno.EINVAL || heirs == Heirs.NONE || !heirsReportCpuTime) {
+      if (refusal.errno() != Errno.EINVAL || heirs == Inheritance.NONE || !heirsReportCpuTime) {
         throw refusal;
       }
       heirsReportCpuTime = false;
@@ -156,8 +157,8 @@ public final class EventSource {
   }
 
   /** Holds for timers that are open. Inherited ones report CPU time from Linux 6.12 on. */
-  public SampleFilter.Kind timerKind(Heirs heirs) {
-    return heirs == Heirs.NONE || heirsReportCpuTime
+  public SampleFilter.Kind timerKind(Inheritance heirs) {
+    return heirs == Inheritance.NONE || heirsReportCpuTime
         ? SampleFilter.Kind.TIMER_WITH_CPU_TIME
         : SampleFilter.Kind.TIMER;
   }
@@ -192,7 +193,8 @@ public final class EventSource {
     }
   }
 
-  private NativeBuffer samplingAttributes(Trigger trigger, Heirs heirs, long flags, long fields) {
+  private NativeBuffer samplingAttributes(
+      Trigger trigger, Inheritance heirs, long flags, long fields) {
     long inheritance =
         switch (heirs) {
           case NONE -> 0;

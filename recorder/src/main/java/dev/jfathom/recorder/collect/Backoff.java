@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.collect;
 
-/** Spaces the attempts at something that succeeds soon or perhaps never: ever further apart. */
+/** Spaces out retries more and more, for something that succeeds either soon or perhaps never. */
 final class Backoff {
-  /** The pause is this part of the time since the first attempt. */
+  /** The pause is the time since the first attempt, divided by this. */
   private static final int PAUSE_DIVISOR = 4;
 
   private final long firstNanos;

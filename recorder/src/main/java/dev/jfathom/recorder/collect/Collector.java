@@ -22,10 +22,10 @@ public final class Collector implements AutoCloseable {
   /** A launched java has loaded its VM well within this time. */
   private static final long LAUNCH_NANOS = 250_000_000;
 
-  /** With what the unwinders cache for them, this many frames take some megabytes. */
+  /** Up to this many frames are never forgotten. With the unwinders' caches they take a few MB. */
   private static final int TOLERATED_FRAMES = 8192;
 
-  /** Frames in use are named again only once several times as many have been named. */
+  /** More are tolerated for each frame in use, since forgetting means naming those frames again. */
   private static final int TOLERATED_PER_USED_FRAME = 4;
 
   private static final long[] NO_KERNEL_FRAMES = {};
@@ -35,7 +35,7 @@ public final class Collector implements AutoCloseable {
   private final Stacks stacks;
   private final Targets targets;
 
-  /** The first is the main one. */
+  /** The first belongs to the main event. */
   private final List<SeriesWriter> series = new ArrayList<>();
 
   private long startNanos;
@@ -72,7 +72,8 @@ public final class Collector implements AutoCloseable {
 
   /** For a command that is about to start. */
   public static Collector forLaunch(boolean fullStack) {
-    // Its runtime must be opened before it compiles anything. Opening our own first loads the code.
+    // The command's runtime must be opened before it compiles anything. Opening our own process
+    // first loads the classes for that, which saves the time later.
     Targets.Settings ours = new Targets.Settings(false, Precision.Policy.LEAVE_ALONE);
     Target self = new Target(ProcessFiles.self().pid(), new FrameTable(), ours);
     self.prepare();
@@ -92,7 +93,7 @@ public final class Collector implements AutoCloseable {
     return stacks;
   }
 
-  /** Those of the runtimes that have been opened. */
+  /** The suspend hooks of the runtimes that have been opened. */
   public SuspendHooks hooks() {
     return settings.hooks();
   }
@@ -108,7 +109,7 @@ public final class Collector implements AutoCloseable {
     sliceStartNanos = startNanos;
   }
 
-  /** Call after each drain. Returns whether the next should come at once. */
+  /** Call after each drain. Returns whether the next drain should come without delay. */
   public boolean poll() {
     boolean namesChangeOften = threads.poll();
     return targets.poll()
@@ -152,8 +153,8 @@ public final class Collector implements AutoCloseable {
   }
 
   /**
-   * Call right after a cut, with the number of frames in its slice. Where most known frames were
-   * not among them, as when classes come and go, all are forgotten.
+   * Forgets all frames if most are no longer in use, as when the target keeps loading and unloading
+   * classes. Call right after a cut, with the number of frames that its slice used.
    */
   public void forgetUnusedFrames(int used) {
     if (stacks.frames().size() > TOLERATED_FRAMES + TOLERATED_PER_USED_FRAME * used) {

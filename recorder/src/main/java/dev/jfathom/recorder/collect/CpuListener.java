@@ -4,7 +4,7 @@ import dev.jfathom.core.capture.Sample;
 
 /** Follows the CPU samples and thread events as {@link CpuSamples} takes them from the queue. */
 public interface CpuListener {
-  /** Whether another source stands for this sample, which is then dropped without a walk. */
+  /** Whether another source samples this thread instead. If so, the sample is dropped unwalked. */
   default boolean replaces(Sample sample) {
     return false;
   }

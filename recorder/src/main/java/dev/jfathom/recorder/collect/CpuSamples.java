@@ -57,7 +57,7 @@ public final class CpuSamples implements SampleSink {
     return countsByProcess;
   }
 
-  /** Adds the samples that CPU time with none would have given. */
+  /** Adds placeholder samples for CPU time that got no real ones. */
   public void addUnsampled(int pid, String program, String cause, int samples) {
     if (series != null) {
       int slot = threads.slotOfUnknown(pid, program);

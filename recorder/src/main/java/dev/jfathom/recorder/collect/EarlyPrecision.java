@@ -14,13 +14,13 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Switches on the {@link PrecisionFlag} of a launched runtime before it compiles its first method,
- * which takes a JVM some tens of milliseconds. A thread of its own waits for that moment, so that
- * the walking of samples neither waits nor causes a delay.
+ * which takes a JVM some tens of milliseconds. A separate thread waits for that moment, so that
+ * this and the walking of samples do not delay each other.
  */
 final class EarlyPrecision {
   private static final long POLL_NANOS = 500_000;
 
-  /** A command can start any number of runtimes at once. The rest get the flag a little later. */
+  /** Limits these threads. Any further runtimes get the flag later, from the recording's thread. */
   private static final Semaphore THREADS = new Semaphore(4);
 
   private EarlyPrecision() {}

@@ -4,7 +4,7 @@ import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.profile.StackTable;
 import org.jspecify.annotations.Nullable;
 
-/** A stack that can be used again in a later slice, which numbers its stacks anew. */
+/** A stack that stays valid in later slices, although each slice numbers its stacks afresh. */
 public final class KeptStack {
   FrameTable frames;
   StackTable table;
@@ -16,7 +16,9 @@ public final class KeptStack {
     this.number = number;
   }
 
-  /** Returns a copy, which is the given object unless that is null. */
+  /**
+   * Copies this into {@code reused}, or into a new object if that is null, and returns the copy.
+   */
   public KeptStack copyInto(@Nullable KeptStack reused) {
     return reused == null
         ? new KeptStack(frames, table, number)

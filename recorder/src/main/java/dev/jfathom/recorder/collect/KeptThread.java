@@ -13,7 +13,7 @@ public final class KeptThread {
 
   NameHistory.@Nullable Moment undecided;
 
-  /** The poll before which it was made. */
+  /** The value of the {@link ThreadTable}'s poll counter when this was created. */
   long poll;
 
   /** The last slice that used it, and its slot there. */

@@ -27,7 +27,10 @@ final class KernelFrames {
     unnamed = intern("[kernel]");
   }
 
-  /** Puts the chain, which is innermost first, on top of a stack. Unnamed neighbours become one. */
+  /**
+   * Puts the chain, which is innermost first, on top of a stack. Adjacent unnamed frames are
+   * merged.
+   */
   int push(StackTable stacks, int userStack, long[] chain, int depth) {
     int stack = userStack;
     int last = -1;

@@ -26,7 +26,7 @@ final class KernelNames {
 
     @Nullable String name;
 
-    /** When the name was read from /proc; 0 if it came with the news. */
+    /** When the name was read from /proc; 0 if it came from a rename event. */
     long readAt;
 
     /** Whether the thread has this name only because its parent had. */
@@ -44,7 +44,8 @@ final class KernelNames {
     }
 
     /**
-     * Whether the thread tells the kernel of new names. The first may be the JVM's, at its start.
+     * Whether the thread is known to report its renamings to the kernel. The first renaming is no
+     * proof, since the runtime may do that one when it starts the thread.
      */
     boolean isAmongRenamings() {
       return index > (next == null ? 1 : 0);
@@ -81,7 +82,7 @@ final class KernelNames {
     latest.name = name;
     previous.next = latest;
     if (previous.readAt > timeNanos) {
-      // What was read was already a later name.
+      // The name was read from /proc after this renaming, so it is not the previous span's.
       previous.name = null;
     }
     while (oldest.next != null

@@ -10,7 +10,7 @@ final class LiveThread {
   /** Without perf, the kernel's name of a thread that has no other is read this often. */
   private static final long KERNEL_NAME_NANOS = 100_000_000;
 
-  /** A reading that took longer, as when we lost the CPU, has no exact time and is repeated. */
+  /** A slower read, as when we were preempted, has no exact time and is repeated. */
   private static final long SLOW_NANOS = 50_000;
 
   private static final int MAX_REPEATS = 3;
@@ -21,13 +21,15 @@ final class LiveThread {
   /** Null until it is first sampled. */
   @Nullable Target target;
 
-  /** Has all but the name. */
+  /** The thread's identity without its name. */
   ProfiledThread identity = ProfiledThread.ALL;
 
-  /** The latest with a name that was known at once. */
+  /** Cached: the thread under the latest name that could be decided immediately. */
   @Nullable KeptThread named;
 
-  /** Shared by its samples in one span of the kernel's names, while it has had no Java name. */
+  /**
+   * Shared by all its samples within {@link #kernelSpan}, as long as it has had no runtime name.
+   */
   @Nullable KeptThread withKernelName;
 
   KernelNames.@Nullable Span kernelSpan;
@@ -39,7 +41,7 @@ final class LiveThread {
   private @Nullable ThreadNames readerSource;
   private @Nullable Supplier<@Nullable String> nameReader;
 
-  /** Null while the Java name can be read. A thread of the collector never has one. */
+  /** Null while the runtime's name can be read. A garbage collector's thread never has one. */
   private @Nullable Backoff attempts;
 
   private long kernelReadNanos = Long.MIN_VALUE;
@@ -49,9 +51,9 @@ final class LiveThread {
   }
 
   /**
-   * Reads the Java name now, and returns it; null if there is none to be had.
+   * Reads and returns the name that the runtime has for the thread; null if there is none.
    *
-   * @param isToldOfRenamings whether the kernel's names come as news
+   * @param isToldOfRenamings whether a source reports the kernel's names as events
    */
   @Nullable String read(Target process, boolean isToldOfRenamings) {
     readNanos = System.nanoTime();

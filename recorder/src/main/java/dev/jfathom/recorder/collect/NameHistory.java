@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
  * Works out which name one thread had at the time of a sample, from two sources.
  *
  * <ul>
- *   <li>The kernel reports the exact time of a renaming, but has only 15 bytes of the name. It
- *       hears nothing from JDK 8, from the main thread, or when one thread renames another.
- *   <li>A reading of the Java name is whole, but is made some time before or after the sample.
+ *   <li>The kernel reports the exact time of a renaming, but has only 15 bytes of the name. It is
+ *       not told in JDK 8, for the main thread, or when one thread renames another.
+ *   <li>A reading of the runtime's name is complete, but is made some time before or after the
+ *       sample.
  * </ul>
  *
- * <p>A sample gets the name of the readings around it, as far as the kernel has reported no
+ * <p>A sample gets the name of the readings around it, provided that the kernel has reported no
  * renaming between it and them. If those differ, its name is {@link #UNKNOWN}.
  */
 final class NameHistory {
@@ -30,8 +31,8 @@ final class NameHistory {
   private static final long FREQUENT_NANOS = 5_000_000_000L;
 
   /**
-   * Equal readings can hide another name between them. One of them must be nearer to the sample
-   * than this part of the time that the thread's names last.
+   * Two equal readings can hide another name between them. So they count only if one is nearer to
+   * the sample than the usual lifetime of the thread's names, divided by this.
    */
   private static final int LIFETIME_DIVISOR = 4;
 
@@ -45,7 +46,7 @@ final class NameHistory {
   private static final int SMOOTHING = 4;
 
   /**
-   * A sample's time, with the readings around it. They may leave the history before it is named.
+   * A sample's time with copies of the readings around it, which the history may drop meanwhile.
    */
   record Moment(
       NameHistory history,
@@ -63,7 +64,7 @@ final class NameHistory {
               && nowNanos - afterNanos < LIFETIME_DIVISOR * (afterNanos - timeNanos));
     }
 
-    /** Call it once the kernel's news has come up to the later reading. */
+    /** Call once the kernel's rename events up to the later reading have been delivered. */
     String name() {
       return history.nameAt(this);
     }
@@ -81,7 +82,7 @@ final class NameHistory {
   private long usualLifetime = Long.MAX_VALUE;
   private long longNamesChangeUntil = Long.MIN_VALUE;
 
-  /** Whether the thread is in a JVM, which names each of its threads as that starts. */
+  /** Whether the thread's runtime names each of its threads when that starts. */
   boolean isNamedByRuntime;
 
   boolean hasReadings() {
@@ -94,7 +95,7 @@ final class NameHistory {
     }
   }
 
-  /** Adds a reading of the Java name, which is later than all before. */
+  /** Adds a reading of the runtime's name. Readings must come in order of time. */
   void read(String name, long timeNanos) {
     if (hasReadings() && !name.equals(name(readings - 1))) {
       if (changedNanos != Long.MIN_VALUE) {
@@ -110,20 +111,20 @@ final class NameHistory {
         firstChangedNanos = Math.min(firstChangedNanos, timeNanos);
       }
     } else if (readings > 1 && name.equals(name(readings - 2)) && !changesOften(timeNanos)) {
-      // Of a run of equal readings, the first and the last say it all.
+      // In a run of equal readings, only the first and the last are needed.
       readings--;
     }
     names[(int) (readings % READINGS)] = name;
     times[(int) (readings++ % READINGS)] = timeNanos;
   }
 
-  /** Whether names are missed unless the Java name is read often. */
+  /** Whether names would be missed unless the runtime's name is read often. */
   boolean changesOften(long nowNanos) {
     return hasReadings()
         && (lifetime(nowNanos) < FREQUENT_NANOS || nowNanos < longNamesChangeUntil);
   }
 
-  /** The name if it is plain already, as it is for all but the first samples of most threads. */
+  /** The name if it is already certain, as for most samples of most threads; otherwise null. */
   @Nullable String steadyNameAt(long timeNanos) {
     boolean isSteady =
         readings > 1
@@ -195,7 +196,9 @@ final class NameHistory {
     return hasReadings() && span.mayBeCut() ? span.name + CUT : span.name;
   }
 
-  /** How long the thread's names last; without end until it has been seen to change twice. */
+  /**
+   * How long the thread's names usually last; {@link Long#MAX_VALUE} until it has changed twice.
+   */
   private long lifetime(long nowNanos) {
     return usualLifetime == Long.MAX_VALUE
         ? usualLifetime

@@ -19,7 +19,7 @@ final class Precision {
     LEAVE_ALONE,
     /** Switch it on while recording. */
     WHILE_RECORDING,
-    /** Switch it on for good; for a runtime that is caught before it compiles anything. */
+    /** Switch it on permanently; for a runtime that is opened before it compiles anything. */
     FOR_GOOD
   }
 
@@ -52,7 +52,7 @@ final class Precision {
     return failed;
   }
 
-  /** Switches off a flag that was only for the recording. The exit of this JVM does so too. */
+  /** Switches the flag off if it was on only for the recording. A shutdown hook does the same. */
   void restore() {
     switchOff();
     try {
@@ -90,7 +90,9 @@ final class Precision {
     }
   }
 
-  /** The address means nothing in another process, or after an exec. */
+  /**
+   * Writes only if the process still runs the same program, since the address is wrong otherwise.
+   */
   private boolean write(long address, byte value) {
     // We may be out of descriptors, and then have to trust that there has been no exec.
     String stamp = files.programStamp();

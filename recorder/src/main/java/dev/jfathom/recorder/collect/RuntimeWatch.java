@@ -63,9 +63,10 @@ final class RuntimeWatch {
   }
 
   /**
-   * Tries to open the runtime, ever more rarely.
+   * Tries to open the runtime, with growing pauses between attempts.
    *
-   * @param isNeeded whether samples are about to be walked, which forces an attempt at first
+   * @param isNeeded whether samples are about to be walked, which skips the pause while the runtime
+   *     is starting
    */
   void attempt(boolean isNeeded) {
     if (runtime != null || attempts == null) {

@@ -28,7 +28,7 @@ public final class SeriesWriter {
     return sliceStartNanos;
   }
 
-  /** Adds a row of samples that each stand for an interval. */
+  /** Adds a row of samples that each represent one interval. */
   public void add(
       long timeNanos, KeptThread thread, KeptStack stack, int count, ThreadState state) {
     addRow(timeNanos, threads.slotOf(thread), stack, count, count * event.interval(), state);

@@ -69,12 +69,15 @@ public final class Stacks {
     return new KeptStack(frames, stacks, stack);
   }
 
-  /** As {@link #keep}, in an object that the next call uses again. */
+  /** Like {@link #keep}, but the returned object is reused by the next call. */
   KeptStack lend(int stack) {
     return lent.set(frames, stacks, stack);
   }
 
-  /** Its number in the present slice. Asking also releases the slice that it came from. */
+  /**
+   * Returns the stack's number in the present slice. A stack of an earlier slice is copied into
+   * this one, so that it no longer keeps the old tables alive.
+   */
   public int numberOf(KeptStack kept) {
     if (!kept.table.equals(stacks)) {
       IntArrayList innermostFirst = new IntArrayList();
@@ -96,7 +99,7 @@ public final class Stacks {
     return keep(stacks.push(numberOf(stack), frames.intern(Frame.of(kind, Routine.named(name)))));
   }
 
-  /** Without what the innermost managed frame has called; all of it if there is no such frame. */
+  /** The stack without the frames above its innermost managed frame; unchanged if it has none. */
   public KeptStack upToManaged(KeptStack stack) {
     int at = numberOf(stack);
     while (at != StackTable.EMPTY && !frames.get(stacks.frame(at)).isManaged()) {
@@ -105,7 +108,7 @@ public final class Stacks {
     return at == StackTable.EMPTY ? stack : keep(at);
   }
 
-  /** Stands for a stack that is not known. */
+  /** A placeholder for a stack that is not known, labelled with the cause. */
   public KeptStack unsampled(String cause) {
     int root = stacks.push(StackTable.EMPTY, frames.intern(Markers.UNSAMPLED));
     return keep(stacks.push(root, frames.intern(Frame.marker(cause))));

@@ -30,12 +30,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Target {
   /**
-   * While a launched runtime is this young, our own code is cold and its walks lag far behind. So
-   * the process's memory is kept if it exits.
+   * For this long after a launched runtime was loaded, our own code is cold and the walks lag far
+   * behind the samples. So the process's memory is kept readable in case it exits.
    */
   private static final long KEPT_NANOS = 10_000_000_000L;
 
-  /** A mapping event can be lost, so a failed walk has the mappings read again, this often. */
+  /**
+   * A mapping event can be lost, so the mappings are read again after a failed walk, at most this
+   * often.
+   */
   private static final long RECHECK_NANOS = 250_000_000;
 
   private static final long START_POLL_NANOS = 500_000;
@@ -114,7 +117,7 @@ public final class Target {
     return watch.refusal();
   }
 
-  /** What the process runs; empty if it had gone by then. */
+  /** The name of the program; empty if the process exited before it could be read. */
   String program() {
     // There is no command line in the middle of an exec either.
     if (program.isEmpty() && !isReaped() && !files.commandLine().isEmpty()) {
@@ -134,13 +137,15 @@ public final class Target {
     unwinding.useFrames(fresh);
   }
 
-  /** The process has run since the last walk. */
+  /**
+   * Notes that the process has run since the last walk, so that cached reads may be out of date.
+   */
   void advanced() {
     advanced = true;
   }
 
   /**
-   * For the time before a recording: waits for a runtime that is starting, and loads our classes.
+   * Call before recording: waits for a runtime that is starting, and loads the classes for walks.
    */
   void prepare() {
     attemptRuntime(true);

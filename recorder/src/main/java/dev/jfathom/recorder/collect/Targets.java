@@ -35,7 +35,7 @@ public final class Targets {
     }
   }
 
-  /** By then the last samples of a process that has exited have been walked. */
+  /** How long a process is remembered after its exit, so that its last samples can be walked. */
   private static final long LINGER_NANOS = 200_000_000;
 
   private static final long STILL_THERE = 0;
@@ -69,7 +69,10 @@ public final class Targets {
     return target;
   }
 
-  /** Every snapshot that is walked from now until the next call was taken before this one. */
+  /**
+   * Notes that all processes have run. Snapshots that are walked before the next call must have
+   * been taken before this one.
+   */
   public void advanced() {
     for (int i = 0; i < live.size(); i++) {
       live.get(i).advanced();
@@ -77,8 +80,8 @@ public final class Targets {
   }
 
   /**
-   * The processes whose exit was reported since the last call. Perf also reports one for a process
-   * that goes on as a program that we may not sample.
+   * The processes whose exit was reported since the last call. Perf also reports one when a process
+   * execs a program that we may not sample.
    */
   public int[] takeDeparted() {
     int[] pids = departed.toArray();
@@ -120,7 +123,7 @@ public final class Targets {
     if (target != null) {
       live.remove(target);
       describe(target);
-      // Its runtime may have been found before the event of the exec that started it.
+      // Release it even after an exec: the runtime that we opened may already be the new program's.
       target.release();
     }
   }

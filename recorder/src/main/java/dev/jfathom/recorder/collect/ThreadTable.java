@@ -24,10 +24,10 @@ public final class ThreadTable {
   private static final int UNDECIDED = -1;
   private static final int MIN_THREADS_BETWEEN_SWEEPS = 512;
 
-  /** Each takes a system call, and polls then come every millisecond. */
+  /** Limits the names that one poll reads, since each costs a system call, every millisecond. */
   private static final int READ_PER_POLL = 32;
 
-  /** A JVM that is starting has given its threads their Java names by then. */
+  /** How long to wait for a starting runtime to give its threads their names. */
   private static final long NAMING_NANOS = 2_000_000_000;
 
   private static final long EXITED_NANOS = 100_000_000;
@@ -35,7 +35,7 @@ public final class ThreadTable {
   /** Where no source reports exits, threads are checked this often, since ids get reused. */
   private static final long SWEEP_NANOS = 1_000_000_000;
 
-  /** With many threads, checks are at least this many times as far apart as they take. */
+  /** With many threads, the pause between checks is at least this many times a check's duration. */
   private static final int SWEEP_PAUSE_FACTOR = 200;
 
   /** The threads of a slice, and each slot's index among them. */
@@ -49,7 +49,7 @@ public final class ThreadTable {
   /** The threads whose names change often. */
   private final List<LiveThread> watched = new ArrayList<>();
 
-  // Threads that have just exited. A probe's samples of them can follow the news.
+  // Threads that have just exited. Another source may deliver their samples after the exit event.
   private IntObjectHashMap<LiveThread> exited = new IntObjectHashMap<>();
   private IntObjectHashMap<LiveThread> exitedEarlier = new IntObjectHashMap<>();
   private long exitedSince = System.nanoTime();
@@ -138,7 +138,7 @@ public final class ThreadTable {
     return kept.slot;
   }
 
-  /** Of a stand-in for whichever threads of a process used time that was not sampled. */
+  /** The slot of a placeholder thread, for the time of a process that was not sampled. */
   int slotOfUnknown(int pid, String program) {
     return slotWithoutId(new ProfiledThread(pid, ProfiledThread.NO_ID, "any thread").in(program));
   }
@@ -148,7 +148,7 @@ public final class ThreadTable {
         ProfiledThread.virtual(target.files().pid(), name.orElse("")).in(target.program()));
   }
 
-  /** The engine is perf, which reports each name that the kernel gets. */
+  /** Notes that perf is in use, and so each change of a kernel name arrives as an event. */
   void expectRenamings() {
     isToldOfRenamings = true;
   }
@@ -186,7 +186,7 @@ public final class ThreadTable {
     }
   }
 
-  /** From now on, the id is another thread's. */
+  /** Forgets the thread completely, since its id now belongs to another thread. */
   void replaced(int tid) {
     exited(tid);
     exited.remove(tid);
@@ -274,8 +274,8 @@ public final class ThreadTable {
   }
 
   /**
-   * News of an exit can be lost, and a probe's samples can come after it. A thread is kept for one
-   * more sweep after it has gone, for the sake of the samples that are still to be walked.
+   * Drops threads that have exited, since an exit event can be lost, and a late sample can add a
+   * thread again. A thread is kept for one more sweep, for the samples that are still to be walked.
    */
   private void sweep() {
     live.removeAll((int _, LiveThread thread) -> thread.wasGone);

@@ -10,8 +10,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an {@link ThreadAllocations} for each thread of one JVM, so that all the bytes that the JVM
- * has counted are written, each once.
+ * Keeps a {@link ThreadAllocations} for each thread of one process, so that every byte that the
+ * runtime has counted is recorded exactly once.
  *
  * @param <O> where an object was allocated
  */
@@ -24,24 +24,27 @@ final class AllocationTotals<O> {
 
   /** Takes the results. */
   interface Sink<O> {
-    /** An origin can come more than once. */
+    /** Records bytes that were allocated at an origin. The same origin can come more than once. */
     void seen(O origin, long timeNanos, double bytes);
 
     void unseen(int tid, long timeNanos, Gap gap, @Nullable Kind kind, double bytes);
   }
 
   /**
-   * One reading of the JVM's counts.
+   * One reading of the runtime's counts of allocated bytes.
    *
    * @param ofEndedThreads negative if it is not known
    * @param alive the threads that were there after the counts had been read
    */
   record Counts(long timeNanos, IntLongHashMap byTid, long ofEndedThreads, IntHashSet alive) {}
 
-  /** Long enough for many windows, whose sum then varies too little to distort their shares. */
+  /**
+   * How often samples are written. It spans many windows of the rate limiter, so that the sum of
+   * their estimates is stable enough to scale them by.
+   */
   static final long PERIOD_NANOS = 1_000_000_000;
 
-  /** A thread with few sightings waits so many periods for more. */
+  /** A thread with few seen objects collects more for up to this many periods. */
   private static final int SLOW_PERIODS = 3;
 
   /** By then the last hits of a thread that has ended have arrived. */
@@ -49,7 +52,7 @@ final class AllocationTotals<O> {
 
   private final Sink<O> sink;
   private final IntFunction<List<TlabContents>> tlabsOf;
-  private final Map<Integer, ThreadAllocations<O>> accounts = new HashMap<>();
+  private final Map<Integer, ThreadAllocations<O>> threads = new HashMap<>();
   private final List<ThreadAllocations<O>> ended = new ArrayList<>();
   private long settledNanos;
   private long periods;
@@ -59,7 +62,7 @@ final class AllocationTotals<O> {
 
   private @Nullable Counts latest;
 
-  /** The part of the JVM's count of ended threads that is accounted for; negative until known. */
+  /** How much of the runtime's total for ended threads has been recorded; negative until known. */
   private double writtenOfEnded;
 
   /**
@@ -74,12 +77,12 @@ final class AllocationTotals<O> {
     settledNanos = nowNanos;
     writtenOfEnded = oldThreads.length == 0 ? 0 : -1;
     for (int tid : oldThreads) {
-      accounts.put(tid, new ThreadAllocations<>(tid, false, sink));
+      threads.put(tid, new ThreadAllocations<>(tid, false, sink));
     }
   }
 
-  ThreadAllocations<O> accountOf(int tid) {
-    return accounts.computeIfAbsent(tid, _ -> new ThreadAllocations<>(tid, true, sink));
+  ThreadAllocations<O> threadOf(int tid) {
+    return threads.computeIfAbsent(tid, _ -> new ThreadAllocations<>(tid, true, sink));
   }
 
   void counted(Counts counts) {
@@ -98,70 +101,73 @@ final class AllocationTotals<O> {
     }
   }
 
-  /** Takes a single count, unless the thread's account has been closed. */
+  /** Takes one thread's count, unless that thread is unknown or has been finished. */
   void countedIfOpen(int tid, long bytes, long timeNanos) {
-    ThreadAllocations<O> account = accounts.get(tid);
-    if (account != null) {
-      account.counted(bytes, timeNanos);
+    ThreadAllocations<O> thread = threads.get(tid);
+    if (thread != null) {
+      thread.counted(bytes, timeNanos);
     }
   }
 
   private void counted(int tid, long bytes, long timeNanos) {
-    ThreadAllocations<O> account = accountOf(tid);
-    if (account.hasRestarted(bytes, timeNanos)) {
-      accounts.remove(tid);
-      if (!ended.contains(account)) {
-        ended.add(account);
+    ThreadAllocations<O> thread = threadOf(tid);
+    if (thread.hasRestarted(bytes, timeNanos)) {
+      threads.remove(tid);
+      if (!ended.contains(thread)) {
+        ended.add(thread);
       }
       atEnding = null;
     }
-    accountOf(tid).counted(bytes, timeNanos);
+    threadOf(tid).counted(bytes, timeNanos);
   }
 
-  /** All that has been counted so far was allocated before there were breakpoints. */
+  /** Records all bytes counted so far as allocated before the breakpoints were set. */
   void missed(long nowNanos) {
-    accounts.values().forEach(account -> account.missed(nowNanos));
+    threads.values().forEach(thread -> thread.missed(nowNanos));
   }
 
-  /** Writes the sightings that are due. */
+  /** Writes the seen objects that are due. */
   void settle(long nowNanos) {
     if (nowNanos - settledNanos >= PERIOD_NANOS) {
       settledNanos = nowNanos;
-      int enough = ++periods % SLOW_PERIODS == 0 ? 0 : KindShares.MIN_SIGHTINGS;
-      for (ThreadAllocations<O> account : accounts.values()) {
-        if (account.sightings() >= enough && isAlive(account)) {
-          settle(account, account.expectedCount(), false, nowNanos);
+      int enough = ++periods % SLOW_PERIODS == 0 ? 0 : KindShares.MIN_SEEN_OBJECTS;
+      for (ThreadAllocations<O> thread : threads.values()) {
+        if (thread.seenObjects() >= enough && isAlive(thread)) {
+          settle(thread, thread.expectedCount(), false, nowNanos);
         }
       }
     }
   }
 
-  /** Writes all sightings; if it is the last time, also all bytes that they do not explain. */
+  /** Writes all seen objects and, if {@code isLast}, also the bytes that they do not explain. */
   void flush(boolean isLast, long nowNanos) {
     settledNanos = nowNanos;
     if (latest != null) {
       noteEnded(latest);
       closeEnded(latest);
     }
-    accounts.values().forEach(one -> settle(one, one.expectedCount(), isLast, nowNanos));
+    threads.values().forEach(one -> settle(one, one.expectedCount(), isLast, nowNanos));
     if (isLast) {
-      accounts.clear();
+      threads.clear();
     }
   }
 
-  private boolean isAlive(ThreadAllocations<O> account) {
+  private boolean isAlive(ThreadAllocations<O> thread) {
     return latest == null
-        || latest.alive().contains(account.tid)
-        || account.wasSeenAfter(latest.timeNanos());
+        || latest.alive().contains(thread.tid)
+        || thread.wasSeenAfter(latest.timeNanos());
   }
 
   private void noteEnded(Counts counts) {
-    ended.removeIf(account -> accounts.get(account.tid) == account);
-    accounts.values().stream().filter(account -> !isAlive(account)).forEach(ended::add);
+    ended.removeIf(thread -> threads.get(thread.tid) == thread);
+    threads.values().stream().filter(thread -> !isAlive(thread)).forEach(ended::add);
     atEnding = ended.isEmpty() ? null : counts;
   }
 
-  /** Their own counts are gone, but the JVM has added them to one sum. */
+  /**
+   * Finishes the threads that have ended. Their own counts are gone, so their estimates are
+   * corrected to match the runtime's total for all ended threads.
+   */
   private void closeEnded(Counts counts) {
     double expected = ended.stream().mapToDouble(ThreadAllocations::expectedCount).sum();
     double uncertainty = ended.stream().mapToDouble(ThreadAllocations::uncertainty).sum();
@@ -170,17 +176,17 @@ final class AllocationTotals<O> {
             ? 0
             : Math.clamp(
                 (counts.ofEndedThreads() - writtenOfEnded - expected) / uncertainty, -1, 1);
-    for (ThreadAllocations<O> account : ended) {
-      double total = account.expectedCount() + correction * account.uncertainty();
-      settle(account, total, true, counts.timeNanos());
-      writtenOfEnded += writtenOfEnded < 0 ? 0 : account.written();
-      accounts.remove(account.tid, account);
+    for (ThreadAllocations<O> thread : ended) {
+      double total = thread.expectedCount() + correction * thread.uncertainty();
+      settle(thread, total, true, counts.timeNanos());
+      writtenOfEnded += writtenOfEnded < 0 ? 0 : thread.written();
+      threads.remove(thread.tid, thread);
     }
     ended.clear();
     atEnding = null;
   }
 
-  private void settle(ThreadAllocations<O> account, double total, boolean isLast, long nowNanos) {
-    account.settle(total, tlabsOf.apply(account.tid), isLast, nowNanos);
+  private void settle(ThreadAllocations<O> thread, double total, boolean isLast, long nowNanos) {
+    thread.settle(total, tlabsOf.apply(thread.tid), isLast, nowNanos);
   }
 }

@@ -29,18 +29,20 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps hardware breakpoints on a {@link Watch}'s functions, as processes and libraries come. */
+/** Keeps hardware breakpoints on a {@link Watch}'s functions as processes start and load code. */
 final class BreakpointSource implements Source, SampleSink {
-  /** Each takes rings of its own. */
+  /** Limited because each process needs its own ring buffers. */
   private static final int MAX_PROCESSES = 8;
 
   /** Hits of a process that has ended can still be on their way for this long. */
   private static final long LINGER_NANOS = 100_000_000;
 
-  /** A launched JVM has loaded its own libraries by then. */
+  /**
+   * Missing functions are not reported this early, since a launched runtime may still be loading.
+   */
   private static final long LOADING_NANOS = 2_000_000_000;
 
-  private static final long[] NO_ECHOES = {};
+  private static final long[] NO_CALIBRATION = {};
 
   private static final class Member {
     List<NativeModule> searched = List.of();
@@ -61,7 +63,7 @@ final class BreakpointSource implements Source, SampleSink {
   private boolean found;
   private boolean stopped;
 
-  /** It sets echoes only if they fit in so many debug registers along with the functions. */
+  /** Sets calibration breakpoints only if they and the functions fit in {@code registers}. */
   BreakpointSource(
       Watch watch, Targets targets, Event event, SampleQueue queue, Budget budget, int registers) {
     this.watch = watch;
@@ -76,7 +78,9 @@ final class BreakpointSource implements Source, SampleSink {
     }
   }
 
-  /** Throws a {@link SetupException} with the cause and the cure, if there are no breakpoints. */
+  /**
+   * Throws a {@link SetupException} with the reason and the fix if breakpoints are not available.
+   */
   static void check() {
     try {
       // Any address will do, since the breakpoint is never switched on.
@@ -133,7 +137,9 @@ final class BreakpointSource implements Source, SampleSink {
     }
   }
 
-  /** A launched command is running by now, so the other events go on. */
+  /**
+   * Notes a failure instead of throwing it, so that the recording of the other events continues.
+   */
   private void followOrNote(int process) {
     try {
       follow(process);
@@ -160,7 +166,7 @@ final class BreakpointSource implements Source, SampleSink {
         found |= !functions.isEmpty();
       }
     }
-    // A launched JVM has its breakpoints before its flags can be read.
+    // A launched runtime gets its breakpoints before its flags can be read, so check again.
     if (!watch.tightlyCalled(process, member.functions).equals(member.tightlyCalled)) {
       cover(process, member, member.functions);
     }
@@ -197,32 +203,33 @@ final class BreakpointSource implements Source, SampleSink {
     long[] addresses =
         (isTight ? member.tightlyCalled : functions)
             .stream().mapToLong(EntryPoint::address).toArray();
-    boolean hasEchoes = isTight && 2 * addresses.length <= registers;
+    boolean isCalibrated = isTight && 2 * addresses.length <= registers;
     try {
-      cover(process, addresses, hasEchoes ? echoesOf(process, addresses) : NO_ECHOES);
+      cover(process, addresses, isCalibrated ? calibrationsOf(process, addresses) : NO_CALIBRATION);
     } catch (PerfException refusal) {
       throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
     }
   }
 
-  private long[] echoesOf(int process, long[] functions) {
+  private long[] calibrationsOf(int process, long[] functions) {
     Architecture cpu = targets.get(process).architecture();
     Memory code = new ProcessMemory(process);
     return Arrays.stream(functions)
         .map(function -> cpu.nextInstruction(code, function))
-        .filter(echo -> echo != 0 && Arrays.stream(functions).noneMatch(entry -> entry == echo))
+        .filter(calibration ->
+            calibration != 0 && Arrays.stream(functions).noneMatch(entry -> entry == calibration))
         .toArray();
   }
 
-  private void cover(int process, long[] functions, long[] echoes) throws PerfException {
+  private void cover(int process, long[] functions, long[] calibrations) throws PerfException {
     try {
-      events.coverCalls(process, functions, echoes);
+      events.coverCalls(process, functions, calibrations);
     } catch (PerfException refusal) {
-      // A debugger or another profiler may hold the registers that the echoes would take.
-      if (refusal.errno() != Errno.ENOSPC || echoes.length == 0) {
+      // A debugger or another profiler may be using the registers for the calibration breakpoints.
+      if (refusal.errno() != Errno.ENOSPC || calibrations.length == 0) {
         throw refusal;
       }
-      events.coverCalls(process, functions, NO_ECHOES);
+      events.coverCalls(process, functions, NO_CALIBRATION);
     }
   }
 

@@ -7,10 +7,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Polls the counts of the threads that allocate in a JVM without TLABs. Windows are too few there
- * to estimate what a process allocated between the last drain and its exit.
+ * Polls the counts of the threads that allocate in a runtime without TLABs. The rate limiter's
+ * windows are too rare there to estimate what a process allocated between the last drain and its
+ * exit.
  *
- * <p>The rate limiter's thread polls, and the walker's asks.
+ * <p>The rate limiter's thread polls, and the recording's thread reads the results.
  */
 final class CountPoller {
   /** Takes a thread's count. */
@@ -20,13 +21,15 @@ final class CountPoller {
 
   private static final long POLL_NANOS = 2_000_000;
 
-  /** With many threads, polls are at least this many times as far apart as they take. */
-  private static final int REST_FACTOR = 50;
+  /** With many threads, the pause between polls is at least this many times a poll's duration. */
+  private static final int BACKOFF_FACTOR = 50;
 
   /** A thread is polled for so long after its last hit. */
   private static final long MEMORY_NANOS = 4_000_000_000L;
 
-  /** The memory of a thread that has just ended can hold anything. No thread is this fast. */
+  /**
+   * A count that grew faster than this is ignored: it is freed memory of a thread that has ended.
+   */
   private static final int MAX_BYTES_PER_NANO = 10_000;
 
   private static final class Polled {
@@ -45,7 +48,7 @@ final class CountPoller {
   private final Map<Integer, Polled> threads = new HashMap<>();
   private long dueNanos = System.nanoTime();
 
-  /** The reader is for this object alone. */
+  /** The reader must not be shared with other objects. */
   CountPoller(RuntimeAllocations runtime, ProcessFiles process) {
     this.runtime = runtime;
     this.process = process;
@@ -63,7 +66,7 @@ final class CountPoller {
       runtime.targetAdvanced();
       threads.values().removeIf(thread -> now - thread.hitNanos > MEMORY_NANOS);
       threads.values().forEach(this::read);
-      dueNanos = now + Math.max(POLL_NANOS, REST_FACTOR * (CpuClock.ofThisThread() - start));
+      dueNanos = now + Math.max(POLL_NANOS, BACKOFF_FACTOR * (CpuClock.ofThisThread() - start));
     }
     return threads.isEmpty() ? Long.MAX_VALUE : dueNanos - now;
   }

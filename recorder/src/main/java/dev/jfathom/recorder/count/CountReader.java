@@ -8,12 +8,12 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.CpuClock;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a JVM's counts of the bytes of all its threads. */
+/** Reads the runtime's counts of allocated bytes for all threads of a process. */
 final class CountReader {
-  /** With many threads, readings are at least this many times as far apart as they take. */
-  private static final int REST_FACTOR = 100;
+  /** With many threads, the time between readings is at least this many times a reading's cost. */
+  private static final int BACKOFF_FACTOR = 100;
 
-  private static final long MAX_REST_NANOS = AllocationTotals.PERIOD_NANOS;
+  private static final long MAX_BACKOFF_NANOS = AllocationTotals.PERIOD_NANOS;
 
   private final ProcessFiles process;
   private final IntIntHashMap innerIds = new IntIntHashMap();
@@ -37,7 +37,7 @@ final class CountReader {
     runtime.forEachThread(byInnerId::put);
     IntHashSet alive = IntHashSet.from(process.threads());
     long cost = CpuClock.ofThisThread() - start;
-    dueNanos = now + Math.min(MAX_REST_NANOS, REST_FACTOR * cost);
+    dueNanos = now + Math.min(MAX_BACKOFF_NANOS, BACKOFF_FACTOR * cost);
 
     innerIds.keys().retainAll(alive);
     IntLongHashMap byTid = new IntLongHashMap();

@@ -82,9 +82,10 @@ public record Counter(String name, Trigger.Type type, long config, long usualInt
   }
 
   /**
-   * Returns whether it is counted in the kernel too.
+   * Tries the counter, and returns whether it counts in the kernel too.
    *
-   * @throws SetupException with the cause and the cure alone, if it cannot be had
+   * @throws SetupException with the reason and the fix but not the event's name, if it is not
+   *     available
    */
   boolean check() {
     try {

@@ -18,14 +18,15 @@ public final class CountingSources {
   private CountingSources() {}
 
   /**
-   * Covers no process yet.
+   * Opens the source for the writer's event, without attaching it to a process.
    *
    * @param all the recording's events, which share the debug registers and the budget
-   * @throws SetupException with the cause and the cure, if the event cannot be had
+   * @throws SetupException with the reason and the fix, if the event cannot be recorded
    */
   public static Source open(
       Collector collector, SeriesWriter writer, SampleQueue queue, List<Event> all) {
-    // The sources of waits open their files later. Rings take what they may, events what they need.
+    // Descriptors are shared with the wait sources, which open their files later. Locked memory is
+    // divided evenly among the counting sources, since ring buffers would use all that is allowed.
     int waiting = count(all, Event.Kind.WALL) + count(all, Event.Kind.LOCK);
     int counting = count(all, Event.Kind.ALLOC) + count(all, Event.Kind.COUNTER);
     Budget budget = Budget.available().share(1 + waiting, counting);
@@ -48,7 +49,9 @@ public final class CountingSources {
     return new BreakpointSource(watch, collector.targets(), event, queue, budget, registers);
   }
 
-  /** Throws a {@link SetupException} with the cause and the cure, if the event cannot be had. */
+  /**
+   * Throws a {@link SetupException} with the reason and the fix if the event cannot be recorded.
+   */
   public static void check(String name) {
     Counter.named(name).ifPresentOrElse(Counter::check, BreakpointSource::check);
   }

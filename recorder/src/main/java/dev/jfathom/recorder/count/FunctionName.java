@@ -24,7 +24,7 @@ record FunctionName(String library, String symbolPrefix, boolean hasOverloads) {
   private static final Pattern FORM =
       Pattern.compile("(?:([\\w.+-]+):)?([A-Za-z_][\\w$]*+(?:::[A-Za-z_]\\w*+)*+)");
 
-  /** Throws a {@link SetupException} if no function can be named so. */
+  /** Throws a {@link SetupException} if the text is not a valid function name. */
   static FunctionName parse(String text) {
     Matcher form = FORM.matcher(text);
     if (text.length() > MAX_LENGTH || !form.matches()) {
@@ -44,9 +44,7 @@ record FunctionName(String library, String symbolPrefix, boolean hasOverloads) {
     return new FunctionName(library, mangled, true);
   }
 
-  /**
-   * {@code libc} is in {@code libc.so.6} and {@code libc-2.17.so}, but not in {@code libcap.so}.
-   */
+  /** {@code libc} matches {@code libc.so.6} and {@code libc-2.17.so}, but not {@code libcap.so}. */
   boolean mayBeIn(String fileName) {
     return library.isEmpty()
         || fileName.equals(library)

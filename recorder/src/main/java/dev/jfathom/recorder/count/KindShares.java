@@ -7,44 +7,47 @@ import java.util.Map;
 import java.util.function.ObjDoubleConsumer;
 
 /**
- * Corrects one thread's sightings by the real contents of its TLABs.
+ * Corrects the weights of one thread's seen objects by the real contents of its TLABs.
  *
- * <p>The objects that meet a TLAB's end are a fair sample only if the end falls at a random place.
- * In a regular loop it does not: a TLAB starts with a small object and has a fixed size, so its end
- * can hit the large array of every round, or of none. The contents of a few TLABs give the true
- * share of each common kind of object, and the sightings then only divide that among stacks.
+ * <p>The objects that do not fit at a TLAB's end are a fair sample only if the end falls at a
+ * random place. In a regular loop it does not: a TLAB starts with a small object and has a fixed
+ * size, so its end can hit the large array of every round, or of none. The contents of a few TLABs
+ * give the true share of each common kind of object, and the seen objects then only divide that
+ * share among stacks.
  */
 final class KindShares {
-  static final int MIN_SIGHTINGS = 32;
+  static final int MIN_SEEN_OBJECTS = 32;
   private static final int MIN_TLABS = 3;
 
-  /** Rarer kinds are corrected together, since many of them have no sighting at all. */
+  /** Kinds with a smaller share are corrected as one group, since many of them are never seen. */
   private static final double MIN_SHARE = 0.05;
 
-  /** A common kind has so many sightings on average, and so hardly ever has none by chance. */
-  private static final int MIN_EXPECTED_SIGHTINGS = 5;
+  /**
+   * A kind counts as common only if it should be seen this often, so that chance rarely hides it.
+   */
+  private static final int MIN_EXPECTED_OBJECTS = 5;
 
   private KindShares() {}
 
   /**
-   * Moves TLAB bytes between the sightings.
+   * Redistributes the TLAB bytes among the seen objects.
    *
-   * @param unseen takes the bytes of each common kind that has no sighting
+   * @param unseen takes the bytes of each common kind of which no object was seen
    */
   static <O> void correct(
-      List<SeenObject<O>> sightings, List<TlabContents> tlabs, ObjDoubleConsumer<Kind> unseen) {
+      List<SeenObject<O>> seenObjects, List<TlabContents> tlabs, ObjDoubleConsumer<Kind> unseen) {
     Map<Kind, Double> seen = new HashMap<>();
-    sightings.forEach(sighting -> seen.merge(sighting.kind, sighting.tlabBytes, Double::sum));
+    seenObjects.forEach(object -> seen.merge(object.kind, object.tlabBytes, Double::sum));
     double total = sum(seen);
-    Map<Kind, Double> found = contents(sightings, tlabs);
+    Map<Kind, Double> found = contents(seenObjects, tlabs);
     double foundTotal = sum(found);
-    if (sightings.size() < MIN_SIGHTINGS || total == 0 || foundTotal == 0) {
+    if (seenObjects.size() < MIN_SEEN_OBJECTS || total == 0 || foundTotal == 0) {
       return;
     }
     found.replaceAll((_, bytes) -> bytes * total / foundTotal);
     seen.keySet().forEach(kind -> found.putIfAbsent(kind, 0.0));
 
-    double common = total * Math.max(MIN_SHARE, (double) MIN_EXPECTED_SIGHTINGS / sightings.size());
+    double common = total * Math.max(MIN_SHARE, (double) MIN_EXPECTED_OBJECTS / seenObjects.size());
     Map<Kind, Double> factors = new HashMap<>();
     double rareFound = 0;
     double rareSeen = 0;
@@ -67,15 +70,18 @@ final class KindShares {
       }
     }
     double rareFactor = rareSeen == 0 ? 0 : rareFound / rareSeen;
-    sightings.forEach(
-        sighting -> sighting.tlabBytes *= factors.getOrDefault(sighting.kind, rareFactor));
+    seenObjects.forEach(
+        object -> object.tlabBytes *= factors.getOrDefault(object.kind, rareFactor));
   }
 
-  /** Each TLAB counts as often as the sighting that opened it. Empty if there are too few. */
+  /**
+   * The bytes by kind in the TLABs, each scaled like the object that opened it. Empty if there are
+   * too few TLABs.
+   */
   private static <O> Map<Kind, Double> contents(
-      List<SeenObject<O>> sightings, List<TlabContents> tlabs) {
+      List<SeenObject<O>> seenObjects, List<TlabContents> tlabs) {
     LongDoubleHashMap scales = new LongDoubleHashMap();
-    sightings.forEach(sighting -> scales.put(sighting.hitNanos, sighting.scale));
+    seenObjects.forEach(object -> scales.put(object.hitNanos, object.scale));
     List<TlabContents> counted =
         tlabs.stream().filter(tlab -> scales.containsKey(tlab.hitNanos())).toList();
     Map<Kind, Double> found = new HashMap<>();

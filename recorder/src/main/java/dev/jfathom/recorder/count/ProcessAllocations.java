@@ -27,7 +27,7 @@ final class ProcessAllocations
   /** Where an object was allocated. */
   record Origin(KeptThread thread, KeptStack stack) {}
 
-  /** About the fastest that a runtime clears a new object. */
+  /** About the fastest that a runtime zeroes a new object. It bounds the time between two hits. */
   private static final int CLEARED_BYTES_PER_NANO = 20;
 
   private final int pid;
@@ -47,7 +47,7 @@ final class ProcessAllocations
   private boolean isRuntimeCurrent;
   private long samples;
 
-  // Once the runtime can be read, it has one of these.
+  // Once the runtime can be read, one of these is set, depending on whether it uses TLABs.
   private volatile @Nullable TlabSampler tlabs;
   private volatile @Nullable CountPoller polled;
 
@@ -67,9 +67,7 @@ final class ProcessAllocations
     counts = new CountReader(new ProcessFiles(pid));
   }
 
-  /**
-   * The breakpoints are on from now. If the process is new, all its bytes belong to the profile.
-   */
+  /** Call when the breakpoints are switched on. For a new process, all bytes so far count too. */
   void start(boolean isNew) {
     int[] oldThreads = isNew ? new int[0] : new ProcessFiles(pid).threads();
     totals = new AllocationTotals<>(oldThreads, System.nanoTime(), this::tlabsOf, this);
@@ -108,7 +106,7 @@ final class ProcessAllocations
             snapshot.timeNanos(),
             hit.recordedNanos(),
             hit.weight());
-    ThreadAllocations<Origin> thread = totals.accountOf(snapshot.tid());
+    ThreadAllocations<Origin> thread = totals.threadOf(snapshot.tid());
     if (call.isOutsideTlab()) {
       thread.addOutsideTlab(seen, call.objectBytes());
     } else {
@@ -116,7 +114,7 @@ final class ProcessAllocations
     }
   }
 
-  /** Follows a drain. */
+  /** Call after each drain. */
   void settle() {
     if (counts.isDue()) {
       readCounts();
@@ -141,7 +139,7 @@ final class ProcessAllocations
     }
   }
 
-  /** A slice ends. */
+  /** Call at the end of a slice. */
   void flush(boolean isLast) {
     if (totals != null) {
       totals.flush(isLast, System.nanoTime());

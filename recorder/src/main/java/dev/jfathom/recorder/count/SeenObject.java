@@ -1,7 +1,7 @@
 package dev.jfathom.recorder.count;
 
 /**
- * An object that was seen on a slow path, and the bytes that it stands for.
+ * An object that was seen on an allocation slow path, and the bytes that it represents.
  *
  * @param <O> where it was allocated
  */
@@ -12,13 +12,13 @@ final class SeenObject<O> {
   /** When the object was seen. */
   final long hitNanos;
 
-  /** The time to record, which all sightings of one window share. */
+  /** The time to record, which is the same for all objects of one window of the rate limiter. */
   final long rowNanos;
 
-  /** How many sightings it stands for. */
+  /** How many hits it represents. */
   final double scale;
 
-  /** Of objects that went outside a TLAB. */
+  /** The bytes that it represents outside TLABs. */
   double outsideBytes;
 
   double tlabBytes;

@@ -7,26 +7,32 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fits one thread's sightings to the JVM's own count of its bytes. The account keeps a running
- * balance, so bytes that are counted just before their object is seen are written only once.
+ * Scales one thread's seen objects to match the runtime's own count of its allocated bytes. It
+ * keeps a running total of what it has written, so bytes that are counted just before their object
+ * is seen are written only once.
  *
  * @param <O> where an object was allocated
  */
 final class ThreadAllocations<O> {
-  /** Sightings that are scaled explain at most so many times their own estimate. */
+  /**
+   * The largest factor by which objects from rate-limited windows are scaled up to match the count.
+   */
   private static final double MAX_FACTOR = 8;
 
   /** What a thread may use of a TLAB that it had before the recording. */
   private static final double UNSEEN_TLAB_BYTES = 16 << 20;
 
-  /** Without TLABs counts are polled, and one this recent says more than a later window does. */
+  /**
+   * Without TLABs the counts are polled. A window at most this long after a count adds nothing to
+   * it, since the count is more exact.
+   */
   private static final long RECENT_NANOS = 5_000_000;
 
   private static final int MAX_REMEMBERED_KINDS = 256;
 
   private static final long AWAITED_NANOS = 4 * AllocationTotals.PERIOD_NANOS;
 
-  /** Bytes of a kind that was found in TLABs, but had no sighting in that period. */
+  /** Bytes of a kind that was found in TLABs, but of which no object was seen in that period. */
   private record Awaited(Kind kind, double bytes, long timeNanos) {}
 
   final int tid;
@@ -34,10 +40,10 @@ final class ThreadAllocations<O> {
   private final AllocationTotals.Sink<O> sink;
   private final TlabWeights weights;
   private final Map<Kind, SeenObject<O>> lastByKind = new HashMap<>();
-  private List<SeenObject<O>> sightings = new ArrayList<>();
+  private List<SeenObject<O>> seenObjects = new ArrayList<>();
   private List<SeenObject<O>> lastScaled = List.of();
 
-  /** The sighting that opened the thread's latest TLAB. */
+  /** The seen object that opened the thread's latest TLAB. */
   private @Nullable SeenObject<O> opener;
 
   /** The thread's bytes from before the recording, and those that have been written since. */
@@ -48,7 +54,7 @@ final class ThreadAllocations<O> {
   private boolean awaitsBaseline;
   private double unexplainedLastTime;
 
-  /** A thread that is not new has its first count taken as the start. */
+  /** For a thread that existed before the recording, the first count is the baseline. */
   ThreadAllocations(int tid, boolean isNew, AllocationTotals.Sink<O> sink) {
     this.tid = tid;
     this.sink = sink;
@@ -56,27 +62,29 @@ final class ThreadAllocations<O> {
     awaitsBaseline = !isNew;
   }
 
-  void addInNewTlab(SeenObject<O> sighting, long objectBytes, long tlabBytes) {
-    sighting.tlabBytes = sighting.scale * weights.inNewTlab(objectBytes, tlabBytes);
-    opener = sighting;
-    sightings.add(sighting);
+  void addInNewTlab(SeenObject<O> object, long objectBytes, long tlabBytes) {
+    object.tlabBytes = object.scale * weights.inNewTlab(objectBytes, tlabBytes);
+    opener = object;
+    seenObjects.add(object);
   }
 
-  void addOutsideTlab(SeenObject<O> sighting, long objectBytes) {
-    sighting.outsideBytes = sighting.scale * objectBytes;
-    sighting.tlabBytes = sighting.scale * (weights.outsideTlab(objectBytes) - objectBytes);
-    sightings.add(sighting);
+  void addOutsideTlab(SeenObject<O> object, long objectBytes) {
+    object.outsideBytes = object.scale * objectBytes;
+    object.tlabBytes = object.scale * (weights.outsideTlab(objectBytes) - objectBytes);
+    seenObjects.add(object);
   }
 
-  int sightings() {
-    return sightings.size();
+  int seenObjects() {
+    return seenObjects.size();
   }
 
   boolean wasSeenAfter(long timeNanos) {
-    return !sightings.isEmpty() && sightings.getLast().hitNanos > timeNanos;
+    return !seenObjects.isEmpty() && seenObjects.getLast().hitNanos > timeNanos;
   }
 
-  /** Whether a count is so low that the thread must have left the JVM and joined it again. */
+  /**
+   * Whether a count is so low that the thread must have detached from the runtime and reattached.
+   */
   boolean hasRestarted(long bytes, long timeNanos) {
     return timeNanos > countedNanos && bytes < count / 2;
   }
@@ -84,7 +92,7 @@ final class ThreadAllocations<O> {
   void counted(long bytes, long timeNanos) {
     if (awaitsBaseline) {
       awaitsBaseline = false;
-      written = bytes - estimate(sightings);
+      written = bytes - estimate(seenObjects);
     }
     if (timeNanos > countedNanos) {
       count = bytes;
@@ -92,7 +100,7 @@ final class ThreadAllocations<O> {
     }
   }
 
-  /** Writes off what has been counted so far, as allocated before there were breakpoints. */
+  /** Records all bytes counted so far as allocated before the breakpoints were set. */
   void missed(long nowNanos) {
     writeUnseen(nowNanos, AllocationTotals.Gap.BEFORE_BREAKPOINTS, count - written);
   }
@@ -100,16 +108,16 @@ final class ThreadAllocations<O> {
   /** The best guess at the thread's count now. */
   double expectedCount() {
     double uncounted = 0;
-    for (SeenObject<O> sighting : sightings) {
-      long covered = countedNanos + (opener == null && sighting.isScaled() ? RECENT_NANOS : 0);
-      uncounted += sighting.hitNanos > covered ? sighting.bytes() : 0;
+    for (SeenObject<O> object : seenObjects) {
+      long covered = countedNanos + (opener == null && object.isScaled() ? RECENT_NANOS : 0);
+      uncounted += object.hitNanos > covered ? object.bytes() : 0;
     }
     return (countedNanos == Long.MIN_VALUE ? written : count) + uncounted;
   }
 
   /** By how much the final count of a thread that has ended may differ from the expected one. */
   double uncertainty() {
-    return freeInTlab() + estimate(sightings.stream().filter(SeenObject::isScaled).toList());
+    return freeInTlab() + estimate(seenObjects.stream().filter(SeenObject::isScaled).toList());
   }
 
   double written() {
@@ -117,33 +125,34 @@ final class ThreadAllocations<O> {
   }
 
   /**
-   * Writes the sightings so far.
+   * Writes the objects that were seen so far.
    *
    * @param total the thread's count now
-   * @param isLast whether nothing may be left for later sightings to explain
+   * @param isLast whether all remaining bytes must be written now
    */
   void settle(double total, List<TlabContents> tlabs, boolean isLast, long nowNanos) {
     fit(total - written);
-    KindShares.correct(sightings, tlabs, (kind, bytes) -> await(kind, bytes, nowNanos));
+    KindShares.correct(seenObjects, tlabs, (kind, bytes) -> await(kind, bytes, nowNanos));
     if (lastByKind.size() > MAX_REMEMBERED_KINDS) {
       lastByKind.clear();
     }
-    for (SeenObject<O> sighting : sightings) {
-      written += sighting.bytes();
-      sink.seen(sighting.origin, sighting.rowNanos, sighting.bytes());
-      if (sightings.size() >= KindShares.MIN_SIGHTINGS) {
-        lastByKind.put(sighting.kind, sighting);
+    for (SeenObject<O> object : seenObjects) {
+      written += object.bytes();
+      sink.seen(object.origin, object.rowNanos, object.bytes());
+      if (seenObjects.size() >= KindShares.MIN_SEEN_OBJECTS) {
+        lastByKind.put(object.kind, object);
       }
     }
     writeAwaited(isLast, nowNanos);
-    if (!sightings.isEmpty()) {
-      lastScaled = sightings.getLast().isScaled() ? sightings : List.of();
-      sightings = new ArrayList<>();
+    if (!seenObjects.isEmpty()) {
+      lastScaled = seenObjects.getLast().isScaled() ? seenObjects : List.of();
+      seenObjects = new ArrayList<>();
     }
     if (isLast) {
       writeRest(total, nowNanos);
     } else {
-      // Only bytes that have stayed unexplained for a whole period are given up.
+      // Bytes are recorded without a stack only after a whole period in which nothing explained
+      // them.
       double unexplained = total - written - (opener == null ? UNSEEN_TLAB_BYTES : freeInTlab());
       double stale = Math.max(0, Math.min(unexplained, unexplainedLastTime));
       writeUnseen(nowNanos, AllocationTotals.Gap.NO_HIT, stale);
@@ -152,37 +161,41 @@ final class ThreadAllocations<O> {
   }
 
   /**
-   * Where every hit was seen, objects outside TLABs are exact, and TLABs can only have held less
-   * than they could. Scaled sightings take what is left.
+   * Adjusts the seen objects to add up to the unwritten bytes. Where every hit was seen, bytes
+   * outside TLABs are exact and TLAB bytes are an upper bound. Scaled objects get the remainder.
    */
-  private void fit(double owed) {
+  private void fit(double unwritten) {
     double exact = 0;
     double atMost = 0;
     double scaled = 0;
-    for (SeenObject<O> sighting : sightings) {
-      if (sighting.isScaled()) {
-        scaled += sighting.bytes();
+    for (SeenObject<O> object : seenObjects) {
+      if (object.isScaled()) {
+        scaled += object.bytes();
       } else {
-        exact += sighting.outsideBytes;
-        atMost += sighting.tlabBytes;
+        exact += object.outsideBytes;
+        atMost += object.tlabBytes;
       }
     }
-    double used = atMost == 0 ? 0 : Math.clamp((owed - exact) / atMost, 0, 1);
-    double factor = scaled == 0 ? 0 : Math.clamp((owed - exact - atMost) / scaled, 0, MAX_FACTOR);
-    for (SeenObject<O> sighting : sightings) {
-      if (sighting.isScaled()) {
-        sighting.multiply(factor);
+    double used = atMost == 0 ? 0 : Math.clamp((unwritten - exact) / atMost, 0, 1);
+    double factor =
+        scaled == 0 ? 0 : Math.clamp((unwritten - exact - atMost) / scaled, 0, MAX_FACTOR);
+    for (SeenObject<O> object : seenObjects) {
+      if (object.isScaled()) {
+        object.multiply(factor);
       } else {
-        sighting.tlabBytes *= used;
+        object.tlabBytes *= used;
       }
     }
   }
 
-  /** The time since the last window goes to the last sightings, and a last TLAB to its opener. */
+  /**
+   * Writes the remaining bytes. Those since the last window go to the last seen objects, and those
+   * of the last TLAB to the object that opened it.
+   */
   private void writeRest(double total, long nowNanos) {
     double recent = estimate(lastScaled);
     double factor = recent == 0 ? 0 : Math.clamp((total - written) / recent, 0, 1);
-    lastScaled.forEach(sighting -> repeat(sighting, sighting.rowNanos, factor * sighting.bytes()));
+    lastScaled.forEach(object -> repeat(object, object.rowNanos, factor * object.bytes()));
     if (opener != null) {
       repeat(opener, opener.rowNanos, Math.min(total - written, freeInTlab()));
     }
@@ -194,7 +207,7 @@ final class ThreadAllocations<O> {
     awaited.add(new Awaited(kind, bytes, nowNanos));
   }
 
-  /** Gives bytes that were found only in TLABs to the nearest sighting of their kind. */
+  /** Attributes bytes that were found only in TLABs to the latest seen object of their kind. */
   private void writeAwaited(boolean isLast, long nowNanos) {
     for (var each = awaited.iterator(); each.hasNext(); ) {
       Awaited found = each.next();
@@ -210,10 +223,10 @@ final class ThreadAllocations<O> {
     }
   }
 
-  private void repeat(SeenObject<O> sighting, long timeNanos, double bytes) {
+  private void repeat(SeenObject<O> object, long timeNanos, double bytes) {
     if (bytes > 0) {
       written += bytes;
-      sink.seen(sighting.origin, timeNanos, bytes);
+      sink.seen(object.origin, timeNanos, bytes);
     }
   }
 

@@ -16,22 +16,24 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a random sample of one JVM's TLABs, for {@link KindShares}. It runs on the rate limiter's
- * thread, since a busy thread's TLAB can be reused within milliseconds.
+ * Reads a random sample of one process's TLABs, for {@link KindShares}. It runs on the rate
+ * limiter's thread, since a busy thread's TLAB can be reused within milliseconds.
  */
 final class TlabSampler {
   /** The part of one CPU that reading may take. */
   private static final double CPU_SHARE = 0.04;
 
-  /** A TLAB's chance to be picked is the share of this credit that is left. */
+  /**
+   * The most CPU time that can be saved up. A TLAB's chance to be read is the share that is left.
+   */
   private static final double MAX_CREDIT_NANOS = 60_000_000;
 
   private static final double MIN_CHANCE = 0.001;
 
-  /** Nothing tells of ended threads here, so all start afresh at this number. */
+  /** This class is not told when threads end, so its maps are cleared when they reach this size. */
   private static final int MAX_THREADS = 1 << 12;
 
-  /** A kind is kept in one long, since no address has its top bits set. */
+  /** A kind is packed into one long, with the size above the address, whose top bits are zero. */
   private static final int SIZE_BITS_SHIFT = 57;
 
   private record Tlab(int tid, long hitNanos, AllocationFunctions.Call opening) {}
@@ -44,12 +46,12 @@ final class TlabSampler {
   private double creditNanos = MAX_CREDIT_NANOS;
   private long creditedNanos = System.nanoTime();
 
-  /** The reader is for this object alone. */
+  /** The reader must not be shared with other objects. */
   TlabSampler(RuntimeAllocations runtime) {
     this.runtime = runtime;
   }
 
-  /** A thread has opened a TLAB, and so has given up its last one. */
+  /** Notes that a thread has opened a TLAB, which means that its previous one can be read. */
   void opened(int tid, long hitNanos, AllocationFunctions.Call call) {
     if (inUse.size() >= MAX_THREADS) {
       inUse.clear();
@@ -74,7 +76,7 @@ final class TlabSampler {
     }
   }
 
-  /** What has been read of a thread since the last call. Any thread may ask. */
+  /** Removes and returns the TLABs of a thread that have been read. Any thread may call it. */
   List<TlabContents> take(int tid) {
     List<TlabContents> taken = results.remove(tid);
     return taken == null ? List.of() : taken;

@@ -1,14 +1,14 @@
 package dev.jfathom.recorder.count;
 
 /**
- * Says how many of a thread's bytes each object on a slow path stands for.
+ * Says how many of a thread's bytes each object on a slow path represents.
  *
  * <p>An object is seen if it does not fit in the rest of its TLAB, which large ones do more often
- * in proportion to their size. It also proves that less than its size is free. So it stands for
- * itself, and for the bytes by which that lowers the bound on what is free.
+ * in proportion to their size. It also proves that less than its size is free. So it represents its
+ * own bytes, plus the bytes by which it lowers the upper bound on the free space.
  *
- * <p>To give each TLAB to the object that opened it would rob large arrays: they go outside when
- * they do not fit, and leave the opening to a small object.
+ * <p>Attributing each TLAB to the object that opened it would undercount large arrays: they are
+ * allocated outside when they do not fit, and a small object then opens the next TLAB.
  */
 final class TlabWeights {
   private boolean sawTlab;
@@ -19,14 +19,14 @@ final class TlabWeights {
     sawTlab = isNewThread;
   }
 
-  /** The bytes of the present TLAB that no object stands for yet. */
+  /** The bytes of the present TLAB that have not been attributed to an object yet. */
   long freeAtMost() {
     return freeAtMost;
   }
 
   long inNewTlab(long objectBytes, long tlabBytes) {
     long rest = tlabBytes - objectBytes;
-    // The TLAB before the first that is seen was much like it.
+    // Assume that the TLAB before the first one that is seen had the same size.
     long used = sawTlab ? freeAtMost : rest;
     sawTlab = true;
     freeAtMost = rest;

@@ -12,24 +12,24 @@ import java.util.Optional;
 /** Says which functions get breakpoints, and makes samples of their calls. */
 interface Watch {
   /**
-   * Empty if they are not loaded.
+   * Finds the functions to watch; empty if they are not loaded.
    *
-   * @throws SetupException with the cause and the cure, if they are there but cannot be watched
+   * @throws SetupException with the reason and the fix, if they are there but cannot be watched
    */
   List<EntryPoint> find(List<NativeModule> modules);
 
-  /** The cause and the cure, if none was found. */
+  /** The reason and the fix to report if no function was found. */
   String whyAbsent();
 
   /** Whether to attach to a process that has not loaded them yet. */
   boolean waitsForLibrary();
 
-  /** Says what is off by this factor, if anything rests on the time between hits alone. */
+  /** A finding that results may be off by this factor; empty if none depends on tight loops. */
   Optional<Detail> tightLoopError(double factor);
 
   /**
-   * Those of the functions that can be called in a tight loop, and so need echoes. If there are
-   * any, the others need no breakpoints.
+   * The functions that can be called in a tight loop, and so need calibration breakpoints. If there
+   * are any, the other functions need no breakpoints.
    */
   default List<EntryPoint> tightlyCalled(int pid, List<EntryPoint> functions) {
     return functions;
@@ -51,13 +51,13 @@ interface Watch {
   /** The breakpoints have been switched off for good. */
   default void stopped() {}
 
-  /** The snapshot stands at the function's first instruction. */
+  /** Takes one call. The snapshot's pc is the function's first instruction. */
   void called(EntryPoint function, Sample hit);
 
-  /** Precedes the calls that came before it. */
+  /** Precedes each batch of calls, all of which happened before this moment. */
   default void batchStarted() {}
 
-  /** Follows each drain. With {@code flush}, no sample may be held back. */
+  /** Called after each drain. With {@code flush}, all pending samples must be written. */
   default void settle(boolean flush) {}
 
   long samples();

@@ -33,15 +33,17 @@ import org.jspecify.annotations.Nullable;
  * records to the queue meanwhile. This object is the lock for the ring buffers.
  */
 public final class PerfSource implements Source {
-  /** A round period would keep step with periodic work, so it is moved by up to this share. */
+  /** The period is changed at random by up to this share, to avoid lockstep with periodic work. */
   private static final double PERIOD_JITTER = 0.03;
 
-  /** Threads beyond the budget report no events, so events are taken as missed this often. */
+  /**
+   * Threads beyond the budget report no mappings, so we assume this often that some were missed.
+   */
   private static final long UNWATCHED_NANOS = 1_000_000_000;
 
   private static final long MAX_READER_PAUSE_NANOS = 50_000_000;
 
-  /** At short periods a ring buffer is full long before that. */
+  /** Limits the reader's pause at short periods, where a ring buffer fills sooner. */
   private static final int READER_PAUSE_PERIODS = 20;
 
   private final EventSource clock;
@@ -98,7 +100,7 @@ public final class PerfSource implements Source {
     return clock.samplesKernel();
   }
 
-  /** Whether only the busiest threads have events, for want of descriptors. */
+  /** Whether only the busiest threads have events, because there are too few descriptors. */
   public boolean isBeyondBudget() {
     return coverage instanceof BusyThreadPool;
   }
@@ -153,7 +155,7 @@ public final class PerfSource implements Source {
   public synchronized void await(long nanos) {
     isAwaited = true;
     long end = System.nanoTime() + nanos;
-    // What the second thread has already read will not end the wait.
+    // Do not wait if the reader thread has already queued records, since they would not wake us.
     for (long left = lane.isEmpty() ? nanos : 0; left > 0; left = end - System.nanoTime()) {
       if (rings.await(timers == null ? left : Math.min(left, timers.redrawPeriods()))) {
         break;
@@ -237,7 +239,7 @@ public final class PerfSource implements Source {
     }
   }
 
-  /** The timers take half of what is left, since other events may be opened after these. */
+  /** The timers get half of the remaining budget, since other events may be opened after these. */
   private void addTimers(int pid, int[] threads) throws PerfException {
     Budget left = budget.leftAfter(threads.length, cpus.length, clock.periodNanos()).share(2, 2);
     timers =

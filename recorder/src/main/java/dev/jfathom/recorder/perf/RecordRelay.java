@@ -33,7 +33,10 @@ final class RecordRelay implements SampleSink {
     return descendants.toArray();
   }
 
-  /** Each process is said to have mapped unknown code, before its next sample. */
+  /**
+   * Notes a loss of events: each process gets an unknown mapping before its next sample, so that
+   * its mappings are read again.
+   */
   void eventsMissed() {
     eventsMissed = true;
     warned.clear();

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reports one program's libraries as they come and go. The samples that follow a poll were taken
- * since the poll before, so a place that has changed hands counts as unknown code until two polls
- * in a row agree on it.
+ * since the poll before, so an address range that now maps another file counts as unknown code
+ * until two polls in a row agree on it.
  */
 final class CodeWatch {
   private static final int MAX_VACATED = 256;
@@ -19,7 +19,7 @@ final class CodeWatch {
   private final ProcessFiles files;
   private final SampleSink sink;
 
-  // Each has mappings of files as code, by their starts.
+  // Each of these maps has executable file mappings, by start address.
   private final Map<Long, Mapping> reported = new HashMap<>();
   private final Map<Long, Mapping> vacated = new HashMap<>();
   private Map<Long, Mapping> lastPoll = Map.of();
@@ -31,7 +31,7 @@ final class CodeWatch {
     this.sink = sink;
   }
 
-  /** Reads the mappings, of which each thread adds some, only after a sign of change. */
+  /** Reads the mappings only after a sign of change, since with many threads the list is long. */
   void poll() {
     String size = files.librarySize();
     boolean isSettled = size.equals(librarySize) && reported.size() == lastPoll.size();
@@ -45,7 +45,7 @@ final class CodeWatch {
         now.put(mapping.start(), mapping);
       }
     }
-    // A process that has gone still has samples to be named.
+    // An empty list means that the process has exited. Keep its mappings for its last samples.
     if (!now.isEmpty()) {
       reportGone(now);
       reportNew(now);

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Takes no samples, but reports new code, new programs and the exits of processes. It stands in for
+ * Takes no samples, but reports new code, new programs and the exits of processes. It replaces
  * perf's events where perf does not sample CPU time.
  */
 public final class ProcSource implements Source {
@@ -59,7 +59,7 @@ public final class ProcSource implements Source {
     for (Member member : members) {
       reportCode(member);
     }
-    // Exits come last, since the queue delivers what follows them after the samples.
+    // Report exits last, since the queue delivers whatever follows an exit after the samples.
     for (int i = members.size() - 1; i >= 0; i--) {
       if (members.get(i).pidWatch.isReaped()) {
         Member gone = members.remove(i);

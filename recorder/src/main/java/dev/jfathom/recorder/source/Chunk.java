@@ -25,7 +25,9 @@ import java.util.function.Consumer;
 final class Chunk {
   static final int USUAL_SIZE = 512 << 10;
 
-  /** An event is an object. It is charged this much, so that events cannot pile up unbounded. */
+  /**
+   * An event is stored as an object, but uses up this many bytes so that their number is bounded.
+   */
   static final int EVENT_SIZE = 128;
 
   /** More than a sample's fixed fields and registers need. */

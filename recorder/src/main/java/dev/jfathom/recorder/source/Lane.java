@@ -34,7 +34,7 @@ public final class Lane implements SampleSink {
   private final Queue<Chunk> unweighedChunks = new ArrayDeque<>();
   private final IntArrayDeque unweighedRecords = new IntArrayDeque();
 
-  /** The consumer's own. */
+  /** Used only by the thread that drains. */
   private final Queue<Chunk> batch = new ArrayDeque<>();
 
   Lane(SampleSink sink) {
@@ -45,7 +45,9 @@ public final class Lane implements SampleSink {
     return written.isEmpty();
   }
 
-  /** A full lane still takes everything; it is for the source to stop adding samples. */
+  /**
+   * A full lane still accepts everything, so the source must check this and stop adding samples.
+   */
   public synchronized boolean isFull() {
     return bytesInUse >= MAX_BYTES;
   }
@@ -55,7 +57,7 @@ public final class Lane implements SampleSink {
     write(sample);
   }
 
-  /** Adds a sample whose weight follows. The caller synchronizes on this lane until then. */
+  /** Adds a sample whose weight is set later. The caller synchronizes on this lane until then. */
   public synchronized void addUnweighed(Sample sample) {
     unweighedRecords.addLast(write(sample));
     unweighedChunks.add(written.getLast());
@@ -68,7 +70,7 @@ public final class Lane implements SampleSink {
   }
 
   /** Gives this weight to all samples that have none yet. */
-  public synchronized void weighRest(double weight) {
+  public synchronized void weighRemaining(double weight) {
     while (!unweighedChunks.isEmpty()) {
       unweighedChunks.remove().setWeight(unweighedRecords.removeFirst(), weight);
     }
@@ -101,8 +103,8 @@ public final class Lane implements SampleSink {
 
   /** Moves what has been added so far to the consumer's batch. */
   synchronized void takeBatch() {
-    // Only a failure of the source's thread leaves any.
-    weighRest(1);
+    // Samples lack a weight here only if the source's thread has failed.
+    weighRemaining(1);
     while (!written.isEmpty()) {
       written.element().flip();
       batch.add(written.remove());

@@ -20,7 +20,10 @@ public final class SampleQueue {
     return lanes.getLast();
   }
 
-  /** Delivers what has been added so far. After a sink has failed, the next call goes on. */
+  /**
+   * Delivers what has been added so far. If a sink throws, the next call continues after that
+   * record.
+   */
   public void drain() {
     for (int i = 0; i < lanes.size(); i++) {
       lanes.get(i).takeBatch();

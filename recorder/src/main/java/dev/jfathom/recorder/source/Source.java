@@ -6,26 +6,28 @@ import dev.jfathom.core.profile.Event;
 import java.util.List;
 
 /**
- * Captures samples or events of a target. Sources stand side by side, and the recording's thread
- * calls these methods of each, in this order.
+ * Captures samples or events of a target. Sources are independent of each other. The recording's
+ * thread calls the methods in the order in which they are declared.
  */
 public interface Source extends AutoCloseable {
-  /** What {@link #dueInNanos} answers if drains are enough. */
+  /** What {@link #dueInNanos} returns if the source needs no ticks. */
   long NEVER = Long.MAX_VALUE;
 
-  /** Puts the event's name before an obstacle's cause and cure. */
+  /** Adds the event's name to an exception that gives the reason and the fix. */
   static SetupException cannotRecord(Event event, SetupException obstacle) {
     return new SetupException(
         "cannot record %s: %s".formatted(event.name(), obstacle.getMessage()), obstacle);
   }
 
-  /** For a running process. Throws a {@link SetupException} with the cause and the cure. */
+  /**
+   * Attaches to a running process, or throws a {@link SetupException} with the reason and the fix.
+   */
   default void attach(int pid) {}
 
   /** For a launch: this thread of ours is about to start the command. */
   default void coverLaunch(int parentTid) {}
 
-  /** Does what is slow, just before the start. */
+  /** Does any slow setup, just before the start. */
   default void prepare(int pid) {}
 
   default void start(long startNanos) {}
@@ -48,7 +50,7 @@ public interface Source extends AutoCloseable {
    */
   default void afterDrain(int[] descendants) {}
 
-  /** A slice is about to end, so no sample may be kept back. */
+  /** Writes all pending samples, since a slice is about to end. */
   default void flush() {}
 
   /** Takes no more samples. One more drain and flush get the rest. */
@@ -64,12 +66,12 @@ public interface Source extends AutoCloseable {
     return 0;
   }
 
-  /** What keeps it from recording so far, and should not wait for the summary. */
+  /** Problems that have prevented recording so far, to be shown before the recording ends. */
   default List<String> obstacles() {
     return List.of();
   }
 
-  /** What limits it here. */
+  /** What the user should know about the limits of this source's results. */
   default List<Finding> findings() {
     return List.of();
   }

@@ -31,32 +31,37 @@ public final class Handover implements CpuListener {
 
   /** The sampling of one thread by suspension. */
   public interface Lease {
-    /** Has the thread's next snapshots make up for these samples too. */
-    void owe(int samples);
+    /** Adds these samples to the weight of the thread's next snapshots. */
+    void addMissed(int samples);
 
-    /** Whether the thread has turned out not to be ours to suspend. */
+    /** Whether the kernel has refused to let us suspend the thread. */
     boolean isRefused();
 
     void end();
   }
 
-  /** A thread goes back after this long without need, and twice as long each further time. */
+  /**
+   * A thread returns to perf after this long without needing suspension. The time doubles with each
+   * further handover.
+   */
   static final long FIRST_PATIENCE_NANOS = 1_000_000_000;
 
   private static final long MAX_PATIENCE_NANOS = 64 * FIRST_PATIENCE_NANOS;
 
-  /** The threads of a pool go back once none of them has had the need for this long. */
+  /** The threads of a pool return to perf once none of them has needed suspension for this long. */
   static final long POOL_PATIENCE_NANOS = 16 * FIRST_PATIENCE_NANOS;
 
   /**
-   * The first walks of an attached process are slow. A span for a sample this early begins at that
-   * sample, and suspensions make up for those that perf took in the meantime.
+   * The first walks of an attached process are slow. If a sample this early shows the need, the
+   * handover is backdated to it, and suspensions make up for perf's samples since then.
    */
   private static final long OPENING_NANOS = 100_000_000;
 
   private static final long SLOW_LAUNCH_NANOS = 2_000_000_000;
 
-  /** Each thread that is handed over is polled, so only this many are taken for their pool. */
+  /**
+   * Each handed-over thread must be polled, so pools add no more once this many are handed over.
+   */
   private static final int MAX_TAKEN_FOR_POOLS = 128;
 
   /** A thread's latest span. Perf's samples come in order, so earlier spans no longer matter. */
@@ -69,7 +74,7 @@ public final class Handover implements CpuListener {
     long lastNeeded;
     long patience = FIRST_PATIENCE_NANOS / 2;
 
-    /** The samples of perf's that were dropped, less those that suspensions gave instead. */
+    /** How many of perf's samples were dropped, minus how many suspension has supplied instead. */
     int balance;
 
     /** When to try again after a refusal. */
@@ -144,7 +149,7 @@ public final class Handover implements CpuListener {
       return false;
     }
     if (span.lease != null && time < span.leasedFrom) {
-      span.lease.owe(1);
+      span.lease.addMissed(1);
     }
     boolean isReplaced = span.lease != null || time < span.until;
     span.balance += isReplaced ? 1 : 0;
@@ -239,7 +244,7 @@ public final class Handover implements CpuListener {
       span.pool = pool;
       take(span, pid, tid, timeNanos);
       if (span.lease != null) {
-        span.lease.owe(pool.balance);
+        span.lease.addMissed(pool.balance);
         span.balance += pool.balance;
         pool.balance = 0;
       }

@@ -42,8 +42,9 @@ enum Need {
   }
 
   /**
-   * Perf's copy ends at a page that was never touched, and a JVM starts in a frame that has some. A
-   * suspension would come too late for that, and cost the main thread its kernel frames.
+   * Whether this looks like a runtime's startup. Perf's copy ends at a page that was never touched,
+   * and a JVM starts in a frame that has such pages. A suspension would come too late to help, and
+   * the main thread would lose its kernel frames.
    */
   private static boolean isStartingRuntime(WalkedSample walked) {
     return walked.sample().snapshot().stackLength() < SHORT_COPY

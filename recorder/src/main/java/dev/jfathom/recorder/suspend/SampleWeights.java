@@ -1,15 +1,16 @@
 package dev.jfathom.recorder.suspend;
 
 /**
- * Decides how many samples a thread is worth when a look finds it runnable.
+ * Decides how many samples a thread is worth when a poll finds it runnable.
  *
- * <p>Looks come at random moments, so one that finds the thread on a CPU is worth the time since
- * the one before. That is fair to every phase of the thread. What chance leaves between its samples
- * and its CPU clock is then made up slowly, which is fair to every thread. Making it up at once
- * would favour whatever the thread does first after a sleep.
+ * <p>Polls come at random moments, so one that finds the thread on a CPU is worth the time since
+ * the previous poll. That is unbiased across the thread's phases. The random difference between its
+ * samples and its CPU clock is then corrected slowly, so that each thread's total is right.
+ * Correcting it at once would favour whatever the thread does first after a sleep.
  *
- * <p>A thread that competes for a CPU and hardly sleeps is mostly found queued, for spells that say
- * nothing about its work. A look at it is worth the CPU time that it has used since the last one.
+ * <p>A thread that competes for a CPU and hardly sleeps is mostly found queued, for periods that
+ * say nothing about its work. A poll of such a thread is worth the CPU time that it has used since
+ * the last one.
  */
 final class SampleWeights {
   /** A difference is made up over this many periods, and no fewer than ten scheduler ticks. */
@@ -27,16 +28,16 @@ final class SampleWeights {
   private final double settlingNanos;
   private long cpuNanos;
   private long queuedNanos;
-  private long unpaidNanos;
-  private long paidSystemNanos;
+  private long unsampledNanos;
+  private long sampledSystemNanos;
   private double recentCpu = 1;
   private double recentRunnable = 1;
   private double recentElapsed = 1;
   private long readAtNanos = System.nanoTime();
   private long lastUsedNanos;
-  private long heldNanos;
+  private long suspendedNanos;
 
-  /** The part of a sample that is left over from the last look. */
+  /** The part of a sample that is left over from the last poll. */
   private double fraction;
 
   /** The phase, from 0 to 1, is random so that rounding favours no thread. */
@@ -50,7 +51,7 @@ final class SampleWeights {
   void startAt(long cpuNanos, long queuedNanos, long systemNanos) {
     this.cpuNanos = cpuNanos;
     this.queuedNanos = queuedNanos;
-    paidSystemNanos = systemNanos;
+    sampledSystemNanos = systemNanos;
   }
 
   /** Takes new readings of the thread's clocks, and returns the CPU time used since the last. */
@@ -66,16 +67,16 @@ final class SampleWeights {
     recentElapsed = recentElapsed * kept + elapsed;
     recentCpu = recentCpu * kept + used;
     recentRunnable = recentRunnable * kept + runnable;
-    unpaidNanos += used;
+    unsampledNanos += used;
     return used;
   }
 
-  /** The samples due at a look that comes so long after the one before. */
+  /** The samples due at a poll that comes {@code gapNanos} after the previous one. */
   int due(long gapNanos) {
-    double ran = (double) (competes() ? lastUsedNanos : Math.max(0, gapNanos - heldNanos));
-    double backlog = unpaidNanos - (competes() ? ran + fraction * periodNanos : 0);
-    heldNanos = 0;
-    double correction = backlog * Math.min(1, Math.max(ran, (double) periodNanos) / settlingNanos);
+    double ran = (double) (competes() ? lastUsedNanos : Math.max(0, gapNanos - suspendedNanos));
+    double deficit = unsampledNanos - (competes() ? ran + fraction * periodNanos : 0);
+    suspendedNanos = 0;
+    double correction = deficit * Math.min(1, Math.max(ran, (double) periodNanos) / settlingNanos);
     fraction += Math.max(0, ran + correction) / periodNanos;
     int count = (int) fraction;
     fraction -= count;
@@ -83,32 +84,32 @@ final class SampleWeights {
   }
 
   /**
-   * How many of the due samples a system call may have. A thread that has been woken and waits for
-   * a CPU is found in one too, so they get no more than the kernel has charged as system time.
+   * Limits the due samples of a thread that was found in a system call to the system time that the
+   * kernel has charged. A thread that has been woken and waits for a CPU is found in one too.
    */
   int allowInSystemCall(int count, long systemNanos) {
-    int allowed = Math.clamp((systemNanos - paidSystemNanos) / periodNanos, 0, count);
-    paidSystemNanos += allowed * periodNanos;
+    int allowed = Math.clamp((systemNanos - sampledSystemNanos) / periodNanos, 0, count);
+    sampledSystemNanos += allowed * periodNanos;
     fraction += competes() ? count - allowed : 0;
     return allowed;
   }
 
   /** Returns the CPU time that still lacks samples, and forgets it. */
-  long takeUnpaid() {
-    long unpaid = unpaidNanos;
-    unpaidNanos = 0;
-    return unpaid;
+  long takeUnsampled() {
+    long unsampled = unsampledNanos;
+    unsampledNanos = 0;
+    return unsampled;
   }
 
   /** Adds samples that the thread's clocks will not show. */
-  void owe(int count) {
-    unpaidNanos += count * periodNanos;
+  void addMissed(int count) {
+    unsampledNanos += count * periodNanos;
   }
 
-  /** The thread got these samples, by a hold in which it could not run. */
-  void pay(int count, long heldNanos) {
-    unpaidNanos -= count * periodNanos;
-    this.heldNanos = heldNanos;
+  /** Notes that the thread got these samples, and how long it was suspended for them. */
+  void noteSampled(int count, long suspendedNanos) {
+    unsampledNanos -= count * periodNanos;
+    this.suspendedNanos = suspendedNanos;
   }
 
   /** Whether a snapshot counts even if the thread was queued for a CPU. */

@@ -23,16 +23,19 @@ import org.jspecify.annotations.Nullable;
  * average, it polls the threads that it was given and takes a snapshot of those that are running.
  */
 final class Sampler implements Sweeper.Sampling {
-  /** Below this, suspensions would take much of a thread's time. A snapshot then counts more. */
+  /**
+   * With shorter gaps, suspensions would take much of a thread's time. At a shorter period each
+   * snapshot counts as several samples instead.
+   */
   private static final long MIN_GAP_NANOS = 1_000_000;
 
-  /** A thread in an uninterruptible sleep cannot be suspended, but a recording must end. */
+  /** How long {@link #stop} waits, since suspending a thread in an uninterruptible sleep blocks. */
   private static final long PATIENCE_MILLIS = 2000;
 
-  /** A poll stands for no more, since a longer gap means that this process was stopped. */
+  /** Limits the time that a late poll covers: a longer gap means that this process was stopped. */
   private static final long MAX_LATENESS_NANOS = 200_000_000;
 
-  /** A thread's files take two, and as many again are left for perf and the rest of the process. */
+  /** A thread's files take two descriptors, and two more are left for the rest of this process. */
   private static final int DESCRIPTORS_PER_OPEN_THREAD = 4;
 
   private final long periodNanos;
@@ -85,7 +88,7 @@ final class Sampler implements Sweeper.Sampling {
     return failure;
   }
 
-  /** Final. Waits for a suspension that is under way, unless that outlasts our patience. */
+  /** Stops permanently. Waits up to {@link #PATIENCE_MILLIS} for a suspension that is under way. */
   synchronized void stop() {
     boolean running = !stopped && thread.isAlive();
     stopped = true;
@@ -166,7 +169,7 @@ final class Sampler implements Sweeper.Sampling {
           || watched.dismissed
           || (!sweepers.isEmpty() && watched.isIdle(now))) {
         // The sweeps make up for the time that has no samples yet.
-        watched.process.explainedNanos -= watched.weights.takeUnpaid();
+        watched.process.explainedNanos -= watched.weights.takeUnsampled();
         watched.polled = false;
         watched.task.close();
         polled.remove(i);
@@ -190,7 +193,7 @@ final class Sampler implements Sweeper.Sampling {
       return 0;
     }
     int count = take(watched, due, watched.inSystemCall);
-    watched.weights.pay(count, lastCopyNanos);
+    watched.weights.noteSampled(count, lastCopyNanos);
     return lastCopyNanos;
   }
 
@@ -209,14 +212,14 @@ final class Sampler implements Sweeper.Sampling {
       return 0;
     }
     lastCopyNanos = snapshotter.copyNanos();
-    // A thread that this one has pushed off its CPU is queued only since the poll began.
+    // A thread that the sampler itself has preempted is queued only since the poll began.
     boolean countsQueued = watched.polled && watched.weights.competes();
     if (!countsQueued && watched.wasQueuedAt(pollStartNanos)) {
       return 0;
     }
     int count = sample.kernelDepth() > 0 ? inSystemCall.applyAsInt(due) : due;
     long takenNanos = sample.snapshot().timeNanos();
-    // With sweepers there is no perf that reports names.
+    // Sweepers are used only without perf, so no other source reports the names.
     if (!sweepers.isEmpty() && !watched.task.name().equals(watched.announcedName)) {
       watched.announcedName = watched.task.name();
       lane.threadNamed(watched.pid, watched.tid, watched.announcedName, takenNanos);

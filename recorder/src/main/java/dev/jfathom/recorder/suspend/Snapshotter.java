@@ -10,12 +10,12 @@ import dev.jfathom.process.inspect.ThreadCopier;
 import dev.jfathom.recorder.source.SuspendHooks;
 import org.jspecify.annotations.Nullable;
 
-/** Suspends a thread and copies it. Only the sampler's thread may take snapshots. */
+/** Suspends a thread and copies its registers and stack. Only the sampler's thread may use it. */
 final class Snapshotter {
   /** HotSpot's largest -Xss. A control block further off than this is on another stack. */
   private static final long LARGEST_THREAD_STACK = 1 << 30;
 
-  /** Nothing tells where a coroutine's or a signal handler's own stack ends. */
+  /** How much is copied of a coroutine's or a signal handler's stack, whose end is not known. */
   private static final int FOREIGN_STACK = 256 << 10;
 
   private final Suspender suspender = new Suspender();
@@ -53,7 +53,7 @@ final class Snapshotter {
 
   /**
    * Returns a sample that is valid until the next call. It has one unknown kernel frame if the
-   * thread was in a system call. Null if the thread has blocked, exited or been refused to us.
+   * thread was in a system call. Null if the thread has blocked or exited, or may not be traced.
    */
   @Nullable Sample take(WatchedThread thread) {
     this.thread = thread;
@@ -98,8 +98,8 @@ final class Snapshotter {
   /**
    * Returns 0, or the capacity to try again with.
    *
-   * <p>glibc and musl put a thread's control block just above its stack, which tells it from a
-   * neighbour in the same mapping. The first thread's stack ends where nothing is mapped.
+   * <p>glibc and musl put a thread's control block just above its stack, which separates that stack
+   * from the next in the same mapping. The first thread's stack ends where nothing is mapped.
    */
   private int copyStack(WatchedThread thread) {
     long sp = sample.snapshot().registers().sp();

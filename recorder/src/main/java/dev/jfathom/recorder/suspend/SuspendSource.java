@@ -21,7 +21,7 @@ public final class SuspendSource implements Source, Handover.Suspensions {
   private final boolean launched;
   private final IntObjectHashMap<WatchedProcess> processes = new IntObjectHashMap<>();
 
-  /** Why every thread is sampled; null if only those are that are handed over. */
+  /** Why every thread is sampled; null if only the threads that are handed over are sampled. */
   private final @Nullable String reasonForAll;
 
   private int pid;

@@ -2,10 +2,10 @@ package dev.jfathom.recorder.suspend;
 
 /**
  * Decides how many samples a snapshot is worth, for the threads of a process that run too rarely to
- * be polled. Most of those are never found running, so they share one account.
+ * be polled. Most of those are never found running, so their CPU time is tracked as one sum.
  *
- * <p>A sweep looks at each such thread once, so whichever it finds running stands for the time
- * since the sweep before. That is scaled to the CPU time that these threads use together.
+ * <p>A sweep reads each such thread once, so a thread that it finds running represents the time
+ * since the previous sweep. That is scaled to the CPU time that these threads use together.
  */
 final class SweepWeights {
   /** A difference between the samples and the CPU clock is made up over this many snapshots. */
@@ -17,12 +17,14 @@ final class SweepWeights {
   /** Time in runs too short to be caught must stay unsampled, and not go to the longer ones. */
   private static final double MAX_SCALE = 2.5;
 
-  /** The samples may get ahead of the CPU clock by this many, which lags and is read earlier. */
+  /**
+   * The samples may exceed the CPU clock by this many, since the clock lags and is read earlier.
+   */
   private static final int PERIODS_AHEAD = 2;
 
   private final long periodNanos;
-  private long unpaidNanos;
-  private long paidSystemNanos;
+  private long unsampledNanos;
+  private long sampledSystemNanos;
   private double recentCpu;
   private double recentFound;
   private long gapNanos;
@@ -40,7 +42,7 @@ final class SweepWeights {
   }
 
   /**
-   * Fixes the worth of every snapshot of a sweep, so that none gains by coming first.
+   * Sets one weight for all snapshots of a sweep, so that their order does not matter.
    *
    * @param usedNanos the CPU time that the threads have used since the last sweep
    */
@@ -49,17 +51,17 @@ final class SweepWeights {
     double memory = (double) REMEMBERED_SNAPSHOTS * Math.max(gapNanos, periodNanos);
     double kept = memory / (memory + Math.max(0, usedNanos));
     double scale = Math.max(0, recentCpu) / recentFound;
-    double fair = gapNanos * scale + (double) unpaidNanos / SETTLING_SNAPSHOTS;
+    double fair = gapNanos * scale + (double) unsampledNanos / SETTLING_SNAPSHOTS;
     recentCpu = recentCpu * kept + usedNanos;
     recentFound *= kept;
-    unpaidNanos += usedNanos;
-    double affordable = (double) Math.max(0, unpaidNanos) + PERIODS_AHEAD * periodNanos;
+    unsampledNanos += usedNanos;
+    double affordable = (double) Math.max(0, unsampledNanos) + PERIODS_AHEAD * periodNanos;
     worthNanos = Math.clamp(fair, 0, Math.min(MAX_SCALE * gapNanos, affordable));
   }
 
   /** The samples due to a thread that this sweep has found runnable. */
   int due() {
-    if (unpaidNanos < -SETTLING_SNAPSHOTS * worthNanos) {
+    if (unsampledNanos < -SETTLING_SNAPSHOTS * worthNanos) {
       return 0;
     }
     fraction += worthNanos / periodNanos;
@@ -70,15 +72,15 @@ final class SweepWeights {
 
   /** See {@link SampleWeights#allowInSystemCall}. The system time is that of all these threads. */
   int allowInSystemCall(int count, long systemNanos) {
-    int allowed = Math.clamp((systemNanos - paidSystemNanos) / periodNanos, 0, count);
-    paidSystemNanos += allowed * periodNanos;
+    int allowed = Math.clamp((systemNanos - sampledSystemNanos) / periodNanos, 0, count);
+    sampledSystemNanos += allowed * periodNanos;
     return allowed;
   }
 
-  /** These samples were taken, or were due to a thread that cannot be suspended. */
-  void pay(int count) {
+  /** Deducts samples that were taken, or that were due to a thread that cannot be suspended. */
+  void noteSampled(int count) {
     if (count > 0) {
-      unpaidNanos -= count * periodNanos;
+      unsampledNanos -= count * periodNanos;
       recentFound += gapNanos * (count * periodNanos / worthNanos);
     }
   }

@@ -12,8 +12,8 @@ import java.util.function.IntUnaryOperator;
 
 /**
  * Samples the threads of a process that are not busy enough to be polled one by one, and finds
- * those that have become busy. A sweep reads each of them once. Sweeps come as often as the CPU
- * time that these threads use together is worth, so idle threads cost next to nothing.
+ * those that have become busy. A sweep reads each of them once. The rate of sweeps follows the CPU
+ * time that these threads use together, so idle threads cost next to nothing.
  */
 final class Sweeper implements ThreadPoller.Listener<WatchedThread> {
   /** What a sweeper needs of the sampler. */
@@ -37,7 +37,9 @@ final class Sweeper implements ThreadPoller.Listener<WatchedThread> {
   /** The time that the swept threads' load is averaged over. */
   private static final double MEMORY_NANOS = 1e9;
 
-  /** The kernel adds up all threads for a reading of the clock, so wait this many times as long. */
+  /**
+   * The kernel sums over all threads to read the clock, so wait this many times a reading's cost.
+   */
   private static final int CLOCK_PAUSE_FACTOR = 100;
 
   /** More than a sweep takes for each thread, unless it is the first and loads code. */
@@ -140,14 +142,16 @@ final class Sweeper implements ThreadPoller.Listener<WatchedThread> {
     return new WatchedThread(process, tid, periodNanos);
   }
 
-  /** Is asked from a thread's second sweep on. Reading its id at once would delay its snapshot. */
+  /**
+   * First called at a thread's second sweep, since reading its id earlier would delay its snapshot.
+   */
   @Override
   public boolean wants(WatchedThread thread) {
     thread.readInnerId();
     return !thread.polled;
   }
 
-  /** A thread that has been woken, but has not yet got a CPU, has not changed. */
+  /** Not called for a thread that has been woken but has not yet run. */
   @Override
   public void changed(WatchedThread thread) {
     if (isSweeping && thread.task.readRunnable()) {
@@ -174,7 +178,7 @@ final class Sweeper implements ThreadPoller.Listener<WatchedThread> {
       if (count == 0 && System.nanoTime() - now > SLOW_SUSPENSION_NANOS) {
         crowdedUntil = System.nanoTime() + CROWDED_NANOS;
       }
-      weights.pay(thread.refused ? due : count);
+      weights.noteSampled(thread.refused ? due : count);
     }
   }
 

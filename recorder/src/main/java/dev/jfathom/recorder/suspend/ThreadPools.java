@@ -28,7 +28,10 @@ final class ThreadPools {
     /** Until when its threads are handed over. */
     long activeUntil = Long.MIN_VALUE;
 
-    /** The samples that its threads still lacked when they exited. The next thread gets them. */
+    /**
+     * The samples that its threads still lacked when they exited. Its next thread makes up for
+     * them.
+     */
     int balance;
 
     private Pool(String stem) {
@@ -56,7 +59,9 @@ final class ThreadPools {
     return pools.isEmpty() ? null : pools.get(new Key(pid, stemOf(name)));
   }
 
-  /** Null for an old thread that has its process's name, and so may be in any pool. */
+  /**
+   * The thread's pool; null if it still has its process's name, which says nothing about a pool.
+   */
   @Nullable Pool poolOf(int pid, int tid) {
     if (!names.containsKey(tid) || !names.containsKey(pid)) {
       namesInProc.apply(pid).forEach(names::putIfAbsent);
@@ -85,7 +90,7 @@ final class ThreadPools {
     }
   }
 
-  /** The kernel cuts a name, so a longer number leaves less of what follows it. */
+  /** The name up to its first digit. The rest varies, since the kernel truncates names. */
   private static String stemOf(String name) {
     return name.replaceFirst("(?s)\\d.*", "");
   }

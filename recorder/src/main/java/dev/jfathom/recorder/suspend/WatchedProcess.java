@@ -24,7 +24,9 @@ final class WatchedProcess {
 
   private final boolean reapedByJdk;
 
-  /** A child of ours that we did not launch is a {@link Process}. */
+  /**
+   * If the process is our child and was not launched by us, it is taken to be a {@link Process}.
+   */
   WatchedProcess(int pid, boolean launched) {
     files = new ProcessFiles(pid);
     memory = new ProcessMemory(pid);
@@ -49,7 +51,10 @@ final class WatchedProcess {
         : otherTracer(tid);
   }
 
-  /** One that stays, as a debugger does. Another jfathom takes one thread, for a moment. */
+  /**
+   * Describes a lasting tracer, such as a debugger. Another jfathom is ignored, since it traces
+   * only one thread for a moment.
+   */
   Optional<String> otherTracer(int tid) {
     int tracer = files.tracer(tid);
     if (tracer == 0) {

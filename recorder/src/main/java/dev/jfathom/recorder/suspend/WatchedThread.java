@@ -10,10 +10,13 @@ import java.util.function.IntUnaryOperator;
  * A thread that may be suspended. Once the sampler has it, others use only the thread-safe fields.
  */
 final class WatchedThread extends PolledThread implements Handover.Lease {
-  /** A JVM opens the pages below a stack while it handles an overflow. */
+  /** Added below the stack's mapping, since a JVM unprotects its guard pages during an overflow. */
   private static final int GUARD_ZONES = 16 << 10;
 
-  /** Fewer refusals, or in less time, may only mean that another profiler has it for a moment. */
+  /**
+   * A refusal counts as lasting only after this many in a row over {@link #LASTING_NANOS}, since
+   * another profiler may be tracing the thread for a moment.
+   */
   private static final int LASTING_REFUSALS = 10;
 
   private static final long LASTING_NANOS = 500_000_000;
@@ -28,8 +31,8 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
   final SampleWeights weights;
   final IntUnaryOperator inSystemCall = this::allowInSystemCall;
 
-  /** Samples of perf's that were dropped though they came before {@link #startNow}. */
-  private final AtomicInteger owedSamples = new AtomicInteger();
+  /** Perf's samples from before {@link #startNow} that were dropped, and must be made up for. */
+  private final AtomicInteger missedSamples = new AtomicInteger();
 
   /** Its id in its own pid namespace; 0 until {@link #readInnerId}. */
   int innerId;
@@ -45,13 +48,13 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
   /** Whether it is among those that the sampler polls. */
   boolean polled;
 
-  /** Set to make the sampler let go of it. */
+  /** Set to make the sampler stop polling it. */
   volatile boolean dismissed;
 
-  /** Set by the sampler when the thread turns out not to be ours to suspend. */
+  /** Set by the sampler when the kernel keeps refusing to let us suspend the thread. */
   volatile boolean refused;
 
-  /** In a row. */
+  /** The number of consecutive refusals. */
   private int refusals;
 
   private long firstRefusalNanos;
@@ -68,8 +71,8 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
   }
 
   @Override
-  public void owe(int samples) {
-    owedSamples.addAndGet(samples);
+  public void addMissed(int samples) {
+    missedSamples.addAndGet(samples);
   }
 
   @Override
@@ -109,7 +112,7 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
     }
   }
 
-  /** Whether a thread that is not polled has become worth it, by its clocks as last read. */
+  /** Whether a thread that is not polled has become busy enough for that, by its last reading. */
   boolean isBusy(long nowNanos) {
     long used = task.cpuNanos() - cpuNanosAtReview;
     long elapsed = nowNanos - reviewedAtNanos;
@@ -119,7 +122,7 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
     return (double) used >= BUSY_NANOS * Math.max(1, (double) elapsed / REVIEW_NANOS);
   }
 
-  /** Whether a polled thread is no longer worth it. */
+  /** Whether a polled thread is no longer busy enough to be polled. */
   boolean isIdle(long nowNanos) {
     return nowNanos - reviewedAtNanos > REVIEW_NANOS && !isBusy(nowNanos);
   }
@@ -131,7 +134,9 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
     refused = refusals == LASTING_REFUSALS && nowNanos - firstRefusalNanos > LASTING_NANOS;
   }
 
-  /** Finds the floor, once the control block is known. Too slow for the time of a suspension. */
+  /**
+   * Finds {@link #stackFloor} once the control block is known. Too slow to do during a suspension.
+   */
   void locateStack() {
     if (controlBlock != 0 && stackFloor == 0) {
       stackFloor =
@@ -148,7 +153,7 @@ final class WatchedThread extends PolledThread implements Handover.Lease {
     if (!task.readClocks()) {
       return false;
     }
-    weights.owe(owedSamples.getAndSet(0));
+    weights.addMissed(missedSamples.getAndSet(0));
     process.explainedNanos += weights.advance(task.cpuNanos(), task.queuedNanos());
     process.explainedSystemNanos += task.systemNanos() - systemNanos;
     systemNanos = task.systemNanos();

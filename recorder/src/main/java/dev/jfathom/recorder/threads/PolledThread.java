@@ -2,7 +2,9 @@ package dev.jfathom.recorder.threads;
 
 import dev.jfathom.linux.proc.TaskReader;
 
-/** One thread's clocks, as a {@link ThreadPoller} last read them. Its user adds its own state. */
+/**
+ * One thread's clocks, as a {@link ThreadPoller} last read them. Subclasses add their own state.
+ */
 public class PolledThread {
   private static final int SMOOTHING = 8;
 

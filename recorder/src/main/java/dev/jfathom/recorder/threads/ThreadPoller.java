@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the threads of a process that have run since the last poll. It reads the clocks of each
  * <em>active</em> thread, newest first. In a process with many threads, one that has not run for
- * long can become <em>dormant</em>. Those are read only when the process has used CPU time that the
- * active ones do not explain, and a few in turn, since the clocks cannot be read at one moment.
+ * long can become <em>dormant</em>. Dormant threads are read when the process has used CPU time
+ * that the active ones do not explain. A few are also read in rotation, since that comparison is
+ * inexact: the clocks cannot all be read at one moment.
  */
 public final class ThreadPoller<T extends PolledThread> {
   /** The poller's user. */
@@ -42,7 +43,10 @@ public final class ThreadPoller<T extends PolledThread> {
 
   private static final int DORMANT_PER_SEARCH = 8;
 
-  /** The kernel takes 0.2 µs for each thread to add up a process's clock: 1% of this. */
+  /**
+   * The time between searches, for each thread. Reading a process's clock costs the kernel 0.2 µs
+   * for each thread, which is 1% of this.
+   */
   private static final long SEARCH_NANOS_PER_THREAD = 20_000;
 
   private static final int BETWEEN_POLLS = -1;
@@ -189,7 +193,10 @@ public final class ThreadPoller<T extends PolledThread> {
     }
   }
 
-  /** A thread that exits has CPU time that was never read, so the clocks are compared anew. */
+  /**
+   * Updates the thread list. An exited thread has CPU time that was never read, so the comparison
+   * with the process's clock starts afresh.
+   */
   private void list(long now) {
     int[] tids = clocks.list();
     boolean isFirst = all.isEmpty();

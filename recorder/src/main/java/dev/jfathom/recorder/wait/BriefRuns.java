@@ -6,18 +6,15 @@ import dev.jfathom.linux.process.Suspender;
 import java.util.function.BooleanSupplier;
 
 /**
- * Suspends the running threads that CPU samples do not stand for. A thread of a large pool may take
- * minutes to use one interval of CPU time. And one that keeps waking on a crowded host spends much
- * of its running time queued, still at the end of its wait.
+ * Suspends the running threads that CPU samples do not cover. A thread of a large pool may take
+ * minutes to use one interval of CPU time. And a thread that wakes often on a busy host spends much
+ * of its runnable time queued for a CPU, still inside the call in which it waited.
  */
 final class BriefRuns {
-  /** What a thread has done this recently, it will soon do again. */
+  /** A thread that has waited or been sampled this recently is expected to do so again soon. */
   private static final long RECENT_NANOS = 1_000_000_000;
 
-  /**
-   * A suspension waits for its thread to get a CPU, so a poll that has taken this long makes no
-   * more.
-   */
+  /** A suspension waits for its thread to get a CPU, so a poll stops suspending after this long. */
   private static final long MAX_POLL_NANOS = 30_000_000;
 
   private static final double CROWDED = 0.15;
@@ -47,7 +44,8 @@ final class BriefRuns {
   }
 
   /**
-   * The first thread of a child is spared, since a reaper would take its stop for an exit.
+   * Whether to suspend the thread. Never for the first thread of our child, since the reaper would
+   * mistake its stop for an exit.
    *
    * @param mayBeWaking false if the thread is known to be past its wait
    */
@@ -64,7 +62,7 @@ final class BriefRuns {
     return nanos != 0 && now - nanos < RECENT_NANOS;
   }
 
-  /** False if the thread has begun to wait, has exited or is not ours to suspend. */
+  /** False if the thread has begun to wait, has exited or may not be traced. */
   boolean copy(WaitThread thread, Registers registers, Runnable copy) {
     Runnable whileSuspended =
         () -> {

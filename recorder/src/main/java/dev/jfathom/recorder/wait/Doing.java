@@ -7,7 +7,9 @@ import dev.jfathom.recorder.collect.KeptStack;
 sealed interface Doing {
   record Waiting(KeptStack stack, ThreadState state) implements Doing {}
 
-  /** Runnable at a known place. Unless it computes, it has been woken there and needs a CPU. */
+  /**
+   * Runnable with a known stack. If {@code computes} is false, it was woken and waits for a CPU.
+   */
   record Runs(KeptStack stack, boolean computes) implements Doing {}
 
   enum Other implements Doing {

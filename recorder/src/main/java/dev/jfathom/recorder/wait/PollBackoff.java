@@ -1,9 +1,9 @@
 package dev.jfathom.recorder.wait;
 
 /**
- * The rests that keep polls to a fifth of a core. They follow the average poll, not the last: one
- * that finds a new wait costs more, and a long rest right after it would give the ticks of a short
- * wait to whatever comes next.
+ * The pauses that limit polling to a fifth of a core. They follow the average cost of a poll, not
+ * the last: a poll that finds a new wait costs more, and a long pause right after it would
+ * attribute the ticks of a short wait to whatever comes next.
  */
 final class PollBackoff {
   private static final int TIMES_THE_POLL = 4;
@@ -12,7 +12,7 @@ final class PollBackoff {
 
   private long nanos;
 
-  /** How long to rest after a poll that used this much CPU time. */
+  /** How long to back off after a poll that used this much CPU time. */
   long nanosAfter(long pollNanos) {
     nanos += (Math.min(TIMES_THE_POLL * pollNanos, MAX_NANOS) - nanos) / POLLS_PER_AVERAGE;
     return nanos;

@@ -31,7 +31,7 @@ final class Span {
 
   @Nullable KeptStack lastRanAt;
 
-  /** Under the name that goes with that stack. Null until it is first found running. */
+  /** The thread under the name that it had at that stack. Null until it is first found running. */
   @Nullable KeptThread lastRanAs;
 
   Span(int pid, int tid) {

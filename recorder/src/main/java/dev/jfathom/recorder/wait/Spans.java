@@ -25,7 +25,9 @@ final class Spans {
 
   private static final String LATE = "[jfathom was late]";
 
-  /** Where all polls are rare, one may stand for this many times the usual ticks. */
+  /**
+   * If polls are always rare, one poll may cover up to this many times the usual number of ticks.
+   */
   private static final int MAX_OVER_USUAL = 4;
 
   private static final int POLLS_TO_SETTLE = 8;
@@ -90,7 +92,7 @@ final class Spans {
     return timeOf(toTick);
   }
 
-  /** Returns how many ticks it decides. */
+  /** Starts a poll, and returns how many ticks its result applies to. */
   long beginPoll(long now) {
     pollNanos = now;
     toTick += Math.max(0, Math.floorDiv(now - nextTickNanos(), intervalNanos) + 1);
@@ -129,11 +131,11 @@ final class Spans {
             && span.state == wait.state()
             && stacks.numberOf(span.waitingAt) == stacks.numberOf(wait.stack());
     double busy = (double) result.busyNanos() / (intervalNanos * Math.max(1, toTick - fromTick));
-    boolean keptAtIt = isSameWait ? busy < 1 - MOSTLY : runs && busy > MOSTLY;
+    boolean isUnchanged = isSameWait ? busy < 1 - MOSTLY : runs && busy > MOSTLY;
     if (wait != null || span.waitingAt != null) {
       span.contendsUntilTick = toTick + Math.ceilDiv(CONTENDS_NANOS, intervalNanos);
     }
-    if (!keptAtIt && (runs || fromTick < span.contendsUntilTick)) {
+    if (!isUnchanged && (runs || fromTick < span.contendsUntilTick)) {
       skipLateTicks(span, result.busyNanos() < 0);
     }
     if (!isSameWait || !Objects.equals(named, span.waitingAs)) {
@@ -166,7 +168,7 @@ final class Spans {
     waits(span, null);
   }
 
-  /** A poll that comes late cannot tell what a thread that has changed did meanwhile. */
+  /** Marks the ticks that a late poll missed, since it is unknown what the thread did in them. */
   private void skipLateTicks(Span span, boolean isNew) {
     long late = toTick - fromTick - maxTicks();
     if (late > 0 && span.firstTick <= fromTick) {
@@ -233,7 +235,7 @@ final class Spans {
     span.firstTick = Math.max(span.firstTick, fromTick);
   }
 
-  /** The present poll has a stack of its own. The earlier ticks still wait for a CPU sample. */
+  /** Writes the present poll's ticks with its stack. Earlier ticks still wait for a CPU sample. */
   private void writeLatestRun(Span span, KeptThread named, KeptStack stack) {
     LongArrayDeque ticks = span.runningTicks;
     if (ticks != null && !ticks.isEmpty()) {

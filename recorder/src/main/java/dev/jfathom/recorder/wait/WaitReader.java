@@ -29,7 +29,7 @@ final class WaitReader {
   /** Ends the stack of a thread whose wait has no native frames, since it is not asleep. */
   private static final String RUNNABLE = "[runnable]";
 
-  /** A wait may last for hours, so a stack that an unloading put in doubt is read again. */
+  /** A wait may last for hours, so a stack that was marked stale is read again up to this often. */
   private static final int MAX_STALE_POLLS = 8;
 
   private final ProcessFiles files;
@@ -61,7 +61,7 @@ final class WaitReader {
     return briefRuns;
   }
 
-  /** Returns whether a runtime has come or gone, so that earlier findings are out of date. */
+  /** Returns whether a new runtime has been opened, so that earlier results are out of date. */
   boolean beginPoll() {
     RuntimeThreads before = threads;
     OpenRuntime runtime = collector.targets().get(files.pid()).runtime();
@@ -74,7 +74,7 @@ final class WaitReader {
     return threads != null;
   }
 
-  /** A notification makes a thread wait for the monitor, without waking it. */
+  /** Checks for a notification, which makes a thread contend for the monitor without waking it. */
   boolean wasNotified(WaitThread thread) {
     if (threads == null
         || thread.awaitedMonitor == 0
@@ -85,7 +85,7 @@ final class WaitReader {
     return threads.status() == Status.BLOCKED;
   }
 
-  /** The thread's task has just read its clocks. */
+  /** Call right after the thread's clocks have been read. */
   Doing read(WaitThread thread) {
     thread.isCorrection = thread.isInDoubt && !thread.hasRun();
     thread.awaitedMonitor = 0;
@@ -108,7 +108,7 @@ final class WaitReader {
     thread.isInDoubt =
         isAsleep
             && ((isStale && thread.stalePolls < MAX_STALE_POLLS)
-                || (known != null && !heapKeptStill(known, epoch)));
+                || (known != null && !heapIsUnchanged(known, epoch)));
     // A thread that has been woken, or is on a CPU, can change before its clocks do.
     thread.setUnsettled(
         !isAsleep
@@ -160,7 +160,9 @@ final class WaitReader {
     return new Runs(walk(), true);
   }
 
-  /** The name is read before the check that the thread has kept still, so that it covers both. */
+  /**
+   * Reads the name too, so that the later check that the thread has not run covers stack and name.
+   */
   private void copyWithName() {
     copier.run();
     named = collector.threadNow(snapshot.pid(), snapshot.tid());
@@ -189,7 +191,7 @@ final class WaitReader {
     if (wait == null) {
       return Other.NOTHING_THAT_COUNTS;
     }
-    boolean isNamed = wait.lock().isAvailable() && heapKeptStill(known, epoch);
+    boolean isNamed = wait.lock().isAvailable() && heapIsUnchanged(known, epoch);
     KeptStack stack = stacks.upToManaged(walk());
     return new Waiting(
         isNamed ? stacks.push(stack, FrameKind.CLASS, wait.lock().type()) : stack, stateOf(wait));
@@ -204,7 +206,7 @@ final class WaitReader {
     return wait.kind() == LockWait.Kind.PARK ? ThreadState.PARKED : ThreadState.BLOCKED;
   }
 
-  private static boolean heapKeptStill(RuntimeThreads known, long epoch) {
+  private static boolean heapIsUnchanged(RuntimeThreads known, long epoch) {
     return epoch >= 0 && known.heapEpoch() == epoch;
   }
 
@@ -217,7 +219,10 @@ final class WaitReader {
     return collector.targets().get(files.pid()).architecture();
   }
 
-  /** A thread of the collector is never found, so the list is read for it ever more rarely. */
+  /**
+   * Finds the runtime's structure for a thread; 0 if none. Some threads, such as the garbage
+   * collector's, never have one, so misses cause the list to be read again less and less often.
+   */
   private long managedThread(WaitThread thread) {
     if (threads == null) {
       return 0;

@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
  * thread counts; for locks only those that wait for one.
  */
 public final class WaitSource implements Source, CpuListener {
-  /** A thread's files take two, and the other sources need theirs. */
+  /** A thread's files take two descriptors, and the rest are left for the other sources. */
   private static final int DESCRIPTORS_PER_OPEN_THREAD = 8;
 
   /** Among many threads, one that has not run for this long is no longer read at each poll. */
   private static final long DORMANT_NANOS = 60_000_000_000L;
 
-  /** Fewer polls than this for each tick get a finding. */
+  /** With fewer polls for each tick than this, a finding reports slow polling. */
   private static final double ENOUGH_POLLS = 0.7;
 
   private final class Member implements ThreadPoller.Listener<WaitThread> {
@@ -117,7 +117,9 @@ public final class WaitSource implements Source, CpuListener {
     spans = new Spans(writer, collector.stacks(), collector::threadNow);
   }
 
-  /** Throws a {@link SetupException} with the cause and the cure, if it cannot work here. */
+  /**
+   * Throws a {@link SetupException} with the reason and the fix if this source cannot work here.
+   */
   public static void check() {
     if (!TaskReader.isSupported()) {
       throw new SetupException(
@@ -130,7 +132,7 @@ public final class WaitSource implements Source, CpuListener {
     TargetCheck.checkWaits(pid);
   }
 
-  /** The first poll reads every thread, and counts for nothing. */
+  /** Runs a first poll, which reads every thread and records nothing. */
   @Override
   public void prepare(int pid) {
     // A poll that waits for a CPU comes when another thread yields one, not at a random moment.
@@ -167,8 +169,8 @@ public final class WaitSource implements Source, CpuListener {
           Math.max(longestSuspensionNanos, briefRuns == null ? 0 : briefRuns.longestNanos());
     }
     spans.endPoll();
-    long rest = backoff.nanosAfter(CpuClock.ofThisThread() - ownStart);
-    dueNanos = Math.max(spans.nextTickNanos() + randomPhase(), System.nanoTime() + rest);
+    long pause = backoff.nanosAfter(CpuClock.ofThisThread() - ownStart);
+    dueNanos = Math.max(spans.nextTickNanos() + randomPhase(), System.nanoTime() + pause);
   }
 
   private long randomPhase() {

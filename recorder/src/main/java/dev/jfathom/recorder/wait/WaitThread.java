@@ -11,19 +11,19 @@ final class WaitThread extends PolledThread {
   /** Its id in its own pid namespace; 0 until it is needed. */
   int innerId;
 
-  /** How often the runtime's list has not had it. */
+  /** How often it was not found in the runtime's thread list. */
   int misses;
 
   /** The runtime's structure for it, as of the last time that it was read; 0 if there is none. */
   long managedThread;
 
-  /** Under the name that it had when its stack was last copied. */
+  /** The thread under the name that it had when its stack was last copied. */
   @Nullable KeptThread foundAs;
 
   /** The monitor on which it waits for a notification; 0 if there is none. */
   long awaitedMonitor;
 
-  /** Whether a collection or an unloading has put the last result in doubt. */
+  /** Whether a garbage collection or an unloading of code may have made the last result wrong. */
   boolean isInDoubt;
 
   /** Whether the last result replaces a doubtful one of the same wait. */

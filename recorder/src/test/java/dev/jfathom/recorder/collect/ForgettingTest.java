@@ -17,7 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What a long recording keeps does not grow with all that it has seen. */
+/** Checks that a long recording forgets the frames and threads that it no longer needs. */
 class ForgettingTest {
   private static final Duration INTERVAL = Duration.ofMillis(10);
   private static final int MANY = 20_000;

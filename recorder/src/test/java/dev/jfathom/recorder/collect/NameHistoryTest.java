@@ -11,7 +11,7 @@ class NameHistoryTest {
   private final NameHistory history = new NameHistory();
 
   @Test
-  void theKernelsNewsTellsWhenALongNameChanged() {
+  void aRenameEventTellsWhenALongNameChanged() {
     read(PREFIX + " red", 0);
     history.renamedInKernel(PREFIX, nanos(30));
     read(PREFIX + " green", 60);
@@ -21,7 +21,7 @@ class NameHistoryTest {
   }
 
   @Test
-  void newsThatComesAfterTheSampleWasWalkedCounts() {
+  void aRenameEventAfterTheSampleWasWalkedCounts() {
     read(PREFIX + " red", 0);
     read(PREFIX + " green", 60);
     NameHistory.Moment moment = history.momentOf(nanos(40));
@@ -44,7 +44,7 @@ class NameHistoryTest {
   }
 
   @Test
-  void withoutNewsASampleBetweenDifferentReadingsGetsNeither() {
+  void withoutAnEventASampleBetweenDifferentReadingsGetsNeither() {
     read("red", 0);
     read("red", 60);
     read("green", 120);

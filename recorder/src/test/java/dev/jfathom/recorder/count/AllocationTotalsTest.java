@@ -23,7 +23,7 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
   private final Map<String, Double> written = new HashMap<>();
   private final Map<Integer, ModelThread> threads = new HashMap<>();
   private final List<TlabContents> tlabs = new ArrayList<>();
-  private final AllocationTotals<String> ledger =
+  private final AllocationTotals<String> totals =
       new AllocationTotals<>(new int[] {OLD}, 0, this::takeTlabs, this);
   private long ofEnded = 7777 * KIB;
   private long now;
@@ -47,12 +47,12 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
       count += bytes;
       Kind kind = Kind.of(1, bytes);
       if (bytes > free) {
-        SeenObject<String> sighting = new SeenObject<>(site, kind, ++now, now, scale);
+        SeenObject<String> object = new SeenObject<>(site, kind, ++now, now, scale);
         if (free > tlabBytes / 64 || bytes > tlabBytes) {
-          ledger.accountOf(tid).addOutsideTlab(sighting, bytes);
+          totals.threadOf(tid).addOutsideTlab(object, bytes);
           return;
         }
-        ledger.accountOf(tid).addInNewTlab(sighting, bytes, tlabBytes + bytes);
+        totals.threadOf(tid).addInNewTlab(object, bytes, tlabBytes + bytes);
         tlabs.add(new TlabContents(openedNanos, contents));
         contents = new HashMap<>();
         openedNanos = now;
@@ -74,7 +74,9 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
     }
   }
 
-  /** At 398 KiB no large array ever meets a TLAB's end, and at 598 KiB one meets every end. */
+  /**
+   * At 398 KiB no large array ever falls on a TLAB's end, and at 598 KiB one falls on every end.
+   */
   @ParameterizedTest
   @ValueSource(ints = {64, 300, 398, 410, 512, 598, 700, 840, 2600})
   void aRegularLoopHasItsSharesAtEveryTlabSize(int tlabKibibytes) {
@@ -86,7 +88,7 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
         period();
       }
     }
-    ledger.flush(true, now);
+    totals.flush(true, now);
 
     double total = written.values().stream().mapToDouble(Double::doubleValue).sum();
     assertThat(total).isCloseTo(3000.0 * 400 * KIB, within(1.0));
@@ -94,7 +96,7 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
   }
 
   @Test
-  void scaledSightingsShareTheJvmsCount() {
+  void scaledObjectsShareTheRuntimesCount() {
     ModelThread thread = start(0);
     thread.scale = 10;
     thread.allocate("large", 100, 30);
@@ -113,7 +115,7 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
       thread.free = 0;
       period();
     }
-    ledger.flush(true, now);
+    totals.flush(true, now);
 
     assertThat(written).containsOnlyKeys("seldom");
     assertThat(written.get("seldom")).isCloseTo(80.0 * KIB, within(1.0));
@@ -140,22 +142,22 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
     ModelThread thread = start(0);
     thread.count += 100_000 * KIB;
     period();
-    ledger.flush(false, now);
+    totals.flush(false, now);
     thread.count -= 100_000 * KIB;
     thread.allocate("huge", 100_000 * KIB);
     period();
-    ledger.flush(true, now);
+    totals.flush(true, now);
 
     assertThat(written).containsOnly(entry("huge", 100_000.0 * KIB));
   }
 
   @Test
-  void bytesThatNoSightingExplainsHaveNoStack() {
+  void bytesThatNoSeenObjectExplainsHaveNoStack() {
     ModelThread thread = start(0);
     thread.allocate("seen", 1000);
     thread.count += 5000;
     period();
-    ledger.flush(true, now);
+    totals.flush(true, now);
 
     assertThat(written).containsOnly(entry("seen", 1000.0), entry("NO_HIT", 5000.0));
   }
@@ -184,13 +186,13 @@ class AllocationTotalsTest implements AllocationTotals.Sink<String> {
   private void period() {
     now += AllocationTotals.PERIOD_NANOS;
     read();
-    ledger.settle(now);
+    totals.settle(now);
   }
 
   private void read() {
     IntLongHashMap counts = new IntLongHashMap();
     threads.forEach((tid, thread) -> counts.put(tid, thread.count));
-    ledger.counted(
+    totals.counted(
         new AllocationTotals.Counts(now, counts, ofEnded, new IntHashSet(counts.keys())));
   }
 

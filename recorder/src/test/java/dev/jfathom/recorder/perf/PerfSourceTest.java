@@ -94,7 +94,7 @@ class PerfSourceTest {
     try (Workload target = Workload.start("idle");
         RingSet rings = new RingSet();
         InheritedEvents events = new InheritedEvents(clock, rings, Budget.available(), cpus)) {
-      // As when threads start during the listings, but on purpose.
+      // Opens duplicate events, as happens when threads start while they are being listed.
       for (int copy = 0; copy < 3; copy++) {
         events.coverOrPool(
             new ProcessFiles(target.pid()), finding -> Assertions.fail(finding.toString()));
@@ -108,7 +108,7 @@ class PerfSourceTest {
         rings.drain(relay);
       }
 
-      // Three events would make two gaps in three tiny.
+      // If the samples of all three events were kept, two of every three gaps would be tiny.
       List<Taken> samples = sink.samples;
       assertThat(
               IntStream.range(1, samples.size())

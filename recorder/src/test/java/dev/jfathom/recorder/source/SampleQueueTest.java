@@ -63,7 +63,7 @@ class SampleQueueTest {
     Lane lane = queue.newLane(log);
     LongStream.of(1, 2, 3).forEach(time -> lane.addUnweighed(sampleAt(time)));
     lane.weighNext(7, 1);
-    lane.weighRest(2);
+    lane.weighRemaining(2);
 
     queue.drain();
 
@@ -143,7 +143,7 @@ class SampleQueueTest {
     assertThat(got.getFirst().saved().bytes()).startsWith(deep.snapshot().saved().bytes());
   }
 
-  /** Often at the edge of a block. */
+  /** A random offset in the stack, often at the edge of a block. */
   private int somewhere() {
     return random.nextInt(STACK) & (random.nextBoolean() ? -1024 : -8);
   }

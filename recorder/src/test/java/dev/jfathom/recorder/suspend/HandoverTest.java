@@ -17,7 +17,7 @@ class HandoverTest implements Handover.Suspensions {
 
   private final class FakeLease implements Handover.Lease {
     final int tid;
-    int owed;
+    int missed;
     boolean isRefused;
 
     FakeLease(int tid) {
@@ -25,8 +25,8 @@ class HandoverTest implements Handover.Suspensions {
     }
 
     @Override
-    public void owe(int samples) {
-      owed += samples;
+    public void addMissed(int samples) {
+      missed += samples;
     }
 
     @Override
@@ -105,7 +105,7 @@ class HandoverTest implements Handover.Suspensions {
 
     assertThat(handover.replaces(perfSample(DEEP, first + 10 * MILLI))).isTrue();
     assertThat(handover.replaces(perfSample(DEEP, now + MILLI))).isTrue();
-    assertThat(leases.get(DEEP).owed).isEqualTo(1);
+    assertThat(leases.get(DEEP).missed).isEqualTo(1);
   }
 
   @Test
@@ -155,7 +155,7 @@ class HandoverTest implements Handover.Suspensions {
     handover.threadExited(PID, DEEP);
     handover.threadNamed(PID, 5, "worker-3");
 
-    assertThat(leases.get(5).owed).isEqualTo(3);
+    assertThat(leases.get(5).missed).isEqualTo(3);
     assertThat(handover.samples()).isEqualTo(2);
     assertThat(handover.sampledThreads()).isEqualTo(1);
   }

@@ -12,19 +12,19 @@ class PollBackoffTest {
   private final PollBackoff backoff = new PollBackoff();
 
   @Test
-  void aRestFollowsTheAverageLookAndNotTheLast() {
+  void aPauseFollowsTheAveragePollAndNotTheLast() {
     for (int i = 0; i < 200; i++) {
       backoff.nanosAfter(CHEAP);
       backoff.nanosAfter(COSTLY);
     }
 
-    long fourAverageLooks = 2 * (CHEAP + COSTLY);
-    assertThat(backoff.nanosAfter(CHEAP)).isCloseTo(fourAverageLooks, withinPercentage(5));
-    assertThat(backoff.nanosAfter(COSTLY)).isCloseTo(fourAverageLooks, withinPercentage(5));
+    long fourAveragePolls = 2 * (CHEAP + COSTLY);
+    assertThat(backoff.nanosAfter(CHEAP)).isCloseTo(fourAveragePolls, withinPercentage(5));
+    assertThat(backoff.nanosAfter(COSTLY)).isCloseTo(fourAveragePolls, withinPercentage(5));
   }
 
   @Test
-  void verySlowLooksDoNotMakeRestsEndless() {
+  void verySlowPollsDoNotMakePausesEndless() {
     for (int i = 0; i < 400; i++) {
       backoff.nanosAfter(1_000_000_000);
     }

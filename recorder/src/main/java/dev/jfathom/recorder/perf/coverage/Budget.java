@@ -16,22 +16,24 @@ public record Budget(int descriptors, long lockedBytes) {
   /** An event costs the kernel over a kilobyte, however many descriptors are allowed. */
   static final int MAX_DESCRIPTORS = 32_768;
 
-  /** Two samples. */
+  /** Room for two samples. */
   static final int MIN_RING = 128 << 10;
 
-  /** Eight samples, and what the kernel grants each user for each CPU by default. */
+  /** Room for eight samples, and what the kernel grants each user for each CPU by default. */
   private static final int FAIR_RING = 512 << 10;
 
   /** Left for ELF files, /proc and the output. */
   private static final int SPARE_DESCRIPTORS = 64;
 
-  /** Rings are resident memory, so they pass this total only to stay at the fair size. */
+  /**
+   * Rings are resident memory, so they exceed this total only to keep the size {@link #FAIR_RING}.
+   */
   private static final long ALL_RINGS = 32 << 20;
 
   /** At shorter periods that total grows with the rate, or a ring would last only milliseconds. */
   private static final long SHORT_PERIOD_NANOS = 1_000_000;
 
-  /** About how long a busy host and our own collector can keep the reader from running. */
+  /** About how long a busy host or our own garbage collector can keep the reader from running. */
   private static final long STALL_NANOS = 125_000_000;
 
   /** What this process's limits leave. */
@@ -72,7 +74,7 @@ public record Budget(int descriptors, long lockedBytes) {
         Math.min(descriptors, other.descriptors), Math.min(lockedBytes, other.lockedBytes));
   }
 
-  /** One of so many equal parts of each. */
+  /** A fraction of this budget: the descriptors and the memory, each divided into equal parts. */
   public Budget share(int descriptorParts, int memoryParts) {
     return new Budget(Math.max(1, descriptors / descriptorParts), lockedBytes / memoryParts);
   }

@@ -26,7 +26,7 @@ public final class BusyThreadPool implements Coverage {
   /** About 5 ms of work. */
   private static final int THREADS_PER_PART = 400;
 
-  /** Less than this is what the threads with slots have run since their last samples. */
+  /** Unsampled time up to this many periods is normal: sampled threads have unfinished periods. */
   private static final int UNEXPLAINED_PERIODS = 4;
 
   /** After a poll, back off this many times as long as it took. */
@@ -46,7 +46,7 @@ public final class BusyThreadPool implements Coverage {
   private long pollCost;
   private long nextCheck;
 
-  /** The process's CPU time less its sampled time, when that was last accounted for. */
+  /** The process's CPU time minus its sampled time, at the last poll or at its lowest since. */
   private long settledGap;
 
   BusyThreadPool(ThreadSlots slots, long periodNanos, ProcessFiles process) {
@@ -138,8 +138,8 @@ public final class BusyThreadPool implements Coverage {
         admit(thread);
       }
     } catch (PerfException refusal) {
-      // The user's other ring buffers may take part of the allowance. Make room for the next poll;
-      // the thread's time meanwhile shows as unsampled.
+      // The user's other ring buffers may use part of the limit on locked memory. Make room for the
+      // next poll; the thread's time meanwhile shows as unsampled.
       dismissIdlerThan(thread);
     }
   }

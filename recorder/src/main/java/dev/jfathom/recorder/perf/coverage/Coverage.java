@@ -9,7 +9,9 @@ public interface Coverage extends AutoCloseable {
 
   void disable();
 
-  /** By the events' own counts, which cost a system call each. */
+  /**
+   * The lost samples by the events' own counts. Reading them costs a system call for each event.
+   */
   long lost();
 
   @Override

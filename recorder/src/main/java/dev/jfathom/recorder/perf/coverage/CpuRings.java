@@ -27,7 +27,7 @@ public final class CpuRings {
     return cpus.length;
   }
 
-  /** Counts the rings' owners too. */
+  /** Includes the events that own the rings. */
   long descriptorsFor(int threads) {
     return ((long) threads * source.triggers() + 1) * cpus.length;
   }
@@ -38,11 +38,12 @@ public final class CpuRings {
   }
 
   /** Adds each event to the list as soon as it is open, so that none leaks on a refusal. */
-  void open(int tid, EventSource.Heirs heirs, List<PerfEvent> events) throws PerfException {
+  void open(int tid, EventSource.Inheritance inheritance, List<PerfEvent> events)
+      throws PerfException {
     rings();
     for (int i = 0; i < cpus.length; i++) {
       for (int trigger = 0; trigger < source.triggers(); trigger++) {
-        events.add(source.open(trigger, tid, cpus[i], heirs));
+        events.add(source.open(trigger, tid, cpus[i], inheritance));
         events.getLast().writeTo(mapped.get(i));
       }
     }
@@ -61,7 +62,7 @@ public final class CpuRings {
     mapped.clear();
   }
 
-  /** The user's other processes may hold part of the allowance, so a refusal halves the size. */
+  /** The user's other processes may be using locked memory too, so a refusal halves the size. */
   private void map() throws PerfException {
     for (int size = budget.ringSize(cpus.length, source.periodNanos()); ; size /= 2) {
       try {

@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.perf.EventSource;
-import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.EventSource.Inheritance;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
@@ -19,7 +19,9 @@ import java.util.function.Consumer;
  * allows no fewer: an inherited event must name its CPU to have a ring at all.
  */
 public final class InheritedEvents implements Coverage {
-  /** A target that starts threads all the time never gives a listing with nothing new. */
+  /**
+   * Bounds the retries, since a target that keeps starting threads has new ones in every listing.
+   */
   private static final int MAX_LISTINGS = 4;
 
   private final EventSource source;
@@ -47,7 +49,7 @@ public final class InheritedEvents implements Coverage {
   /** Covers whatever a thread of ours goes on to launch. */
   public void coverLaunch(int parentTid) throws PerfException {
     startsAtExec = true;
-    open(parentTid, Heirs.PROGRAMS, false);
+    open(parentTid, Inheritance.PROGRAMS, false);
   }
 
   /** Covers a running process; if it has too many threads, with a pool and a finding. */
@@ -99,7 +101,7 @@ public final class InheritedEvents implements Coverage {
         break;
       }
       for (int tid : fresh.toArray()) {
-        open(tid, Heirs.THREADS, listing > 0);
+        open(tid, Inheritance.THREADS, listing > 0);
       }
       covered.addAll(fresh);
     }
@@ -109,7 +111,7 @@ public final class InheritedEvents implements Coverage {
   @Override
   public void enable() {
     if (!startsAtExec) {
-      // A copy that is being made during the first pass can miss it.
+      // Twice, since an event that a new thread inherits during the first pass can stay disabled.
       events.forEach(PerfEvent::enable);
       events.forEach(PerfEvent::enable);
     }
@@ -139,11 +141,11 @@ public final class InheritedEvents implements Coverage {
     cpuRings.unmap();
   }
 
-  private void open(int tid, Heirs heirs, boolean isRelisting) throws PerfException {
+  private void open(int tid, Inheritance inheritance, boolean isRelisting) throws PerfException {
     try {
-      cpuRings.open(tid, heirs, events);
+      cpuRings.open(tid, inheritance, events);
     } catch (PerfException refusal) {
-      // Inherited breakpoints leave no room for the same ones again.
+      // If the thread has inherited the breakpoints, it has no registers left for a second set.
       boolean mayHaveInherited = refusal.errno() == Errno.ENOSPC && isRelisting;
       if (refusal.errno() != Errno.ESRCH && !mayHaveInherited) {
         throw refusal;

@@ -18,12 +18,14 @@ final class ThreadSlots {
   /** Rings are resident memory, so there are this many at most, or one for each CPU. */
   private static final int MAX_OWN_RINGS = 32;
 
-  /** What samples one thread. */
+  /** The events that sample one thread. */
   static final class Slot {
     final List<PerfEvent> events = new ArrayList<>();
     private @Nullable PerfRing ownRing;
 
-    /** Whether the kernel has said that the thread has exited. It says so only to an own ring. */
+    /**
+     * Whether the thread has exited. The kernel reports that only if the thread has its own ring.
+     */
     boolean isOrphaned() {
       return ownRing != null && ownRing.isOrphaned();
     }
@@ -56,7 +58,7 @@ final class ThreadSlots {
     Slot slot = new Slot();
     try {
       if (shared.capacity() > ownRings) {
-        shared.open(tid, EventSource.Heirs.NONE, slot.events);
+        shared.open(tid, EventSource.Inheritance.NONE, slot.events);
       } else {
         openWithOwnRing(tid, slot);
       }
@@ -74,7 +76,7 @@ final class ThreadSlots {
     }
   }
 
-  /** A shared ring keeps to the first event that it hears from a thread, which may have gone. */
+  /** A shared ring accepts a thread's samples from only one event, which may be closed by now. */
   void afterDrain() {
     rings.forgetThreads();
   }
@@ -85,7 +87,8 @@ final class ThreadSlots {
 
   private void openWithOwnRing(int tid, Slot slot) throws PerfException {
     for (int trigger = 0; trigger < source.triggers(); trigger++) {
-      PerfEvent event = source.open(trigger, tid, EventSource.ANY_CPU, EventSource.Heirs.NONE);
+      PerfEvent event =
+          source.open(trigger, tid, EventSource.ANY_CPU, EventSource.Inheritance.NONE);
       slot.events.add(event);
       if (slot.ownRing == null) {
         slot.ownRing = rings.add(event, ownRingSize);

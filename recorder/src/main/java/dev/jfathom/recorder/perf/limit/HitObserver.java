@@ -18,7 +18,7 @@ public interface HitObserver {
   }
 
   /**
-   * Is called at least every 20 ms, but never inside a window of a limited cycle.
+   * Called at least every 20 ms, but never inside a window of a limited cycle.
    *
    * @return how many nanoseconds may pass until the next call
    */

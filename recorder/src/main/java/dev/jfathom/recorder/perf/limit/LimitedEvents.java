@@ -35,19 +35,22 @@ public final class LimitedEvents implements AutoCloseable {
   /** In place of a pid: whatever is launched. */
   private static final int LAUNCHED = 0;
 
-  /** Heirs are switched along with the thread that they came from, even if they are idle. */
-  private static final int MANY_HEIRS = 200;
+  /**
+   * Inherited events cost time at each switch even if their threads are idle, so after this many
+   * new threads the events are opened again.
+   */
+  private static final int MANY_NEW_THREADS = 200;
 
-  private static final long HEIR_CHECK_NANOS = 1_000_000_000;
+  private static final long THREAD_CHECK_NANOS = 1_000_000_000;
 
-  /** Below this share of the time, the limit gets a note. */
+  /** If the events were on for less than this share of the time, a finding says so. */
   private static final double NOTED_DUTY = 0.9;
 
-  /** Above this share of the counts, the doubt about tight loops gets a note. */
+  /** If tight loops make more than this share of the counts uncertain, a finding says so. */
   private static final double NOTED_DOUBT = 0.05;
 
   private record Covered(
-      Coverage coverage, List<Trigger> triggers, LongHashSet echoes, int threads) {}
+      Coverage coverage, List<Trigger> triggers, LongHashSet calibrations, int threads) {}
 
   private final String name;
   private final Budget budget;
@@ -59,7 +62,7 @@ public final class LimitedEvents implements AutoCloseable {
   private final Pauses pauses = new Pauses();
   private volatile @Nullable CompletableFuture<Void> running;
   private volatile @Nullable Finding budgetFinding;
-  private long heirsCheckedNanos = System.nanoTime();
+  private long threadsCheckedNanos = System.nanoTime();
 
   /**
    * Opens no events yet. A hit that came after the end of its window reaches the lane with the
@@ -89,26 +92,27 @@ public final class LimitedEvents implements AutoCloseable {
     events.coverLaunch(parentTid);
   }
 
-  /** Gives the threads of a process a counter. */
+  /** Opens a counter on the threads of a process. */
   public void cover(int pid, Trigger counter) throws PerfException {
     cover(pid, List.of(counter), new LongHashSet());
   }
 
   /**
-   * Gives the threads of a process breakpoints in place of those it had.
+   * Replaces the breakpoints on the threads of a process.
    *
-   * @param echoes the second instructions of the functions, or none; see {@link ShortGaps}
+   * @param calibrations the second instructions of the functions, or none; see {@link ShortGaps}
    */
-  public void coverCalls(int pid, long[] functions, long[] echoes) throws PerfException {
-    LongStream addresses = LongStream.concat(Arrays.stream(functions), Arrays.stream(echoes));
-    cover(pid, addresses.mapToObj(Trigger::breakpoint).toList(), LongHashSet.from(echoes));
+  public void coverCalls(int pid, long[] functions, long[] calibrations) throws PerfException {
+    LongStream addresses = LongStream.concat(Arrays.stream(functions), Arrays.stream(calibrations));
+    cover(pid, addresses.mapToObj(Trigger::breakpoint).toList(), LongHashSet.from(calibrations));
   }
 
-  private void cover(int pid, List<Trigger> triggers, LongHashSet echoes) throws PerfException {
+  private void cover(int pid, List<Trigger> triggers, LongHashSet calibrations)
+      throws PerfException {
     lock.lock();
     try {
       uncover(pid);
-      byPid.put(pid, open(new ProcessFiles(pid), triggers, echoes));
+      byPid.put(pid, open(new ProcessFiles(pid), triggers, calibrations));
     } finally {
       lock.unlock();
     }
@@ -159,7 +163,7 @@ public final class LimitedEvents implements AutoCloseable {
     }
   }
 
-  /** Hits that no other stands for. */
+  /** The hits that were dropped and that no scaling makes up for. */
   public long lost() {
     return limiter.dropped();
   }
@@ -177,7 +181,7 @@ public final class LimitedEvents implements AutoCloseable {
     return findings;
   }
 
-  /** By what factor tight loops can put a count off; empty if that is negligible. */
+  /** The factor by which tight loops can make a count wrong; empty if that is negligible. */
   public OptionalDouble tightLoopError() {
     return limiter.doubt() < NOTED_DOUBT
         ? OptionalDouble.empty()
@@ -193,7 +197,7 @@ public final class LimitedEvents implements AutoCloseable {
     rings.close();
   }
 
-  private Covered open(ProcessFiles process, List<Trigger> triggers, LongHashSet echoes)
+  private Covered open(ProcessFiles process, List<Trigger> triggers, LongHashSet calibrations)
       throws PerfException {
     InheritedEvents events = newEvents(triggers);
     try {
@@ -202,7 +206,7 @@ public final class LimitedEvents implements AutoCloseable {
       if (running != null) {
         coverage.enable();
       }
-      return new Covered(coverage, triggers, echoes, process.threadCount());
+      return new Covered(coverage, triggers, calibrations, process.threadCount());
     } catch (PerfException refusal) {
       events.close();
       rings.eventSwitch().forgetClosed();
@@ -247,31 +251,36 @@ public final class LimitedEvents implements AutoCloseable {
 
   /** Runs on the rate limiter's thread. */
   private final class Upkeep implements RateLimiter.Owner {
-    /** A launch's events sit on a thread of ours, and before Linux 5.13 children inherit others. */
+    /**
+     * Filters out other processes: a launch's events are opened on a thread of ours, and before
+     * Linux 5.13 the children of an attached process inherit its events too.
+     */
     @Override
     public boolean isTarget(int pid) {
       return byPid.containsKey(pid) || (pid != ownPid && byPid.containsKey(LAUNCHED));
     }
 
     @Override
-    public boolean isEcho(StackSnapshot hit) {
+    public boolean isCalibration(StackSnapshot hit) {
       Covered covered = byPid.get(hit.pid());
-      return covered != null && covered.echoes().contains(hit.registers().pc());
+      return covered != null && covered.calibrations().contains(hit.registers().pc());
     }
 
     @Override
     public boolean maintain() {
       long now = System.nanoTime();
-      boolean checksHeirs = limiter.isLimiting() && now - heirsCheckedNanos > HEIR_CHECK_NANOS;
-      heirsCheckedNanos = checksHeirs ? now : heirsCheckedNanos;
+      boolean checksThreads =
+          limiter.isLimiting() && now - threadsCheckedNanos > THREAD_CHECK_NANOS;
+      threadsCheckedNanos = checksThreads ? now : threadsCheckedNanos;
       boolean reopened = false;
       for (int pid : byPid.keys().toArray()) {
         Covered covered = byPid.get(pid);
-        if (pid != LAUNCHED && checksHeirs && hasManyHeirs(pid, covered)) {
+        if (pid != LAUNCHED && checksThreads && hasManyNewThreads(pid, covered)) {
           reopen(pid, covered);
           reopened = true;
         } else if (covered.coverage() instanceof BusyThreadPool pool) {
-          // These samples explain no CPU time, so the pool keeps looking while the process works.
+          // Hits do not measure CPU time, so report none: the pool then polls while the process
+          // runs.
           pool.adjust(0);
           rings.eventSwitch().forgetClosed();
         }
@@ -279,17 +288,17 @@ public final class LimitedEvents implements AutoCloseable {
       return reopened;
     }
 
-    private static boolean hasManyHeirs(int pid, Covered covered) {
+    private static boolean hasManyNewThreads(int pid, Covered covered) {
       int threads = new ProcessFiles(pid).threadCount();
       return covered.coverage() instanceof InheritedEvents events
-          && threads > covered.threads() + MANY_HEIRS
-          && events.fits(threads + MANY_HEIRS);
+          && threads > covered.threads() + MANY_NEW_THREADS
+          && events.fits(threads + MANY_NEW_THREADS);
     }
 
     /** Gives each thread events of its own, so that idle ones cost nothing. */
     private void reopen(int pid, Covered covered) {
       try {
-        cover(pid, covered.triggers(), covered.echoes());
+        cover(pid, covered.triggers(), covered.calibrations());
       } catch (PerfException refusal) {
         budgetFinding =
             new Finding(new Detail.EndedEarly(String.valueOf(refusal.getMessage())), name);

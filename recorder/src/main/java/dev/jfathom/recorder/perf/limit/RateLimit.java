@@ -3,9 +3,9 @@ package dev.jfathom.recorder.perf.limit;
 /**
  * Plans when events are on, so that they cost the target a bounded share of its time.
  *
- * <p>Time goes in cycles, each with one window at a random place. Both lengths follow from the past
- * alone, so every moment of a cycle has the same known chance to be seen, and counts that are
- * scaled by it favour no phase of the program.
+ * <p>Time goes in cycles, each with one window at a random place. Events are on only in the window.
+ * Both lengths are chosen before the cycle starts, so every moment of it has the same known chance
+ * to be seen, and counts that are scaled by that chance are unbiased.
  */
 final class RateLimit {
   /** A hit takes 10 to 30 µs in a virtual machine, and switching up to 1% of the time. */
@@ -19,10 +19,10 @@ final class RateLimit {
   /** Credit is spent at the rate that would use it up in this time. */
   private static final double SPENDING_NANOS = 500_000_000;
 
-  /** A debt beyond this comes from our having been stopped, and no rest makes up for that. */
+  /** Limits the negative credit. More arises only while we are stopped, and is not made up for. */
   private static final double MAX_DEBT = 2 * HITS_PER_SECOND;
 
-  /** The part of the usual rate that is kept at the greatest debt, so that watching goes on. */
+  /** The share of the usual rate that remains at the lowest credit, so that sampling continues. */
   private static final double RATE_IN_DEBT = 1 / 3.0;
 
   private static final long OPEN_NANOS = 20_000_000;
@@ -40,13 +40,13 @@ final class RateLimit {
 
   private static final int MEMORY_CYCLES = 4;
 
-  /** Switching interrupts the target too, so a cycle is at least this many times as long. */
+  /** Switching interrupts the target too, so a cycle lasts at least this many times a switch. */
   private static final int SWITCHING_FACTOR = 100;
 
-  /** Hits for each nanosecond of a window. */
+  /** The average rate of hits while events are on, per nanosecond. */
   private double demand;
 
-  /** Negative while there is a debt. */
+  /** How many hits are saved up; negative after too many. */
   private double credit = MAX_CREDIT;
 
   /** The hits of a cycle that come outside its window, on average. */
@@ -75,7 +75,7 @@ final class RateLimit {
     if (isOpen()) {
       return (long) Math.max(MIN_HITS_WHILE_OPEN, credit / 4);
     }
-    // The shortest window is planned where the demand is too great for any window to hold.
+    // At the shortest window the demand may be too high to fit, so the allowance is fixed.
     return windowNanos == MIN_WINDOW_NANOS
         ? MIN_HITS_IN_WINDOW
         : (long) Math.max(MIN_HITS_IN_WINDOW, 3 * demand * windowNanos);

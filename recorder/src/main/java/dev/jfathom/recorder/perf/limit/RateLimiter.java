@@ -14,15 +14,16 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Switches events on and off as a {@link RateLimit} says, and passes on the hits inside its
- * windows. It needs a thread of its own: a window must close on time while the walker is busy.
+ * windows. It needs a thread of its own: a window must close on time while the recording's thread
+ * is busy.
  */
 final class RateLimiter implements SampleSink {
   /** What the rate limiter asks of the owner of the events, always with the lock held. */
   interface Owner {
     boolean isTarget(int pid);
 
-    /** Whether a hit is that of an echo; see {@link ShortGaps}. */
-    boolean isEcho(StackSnapshot hit);
+    /** Whether a hit comes from a calibration breakpoint; see {@link ShortGaps}. */
+    boolean isCalibration(StackSnapshot hit);
 
     /** Does the upkeep between cycles, and returns whether that left the events off for a while. */
     boolean maintain();
@@ -54,17 +55,17 @@ final class RateLimiter implements SampleSink {
   private long lostByEvents;
   private boolean overflowed;
 
-  /** All time before this is stood for by earlier cycles. */
+  /** Earlier cycles cover all time before this moment. */
   private long accountedNanos;
 
-  // Of the present cycle. Echoes count as records, but not as hits.
+  // The state of the present cycle. Calibration hits count as records, but not as hits.
   private double openScale = 1;
   private long switchedNanos;
   private long records;
-  private long heardHits;
+  private long receivedHits;
   private long missedHits;
 
-  // Of all cycles.
+  // Totals over all cycles.
   private volatile double duty = 1;
   private volatile double doubt;
   private long totalNanos;
@@ -121,7 +122,7 @@ final class RateLimiter implements SampleSink {
     return duty;
   }
 
-  /** The share by which tight loops may put the sum of all scales off. */
+  /** The relative error that tight loops may cause in the sum of all scales. */
   double doubt() {
     return doubt;
   }
@@ -136,12 +137,15 @@ final class RateLimiter implements SampleSink {
     return muted;
   }
 
-  /** Every hit is kept. The first such cycle also stands for any time that was missed before it. */
+  /**
+   * A cycle in which every hit is kept. Its hits are scaled up to cover any time missed before it.
+   */
   private void openCycle() {
     long opened = accountedNanos;
     if (phase != Phase.OPEN) {
       stayClosedUntil(accountedNanos);
-      // A copy that is being made during one pass can miss it, and no later window would mend that.
+      // Unmute twice: an event that is inherited during one pass can stay muted, and no later
+      // window would unmute it.
       rings.eventSwitch().unmute();
       phaseStart = System.nanoTime();
       setMuted(false);
@@ -155,12 +159,12 @@ final class RateLimiter implements SampleSink {
     do {
       step(end);
       now = System.nanoTime();
-    } while (now < end && heardHits + missedHits <= limit.allowance() && !stopped);
+    } while (now < end && receivedHits + missedHits <= limit.allowance() && !stopped);
     if (stopped) {
       collect();
     }
     window.learn();
-    finishCycle(now, now - opened, heardHits + missedHits);
+    finishCycle(now, now - opened, receivedHits + missedHits);
   }
 
   private void limitedCycle() {
@@ -187,7 +191,7 @@ final class RateLimiter implements SampleSink {
       setMuted(true);
       collect();
       phase = Phase.CLOSED;
-      // Our own lateness lengthens the cycle, so the window stands for that time too.
+      // If we are late, the cycle is longer than planned, and the window covers that time too.
       end = Math.max(closed, phaseStart + limit.cycleNanos() - before);
       window.close(closed, end - accountedNanos);
       for (int hit = 0; hit < window.hits(); hit++) {
@@ -208,8 +212,8 @@ final class RateLimiter implements SampleSink {
     watchedNanos += seenNanos;
     duty = (double) watchedNanos / Math.max(1, totalNanos);
     doubt = window.doubt() / Math.max(1, window.weighed() + openHits);
-    limit.plan(elapsed, seenNanos, seenHits, heardHits + missedHits, switchedNanos);
-    heardHits = 0;
+    limit.plan(elapsed, seenNanos, seenHits, receivedHits + missedHits, switchedNanos);
+    receivedHits = 0;
     missedHits = 0;
     switchedNanos = 0;
   }
@@ -253,28 +257,25 @@ final class RateLimiter implements SampleSink {
     rings.await(Math.clamp(deadline - System.nanoTime(), 0, STEP_NANOS));
   }
 
-  /**
-   * While the rate limiter is open, the hits in a ring that overflowed are scaled up to cover the
-   * lost.
-   */
+  /** Drains the rings. In an open cycle, the recorded hits are scaled up to cover any lost ones. */
   private void collect() {
     if (!rings.noteHeads()) {
       return;
     }
     boolean crowded = rings.isCrowded();
-    long hitsBefore = heardHits;
+    long hitsBefore = receivedHits;
     records = 0;
     synchronized (lane) {
       rings.drain(this);
       lostByEvents += crowded ? rings.eventSwitch().takeLost() : 0;
       long missed = Math.max(0, Math.max(lostByEvents, rings.lost()) - lost);
       lost += missed;
-      long hits = heardHits - hitsBefore;
+      long hits = receivedHits - hitsBefore;
       missedHits += missed * hits / Math.max(1, records);
       if (phase == Phase.OPEN) {
         double scale = openScale * (1 + (double) missed / Math.max(1, records));
         openHits += scale * hits;
-        lane.weighRest(scale);
+        lane.weighRemaining(scale);
         if (missed > 0) {
           window.learn();
           window.open(accountedNanos, 0);
@@ -293,13 +294,13 @@ final class RateLimiter implements SampleSink {
     records++;
     long time = snapshot.timeNanos();
     boolean isKept = phase != Phase.CLOSED && time >= phaseStart && owner.isTarget(snapshot.pid());
-    if (owner.isEcho(snapshot)) {
+    if (owner.isCalibration(snapshot)) {
       if (isKept) {
-        window.echo(snapshot.tid(), time);
+        window.calibrationHit(snapshot.tid(), time);
       }
       return;
     }
-    heardHits++;
+    receivedHits++;
     if (isKept && lane.isFull()) {
       dropped.incrementAndGet();
     } else if (isKept) {

@@ -1,13 +1,13 @@
 package dev.jfathom.recorder.perf.limit;
 
 /**
- * Estimates the time between the calls of a tight loop, which is far less than a breakpoint's hit
- * takes.
+ * Estimates the time between the calls of a tight loop, which is far shorter than the cost of a
+ * breakpoint's hit.
  *
- * <p>A second breakpoint, the echo, sits on the function's second instruction. The time from a call
- * to its echo is the cost of a hit and nothing else; from the echo to the next call it is that cost
- * plus the program's own gap. The difference is the gap, with noise of about a microsecond that
- * averages out over many calls.
+ * <p>A <em>calibration breakpoint</em> sits on the function's second instruction. The time from a
+ * call's hit to its calibration hit is the cost of a hit and nothing else; from there to the next
+ * call it is that cost plus the program's own gap. The difference is the gap, with noise of about a
+ * microsecond that averages out over many calls.
  *
  * <p>An interrupt or a preemption is as likely in either half, so it makes outliers of both signs.
  * Long gaps are the program's own only where they clearly outnumber the negative ones of that size.
@@ -22,7 +22,10 @@ final class ShortGaps {
   private static final int MAX_GAPS = 4000;
   private static final int MAX_OUTLIERS = 256;
 
-  /** In standard errors. A window that differs by more shows that the program has moved on. */
+  /**
+   * In standard errors. If a window differs by more, the program has changed, and the average
+   * restarts.
+   */
   private static final int SIGNIFICANT = 4;
 
   /** In standard deviations. Mistaking one interruption for a pause spoils a whole window. */
@@ -51,14 +54,17 @@ final class ShortGaps {
     sumOfSquares = kept * sumOfSquares + gapSquares;
   }
 
-  /** Never less than can be told from zero. */
+  /** The mean gap, but no less than the smallest that can be told from zero. */
   double meanNanos() {
     return count == 0
         ? RESOLUTION_NANOS
         : Math.max(sum / count, Math.max(RESOLUTION_NANOS, deviation() / Math.sqrt(count)));
   }
 
-  /** How far {@link #meanNanos} may be off: two standard errors, and what a hit disturbs. */
+  /**
+   * How far {@link #meanNanos} may be off: two standard errors, plus the slowdown that a hit
+   * causes.
+   */
   double marginNanos() {
     double slowdown = Math.min(meanNanos() / 2, MAX_SLOWDOWN_NANOS);
     return RESOLUTION_NANOS + slowdown + (count == 0 ? 0 : 2 * deviation() / Math.sqrt(count));

@@ -11,12 +11,12 @@ import java.util.function.LongSupplier;
  *
  * <p>Hits delay their thread, so a window of wall-clock time would see too few of them, and fewest
  * where they are densest. The window is therefore measured in each thread's <em>own time</em>: the
- * time that it would have taken without the hits. A hit inside the window stands for the cycle over
- * the window. A thread that has too many hits to get through the window is scaled by the part that
- * it did get through.
+ * time that it would have taken without the hits. A hit inside the window is scaled by the length
+ * of the cycle divided by that of the window. A thread that has too many hits to get through the
+ * window is scaled by the part that it did get through.
  */
 final class Window {
-  /** A gap is short if it is below this part of a hit's cost, where noise hides it. */
+  /** A gap is short, and hidden by noise, if it is below a hit's cost divided by this. */
   private static final int SHORT_FRACTION = 4;
 
   /** How long to wait for a thread that was preempted in a tight loop. */
@@ -40,12 +40,12 @@ final class Window {
     long firstNanos;
     long lastNanos;
 
-    /** The time from the last hit to its echo; 0 if that has not come. */
-    long echoNanos;
+    /** The time from the last hit to its calibration hit; 0 if that has not come. */
+    long calibrationNanos;
 
     int traps;
     int shortGaps;
-    boolean hasEchoes;
+    boolean isCalibrated;
     boolean lostHits;
   }
 
@@ -69,7 +69,10 @@ final class Window {
     this.costNanos = costNanos;
   }
 
-  /** Forgets all hits. Switching the events on began at the start, and is complete now. */
+  /**
+   * Starts a window, and forgets all hits. Call right after switching the events on, with the time
+   * at which the switching began.
+   */
   void open(long startNanos, long lengthNanos) {
     runs.clear();
     scales.clear();
@@ -89,7 +92,7 @@ final class Window {
     return scales.size();
   }
 
-  /** Takes a hit of an event that was switched on at some time, which may be long ago. */
+  /** Takes a hit. Its event was switched on at {@code switchedOnNanos}, which may be long ago. */
   void hit(int tid, long timeNanos, long switchedOnNanos, long leastGapNanos) {
     Run run = runs.get(tid);
     long gap;
@@ -101,29 +104,33 @@ final class Window {
       gap = Math.max(0, timeNanos - run.startNanos - costNanos / 2);
     } else {
       long elapsed = timeNanos - run.lastNanos;
-      gap = run.echoNanos > 0 ? elapsed - 2 * run.echoNanos : Math.max(0, elapsed - costNanos);
+      gap =
+          run.calibrationNanos > 0
+              ? elapsed - 2 * run.calibrationNanos
+              : Math.max(0, elapsed - costNanos);
       run.shortGaps += isShort(gap) ? 1 : 0;
     }
     run.hits.add(scales.size());
     run.gaps.add(gap);
     run.leastGaps.add(leastGapNanos);
     run.lastNanos = timeNanos;
-    run.echoNanos = 0;
+    run.calibrationNanos = 0;
     run.traps++;
     scales.add(0);
     endNanos = Math.max(endNanos, run.startNanos + lengthNanos + run.traps * costNanos);
-    if (run.hasEchoes && isTight(run)) {
+    if (run.isCalibrated && isTight(run)) {
       endNanos = Math.max(endNanos, timeNanos + PATIENCE_NANOS);
     }
   }
 
-  /** Takes a hit of the breakpoint on the instruction after that of {@link #hit}. */
-  void echo(int tid, long timeNanos) {
+  /** Takes a hit of the calibration breakpoint, one instruction after that of {@link #hit}. */
+  void calibrationHit(int tid, long timeNanos) {
     Run run = runs.get(tid);
     if (run != null) {
       run.traps++;
-      run.hasEchoes = true;
-      run.echoNanos = run.echoNanos == 0 ? timeNanos - run.lastNanos : run.echoNanos;
+      run.isCalibrated = true;
+      run.calibrationNanos =
+          run.calibrationNanos == 0 ? timeNanos - run.lastNanos : run.calibrationNanos;
     }
   }
 
@@ -141,7 +148,7 @@ final class Window {
     }
   }
 
-  /** Works out the scales. The window stands for a cycle of this length. */
+  /** Works out the scales, so that the window represents a cycle of this length. */
   void close(long closedNanos, long cycleNanos) {
     learn();
     for (var run : runs.values()) {
@@ -149,7 +156,7 @@ final class Window {
     }
   }
 
-  /** How many hits this one stands for; 0 if it came after the window's end. */
+  /** How many hits this one represents; 0 if it came after the window's end. */
   double scale(int hit) {
     return scales.get(hit);
   }
@@ -185,7 +192,7 @@ final class Window {
       if (isShort(gap)) {
         sum += gap;
         squares += (double) gap * gap;
-      } else if (run.hasEchoes && isTight(run)) {
+      } else if (run.isCalibrated && isTight(run)) {
         tightLoops.addOutlier(gap);
       }
     }
@@ -193,9 +200,9 @@ final class Window {
   }
 
   private void weigh(Run run, long closedNanos, long cycleNanos) {
-    // Without an echo, the cost of a hit is known only to about a tenth.
-    double margin = run.hasEchoes ? tightLoops.marginNanos() : costNanos / 10.0;
-    double shortGap = Math.max(tightLoops.meanNanos(), run.hasEchoes ? 0 : margin / 2);
+    // Without a calibration breakpoint, the cost of a hit is known only to about a tenth.
+    double margin = run.isCalibrated ? tightLoops.marginNanos() : costNanos / 10.0;
+    double shortGap = Math.max(tightLoops.meanNanos(), run.isCalibrated ? 0 : margin / 2);
     boolean isTight = isTight(run);
     double own = run.gaps.get(0);
     ownTimes.clear();
@@ -203,7 +210,7 @@ final class Window {
     for (int i = 1; i < run.gaps.size(); i++) {
       long gap = run.gaps.get(i);
       boolean isNoise =
-          isShort(gap) || (isTight && run.hasEchoes && tightLoops.isInterruption(gap));
+          isShort(gap) || (isTight && run.isCalibrated && tightLoops.isInterruption(gap));
       own += Math.max(isNoise ? shortGap : gap, (double) run.leastGaps.get(i));
       ownTimes.add(own);
     }
@@ -221,9 +228,10 @@ final class Window {
     }
   }
 
-  /** How much own time a thread's hits stand for. */
+  /** How much of the thread's own time its hits cover. */
   private double covered(Run run, double ownAtLastHit, double shortGap, long closedNanos) {
-    long silence = Math.max(0, closedNanos - run.lastNanos - (run.hasEchoes ? 2 : 1) * costNanos);
+    long silence =
+        Math.max(0, closedNanos - run.lastNanos - (run.isCalibrated ? 2 : 1) * costNanos);
     boolean wasCutOff = run.lostHits || (isTight(run) && closedNanos < endNanos);
     if (!wasCutOff) {
       return ownAtLastHit + silence;

@@ -1,6 +1,6 @@
 package dev.jfathom.recorder.perf.phase;
 
-import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.EventSource.Inheritance;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import java.util.ArrayList;
@@ -8,11 +8,13 @@ import java.util.List;
 
 /**
  * The phase timers that a thread, the parent, passes on to the threads that it starts. A copy keeps
- * the period that it was created with, so the parent's period is drawn again between births.
- * Closing these timers ends all their copies.
+ * the period that it was created with, so the parent's period is drawn again between thread starts
+ * ("births"). Closing these timers ends all their copies.
  */
 final class InheritedTimers {
-  /** Threads that are born under one draw are sampled alike, so draws keep up with births. */
+  /**
+   * Threads that inherit the same period are sampled alike, so redraws follow the rate of births.
+   */
   private static final long MIN_REDRAW_NANOS = 4_000_000;
 
   private static final long MAX_REDRAW_NANOS = 60_000_000;
@@ -21,7 +23,9 @@ final class InheritedTimers {
   /** How many births the time between births is averaged over. */
   private static final int REMEMBERED_BIRTHS = 4;
 
-  /** The timers fire on the parent too, in vain. Each birth justifies so many of those samples. */
+  /**
+   * The timers also fire on the parent, whose samples are discarded. Each birth allows this many.
+   */
   private static final int PARENT_SAMPLES_PER_BIRTH = 50;
 
   private static final int MAX_PARENT_SAMPLES = 500;
@@ -37,16 +41,16 @@ final class InheritedTimers {
   private long nextDrawNanos;
   private int parentSamplesLeft = PARENT_SAMPLES_PER_BIRTH;
 
-  /** Set when a copy has cost a lasting thread too many discarded samples. */
+  /** Set when an inherited copy has caused a long-lived thread too many discarded samples. */
   boolean hasCostlyCopy;
 
-  InheritedTimers(TimerPool pool, int parentTid, Heirs heirs) throws PerfException {
+  InheritedTimers(TimerPool pool, int parentTid, Inheritance inheritance) throws PerfException {
     this.pool = pool;
     anchor = pool.clock.openAnchor(parentTid);
     long interval = pool.clock.periodNanos();
     try {
       for (int cpu = 0; cpu < pool.cpus(); cpu++) {
-        timers.add(pool.open(parentTid, cpu, interval, periodOn(cpu), heirs));
+        timers.add(pool.open(parentTid, cpu, interval, periodOn(cpu), inheritance));
       }
     } catch (PerfException refusal) {
       close();
@@ -58,7 +62,7 @@ final class InheritedTimers {
     nextDrawNanos = openedNanos + MIN_REDRAW_NANOS;
   }
 
-  /** Whether a thread that was born at this time got copies, and whether copies ran then. */
+  /** Whether the timers were open at this time, so that new threads got copies and copies ran. */
   boolean wereOpenAt(long timeNanos) {
     return openedNanos <= timeNanos && timeNanos < closedNanos;
   }

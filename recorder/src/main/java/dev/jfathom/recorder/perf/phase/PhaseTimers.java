@@ -3,7 +3,7 @@ package dev.jfathom.recorder.perf.phase;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.EventSource.Inheritance;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.SampleFilter;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -31,7 +31,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
 
   private final List<InheritedTimers> inherited = new ArrayList<>();
 
-  // What the present drain has found to do.
+  // Work that was found during the present drain, and is done after it.
   private final IntArrayList lackingTimers = new IntArrayList();
   private final IntIntHashMap pidOfNewParent = new IntIntHashMap();
   private final List<TimedThread> fired = new ArrayList<>();
@@ -65,7 +65,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
     }
   }
 
-  /** Final. The samples that are in the rings can still be drained. */
+  /** Disables the timers permanently. The samples that are in the rings can still be drained. */
   public void disable() {
     enabled = false;
     for (var thread : threads.values()) {
@@ -161,7 +161,9 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
     }
   }
 
-  /** The timers that an exited parent has passed on stay open, since their copies would end too. */
+  /**
+   * Leaves the timers that the thread passed on open, since closing them would end their copies.
+   */
   @Override
   public void threadExited(int tid) {
     byParent.remove(tid);
@@ -211,8 +213,8 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
       return;
     }
     try {
-      Heirs heirs = onlyPid == 0 ? Heirs.DESCENDANTS : Heirs.THREADS;
-      inherited.add(new InheritedTimers(pool, tid, heirs));
+      Inheritance inheritance = onlyPid == 0 ? Inheritance.DESCENDANTS : Inheritance.THREADS;
+      inherited.add(new InheritedTimers(pool, tid, inheritance));
       byParent.put(tid, inherited.getLast());
     } catch (PerfException _) {
       // The parent has exited, or is not ours to sample. Its threads have the ordinary events.
@@ -251,7 +253,9 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
     }
   }
 
-  /** An id may be another process's by now, and an event must never be opened on that. */
+  /**
+   * Checks that the id has not been reused, since an event must never be opened on another process.
+   */
   private static boolean exists(int pid, int tid) {
     return new ProcessFiles(pid).comm(tid).isPresent();
   }

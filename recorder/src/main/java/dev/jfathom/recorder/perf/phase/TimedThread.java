@@ -1,19 +1,22 @@
 package dev.jfathom.recorder.perf.phase;
 
-import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.EventSource.Inheritance;
 import dev.jfathom.linux.perf.PerfException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, for each CPU, whether a phase timer or the ordinary event samples a thread. */
 final class TimedThread {
-  /** The ordinary event is off by up to half a sample, which from here on is a sixteenth. */
+  /**
+   * After this many samples the ordinary event takes over. Its error of up to half a sample is then
+   * only a sixteenth.
+   */
   private static final int HANDOVER_SAMPLES = 8;
 
-  /** A lasting thread is busy if two ordinary samples come within this many intervals. */
+  /** A thread is handed over at once if two ordinary samples come within this many intervals. */
   private static final int BUSY_INTERVALS = 2;
 
-  /** What an inherited copy may cost a thread before the copy is ended. */
+  /** How many samples of an inherited copy may be discarded before the copy is closed. */
   private static final int MAX_DISCARDED_SAMPLES = 200;
 
   /** The thread on one CPU. */
@@ -56,7 +59,8 @@ final class TimedThread {
    * Gives the thread timers of its own, which start disabled. If it is refused them, it is left to
    * the ordinary events.
    *
-   * @param share the chance that each CPU gets a timer. One that does keeps so many more samples.
+   * @param share the chance that each CPU gets a timer. A CPU that gets one keeps correspondingly
+   *     more samples.
    */
   void openOwn(Phases phases, double share) {
     long interval = (long) (share * pool.clock.periodNanos());
@@ -67,7 +71,7 @@ final class TimedThread {
         if ((known == null || !known.handedOver)
             && ThreadLocalRandom.current().nextDouble() < share) {
           long period = phases.periodNanos(interval, cpu, onCpus.length);
-          on(cpu).own = pool.open(tid, cpu, interval, period, Heirs.NONE);
+          on(cpu).own = pool.open(tid, cpu, interval, period, Inheritance.NONE);
         }
       }
       hasOwn = true;

@@ -3,7 +3,7 @@ package dev.jfathom.recorder.perf.phase;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.linux.perf.EventSource;
-import dev.jfathom.linux.perf.EventSource.Heirs;
+import dev.jfathom.linux.perf.EventSource.Inheritance;
 import dev.jfathom.linux.perf.PerfEvent;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.PerfRing;
@@ -71,10 +71,11 @@ public final class TimerPool {
   }
 
   /** The timer starts disabled. */
-  Timer open(int tid, int cpuIndex, long intervalNanos, long periodNanos, Heirs heirs)
+  Timer open(int tid, int cpuIndex, long intervalNanos, long periodNanos, Inheritance inheritance)
       throws PerfException {
-    PerfEvent event = clock.openTimer(tid, cpus[cpuIndex], periodNanos, heirs);
-    Timer timer = new Timer(event, event.id(), clock.timerKind(heirs), cpuIndex, intervalNanos);
+    PerfEvent event = clock.openTimer(tid, cpus[cpuIndex], periodNanos, inheritance);
+    Timer timer =
+        new Timer(event, event.id(), clock.timerKind(inheritance), cpuIndex, intervalNanos);
     byId.put(timer.id(), timer);
     freeDescriptors--;
     try {

@@ -14,11 +14,12 @@
  * </pre>
  *
  * <p>Every moment then has the same chance of being sampled. Once a thread has shown that it uses
- * many intervals, the ordinary event takes over at one of its own samples. That sample stands
- * between the two, so it is kept with a chance of one half.
+ * many intervals, the ordinary event takes over at one of its own samples. That sample lies on the
+ * boundary between the two, so it is kept with a chance of one half.
  *
- * <p>A thread that exists gets timers of its own. A thread may also end before we hear of it, so a
- * thread that starts others gets timers for them to inherit, whose period is drawn again and again.
+ * <p>A thread that exists gets timers of its own. A thread may also end before its start is
+ * reported, so a thread that starts others gets timers for them to inherit, whose period is drawn
+ * again and again.
  */
 @NullMarked
 package dev.jfathom.recorder.perf.phase;

@@ -51,7 +51,7 @@ class RateLimitTest {
   }
 
   @Test
-  void looksAgainSoonAfterABurstThatItSawLate() {
+  void opensAWindowSoonAfterABurstThatItSawLate() {
     limit.plan(SECOND / 10, SECOND / 10, 2500, 2500, 0);
 
     assertThat(limit.isOpen()).isFalse();

@@ -50,15 +50,15 @@ class WindowTest {
   }
 
   /** Checks the last phase, and any other that has many calls. */
-  private void assertUnbiased(boolean echoes, double percent, Phase... phases) {
+  private void assertUnbiased(boolean isCalibrated, double percent, Phase... phases) {
     long round = Arrays.stream(phases).mapToLong(Phase::nanos).sum();
-    // The gate is open at first, which teaches it the program's pauses.
+    // The rate limiter starts with open cycles, from which it learns the program's pauses.
     for (int i = 0; i < 20; i++) {
-      sample(phases, random.nextLong(round), echoes, new double[phases.length]);
+      sample(phases, random.nextLong(round), isCalibrated, new double[phases.length]);
     }
     double[] estimates = new double[phases.length];
     for (int i = 0; i < WINDOWS; i++) {
-      sample(phases, random.nextLong(round), echoes, estimates);
+      sample(phases, random.nextLong(round), isCalibrated, estimates);
     }
     for (int i = 0; i < phases.length; i++) {
       if (phases[i].calls() > 1) {
@@ -68,7 +68,7 @@ class WindowTest {
     }
   }
 
-  private void sample(Phase[] phases, long offset, boolean echoes, double[] estimates) {
+  private void sample(Phase[] phases, long offset, boolean isCalibrated, double[] estimates) {
     int phase = 0;
     for (; offset >= phases[phase].nanos(); phase++) {
       offset -= phases[phase].nanos();
@@ -81,9 +81,9 @@ class WindowTest {
       now += phases[phase].gapNanos();
       window.hit(1, now + COST / 2, 0, 0);
       phaseOfHit.add(phase);
-      now += cost(echoes);
-      if (echoes) {
-        window.echo(1, now + COST / 2);
+      now += cost(isCalibrated);
+      if (isCalibrated) {
+        window.calibrationHit(1, now + COST / 2);
         now += cost(true);
       }
       if (++call == phases[phase].calls()) {
