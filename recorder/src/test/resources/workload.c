@@ -107,7 +107,7 @@ int main(int count, char **arguments) {
   if (!strcmp(mode, "family")) return family(number);
   if (!strcmp(mode, "traced")) return traced(number);
 
-  // Under Yama, a profiler that is not our ancestor needs leave.
+  // Under Yama, a profiler that is not our ancestor needs our permission.
   prctl(PR_SET_PTRACER, getppid());
   for (int i = 0; i < number; i++) start(strcmp(mode, "napping") ? idle : nap);
   if (!strcmp(mode, "marked")) start(marked);

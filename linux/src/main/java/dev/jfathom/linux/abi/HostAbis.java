@@ -20,7 +20,7 @@ public final class HostAbis {
 
   private HostAbis() {}
 
-  /** That of this JVM. */
+  /** The ABI of our own process. */
   public static KernelAbi own() {
     if (ABIS.isEmpty()) {
       throw new SetupException(
@@ -38,9 +38,9 @@ public final class HostAbis {
     return null;
   }
 
-  public static @Nullable KernelAbi withHeldBytes(long length) {
+  public static @Nullable KernelAbi withPtraceBytes(long length) {
     for (int i = 0; i < ABIS.size(); i++) {
-      if (ABIS.get(i).heldBytes() == length) {
+      if (ABIS.get(i).ptraceBytes() == length) {
         return ABIS.get(i);
       }
     }

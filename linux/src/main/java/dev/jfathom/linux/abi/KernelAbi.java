@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** How Linux deals with the programs of one CPU. The subclasses are listed in {@link HostAbis}. */
 public abstract class KernelAbi {
-  /** In an order of registers, stands for a word that unwinding has no use for. */
+  /** In an order of registers, marks a word that unwinding does not need. */
   protected static final int UNUSED = -1;
 
   protected static final int NT_ARM_TLS = 0x401;
 
-  /** Stands for the number of a system call, in a thread that is in none. */
+  /** The system call number of a thread that is not in a system call. */
   public static final long NO_CALL = -1;
 
-  /** What ptrace tells about the thread that it holds. A failure reads as 0. */
-  public interface HeldThread {
+  /** What ptrace tells about a suspended thread. A failed read returns 0. */
+  public interface SuspendedThread {
     /** A word of the general registers, as the kernel has laid them out. */
     long register(int index);
 
@@ -39,28 +39,28 @@ public abstract class KernelAbi {
   }
 
   private final Architecture architecture;
-  private final int[] heldOrder;
+  private final int[] ptraceOrder;
   private final int[] sampledOrder;
   private final String systemCalls;
   private @Nullable Map<Long, String> systemCallNames;
   private @Nullable FragileCalls fragileCalls;
 
   /**
-   * The orders have the DWARF number of each word, or {@link #UNUSED}.
+   * Each order gives the DWARF register number for each of the kernel's words, or {@link #UNUSED}.
    *
-   * @param heldOrder of all of {@code NT_PRSTATUS}, whose length tells a thread's CPU
+   * @param ptraceOrder of all of {@code NT_PRSTATUS}, whose length tells a thread's CPU
    * @param sampledOrder of a perf sample, which has the registers of the host's own CPU
    * @param systemCalls numbers and names in turn: the calls that we make, and those that can wait
    */
   protected KernelAbi(
-      Architecture architecture, int[] heldOrder, int[] sampledOrder, String systemCalls) {
+      Architecture architecture, int[] ptraceOrder, int[] sampledOrder, String systemCalls) {
     this.architecture = architecture;
-    this.heldOrder = heldOrder;
+    this.ptraceOrder = ptraceOrder;
     this.sampledOrder = sampledOrder;
     this.systemCalls = systemCalls;
   }
 
-  /** The order of a kernel that has all registers as DWARF has them, and then others. */
+  /** The order for a kernel that stores all registers in DWARF's order, followed by other words. */
   protected static int[] inOrder(Architecture cpu, int words) {
     int[] order = new int[words];
     for (int i = 0; i < words; i++) {
@@ -70,16 +70,16 @@ public abstract class KernelAbi {
   }
 
   /** An address in the control block that the C library keeps just above the thread's stack. */
-  public abstract long threadPointer(HeldThread thread);
+  public abstract long threadPointer(SuspendedThread thread);
 
   /** Whether the thread stopped on its way out of a system call. */
-  public abstract boolean inSystemCall(HeldThread thread);
+  public abstract boolean inSystemCall(SuspendedThread thread);
 
   /** The number of the system call from which the thread is returning, or {@link #NO_CALL}. */
-  public abstract long finishedCall(HeldThread thread);
+  public abstract long finishedCall(SuspendedThread thread);
 
   /** The register that has the result of a system call, with its sign. */
-  public abstract long callResult(HeldThread thread);
+  public abstract long callResult(SuspendedThread thread);
 
   /** Whether the kernel decides after a ptrace stop, and not before, if a call is restarted. */
   public boolean restartsAfterStop() {
@@ -90,7 +90,7 @@ public abstract class KernelAbi {
    * Makes the thread repeat its {@link #finishedCall}, and says whether that worked. Only for a CPU
    * on which the kernel does not restart calls after a stop.
    */
-  public boolean rewindCall(HeldThread thread) {
+  public boolean rewindCall(SuspendedThread thread) {
     return false;
   }
 
@@ -103,15 +103,15 @@ public abstract class KernelAbi {
     return architecture;
   }
 
-  public final int heldBytes() {
-    return heldOrder.length * architecture.wordSize();
+  public final int ptraceBytes() {
+    return ptraceOrder.length * architecture.wordSize();
   }
 
-  public final void copyHeld(HeldThread thread, Registers into) {
+  public final void copyRegisters(SuspendedThread thread, Registers into) {
     into.reset(architecture);
-    for (int i = 0; i < heldOrder.length; i++) {
-      if (heldOrder[i] != UNUSED) {
-        into.set(heldOrder[i], thread.register(i));
+    for (int i = 0; i < ptraceOrder.length; i++) {
+      if (ptraceOrder[i] != UNUSED) {
+        into.set(ptraceOrder[i], thread.register(i));
       }
     }
   }
@@ -128,7 +128,7 @@ public abstract class KernelAbi {
     return fragileCalls;
   }
 
-  /** Without {@code sys_}, by their numbers. */
+  /** The names of the system calls by their numbers, without the prefix {@code sys_}. */
   public final synchronized Map<Long, String> systemCalls() {
     if (systemCallNames == null) {
       systemCallNames = new HashMap<>();

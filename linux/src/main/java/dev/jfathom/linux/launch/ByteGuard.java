@@ -15,11 +15,11 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * A shell that sets one byte of another process to zero if this process dies, however it dies. It
- * waits on a pipe that only we can write to, in a session of its own, so that a signal to our
- * process group misses it.
+ * waits on a pipe that only we can write to. It runs in its own session, so that signals to our
+ * process group do not reach it.
  *
  * <p>It writes through a descriptor of the other process's memory that is opened beforehand. That
- * belongs to one address space, so nothing is written after an exec or to a reused pid.
+ * descriptor is tied to one address space, so nothing is written after an exec or to a reused pid.
  */
 public final class ByteGuard implements AutoCloseable {
   /**

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Turns a command back into the bytes that were typed, with one char for each byte. */
 final class CallerArguments {
-  /** The one that the JVM decoded its own arguments with. */
+  /** The charset with which our JVM decoded its arguments. */
   private static final Charset LOCALE = Charset.forName(System.getProperty("sun.jnu.encoding"));
 
   private CallerArguments() {}

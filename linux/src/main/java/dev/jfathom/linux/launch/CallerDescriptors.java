@@ -4,7 +4,9 @@ import dev.jfathom.linux.proc.Host;
 import java.util.List;
 import java.util.function.IntSupplier;
 
-/** The descriptors that jfathom was called with and their limit, as the start script tells them. */
+/**
+ * The descriptors that jfathom was started with and their limit, as the start script passes them.
+ */
 final class CallerDescriptors {
   private static final int STDERR = 2;
   private static final List<String> OPEN =
@@ -16,7 +18,7 @@ final class CallerDescriptors {
     return descriptor <= STDERR || OPEN.contains(Integer.toString(descriptor));
   }
 
-  /** Lowers our own soft limit meanwhile, since posix_spawn cannot set one for the child. */
+  /** Lowers our own soft limit during the spawn, since posix_spawn cannot set one for the child. */
   static int underCallersLimit(IntSupplier spawn) {
     Long callers = Long.getLong("jfathom.caller.nofile");
     if (callers == null) {

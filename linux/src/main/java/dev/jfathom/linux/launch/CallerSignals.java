@@ -14,7 +14,9 @@ import java.util.function.IntSupplier;
 public final class CallerSignals {
   private static final int SIGINT = 2;
 
-  /** The JVM handles these whatever their disposition was, so the start script tells it. */
+  /**
+   * Our JVM installs handlers for these even if they were ignored, so the start script tells us.
+   */
   private static final Map<String, Integer> TAKEN_BY_JVM =
       Map.of("QUIT", 3, "USR2", 12, "PIPE", 13, "XFSZ", 25);
 
@@ -44,7 +46,10 @@ public final class CallerSignals {
     return ignoresInterrupt;
   }
 
-  /** Ignores the caller's signals meanwhile, since posix_spawn cannot do so for the child alone. */
+  /**
+   * Ignores those signals here during the spawn, since posix_spawn cannot do so for the child
+   * alone.
+   */
   static int whileIgnoring(IntSupplier spawn) {
     List<Integer> signals = ignoredButHandled();
     List<NativeBuffer> ours = signals.stream().map(signal -> replace(signal, SIG_IGN)).toList();

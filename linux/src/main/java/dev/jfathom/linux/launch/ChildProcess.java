@@ -14,7 +14,8 @@ import java.util.function.IntConsumer;
  *
  * <p>Its parent is a thread that starts nothing else. Perf events opened on that thread reach the
  * command by inheritance before its first instruction, with no shell in between to rewrite its
- * environment. The thread lasts as long as the command, which may have asked to die with it.
+ * environment. The thread lasts as long as the command, which may have asked to be killed when its
+ * parent exits.
  */
 public final class ChildProcess implements AutoCloseable {
   private static final int KILLED_BY_SIGNAL = 128;

@@ -119,7 +119,9 @@ final class Spawner {
     return actions;
   }
 
-  /** Java threads block SIGQUIT. A signal that we were told to ignore, as by nohup, stays so. */
+  /**
+   * Unblocks all signals, since Java threads block SIGQUIT. Ignored ones, as under nohup, stay so.
+   */
   private static long cleanSignals(Arena arena) {
     long attributes = arena.allocate(JAVA_LONG, OPAQUE_LONGS).address();
     MemorySegment signals = arena.allocate(JAVA_LONG, OPAQUE_LONGS);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * kernel has and allows. Events start disabled.
  */
 public final class EventSource {
-  /** Who else gets a copy of an event. */
+  /** Which new threads and processes inherit a copy of an event. */
   public enum Inheritance {
     NONE,
     /** Threads started later; before Linux 5.13, child processes as well. */
@@ -23,7 +23,9 @@ public final class EventSource {
     PROGRAMS
   }
 
-  /** Follows a thread from CPU to CPU. Such an event needs its own ring, and can have no heirs. */
+  /**
+   * Follows a thread from CPU to CPU. Such an event needs its own ring, and cannot be inherited.
+   */
   public static final int ANY_CPU = -1;
 
   /** A record's size has 16 bits, and the kernel trims the stack to fit. */
@@ -75,7 +77,7 @@ public final class EventSource {
   private long excluded = EXCLUDE_HYPERVISOR;
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
-  private boolean heirsReportCpuTime = true;
+  private boolean copiesReportCpuTime = true;
   private int leader = NO_GROUP;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
@@ -94,13 +96,13 @@ public final class EventSource {
     }
   }
 
-  /** Samples by CPU time, and brings the news of code and threads. */
+  /** Samples by CPU time, and also reports mappings and the starts, names and exits of threads. */
   public static EventSource taskClock(long periodNanos) throws PerfException {
     Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, periodNanos);
     return new EventSource(List.of(clock), periodNanos, null);
   }
 
-  /** Brings no news, and enters its events in a eventSwitch. */
+  /** Only samples, and registers each event that it opens with the {@link EventSwitch}. */
   public static EventSource of(List<Trigger> triggers, long periodNanos, EventSwitch eventSwitch)
       throws PerfException {
     return new EventSource(List.copyOf(triggers), periodNanos, eventSwitch);
@@ -125,9 +127,10 @@ public final class EventSource {
    * For each thread and CPU, open the triggers in their order. They form a group, so switching the
    * first switches them all at the same instant.
    */
-  public PerfEvent open(int trigger, int tid, int cpu, Inheritance heirs) throws PerfException {
-    long news = eventSwitch == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
-    NativeBuffer attr = samplingAttributes(triggers.get(trigger), heirs, news, 0);
+  public PerfEvent open(int trigger, int tid, int cpu, Inheritance inheritance)
+      throws PerfException {
+    long reports = eventSwitch == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
+    NativeBuffer attr = samplingAttributes(triggers.get(trigger), inheritance, reports, 0);
     attr.bytes().putLong(READ_FORMAT_AT, readFormat);
     PerfEvent event = submit(attr, tid, cpu, trigger == 0 ? NO_GROUP : leader);
     leader = trigger == 0 ? event.descriptor() : leader;
@@ -138,27 +141,29 @@ public final class EventSource {
   }
 
   /**
-   * Opens a task clock with a period of its own, which brings no news. Its samples have more fields
-   * than the ordinary ones, so the {@link SampleFilter} of its ring must know it.
+   * Opens a task clock with its own period, which reports nothing but samples. They have more
+   * fields than ordinary samples, so the {@link SampleFilter} of its ring must know the timer.
    */
-  public PerfEvent openTimer(int tid, int cpu, long period, Inheritance heirs)
+  public PerfEvent openTimer(int tid, int cpu, long period, Inheritance inheritance)
       throws PerfException {
     Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, period);
-    long fields = RecordDecoder.timerFields(timerKind(heirs));
+    long fields = RecordDecoder.timerFields(timerKind(inheritance));
     try {
-      return submit(samplingAttributes(clock, heirs, 0, fields), tid, cpu);
+      return submit(samplingAttributes(clock, inheritance, 0, fields), tid, cpu);
     } catch (PerfException refusal) {
-      if (refusal.errno() != Errno.EINVAL || heirs == Inheritance.NONE || !heirsReportCpuTime) {
+      if (refusal.errno() != Errno.EINVAL
+          || inheritance == Inheritance.NONE
+          || !copiesReportCpuTime) {
         throw refusal;
       }
-      heirsReportCpuTime = false;
-      return openTimer(tid, cpu, period, heirs);
+      copiesReportCpuTime = false;
+      return openTimer(tid, cpu, period, inheritance);
     }
   }
 
-  /** Holds for timers that are open. Inherited ones report CPU time from Linux 6.12 on. */
-  public SampleFilter.Kind timerKind(Inheritance heirs) {
-    return heirs == Inheritance.NONE || heirsReportCpuTime
+  /** Valid once such a timer has been opened. Inherited ones report CPU time from Linux 6.12 on. */
+  public SampleFilter.Kind timerKind(Inheritance inheritance) {
+    return inheritance == Inheritance.NONE || copiesReportCpuTime
         ? SampleFilter.Kind.TIMER_WITH_CPU_TIME
         : SampleFilter.Kind.TIMER;
   }
@@ -194,16 +199,16 @@ public final class EventSource {
   }
 
   private NativeBuffer samplingAttributes(
-      Trigger trigger, Inheritance heirs, long flags, long fields) {
-    long inheritance =
-        switch (heirs) {
+      Trigger trigger, Inheritance inheritance, long flags, long fields) {
+    long inheritFlags =
+        switch (inheritance) {
           case NONE -> 0;
           case THREADS -> INHERIT | threadsOnly;
           case DESCENDANTS -> INHERIT;
           case PROGRAMS -> INHERIT | ENABLE_ON_EXEC;
         };
     NativeBuffer attr =
-        attributes(trigger, flags | inheritance | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
+        attributes(trigger, flags | inheritFlags | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
     attr.bytes()
         .putLong(SAMPLE_TYPE_AT, RecordDecoder.SAMPLE_TYPE | fields)
         .putLong(USER_REGISTERS_AT, RecordDecoder.USER_REGISTERS)

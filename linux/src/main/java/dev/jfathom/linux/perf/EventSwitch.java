@@ -7,8 +7,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows events by the id in their samples, so that those that fire can be switched off for a while.
- * Most threads of a large process are idle, and switching theirs would cost a system call each.
+ * Tracks events by the id in their samples, so that only those that fire are switched off and on.
+ * Most threads of a large process are idle, and switching their events would cost a system call
+ * each.
  */
 public final class EventSwitch {
   /** An event, and which of its source's triggers it has. */
@@ -16,7 +17,7 @@ public final class EventSwitch {
     final PerfEvent event;
     final int trigger;
     private final Group group;
-    private boolean everHeard;
+    private boolean hasFired;
     private long lost;
 
     private Entry(PerfEvent event, int trigger, Group group) {
@@ -29,8 +30,8 @@ public final class EventSwitch {
   /** The events of one thread and CPU, which are switched together by the first of them. */
   private static final class Group {
     final PerfEvent leader;
-    boolean everHeard;
-    boolean justHeard;
+    boolean hasFired;
+    boolean firedSinceMute;
     long unmutedNanos = Long.MIN_VALUE;
 
     Group(PerfEvent leader) {
@@ -39,8 +40,8 @@ public final class EventSwitch {
   }
 
   private final LongObjectHashMap<Entry> byId = new LongObjectHashMap<>();
-  private final List<Entry> heard = new ArrayList<>();
-  private final List<Group> heardGroups = new ArrayList<>();
+  private final List<Entry> fired = new ArrayList<>();
+  private final List<Group> firedGroups = new ArrayList<>();
   private @Nullable Group lastAdded;
   private long lastUnmutedNanos = Long.MIN_VALUE;
 
@@ -51,50 +52,52 @@ public final class EventSwitch {
   }
 
   /** Notes that an event has given a sample. */
-  @Nullable Entry hear(long id) {
+  @Nullable Entry noteSample(long id) {
     Entry entry = byId.get(id);
     if (entry != null) {
-      entry.group.justHeard = true;
+      entry.group.firedSinceMute = true;
       lastUnmutedNanos = entry.group.unmutedNanos;
-      if (!entry.everHeard) {
-        entry.everHeard = true;
-        heard.add(entry);
+      if (!entry.hasFired) {
+        entry.hasFired = true;
+        fired.add(entry);
       }
-      if (!entry.group.everHeard) {
-        entry.group.everHeard = true;
-        heardGroups.add(entry.group);
+      if (!entry.group.hasFired) {
+        entry.group.hasFired = true;
+        firedGroups.add(entry.group);
       }
     }
     return entry;
   }
 
-  /** When {@link #unmute} last switched on the event of the latest sample; very early if never. */
+  /**
+   * When {@link #unmute} last enabled the latest sample's event; {@link Long#MIN_VALUE} if never.
+   */
   public long lastUnmutedNanos() {
     return lastUnmutedNanos;
   }
 
   /** Switches off every event that has ever fired. */
   public void mute() {
-    for (int i = 0; i < heardGroups.size(); i++) {
-      heardGroups.get(i).justHeard = true;
+    for (int i = 0; i < firedGroups.size(); i++) {
+      firedGroups.get(i).firedSinceMute = true;
     }
     muteStragglers();
   }
 
   /** Switches off the events that have fired since the last muting. */
   public void muteStragglers() {
-    for (int i = 0; i < heardGroups.size(); i++) {
-      Group group = heardGroups.get(i);
-      if (group.justHeard) {
-        group.justHeard = false;
+    for (int i = 0; i < firedGroups.size(); i++) {
+      Group group = firedGroups.get(i);
+      if (group.firedSinceMute) {
+        group.firedSinceMute = false;
         group.leader.disable();
       }
     }
   }
 
   public void unmute() {
-    for (int i = 0; i < heardGroups.size(); i++) {
-      Group group = heardGroups.get(i);
+    for (int i = 0; i < firedGroups.size(); i++) {
+      Group group = firedGroups.get(i);
       group.leader.enable();
       group.unmutedNanos = System.nanoTime();
     }
@@ -112,7 +115,7 @@ public final class EventSwitch {
   /** Undoes {@link #suspendAll}, except for the events that are muted. */
   public void resumeAll(boolean muted) {
     for (var entry : byId.values()) {
-      if (entry.value.trigger == 0 && !(muted && entry.value.group.everHeard)) {
+      if (entry.value.trigger == 0 && !(muted && entry.value.group.hasFired)) {
         entry.value.event.enable();
       }
     }
@@ -121,8 +124,8 @@ public final class EventSwitch {
   /** The losses since the last call, by the events' own counts; see {@link PerfEvent#lost}. */
   public long takeLost() {
     long fresh = 0;
-    for (int i = 0; i < heard.size(); i++) {
-      Entry entry = heard.get(i);
+    for (int i = 0; i < fired.size(); i++) {
+      Entry entry = fired.get(i);
       long lost = Math.max(entry.lost, entry.event.lost());
       fresh += lost - entry.lost;
       entry.lost = lost;
@@ -132,7 +135,7 @@ public final class EventSwitch {
 
   public void forgetClosed() {
     byId.removeAll((long _, Entry entry) -> entry.event.isClosed());
-    heard.removeIf(entry -> entry.event.isClosed());
-    heardGroups.removeIf(group -> group.leader.isClosed());
+    fired.removeIf(entry -> entry.event.isClosed());
+    firedGroups.removeIf(group -> group.leader.isClosed());
   }
 }

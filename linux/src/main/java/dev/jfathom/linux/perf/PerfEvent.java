@@ -67,7 +67,7 @@ public final class PerfEvent implements AutoCloseable {
     }
   }
 
-  /** What its samples carry, and those of its copies. */
+  /** The id in the samples of this event and of its inherited copies. */
   public long id() {
     NativeBuffer id = NativeBuffer.scratch();
     Syscall.IOCTL.call(descriptor, IOC_ID, id.address());

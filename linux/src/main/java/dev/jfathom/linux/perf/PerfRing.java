@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 
 /**
  * The buffer in which the kernel leaves records, and a cursor on the oldest. A record may wrap
- * around the end, but its fields are aligned, so none of those does. Offsets are within the record.
+ * around the end, but its numeric fields are aligned and never do. Offsets are within the record.
  */
 public final class PerfRing {
   // A page that holds struct perf_event_mmap_page comes before the data.
@@ -98,9 +98,9 @@ public final class PerfRing {
   }
 
   /**
-   * Whether a thread's samples of a trigger in this ring are to come from this event. A thread that
-   * starts while events are being opened may get one by inheritance and another by its id. Either
-   * samples it in full, so the first that is heard from is kept.
+   * Whether to accept this event's samples for the thread and trigger. A thread that starts while
+   * events are being opened may get two: one inherited, and one opened for it. Either samples it in
+   * full, so only the first that delivers a sample is accepted.
    */
   boolean claim(int tid, int trigger, long eventId) {
     long key = (long) trigger << Integer.SIZE | tid;

@@ -77,7 +77,7 @@ final class RecordDecoder {
   private static final long ABI_NONE = 0;
   private static final long ABI_64 = 2;
 
-  /** Entries of a call chain from here up say whose addresses follow. */
+  /** Call chain entries at or above this value are no addresses, but mark a change of context. */
   private static final long CONTEXT_MARKERS = -4095;
 
   private static final String ANONYMOUS = "//anon";
@@ -188,7 +188,7 @@ final class RecordDecoder {
 
   private boolean keeps(PerfRing ring, int tid, long eventId, SampleFilter.Kind kind) {
     if (kind == SampleFilter.Kind.ORDINARY) {
-      EventSwitch.Entry event = eventSwitch.hear(eventId);
+      EventSwitch.Entry event = eventSwitch.noteSample(eventId);
       return ring.claim(tid, event == null ? 0 : event.trigger, eventId)
           && filter.keepsOrdinary(tid, ring.cpu(), time(ring));
     }

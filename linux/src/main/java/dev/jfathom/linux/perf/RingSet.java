@@ -28,7 +28,7 @@ public final class RingSet implements AutoCloseable {
   /** For each ring, the time of its oldest record, or the greatest long if it has none. */
   private long[] oldest = new long[1];
 
-  /** For the source of events that write to these rings. */
+  /** The switch for the events that write to these rings. */
   public EventSwitch eventSwitch() {
     return eventSwitch;
   }
@@ -81,7 +81,9 @@ public final class RingSet implements AutoCloseable {
     return ready != 0;
   }
 
-  /** Fixes the batch that {@link #drain} will read, and says whether it holds anything. */
+  /**
+   * Marks the end of the batch that {@link #drain} will read, and returns whether it is not empty.
+   */
   public boolean noteHeads() {
     // Once a pass finds nothing new, no record outside the batch is older than one inside it.
     int passes = 0;
@@ -105,7 +107,9 @@ public final class RingSet implements AutoCloseable {
     return false;
   }
 
-  /** For events that bring no news of exits: any thread id may now be another thread's. */
+  /**
+   * Forgets which event samples each thread. Needed if exits are not reported, as ids get reused.
+   */
   public void forgetThreads() {
     for (int i = 0; i < rings.size(); i++) {
       rings.get(i).releaseClaims();

@@ -6,13 +6,13 @@ package dev.jfathom.linux.perf;
  * time.
  */
 public interface SampleFilter {
-  /** Stands for the CPU time of a timer whose samples do not carry it. */
+  /** Passed as the CPU time of a timer whose samples do not include it. */
   long UNKNOWN_CPU_TIME = -1;
 
   /** For rings that no timer writes to. */
   SampleFilter KEEP_ALL = new SampleFilter() {};
 
-  /** What kind of event has an id. It decides which fields the event's samples have. */
+  /** The kind of an event, which decides the fields that its samples have. */
   enum Kind {
     ORDINARY,
     TIMER,

@@ -32,7 +32,9 @@ public final class ConfinedFiles implements FileTree {
     this.user = user;
   }
 
-  /** Only the files that a user could reach too, so that our rights reveal nothing to it. */
+  /**
+   * Restricts access to the files that this user can read, so that our rights leak nothing to it.
+   */
   ConfinedFiles openTo(long userId) {
     return new ConfinedFiles(root, OptionalLong.of(userId));
   }

@@ -14,7 +14,7 @@ public final class Host {
   private static final int RLIMIT_NOFILE = 7;
   private static final int RLIMIT_MEMLOCK = 8;
 
-  /** Stands for no limit, and is small enough to add to. */
+  /** Represents no limit, and is small enough that adding to it does not overflow. */
   private static final long UNLIMITED = Long.MAX_VALUE / 2;
 
   private Host() {}

@@ -25,9 +25,9 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Holds on to whatever a path led to, without opening it. What is checked through a handle stays
- * true of the file that is then opened, whatever has become of the path. A handle of a path that
- * led nowhere leads nowhere itself.
+ * An {@code O_PATH} descriptor: it refers to a file without opening it for reading. What is checked
+ * through a handle stays true of the file that is then opened, even if the path has changed. A
+ * handle of a missing file behaves as that missing file does.
  */
 final class PathHandle implements AutoCloseable {
   private static final int NAME_MAX = 255;
@@ -55,7 +55,7 @@ final class PathHandle implements AutoCloseable {
     return open(AT_FDCWD, path, O_PATH);
   }
 
-  /** An entry of this folder. Of a symlink, the link itself. */
+  /** An entry of this folder. A symlink is not followed. */
   PathHandle child(String name) {
     return open(descriptor, name, O_PATH | O_NOFOLLOW);
   }
@@ -98,8 +98,8 @@ final class PathHandle implements AutoCloseable {
     if (!exists() || !Files.isRegularFile(link) || isKernelFile()) {
       return Optional.empty();
     }
-    // Java's open would wait for the holder of a lease. This one fails then, and keeps new ones
-    // off.
+    // Java's open would block on a file with a lease. A non-blocking open fails instead, and
+    // prevents new leases while it is open.
     try (PathHandle opened = open(AT_FDCWD, link.toString(), O_NONBLOCK);
         FileChannel file = FileChannel.open(opened.link)) {
       long size = Math.min(file.size(), MAX_FILE_SIZE);

@@ -6,14 +6,14 @@ import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a pid still means the process that it meant at first. An open file in /proc belongs
- * to one process, through every exec and as a zombie, whoever gets its number afterwards. It takes
- * a descriptor until it is cut or closed. Thread-safe.
+ * Tells whether a pid still belongs to the same process. It keeps a file in /proc open, which stays
+ * tied to that process through every exec and as a zombie, even if the pid is reused. The
+ * descriptor is released once the process is found reaped, or on close. Thread-safe.
  */
 public final class PidWatch implements AutoCloseable {
   private final int pid;
   private @Nullable RandomAccessFile file;
-  private boolean cut;
+  private boolean closed;
 
   public PidWatch(int pid) {
     this.pid = pid;
@@ -22,7 +22,7 @@ public final class PidWatch implements AutoCloseable {
 
   /** Whether the process has been reaped, or this has been closed. Allocates nothing until then. */
   public synchronized boolean isReaped() {
-    if (cut) {
+    if (closed) {
       return true;
     }
     try {
@@ -35,12 +35,12 @@ public final class PidWatch implements AutoCloseable {
         close();
       }
     }
-    return cut;
+    return closed;
   }
 
   @Override
   public synchronized void close() {
-    cut = true;
+    closed = true;
     try {
       if (file != null) {
         file.close();

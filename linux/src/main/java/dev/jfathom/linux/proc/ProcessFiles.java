@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 
 /**
  * A process's folder in /proc. Every call reads afresh, and finds nothing if the process has gone
- * or is not ours to see. Names and paths come from the process, and may hold any character.
+ * or we may not read it. Names and paths come from the process, and may hold any character.
  */
 public final class ProcessFiles {
   private static final int ELF_CLASS_AT = 4;
@@ -64,7 +64,10 @@ public final class ProcessFiles {
     return Optional.empty();
   }
 
-  /** Whether a file's mapping is known to be as it was. Costs the same however many there are. */
+  /**
+   * Whether a file's mapping is known to be unchanged. The cost is independent of the other
+   * mappings.
+   */
   public boolean stillHas(Mapping mapping) {
     return mapping.path().equals(link(entryOf(mapping)).orElse(null));
   }
@@ -73,7 +76,7 @@ public final class ProcessFiles {
     return KernelFiles.numbers(folder + "task");
   }
 
-  /** Costs the same however many there are; 0 once the process has gone. */
+  /** The number of threads, in constant time; 0 once the process has gone. */
   public int threadCount() {
     try {
       // The folder has a link for each thread, besides the usual two.
@@ -129,7 +132,9 @@ public final class ProcessFiles {
     }
   }
 
-  /** The kernel gives root the files of a process that is not, so for root's own it says yes. */
+  /**
+   * Judged by the files' owner, which is root if it is not dumpable. So it is always true for root.
+   */
   public boolean isDumpable() {
     try {
       return Files.getOwner(Path.of(path("status"))).equals(Files.getOwner(Path.of(folder)));
@@ -169,7 +174,7 @@ public final class ProcessFiles {
     return status(tid).map(Status::innerId).orElse(tid);
   }
 
-  /** The pid of the parent; 0 if there is none to be seen. */
+  /** The pid of the parent; 0 if it has none or that cannot be read. */
   public int parent() {
     return Integer.parseInt(statusField(pid, "PPid"));
   }
@@ -178,7 +183,7 @@ public final class ProcessFiles {
     return parent() == self().pid();
   }
 
-  /** The id of the thread that traces this one; 0 if there is none to be seen. */
+  /** The id of the thread that traces this one; 0 if there is none or that cannot be read. */
   public int tracer(int tid) {
     return Integer.parseInt(statusField(tid, "TracerPid"));
   }
@@ -213,7 +218,7 @@ public final class ProcessFiles {
     return pid;
   }
 
-  /** An entry on the memory or the files, which a thread that has exited no longer has. */
+  /** The path of an entry such as maps, under a live thread, since an exited thread lacks those. */
   String path(String entry) {
     return "/proc/" + liveThread() + "/" + entry;
   }

@@ -53,14 +53,14 @@ public final class ProcessRoot implements FileTree {
     if (!mapping.path().startsWith("/")) {
       return List.of();
     }
-    Optional<StoredFile> exact = veryFileOf(mapping);
+    Optional<StoredFile> exact = exactFileOf(mapping);
     if (exact.isPresent()) {
       return List.of(new StoredFile(exact.get().bytes(), mapping.inode(), exact.get().identity()));
     }
     String path = KernelPaths.withoutMark(mapping.path());
     List<StoredFile> found = new ArrayList<>(1);
     map(path).ifPresent(found::add);
-    // It may have exited, or mapped the file before it changed its root.
+    // Try our own root: the process may have exited, or mapped the file before a chroot.
     if (hadOurMounts && (found.isEmpty() || !found.getFirst().hasInodeOf(mapping))) {
       OURS.map(path).ifPresent(found::add);
     }
@@ -68,7 +68,7 @@ public final class ProcessRoot implements FileTree {
   }
 
   /** Works for a deleted file too, but needs CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
-  private Optional<StoredFile> veryFileOf(Mapping mapping) {
+  private Optional<StoredFile> exactFileOf(Mapping mapping) {
     try (PathHandle file = PathHandle.of(process.path(ProcessFiles.entryOf(mapping)))) {
       // Another library may have taken the range by now.
       return file.exists() && file.name().equals(mapping.fileName())

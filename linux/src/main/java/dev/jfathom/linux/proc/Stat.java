@@ -52,7 +52,7 @@ public record Stat(
             number(fields, TPGID) > 0 && number(fields, TPGID) != number(fields, PGRP)));
   }
 
-  /** By a signal, and not by a tracer. */
+  /** Whether it is stopped by a signal, as opposed to by a tracer. */
   public boolean isStopped() {
     return state == 'T';
   }

@@ -103,8 +103,8 @@ public final class TaskReader implements AutoCloseable {
   }
 
   /**
-   * Whether the thread is off the CPU and not queued for one; false too if it has gone. Reads where
-   * it stands, which needs the right to trace it.
+   * Whether the thread is off the CPU and not queued for one; false too if it has gone. Also reads
+   * its system call, sp and pc, which needs the right to trace it.
    */
   public boolean readWaiting() {
     callFile = callFile == CLOSED ? open("syscall") : callFile;
@@ -126,7 +126,7 @@ public final class TaskReader implements AutoCloseable {
     return sp != 0;
   }
 
-  /** After {@link #readWaiting} has said no: whether that is not because the thread is exiting. */
+  /** After {@link #readWaiting} returned false: true if the thread runs, false if it is exiting. */
   public boolean isRunning() {
     return saidRunning;
   }
@@ -167,7 +167,7 @@ public final class TaskReader implements AutoCloseable {
     return name;
   }
 
-  /** Gives back the descriptors. A later reading opens the files again. */
+  /** Closes the files. A later reading opens them again. */
   @Override
   public void close() {
     clocksFile = close(clocksFile);

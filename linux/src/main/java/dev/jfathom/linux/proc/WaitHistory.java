@@ -125,7 +125,7 @@ public final class WaitHistory {
       sleepsWhenAwake = sleepsNow;
     }
     uncountedRuns = isConsistent ? Math.max(uncountedRuns, switches - runsNow) : uncountedRuns;
-    // Clocks that were read after the sleeps: any later progress comes after the latest sleep.
+    // These clocks were read after the sleep count, so any later progress follows that sleep.
     runs = clocks.word(RUNS_AT);
     cpuNanos = clocks.word(CPU_NANOS_AT);
     sleeps = sleepsNow;

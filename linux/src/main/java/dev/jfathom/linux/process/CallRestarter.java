@@ -37,13 +37,13 @@ final class CallRestarter {
 
   CallRestarter(StoppedRegisters thread) {
     this.thread = thread;
-    // Builds the table now, so that no held thread waits for that.
+    // Builds the table now, so that no suspended thread waits for that.
     HostAbis.own().fragileCalls();
   }
 
   /**
-   * Returns whether a call has failed, and on x86 repairs it. This comes first in a hold, so that
-   * our death during the copy does no harm.
+   * Returns whether a call has failed, and on x86 repairs it. Call it first in a suspension, so
+   * that the repair is done even if this process dies during the copy.
    */
   boolean afterStop() {
     KernelAbi abi = thread.abi();
@@ -57,8 +57,8 @@ final class CallRestarter {
   }
 
   /**
-   * Repairs a failed call on Arm. This comes last in a hold, so that it sees the signals that came
-   * during the copy.
+   * Repairs a failed call on Arm. Call it last in a suspension, so that it sees the signals that
+   * came during the copy.
    *
    * @param signal the one that the thread was about to take when it stopped, or 0
    */

@@ -21,12 +21,14 @@ public final class CallingThread {
 
   private CallingThread() {}
 
-  /** The kernel's id. For a virtual thread it is the carrier's, and so holds only for now. */
+  /**
+   * The kernel's thread id. For a virtual thread it is the carrier's, which can change at any time.
+   */
   public static int id() {
     return (int) Syscall.GETTID.call();
   }
 
-  /** The C function that the caller is in during {@link #keepStillFor}, called from Java code. */
+  /** The address of the C function in which the caller waits during {@link #blockDuring}. */
   public static long waitFunction() {
     return WAIT.address();
   }
@@ -35,12 +37,13 @@ public final class CallingThread {
    * Runs an action on another thread, while this one is inside one call of C code. A virtual thread
    * cannot leave its carrier there. Interrupts have no effect.
    */
-  public static void keepStillFor(Runnable action) {
+  public static void blockDuring(Runnable action) {
     NativeBuffer objects = NativeBuffer.allocate(2 * OBJECT_SIZE);
     long mutex = objects.address();
     long condition = mutex + OBJECT_SIZE;
     CompletableFuture<Boolean> done = new CompletableFuture<>();
-    // Only the wait lets go of the mutex, and it cannot return before it has it back.
+    // The helper gets the mutex only once the caller is in the wait, which cannot return until the
+    // helper unlocks it.
     Runnable helper =
         () -> {
           LOCK.call(mutex, 0);

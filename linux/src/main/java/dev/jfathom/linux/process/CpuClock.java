@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The CPU time that a process's threads have used, those that have exited included. */
 public final class CpuClock {
-  /** What {@link #nanos} answers once the process has been reaped. */
+  /** What {@link #nanos} returns once the process has been reaped. */
   public static final long GONE = -1;
 
   // A clock id is the complement of a pid, above three bits that pick one of its clocks.

@@ -34,8 +34,10 @@ public final class ProcessMemory implements Memory {
   private final NativeBuffer local = NativeBuffer.allocate(IOVEC_SIZE);
   private final NativeBuffer remote = NativeBuffer.allocate(MAX_RANGES * IOVEC_SIZE);
 
-  /** The thread whose memory is read: the first, unless that has exited before the others. */
-  private int door;
+  /**
+   * The thread through which memory is accessed: the first, unless that has exited before others.
+   */
+  private int liveTid;
 
   private boolean disconnected;
   private long lastReadable;
@@ -44,22 +46,22 @@ public final class ProcessMemory implements Memory {
 
   public ProcessMemory(int pid) {
     this.pid = pid;
-    door = pid;
+    liveTid = pid;
   }
 
-  /** Makes every access fail from now on, as it must once the pid can be another's. */
+  /** Makes every later access fail, which is necessary once the pid may have been reused. */
   public void disconnect() {
     disconnected = true;
   }
 
   /** Whether the kernel refuses us a process's memory. Takes one system call and no buffer. */
   public static boolean isDenied(int pid) {
-    return knock(pid) == Access.DENIED;
+    return tryAccess(pid) == Access.DENIED;
   }
 
   /**
-   * Has reads go on working after the process has exited, until {@link #stopKeeping}, if we have
-   * the rights that {@link KeptMemory} needs. Its memory is not freed until then.
+   * Keeps reads working after the process has exited, until {@link #stopKeeping}, if we have the
+   * rights that {@link KeptMemory} needs. Its memory is not freed until then.
    */
   public void keepPastExit() {
     kept = kept == null ? new KeptMemory(pid) : kept;
@@ -74,23 +76,24 @@ public final class ProcessMemory implements Memory {
 
   /** Asks the kernel now. */
   public Access access() {
-    Access access = doorIsOurs() ? knock(door) : Access.GONE;
+    Access access = liveTidIsValid() ? tryAccess(liveTid) : Access.GONE;
     if (access == Access.GONE && !disconnected) {
-      door = new ProcessFiles(pid).liveThread();
-      return knock(door);
+      liveTid = new ProcessFiles(pid).liveThread();
+      return tryAccess(liveTid);
     }
     return access;
   }
 
-  /** The id of a thread that has exited can go to any process. */
-  private boolean doorIsOurs() {
-    return !disconnected && (door == pid || Syscall.TGKILL.call(pid, door, 0) != -Errno.ESRCH);
+  /** Checks that the thread is still in the process, since any process can reuse its id. */
+  private boolean liveTidIsValid() {
+    return !disconnected
+        && (liveTid == pid || Syscall.TGKILL.call(pid, liveTid, 0) != -Errno.ESRCH);
   }
 
-  /** The read fails, but says why. */
-  private static Access knock(int door) {
+  /** Reads address 0, where the kind of error shows whether access is allowed. */
+  private static Access tryAccess(int liveTid) {
     long ranges = oneByteAt(0);
-    long result = Syscall.PROCESS_VM_READV.call(door, ranges, 1, ranges + IOVEC_SIZE, 1, 0);
+    long result = Syscall.PROCESS_VM_READV.call(liveTid, ranges, 1, ranges + IOVEC_SIZE, 1, 0);
     if (result >= 0 || result == -Errno.EFAULT) {
       return Access.ALLOWED;
     }
@@ -183,29 +186,34 @@ public final class ProcessMemory implements Memory {
 
   private long move(Syscall direction, int ranges, int length) {
     setRange(local, 0, transfer.address(), length);
-    long moved = moveThroughDoor(direction, local.address(), remote.address(), ranges);
+    long moved = moveViaLiveThread(direction, local.address(), remote.address(), ranges);
     if (moved > 0) {
       lastReadable = remote.bytes().getLong(0);
-    } else if (moved < 0 && changeDoor()) {
-      return moveThroughDoor(direction, local.address(), remote.address(), ranges);
+    } else if (moved < 0 && switchThread()) {
+      return moveViaLiveThread(direction, local.address(), remote.address(), ranges);
     }
     return moved;
   }
 
-  /** After a failure. Most are bad addresses, which a good one tells without the cost of errno. */
-  private boolean changeDoor() {
+  /**
+   * After a failure, switches to another thread if this one has exited. Most failures are just bad
+   * addresses, which reading a good address shows without the cost of capturing errno.
+   */
+  private boolean switchThread() {
     long ranges = oneByteAt(lastReadable);
-    int tried = door;
-    return moveThroughDoor(Syscall.PROCESS_VM_READV, ranges, ranges + IOVEC_SIZE, 1) < 0
+    int tried = liveTid;
+    return moveViaLiveThread(Syscall.PROCESS_VM_READV, ranges, ranges + IOVEC_SIZE, 1) < 0
         && access() == Access.ALLOWED
-        && door != tried;
+        && liveTid != tried;
   }
 
-  private long moveThroughDoor(Syscall direction, long ours, long theirs, int ranges) {
-    return doorIsOurs() ? direction.attempt(door, ours, 1, theirs, ranges) : -1;
+  private long moveViaLiveThread(Syscall direction, long ours, long theirs, int ranges) {
+    return liveTidIsValid() ? direction.attempt(liveTid, ours, 1, theirs, ranges) : -1;
   }
 
-  /** Returns the address of two ranges: a byte of ours to spare, and one of the process's. */
+  /**
+   * Returns the address of two iovecs: one for a scratch byte of ours, one for the process's byte.
+   */
   private static long oneByteAt(long address) {
     NativeBuffer ranges = NativeBuffer.scratch();
     setRange(ranges, 0, ranges.address() + 2 * IOVEC_SIZE, 1);

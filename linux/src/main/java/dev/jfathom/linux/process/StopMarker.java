@@ -33,12 +33,12 @@ final class StopMarker {
   }
 
   /**
-   * Places the marker again if it has gone. Sending SIGCONT discards a stop signal that has not yet
-   * taken effect, so the call that first misses the marker leaves that to the next one.
+   * Places the marker again if it has gone. Sending SIGCONT would discard a stop signal that has
+   * not yet taken effect, so the marker is placed only by the second call that finds it missing.
    */
   void renew() {
     NativeBuffer pending = NativeBuffer.scratch();
-    // Waiting for no signal makes this thread take a SIGSTOP that another has yet to take.
+    // An empty sigtimedwait makes this thread act on a SIGSTOP that is still pending.
     Syscall.RT_SIGTIMEDWAIT.attempt(
         pending.address(), 0, pending.address() + TIMEOUT_AT, SIGSET_SIZE, 0);
     Syscall.RT_SIGPENDING.attempt(pending.address(), SIGSET_SIZE, 0, 0, 0);
@@ -47,7 +47,10 @@ final class StopMarker {
     }
   }
 
-  /** Takes the marker, and any SIGCONT that a timer has sent to this thread since. */
+  /**
+   * Returns whether a stop signal has discarded the marker. Consumes the marker and any SIGCONT
+   * that a timer has sent to this thread.
+   */
   boolean takeWasStopped() {
     boolean wasStopped = isPlaced;
     NativeBuffer call = NativeBuffer.scratch();

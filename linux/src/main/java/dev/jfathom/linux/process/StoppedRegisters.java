@@ -9,7 +9,7 @@ import dev.jfathom.linux.sys.WaitId;
 import org.jspecify.annotations.Nullable;
 
 /** The registers of a thread that this thread traces and has stopped. Allocates nothing. */
-public final class StoppedRegisters implements KernelAbi.HeldThread {
+public final class StoppedRegisters implements KernelAbi.SuspendedThread {
   private static final int PTRACE_PEEKDATA = 2;
   private static final int PTRACE_PEEKUSER = 3;
   private static final int PTRACE_POKEUSER = 6;
@@ -32,19 +32,21 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
   private static final int WORD_AT = 16;
   private static final int GENERAL_AT = 24;
 
-  private final int capacity = HostAbis.own().heldBytes();
+  private final int capacity = HostAbis.own().ptraceBytes();
   private final NativeBuffer buffer = NativeBuffer.allocate(GENERAL_AT + capacity);
   private @Nullable KernelAbi abi = HostAbis.own();
   private int wordSize = Long.BYTES;
   private int tid;
 
-  /** False if the thread is gone. The other methods tell of the last one that was read. */
+  /**
+   * Reads a thread's registers, which the other methods then return. False if the thread is gone.
+   */
   public boolean read(int tid) {
     this.tid = tid;
     if (!readSet(NT_PRSTATUS, GENERAL_AT, capacity)) {
       return false;
     }
-    abi = HostAbis.withHeldBytes(buffer.bytes().getLong(LENGTH_AT));
+    abi = HostAbis.withPtraceBytes(buffer.bytes().getLong(LENGTH_AT));
     wordSize = abi == null ? wordSize : abi.architecture().wordSize();
     return true;
   }
@@ -54,7 +56,7 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
     if (abi == null) {
       into.clear();
     } else {
-      abi.copyHeld(this, into);
+      abi.copyRegisters(this, into);
     }
   }
 
@@ -120,7 +122,7 @@ public final class StoppedRegisters implements KernelAbi.HeldThread {
     }
     setWord(GENERAL_AT, first);
     setWord(GENERAL_AT + abi.architecture().pcRegister() * wordSize, pc);
-    return moveSet(PTRACE_SETREGSET, NT_PRSTATUS, GENERAL_AT, abi.heldBytes());
+    return moveSet(PTRACE_SETREGSET, NT_PRSTATUS, GENERAL_AT, abi.ptraceBytes());
   }
 
   void setHostRegister(int index, long value) {

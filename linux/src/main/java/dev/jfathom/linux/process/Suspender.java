@@ -15,21 +15,21 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds one thread at a time with ptrace. It is attached only during a hold: HotSpot takes signals
- * in its normal work, and each would wait for a tracer.
+ * Suspends one thread at a time with ptrace. It is attached only during a suspension: runtimes such
+ * as HotSpot use signals in their normal work, and each would wait for a tracer.
  *
  * <p>The kernel ties a tracee to the thread that seized it, so one platform thread, which has no
  * children, makes all calls. Nothing is allocated from the stop to the release.
  */
 public final class Suspender {
-  /** How an attempt to hold a thread went. */
+  /** The result of an attempt to suspend a thread. */
   public enum Outcome {
     SUSPENDED,
     /** The caller's last check said no, or the thread may have just been woken in a system call. */
     UNWANTED,
     /** The thread was exiting. */
     GONE,
-    /** It has another tracer, or is not ours to trace. */
+    /** The thread has another tracer, or we may not trace it. */
     REFUSED
   }
 
@@ -55,10 +55,10 @@ public final class Suspender {
   private static final int SIGACTION_SIZE = 32;
   private static final int SIGSET_SIZE = 8;
 
-  /** Locked during each hold. Fair, so that a suspension does not wait for more than one. */
-  private static final ReentrantLock HOLDING = new ReentrantLock(true);
+  /** Locked during each suspension. Fair, so that a waiter does not sit through several of them. */
+  private static final ReentrantLock SUSPENDING = new ReentrantLock(true);
 
-  /** Guarded by {@link #HOLDING}. */
+  /** Guarded by {@link #SUSPENDING}. */
   private static @Nullable Watchdog watchdog;
 
   private final NativeBuffer info = NativeBuffer.allocate(WaitId.INFO_SIZE);
@@ -74,7 +74,7 @@ public final class Suspender {
   }
 
   /**
-   * Suspends this process as SIGTSTP does by default, but never during a hold, which would then
+   * Stops this process as SIGTSTP does by default, but never during a suspension, which would then
    * last as long. For that signal's handler; returns once the process is continued.
    */
   public static void stopOwnProcess() {
@@ -95,28 +95,30 @@ public final class Suspender {
     Syscall.RT_SIGACTION.call(SIGTSTP, handler, 0, SIGSET_SIZE, 0, 0);
   }
 
-  /** It goes on for as long as there are {@link Traps}. */
+  /** Starts the watchdog, which keeps running for as long as there are {@link Traps}. */
   static void startWatchdog(int pid) {
-    betweenSuspensions(() -> beginHold(pid).endHold());
+    betweenSuspensions(() -> beginSuspension(pid).endSuspension());
   }
 
-  /** Has this process killed if it stays frozen during a hold, which releases the thread. */
+  /** Has this process killed if it stays frozen during a suspension, which releases the thread. */
   public static void dieIfFrozen() {
     Watchdog.allowKill();
   }
 
-  /** Runs something that pauses this whole process, while no thread is held. */
+  /** Runs something that pauses this whole process, while no thread is suspended. */
   public static void betweenSuspensions(Runnable pause) {
-    HOLDING.lock();
+    SUSPENDING.lock();
     try {
       pause.run();
     } finally {
-      HOLDING.unlock();
+      SUSPENDING.unlock();
     }
   }
 
-  /** Runs the code of a hold once, so that the first held thread does not wait for it to load. */
-  public void rehearse(Registers into) {
+  /**
+   * Runs the code of a suspension once, so that the first real one does not wait for it to load.
+   */
+  public void warmUp(Registers into) {
     awaitStop(0, 0);
     registers.read(0);
     copyRegisters(into);
@@ -135,53 +137,56 @@ public final class Suspender {
 
   /**
    * Stops a thread, runs the action and lets the thread go on. The first thread of a {@link
-   * Process} must not be held: the JDK's reaper would take its stop for an exit.
+   * Process} must not be suspended: the JDK's reaper would take its stop for an exit.
    *
-   * @param isRunning asked last of all, with no suspension or collection of ours to follow it: a
-   *     blocked thread would be woken, and the time-out of its call would start again
+   * @param isRunning checked last, when no other suspension or collection of ours can come in
+   *     between: suspending a blocked thread would wake it, and the time-out of its call would
+   *     start again
    */
   public Outcome suspend(TaskReader thread, BooleanSupplier isRunning, Runnable whileSuspended) {
     if (launchedHasExited) {
       // Every wait would find that zombie first.
       return Outcome.GONE;
     }
-    HOLDING.lock();
+    SUSPENDING.lock();
     try {
-      Watchdog watching = beginHold(thread.pid());
+      Watchdog watching = beginSuspension(thread.pid());
       try {
         return thread.waits().allowsInterrupt() && isRunning.getAsBoolean()
             ? interrupt(thread, whileSuspended)
             : Outcome.UNWANTED;
       } finally {
-        watching.endHold();
+        watching.endSuspension();
       }
     } finally {
-      HOLDING.unlock();
+      SUSPENDING.unlock();
     }
   }
 
-  /** From the request to stop until the release, so with any wait for a CPU. Any thread may ask. */
+  /**
+   * Measured from the request to the release, including waits for a CPU. Any thread may call it.
+   */
   public long longestSuspensionNanos() {
     return longestSuspensionNanos;
   }
 
-  /** Those of the thread that is held. */
+  /** Copies the registers of the suspended thread. */
   public void copyRegisters(Registers into) {
     registers.copyTo(into);
   }
 
-  /** The address of the held thread's control block. */
+  /** The address of the suspended thread's control block. */
   public long threadPointer() {
     return registers.threadPointer();
   }
 
-  /** Whether the held thread stopped on its way out of a system call. */
+  /** Whether the suspended thread stopped on its way out of a system call. */
   public boolean inSystemCall() {
     return registers.inSystemCall();
   }
 
-  private static Watchdog beginHold(int pid) {
-    while (watchdog == null || !watchdog.beginHold(pid)) {
+  private static Watchdog beginSuspension(int pid) {
+    while (watchdog == null || !watchdog.beginSuspension(pid)) {
       watchdog = Watchdog.start(pid);
     }
     return watchdog;
@@ -211,7 +216,7 @@ public final class Suspender {
       if (stopped != thread.tid() || !registers.read(stopped)) {
         return false;
       }
-      // A stop of the whole process makes calls fail without us too.
+      // In a group stop the call would have failed without us too, so it is not repaired.
       callFailed = (signal != 0 || status == INTERRUPT_STOP) && restarter.afterStop();
       thread.waits().stopped(callFailed);
       whileSuspended.run();
@@ -220,9 +225,9 @@ public final class Suspender {
       if (callFailed) {
         restarter.beforeRelease(thread.pid(), stopped, signal);
       }
-      // A signal that stopped the thread first is handed back. The kernel renews a group stop.
+      // Pass on any signal that stopped the thread first. The kernel restores a group stop itself.
       if (!ptrace(PTRACE_DETACH, stopped, signal)) {
-        // Only a fatal signal ends a stop.
+        // Detaching fails only if the thread was killed, so wait for its exit.
         awaitStop(thread.pid(), thread.tid());
       }
     }
@@ -241,7 +246,7 @@ public final class Suspender {
     if (exited == launchedPid) {
       launchedHasExited = true;
     } else {
-      // Its process cannot end, nor its parent hear of that, until the tracer has done this.
+      // Until the tracer reaps the thread, its process cannot end and the parent is not notified.
       WaitId.await(WaitId.P_PID, exited, info, REAP);
     }
     return false;

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * The breakpoints and counters that this process has in others. Only a running profiler limits what
- * they cost, so the {@link Watchdog} keeps its timers running while there are any, and switches
- * them off before this process stays stopped.
+ * The breakpoints and counters that this process has set in other processes. Their cost is limited
+ * only while this process runs, so the {@link Watchdog} keeps its timers running while there are
+ * any, and switches them off before it lets this process stop.
  */
 public final class Traps {
   /** Both calls come from one thread, and nothing may switch the events on in between. */

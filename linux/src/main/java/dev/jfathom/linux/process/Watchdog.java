@@ -6,11 +6,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Bounds how long a thread stays held when this process is stopped or frozen during the hold.
+ * Bounds how long a thread stays suspended when this process is stopped or frozen meanwhile.
  *
- * <p>Two timers of the kernel's run during each hold, and a thread keeps restarting them, so they
- * fire only if this process does not run. The first sends SIGCONT: a stopped process then finishes
- * the hold and stops itself again. That does not wake a frozen process, so the second sends
+ * <p>Two kernel timers run during each suspension, and a thread keeps restarting them, so they fire
+ * only if this process does not run. The first sends SIGCONT: a stopped process then finishes the
+ * suspension and stops itself again. That does not wake a frozen process, so the second sends
  * SIGKILL, and the kernel releases the thread of a dead tracer.
  *
  * <p>The timers also run for as long as there are {@link Traps}, which end with this process too.
@@ -19,8 +19,8 @@ final class Watchdog {
   private static final Duration CONTINUE_AFTER = Duration.ofMillis(160);
 
   /**
-   * Stopping again would undo a SIGCONT that someone else has sent since ours, so it is done only
-   * this soon after ours. Scripts seldom pause for a time that falls between the two.
+   * We stop ourselves again only this soon after our own SIGCONT, since later that might undo a
+   * SIGCONT from someone else. A script's pause seldom ends within this short time.
    */
   private static final long STOP_AGAIN_NANOS = 20_000_000;
 
@@ -45,7 +45,7 @@ final class Watchdog {
   private volatile boolean killingHelps;
 
   // Guarded by this.
-  private boolean isHolding;
+  private boolean isSuspending;
   private boolean isContinuingSet;
   private boolean isKillingSet;
   private boolean hasFired;
@@ -58,13 +58,14 @@ final class Watchdog {
   }
 
   /**
-   * Without this a frozen process is not killed, as a program that uses the library must not be.
+   * Allows killing a frozen process. Off by default, since an application that uses the library
+   * must not be killed.
    */
   static void allowKill() {
     mayKill = true;
   }
 
-  /** It ends by itself after a second without holds or traps. */
+  /** Starts a watchdog, which ends by itself after a second without suspensions or traps. */
   static Watchdog start(int pid) {
     CompletableFuture<Watchdog> started = new CompletableFuture<>();
     Thread.ofPlatform()
@@ -79,8 +80,8 @@ final class Watchdog {
     return started.join();
   }
 
-  /** Sets the timers for a hold in that process. False if this watchdog has ended. */
-  synchronized boolean beginHold(int pid) {
+  /** Sets the timers for a suspension in that process. False if this watchdog has ended. */
+  synchronized boolean beginSuspension(int pid) {
     if (idleTicks >= IDLE_TICKS_TO_END) {
       return false;
     }
@@ -90,14 +91,16 @@ final class Watchdog {
     return true;
   }
 
-  synchronized void endHold() {
+  synchronized void endSuspension() {
     setTimers(false);
     if (hasFired) {
       LockSupport.unpark(thread);
     }
   }
 
-  /** Runs something that stops this process, outside a hold, with no trap or timer left on. */
+  /**
+   * Runs something that stops this process, outside a suspension, with all traps and timers off.
+   */
   synchronized void stopSafely(Runnable stop) {
     Traps.whileOff(() -> {
       setTimers(false, false);
@@ -118,12 +121,12 @@ final class Watchdog {
     }
   }
 
-  /** False once it is time to end. No hold can begin meanwhile. */
+  /** Returns false once it is time to end. No suspension can begin during the call. */
   private synchronized boolean tick() {
-    if (isHolding || isContinuingSet) {
-      setTimers(isHolding);
+    if (isSuspending || isContinuingSet) {
+      setTimers(isSuspending);
     }
-    if (hasFired && !isHolding) {
+    if (hasFired && !isSuspending) {
       hasFired = false;
       // The timer also fires if we were frozen, or only short of CPU time.
       if (marker.takeWasStopped() && System.nanoTime() - firingNanos < STOP_AGAIN_NANOS) {
@@ -138,16 +141,16 @@ final class Watchdog {
     return idleTicks < IDLE_TICKS_TO_END;
   }
 
-  private void setTimers(boolean holding) {
-    setTimers(holding, holding || Traps.exist());
+  private void setTimers(boolean suspending) {
+    setTimers(suspending, suspending || Traps.exist());
   }
 
-  private void setTimers(boolean holding, boolean running) {
+  private void setTimers(boolean suspending, boolean running) {
     boolean wasIdle = continuing.set(running ? CONTINUE_AFTER : Duration.ZERO);
     hasFired |= isContinuingSet && wasIdle;
     isContinuingSet = running;
     firingNanos = hasFired ? firingNanos : System.nanoTime() + CONTINUE_AFTER.toNanos();
-    isHolding = holding;
+    isSuspending = suspending;
     boolean kills = running && killingHelps;
     if (kills || isKillingSet) {
       killing.set(kills ? KILL_AFTER : Duration.ZERO);
@@ -155,7 +158,7 @@ final class Watchdog {
     isKillingSet = kills;
   }
 
-  /** A target that is frozen together with us loses nothing by the hold. */
+  /** Killing does not help if the target would be frozen together with us. */
   private void checkCgroups() {
     killingHelps = mayKill && Freezer.onlyV2Separates(pid);
   }

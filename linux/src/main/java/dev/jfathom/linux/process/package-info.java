@@ -1,4 +1,4 @@
-/** Acts on a running process: reads its memory and its clocks, and holds its threads. */
+/** Acts on a running process: reads its memory and its clocks, and suspends its threads. */
 @NullMarked
 package dev.jfathom.linux.process;
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A folder stands for the root of a target that sets traps. */
+/** A folder acts as the root of a hostile target. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ConfinedFilesTest {
   private static final long STRANGER = 54321;

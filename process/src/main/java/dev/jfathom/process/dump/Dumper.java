@@ -20,15 +20,18 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** Reads all threads one after another. What that can make up is checked by a second look. */
+/**
+ * Reads all threads one after another. That can show a deadlock or a safepoint delay that never
+ * existed, so those are confirmed by a second read.
+ */
 public final class Dumper {
   /** A safepoint is usually reached within a millisecond. */
   private static final Duration SAFEPOINT_PATIENCE = Duration.ofMillis(100);
 
-  /** A thread that waits for a monitor may wake to look at it, and then has to get a CPU. */
+  /** A thread that waits for a monitor may wake to check it, and then has to get a CPU. */
   private static final Duration DEADLOCK_PAUSE = Duration.ofMillis(10);
 
-  /** How often a whole dump pauses for the threads of deadlocks to come to rest. */
+  /** The most pauses in one dump for the threads of suspected deadlocks to go back to sleep. */
   private static final int MAX_DEADLOCK_PAUSES = 100;
 
   private final ThreadSource source;
@@ -45,7 +48,7 @@ public final class Dumper {
   /**
    * The caller closes the source.
    *
-   * @throws SetupException if the process has a JVM that cannot be read
+   * @throws SetupException if the process has a runtime that cannot be read
    */
   public static ThreadDump dump(ThreadSource source) {
     return new Dumper(source).dump();

@@ -22,7 +22,7 @@ final class ThreadReader {
   private static final int ATTEMPTS = 4;
   private static final Duration PAUSE = Duration.ofMillis(1);
 
-  /** How often a whole dump pauses for collections to end. */
+  /** The most pauses in one dump for garbage collections to end. */
   private static final int MAX_PAUSES = 500;
 
   private final Inspector inspector;
@@ -40,7 +40,7 @@ final class ThreadReader {
 
   DumpedThread read(OsThread thread) {
     for (int attempt = 1; ; attempt++) {
-      long epoch = awaitStillHeap();
+      long epoch = awaitStableHeap();
       DumpedThread read = readOnce(thread);
       if (waitsForItself(read) && attempt < ATTEMPTS) {
         continue;
@@ -55,7 +55,7 @@ final class ThreadReader {
     }
   }
 
-  /** An owner is read after the copy, by when the thread may have got the lock. */
+  /** The owner is read after the stack, and the thread may have acquired the lock in between. */
   private static boolean waitsForItself(DumpedThread thread) {
     LockWait.Owner owner = thread.lockWait() == null ? null : thread.lockWait().owner();
     return owner != null
@@ -63,7 +63,7 @@ final class ThreadReader {
         && owner.threadAddress() == thread.java().address();
   }
 
-  private long awaitStillHeap() {
+  private long awaitStableHeap() {
     long epoch = inspector.heapEpoch();
     for (; epoch < 0 && inspector.source().isLive() && pauses < MAX_PAUSES; pauses++) {
       LockSupport.parkNanos(PAUSE.toNanos());
@@ -82,8 +82,8 @@ final class ThreadReader {
   }
 
   /**
-   * A frame lists the monitor that it is entering before those that it holds, unless the VM or
-   * native code enters it, as for a class loader's.
+   * Removes the monitor that the thread is still trying to enter. A frame lists it before those
+   * that it holds, unless the VM or native code enters it, as for a class loader's monitor.
    */
   static ThreadStack withoutWanted(ThreadStack stack, @Nullable LockWait wait) {
     int top = stack.firstJavaFrame();
@@ -106,7 +106,10 @@ final class ThreadReader {
     return !one.isAvailable() || !other.isAvailable() || one.type().equals(other.type());
   }
 
-  /** A reference may lead to another object now. Who owns a monitor is kept outside the heap. */
+  /**
+   * Drops what was read from the heap, where objects have moved. A monitor's owner is stored
+   * outside the heap, and is kept.
+   */
   private static DumpedThread withoutObjects(DumpedThread thread, JavaThread java) {
     ThreadStack stack = thread.stack();
     LockWait wait = thread.lockWait();
@@ -133,7 +136,10 @@ final class ThreadReader {
         owner == null ? null : new LockWait.Owner(owner.threadAddress(), owner.id(), null));
   }
 
-  /** The JVM gives the kernel the start of each name, except that of the thread that started it. */
+  /**
+   * Keeps the name only if it starts with the kernel's name for the thread. The JVM gives the
+   * kernel the start of each name, except that of the main thread.
+   */
   private static JavaThread withConfirmedName(JavaThread java, OsThread os) {
     ThreadObject object = java.object();
     String name = object == null ? null : object.name();

@@ -1,4 +1,4 @@
-/** Takes a dump of all threads, and confirms what it seems to show. */
+/** Takes a dump of all threads, and confirms any deadlocks and safepoint delays in it. */
 @NullMarked
 package dev.jfathom.process.dump;
 

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Notices that a process which was ours to read no longer is, as when it has changed its user or
- * become a program with file capabilities. Its samples would otherwise just cease.
+ * Notices when we lose the right to read a process, as when it changes its user or execs a program
+ * with file capabilities. Its samples would otherwise stop without explanation.
  */
 public final class AccessWatch {
-  /** A script may run sudo thousands of times. */
+  /** Only this many get their own finding, since a script may run sudo thousands of times. */
   private static final int NAMED_DESCENDANTS = 3;
 
   private final int pid;
@@ -47,7 +47,7 @@ public final class AccessWatch {
     }
   }
 
-  /** The cause and the cure, for each process that it has happened to. */
+  /** The reason and the fix for each process that we may not read. */
   public List<Finding> findings() {
     List<Finding> findings = new ArrayList<>(accessLost.stream().toList());
     findings.addAll(descendantFindings);

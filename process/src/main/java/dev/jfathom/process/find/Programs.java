@@ -29,7 +29,7 @@ public final class Programs {
     return programOf(ProcessFiles.self(), command, command.getFirst()).name();
   }
 
-  /** Whether a runtime's library is loaded. False if the mappings are not ours to see. */
+  /** Whether a runtime's library is loaded. False if we may not read the mappings. */
   public static boolean hasRuntime(ProcessFiles process) {
     return runtimeLibraryOf(process).isPresent();
   }
@@ -42,7 +42,9 @@ public final class Programs {
     return launcherAt(executableOf(process)).isPresent();
   }
 
-  /** An installation's files are quick to read and need fewer rights; the memory always knows. */
+  /**
+   * Tries the installation's files first, which is quicker and needs fewer rights, then the memory.
+   */
   static Optional<String> runtimeVersionOf(ProcessFiles process) {
     return runtimeLibraryOf(process)
         .flatMap(library -> installedVersion(process, library).or(() -> versionInMemory(process)));

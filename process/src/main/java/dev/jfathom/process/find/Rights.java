@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /**
  * What decides whether this process may profile another. The kernel gives one error for many
- * causes; this finds the cause and names the cure.
+ * causes; this finds the cause and names the fix.
  *
  * @param ptraceScope the value of kernel.yama.ptrace_scope
  * @param perfParanoia the value of kernel.perf_event_paranoid
@@ -26,11 +26,11 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
   /** The highest setting that lets users sample their own processes. */
   private static final int PARANOIA_USER_ONLY = 2;
 
-  /** For events in the kernel. */
-  public static final String KERNEL_CURE =
+  /** How to get permission for events in the kernel. */
+  public static final String KERNEL_FIX =
       "run as root or with CAP_PERFMON, or set kernel.perf_event_paranoid to 1";
 
-  static final String PTRACE_CURE = "run as root with CAP_SYS_PTRACE";
+  static final String PTRACE_FIX = "run as root with CAP_SYS_PTRACE";
 
   private static final String OUT_OF_REACH =
       "it is outside our user namespace, or a security module protects it; run as root on the"
@@ -46,7 +46,7 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
         new ProcessMemory(self.pid()).access() == ProcessMemory.Access.ALLOWED);
   }
 
-  /** Throws a {@link SetupException} if even a child's memory would be closed to us. */
+  /** Throws a {@link SetupException} if we could not even read the memory of our own child. */
   public void checkLaunch() {
     Optional<String> obstacle = obstacleToAnyProcess();
     if (obstacle.isPresent()) {
@@ -106,7 +106,7 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
       return Optional.of("kernel.yama.ptrace_scope is 3; set it lower and reboot");
     }
     if (ptraceScope == YAMA_ADMIN_ONLY && !self.has(Status.CAP_SYS_PTRACE)) {
-      return Optional.of("kernel.yama.ptrace_scope is 2; set it to 0, or " + PTRACE_CURE);
+      return Optional.of("kernel.yama.ptrace_scope is 2; set it to 0, or " + PTRACE_FIX);
     }
     return Optional.empty();
   }
@@ -115,34 +115,34 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
     if (self.has(Status.CAP_SYS_PTRACE)) {
       return OUT_OF_REACH;
     }
-    // Under Yama, the right ids would only lead to the next refusal.
+    // Under Yama, switching to the target's user or group would not be enough.
     boolean hasYama = ptraceScope == YAMA_DESCENDANTS_ONLY;
     Optional<Long> user = otherId(target.userIds(), self.userIds());
     if (user.isPresent()) {
-      return "it belongs to user " + user.get() + "; " + cures(!hasYama, "run as that user");
+      return "it belongs to user " + user.get() + "; " + fixes(!hasYama, "run as that user");
     }
     Optional<Long> group = otherId(target.groupIds(), self.groupIds());
     if (group.isPresent()) {
-      return "it runs in group " + group.get() + "; " + cures(!hasYama, "run in that group");
+      return "it runs in group " + group.get() + "; " + fixes(!hasYama, "run in that group");
     }
     if ((target.capabilities() & ~self.capabilities()) != 0) {
-      return "it has capabilities that we lack; " + PTRACE_CURE;
+      return "it has capabilities that we lack; " + PTRACE_FIX;
     }
     if (!isDumpable) {
       return "it is not dumpable, as after a change of user or with file capabilities; "
-          + PTRACE_CURE;
+          + PTRACE_FIX;
     }
     return hasYama
         ? "kernel.yama.ptrace_scope is 1; "
-            + cures(true, "launch the program with jfathom, set that to 0")
+            + fixes(true, "launch the program with jfathom, set that to 0")
         : OUT_OF_REACH;
   }
 
-  private static String cures(boolean lesserHelps, String lesser) {
-    return lesserHelps ? lesser + ", or " + PTRACE_CURE : PTRACE_CURE;
+  private static String fixes(boolean lesserHelps, String lesser) {
+    return lesserHelps ? lesser + ", or " + PTRACE_FIX : PTRACE_FIX;
   }
 
-  /** The kernel wants each of the target's ids to be our real one. */
+  /** The kernel requires each of the target's ids to equal our real id. */
   private static Optional<Long> otherId(List<Long> theirs, List<Long> ours) {
     return theirs.stream().filter(id -> !id.equals(ours.getFirst())).findFirst();
   }

@@ -36,7 +36,7 @@ public final class TargetCheck {
   }
 
   /**
-   * Fails unless we may see where the threads of a process wait, which is up to its files' mode.
+   * Fails unless we may read where the process's threads wait, which depends on the files' mode.
    */
   public static void checkWaits(int pid) {
     ProcessFiles process = new ProcessFiles(pid);
@@ -48,14 +48,14 @@ public final class TargetCheck {
     }
   }
 
-  /** For after a refusal: a process that has gone meanwhile seems to lack whatever was sought. */
+  /** Call after a failure, to report the real cause if the process has exited meanwhile. */
   public static void checkNotGone(int pid) {
     if (new ProcessMemory(pid).access() == ProcessMemory.Access.GONE) {
       throw exitedTooSoon(pid);
     }
   }
 
-  /** The refusal of a process that was there when it was checked, and gone before any sample. */
+  /** The error for a process that passed the check, but exited before it could be sampled. */
   public static SetupException exitedTooSoon(int pid) {
     return new SetupException("process " + pid + " exited before it could be read");
   }
@@ -67,7 +67,7 @@ public final class TargetCheck {
             "process "
                 + pid
                 + " is hidden by the hidepid option of /proc: run as its user, or "
-                + Rights.PTRACE_CURE)
+                + Rights.PTRACE_FIX)
         : noSuchProcess(Integer.toString(pid));
   }
 

@@ -21,7 +21,7 @@ public final class TargetFinder {
 
   private TargetFinder() {}
 
-  /** The process with this pid, or the one JVM with this main class or jar. */
+  /** The process with this pid, or the one whose runtime runs this main class or jar. */
   public static int find(String target) {
     if (!target.matches("[0-9]+")) {
       return findByName(target);
@@ -44,14 +44,14 @@ public final class TargetFinder {
       throw new SetupException(
           shown(name) + " matches several JVMs: give one pid of " + list(matches));
     }
-    String cure =
+    String fix =
         candidates.isEmpty()
             ? "none is running; to launch a command, put -- before it"
             : "give a pid or name of " + list(candidates);
-    throw new SetupException("no JVM has the main class or jar " + shown(name) + ": " + cure);
+    throw new SetupException("no JVM has the main class or jar " + shown(name) + ": " + fix);
   }
 
-  /** Every JVM that /proc shows, other than this one, in order of pid. */
+  /** Every process with a runtime that /proc shows, other than this one, in order of pid. */
   public static List<ListedProcess> listAll() {
     List<ListedProcess> listed = new ArrayList<>();
     for (Candidate candidate : candidates()) {

@@ -32,7 +32,7 @@ import java.util.Optional;
 
 /** The threads in a core file. */
 public final class CoreThreads implements ThreadSource {
-  /** A JVM that reports a crash takes some tens of KiB above the fault. */
+  /** How much stack is searched for the fault. A JVM's crash report uses some tens of KiB. */
   private static final int MAX_HANDLER_STACK = 1 << 20;
 
   private final CoreFile core;
@@ -95,7 +95,7 @@ public final class CoreThreads implements ThreadSource {
     return false;
   }
 
-  /** With something missing, that is the likely cause, and not an unsupported JVM. */
+  /** If the core is incomplete, that is the likely cause, so go on with native frames only. */
   @Override
   public void runtimeIsUnreadable(SetupException failure) {
     if (core.warnings().isEmpty()) {
@@ -127,7 +127,10 @@ public final class CoreThreads implements ThreadSource {
     core.close();
   }
 
-  /** A JVM answers a fault with a report and an abort, so the fault is in a signal frame. */
+  /**
+   * The original signal. A JVM handles a fault by reporting it and aborting, so the fault is found
+   * in a signal frame.
+   */
   private Optional<Signal> handledBy(CoreThread thread) {
     StackSnapshot snapshot = new StackSnapshot(architecture());
     snapshot.registers().copyFrom(thread.registers());
@@ -141,7 +144,7 @@ public final class CoreThreads implements ThreadSource {
     Positions positions = new Positions();
     WalkedStack walked =
         new Walker(architecture(), frames, List.of(unwinder)).walk(snapshot, positions);
-    // The outermost is the first; the report can itself have faulted.
+    // The outermost signal frame is the earliest; the crash report can itself have faulted.
     for (int i = walked.depth() - 1; i > 0; i--) {
       if (!positions.atReturnAddress(i)) {
         return core.signalInFrame(positions.sp(i - 1));

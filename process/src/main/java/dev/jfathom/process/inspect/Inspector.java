@@ -67,7 +67,7 @@ public final class Inspector {
     return threads;
   }
 
-  /** Learns of a runtime, or of threads in it, that have started since the last look. */
+  /** Detects a runtime, or threads in it, that have started since the last call. */
   public void refresh() {
     if (known == null) {
       unwinding.refreshCode();
@@ -77,7 +77,7 @@ public final class Inspector {
     }
   }
 
-  /** What the runtime says of a thread, which is not disturbed; null if it does not know it. */
+  /** What the runtime knows of a thread, read without suspending it; null for an unknown thread. */
   public @Nullable JavaThread describe(OsThread thread) {
     long managedThread = managedThread(thread);
     if (known == null || managedThread == 0) {
@@ -91,9 +91,7 @@ public final class Inspector {
     return copy(thread, null);
   }
 
-  /**
-   * With a seed, the copy has those registers in place of the thread's own, and starts at their sp.
-   */
+  /** Copies a thread. A seed replaces the thread's own registers, and the copy starts at its sp. */
   public ThreadCopy copy(OsThread thread, @Nullable Registers seed) {
     long managedThread = managedThread(thread);
     unwinding.runtime().ifPresent(opened -> opened.codeReuse().settle());
@@ -120,7 +118,8 @@ public final class Inspector {
   }
 
   /**
-   * For a copy that has just been made: its references are true only within a {@link #heapEpoch}.
+   * Also finds monitors. The copy must be fresh, as references are valid only in one {@link
+   * #heapEpoch}.
    */
   public ThreadStack walkWithMonitors(ThreadCopy copy) {
     JavaThread java = copy.java();
@@ -132,7 +131,7 @@ public final class Inspector {
     return known == null ? 0 : known.heapEpoch();
   }
 
-  /** Whether the runtime is of a release that has them. */
+  /** Whether the runtime's release supports virtual threads. */
   public boolean hasVirtualThreads() {
     return known != null && known.hasVirtualThreads();
   }

@@ -26,11 +26,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
- * Another process. A thread that waits is read as it is, since a hold would wake it; one that runs
- * is held with ptrace for the time of the copy.
+ * Another process. A waiting thread is copied without suspending it, since that would wake it. A
+ * running thread is suspended with ptrace during the copy.
  */
 public final class LiveProcess implements ThreadSource {
-  /** A thread that waits and runs by turns of microseconds slips away from most of them. */
+  /**
+   * High, since most attempts miss a thread that switches between waiting and running in
+   * microseconds.
+   */
   private static final int ATTEMPTS = 100;
 
   private static final Duration PAUSE = Duration.ofNanos(200_000);
@@ -44,12 +47,12 @@ public final class LiveProcess implements ThreadSource {
   private final boolean isOurChild;
   private final Suspender suspender = new Suspender();
 
-  /** See {@link Suspender} for why holds need a thread of their own. */
+  /** See {@link Suspender} for why suspensions need a thread of their own. */
   private final ExecutorService tracing =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("jfathom-suspend").daemon().factory());
 
-  private boolean rehearsed;
+  private boolean isWarmedUp;
 
   /**
    * Touches no thread yet.
@@ -93,7 +96,7 @@ public final class LiveProcess implements ThreadSource {
     return new ProcessImages(files);
   }
 
-  /** None once the process has exited, also if another has its pid by now. */
+  /** Empty once the process has exited, even if its pid has been reused. */
   @Override
   public List<OsThread> threads() {
     List<OsThread> threads = new ArrayList<>();
@@ -106,19 +109,19 @@ public final class LiveProcess implements ThreadSource {
 
   @Override
   public Capture capture(OsThread thread, Registers registers, Runnable copy) {
-    try (TaskReader gauge = new TaskReader(pid(), thread.tid())) {
+    try (TaskReader task = new TaskReader(pid(), thread.tid())) {
       Capture outcome = Capture.UNSAFE;
       int failures = 0;
       while (failures < ATTEMPTS && !outcome.succeeded() && outcome != Capture.EXITED) {
         if (outcome == Capture.UNSUPPORTED) {
-          // It may be about to wait, and then needs no hold.
+          // The thread may be about to wait, and then needs no suspension.
           LockSupport.parkNanos(PAUSE.toNanos());
         }
-        long runs = gauge.runs();
-        outcome = attempt(thread.tid(), gauge, registers, copy);
-        // A thread that may have been woken is not held before it has had a CPU.
+        long runs = task.runs();
+        outcome = attempt(thread.tid(), task, registers, copy);
+        // A thread that may have been woken is not suspended before it has run.
         boolean isQueued =
-            outcome == Capture.UNSAFE && runs != 0 && gauge.runs() == runs && gauge.readRunnable();
+            outcome == Capture.UNSAFE && runs != 0 && task.runs() == runs && task.readRunnable();
         failures += isQueued ? 0 : 1;
         if (isQueued) {
           LockSupport.parkNanos(PAUSE.toNanos());
@@ -135,17 +138,15 @@ public final class LiveProcess implements ThreadSource {
 
   @Override
   public long activity(OsThread thread) {
-    try (TaskReader gauge = new TaskReader(pid(), thread.tid())) {
-      return gauge.readClocks() ? gauge.runs() : 0;
+    try (TaskReader task = new TaskReader(pid(), thread.tid())) {
+      return task.readClocks() ? task.runs() : 0;
     }
   }
 
   @Override
   public Optional<Duration> cpuTime(OsThread thread) {
-    try (TaskReader gauge = new TaskReader(pid(), thread.tid())) {
-      return gauge.readClocks()
-          ? Optional.of(Duration.ofNanos(gauge.cpuNanos()))
-          : Optional.empty();
+    try (TaskReader task = new TaskReader(pid(), thread.tid())) {
+      return task.readClocks() ? Optional.of(Duration.ofNanos(task.cpuNanos())) : Optional.empty();
     }
   }
 
@@ -173,26 +174,25 @@ public final class LiveProcess implements ThreadSource {
     tracing.shutdown();
   }
 
-  private Capture attempt(int tid, TaskReader gauge, Registers registers, Runnable copy) {
-    gauge.readClocks();
-    if (gauge.readWaiting()) {
-      // A thread that was stopped in its own code has all its registers, but only a hold shows
-      // them.
-      boolean inOwnCode = gauge.systemCall() == TaskReader.NO_SYSTEM_CALL;
-      if (inOwnCode && isStopped(tid) && hold(tid, gauge, registers, copy).succeeded()) {
+  private Capture attempt(int tid, TaskReader task, Registers registers, Runnable copy) {
+    task.readClocks();
+    if (task.readWaiting()) {
+      // Only ptrace shows all registers of a thread that a signal stopped in its own code.
+      boolean inOwnCode = task.systemCall() == TaskReader.NO_SYSTEM_CALL;
+      if (inOwnCode && isStopped(tid) && suspend(tid, task, registers, copy).succeeded()) {
         return Capture.STOPPED;
       }
-      return ThreadCopier.copyWaiting(gauge, architecture, registers, copy)
+      return ThreadCopier.copyWaiting(task, architecture, registers, copy)
           ? Capture.WAITING
           : Capture.UNSAFE;
     }
     if (files.stat(tid).map(Stat::isZombie).orElse(true)) {
       return Capture.EXITED;
     }
-    return hold(tid, gauge, registers, copy);
+    return suspend(tid, task, registers, copy);
   }
 
-  private Capture hold(int tid, TaskReader gauge, Registers registers, Runnable copy) {
+  private Capture suspend(int tid, TaskReader task, Registers registers, Runnable copy) {
     if (isOurChild && tid == pid()) {
       // The JDK's reaper would take its stop for an exit.
       return Capture.UNSUPPORTED;
@@ -205,24 +205,27 @@ public final class LiveProcess implements ThreadSource {
         };
     return CompletableFuture.supplyAsync(
             () -> {
-              rehearse(registers, whileSuspended);
-              return holdNow(gauge, () -> isStopped || gauge.readRunnable(), whileSuspended);
+              warmUp(registers, whileSuspended);
+              return suspendNow(task, () -> isStopped || task.readRunnable(), whileSuspended);
             },
             tracing)
         .join();
   }
 
-  /** What the copy needs is then loaded and at hand, so that the thread does not wait for that. */
-  private void rehearse(Registers registers, Runnable whileSuspended) {
-    if (!rehearsed) {
-      rehearsed = true;
-      suspender.rehearse(registers);
+  /**
+   * Runs the copy once beforehand, so that the suspended thread does not wait for code or data to
+   * load.
+   */
+  private void warmUp(Registers registers, Runnable whileSuspended) {
+    if (!isWarmedUp) {
+      isWarmedUp = true;
+      suspender.warmUp(registers);
     }
     whileSuspended.run();
   }
 
-  private Capture holdNow(TaskReader gauge, BooleanSupplier isRunning, Runnable whileSuspended) {
-    return switch (suspender.suspend(gauge, isRunning, whileSuspended)) {
+  private Capture suspendNow(TaskReader task, BooleanSupplier isRunning, Runnable whileSuspended) {
+    return switch (suspender.suspend(task, isRunning, whileSuspended)) {
       case SUSPENDED -> Capture.RUNNING;
       case UNWANTED -> Capture.UNSAFE;
       case GONE -> Capture.EXITED;

@@ -82,18 +82,18 @@ public final class OwnProcess implements ThreadSource {
   private static Capture captureCaller(OsThread thread, Registers registers, Runnable copy) {
     registers.clear();
     registers.setPc(CallingThread.waitFunction());
-    CallingThread.keepStillFor(copy);
+    CallingThread.blockDuring(copy);
     return thread.tid() == CallingThread.id() ? Capture.WAITING : Capture.UNSAFE;
   }
 
   private Capture captureOther(OsThread thread, Registers registers, Runnable copy) {
     boolean hasWaited = false;
-    try (TaskReader gauge = new TaskReader(pid(), thread.tid())) {
+    try (TaskReader task = new TaskReader(pid(), thread.tid())) {
       for (int i = 0; i < ATTEMPTS; i++) {
-        gauge.readClocks();
-        if (gauge.readWaiting()) {
+        task.readClocks();
+        if (task.readWaiting()) {
           hasWaited = true;
-          if (ThreadCopier.copyWaiting(gauge, architecture(), registers, copy)) {
+          if (ThreadCopier.copyWaiting(task, architecture(), registers, copy)) {
             return Capture.WAITING;
           }
         }

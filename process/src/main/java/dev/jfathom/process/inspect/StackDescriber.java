@@ -16,7 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a snapshot, and says of each frame where it stands and what it has locked. */
+/**
+ * Walks a snapshot, and describes each frame with its pc, its sp and the monitors that it holds.
+ */
 final class StackDescriber {
   /** Reading the mappings of a process with many threads is slow. */
   private static final long RECHECK_NANOS = 250_000_000;

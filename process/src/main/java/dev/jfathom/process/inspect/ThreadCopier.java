@@ -22,7 +22,7 @@ public final class ThreadCopier implements Runnable {
   private static final int MAX_GUARD = 64 << 10;
   private static final int GROWTH = 4;
 
-  /** Room that is made beforehand, since a suspended thread would wait for it. */
+  /** Allocated beforehand, so that a suspended thread does not wait for the allocation. */
   private static final int USUAL_STACK = 256 << 10;
 
   private static final int USUAL_SAVED_DATA = 64 << 10;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A thread at one moment.
  *
- * @param snapshot its own; empty unless the capture succeeded
- * @param java null if the JVM does not know the thread
+ * @param snapshot not shared; empty unless the capture succeeded
+ * @param java null if the runtime does not know the thread
  */
 public record ThreadCopy(Capture capture, StackSnapshot snapshot, @Nullable JavaThread java) {}

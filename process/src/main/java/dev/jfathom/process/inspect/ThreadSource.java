@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A process whose threads can be copied, be it running or dead. Not thread-safe. */
+/** A process whose threads can be copied: a live one, or a core file. Not thread-safe. */
 public interface ThreadSource extends AutoCloseable {
   int pid();
 
@@ -30,13 +30,13 @@ public interface ThreadSource extends AutoCloseable {
   List<OsThread> threads();
 
   /**
-   * Fills in what is known of a thread's registers, and runs {@code copy} while the thread keeps
-   * still. It may run several times, and on another thread while this one waits; the last run
-   * counts, and only if the result says that it succeeded.
+   * Fills in the known registers of a thread, and runs {@code copy} while the thread is not
+   * running. {@code copy} may run several times, and on another thread while the caller waits. Only
+   * the last run counts, and only if the result is a success.
    */
   Capture capture(OsThread thread, Registers registers, Runnable copy);
 
-  /** False if nothing in it can change, so that a second look would see the same. */
+  /** False if the process cannot change, so that reading it again would give the same result. */
   boolean isLive();
 
   /** A number that stays the same for as long as a waiting thread does not run. */
@@ -44,17 +44,17 @@ public interface ThreadSource extends AutoCloseable {
     return 0;
   }
 
-  /** What a thread has used since it started. */
+  /** The CPU time that a thread has used since it started. */
   default Optional<Duration> cpuTime(OsThread thread) {
     return Optional.empty();
   }
 
-  /** The longest that a running thread has been held. */
+  /** The longest that a running thread has been suspended. */
   default Duration longestSuspension() {
     return Duration.ZERO;
   }
 
-  /** The process has a JVM that cannot be read. Returns only if native frames alone must do. */
+  /** Called if the runtime cannot be read. Throws, or returns to go on with native frames only. */
   default void runtimeIsUnreadable(SetupException failure) {
     throw failure;
   }

@@ -20,9 +20,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where a process had native code, and what its files said when they were asked. */
+/** A process's native code mappings, and the results of each lookup in their files. */
 public final class CodeExcerpt {
-  /** All that a file has to say about one address. */
+  /** The results of all lookups for one address. */
   record Facts(
       @Nullable Symbol symbol, @Nullable UnwindRule rule, boolean trampoline, boolean entryCode) {
     static final Facts NONE = new Facts(null, null, false, false);
@@ -30,7 +30,7 @@ public final class CodeExcerpt {
 
   private static final long NO_SUCH_SYMBOL = 0;
 
-  /** With file names for paths. */
+  /** Their paths are reduced to file names. */
   final List<Mapping> mappings = new ArrayList<>();
 
   final Map<Long, Facts> facts = new TreeMap<>();
@@ -38,7 +38,7 @@ public final class CodeExcerpt {
   /** By file name and symbol, as in {@code libc.so.6`malloc}. */
   final Map<String, Long> addresses = new TreeMap<>();
 
-  /** Gives the answers that are here. Any other question has none, and is reported in words. */
+  /** Replays the recorded lookups. Any other finds nothing, and is described to the consumer. */
   public ImageSource replayed(Consumer<String> unrecorded) {
     return new ImageSource() {
       @Override
@@ -72,7 +72,7 @@ public final class CodeExcerpt {
     };
   }
 
-  /** Passes each new question on to the files of a process, and keeps the answer. */
+  /** Passes each new lookup on to the files of a process, and records the result. */
   ImageSource filledFrom(ImageSource process, Architecture architecture) {
     List<Mapping> all = process.mappings();
     mappings.clear();

@@ -39,7 +39,7 @@ public final class Fixture {
     this.code = code;
   }
 
-  /** Copies a snapshot. Nothing that a walk reads besides is there yet. */
+  /** Copies a snapshot. The memory and code that a walk reads are added later. */
   static Fixture of(String name, StackSnapshot snapshot) {
     return new Fixture(
         name,

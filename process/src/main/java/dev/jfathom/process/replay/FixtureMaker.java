@@ -53,7 +53,7 @@ public final class FixtureMaker {
     Memory keptMemory = fixture.memory().filledFrom(memory);
     ImageSource keptImages = fixture.code().filledFrom(images, fixture.architecture());
     for (boolean fullStack : new boolean[] {true, false}) {
-      // Unwinders that have cached nothing read all that a replay will.
+      // Use fresh unwinders: with empty caches they read everything that a replay will.
       Unwinding fresh =
           new Unwinding(
               fixture.architecture(), keptMemory, keptImages, new FrameTable(), fullStack);
@@ -66,7 +66,7 @@ public final class FixtureMaker {
     if (!replays(fixture, walked)) {
       return null;
     }
-    // The callers that a failed walk missed are what a fix will have to find.
+    // Keep the whole stack of a failed walk, since a fix must find the missing callers in it.
     Fixture kept = walked.isComplete() ? cutAtRoot(fixture, walked) : fixture;
     Redaction.apply(kept, walked.frames(), () -> replays(kept, walked));
     return kept;

@@ -15,7 +15,7 @@ public final class MemoryExcerpt {
 
   private final LongObjectHashMap<byte[]> lines = new LongObjectHashMap<>();
 
-  /** Reads what is here. Any other line is unreadable, and its address is reported. */
+  /** Reads the recorded lines. Any other line is unreadable, and its address is reported. */
   public Memory replayed(LongConsumer unrecorded) {
     return view(address -> {
       unrecorded.accept(address);

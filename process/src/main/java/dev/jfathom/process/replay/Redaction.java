@@ -30,9 +30,11 @@ final class Redaction {
 
   private Redaction() {}
 
-  /** The check walks the fixture as it then is, and says whether that gives these frames. */
+  /**
+   * The check must walk the fixture in its current state, and say whether it gives these frames.
+   */
   static void apply(Fixture fixture, List<Frame> frames, BooleanSupplier stillReplays) {
-    // Class names have slashes too. Sparing those in the stack saves searching for them.
+    // Class names have slashes too. Exempting those of the frames saves replays to find them.
     List<String> names =
         frames.stream()
             .flatMap(frame -> Stream.of(frame.routine().owner(), frame.routine().signature()))

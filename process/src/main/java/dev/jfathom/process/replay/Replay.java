@@ -17,9 +17,9 @@ public final class Replay {
   private final Unwinding unwinding;
 
   /**
-   * With {@code fullStack}, a walk goes on below the thread's first Java frame.
+   * With {@code fullStack}, a walk goes on below the thread's first managed frame.
    *
-   * @throws SetupException if the fixture has a JVM that cannot be opened
+   * @throws SetupException if the fixture has a runtime that cannot be opened
    */
   public Replay(Fixture fixture, boolean fullStack) {
     this.fixture = fixture;

@@ -42,7 +42,7 @@ public final class Unwinding {
   private Walker walker;
   private @Nullable RuntimeInstance runtime;
 
-  /** Shares no index with another. */
+  /** Uses its own indexes of files, which are not shared. */
   public Unwinding(
       Architecture architecture,
       Memory memory,
@@ -146,7 +146,7 @@ public final class Unwinding {
     return runtime != null;
   }
 
-  /** The same for a live process, whose runtime is from now on watched for freeing code. */
+  /** The same for a live process. It also starts watching the runtime for code that is freed. */
   public boolean openRunningRuntime() {
     openRuntime();
     runtime().ifPresent(opened -> opened.codeReuse().start());
@@ -173,7 +173,7 @@ public final class Unwinding {
     return walker.walk(snapshot);
   }
 
-  /** Also notes where each frame stands. */
+  /** Also records the pc and sp of each frame. */
   public WalkedStack walk(StackSnapshot snapshot, Positions positions) {
     return walker.walk(snapshot, positions);
   }

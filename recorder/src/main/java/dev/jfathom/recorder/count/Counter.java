@@ -91,7 +91,7 @@ public record Counter(String name, Trigger.Type type, long config, long usualInt
     try {
       boolean inKernel = LimitedEvents.check(trigger(usualInterval));
       if (!inKernel && (equals(SWITCHES) || equals(MIGRATIONS))) {
-        throw new SetupException("it happens in the kernel: " + Rights.KERNEL_CURE);
+        throw new SetupException("it happens in the kernel: " + Rights.KERNEL_FIX);
       }
       return inKernel;
     } catch (PerfException refusal) {

@@ -108,7 +108,7 @@ final class CounterSource implements Source, SampleSink {
     List<Finding> findings = events.findings();
     if (!inKernel) {
       findings.add(
-          new Finding(new Detail.KernelNotCounted(Rights.KERNEL_CURE), writer.event().name()));
+          new Finding(new Detail.KernelNotCounted(Rights.KERNEL_FIX), writer.event().name()));
     }
     return findings;
   }

@@ -74,7 +74,7 @@ public final class PerfSource implements Source {
     inherited = new InheritedEvents(clock, rings, budget, cpus);
     coverage = inherited;
     if (!clock.samplesKernel()) {
-      findings.add(Finding.of(new Detail.KernelNotSampled(Rights.KERNEL_CURE)));
+      findings.add(Finding.of(new Detail.KernelNotSampled(Rights.KERNEL_FIX)));
     }
   }
 

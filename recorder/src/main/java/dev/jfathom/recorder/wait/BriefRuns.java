@@ -30,7 +30,7 @@ final class BriefRuns {
     this.intervalNanos = intervalNanos;
     isOurChild = process.isOurChild();
     suspender.leaveUnreaped(isOurChild ? pid : 0);
-    suspender.rehearse(scratch);
+    suspender.warmUp(scratch);
     pollNanos = System.nanoTime() - MAX_POLL_NANOS;
   }
 

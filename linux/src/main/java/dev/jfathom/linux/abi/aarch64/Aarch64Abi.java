@@ -34,29 +34,29 @@ public final class Aarch64Abi extends KernelAbi {
   }
 
   @Override
-  public long threadPointer(HeldThread thread) {
+  public long threadPointer(SuspendedThread thread) {
     return thread.otherRegister(NT_ARM_TLS);
   }
 
   /**
-   * The kernel forgets the call before the stop, so the code has to tell. The pc is after the call,
-   * or at it if it is to be restarted.
+   * The kernel clears the call's number before the stop, so this checks the instructions instead.
+   * The pc is after the call, or at it if it is to be restarted.
    */
   @Override
-  public boolean inSystemCall(HeldThread thread) {
+  public boolean inSystemCall(SuspendedThread thread) {
     long around = thread.peek(thread.register(Aarch64.PC) - Integer.BYTES);
     return (int) around == Aarch64.SVC || (int) (around >>> Integer.SIZE) == Aarch64.SVC;
   }
 
   @Override
-  public long finishedCall(HeldThread thread) {
+  public long finishedCall(SuspendedThread thread) {
     boolean isAfterCall =
         (int) thread.peek(thread.register(Aarch64.PC) - Integer.BYTES) == Aarch64.SVC;
     return isAfterCall ? (int) thread.register(CALL_NUMBER_AT) : NO_CALL;
   }
 
   @Override
-  public long callResult(HeldThread thread) {
+  public long callResult(SuspendedThread thread) {
     return thread.register(0);
   }
 
@@ -67,7 +67,7 @@ public final class Aarch64Abi extends KernelAbi {
 
   /** The result has overwritten the first argument, which is a descriptor or an address. */
   @Override
-  public boolean rewindCall(HeldThread thread) {
+  public boolean rewindCall(SuspendedThread thread) {
     long firstArgument = thread.firstArgument();
     return firstArgument >= 0
         && thread.setFirstRegisterAndPc(firstArgument, thread.register(Aarch64.PC) - Integer.BYTES);

@@ -6,7 +6,7 @@ import dev.jfathom.linux.abi.KernelAbi;
 /** 32-bit ARM programs. */
 public final class Arm32Abi extends KernelAbi {
   // struct pt_regs has the registers in DWARF's order, then the status and the original r0.
-  private static final int HELD_WORDS = 18;
+  private static final int PTRACE_WORDS = 18;
   private static final int STATUS_AT = 16;
   private static final int ORIGINAL_R0_AT = 17;
   private static final int CALL_NUMBER_AT = 7;
@@ -35,19 +35,19 @@ public final class Arm32Abi extends KernelAbi {
   public Arm32Abi() {
     super(
         Arm32.INSTANCE,
-        inOrder(Arm32.INSTANCE, HELD_WORDS),
+        inOrder(Arm32.INSTANCE, PTRACE_WORDS),
         inOrder(Arm32.INSTANCE, Arm32.PC + 1),
         SYSTEM_CALLS);
   }
 
   @Override
-  public long threadPointer(HeldThread thread) {
+  public long threadPointer(SuspendedThread thread) {
     return thread.otherRegister(NT_ARM_TLS);
   }
 
   /** As on aarch64, the pc is after the call or at it. */
   @Override
-  public boolean inSystemCall(HeldThread thread) {
+  public boolean inSystemCall(SuspendedThread thread) {
     long around = thread.peek(thread.register(Arm32.PC) - Integer.BYTES);
     return (thread.register(STATUS_AT) & THUMB_STATE) == 0
         ? (int) around == ARM_SVC || (int) (around >>> Integer.SIZE) == ARM_SVC
@@ -56,7 +56,7 @@ public final class Arm32Abi extends KernelAbi {
   }
 
   @Override
-  public long finishedCall(HeldThread thread) {
+  public long finishedCall(SuspendedThread thread) {
     long before = thread.peek(thread.register(Arm32.PC) - callLength(thread));
     boolean isAfterCall =
         callLength(thread) == Short.BYTES ? (short) before == THUMB_SVC : (int) before == ARM_SVC;
@@ -64,7 +64,7 @@ public final class Arm32Abi extends KernelAbi {
   }
 
   @Override
-  public long callResult(HeldThread thread) {
+  public long callResult(SuspendedThread thread) {
     return (int) thread.register(0);
   }
 
@@ -74,12 +74,12 @@ public final class Arm32Abi extends KernelAbi {
   }
 
   @Override
-  public boolean rewindCall(HeldThread thread) {
+  public boolean rewindCall(SuspendedThread thread) {
     return thread.setFirstRegisterAndPc(
         thread.register(ORIGINAL_R0_AT), thread.register(Arm32.PC) - callLength(thread));
   }
 
-  private static int callLength(HeldThread thread) {
+  private static int callLength(SuspendedThread thread) {
     return (thread.register(STATUS_AT) & THUMB_STATE) == 0 ? Integer.BYTES : Short.BYTES;
   }
 }

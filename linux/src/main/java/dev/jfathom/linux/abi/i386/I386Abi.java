@@ -6,7 +6,7 @@ import dev.jfathom.linux.abi.KernelAbi;
 /** i386 programs. */
 public final class I386Abi extends KernelAbi {
   // struct user_regs_struct32, in words.
-  private static final int HELD_WORDS = 17;
+  private static final int PTRACE_WORDS = 17;
   private static final int EAX_AT = 6;
   private static final int ORIG_EAX_AT = 11;
   private static final int EIP_AT = 12;
@@ -36,31 +36,31 @@ public final class I386Abi extends KernelAbi {
       """;
 
   public I386Abi() {
-    super(I386.INSTANCE, heldOrder(), SAMPLED, SYSTEM_CALLS);
+    super(I386.INSTANCE, ptraceOrder(), SAMPLED, SYSTEM_CALLS);
   }
 
   @Override
-  public long threadPointer(HeldThread thread) {
+  public long threadPointer(SuspendedThread thread) {
     return thread.hostRegister(GS_BASE_AT);
   }
 
   @Override
-  public boolean inSystemCall(HeldThread thread) {
+  public boolean inSystemCall(SuspendedThread thread) {
     return (int) thread.register(ORIG_EAX_AT) >= 0;
   }
 
   @Override
-  public long finishedCall(HeldThread thread) {
+  public long finishedCall(SuspendedThread thread) {
     return inSystemCall(thread) ? thread.register(ORIG_EAX_AT) : NO_CALL;
   }
 
   @Override
-  public long callResult(HeldThread thread) {
+  public long callResult(SuspendedThread thread) {
     return (int) thread.register(EAX_AT);
   }
 
-  private static int[] heldOrder() {
-    int[] order = new int[HELD_WORDS];
+  private static int[] ptraceOrder() {
+    int[] order = new int[PTRACE_WORDS];
     for (int i = 0; i < order.length; i++) {
       order[i] = i < I386.KERNEL_ORDER.size() ? I386.KERNEL_ORDER.get(i) : UNUSED;
     }

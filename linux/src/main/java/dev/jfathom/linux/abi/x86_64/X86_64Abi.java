@@ -6,7 +6,7 @@ import dev.jfathom.linux.abi.KernelAbi;
 /** x86-64 programs. */
 public final class X86_64Abi extends KernelAbi {
   // struct user_regs_struct, in words.
-  private static final int HELD_WORDS = 27;
+  private static final int PTRACE_WORDS = 27;
   private static final int RAX_AT = 10;
   private static final int ORIG_RAX_AT = 15;
   private static final int RIP_AT = 16;
@@ -55,26 +55,26 @@ public final class X86_64Abi extends KernelAbi {
       """;
 
   public X86_64Abi() {
-    super(X86_64.INSTANCE, heldOrder(), SAMPLED, SYSTEM_CALLS);
+    super(X86_64.INSTANCE, ptraceOrder(), SAMPLED, SYSTEM_CALLS);
   }
 
   @Override
-  public long threadPointer(HeldThread thread) {
+  public long threadPointer(SuspendedThread thread) {
     return thread.register(FS_BASE_AT);
   }
 
   @Override
-  public boolean inSystemCall(HeldThread thread) {
+  public boolean inSystemCall(SuspendedThread thread) {
     return thread.register(ORIG_RAX_AT) >= 0;
   }
 
   @Override
-  public long finishedCall(HeldThread thread) {
+  public long finishedCall(SuspendedThread thread) {
     return inSystemCall(thread) ? thread.register(ORIG_RAX_AT) : NO_CALL;
   }
 
   @Override
-  public long callResult(HeldThread thread) {
+  public long callResult(SuspendedThread thread) {
     return thread.register(RAX_AT);
   }
 
@@ -83,8 +83,8 @@ public final class X86_64Abi extends KernelAbi {
     return SAMPLE_MASK;
   }
 
-  private static int[] heldOrder() {
-    int[] order = new int[HELD_WORDS];
+  private static int[] ptraceOrder() {
+    int[] order = new int[PTRACE_WORDS];
     for (int i = 0; i < order.length; i++) {
       order[i] = i < X86_64.KERNEL_ORDER.size() ? X86_64.KERNEL_ORDER.get(i) : UNUSED;
     }
