@@ -10,9 +10,9 @@ public final class SafeText {
   private SafeText() {}
 
   /**
-   * The text as one line that cannot steer a terminal and can be encoded as UTF-8. Control
-   * characters, line separators, bidirectional controls and lone surrogates are spelled as in Java
-   * source. Nothing else changes, so applying it twice does no harm.
+   * Returns the text as one line that cannot send commands to a terminal and can be encoded as
+   * UTF-8. Control characters, line separators, bidirectional controls and lone surrogates are
+   * escaped as in Java source. Nothing else changes, so applying it twice does no harm.
    */
   public static String of(String text) {
     if (isPrintableAscii(text)) {

@@ -1,6 +1,6 @@
 package dev.jfathom.core;
 
-/** A failure that the user can act on. The message is one line with the cause and the cure. */
+/** A failure that the user can act on. The message is one line with the cause and the remedy. */
 public class SetupException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

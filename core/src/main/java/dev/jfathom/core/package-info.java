@@ -1,4 +1,4 @@
-/** What every module shares that fits no narrower package. */
+/** Classes that all modules share and that fit no narrower package. */
 @NullMarked
 package dev.jfathom.core;
 

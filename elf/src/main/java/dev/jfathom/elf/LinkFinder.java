@@ -11,7 +11,7 @@ import dev.jfathom.elf.cfi.UnwindRule;
 import dev.jfathom.elf.loaded.NativeCode;
 
 /**
- * Finds the link register of a waiting thread, of which the kernel tells only pc and sp. A leaf
+ * Finds the link register of a waiting thread, for which the kernel reports only pc and sp. A leaf
  * function never saves it, but its caller has saved its own:
  *
  * <pre>
@@ -20,7 +20,8 @@ import dev.jfathom.elf.loaded.NativeCode;
  * leaf    svc
  * </pre>
  *
- * <p>A call in middle is believed if its unwind rule leads to the very address that suggested it.
+ * <p>A call in middle is accepted if unwinding from it gives the same return address that was found
+ * on the stack.
  */
 final class LinkFinder {
   /** The saved registers can lie above a frame's buffers. */
@@ -49,7 +50,9 @@ final class LinkFinder {
     outer = new Registers(cpu);
   }
 
-  /** Sets the frame's link register if it can be found, and else may leave a landmark. */
+  /**
+   * Sets the frame's link register if it can be found. Otherwise it may set the cursor's landmark.
+   */
   void fillIn(Site site, UnwindRule rule, Cursor cursor) {
     StackSnapshot snapshot = cursor.snapshot();
     leaf.copyFrom(cursor.frame());
@@ -101,8 +104,8 @@ final class LinkFinder {
   }
 
   /**
-   * Where middle was called through a pointer, the fp that it has saved still tells where outer's
-   * frame is. The walk can go on from there, with a gap.
+   * If middle was called through a pointer, it cannot be identified, but the fp that it saved still
+   * locates outer's frame. The walk can continue from there, with a gap.
    */
   private boolean marksOuterFrame(long address, long slot, Cursor cursor) {
     long fp = cursor.snapshot().word(slot - cpu.wordSize());

@@ -13,8 +13,8 @@ import dev.jfathom.elf.symbols.Symbol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unwinds and names the code in executable file mappings and the vDSO. A step by {@code .eh_frame}
- * is believed as it is; any other is checked.
+ * Unwinds and names the code in executable file mappings and the vDSO. A caller that is found with
+ * {@code .eh_frame} is trusted. One that is found in any other way is checked for plausibility.
  */
 public final class NativeUnwinder implements FrameUnwinder {
   private final NativeCode code;
@@ -82,7 +82,10 @@ public final class NativeUnwinder implements FrameUnwinder {
     return site.followsCall || site.isSignalTrampoline();
   }
 
-  /** Of a blocked thread only pc and sp are known, and its innermost functions may not save fp. */
+  /**
+   * Computes fp from sp. For a blocked thread only pc and sp are known, and its innermost functions
+   * may not save fp.
+   */
   private boolean deduceFp(Site site, Cursor cursor) {
     long value = cursor.evaluate(tableless.framePointerOf(site, cursor.frame().pc()));
     if (value != 0) {
@@ -91,7 +94,9 @@ public final class NativeUnwinder implements FrameUnwinder {
     return value != 0;
   }
 
-  /** Checked, since an index also claims unknown code that follows one of its functions. */
+  /**
+   * The caller is checked, since an .ARM.exidx entry also covers unrelated code after its function.
+   */
   private @Nullable StopReason stepByCoarseTable(Site site, UnwindRule rule, Cursor cursor) {
     if (!cursor.atReturnAddress() && followCode(site, cursor) == null) {
       return null;
@@ -103,7 +108,7 @@ public final class NativeUnwinder implements FrameUnwinder {
 
   private @Nullable StopReason followCode(Site site, Cursor cursor) {
     if (site.candidates == null) {
-      // Only a CPU with a link register has a use for the function.
+      // The function's start is needed only on a CPU with a link register.
       Symbol function = link < 0 ? null : SiteCache.symbolAt(site, cursor.instructionAddress());
       site.candidates =
           tableless.at(cursor.frame().pc(), cursor.atReturnAddress(), function, site.rule == null);
@@ -113,7 +118,8 @@ public final class NativeUnwinder implements FrameUnwinder {
 
   private @Nullable StopReason stepWithoutTable(Site site, Cursor cursor) {
     StopReason reason = followCode(site, cursor);
-    // The C library leaves out a table where a new thread begins, because nothing called it there.
+    // The C library has no unwind table for the code at which a new thread starts, since it has no
+    // caller.
     if (reason != null && !cursor.atReturnAddress() && sites.startsThreads(site)) {
       return StopReason.ROOT;
     }

@@ -45,7 +45,10 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
     return null;
   }
 
-  /** The same at any pc: by way of the next such place, or in an endless loop as at the last. */
+  /**
+   * The same at any pc. It traces forwards to the next call or jump and uses the rule there. In an
+   * endless loop it uses the rule at the last call before the pc.
+   */
   @Nullable CallerRule near(long function, long pc) {
     if (firstEvent(pc) == Event.END) {
       long last = 0;
@@ -67,7 +70,7 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
     return tracer.next();
   }
 
-  /** From the registers where the tracer stands to those where it started. */
+  /** Rewrites an expression of the tracer's current registers in terms of those at its start. */
   private long now(long later) {
     if (later == UNKNOWN) {
       return UNKNOWN;
@@ -76,7 +79,10 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
     return loads(later) == 0 ? value : tracer.load(value);
   }
 
-  /** By sp if that has moved by a constant, and otherwise by a frame pointer. */
+  /**
+   * The sp at the function's entry: from sp if that has moved by a constant, else from a frame
+   * pointer.
+   */
   private long spAtEntry() {
     for (int anchor : new int[] {cpu.spRegister(), cpu.fpRegister(), cpu.secondFpRegister()}) {
       long value = anchor < 0 ? UNKNOWN : tracer.register(anchor);
@@ -91,7 +97,7 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
     return base(expression) == cpu.spRegister() && loads(expression) == 0;
   }
 
-  /** Where the value is that a register had at the entry. */
+  /** Where to find the value that a register had at the function's entry. */
   private long atEntry(int register, long callerSp) {
     if (register < 0) {
       return UNKNOWN;

@@ -7,26 +7,29 @@ import dev.jfathom.elf.loaded.Image;
 import dev.jfathom.elf.loaded.NativeModule;
 import org.jspecify.annotations.Nullable;
 
-/** What has been decided about one pc, either a sampled one or a return address. */
+/** The cached unwind rule and name for one pc, either a sampled one or a return address. */
 final class Site {
   static final int UNNAMED = -1;
 
   final NativeModule module;
 
-  /** Within the instruction that the frame is at. */
+  /** An address within the frame's current instruction. */
   final long address;
 
   final @Nullable Image image;
   final @Nullable UnwindRule rule;
   final boolean isRoot;
 
-  // Filled in when first asked for: a scan's candidates need no name, most callers no check.
+  // These are filled in lazily: a scan's candidates need no name, and most callers need no check.
   int frameId = UNNAMED;
   @Nullable Boolean followsCall;
   CallerRule @Nullable [] candidates;
   @Nullable Long framePointer;
 
-  /** See {@link LinkFinder}: for return addresses seen above this pc, the call of it, or 0. */
+  /**
+   * Caches {@link LinkFinder}'s results. Maps a return address on the stack to the return address
+   * of the call that leads to this site's function, or to 0.
+   */
   @Nullable LongLongHashMap callsByReturnAddress;
 
   Site(
@@ -42,7 +45,7 @@ final class Site {
     this.isRoot = isRoot;
   }
 
-  /** 0 if no unwind table says. */
+  /** The start of the function according to the unwind table; 0 if unknown. */
   long functionStart() {
     return image == null ? 0 : image.functionStart(address).orElse(0);
   }

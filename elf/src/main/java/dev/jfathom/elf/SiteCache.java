@@ -24,7 +24,7 @@ final class SiteCache {
   private static final Set<String> THREAD_STARTERS =
       Set.of("clone", "clone3", "__clone", "__clone3");
 
-  /** Just fills a hash table of 64 Ki slots; with the sites themselves, about 2.3 MB. */
+  /** Nearly fills a hash table of 64 Ki slots. With the sites themselves, that is about 2.3 MB. */
   private static final int MAX_SITES = 48_000;
 
   private static final int MAX_RULES = 8_000;
@@ -33,7 +33,7 @@ final class SiteCache {
   private final FrameTable frames;
   private final long modeBits;
 
-  /** By pc, doubled, plus one for a return address. */
+  /** The key is twice the pc, plus one for a return address. */
   private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
 
   private final Map<UnwindRule, UnwindRule> sharedRules = new HashMap<>();
@@ -78,7 +78,7 @@ final class SiteCache {
     return site.frameId;
   }
 
-  /** Asked of a site that has been named. */
+  /** The site must already have been named. */
   boolean startsThreads(Site site) {
     return THREAD_STARTERS.contains(frames.get(site.frameId).routine().name());
   }

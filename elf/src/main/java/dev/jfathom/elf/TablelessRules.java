@@ -16,14 +16,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads from native code what no unwind table says. Each caller that this gives must be checked.
- */
+/** Derives caller rules from native code that has no unwind table. Each caller must be checked. */
 final class TablelessRules {
   private static final int BUDGET = 2000;
   private static final int LEAF_BUDGET = 200;
 
-  /** Jumps are followed this far, into other functions too: their return is this one's. */
+  /**
+   * Jumps are followed this far, even into other functions, since a tail call returns to our
+   * caller.
+   */
   private static final long REACH = 1L << 31;
 
   private final Architecture architecture;
@@ -44,7 +45,8 @@ final class TablelessRules {
    * The possible callers, best first.
    *
    * @param function the one that holds the pc, if it is known
-   * @param mayGuess whether to add what is only usual to what the code shows
+   * @param mayGuess whether to add rules for conventional frame layouts that the code does not
+   *     prove
    */
   CallerRule[] at(long pc, boolean isReturnAddress, @Nullable Symbol function, boolean mayGuess) {
     code.forget();
@@ -58,11 +60,13 @@ final class TablelessRules {
     } else if (mayGuess
         && !isReturnAddress
         && !(hasLink && prologues.firstEvent(start) != Event.END)) {
-      // A leaf that has pushed nothing still holds its caller's frame pointer, which would skip it.
+      // In a leaf that has pushed nothing, fp is still the caller's, so unwinding by fp would skip
+      // the caller.
       rules.add(begin(start).returnRule());
     }
-    // Where there are two frame pointers, there is no one layout of what they point to.
-    // With a link register the pair is usually at the bottom of a frame, which makes this sp wrong.
+    // A CPU with two frame pointers has no standard frame layout. With a link register, the saved
+    // fp and return address are usually at the bottom of the frame, so this rule's sp would be
+    // wrong.
     if (mayGuess && architecture.secondFpRegister() < 0 && !(hasLink && traced != null)) {
       long fp = register(architecture.fpRegister());
       long word = architecture.wordSize();
@@ -71,7 +75,7 @@ final class TablelessRules {
     return rules.toArray(CallerRule[]::new);
   }
 
-  /** The entry is the function's, or 0. */
+  /** {@code entry} is the start of the function, or 0 if it is unknown. */
   private @Nullable CallerRule atCall(long returnAddress, long entry) {
     CallerRule rule = entry == 0 ? null : prologues.before(entry, returnAddress);
     rule = rule != null ? rule : toReturn(returnAddress, true, true);
@@ -81,7 +85,7 @@ final class TablelessRules {
   }
 
   private @Nullable CallerRule atAnyPc(long pc, long entry) {
-    // The prologue tells a jump within the function from a tail call.
+    // If the entry is known, tracing from it can tell a jump within the function from a tail call.
     CallerRule rule = toReturn(pc, false, entry == 0);
     if (rule != null || entry == 0) {
       return rule;
@@ -107,15 +111,16 @@ final class TablelessRules {
         spAtCall = tracer.register(spRegister);
       }
       CallerRule rule = tracer.returnRule();
-      // What follows a call that never returns is another function, and that one returns with the
-      // sp of the call. This function would first undo its alignment of the stack, at the least.
-      // A link register tells more: the call has spoilt it, and a way out has loaded it again.
+      // After a call that never returns, the trace runs into the next function, which returns with
+      // the same sp as at the call. A real return from this function would at least undo its stack
+      // alignment first. A link register gives a second check: the call clobbered it, so a real
+      // exit must have reloaded it.
       boolean leaves =
           tracer.register(spRegister) != spAtCall && !(hasLink && rule.pc() == Expression.UNKNOWN);
       if (event == Event.RETURN && leaves) {
         return rule;
       }
-      // A jump to a computed address is more likely one to a case of a switch.
+      // A jump to a computed address is more likely a switch than a tail call.
       boolean isTailCall =
           event == Event.JUMP_BY_POINTER
               || (event == Event.JUMP_BY_REGISTER
@@ -129,8 +134,8 @@ final class TablelessRules {
   }
 
   /**
-   * Such a call does return, and compilers do not align the stack for it. Position-independent i386
-   * code begins with one, to learn its own address.
+   * Whether the call goes to a leaf. Such a call does return, and compilers do not align the stack
+   * for it. Position-independent i386 code begins with one, to learn its own address.
    */
   private boolean callsLeaf(long returnAddress) {
     long callee = architecture.calledFunction(code, returnAddress);
@@ -144,8 +149,9 @@ final class TablelessRules {
   }
 
   /**
-   * The frame pointer in terms of sp, at a pc after a function's prologue: as it is at that call,
-   * or else at the first call. Unknown where the function has moved sp by a variable amount.
+   * The frame pointer in terms of sp, at a pc after a function's prologue. It is taken at the call
+   * that returns to the pc, or else at the first call. Unknown if the function moves sp by a
+   * variable amount.
    */
   long framePointerOf(Site site, long pc) {
     if (site.framePointer == null) {

@@ -30,8 +30,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Three independent accounts of ARM code agree on each caller: {@code .debug_frame} at every
- * instruction, the tracer at every instruction, and {@code .ARM.exidx} at every call.
+ * Three independent descriptions of ARM code must agree on each caller: {@code .debug_frame} at
+ * every instruction, the tracer at every instruction, and {@code .ARM.exidx} at every call.
  */
 class ArmTablesTest {
   private static final Arm32 CPU = Arm32.INSTANCE;

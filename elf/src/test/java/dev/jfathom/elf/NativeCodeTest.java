@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which file is taken for a mapping, and what becomes of it as the process changes. */
+/** Tests which file is chosen for a mapping, and how that choice follows changes in the process. */
 class NativeCodeTest {
   private static final String PLUGIN =
       """

@@ -56,7 +56,7 @@ class SharedBinariesTest {
   void aSecondProcessUsesTheIndexesOfTheFirst() {
     assertThat(nameIn(library, stored(library, 1))).isEqualTo("honest");
 
-    // Its own opening of the file is empty, so the name can only come from the shared indexes.
+    // This process's copy of the file is empty, so the name can only come from the shared indexes.
     StoredFile unread = new StoredFile(MemorySegment.NULL, 1, stored(library, 1).identity());
     assertThat(nameIn(library, unread)).isEqualTo("honest");
   }

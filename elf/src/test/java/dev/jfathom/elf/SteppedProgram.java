@@ -67,7 +67,7 @@ final class SteppedProgram implements AutoCloseable {
     return snapshots;
   }
 
-  /** Does not look at the mappings afterwards. */
+  /** Does not refresh the mappings afterwards. */
   List<StackSnapshot> stepUnseen(String scenario) throws IOException {
     process.getOutputStream().write((scenario + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();

@@ -26,7 +26,7 @@ final class Caveats {
           "This JVM does not describe its heap, so locks, Java thread names and the frames of"
               + " virtual threads are unavailable.");
     }
-    // The list of stubs stands for all the symbols that the library does not export.
+    // The stub list is not exported, so finding it shows whether there is a full symbol table.
     if (layout.code().findStubList() == 0) {
       caveats.add(
           "No symbol table of libjvm.so was found, so most of its functions have no name. Install"

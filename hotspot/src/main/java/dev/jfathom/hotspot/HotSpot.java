@@ -47,7 +47,7 @@ public final class HotSpot implements RuntimeProvider {
     return Optional.of(new SlowPaths());
   }
 
-  /** The file of the JVM's performance counters. */
+  /** Matches the file of the JVM's performance counters. */
   @Override
   public boolean changesWhileRunning(String mappedPath) {
     return mappedPath.contains("/hsperfdata_");

@@ -42,7 +42,7 @@ final class HotSpotVm implements RuntimeInstance {
   /** A function that the library exports. */
   private static final String ENTRY_POINT = "JNI_CreateJavaVM";
 
-  /** Java 8's VM calls itself 25, followed by the number of the update. */
+  /** Java 8's VM reports its version as 25, followed by the update number. */
   private static final Pattern VERSION = Pattern.compile("HotSpot (?:8 \\(25\\.(\\d+)|([\\d.]+))");
 
   private static final int MAX_RELEASE_LENGTH = 128;
@@ -149,7 +149,7 @@ final class HotSpotVm implements RuntimeInstance {
     return Optional.of(new Allocations(new MemoryReader(target, memory.wordSize()), layout, flags));
   }
 
-  /** Each compilation reads the flag anew. */
+  /** Each compilation reads the flag again, so it can be set in a running VM. */
   @Override
   public Optional<PrecisionFlag> unsetPrecisionFlag() {
     return flags.debugNonSafepoints()

@@ -134,7 +134,7 @@ final class VmThreads implements RuntimeThreads, RuntimeLocks {
   public long spOfWait(long thread) {
     memory.forget();
     long state = layout.threadState.read(memory, thread);
-    // A thread that spins for a monitor is "in the VM" at first.
+    // A thread that is still spinning for a monitor has the state "in VM", not "blocked".
     boolean waits = state == layout.stateBlocked || layout.pendingMonitor.read(memory, thread) != 0;
     return waits ? memory.word(thread + layout.anchor + threadLayout.anchorSp) : 0;
   }
@@ -150,7 +150,7 @@ final class VmThreads implements RuntimeThreads, RuntimeLocks {
     return awaitedMonitor;
   }
 
-  /** Getting a monitor back after Object.wait is contention too. */
+  /** Reacquiring a monitor after Object.wait also counts as contention. */
   @Override
   public @Nullable LockWait contention() {
     LockWait wait = states.contention();

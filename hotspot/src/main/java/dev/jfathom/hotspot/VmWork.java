@@ -5,8 +5,9 @@ import dev.jfathom.core.profile.Activity;
 import java.util.List;
 
 /**
- * Tells the work of the collectors and compilers by HotSpot's names, in releases 8 to 25. Functions
- * come first. Threads decide where {@code libjvm.so} has no symbols, or a walk ended early.
+ * Recognises the work of the collectors and compilers by HotSpot's names, in releases 8 to 25.
+ * Function names are tried first. Thread names are the fallback for when {@code libjvm.so} has no
+ * symbols or a walk ended early.
  */
 final class VmWork {
   /** The loops of the collectors' threads, and the operations that they give the VM thread. */
@@ -60,13 +61,13 @@ final class VmWork {
 
   private VmWork() {}
 
-  /** Of one sample, whose stack has its innermost frame first. */
+  /** Classifies one sample. The stack has its innermost frame first. */
   static Activity of(String thread, List<Frame> stack) {
     boolean showsVmOperation = false;
     for (Frame frame : stack) {
       String function = frame.routine().name();
       if (frame.isJava()) {
-        // Of the compilers, only one that is written in Java has such frames.
+        // The only compiler with Java frames is a JVMCI compiler, such as Graal.
         return thread.startsWith("JVMCI") ? Activity.COMPILATION : Activity.APPLICATION;
       } else if (startsWithAny(function, COLLECTOR_FUNCTIONS)) {
         return Activity.GARBAGE_COLLECTION;

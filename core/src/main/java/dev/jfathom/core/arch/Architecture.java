@@ -3,19 +3,21 @@ package dev.jfathom.core.arch;
 import dev.jfathom.core.memory.Memory;
 import java.util.List;
 
-/** A target's CPU. Registers go by their DWARF numbers, and sets of them are bit masks. */
+/**
+ * A target's CPU. Registers are identified by their DWARF numbers, and sets of them are bit masks.
+ */
 public interface Architecture {
-  /** As users know it, such as {@code x86-64}. */
+  /** The name that users know, such as {@code x86-64}. */
   String cpuName();
 
-  /** As {@code e_machine} numbers it. */
+  /** The CPU's number in an ELF header's {@code e_machine}. */
   int elfMachine();
 
   int wordSize();
 
   int registerCount();
 
-  /** In lower case, by their numbers. */
+  /** The names in lower case, indexed by register number. */
   List<String> registerNames();
 
   int pcRegister();
@@ -24,12 +26,12 @@ public interface Architecture {
 
   int fpRegister();
 
-  /** Where some code keeps its frame pointer instead; -1 if all code agrees on one. */
+  /** The register that some code uses as its frame pointer instead (r7 in Thumb); -1 if none. */
   default int secondFpRegister() {
     return -1;
   }
 
-  /** The general register that instructions give this number; -1 if there is none. */
+  /** Maps a register number in an instruction to its DWARF number; -1 if there is none. */
   default int registerNumbered(int number) {
     return number >= 0 && number < registerCount() ? number : -1;
   }
@@ -44,18 +46,20 @@ public interface Architecture {
     return -1;
   }
 
-  /** The bits of a return address that are no signature, in a thread that has this sp. */
+  /**
+   * The mask that strips pointer authentication from return addresses, for a thread with this sp.
+   */
   default long codeAddressMask(long sp) {
     return -1;
   }
 
-  /** The registers that a C function gives back unchanged. */
+  /** The registers that a C function preserves. */
   long calleeSaved();
 
   /** Whether the instruction that ends at this address can be a call. */
   boolean followsCall(Memory code, long address);
 
-  /** The function that the call before a return address enters; 0 if the code does not tell. */
+  /** The target of the call before a return address; 0 if it cannot be determined from the code. */
   default long calledFunction(Memory code, long returnAddress) {
     return 0;
   }
@@ -71,19 +75,20 @@ public interface Architecture {
   }
 
   /**
-   * For a pc in code that returns from a signal handler and needs no unwind table to be known: how
-   * far above sp the kernel has saved the registers, in DWARF's order. Otherwise -1.
+   * If the pc is in a signal return trampoline that can be recognised without an unwind table,
+   * returns the offset from sp at which the kernel saved the registers, in DWARF order. Otherwise
+   * returns -1.
    */
   default int savedBySignal(Memory code, long pc) {
     return -1;
   }
 
-  /** Whether the code at this pc ends its thread at once, as it does where a thread begins. */
+  /** Whether the code at this pc makes the exit system call, as after a thread's entry function. */
   default boolean exitsThread(Memory code, long pc) {
     return false;
   }
 
-  /** Where the function with this return address seems to begin; 0 if the code does not tell. */
+  /** Guesses the start of the function that contains this return address; 0 if none is found. */
   default long prologueBefore(Memory code, long returnAddress) {
     return 0;
   }
@@ -93,7 +98,7 @@ public interface Architecture {
     return 0;
   }
 
-  /** Adds those bits to the address of an instruction, judging by the code around it. */
+  /** Adds the {@link #modeBits} to an instruction's address, guessing them from the nearby code. */
   default long withMode(Memory code, long address) {
     return address;
   }

@@ -15,7 +15,7 @@ public final class Architectures {
 
   private Architectures() {}
 
-  /** By {@link Architecture#cpuName()}. */
+  /** Looks a CPU up by its {@link Architecture#cpuName()}. */
   public static Optional<Architecture> named(String name) {
     for (Architecture architecture : ALL) {
       if (architecture.cpuName().equals(name)) {

@@ -1,7 +1,8 @@
 package dev.jfathom.core.arch;
 
 /**
- * Where a frame's caller is, as {@link Expression}s. Holds for one pc, so it is cached.
+ * Where a frame's caller is, as {@link Expression}s. A rule depends only on the pc, so it can be
+ * cached.
  *
  * @param secondFp see {@link Architecture#secondFpRegister()}
  */

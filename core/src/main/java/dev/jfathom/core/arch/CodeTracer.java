@@ -4,16 +4,16 @@ import dev.jfathom.core.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out where the caller of a frame is when no table says so: it follows the code from the
- * frame's pc onwards, keeping registers and stack slots as {@link Expression}s of their values at
- * that pc. Whatever a prologue has yet to save or an epilogue has already restored comes out right,
- * because the code itself must find its way back.
+ * Finds the caller of a frame that no unwind table describes. It follows the code forwards from the
+ * frame's pc, keeping registers and stack slots as {@link Expression}s of their values at that pc.
+ * This also works in the middle of a prologue or epilogue, because the code must recover its own
+ * return address before it returns.
  *
  * <p>Both sides of a branch are followed, the fall-through first. {@link #next()} pauses at each
- * call and at each way out of the code, where the other methods describe the state.
+ * call and at each exit from the code, where the other methods describe the state.
  */
 public interface CodeTracer {
-  /** What the trace has come to. */
+  /** The reason why the trace has paused. */
   enum Event {
     /** A call, not yet made. The trace will go on after it. */
     CALL,
@@ -63,6 +63,9 @@ public interface CodeTracer {
   /** The caller that a return instruction would go to now. */
   CallerRule returnRule();
 
-  /** The caller if sp is now at the bottom of a frame whose top words are saved fp and pc. */
+  /**
+   * The caller, assuming that sp is at the bottom of a frame whose top words are the saved fp and
+   * pc.
+   */
   CallerRule frameRule(int frameBytes);
 }

@@ -12,7 +12,7 @@ package dev.jfathom.core.arch;
 public final class Expression {
   public static final long UNKNOWN = 0;
 
-  /** Bases from here on are no registers, but stand for stack pointers that were realigned. */
+  /** Bases from this number up are not registers, but placeholders for realigned stack pointers. */
   private static final int FIRST_OPAQUE_BASE = 48;
 
   private static final int OPAQUE_BASES = 15;
@@ -28,7 +28,7 @@ public final class Expression {
     return register + 1L;
   }
 
-  /** A value that cannot be computed, but can be told from others and offset. */
+  /** A placeholder for an unknown value. It can still be compared and have offsets added to it. */
   static long opaque(int serial) {
     return register(FIRST_OPAQUE_BASE + serial % OPAQUE_BASES);
   }
@@ -62,7 +62,7 @@ public final class Expression {
 
   /** What is added after this many loads. */
   public static long offset(long expression, int level) {
-    // By the widths of the fields, which a walk asks too often to look them up.
+    // The field positions are hard-coded, because table lookups are too slow on this hot path.
     return level == 0 ? (int) expression >> 8 : (short) (expression >> (16 * (level + 1)));
   }
 }

@@ -124,7 +124,7 @@ public abstract class PathTracer implements CodeTracer {
     return code;
   }
 
-  /** An sp that cannot be computed still pairs each later pop with its push. */
+  /** An unknown sp gets a placeholder value, so that later pops still match their pushes. */
   protected final void set(int register, long value) {
     boolean lostSp = register == spRegister && value == UNKNOWN;
     state.set(register, lostSp ? Expression.opaque(realignments++) : value);
@@ -154,12 +154,12 @@ public abstract class PathTracer implements CodeTracer {
     jumpTarget = expression;
   }
 
-  /** Puts off the taken side of a conditional branch. */
+  /** Saves the taken side of a conditional branch, to be followed later. */
   protected final void fork(long target) {
     state.fork(target);
   }
 
-  /** For an instruction that traps. */
+  /** Ends the current path, at an instruction that traps. */
   protected final void endPath() {
     pathEnded = true;
   }

@@ -5,7 +5,7 @@ package dev.jfathom.core.arch;
 public final class Registers {
   private Architecture architecture;
 
-  // A walk uses little but these three. They are 0 while unknown, so reading them takes no test.
+  // A walk mostly uses these three. They are 0 while unknown, so reading them needs no check.
   private long pc;
   private long sp;
   private long fp;
@@ -33,7 +33,7 @@ public final class Registers {
     return wordSize;
   }
 
-  /** Forgets every register, and takes those that are set next for this CPU's. */
+  /** Marks every register as unknown, and switches to this CPU. */
   public void reset(Architecture cpu) {
     if (cpu != architecture) {
       adopt(cpu);

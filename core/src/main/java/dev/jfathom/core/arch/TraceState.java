@@ -2,7 +2,7 @@ package dev.jfathom.core.arch;
 
 import java.util.Arrays;
 
-/** A tracer's registers and stores along its current path, and the paths that it has put off. */
+/** A tracer's registers and stores along its current path, and the paths still to be followed. */
 final class TraceState {
   private static final int MAX_STORES = 512;
   private static final int MAX_FORKS = 256;
@@ -11,7 +11,7 @@ final class TraceState {
   private final int registerCount;
   private final long[] registers;
 
-  /** Stores only ever append, so going back to a fork is going back to its count. */
+  /** Stores are only appended, so resuming a fork only needs to restore the number of stores. */
   private final long[] storeAddresses = new long[MAX_STORES];
 
   private final long[] storeValues = new long[MAX_STORES];
@@ -22,7 +22,7 @@ final class TraceState {
   private final long[] forkRegisters;
   private int forks;
 
-  /** Forgetting a visit to a collision costs only some of the budget. */
+  /** A hash collision overwrites an entry, which only wastes some of the instruction budget. */
   private final long[] visitedPcs = new long[VISITED_SLOTS];
 
   private final int[] visitedInTrace = new int[VISITED_SLOTS];
@@ -34,7 +34,7 @@ final class TraceState {
     forkRegisters = new long[MAX_FORKS * registerCount];
   }
 
-  /** Starts a trace in which each register stands for itself. */
+  /** Starts a trace in which each register's expression is that register's initial value. */
   void reset() {
     Arrays.setAll(registers, Expression::register);
     stores = 0;
@@ -62,7 +62,7 @@ final class TraceState {
     return true;
   }
 
-  /** Addresses with different bases are taken not to overlap. */
+  /** Addresses with different bases are assumed not to overlap. */
   long load(long address) {
     for (int i = stores - 1; i >= 0; i--) {
       if (storeAddresses[i] == address) {
@@ -90,7 +90,7 @@ final class TraceState {
     return !seen;
   }
 
-  /** Puts off the path that starts at this pc with the present state. */
+  /** Saves the current state, so that the path from this pc can be followed later. */
   void fork(long pc) {
     if (forks < MAX_FORKS) {
       System.arraycopy(registers, 0, forkRegisters, forks * registerCount, registerCount);

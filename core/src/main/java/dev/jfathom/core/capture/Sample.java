@@ -12,12 +12,12 @@ public final class Sample {
   private long recordedNanos;
   private boolean isFromSuspension;
 
-  /** All of its registers are unknown if the thread had no user state. */
+  /** The user registers and stack. All registers are unknown if the thread had no user state. */
   public StackSnapshot snapshot() {
     return snapshot;
   }
 
-  /** The sampled pc and then return addresses, innermost first. 0 stands for an unknown frame. */
+  /** The sampled pc and then return addresses, innermost first. An unknown frame is 0. */
   public long[] kernelChain() {
     return kernelChain;
   }
@@ -36,14 +36,14 @@ public final class Sample {
     return kernelChain;
   }
 
-  /** How many samples it stands for. */
+  /** The number of samples that this one represents. */
   public double weight() {
     return weight;
   }
 
   /**
-   * The time that the profile gets. Samples that were taken in one window of a rate limit all have
-   * its start, which tells readers of the profile that they are not independent.
+   * The timestamp to store in the profile. All samples from one window of a rate limit get the
+   * start of that window, which tells readers of the profile that they are not independent.
    */
   public long recordedNanos() {
     return recordedNanos;
@@ -54,7 +54,7 @@ public final class Sample {
     this.recordedNanos = recordedNanos;
   }
 
-  /** Whether its thread was suspended for it, so that the stack was copied whole. */
+  /** Whether the thread was suspended for this sample, so that its whole stack was copied. */
   public boolean isFromSuspension() {
     return isFromSuspension;
   }

@@ -3,12 +3,12 @@ package dev.jfathom.core.capture;
 import dev.jfathom.core.memory.Mapping;
 
 /**
- * Takes samples and events, in order of time. Ids are those of our own pid namespace. An event can
- * be repeated. It is lost if a ring buffer overflows, or if its thread is beyond the descriptor
- * budget; {@link Mapping#UNKNOWN} is then reported.
+ * Receives samples and events, in order of time. Ids are those of our own pid namespace. An event
+ * can be delivered more than once. It is lost if a ring buffer overflows, or if there was no file
+ * descriptor left for its thread; {@link Mapping#UNKNOWN} is then reported.
  */
 public interface SampleSink {
-  /** Every sample that arrives from now until the next call was taken before this one. */
+  /** Every sample that arrives before the next call of this method was taken before this call. */
   default void batchStarted() {}
 
   /** The argument is reused after the call. */

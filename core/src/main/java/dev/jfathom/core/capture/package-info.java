@@ -1,4 +1,4 @@
-/** A sample as a source captures it, and what takes samples and events. */
+/** Samples as a source captures them, and the interface that receives samples and events. */
 @NullMarked
 package dev.jfathom.core.capture;
 

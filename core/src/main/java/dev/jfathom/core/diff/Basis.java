@@ -7,18 +7,18 @@ public sealed interface Basis {
   Basis TOTAL = new Total();
   Basis SHARE = new Share();
 
-  /** The number of recordings in the file, which is usually 1. */
+  /** Divides by the number of recordings in the file, which is usually 1. */
   record Run() implements Basis {}
 
-  /** The time that was recorded. */
+  /** Divides by the recorded time. */
   record Second() implements Basis {}
 
-  /** The units of work, such as requests, that were done during each profile. */
+  /** Divides by the units of work, such as requests, that were done during each profile. */
   record Work(double before, double after) implements Basis {}
 
-  /** Nothing. */
+  /** Compares the amounts without dividing them. */
   record Total() implements Basis {}
 
-  /** The profile's whole amount. */
+  /** Divides by the profile's whole amount. */
   record Share() implements Basis {}
 }

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /**
  * The basis that suits how two profiles were recorded.
  *
- * @param assumption a sentence on what had to be assumed; empty if nothing had to
+ * @param assumption a sentence that says what was assumed; empty if nothing was
  * @param isGuess whether the profiles fit another basis as well, which would give another result
  */
 public record BasisChoice(Basis basis, String assumption, boolean isGuess) {
@@ -20,7 +20,7 @@ public record BasisChoice(Basis basis, String assumption, boolean isGuess) {
     WHOLE_RUN,
     /** From the launch, but not to the exit. */
     START_OF_RUN,
-    /** Of a target that was already running. */
+    /** A period in the life of a target that was already running. */
     WINDOW,
     UNKNOWN
   }
@@ -48,7 +48,7 @@ public record BasisChoice(Basis basis, String assumption, boolean isGuess) {
               false)
           : guess(before, after, "The files do not say whether they cover whole runs");
     }
-    // A file that does not say is taken to be recorded like the one that it is compared with.
+    // If a file does not say how it was recorded, assume that it matches the other file.
     first = first == Kind.UNKNOWN ? second : first;
     second = second == Kind.UNKNOWN ? first : second;
     if (first != Kind.WHOLE_RUN && second != Kind.WHOLE_RUN) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * What a sample caught, as far as it matters for noise. All but {@link #PROGRAM} come in bursts
- * whose number and size differ several times over between equal runs.
+ * Classifies a sample by how noisy its kind of work is. All causes but {@link #PROGRAM} come in
+ * bursts, whose number and size can differ severalfold between identical runs.
  */
 enum Cause {
   PROGRAM,
@@ -26,7 +26,7 @@ enum Cause {
       Pattern.compile(
           "page_fault|handle_mm_fault|sysvec_|irq(entry)?_exit|softirq|^__schedule$|^schedule$");
 
-  /** Of a stack that has its innermost frame first. */
+  /** Classifies a sample. The stack has its innermost frame first. */
   static Cause of(Event event, String thread, List<Frame> stack) {
     if (stack.isEmpty() || isUnknown(stack.getLast())) {
       return UNKNOWN;

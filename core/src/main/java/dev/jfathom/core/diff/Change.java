@@ -1,7 +1,7 @@
 package dev.jfathom.core.diff;
 
 /**
- * What became of one method, or of one node of the call tree.
+ * How one method, or one node of the call tree, changed.
  *
  * @param before its share of the first profile, from 0 to 1
  * @param after its share of the second

@@ -15,12 +15,13 @@ final class Changes {
   record Source(Side side, Observations observations, int[] nodes) {}
 
   /**
-   * The part of the whole that any method may gain or lose between equal runs, for each unit of
-   * {@link DiffOptions#noise}: 1% by default. The JIT moves some time between methods.
+   * The share of the whole profile that any method may gain or lose between identical runs, per
+   * unit of {@link DiffOptions#noise}. It comes to 1% by default, and allows for the JIT moving
+   * some time between methods.
    */
   private static final double SLACK_PER_NOISE = 0.04;
 
-  /** With less than this, as in a profile of page faults, all samples count as the program's. */
+  /** If the program's share is below this, as with page faults, all samples count as its own. */
   private static final double LEAST_PROGRAM_SHARE = 0.02;
 
   private static final double STANDARD_ERRORS = 3;
@@ -58,7 +59,8 @@ final class Changes {
       ratio = steady.allAfter() / steady.allBefore();
       factor *= Math.exp(STANDARD_ERRORS * errorOfSums(steady));
     }
-    // A method seems to grow by as much as the first profile has more time with unknown stacks.
+    // Time with unknown stacks may belong to any method. So if one profile has more of it, every
+    // method is allowed to differ by that much more.
     double unknown =
         factor
             * (before.observations().unknownWeight()
@@ -87,7 +89,7 @@ final class Changes {
     return change(methodTest, weights -> weights.methodTotal, frame);
   }
 
-  /** Judged as one of the methods. */
+  /** The change of the whole profile, tested in the same way as a method's. */
   Change whole() {
     return change(methodTest, weights -> weights.nodeTotal, StackTable.EMPTY);
   }

@@ -23,18 +23,18 @@ import java.util.stream.Stream;
  * <p>Frames are matched by name, so tiers and lines count only if the options put them in names.
  */
 public final class Diff {
-  /** The chance that two equal runs show any changed method; nodes likewise. */
+  /** The chance that two identical runs show any changed method. The same rate applies to nodes. */
   public static final double FALSE_ALARM_RATE = 0.01;
 
   /**
-   * A second of a JVM that is warming up is not like another, so the noise grows by this many times
-   * the JIT compiler's share of the samples.
+   * A JVM's speed varies while it warms up. When comparing per second, the noise allowance
+   * therefore grows by this factor times the JIT compiler's share of the samples.
    */
   private static final double WARM_UP_NOISE = 4;
 
   /**
-   * A pause of the target or its host moves work into or out of a recording. Per second, the noise
-   * grows by the ratio of this to the recording's length.
+   * A pause of the target or its host moves work into or out of a recording. When comparing per
+   * second, the noise allowance grows by this time divided by the recording's length.
    */
   private static final double STALL_SECONDS = 1;
 
@@ -42,7 +42,7 @@ public final class Diff {
    * A method in either profile.
    *
    * @param frame its number in {@link #frames()}
-   * @param self the samples in which it is innermost, or has only a class on top
+   * @param self the samples in which it is innermost, ignoring a class frame on top
    * @param total those in which it appears, however often
    */
   public record Method(int frame, String name, Change self, Change total) {}
@@ -143,12 +143,16 @@ public final class Diff {
     return choice;
   }
 
-  /** The {@link DiffOptions#noise} that was allowed for, which is greater per second. */
+  /**
+   * The {@link DiffOptions#noise} that was allowed for. It is greater when comparing per second.
+   */
   public double noise() {
     return noise;
   }
 
-  /** Whether the counts of collapsed stacks were taken for amounts, and the least for a sample. */
+  /**
+   * Whether collapsed counts were read as amounts, such as bytes, with the smallest as one sample.
+   */
   public boolean hasAmountsAsCounts() {
     return hasAmountsAsCounts;
   }
@@ -222,8 +226,8 @@ public final class Diff {
   }
 
   /**
-   * About the least growth that shows in a method that has half of the profile, as a fraction of
-   * its own amount.
+   * Roughly the smallest growth that is detectable in a method that takes half of the profile, as a
+   * fraction of that method's amount.
    */
   public double resolution() {
     return changes.resolution();
@@ -238,7 +242,7 @@ public final class Diff {
                     .map(change -> new Growth(method.name(), change))));
   }
 
-  /** Where only the other side knows what a sample stands for, it holds for this side too. */
+  /** If a profile has only sample counts, gives its samples the mean weight of the other's. */
   private static Side inUnitOf(Side other, Side side, Observations observations) {
     boolean borrows =
         Side.hasOnlyCounts(side.profile())

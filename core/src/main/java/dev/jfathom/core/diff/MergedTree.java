@@ -21,7 +21,7 @@ final class MergedTree {
     this.options = options;
   }
 
-  /** Adds a view's stacks, and returns the number here of each. */
+  /** Adds a view's stacks, and returns each one's number in the merged tree. */
   int[] add(View view) {
     int[] mergedFrames = new int[view.frames().size()];
     Arrays.setAll(mergedFrames, frame -> intern(StableNames.of(view.frames().get(frame))));

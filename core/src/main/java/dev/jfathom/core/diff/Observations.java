@@ -18,14 +18,14 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Decides how many independent observations the samples of one profile are. Weights are given in
- * units of a typical sample.
+ * Estimates how many independent observations the samples of one profile amount to. Weights are
+ * given in units of a typical sample.
  */
 final class Observations {
   /** The samples of one bursty {@link Cause} within this time count as one observation. */
   private static final long BURST_NANOS = 1_000_000_000;
 
-  /** Eleven days of one core at 10 ms. A greater sum of counts is of nanoseconds or bytes. */
+  /** Eleven days of one core at 10 ms. A larger sum of counts must be nanoseconds or bytes. */
   private static final long PLAUSIBLE_SAMPLES = 100_000_000;
 
   private final Profile profile;
@@ -35,7 +35,7 @@ final class Observations {
   private final boolean countsAreAmounts;
   private final double unit;
 
-  /** With {@code totals}, the counts of a profile that has nothing else may be amounts. */
+  /** With {@code totals}, a profile that has only counts may have them read as amounts. */
   Observations(Profile profile, View view, boolean totals) {
     this.profile = profile;
     this.view = view;
@@ -47,7 +47,7 @@ final class Observations {
     unit = countsAreAmounts ? (double) smallest : typicalWeight();
   }
 
-  /** Whether the counts are nanoseconds, bytes or the like, of which the least is one sample. */
+  /** Whether the counts are amounts such as bytes. The smallest is then taken as one sample. */
   boolean countsAreAmounts() {
     return countsAreAmounts;
   }
@@ -57,7 +57,7 @@ final class Observations {
     return weightOf(row -> isKept(row) && causes[row] == Cause.PROGRAM) / weightOf(this::isKept);
   }
 
-  /** The JIT compiler's share of the samples, whatever the filters. Its idle time is no work. */
+  /** The JIT compiler's share of the running samples, ignoring the filters. */
   double compilerShare() {
     IntPredicate isRunning = row -> samples.state(row) == ThreadState.RUNNING;
     double running = weightOf(isRunning);
@@ -66,7 +66,9 @@ final class Observations {
         : weightOf(isRunning.and(row -> causes[row] == Cause.COMPILER)) / running;
   }
 
-  /** Whatever the filters, since such a sample may lack the frame that they look for. */
+  /**
+   * The weight of unknown stacks. Filters are ignored: such a stack may lack the matching frame.
+   */
   double unknownWeight() {
     return weightOf(row -> causes[row] == Cause.UNKNOWN);
   }
@@ -115,7 +117,7 @@ final class Observations {
         / (step == 0 ? count : Math.clamp(count * step / Event.LONGEST_POLL_NANOS, 1, count));
   }
 
-  /** The geometric mean, which a few huge samples hardly move. */
+  /** The geometric mean of the weights, which a few huge samples hardly affect. */
   private double typicalWeight() {
     double logarithms =
         rows(this::isKept)

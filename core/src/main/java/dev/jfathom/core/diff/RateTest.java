@@ -7,7 +7,7 @@ package dev.jfathom.core.diff;
  * <p>Of the samples that a method has in both profiles together, the number in the second is
  * binomial, with odds that follow from the ratio of the true amounts. The evidence is the
  * log-likelihood ratio against the greatest ratio that counts as no change. By Chernoff's bound,
- * {@code exp(-evidence)} bounds the chance of so uneven a split, also for a handful of samples.
+ * {@code exp(-evidence)} bounds the chance of such an uneven split, even for a handful of samples.
  *
  * @param ratio the weight in the second profile that equals a weight of 1 in the first
  * @param factor by which an amount may differ between equal runs
@@ -15,13 +15,13 @@ package dev.jfathom.core.diff;
  * @param shrinkSlack the same, by which it may shrink
  */
 record RateTest(double ratio, double factor, double growthSlack, double shrinkSlack) {
-  /** Positive for a growth, negative for a fall, and 0 for what equal runs differ by. */
+  /** Positive for growth, negative for a decrease, and 0 if the change is within the noise. */
   double evidence(double before, double after, double squares) {
     if (squares == 0) {
       return 0;
     }
-    // A few heavy samples say less than many light ones of the same sum, so the weights are scaled
-    // to their effective number of samples (Kish's).
+    // A few heavy samples are weaker evidence than many light ones with the same sum, so the
+    // weights are scaled to Kish's effective sample size.
     double scale = (before + after) / squares;
     return after > before * ratio
         ? scale * excess(after - growthSlack * ratio, before, factor * ratio)

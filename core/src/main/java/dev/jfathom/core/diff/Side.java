@@ -10,7 +10,7 @@ import dev.jfathom.core.view.View;
  * One of two compared profiles, with the compared event alone.
  *
  * @param samples those that the filters leave
- * @param weight what those stand for, in the event's unit
+ * @param weight the total weight of those samples, in the event's unit
  * @param amount the weight on the comparison's basis, in the unit of {@link Diff#event()}
  */
 public record Side(Profile profile, long samples, long weight, double amount) {
@@ -29,7 +29,7 @@ public record Side(Profile profile, long samples, long weight, double amount) {
     return new Side(profile, view.samples(), view.weight(), amount);
   }
 
-  /** Whether a profile has counts alone, and does not say what they stand for. */
+  /** Whether a profile has only counts, with no unit. */
   static boolean hasOnlyCounts(Profile profile) {
     return !profile.info().isTimed() || profile.event().equals(Event.UNKNOWN);
   }
@@ -38,7 +38,7 @@ public record Side(Profile profile, long samples, long weight, double amount) {
     return Math.max(1, info.recordedTime().toNanos()) / NANOS_PER_SECOND;
   }
 
-  /** Takes each count for a sample of the same weight as those of the other side. */
+  /** Treats each count as one sample that has the mean weight of the other side's samples. */
   Side weighedLike(Side other) {
     return withAmount(amount * other.weight / other.samples);
   }

@@ -31,7 +31,7 @@ final class Significance {
     for (Function<Weights, Tallies> measure : family) {
       candidates += candidates(measure.apply(steady)) + candidates(measure.apply(bursty));
     }
-    // One more is the whole profile.
+    // The extra candidate is the whole profile.
     threshold = threshold(candidates + 1);
   }
 
@@ -42,7 +42,9 @@ final class Significance {
         || sign * evidence(measure.apply(bursty), index) > threshold;
   }
 
-  /** About the least fraction by which half of the program's own samples must grow to show. */
+  /**
+   * Roughly the smallest detectable growth, as a fraction, of half of the program's own samples.
+   */
   double resolution() {
     double half = steady.allBefore() / 2;
     double squarePerWeight =
@@ -69,7 +71,10 @@ final class Significance {
     return test.evidence(tallies.before[index], tallies.after[index], tallies.squares[index]);
   }
 
-  /** How many would be significant alone, if all of their samples were in one profile. */
+  /**
+   * Counts the amounts that could be significant: they would be if one profile had all their
+   * samples.
+   */
   private long candidates(Tallies tallies) {
     return IntStream.range(0, tallies.size())
         .filter(index -> {

@@ -19,7 +19,7 @@ final class StableNames {
               "(?<=LambdaForm\\$[BD]?MH)\\d*([+/.]0x\\p{XDigit}+)?([/.]\\d+)?",
               "(?<=\\$Proxy|jdk[/.]proxy|Generated(Method|Constructor)Accessor)\\d+"));
 
-  /** Which thread of a pool takes a task is chance. */
+  /** The number in a pool thread's name, which is dropped because any thread may get a task. */
   private static final Pattern NUMBER_IN_POOL = Pattern.compile("(?<!\\d)\\d+$");
 
   private StableNames() {}
@@ -33,7 +33,7 @@ final class StableNames {
             routine.signature(),
             routine.sourceFile(),
             routine.address());
-    // Whether an object fits into what is left of a buffer is chance.
+    // Whether an object fits into the rest of a TLAB is random, so both kinds are merged.
     FrameKind kind = frame.kind().isClass() ? FrameKind.CLASS : frame.kind();
     return new Frame(frame.runtime(), kind, stable, frame.line(), frame.bytecodeIndex());
   }

@@ -9,7 +9,7 @@ final class Weights {
   final Tallies methodSelf;
   final Tallies methodTotal;
 
-  /** Sums up the samples that each node of the tree has for itself. */
+  /** Takes each node's self weight, and computes the totals from that. */
   Weights(MergedTree tree, Tallies nodeSelf) {
     this.nodeSelf = nodeSelf;
     nodeTotal = new Tallies(tree.stacks.size());

@@ -53,8 +53,8 @@ public final class Contention {
   }
 
   /**
-   * The monitors that others wait for and a thread holds, but none of its frames shows: it took
-   * them through JNI or in frames that lie in the heap, or only after it was read.
+   * The contended monitors that a thread owns but that appear in none of its frames. It entered
+   * them through JNI, in frames that are stored in the heap, or after its stack was read.
    */
   public List<LockObject> framelessMonitorsOf(DumpedThread owner) {
     List<StackFrame> frames = owner.stack() == null ? List.of() : owner.stack().frames();
@@ -66,7 +66,7 @@ public final class Contention {
         .toList();
   }
 
-  /** The rings of threads in which each waits for the next. A thread is in one at most. */
+  /** The cycles of threads in which each waits for the next. A thread is in at most one. */
   public List<List<DumpedThread>> cycles() {
     List<List<DumpedThread>> cycles = new ArrayList<>();
     Set<DumpedThread> seen = Collections.newSetFromMap(new IdentityHashMap<>());

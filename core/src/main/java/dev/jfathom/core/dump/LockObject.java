@@ -19,7 +19,7 @@ public record LockObject(long address, String type) {
     return new LockObject(address, CLASS_FOR + className);
   }
 
-  /** The name of the class that a Class object stands for; null for any other object. */
+  /** The name of the class that a Class object represents; null for any other object. */
   public @Nullable String mirroredClass() {
     return type.startsWith(CLASS_FOR) ? type.substring(CLASS_FOR.length()) : null;
   }

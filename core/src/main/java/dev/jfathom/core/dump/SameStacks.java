@@ -6,14 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Finds the threads that are doing the same. */
+/** Groups the threads that have the same stack. */
 public final class SameStacks {
   private SameStacks() {}
 
   /**
-   * The groups, in the order of their first threads. Two threads are in one if their states and
-   * lines agree, and the classes and owners of their locks; how a method was compiled is no matter.
-   * A thread that others wait for is alone in its group.
+   * Returns the groups, in the order of their first threads. Two threads are grouped if they have
+   * the same state, the same lines, and locks with the same classes and owners. How a method was
+   * compiled does not matter. A thread that others wait for gets a group of its own.
    */
   public static List<List<DumpedThread>> of(List<DumpedThread> threads, DumpOptions options) {
     Map<List<Object>, List<DumpedThread>> groups = new LinkedHashMap<>();

@@ -4,8 +4,7 @@ import dev.jfathom.core.frame.Frame;
 import java.util.List;
 
 /**
- * A frame of one stack. An inlined one has the pc and sp of its host, which is the next frame that
- * is not inlined.
+ * A frame of one stack. An inlined one has the pc and sp of the next frame that is not inlined.
  *
  * @param pc a return address, except in a frame that was interrupted; 0 for a marker
  * @param sp 0 for a marker, and for a virtual thread's frame that lies in the heap

@@ -33,7 +33,10 @@ public record ThreadStack(
         kept, hasGap ? StopReason.GAP : StopReason.ROOT, guessed, virtualDepth, javaDepth);
   }
 
-  /** A gap has only native frames in it, so it leaves nothing out of this. */
+  /**
+   * Keeps only the Java frames. A gap hides only native frames, so it no longer counts as a
+   * failure.
+   */
   ThreadStack javaOnly() {
     List<StackFrame> kept = javaFrames(frames);
     return new ThreadStack(
@@ -54,7 +57,7 @@ public record ThreadStack(
     return -1;
   }
 
-  /** The same stack with as many other frames. */
+  /** The same stack with its frames replaced by a list of the same length. */
   public ThreadStack withFrames(List<StackFrame> others) {
     return new ThreadStack(others, stopReason, guessed, virtualDepth, javaDepth);
   }

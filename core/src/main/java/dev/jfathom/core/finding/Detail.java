@@ -27,7 +27,9 @@ public sealed interface Detail {
   /** A process that the launched command started could not be read. */
   record DescendantDenied(String program, String cause) implements OfTarget {}
 
-  /** More descendants could not be read than have a {@link DescendantDenied}. */
+  /**
+   * More descendants were unreadable than were reported one by one with {@link DescendantDenied}.
+   */
   record DescendantsDenied(int total) implements OfTarget {}
 
   /** The launched command failed, and no sample shows the program's own Java code. */

@@ -66,7 +66,8 @@ public record Frame(
     return new Frame(runtime, kind, names, line, bytecodeIndex);
   }
 
-  // Written out because C1 compiles a record's own to slow code, and every new frame is hashed.
+  // Handwritten because C1 compiles a record's generated methods to slow code, and every new frame
+  // is hashed.
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Frame frame

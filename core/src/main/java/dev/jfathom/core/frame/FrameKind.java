@@ -20,11 +20,11 @@ public enum FrameKind {
   /** Native code with a C++ name. */
   CPP,
   KERNEL,
-  /** No code, but the class of what was allocated or waited for, named as in Java source. */
+  /** Not code, but the class of the object that was allocated or waited for, as in Java source. */
   CLASS,
   /** The class of an object that was too large for its thread's allocation buffer. */
   CLASS_OUTSIDE_BUFFER,
-  /** No code, but a statement about the stack, such as {@code [guessed]}. */
+  /** Not code, but a remark about the stack, such as {@code [guessed]}. */
   MARKER;
 
   public boolean isClass() {

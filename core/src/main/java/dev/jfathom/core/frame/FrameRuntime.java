@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FrameRuntime(
     String name, String frameType, String namespaceSeparator, String memberSeparator) {
-  /** Of native code, the kernel, and frames that are no code. Their owners are libraries. */
+  /** Used for native code, the kernel, and frames that are not code. Their owners are libraries. */
   public static final FrameRuntime NONE = new FrameRuntime("", "", "", "`");
 
   /** Defined here because JFR files and collapsed stacks have Java frames without saying so. */
@@ -27,7 +27,7 @@ public record FrameRuntime(
     return last < 0 ? owner : owner.substring(last + namespaceSeparator.length());
   }
 
-  // Written out because the first call of a record's own takes many milliseconds.
+  // Handwritten because the first call of a record's generated method takes many milliseconds.
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof FrameRuntime runtime

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The marker {@code [inlined code]}. It stands above a compiled frame where the runtime's tables do
- * not tell whether that frame's own code ran or that of a method inlined into it.
+ * The marker {@code [inlined code]}. It is added as the callee of a compiled frame when the
+ * runtime's tables cannot tell whether that method's own code was running or that of a method
+ * inlined into it.
  *
- * <p>The marker's signature lists the methods that can have run, as in {@code
- * java/lang/String.length;Main.leaf}. No Java name has a semicolon, and no method's name a dot.
+ * <p>The marker's signature lists the methods that may have been running, as in {@code
+ * java/lang/String.length;Main.leaf}. This is unambiguous, because Java names contain no semicolons
+ * and method names no dots.
  */
 public final class InlinedCode {
   public static final String NAME = "[inlined code]";
@@ -26,7 +28,9 @@ public final class InlinedCode {
     return in("", methods);
   }
 
-  /** A marker for tables, whose name starts with that of the method under it unless it is empty. */
+  /**
+   * A marker for tables of methods. Its name is prefixed with {@code host}, unless that is empty.
+   */
   public static Frame in(String host, List<Routine> methods) {
     String names =
         methods.stream()

@@ -32,7 +32,7 @@ public record Routine(
     return address == null ? 0 : address.start();
   }
 
-  /** What stands for an empty name: {@code libz.so.1+0x3a40}, or the library alone. */
+  /** The name to show for unnamed code: {@code libz.so.1+0x3a40}, or the library alone. */
   public String ownerAndOffset() {
     return start() == 0 ? owner : owner + "+0x" + Long.toHexString(start());
   }

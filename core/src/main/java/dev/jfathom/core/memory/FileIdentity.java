@@ -4,14 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One version of one file, as the kernel reports it for an open descriptor. Unlike a path or a
- * build id, a process cannot give it to a file of its own. The inode is not reused while the file
- * is mapped.
+ * build id, it cannot be forged by a process. The inode is not reused while the file is mapped.
  *
  * @param changedNanos the inode's change time, which differs after the file is rewritten in place
  */
 public record FileIdentity(long device, long inode, long size, long changedNanos) {
-  // Written out because the first call of a record's own takes many milliseconds, and a launched
-  // JVM must be found sooner than that.
+  // Handwritten because the first call of a record's generated method takes many milliseconds, and
+  // a launched JVM must be found sooner than that.
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof FileIdentity file

@@ -6,11 +6,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Typed reads through a small cache, so that a pointer chase costs few round trips.
+ * Typed reads through a small cache, so that following pointers costs few round trips.
  *
- * <p>An unreadable integer reads as 0, which ends a chase like a null pointer does. The cache is
- * right only as long as the target's memory holds still: {@link #forget()} it before reading what
- * may have changed.
+ * <p>An unreadable integer reads as 0, which ends a chain of pointers just as null does. The cache
+ * is valid only while the target's memory does not change: call {@link #forget()} before reading
+ * anything that may have changed.
  */
 public final class MemoryReader implements Memory {
   /** Divides every page size, so a line is readable either whole or not at all. */
@@ -41,14 +41,17 @@ public final class MemoryReader implements Memory {
   }
 
   /**
-   * Counts the single reads that fell short, other than through a null pointer. What was made while
-   * it changed rests on a 0 or a null that the target does not hold.
+   * Counts the unbatched reads that failed, except those through a null pointer. If the count
+   * changed while a result was computed, the result may be based on a 0 or null that is not really
+   * in the target.
    */
   public int failures() {
     return failures;
   }
 
-  /** Takes back the failures since an earlier count, for a caller that has used none of them. */
+  /**
+   * Resets the failure count to an earlier value, for a caller that used none of the failed reads.
+   */
   public void discardFailuresSince(int earlier) {
     failures = earlier;
   }

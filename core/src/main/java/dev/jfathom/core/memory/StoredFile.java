@@ -4,8 +4,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file that is mapped into our own process until its bytes are garbage. If it is truncated
- * meanwhile, reading the lost part throws {@link InternalError}.
+ * A file that is mapped into our own process until its bytes are garbage collected. If it is
+ * truncated meanwhile, reading the lost part throws {@link InternalError}.
  *
  * @param identity null if it is not known; such a file shares nothing with any other
  */

@@ -1,6 +1,6 @@
 package dev.jfathom.core.profile;
 
-/** Whose work a sample caught: the program's, or that of its runtime. */
+/** Whether a sample was taken in the program's own work or in that of its runtime. */
 public enum Activity {
   /** Everything else, with the barriers and allocations in the program's own threads. */
   APPLICATION,

@@ -13,10 +13,12 @@ import java.util.regex.Pattern;
  * @param interval the usual distance between samples in the kind's unit; 0 if there is none
  */
 public record Event(Kind kind, String name, long interval) {
-  /** Of a file that does not say what it counts, such as collapsed stacks. */
+  /** The event of a file that does not say what it counts, such as collapsed stacks. */
   public static final Event UNKNOWN = new Event(Kind.COUNTER, "samples", 1);
 
-  /** The most of a changing thread's time that one look for waits usually stands for. */
+  /**
+   * The longest time that one poll usually accounts for, in a thread whose stack keeps changing.
+   */
   public static final long LONGEST_POLL_NANOS = 100_000_000;
 
   private static final Pattern SCALE = Pattern.compile(" x(10{1,9})$");
@@ -28,7 +30,7 @@ public record Event(Kind kind, String name, long interval) {
     EVENTS
   }
 
-  /** Formats have a convention for each. */
+  /** The kinds of event that output formats treat differently. */
   public enum Kind {
     CPU(Unit.NANOSECONDS),
     /** Elapsed time of every thread, running or not. */
@@ -47,7 +49,9 @@ public record Event(Kind kind, String name, long interval) {
     }
   }
 
-  /** Of stacks whose counts had fractions, and were multiplied by {@code scale} to be whole. */
+  /**
+   * The event of stacks whose fractional counts were multiplied by {@code scale} to be integers.
+   */
   public static Event scaledCounts(String name, long scale) {
     return new Event(Kind.COUNTER, scale == 1 ? name : name + " x" + scale, 1);
   }

@@ -30,7 +30,7 @@ public record Extent(Start start, End end, List<Span> joined) {
     EXIT,
     /** As planned, while the target ran on. */
     STOP,
-    /** More was to follow. A file that ends like this is from an interrupted recording. */
+    /** The recording was meant to continue. A file that ends like this was interrupted. */
     UNFINISHED,
     UNKNOWN
   }

@@ -11,7 +11,7 @@ public final class Markers {
   /** The stack reached its root only by scanning. */
   public static final Frame GUESSED = Frame.marker("[guessed]");
 
-  /** Stands for CPU time that gave no sample; its one callee names the likely cause. */
+  /** Represents CPU time that produced no sample. Its only callee names the likely cause. */
   public static final Frame UNSAMPLED = Frame.marker("[unsampled]");
 
   private static final String INCOMPLETE = "[incomplete: ";
@@ -23,8 +23,8 @@ public final class Markers {
   }
 
   /**
-   * The part of a stack that ends in its {@link InlinedCode} marker, or {@link StackTable#EMPTY}.
-   * Only code that is not managed can stand above that marker.
+   * The part of a stack that ends in its {@link InlinedCode} marker, or {@link StackTable#EMPTY} if
+   * it has none. The marker's callees are never managed frames.
    */
   public static int upToInlinedCode(Profile profile, int stack) {
     for (int at = stack; at != StackTable.EMPTY; at = profile.stacks().parent(at)) {

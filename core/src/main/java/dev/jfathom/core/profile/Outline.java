@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Sums the slices of a recording in memory that does not grow with its length. It keeps all that
- * {@link Quality} looks at: the state, and each stack's outermost frame and {@code [inlined code]}.
+ * Sums the slices of a recording, using memory that does not grow with the recording's length. It
+ * keeps only what {@link Quality} needs: the thread state, and each stack's outermost frame and
+ * {@code [inlined code]} marker.
  */
 public final class Outline {
   private record Place(int stack, ThreadState state) {}

@@ -30,7 +30,7 @@ public final class ProfileBuilder {
     return builder.build();
   }
 
-  /** Adds later slices to the tables of the first, which is of no other use from then on. */
+  /** Reuses the tables of the first slice for the later ones. That slice must not be used again. */
   public static ProfileBuilder takeOver(Profile first) {
     ProfileBuilder builder = new ProfileBuilder(first.info(), first.frames(), first.stacks());
     builder.series.addAll(first.series());
@@ -38,7 +38,7 @@ public final class ProfileBuilder {
     return builder;
   }
 
-  /** For slices that are stored, whose size bounds the memory for the names of their threads. */
+  /** Removes the limit on thread names. For slices from a file, whose size already bounds them. */
   public ProfileBuilder keepingAllNames() {
     threads.keepAllNames();
     return this;
@@ -88,7 +88,9 @@ public final class ProfileBuilder {
     return stack -> stackOf[stack];
   }
 
-  /** The intervals of two recordings differ a little, and each row has its own weight. */
+  /**
+   * Matches by kind and name only: intervals can differ, and each row has its own weight anyway.
+   */
   private Samples samplesOf(Event event) {
     for (Series known : series) {
       if (known.event().kind() == event.kind() && known.event().name().equals(event.name())) {

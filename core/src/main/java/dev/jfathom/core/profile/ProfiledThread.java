@@ -26,7 +26,7 @@ public record ProfiledThread(int pid, int tid, String name, int serial, String p
     return new ProfiledThread(pid, tid, name, serial, program);
   }
 
-  /** Virtual threads go by their names alone, and those that have none share one. */
+  /** Virtual threads are identified by name only, so all unnamed ones count as one thread. */
   public static ProfiledThread virtual(int pid, String name) {
     return new ProfiledThread(pid, NO_ID, name.isEmpty() ? "virtual thread" : name);
   }

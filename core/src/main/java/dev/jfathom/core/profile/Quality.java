@@ -10,7 +10,8 @@ import java.util.TreeMap;
 
 /**
  * How far a profile can be trusted. Each real sample is complete, guessed or incomplete; but unless
- * the profile {@link RecordingInfo#isOurs}, complete means only that nothing says otherwise.
+ * the profile {@link RecordingInfo#isOurs}, complete means only that the stack is not marked
+ * otherwise.
  *
  * @param event the one whose samples are judged
  * @param complete samples whose stacks reached their root with no guess
@@ -18,8 +19,8 @@ import java.util.TreeMap;
  * @param incomplete the other real samples, the commonest reason first
  * @param inlinedCode real samples of any of those kinds that have the marker {@code [inlined code]}
  * @param unsampled intervals of CPU time that gave no sample
- * @param weight what the real samples stand for, in the event's unit
- * @param unsampledWeight what the intervals with no sample stand for
+ * @param weight the total weight of the real samples, in the event's unit
+ * @param unsampledWeight the total weight of the intervals with no sample
  * @param states the weight of each state that has any
  * @param lost samples that were dropped before they were read
  * @param cpuShare the real samples' time over the target's CPU time, which may exceed 1; empty if

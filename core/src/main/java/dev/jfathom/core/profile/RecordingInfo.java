@@ -43,7 +43,7 @@ public record RecordingInfo(
   /** Starts the note of a launched command that failed before its program was seen to run. */
   public static final String FAILED_START = "The command failed with status ";
 
-  /** The runtime of a target in which no runtime was found. */
+  /** The name of the runtime for a target in which none was found. */
   public static final String NO_RUNTIME = "native";
 
   public RecordingInfo {
@@ -103,7 +103,7 @@ public record RecordingInfo(
         pid, program, runtime, engine, start, duration, lost, targetCpuTime, findings, extent);
   }
 
-  /** For a part of the samples, which cannot be compared with it. */
+  /** Drops the target's CPU time, which cannot be compared with a subset of the samples. */
   public RecordingInfo withoutCpuTime() {
     return new RecordingInfo(
         pid,
@@ -118,7 +118,7 @@ public record RecordingInfo(
         extent);
   }
 
-  /** With more findings after its own, each once. */
+  /** Appends findings, without duplicates. */
   public RecordingInfo withFindings(List<Finding> more) {
     return withOnlyFindings(Stream.concat(findings.stream(), more.stream()).distinct().toList());
   }
@@ -128,7 +128,7 @@ public record RecordingInfo(
         pid, program, runtime, engine, start, duration, lostSamples, targetCpuTime, others, extent);
   }
 
-  /** With a finding before its own, because that one explains the others. */
+  /** Puts a finding first, because it explains the others. */
   public RecordingInfo withFirstFinding(Finding first) {
     return withOnlyFindings(List.of(first)).withFindings(findings);
   }
@@ -155,7 +155,9 @@ public record RecordingInfo(
     return withExtent(extent.withEnd(end));
   }
 
-  /** Of this slice and a later one together. The later one knows more of the target. */
+  /**
+   * Combines this slice's info with a later one's, whose description of the target is preferred.
+   */
   public RecordingInfo followedBy(RecordingInfo later) {
     return new RecordingInfo(
         later.pid,

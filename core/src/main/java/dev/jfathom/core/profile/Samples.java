@@ -16,13 +16,13 @@ public final class Samples {
   private final IntArrayList counts = new IntArrayList();
 
   /**
-   * Adds a row that stands for {@code count} samples. They are {@link Event#stepNanos} apart.
+   * Adds a row that represents {@code count} samples. They are {@link Event#stepNanos} apart.
    *
    * @param timeNanos of the first sample, since the start of the recording
    * @param thread an index into {@link Profile#threads()}
-   * @param weight what the whole row stands for, in its event's unit
+   * @param weight the weight of the whole row, in its event's unit
    */
-  @SuppressWarnings("EnumOrdinal") // Only ever turned back by the same process.
+  @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this process.
   public void add(
       long timeNanos, int thread, int stack, int count, long weight, ThreadState state) {
     times.add(timeNanos);
@@ -66,7 +66,8 @@ public final class Samples {
   }
 
   public int size() {
-    // The last column to be filled, so that a row that ran out of memory does not count.
+    // This column is filled last, so a row that was cut short by an OutOfMemoryError is not
+    // counted.
     return counts.size();
   }
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 public record SamplingError(double sampleWeight) {
   private static final double Z = 1.96;
 
-  /** Of the main event. Empty for events of time, and where every event has been counted. */
+  /** The error of the main event. Empty if it measures time, or if every occurrence was sampled. */
   public static Optional<SamplingError> of(Profile profile) {
     Event event = profile.event();
     boolean isCount = event.kind() == Event.Kind.COUNTER;
@@ -35,7 +35,7 @@ public record SamplingError(double sampleWeight) {
       }
       double weight = (double) samples.weight(row);
       total += weight;
-      // The event that a sample has seen is certain; only those that it stands for are not.
+      // The sampled occurrence itself is certain. Only the rest of the weight is an estimate.
       double uncertain = Math.max(0, weight - (isCount ? samples.count(row) : 0));
       if (samples.count(row) > 1) {
         variance += uncertain * weight / samples.count(row);
@@ -47,7 +47,7 @@ public record SamplingError(double sampleWeight) {
     return variance > 0 ? Optional.of(new SamplingError(variance / total)) : Optional.empty();
   }
 
-  /** The margin of a share, as a fraction of the whole. It is Agresti and Coull's. */
+  /** The Agresti-Coull margin of error of a share, as a fraction of the whole. */
   public double ofShare(double part, double whole) {
     double samples = whole / sampleWeight + Z * Z;
     double share = (part / sampleWeight + Z * Z / 2) / samples;

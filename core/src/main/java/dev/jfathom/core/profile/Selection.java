@@ -33,7 +33,7 @@ public record Selection(String event, Duration from, Duration to) {
     return startNanos < to.toNanos() && (from.isZero() || endNanos >= from.toNanos());
   }
 
-  /** Whether {@link #apply} may keep some of a row, so that a reader can pass over the others. */
+  /** Whether {@link #apply} may keep part of a row. A reader can skip the other rows. */
   public boolean touches(Event measured, long timeNanos, int count) {
     return (event.isEmpty() || event.equals(measured.name()))
         && overlaps(timeNanos, timeNanos + (count - 1) * measured.stepNanos());
@@ -73,7 +73,7 @@ public record Selection(String event, Duration from, Duration to) {
                     .collect(Collectors.joining(" or -e "))));
   }
 
-  /** The target's CPU time is not known for a part. */
+  /** Cuts the profile to the range. The target's CPU time is dropped: it is known only in total. */
   private Profile within(Profile profile) {
     RecordingInfo info = profile.info();
     if (!info.isTimed()) {
@@ -119,7 +119,10 @@ public record Selection(String event, Duration from, Duration to) {
     return new Series(series.event(), kept);
   }
 
-  /** Of a row whose samples start at a time and are a step apart. */
+  /**
+   * How many of a row's samples, which start at {@code time} and are a step apart, precede the
+   * limit.
+   */
   private static int samplesBefore(long limit, long time, long step, int count) {
     if (time >= limit) {
       return 0;

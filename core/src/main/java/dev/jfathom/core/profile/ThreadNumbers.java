@@ -9,7 +9,7 @@ import java.util.Set;
 
 /** Numbers the threads of one profile. A thread has a number for each name that it has had. */
 public final class ThreadNumbers {
-  /** Stands for the new names of threads once the memory for names is used up. */
+  /** Replaces the new names of threads once the memory for names is used up. */
   public static final String TOO_MANY_NAMES = "[too many names]";
 
   /** Room for about 100,000 names of ordinary length. */
@@ -22,7 +22,7 @@ public final class ThreadNumbers {
   private final Set<ProfiledThread> identities = new HashSet<>();
   private long bytesLeft = MAX_BYTES;
 
-  /** Lifts the bound on the memory for the names after each thread's first. */
+  /** Removes the limit on memory for the names of renamed threads. */
   void keepAllNames() {
     bytesLeft = Long.MAX_VALUE;
   }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 public interface RuntimeAllocations {
   long UNKNOWN = -1;
 
-  /** Forgets what was read: counts have grown, and a class may have been replaced. */
+  /**
+   * Drops cached data, because the target has run: counts have grown, and classes may be replaced.
+   */
   void targetAdvanced();
 
   /** Whether threads allocate from buffers of their own (TLABs). */

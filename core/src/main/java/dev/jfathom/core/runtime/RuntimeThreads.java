@@ -14,20 +14,25 @@ import org.jspecify.annotations.Nullable;
  * <em>observed</em>, by {@link #observe} or {@link #complete}.
  */
 public interface RuntimeThreads {
-  /** Threads may have started and ended. */
+  /** Refreshes the thread list, since threads may have started or ended. */
   void listAgain();
 
-  /** By the id in the process's own pid namespace; 0 if the runtime does not know the thread. */
+  /**
+   * Finds a thread by its id in the process's own pid namespace; 0 if the runtime does not know it.
+   */
   long find(int threadId);
 
-  /** The same for an id that may be of another namespace: the owner of the stack has priority. */
+  /**
+   * The same for an id that may be from another namespace. A match by stack address has priority.
+   */
   default long find(int threadId, long sp) {
     return find(threadId);
   }
 
   /**
-   * For registers with only a pc, which is that of a C function that managed code has called: adds
-   * the sp and fp that it was entered with. Any other registers stay as they are.
+   * Completes registers that hold only the pc of a C function that managed code has called, by
+   * adding the sp and fp at that function's entry. In any other case the registers are left
+   * unchanged.
    */
   default void fillInCall(long thread, Registers registers) {}
 
@@ -44,15 +49,15 @@ public interface RuntimeThreads {
     observe(thread);
   }
 
-  /** Of the observed thread. */
+  /** Describes the observed thread. */
   JavaThread describe();
 
-  /** Of the observed thread; null if it could not be read. Allocates nothing. */
+  /** The observed thread's status; null if it could not be read. Allocates nothing. */
   JavaThread.@Nullable Status status();
 
   /**
-   * The sp of the last managed frame of a thread that the runtime counts as waiting, which it does
-   * until a woken thread has run again; 0 for any other thread.
+   * The sp of the last managed frame of a thread that the runtime considers to be waiting; 0 for
+   * any other thread. A woken thread is still considered to be waiting until it has run again.
    */
   default long spOfWait(long thread) {
     return 0;

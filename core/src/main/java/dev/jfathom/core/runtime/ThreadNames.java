@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the names that a runtime has given its threads, while they run. */
 public interface ThreadNames {
-  /** Threads may have started since the last call. */
+  /** Signals that the target has run, so threads may have started since the last call. */
   void targetAdvanced();
 
   /**

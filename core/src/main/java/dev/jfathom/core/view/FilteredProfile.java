@@ -65,7 +65,7 @@ public final class FilteredProfile {
     return shaped.get(key);
   }
 
-  /** The thread's frame was there for the patterns to see. */
+  /** Removes the thread's frame, which was added only so that the patterns could match it. */
   private int copyWithoutThread(int stack) {
     shaper.stacks.readFrames(stack, path);
     int copy = StackTable.EMPTY;

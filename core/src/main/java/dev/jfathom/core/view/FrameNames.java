@@ -36,7 +36,9 @@ public final class FrameNames {
     return InlinedCode.methods(frame).stream().map(method -> routine(method, options)).toList();
   }
 
-  /** As in {@code main tid=123}. Unlike the other names, it is not yet safe. */
+  /**
+   * As in {@code main tid=123}. Unlike the other names, it is not yet escaped by {@link SafeText}.
+   */
   public static String thread(ProfiledThread thread) {
     if (thread.tid() == ProfiledThread.NO_ID) {
       return thread.name();

@@ -17,7 +17,7 @@ import java.util.Map;
 /**
  * Names each {@link InlinedCode} marker after the method under it, as in {@code Main.loop [inlined
  * code]}, so that a table of methods has a row for each such method and not one for all of them.
- * The new marker lists the methods of all the markers that it stands for, the heaviest first.
+ * The new marker lists the methods of all the markers that it replaces, the heaviest first.
  */
 final class InlinedCodeLabels {
   private final Profile profile;
@@ -47,7 +47,7 @@ final class InlinedCodeLabels {
     }
   }
 
-  /** For a recorded stack that ends in the marker. */
+  /** The labelled marker for a recorded stack that ends in the plain one. */
   Frame of(int stack) {
     return labels.computeIfAbsent(hostOf(stack), host -> InlinedCode.in(host, heaviestFirst(host)));
   }
@@ -59,7 +59,7 @@ final class InlinedCodeLabels {
         .toList();
   }
 
-  /** Empty if the stack was cut below the marker. */
+  /** The name of the marker's caller; empty if the stack was cut there. */
   private String hostOf(int stack) {
     int parent = profile.stacks().parent(stack);
     return parent == StackTable.EMPTY || !topOf(parent).isManaged()

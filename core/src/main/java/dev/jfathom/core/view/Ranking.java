@@ -15,7 +15,7 @@ import java.util.stream.StreamSupport;
 
 /** The weight in and under each method, for a whole profile or for one thread. */
 public final class Ranking {
-  /** Some samples, and what they stand for in their event's unit. */
+  /** A number of samples, and their total weight in the event's unit. */
   public record Amount(long samples, long weight) {
     private static final Amount NONE = new Amount(0, 0);
 
@@ -100,7 +100,9 @@ public final class Ranking {
     return sorted(methods(), BY_TOTAL.thenComparing(BY_SELF));
   }
 
-  /** As {@link #bySelf}, but a Java method's self takes in the other code that it called. */
+  /**
+   * As {@link #bySelf}, but a Java method's self amount includes the non-Java code that it called.
+   */
   public List<Method> javaBySelf() {
     return sorted(
         tallies()

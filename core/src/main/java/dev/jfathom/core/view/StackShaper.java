@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class StackShaper {
   private static final Frame NO_FRAMES = Frame.marker("[no frames]");
 
-  /** What the options make of a recorded frame. */
+  /** The result of applying the options to a recorded frame. */
   private record Verdict(int viewFrame, Frame frame, boolean included, boolean excluded) {}
 
   final FrameTable frames = new FrameTable();
@@ -31,7 +31,7 @@ final class StackShaper {
   private final List<NamePattern> exclude;
   private final @Nullable Verdict[] verdicts;
 
-  /** The frames of the stack in hand, innermost first. */
+  /** The frames of the current stack, innermost first. */
   private final IntArrayList path = new IntArrayList();
 
   /**

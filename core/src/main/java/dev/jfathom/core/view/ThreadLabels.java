@@ -6,7 +6,7 @@ import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.profile.StackTable;
 
-/** Names the threads and processes of one profile. The names are not yet safe. */
+/** Names the threads and processes of one profile. The names are not yet escaped for printing. */
 public final class ThreadLabels {
   private static final int NO_PID = -1;
 
@@ -39,7 +39,10 @@ public final class ThreadLabels {
     return withProcess ? process(thread) + ": " : "";
   }
 
-  /** The shell of a launcher script does not count, since it has a sample only by chance. */
+  /**
+   * Other processes, such as a launcher script's shell, are ignored: they are sampled only by
+   * chance.
+   */
   private static boolean hasSeveralManagedProcesses(Profile profile) {
     if (profile.threads().stream().mapToInt(ProfiledThread::pid).distinct().count() < 2) {
       return false;

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
  * the memory.
  */
 public final class View {
-  /** Stands for the stack of a sample that {@code -I} or {@code -X} left out. */
+  /** The stack number of a sample that {@code -I} or {@code -X} left out. */
   public static final int LEFT_OUT = -1;
 
   private final FrameTable frames;
@@ -107,7 +107,7 @@ public final class View {
     return samplesByStack[stack];
   }
 
-  /** What those samples stand for, in their event's unit. */
+  /** The weight of the samples that have exactly this stack, in their event's unit. */
   public long weight(int stack) {
     return weightByStack[stack];
   }
@@ -117,7 +117,7 @@ public final class View {
     return Arrays.stream(samplesByStack).sum();
   }
 
-  /** What all of those stand for. */
+  /** The weight of all the samples that were not left out. */
   public long weight() {
     return Arrays.stream(weightByStack).sum();
   }
@@ -148,7 +148,8 @@ public final class View {
     for (int stack = sizes.length - 1; stack > StackTable.EMPTY; stack--) {
       sizes[stacks.parent(stack)] += ++sizes[stack];
     }
-    // Parents have smaller numbers, so each is placed before its children ask for room behind it.
+    // Parents have smaller numbers, so each has its position before its children are placed after
+    // it.
     int[] nextChildPlace = new int[sizes.length];
     int[] ordered = new int[sizes.length - 1];
     for (int stack : IndirectSort.mergesort(1, ordered.length, this::byParentThenName)) {

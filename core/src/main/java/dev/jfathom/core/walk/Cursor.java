@@ -7,7 +7,9 @@ import dev.jfathom.core.arch.Registers;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Where a walk stands: what an unwinder reads, and where it puts its findings. */
+/**
+ * The current position of a walk. Unwinders read the frame from it and report their results to it.
+ */
 public final class Cursor {
   private final FrameUnwinder[] unwinders;
   private final WalkedStack result;
@@ -36,7 +38,9 @@ public final class Cursor {
     return snapshot;
   }
 
-  /** The registers of the frame to unwind. Unwinders change none that is known. */
+  /**
+   * The registers of the frame to unwind. Unwinders may fill in unknown ones, but change no others.
+   */
   public Registers frame() {
     return frame;
   }
@@ -54,22 +58,26 @@ public final class Cursor {
     return landmark;
   }
 
-  /** Whether the frame waits for a call, as opposed to having been stopped at any instruction. */
+  /** Whether the frame's pc is a return address, as opposed to an interrupted instruction. */
   public boolean atReturnAddress() {
     return atReturnAddress;
   }
 
-  /** An address within the frame's current instruction; a return address is one past it. */
+  /**
+   * An address within the frame's current instruction. A return address lies just past its call.
+   */
   public long instructionAddress() {
     return atReturnAddress ? (frame.pc() & ~modeBits) - 1 : frame.pc();
   }
 
-  /** A return address without its signature. Setting the caller's pc does this by itself. */
+  /**
+   * Strips pointer authentication from a return address. Setting the caller's pc does so already.
+   */
   public long codeAddress(long word) {
     return word & codeAddressMask;
   }
 
-  /** Adds a frame, by its number in the frame table. Inlined frames come before their host. */
+  /** Adds a frame, by its number in the frame table. Inlined frames come before their callers. */
   public void report(int frameId) {
     result.add(frameId);
     if (positions != null) {
@@ -112,7 +120,7 @@ public final class Cursor {
     return value;
   }
 
-  /** Fills in the caller by a rule that needs no check; null unless the copy is too short. */
+  /** Fills in the caller by a trusted rule. Returns null unless the stack copy is too short. */
   public @Nullable StopReason follow(CallerRule rule) {
     caller.clear();
     caller.setPc(evaluate(rule.pc()));
@@ -124,7 +132,7 @@ public final class Cursor {
     return snapshot.endsBefore(caller.sp()) ? StopReason.COPY_EXHAUSTED : null;
   }
 
-  /** Fills in the caller by the first rule that gives a plausible one; null if there is one. */
+  /** Fills in the caller by the first rule that gives a plausible one. Returns null on success. */
   public @Nullable StopReason followFirstPlausible(CallerRule[] rules) {
     return followFirstPlausible(rules, pc -> true);
   }
@@ -162,7 +170,9 @@ public final class Cursor {
     result.markOnVirtualThread();
   }
 
-  /** Says that the thread was changing what {@link StackSnapshot#saved()} was copied from. */
+  /**
+   * Marks {@link StackSnapshot#saved()} as unreliable, because the thread was changing that data.
+   */
   public void distrustSavedData() {
     trustsSavedData = false;
   }
@@ -171,7 +181,9 @@ public final class Cursor {
     return trustsSavedData;
   }
 
-  /** Says that the frames so far end with the runtime's first, and only its launcher follows. */
+  /**
+   * Marks the last reported frame as the thread's first managed frame. Only its launcher follows.
+   */
   public void markRuntimeRoot() {
     result.markRuntimeRoot();
   }
@@ -193,7 +205,7 @@ public final class Cursor {
     callerWasInterrupted = false;
   }
 
-  /** Goes back to a frame, forgetting what the steps after it have said. */
+  /** Returns to an earlier frame, and discards the state that later steps have set. */
   void backTo(Registers earlier, boolean trustedSavedData) {
     frame.copyFrom(earlier);
     caller.clear();

@@ -20,7 +20,7 @@ public interface FrameUnwinder {
 
   /**
    * Whether a frame with these registers, whose pc this unwinder claims, can be waiting for a call
-   * to return. Asked about candidates, so the registers may be junk.
+   * to return. It is used to check candidates, so the registers may hold arbitrary values.
    */
   boolean canBeCaller(Registers candidate, StackSnapshot snapshot);
 
@@ -28,9 +28,9 @@ public interface FrameUnwinder {
   default void targetAdvanced() {}
 
   /**
-   * Checks that what the last walk took from caches still holds in the target.
+   * Checks that what the last walk took from caches is still valid in the target.
    *
-   * @return false if something did not; it has been dropped, and the walk must be repeated
+   * @return false if something was not; it has been dropped, and the walk must be repeated
    */
   default boolean confirmCaches() {
     return true;

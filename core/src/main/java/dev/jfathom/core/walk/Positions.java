@@ -4,8 +4,8 @@ import dev.jfathom.core.arch.Registers;
 import java.util.Arrays;
 
 /**
- * Where the frames of a {@link WalkedStack} stand, by the same index. An inlined frame shares its
- * host's position, and what is unknown is 0. Reusable.
+ * The pc, sp and fp of each frame of a {@link WalkedStack}, by the same index. An inlined frame has
+ * those of the physical frame that contains it. Unknown values are 0. Reusable.
  */
 public final class Positions {
   private static final int PC = 0;

@@ -25,14 +25,17 @@ public final class SavedData {
     size = 0;
   }
 
-  /** Grows the buffer ahead of a time when nothing should be allocated. */
+  /** Grows the buffer in advance, so that nothing is allocated while a thread is suspended. */
   public void reserve(int capacity) {
     if (bytes.length < capacity) {
       bytes = Arrays.copyOf(bytes, Math.max(capacity, 2 * bytes.length));
     }
   }
 
-  /** Adds a record of a target's bytes. False, and adds nothing, unless all of them can be had. */
+  /**
+   * Adds a record of a target's bytes. Returns false, and adds nothing, unless all are read and
+   * fit.
+   */
   public boolean add(int tag, Memory source, long address, int length) {
     if (length < 0 || length > MAX_SIZE - HEADER - size) {
       return false;

@@ -25,7 +25,9 @@ public final class StackSnapshot {
   private int tid;
   private long timeNanos;
 
-  /** For the threads of any process: what fills in the registers says which CPU's they are. */
+  /**
+   * Creates a snapshot for any process. The code that fills in the registers also sets their CPU.
+   */
   public StackSnapshot() {
     this(Architectures.host());
   }
@@ -52,7 +54,7 @@ public final class StackSnapshot {
     return stack;
   }
 
-  /** One that shares nothing with this one, and has no room to spare. */
+  /** Returns a deep copy whose stack buffer has no spare capacity. */
   public StackSnapshot copy() {
     StackSnapshot copy = new StackSnapshot(registers.architecture());
     copy.identify(pid, tid, timeNanos);
@@ -85,14 +87,14 @@ public final class StackSnapshot {
   }
 
   /**
-   * A frame that the runtime knows to be on this stack, if it has an sp. See {@link
+   * A frame that the runtime has recorded on this stack; its sp is 0 if there is none. See {@link
    * Cursor#landmark}.
    */
   public Registers landmark() {
     return landmark;
   }
 
-  /** Empty unless the thread was held; see {@link SuspendHook}. */
+  /** Empty unless the thread was suspended; see {@link SuspendHook}. */
   public SavedData saved() {
     return saved;
   }
@@ -116,8 +118,8 @@ public final class StackSnapshot {
   }
 
   /**
-   * Whether the copy stops short of an address that can be on the same stack. An address that is
-   * much further off than any frame is long is taken for junk instead.
+   * Whether the copy ends before an address that can be on the same stack. An address that is
+   * further away than any plausible frame size is treated as invalid, and gives false.
    */
   public boolean endsBefore(long address) {
     long beyond = address - stackEnd();

@@ -21,7 +21,7 @@ public enum StopReason {
   FRAMES_IN_HEAP("frames in the heap"),
   /** The sample has no user registers, as when a thread is exiting. */
   NO_USER_STACK("no user stack"),
-  /** The root was reached, but by way of a landmark: a marker stands for the frames before it. */
+  /** The root was reached, but frames before a landmark were skipped and replaced by a marker. */
   GAP("native frames missing"),
   /** On this CPU, generated code is unwound only where it has made a call. */
   UNSUPPORTED("running Java code is unsupported on this CPU"),

@@ -29,12 +29,16 @@ public final class WalkedStack {
     return guessed;
   }
 
-  /** Whether the frames are a virtual thread's. Its name and heap frames take a hold to see. */
+  /**
+   * Whether the frames are a virtual thread's. Reading its name and heap frames needs a suspension.
+   */
   public boolean onVirtualThread() {
     return onVirtualThread;
   }
 
-  /** How many frames there are up to the runtime's first; 0 unless the walk went past that one. */
+  /**
+   * The number of frames up to the thread's first managed frame; 0 unless the walk went past it.
+   */
   public int runtimeDepth() {
     return runtimeDepth;
   }
@@ -51,7 +55,7 @@ public final class WalkedStack {
     cut(0, false);
   }
 
-  /** Keeps the innermost frames, which rest on no guess. */
+  /** Keeps only the innermost frames, which were found without guessing. */
   void cut(int keptDepth, boolean wasOnVirtualThread) {
     onVirtualThread = wasOnVirtualThread;
     depth = keptDepth;

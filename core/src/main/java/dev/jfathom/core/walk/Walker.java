@@ -16,16 +16,18 @@ import org.jspecify.annotations.Nullable;
 public final class Walker {
   public static final int MAX_DEPTH = 131_072;
 
-  /** Stands for the frames that were skipped on the way to a landmark. */
+  /** The marker that replaces the frames that were skipped on the way to a landmark. */
   public static final Frame GAP = Frame.marker("[gap]");
 
   /** How far above a frame with no known caller a return address is looked for. */
   private static final int SCAN_WORDS = 512;
 
-  /** Each repeat follows a finding of stale code, which is rare to begin with. */
+  /**
+   * A walk is repeated only after stale code was found, which is rare, so a few repeats suffice.
+   */
   private static final int MAX_REPEATS = 3;
 
-  /** A frame whose return address is in a register takes no stack; few can follow each other. */
+  /** Limits consecutive frames that use no stack because their return address is in a register. */
   private static final int MAX_EMPTY_FRAMES = 2;
 
   private final Architecture architecture;
@@ -36,7 +38,7 @@ public final class Walker {
   private final FrameTable frames;
   private final int unknownCode;
 
-  /** The first of the unwinders that claims an address gets it. */
+  /** An address is handled by the first of the unwinders that claims it. */
   public Walker(Architecture architecture, FrameTable frames, List<FrameUnwinder> unwinders) {
     this.architecture = architecture;
     this.frames = frames;
@@ -58,12 +60,12 @@ public final class Walker {
     return walk(snapshot, null);
   }
 
-  /** Also notes where each frame stands, if given the room. */
+  /** Also records each frame's registers in {@code positions}, unless that is null. */
   public WalkedStack walk(StackSnapshot snapshot, @Nullable Positions positions) {
     for (int repeat = 0; repeat <= MAX_REPEATS; repeat++) {
       result.clear();
       result.end(walkOnce(snapshot, positions));
-      if (cachesHeld()) {
+      if (cachesAreValid()) {
         return result;
       }
     }
@@ -72,12 +74,12 @@ public final class Walker {
     return result;
   }
 
-  private boolean cachesHeld() {
-    boolean held = true;
+  private boolean cachesAreValid() {
+    boolean valid = true;
     for (FrameUnwinder unwinder : unwinders) {
-      held &= unwinder.confirmCaches();
+      valid &= unwinder.confirmCaches();
     }
-    return held;
+    return valid;
   }
 
   private StopReason walkOnce(StackSnapshot snapshot, @Nullable Positions positions) {
@@ -87,7 +89,7 @@ public final class Walker {
       return StopReason.NO_USER_STACK;
     }
     if (!sampled.equals(architecture)) {
-      // The process has since exited, or started a program for another CPU.
+      // The process has since exited, or has executed a program for another CPU.
       return StopReason.UNKNOWN_CODE;
     }
     cursor.start(snapshot, positions);
@@ -99,7 +101,7 @@ public final class Walker {
     }
     StopReason reason = followCallers();
     boolean hasGap = false;
-    // Code is also unreadable where a core lacks a library.
+    // TARGET_EXITED means unreadable code, which also occurs where a core file lacks a library.
     while ((isDeadEnd(reason) || reason == StopReason.TARGET_EXITED) && skipToLandmark()) {
       hasGap = true;
       reason = followCallers();
@@ -108,7 +110,7 @@ public final class Walker {
       reason = StopReason.ROOT;
     }
     if (reason == StopReason.ROOT && result.depth() == 0) {
-      // A thread's first method is between two frames, as when it moves to compiled code.
+      // The thread's first method has left one frame and not yet built the next, as during OSR.
       return StopReason.NO_CALLER;
     }
     return hasGap && reason == StopReason.ROOT ? StopReason.GAP : reason;
@@ -139,7 +141,7 @@ public final class Walker {
     while (true) {
       FrameUnwinder unwinder = cursor.unwinderFor(cursor.instructionAddress());
       if (unwinder == null) {
-        // A return address that nobody knows is more likely junk than code.
+        // A return address that no unwinder claims is probably invalid, so it gets no frame.
         if (!cursor.atReturnAddress()) {
           cursor.report(unknownCode);
         }
@@ -165,8 +167,9 @@ public final class Walker {
   }
 
   /**
-   * Looks above the dead end for a return address from which the root can be reached. Stacks are
-   * full of dead return addresses, so the result is a guess, and one that fails leaves no frames.
+   * Scans the stack above the last unwound frame for a return address from which the root can be
+   * reached. Stacks are full of stale return addresses, so the result is a guess. A failed attempt
+   * adds no frames.
    */
   private boolean scanReachesRoot(StackSnapshot snapshot) {
     deadEnd.copyFrom(cursor.frame());

@@ -118,7 +118,7 @@ class SamplingNoiseTest {
             .anyMatch(node -> diff.total(node).significant());
   }
 
-  /** The same profiles by amount. The number of samples stands for the length of each. */
+  /** Compares the same profiles by amount, using each one's number of samples as its length. */
   private static Diff perSample(Diff diff) {
     Basis lengths =
         new Basis.Work((double) diff.before().samples(), (double) diff.after().samples());

@@ -54,7 +54,7 @@ final class ArmProgram {
       }
       execute(opcode);
     }
-    // Only the return from a signal handler finds both on the stack.
+    // Only a signal frame has both pc and lr on the stack.
     Kind kind = popped.containsKey(PC) && popped.containsKey(LR) ? Kind.SIGNAL : Kind.AT_CALLS;
     Recovery returnAddress =
         popped.getOrDefault(PC, popped.getOrDefault(LR, Recovery.value(LR, 0)));

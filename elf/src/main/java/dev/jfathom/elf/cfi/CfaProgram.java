@@ -40,7 +40,8 @@ final class CfaProgram {
   private static final int VAL_OFFSET_SF = 0x15;
   private static final int VAL_EXPRESSION = 0x16;
 
-  // These three say whether the return address is signed. Every signature is cut off anyway.
+  // These three say whether the return address is signed. They are ignored: signatures are always
+  // stripped.
   private static final int AARCH64_SET_RA_STATE = 0x2b;
   private static final int AARCH64_NEGATE_RA_STATE_WITH_PC = 0x2c;
   private static final int AARCH64_NEGATE_RA_STATE = 0x2d;
@@ -56,7 +57,7 @@ final class CfaProgram {
     long cfaOffset;
     @Nullable Expression cfaExpression;
 
-    /** Null where nothing was said. */
+    /** Null for a register that has no rule. */
     final @Nullable Recovery[] registers;
 
     Row(@Nullable Recovery[] registers) {
@@ -112,7 +113,10 @@ final class CfaProgram {
     return new UnwindRule(cfa, returnAddress(returnColumn), restores, kind());
   }
 
-  /** GCC's tables for ARM, the only {@code .debug_frame} that is read, skip steps of epilogues. */
+  /**
+   * {@code .debug_frame} is read only for ARM, where GCC omits some steps of epilogues. Its rules
+   * are therefore reliable only at calls.
+   */
   private UnwindRule.Kind kind() {
     if (cie.signalFrame()) {
       return UnwindRule.Kind.SIGNAL;

@@ -12,9 +12,9 @@ import dev.jfathom.elf.file.MalformedElfException;
 record Entry(long ciePosition, long body, long end, Form form) {
   /** How an FDE points to its CIE. */
   enum Form {
-    /** By the distance back; a CIE has 0 there. */
+    /** By the distance back to the CIE. In a CIE, that field is 0. */
     EH_FRAME,
-    /** By the position; a CIE has all bits set there. */
+    /** By the CIE's position. In a CIE, that field has all bits set. */
     DEBUG_FRAME
   }
 

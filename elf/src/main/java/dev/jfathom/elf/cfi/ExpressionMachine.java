@@ -105,7 +105,7 @@ final class ExpressionMachine {
     return result;
   }
 
-  /** Why a word that the copy does not hold cannot be had. */
+  /** The reason to report when a word lies outside the stack copy. */
   static StopReason reasonForMissing(long address, StackSnapshot snapshot) {
     return address >= snapshot.stackStart() ? StopReason.COPY_EXHAUSTED : StopReason.NO_CALLER;
   }

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Stores an unwind rule apart from the table that it was decided from. */
+/** Serialises an unwind rule, so that it can be used without the table that it came from. */
 public final class RuleCodec {
   private static final List<UnwindRule.Kind> KINDS = List.of(UnwindRule.Kind.values());
 

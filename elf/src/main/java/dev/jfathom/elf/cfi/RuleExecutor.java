@@ -73,9 +73,9 @@ public final class RuleExecutor {
   }
 
   /**
-   * Compilers leave a register's rule in force after an epilogue has restored it. The slot then
-   * lies below sp. In a frame that GCC has realigned, it is given relative to the frame pointer,
-   * and so lies anywhere outside the frame once that has been restored too.
+   * Whether an epilogue has already restored a register. Compilers leave the register's rule in
+   * force after that, and its slot then lies below sp. In a frame that GCC has realigned, the slot
+   * is relative to fp, so it can lie anywhere outside the frame once fp has been restored too.
    */
   private boolean wasPopped(Recovery recovery, long slot, Registers frame, StackSnapshot snapshot) {
     return recovery.expression() != null

@@ -11,7 +11,7 @@ import java.util.List;
 public final class UnwindRule {
   record Restore(int register, Recovery recovery) {}
 
-  /** Stored by their ordinals. */
+  /** These are serialised by ordinal, so their order must not change. */
   enum Kind {
     EXACT,
     SIGNAL,
@@ -64,7 +64,7 @@ public final class UnwindRule {
     return returnAddress.base() == register && !returnAddress.stored();
   }
 
-  // These two avoid the records' own methods, which C1 compiles to slow code.
+  // equals and hashCode avoid the records' generated methods, which C1 compiles to slow code.
   @Override
   public boolean equals(Object other) {
     if (!(other instanceof UnwindRule rule) || restores.length != rule.restores.length) {

@@ -20,8 +20,8 @@ public interface UnwindTable {
   boolean describesAny(long first, long last);
 
   /**
-   * Adds the file's other tables to its {@code .eh_frame}. ARM alone has none in its ABI, so only
-   * there is a debug file worth opening.
+   * Adds the file's other tables to its {@code .eh_frame}. Only ARM's ABI does not require that
+   * section, so only on ARM is a debug file worth opening.
    */
   static UnwindTable of(ElfFile elf, EhFrame ehFrame, Supplier<@Nullable ElfFile> debugFile) {
     UnwindTable table = ehFrame;

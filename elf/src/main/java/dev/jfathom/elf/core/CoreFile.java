@@ -60,7 +60,7 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
    * Opens a core that the kernel or {@code gcore} wrote.
    *
    * @param root the folder under which the process's files are found by their paths
-   * @param changes tells the paths of files that say nothing of the moment of the core
+   * @param changes selects the files that keep changing, which are never read
    * @throws SetupException if this is no core, or one that cannot be used
    */
   @SuppressWarnings("MustBeClosedChecker") // The result owns the arena.
@@ -86,7 +86,10 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     return notes.pid();
   }
 
-  /** Never empty. If the arguments are lost, the whole words among their first 80 characters. */
+  /**
+   * Never empty. If the arguments cannot be read, returns the whole words in their first 80
+   * characters.
+   */
   public List<String> commandLine() {
     List<String> whole = notes.auxiliaryVector().commandLine(this);
     return whole.isEmpty() ? notes.shortCommand() : whole;
@@ -137,7 +140,7 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
     return done;
   }
 
-  /** Those of files, and the vDSO. */
+  /** The file mappings and the vDSO. */
   @Override
   public List<Mapping> mappings() {
     List<Mapping> mappings = new ArrayList<>(files.mappings());

@@ -44,7 +44,7 @@ final class CoreNotes {
 
   CoreNotes(ElfFile core, long fileSize, CoreLayout layout) {
     this.layout = layout;
-    // Both writers make one segment of notes.
+    // The kernel and gdb both write a single segment of notes.
     Segment notes = core.segment(Segment.NOTE);
     try {
       if (notes != null) {
@@ -55,12 +55,14 @@ final class CoreNotes {
     }
   }
 
-  /** The one that the core was written for comes first. */
+  /** The thread that caused the core dump comes first. */
   List<CoreThread> threads() {
     return List.copyOf(threads.values());
   }
 
-  /** None is marked as executable. Each path has an inode of its own, which is made up. */
+  /**
+   * The file mappings. None is marked as executable, and each path gets a synthetic inode number.
+   */
   List<Mapping> files() {
     return files;
   }

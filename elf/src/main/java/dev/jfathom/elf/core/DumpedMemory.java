@@ -37,8 +37,8 @@ final class DumpedMemory implements Memory {
       return 0;
     }
     long within = address - segment.address();
-    long held = Math.min(segment.fileSize(), Math.max(0, file.byteSize() - segment.offset()));
-    return copy(file, segment.offset() + within, into, offset, Math.min(length, held - within));
+    long present = Math.min(segment.fileSize(), Math.max(0, file.byteSize() - segment.offset()));
+    return copy(file, segment.offset() + within, into, offset, Math.min(length, present - within));
   }
 
   /** Whether the writer meant to put this byte into the file. */

@@ -22,11 +22,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file that the dead process had mapped, and the file that has its name today. That one is opened
- * on first use, and used only if nothing in the core speaks against its being the same.
+ * A file that the dead process had mapped, and the file that is now at its path. The latter is
+ * opened on first use, and is used only if nothing in the core shows that it is a different file.
  */
 final class MappedFile {
-  /** How today's file compares with what the core holds of the process's. */
+  /** How the file on disk compares with the parts of the original that are in the core. */
   enum Verdict {
     SAME,
     /** It may be the same, as far as can be told without a build id, and is used. */
@@ -45,7 +45,7 @@ final class MappedFile {
   private static final int SAMPLES_PER_MAPPING = 64;
   private static final int SAMPLED_MAPPINGS = 16;
 
-  /** A class data archive keeps over half of its words when it is in use, even if relocated. */
+  /** A CDS archive keeps over half of its words unchanged in memory, even if it is relocated. */
   private static final int MIN_PERCENT_UNCHANGED = 30;
 
   private final List<Mapping> mappings;
@@ -55,10 +55,10 @@ final class MappedFile {
   /** Where the start of the file was mapped; 0 if nowhere. */
   private final long header;
 
-  /** The ELF headers that the process had. */
+  /** The ELF headers from the process's memory. */
   private final @Nullable ElfFile loaded;
 
-  private final boolean isPartlyHeld;
+  private final boolean isPartlyDumped;
 
   private boolean needed;
   private @Nullable Verdict verdict;
@@ -77,7 +77,7 @@ final class MappedFile {
             .map(Mapping::start)
             .orElse(0L);
     loaded = loadedHeaders();
-    isPartlyHeld = mappings.stream().anyMatch(mapping -> dumped.wasWritten(mapping.start()));
+    isPartlyDumped = mappings.stream().anyMatch(mapping -> dumped.wasWritten(mapping.start()));
   }
 
   /** The path that the process knew. */
@@ -95,7 +95,7 @@ final class MappedFile {
     return buildIdOf(loaded);
   }
 
-  /** Today's file, if it can be used. */
+  /** The file on disk, if it can be used. */
   Optional<StoredFile> trustedFile() {
     needed = true;
     return isTrusted()
@@ -103,9 +103,7 @@ final class MappedFile {
         : Optional.empty();
   }
 
-  /**
-   * Whether one of the file's mappings holds code. For those that gdb leaves out, the file says.
-   */
+  /** Whether a mapping holds code. If gdb left the mapping out, the ELF headers decide. */
   boolean isCode(Mapping mapping) {
     Segment segment = dumped.segmentAt(mapping.start());
     if (segment != null) {
@@ -124,11 +122,12 @@ final class MappedFile {
   }
 
   /**
-   * Reads from today's file, no further than the mapping's end. Data of which the core has no part,
-   * such as a jar, cannot be checked and is not read: only a stray pointer leads there.
+   * Reads from the file on disk, no further than the mapping's end. A data file of which the core
+   * has no part, such as a jar, cannot be checked and is not read. Only an invalid pointer would
+   * lead there.
    */
   int read(Mapping mapping, long address, byte[] into, int offset, long length) {
-    needed |= isPartlyHeld;
+    needed |= isPartlyDumped;
     return needed && isTrusted() ? copy(mapping, address, into, offset, length) : 0;
   }
 
@@ -159,7 +158,7 @@ final class MappedFile {
       return compareElf(stored);
     } catch (MalformedElfException noElfFile) {
       Verdict likeness = loaded != null || mappedAsCode() ? Verdict.DIFFERENT : compareData();
-      // An archive that was made again from the same classes is much like its predecessor.
+      // A regenerated CDS archive is very similar to the old one, so a newer file proves nothing.
       return likeness == Verdict.SAME && isNewer ? Verdict.UNCHECKED : likeness;
     }
   }
@@ -184,7 +183,9 @@ final class MappedFile {
     return same ? Verdict.SAME : Verdict.DIFFERENT;
   }
 
-  /** Cores keep a library's first page, which has its headers and usually its exported names. */
+  /**
+   * Compares the first page, which cores keep. It has the headers and usually the exported names.
+   */
   private boolean startsAlike() {
     byte[] then = new byte[MIN_PAGE_SIZE];
     byte[] now = new byte[MIN_PAGE_SIZE];
@@ -192,7 +193,10 @@ final class MappedFile {
     return Arrays.equals(then, now);
   }
 
-  /** Data has no id. But of the pages that the core holds, the process has changed only part. */
+  /**
+   * A data file has no build id, so compare samples of its pages: the process changes only some
+   * words.
+   */
   private Verdict compareData() {
     byte[] then = new byte[SAMPLE_SIZE];
     byte[] now = new byte[SAMPLE_SIZE];

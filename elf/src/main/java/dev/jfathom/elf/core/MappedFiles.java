@@ -51,8 +51,9 @@ final class MappedFiles implements Memory {
   }
 
   /**
-   * What the writer left out is as in the file. What it wrote, and was then cut off, the process
-   * may have changed. Stops at the end of a mapping or segment.
+   * Memory that was left out of the core is read from the file. Memory that was lost to truncation
+   * is read only if it is read-only, since the process may have changed it. Stops at the end of a
+   * mapping or segment.
    */
   @Override
   public int read(long address, byte[] into, int offset, int length) {

@@ -3,7 +3,10 @@ package dev.jfathom.elf.demangle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a parsed name. Substitutions share nodes, so a small graph can print very long. */
+/**
+ * A part of a parsed name. Substitutions share nodes, so a small graph can produce a very long
+ * text.
+ */
 sealed interface Node {
   /** An identifier. */
   record Name(String text) implements Node {}
@@ -45,7 +48,7 @@ sealed interface Node {
 
   record Array(Node size, Node element) implements Node {}
 
-  /** Stands for an argument of the function template that is being printed. */
+  /** A reference to an argument of the function template that is being printed. */
   record Parameter(int index) implements Node {}
 
   /** Items with commas between them: an argument pack, or any other list. */

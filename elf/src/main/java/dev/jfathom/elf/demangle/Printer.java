@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Spells out one parsed name, or gives up when that gets too long, deep or laborious. */
+/** Prints one parsed name, or gives up when that exceeds a limit on length, depth or work. */
 final class Printer {
   private static final int MAX_LENGTH = 16_384;
   private static final int MAX_DEPTH = 256;
@@ -15,12 +15,12 @@ final class Printer {
   private static final int WORK_PER_NODE = 16;
   private static final int NO_PACK = -1;
 
-  /** The arguments that template parameters stand for. They were written in the outer scope. */
+  /** The arguments that template parameters refer to. They were written in the outer scope. */
   private record Scope(List<Node> arguments, @Nullable Scope outer) {}
 
   /**
-   * What C declares around a type, gathered from the outside in. In {@code char* (*)(int)}, the
-   * type {@code char} has the signs {@code *} and the rest {@code (*)(int)}.
+   * The C declarator around a type, gathered from the outside in. In {@code char* (*)(int)}, the
+   * type {@code char} has {@code *} as its signs and {@code (*)(int)} as the rest.
    */
   private record Declarator(String signs, String rest) {
     static final Declarator NONE = new Declarator("", "");
@@ -149,7 +149,7 @@ final class Printer {
     return signature;
   }
 
-  /** The function around a local entity goes without its result. */
+  /** The function that encloses a local entity is printed without its return type. */
   private String owner(Node node) {
     return node instanceof Node.Function function
         ? print(function.name()) + signature(function)

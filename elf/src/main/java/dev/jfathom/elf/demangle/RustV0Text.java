@@ -8,7 +8,7 @@ final class RustV0Text {
   private static final int MAX_LENGTH = 16_384;
   private static final int MAX_DEPTH = 256;
 
-  /** Back references can make a short symbol stand for an exponentially large one. */
+  /** Back references can make a short symbol expand exponentially. */
   private static final int MAX_PRODUCTIONS = 1 << 16;
 
   /** The widest constant is a u128. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The headers of an ELF32 or ELF64 file, and access to the tables that they point at. Addresses are
- * link-time addresses. Whatever does not add up throws {@link MalformedElfException}.
+ * link-time addresses. Inconsistent data throws {@link MalformedElfException}.
  */
 public final class ElfFile {
   private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
@@ -28,7 +28,7 @@ public final class ElfFile {
   private static final int ET_EXEC = 2;
   private static final int ET_CORE = 4;
 
-  /** Stands for a number of segments that does not fit the header's 16 bits. */
+  /** The value of e_phnum when the number of segments does not fit in its 16 bits. */
   private static final int PN_XNUM = 0xffff;
 
   private static final int MAX_SEGMENTS = 1 << 20;
@@ -73,7 +73,7 @@ public final class ElfFile {
     }
   }
 
-  /** Maps a file until the result is garbage. See {@link #bytesOf}. */
+  /** Maps a file until the result is garbage collected. See {@link #bytesOf}. */
   public static ElfFile map(Path path) throws IOException {
     return of(bytesOf(path, Arena.ofAuto()));
   }

@@ -31,7 +31,10 @@ final class Fingerprint {
     return buildId;
   }
 
-  /** Only a build id does: two builds whose functions differ can have the same headers. */
+  /**
+   * Whether this is certainly the file in memory. That needs a build id, since two different builds
+   * can have the same headers.
+   */
   boolean proves(Memory memory) {
     return !buildId.isEmpty() && compareWith(memory) == Verdict.SAME;
   }

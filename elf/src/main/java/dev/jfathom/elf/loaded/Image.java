@@ -44,6 +44,6 @@ public interface Image {
 
   boolean isSignalTrampoline(long address);
 
-  /** Whether this is the code that the kernel starts, where it has no unwind table to say so. */
+  /** Whether this is the process's entry code, for a file whose unwind table does not mark it. */
   boolean isEntryCode(long address);
 }

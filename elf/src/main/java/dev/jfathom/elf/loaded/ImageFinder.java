@@ -70,7 +70,10 @@ record ImageFinder(int wordSize, Memory memory, ImageSource source, Binaries bin
     }
   }
 
-  /** Samples are walked late, when the next library may be in memory, or this one again. */
+  /**
+   * Whether memory shows that this is the wrong file. Samples are walked late, when another library
+   * may have replaced this one, so a mismatch counts only if it persists while the file is mapped.
+   */
   private boolean contradicts(Image image, Mapping code) {
     return image.isReplacedIn(memory) && isStillMapped(code) && image.isReplacedIn(memory);
   }

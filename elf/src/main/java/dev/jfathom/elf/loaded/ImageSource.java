@@ -12,7 +12,7 @@ public interface ImageSource {
   /** The mappings at this moment in order of address; empty if the process is gone. */
   List<Mapping> mappings();
 
-  /** Files that may be the mapped one, best first. Each is checked before it is believed. */
+  /** Files that may be the mapped one, best first. Each is checked before it is used. */
   List<StoredFile> candidates(Mapping mapping);
 
   /** Where debug files are looked for, by the paths at which they are usually installed. */

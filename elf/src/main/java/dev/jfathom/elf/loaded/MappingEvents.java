@@ -6,8 +6,9 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * What a process is reported to have mapped, up to the moment of the sample that is being walked.
- * Its list of mappings is read later, when a library may have gone and another taken its place.
+ * The mapping events of a process, up to the time of the sample that is being walked. They correct
+ * the list of mappings, which is read later, when a library may already have been replaced by
+ * another.
  */
 final class MappingEvents {
   private static final int MAX_REPORTS = 256;
@@ -15,7 +16,9 @@ final class MappingEvents {
   /** Oldest first. None overlaps another. */
   private final List<Mapping> reports = new ArrayList<>();
 
-  /** A mapping that is no module's code says that its range has none. */
+  /**
+   * Adds an event. A mapping that is not a module's code means that its range no longer has any.
+   */
   void add(Mapping report) {
     for (int i = reports.size() - 1; i >= 0; i--) {
       if (reports.get(i).overlaps(report)) {
@@ -41,11 +44,11 @@ final class MappingEvents {
     reports.clear();
   }
 
-  /** The code at the time of the last report, given the code of today. In order of address. */
-  List<Mapping> correct(List<Mapping> today) {
-    List<Mapping> code = today;
+  /** The code mappings as of the last event, given the current ones. In order of address. */
+  List<Mapping> correct(List<Mapping> current) {
+    List<Mapping> code = current;
     for (Mapping report : reports) {
-      if (!agrees(today, report)) {
+      if (!agrees(current, report)) {
         code = new ArrayList<>(code);
         code.removeIf(report::overlaps);
         if (NativeCode.isModuleCode(report)) {
@@ -57,7 +60,10 @@ final class MappingEvents {
     return code;
   }
 
-  /** Under chroot and overlay file systems, a report has another folder and inode than the list. */
+  /**
+   * Compares only file names: under chroot and overlay file systems, an event's folder and inode
+   * differ from those in the list.
+   */
   static boolean agrees(List<Mapping> mappings, Mapping report) {
     for (Mapping mapping : mappings) {
       if (mapping.overlaps(report)

@@ -26,7 +26,7 @@ public final class NativeCode {
 
   private final Architecture architecture;
   private final ImageFinder finder;
-  private final MappingEvents news = new MappingEvents();
+  private final MappingEvents events = new MappingEvents();
   private List<Mapping> mappings = List.of();
   private Range[] ranges = {};
   private List<NativeModule> modules = List.of();
@@ -44,19 +44,19 @@ public final class NativeCode {
     refresh();
   }
 
-  /** Takes news in its place among the samples, and returns whether that calls for a refresh. */
+  /** Takes a mapping event, in order with the samples. Returns whether a refresh is needed. */
   public boolean mapped(Mapping code) {
     // A growing code cache maps anonymous memory all the time, and is no library.
-    boolean matters = isModuleCode(code) || moduleAt(code.start()) != null || news.hasAnyIn(code);
+    boolean matters = isModuleCode(code) || moduleAt(code.start()) != null || events.hasAnyIn(code);
     if (matters) {
-      news.add(code);
+      events.add(code);
     }
     return matters;
   }
 
-  /** Some news was lost, so the earlier news may no longer hold. */
+  /** Some events were lost, so the earlier ones may be out of date. */
   public void eventsMissed() {
-    news.forget();
+    events.forget();
   }
 
   /** Reads the mappings again. Unchanged modules are kept, and all are if the process is gone. */
@@ -64,16 +64,16 @@ public final class NativeCode {
     List<Mapping> latest = finder.source().mappings();
     mappings = latest.isEmpty() ? mappings : latest;
     Map<Long, List<Mapping>> byInode = groupByInode(mappings);
-    List<Mapping> today = new ArrayList<>();
+    List<Mapping> current = new ArrayList<>();
     for (Mapping mapping : mappings) {
       if (isModuleCode(mapping)) {
-        today.add(mapping);
+        current.add(mapping);
       }
     }
     List<Range> newRanges = new ArrayList<>();
     Set<NativeModule> kept = new HashSet<>();
     Set<NativeModule> loaded = new LinkedHashSet<>();
-    for (Mapping mapping : news.correct(today)) {
+    for (Mapping mapping : events.correct(current)) {
       NativeModule module = newRanges.isEmpty() ? null : newRanges.getLast().module();
       if (module == null || !module.owns(mapping)) {
         module = moduleFor(mapping, byInode.getOrDefault(mapping.inode(), List.of(mapping)));
@@ -104,7 +104,7 @@ public final class NativeCode {
     return finder.memory();
   }
 
-  /** Changes whenever something that was learnt about a module no longer holds. */
+  /** Changes whenever cached data about a module becomes invalid. */
   public int revision() {
     return revision;
   }

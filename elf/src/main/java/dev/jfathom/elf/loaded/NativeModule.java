@@ -42,7 +42,10 @@ public final class NativeModule {
     }
   }
 
-  /** The functions whose mangled names start so, by run-time address; some more than once. */
+  /**
+   * The functions whose mangled names have this prefix, with run-time addresses. May have
+   * duplicates.
+   */
   public List<EntryPoint> functionsStarting(String prefix) {
     try {
       Image found = image();
@@ -73,10 +76,10 @@ public final class NativeModule {
         && mapping.fileName().equals(fileName);
   }
 
-  /** Takes the mappings of a later look, and returns whether what was read before still holds. */
+  /** Takes the mappings from a refresh, and returns whether what was read before is still valid. */
   boolean update(Mapping newCode, List<Mapping> newSiblings) {
-    // The loader may have been midway when no file seemed to fit. And a new file can get the
-    // inode, the name and the address of the one that it replaces.
+    // If no file matched earlier, the loader may not have finished mapping it. Also, a new file can
+    // get the same inode, name and address as the one that it replaces.
     boolean mayFitNow = opened && (image == null || !image.isFromFile()) && !same(newSiblings);
     boolean replaced = image != null && image.isReplacedIn(finder.memory());
     code = newCode;
@@ -89,7 +92,9 @@ public final class NativeModule {
     return true;
   }
 
-  /** Compares by hand, because the first call of a record's equals takes many milliseconds. */
+  /**
+   * Compares field by field, because the first call of a record's equals takes many milliseconds.
+   */
   private boolean same(List<Mapping> others) {
     boolean same = others.size() == siblings.size();
     for (int i = 0; same && i < others.size(); i++) {

@@ -14,7 +14,10 @@ import java.util.LinkedHashMap;
  * every process that maps the real one. For the same reason each process finds its own debug files.
  */
 public final class Binaries {
-  /** Beyond this, the least recently opened is dropped. Processes that use it keep it. */
+  /**
+   * Beyond this, the least recently opened file is dropped. Processes that use it keep their
+   * reference.
+   */
   private static final int MAX_FILES = 256;
 
   private final LinkedHashMap<FileIdentity, Binary> byFile = new LinkedHashMap<>();

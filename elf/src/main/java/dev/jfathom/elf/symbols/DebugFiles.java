@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
 /**
- * Finds the ELF files that hold what was stripped from another, where gdb would.
+ * Finds the separate debug file of a stripped ELF file, in the places where gdb looks.
  *
  * @param folder where the stripped file is, with a slash at its end
  */
@@ -40,7 +40,7 @@ public record DebugFiles(List<FileTree> roots, String folder) {
   /** Admits xz's default dictionary of 8 MiB, and the next larger one. */
   private static final int MAX_DECODER_KIB = 17 << 10;
 
-  /** Only the debug folder of a root, so that names from a target lead to no other file there. */
+  /** Restricts a root to its debug folder, so that names from a target cannot reach other files. */
   public static FileTree installedIn(FileTree root) {
     return path ->
         path.startsWith(DEBUG_FOLDER + "/") && !path.contains("/../")
@@ -118,7 +118,8 @@ public record DebugFiles(List<FileTree> roots, String folder) {
       if (file.byteSize() > MAX_SUMMED_SIZE) {
         return false;
       }
-      // The JVM would crash if it summed a mapping that is being truncated, so it gets copies.
+      // Checksum copies, because the JVM crashes if CRC32 reads a mapped file that is being
+      // truncated.
       ByteBuffer bytes = file.asByteBuffer();
       byte[] part = new byte[SUMMED_AT_ONCE];
       CRC32 sum = new CRC32();

@@ -56,7 +56,7 @@ final class FunctionIndex {
     return best < 0 ? null : new Symbol(table.name(best), table.address(best), false);
   }
 
-  /** Of aliases, prefers what a programmer would have written: {@code free} to its other names. */
+  /** Among aliases, prefers the name that a programmer would write, such as {@code free}. */
   private boolean isBetter(long candidate, long best) {
     boolean sized = table.size(candidate) > 0;
     if (sized != (table.size(best) > 0)) {

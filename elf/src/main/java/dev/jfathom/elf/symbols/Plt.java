@@ -67,7 +67,7 @@ final class Plt {
     return elf.machine() == Aarch64.INSTANCE.elfMachine();
   }
 
-  /** Entries grow with branch protection, so the start is the first that has the nearest slot. */
+  /** Branch protection makes entries longer, so search backwards for the start of the entry. */
   private @Nullable Symbol aarch64Entry(Section section, long address) {
     ByteRange bytes = elf.bytes(section);
     Memory code =
@@ -91,7 +91,10 @@ final class Plt {
     return null;
   }
 
-  /** Section headers are not reliable here, but a short entry is a jump with another after it. */
+  /**
+   * Section headers do not give the size reliably. Entries are short if they consist of just a
+   * jump.
+   */
   private int entrySize(Section section) {
     ByteRange code = elf.bytes(section);
     boolean isShort =

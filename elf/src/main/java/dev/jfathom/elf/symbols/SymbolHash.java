@@ -17,7 +17,7 @@ sealed interface SymbolHash {
 
   long next(long index);
 
-  /** The size of {@code .dynsym}, which is stated nowhere else in a loaded image. */
+  /** The number of symbols in {@code .dynsym}, which a loaded image records nowhere else. */
   long symbolCount();
 
   private static long bucket(ByteRange buckets, int hash) {

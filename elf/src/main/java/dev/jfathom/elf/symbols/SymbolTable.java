@@ -104,7 +104,7 @@ final class SymbolTable {
     return OptionalLong.empty();
   }
 
-  /** The functions whose names start so. */
+  /** The functions whose names have this prefix. */
   List<EntryPoint> functionsStarting(String prefix) {
     byte[] encoded = prefix.getBytes(UTF_8);
     List<EntryPoint> found = new ArrayList<>();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A table is opened only when those before it have no answer, and a damaged one counts as absent.
  */
 public final class Symbols {
-  /** From the fullest to the scantiest. */
+  /** In order from the most complete table to the least. */
   private enum Source {
     SYMTAB(Binary.Table.SYMTAB),
     DEBUG_FILE(Binary.Table.SYMTAB),
@@ -70,7 +70,7 @@ public final class Symbols {
     return address;
   }
 
-  /** The functions whose names start so, some more than once. Costs a pass through every table. */
+  /** The functions whose names have this prefix, maybe with duplicates. Scans every table. */
   public List<EntryPoint> functionsStarting(String prefix) {
     return searches.computeIfAbsent(prefix, this::searchFunctions);
   }

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.zip.DataFormatException;
 
-/** The prefix code of literals (4.2). A symbol of weight w has 2 to the w - 1 of the entries. */
+/** The prefix code of literals (4.2). A symbol of weight w has 2^(w-1) entries. */
 final class HuffmanTable {
   private static final int MAX_BITS = 11;
   private static final int SYMBOLS = 256;

@@ -142,7 +142,10 @@ final class Sequences {
     return table;
   }
 
-  /** After no literals the choices shift by one, and the last is the newest offset less 1. */
+  /**
+   * If a sequence has no literals, the repeat codes shift by one, and the last one means the newest
+   * offset minus 1.
+   */
   private long distance(long offset, int literalLength) {
     int recent = recentOffsets.length;
     int choice = offset > recent ? recent : (int) offset - (literalLength == 0 ? 0 : 1);

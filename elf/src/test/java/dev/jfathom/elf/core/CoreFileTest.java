@@ -26,7 +26,10 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Made-up cores, for what real ones seldom show. The module {@code it} reads real ones. */
+/**
+ * Uses synthetic cores to test cases that real ones seldom show. The module {@code it} reads real
+ * ones.
+ */
 class CoreFileTest {
   private static final int PAGE = 4096;
   private static final long BASE = 0x7f00_0000_0000L;
@@ -205,7 +208,7 @@ class CoreFileTest {
     return Tools.library(Path.of(root + LIBRARY), source, "-Wl,--build-id,-z,separate-code");
   }
 
-  /** As the kernel does: the first page if asked, no other constant one, and the changed data. */
+  /** Dumps a library as the kernel does: its changed data, and optionally its first page. */
   private static CoreBuilder withLibrary(Path library, boolean firstPage) throws IOException {
     CoreBuilder core = oneThread();
     for (Segment segment : ElfFile.map(library).segments()) {

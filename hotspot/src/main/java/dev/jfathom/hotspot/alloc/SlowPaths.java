@@ -22,7 +22,7 @@ public final class SlowPaths implements AllocationFunctions {
   private static final String PREFIX = "_ZN11AllocTracer";
   private static final int CLASS_ARGUMENT = 0;
 
-  /** Only where the sizes come after it. */
+  /** Applies only to the variants that pass the object. */
   private static final int OBJECT_ARGUMENT = 1;
 
   /** An array of 2^31 longs; a larger size is not valid. */

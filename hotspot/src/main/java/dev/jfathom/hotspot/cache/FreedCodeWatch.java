@@ -21,7 +21,7 @@ final class FreedCodeWatch {
   /** For a stripped VM that has a sweeper. */
   private final @Nullable SweepWatch sweeps;
 
-  private final boolean leavesNoSign;
+  private final boolean isUndetectable;
   private long passes;
   private long lastPass = NEVER;
   private long lastCollection = NEVER;
@@ -35,16 +35,16 @@ final class FreedCodeWatch {
     passes = counters.codeEpoch.value();
     boolean isStripped = !counters.codeEpoch.exists();
     sweeps = isStripped && sweeper != null ? new SweepWatch(memory, vm, sweeper) : null;
-    // Without flushing the sweeper leaves hotness alone, and Shenandoah counts its cycles only in a
-    // performance counter.
-    leavesNoSign =
+    // Without flushing, the sweeper does not change the hotness counters. Shenandoah counts its
+    // cycles only in a performance counter. In both cases freeing cannot be detected.
+    isUndetectable =
         isStripped
             && (hasSweeper
                 ? !vm.flags().isOn(memory, "UseCodeCacheFlushing")
                 : !counters.fullCollections.exists() && vm.flags().isOn(memory, "UseShenandoahGC"));
   }
 
-  /** To be called after each reading of the counters. Returns whether code may have been freed. */
+  /** Call this after each read of the counters. Returns whether code may have been freed. */
   boolean update() {
     long before = settledSince;
     if (hasSweeper) {
@@ -55,12 +55,12 @@ final class FreedCodeWatch {
     return settledSince != before;
   }
 
-  /** Whether the VM frees code with no sign that can be read, and so may do it at any time. */
+  /** Whether the VM frees code undetectably, so that it may have done so at any time. */
   boolean isBlind() {
-    return leavesNoSign || (sweeps != null && sweeps.isBlind());
+    return isUndetectable || (sweeps != null && sweeps.isBlind());
   }
 
-  /** Code read before the last update was at the same address in samples from this time on. */
+  /** Code that was read before the last update is valid for samples taken at or after this time. */
   long settledSince() {
     return isBlind() ? clock.getAsLong() : settledSince;
   }

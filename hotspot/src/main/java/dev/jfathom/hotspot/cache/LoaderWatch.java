@@ -6,9 +6,10 @@ import dev.jfathom.core.memory.ReadBatch;
 import dev.jfathom.hotspot.layout.LoaderLayout;
 
 /**
- * Notices class unloading in a VM whose count of it cannot be found: a stripped one that runs with
- * -XX:-UsePerfData. Classes are unloaded with their loader, which first leaves the VM's list. A new
- * loader joins at the head, so any other change to the list is an unloading.
+ * Notices class unloading in a VM whose unload counter cannot be found: a stripped one that runs
+ * with -XX:-UsePerfData. Classes are unloaded with their loader, which is first removed from the
+ * VM's list. New loaders are added at the head, so any other change to the list means that classes
+ * were unloaded.
  */
 final class LoaderWatch {
   private static final int MAX_LOADERS = 1 << 16;
@@ -17,7 +18,7 @@ final class LoaderWatch {
   private final LoaderLayout layout;
   private final LongHashSet known = new LongHashSet();
   private final ReadBatch batch = new ReadBatch();
-  private Witness links = new Witness(0);
+  private CacheGuard links = new CacheGuard(0);
   private long newest;
 
   LoaderWatch(MemoryReader memory, LoaderLayout layout) {
@@ -33,14 +34,14 @@ final class LoaderWatch {
     boolean unloaded = links.isStale() || !addNewLoaders();
     if (unloaded) {
       known.clear();
-      links = new Witness(0);
+      links = new CacheGuard(0);
       newest = 0;
       addNewLoaders();
     }
     return unloaded;
   }
 
-  /** Returns whether the new loaders lead to the one that was the newest. */
+  /** Adds the loaders at the head of the list. Returns whether they link to the previous head. */
   private boolean addNewLoaders() {
     memory.forget();
     long head = memory.word(layout.headAddress());

@@ -7,18 +7,19 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices when a running VM may have freed methods or code. What is first read after that may have
- * taken the place of what an earlier sample points to, and nothing in it tells. Such a sample must
- * not be named from it.
+ * Notices when a running VM may have freed methods or code. A method or blob that is first read
+ * after that may occupy the address of one that an earlier sample points to, and its contents do
+ * not reveal this. It must not be used to name that sample's frames.
  *
- * <p>Until {@link #start()} it reads nothing and doubts nothing, which suits a core or a fixture.
+ * <p>Until {@link #start()} it reads nothing and treats everything as valid, which suits a core
+ * file or a fixture.
  */
 public final class ReuseWatch implements CodeReuse {
   static final long NEVER = Long.MIN_VALUE / 2;
 
   /** What exists once the watch has started. */
   private record Parts(
-      VmCounters counters, UnloadWatch methods, FreedCodeWatch code, CodeSightings sightings) {}
+      VmCounters counters, UnloadWatch methods, FreedCodeWatch code, BlobHistory history) {}
 
   private final MemoryReader memory;
   private final VmLayout vm;
@@ -32,7 +33,7 @@ public final class ReuseWatch implements CodeReuse {
     this.clock = clock;
   }
 
-  /** Takes the VM's present state as settled. Slow, since it looks up unexported symbols. */
+  /** Takes the VM's current state as the baseline. Slow, since it looks up unexported symbols. */
   @Override
   public void start() {
     if (parts != null) {
@@ -46,13 +47,13 @@ public final class ReuseWatch implements CodeReuse {
             counters,
             new UnloadWatch(counters, loaders, clock),
             new FreedCodeWatch(memory, vm, counters, clock),
-            new CodeSightings(memory, vm, this::pollForCodeSettledSince));
+            new BlobHistory(memory, vm, this::pollForCodeSettledSince));
     poll();
   }
 
   /**
-   * Returns whether methods or code may have been replaced since the last call. Samples that were
-   * taken since then are in doubt, so the more often it is called, the fewer are.
+   * Returns whether methods or code may have been replaced since the last call. If so, the samples
+   * taken in between may be stale, so polling more often loses fewer samples.
    */
   boolean poll() {
     if (parts == null || !parts.counters().read()) {
@@ -63,7 +64,7 @@ public final class ReuseWatch implements CodeReuse {
     return freedMethods || freedCode;
   }
 
-  /** Samples should be walked at once if classes are unloaded often. */
+  /** Returns true if classes are unloaded often, since samples should then be walked at once. */
   @Override
   public boolean refresh() {
     poll();
@@ -79,24 +80,25 @@ public final class ReuseWatch implements CodeReuse {
     }
   }
 
-  /** Notes the code that is in the VM now, so that a later freeing puts none of it in doubt. */
+  /** Records the code that is in the VM now, so that it stays valid when other code is freed. */
   private void noteCode() {
     if (parts != null) {
-      parts.sightings().update();
+      parts.history().update();
     }
   }
 
-  /** A method read before the last poll was at the same address in samples from this time on. */
+  /**
+   * A method that was read before the last poll is valid for samples taken at or after this time.
+   */
   long methodInPlaceSince() {
     return parts == null ? NEVER : parts.methods().settledSince();
   }
 
-  /** The same for the blob with this header. */
+  /** The time from which the blob with this header is valid for samples. */
   long codeInPlaceSince(long block, long name, long size, int compileId) {
     return parts == null
         ? NEVER
-        : Math.min(
-            codeSettledSince(), parts.sightings().inPlaceSince(block, name, size, compileId));
+        : Math.min(codeSettledSince(), parts.history().inPlaceSince(block, name, size, compileId));
   }
 
   private long pollForCodeSettledSince() {
@@ -104,7 +106,7 @@ public final class ReuseWatch implements CodeReuse {
     return codeSettledSince();
   }
 
-  /** An unloaded class takes its code along. */
+  /** Unloading a class also frees its compiled code. */
   private long codeSettledSince() {
     return parts == null ? NEVER : Math.max(parts.code().settledSince(), methodInPlaceSince());
   }

@@ -10,14 +10,17 @@ import dev.jfathom.hotspot.layout.SweeperLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
 
 /**
- * Counts the passes of the code cache sweeper (up to JDK 19) in a stripped VM, where its own count
- * cannot be found. Each pass takes 1 from the hotness counter of every compiled method that is in
- * use and not on a stack (sweeper.cpp), so the first few methods that it visits are watched.
+ * Counts the passes of the code cache sweeper (up to JDK 19) in a stripped VM, where the sweeper's
+ * own counter cannot be found. Each pass decrements the hotness counter of every compiled method
+ * that is in use and not on a stack (sweeper.cpp), so this class watches the first few methods that
+ * the sweeper visits.
  */
 final class SweepWatch {
   private static final int WATCHED = 16;
 
-  /** Fewer methods than this may all be on a stack. */
+  /**
+   * With fewer methods than this, all of them might be on a stack, and a pass would go unnoticed.
+   */
   private static final int ENOUGH = 12;
 
   /** The first blocks of an unsegmented cache are stubs and adapters. */
@@ -25,7 +28,7 @@ final class SweepWatch {
 
   private static final long SEARCH_NANOS = 100_000_000;
 
-  /** Assumed when too few methods were watched to tell. It is enough to free code. */
+  /** The number of passes to assume when they could not be counted. Two are enough to free code. */
   private static final int UNKNOWN_PASSES = 2;
 
   private final MemoryReader memory;
@@ -50,7 +53,9 @@ final class SweepWatch {
     headerBytes = code.blockHeaderSize + lastField + Integer.BYTES;
   }
 
-  /** The passes since the first call. One that spans two calls can be counted twice. */
+  /**
+   * The number of passes since the first call. A pass that spans two calls can be counted twice.
+   */
   long passes(long now) {
     memory.read(headers);
     int inUse = 0;
@@ -67,7 +72,8 @@ final class SweepWatch {
       searchedNanos = now;
       chooseMethods();
     }
-    // Passes that may have gone uncounted are added when that time begins and when it ends.
+    // Passes may be missed while too few methods are watched, so add some when such a period begins
+    // and again when it ends.
     boolean missedPasses = wasBlind ? !isBlind() : inUse < ENOUGH;
     passes += missedPasses ? UNKNOWN_PASSES : greatestFall;
     return passes;
@@ -78,7 +84,10 @@ final class SweepWatch {
     return headers.size() < ENOUGH;
   }
 
-  /** A method that stays keeps its last reading, so that no pass is lost during the search. */
+  /**
+   * A method that is chosen again keeps its last reading, so that no pass is lost during the
+   * search.
+   */
   private void chooseMethods() {
     IntIntHashMap lastHotness = new IntIntHashMap();
     for (int i = 0; i < headers.size(); i++) {

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * heap.
  */
 final class UnloadWatch {
-  /** Two unloadings within this time are taken for a habit of the program. */
-  private static final long HABIT_NANOS = 3_000_000_000L;
+  /** Two unloadings within this time mean that the program unloads classes frequently. */
+  private static final long FREQUENT_NANOS = 3_000_000_000L;
 
   private final VmCounters counters;
   private final LongSupplier clock;
 
-  /** Null where the VM counts the classes that it unloads. */
+  /** Null if the VM's counter of unloaded classes is available. */
   private final @Nullable LoaderWatch loaders;
 
   private long settledSince = NEVER;
@@ -29,13 +29,11 @@ final class UnloadWatch {
     this.loaders = loaders;
     this.clock = clock;
     // A VM that has unloaded classes before may be about to do so again.
-    frequentUntil = counters.unloadedClasses.value() > 0 ? clock.getAsLong() + HABIT_NANOS : NEVER;
+    frequentUntil =
+        counters.unloadedClasses.value() > 0 ? clock.getAsLong() + FREQUENT_NANOS : NEVER;
   }
 
-  /**
-   * To be called after each reading of the counters. Returns whether methods may have been
-   * replaced.
-   */
+  /** Call this after each read of the counters. Returns whether methods may have been replaced. */
   boolean update() {
     long before = settledSince;
     boolean unloaded = loaders == null ? counters.unloadedClasses.changed() : loaders.poll();
@@ -44,16 +42,17 @@ final class UnloadWatch {
     long now = clock.getAsLong();
     boolean freedByFullCollection = collectionFrees && counters.fullCollections.changed();
     if (freedByFullCollection || unloaded) {
-      if (isFrequent(now) || now - lastUnloading < HABIT_NANOS) {
-        frequentUntil = now + HABIT_NANOS;
+      if (isFrequent(now) || now - lastUnloading < FREQUENT_NANOS) {
+        frequentUntil = now + FREQUENT_NANOS;
       }
       lastUnloading = now;
     }
-    // A rare unloading puts no sample in doubt until there is a new class to take the place.
+    // An occasional unloading invalidates no sample until a class is loaded that could reuse the
+    // freed addresses.
     if (freedByFullCollection || isFrequent(now) || mayHaveLoaded) {
       settledSince = Math.max(settledSince, lastUnloading);
     }
-    // These are frequent in any program, so they are no sign of a habit.
+    // These collections are frequent in any program, so they do not count as frequent unloading.
     if (collectionFrees && counters.otherCollections.changed()) {
       settledSince = now;
     }
@@ -64,7 +63,9 @@ final class UnloadWatch {
     return now < frequentUntil;
   }
 
-  /** A method read before the last update was at the same address in samples from this time on. */
+  /**
+   * A method that was read before the last update is valid for samples taken at or after this time.
+   */
   long settledSince() {
     return settledSince;
   }

@@ -1,6 +1,6 @@
 package dev.jfathom.hotspot.code;
 
-import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.cache.CacheGuard;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,7 @@ public record CodeBlob(
     long codeEnd,
     int frameBytes,
     @Nullable NMethod nmethod,
-    Witness witness) {
+    CacheGuard guard) {
   static final String COMPILED_METHOD = "nmethod";
   static final String NATIVE_WRAPPER = "native nmethod";
   static final int MAX_NAME_LENGTH = 128;

@@ -2,8 +2,8 @@ package dev.jfathom.hotspot.code;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.hotspot.cache.Witness;
-import dev.jfathom.hotspot.cache.Witnesses;
+import dev.jfathom.hotspot.cache.CacheGuard;
+import dev.jfathom.hotspot.cache.CacheValidator;
 import dev.jfathom.hotspot.layout.CodeLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.meta.Methods;
@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the blob that holds a pc, and caches blobs for as long as they are not freed. */
 public final class CodeCache {
-  /** Freed blobs may never be asked for again, so the cache starts afresh at this size. */
+  /** Freed blobs may never be looked up again, so the cache is cleared at this size. */
   private static final int MAX_CACHED = 50_000;
 
   private static final int MAX_FRAME_WORDS = 1 << 17;
 
-  // The segment map has a byte for each segment of a heap: how many to go back towards the start
-  // of its block, where 0 is the start itself.
+  // The segment map has a byte for each segment of a heap. It says how many segments to go back
+  // towards the start of the block; 0 marks the start itself.
   private static final int UNUSED_SEGMENT = 0xff;
   private static final int MAX_HOPS = 1 << 16;
 
@@ -27,18 +27,18 @@ public final class CodeCache {
   private final MemoryReader memory;
   private final VmLayout vm;
   private final CodeLayout layout;
-  private final Witnesses witnesses;
+  private final CacheValidator validator;
   private final Methods methods;
   private final Heap[] heaps;
   private final long start;
   private final long end;
   private final LongObjectHashMap<CodeBlob> cache = new LongObjectHashMap<>();
 
-  public CodeCache(MemoryReader memory, VmLayout vm, Witnesses witnesses, Methods methods) {
+  public CodeCache(MemoryReader memory, VmLayout vm, CacheValidator validator, Methods methods) {
     this.memory = memory;
     this.vm = vm;
     this.layout = vm.code();
-    this.witnesses = witnesses;
+    this.validator = validator;
     this.methods = methods;
     heaps = layout.heaps(memory).stream().map(this::readHeap).toArray(Heap[]::new);
     // The heaps are parts of one reservation (CodeCache::initialize_heaps).
@@ -51,14 +51,14 @@ public final class CodeCache {
     return pc >= start && pc < end;
   }
 
-  /** The live blob whose code holds the pc, or null. It is confirmed after the walk. */
+  /** The live blob whose code contains the pc, or null. It is validated after the walk. */
   public @Nullable CodeBlob blobAt(long pc) {
     long block = blockAt(pc);
     if (block == 0) {
       return null;
     }
     CodeBlob blob = cache.get(block);
-    if (blob == null || blob.witness().isStale()) {
+    if (blob == null || blob.guard().isStale()) {
       int failures = memory.failures();
       blob = read(block);
       if (blob == null || memory.failures() != failures) {
@@ -69,7 +69,7 @@ public final class CodeCache {
       }
       cache.put(block, blob);
     }
-    witnesses.recheck(blob.witness());
+    validator.recheck(blob.guard());
     return blob.contains(pc) ? blob : null;
   }
 
@@ -116,16 +116,19 @@ public final class CodeCache {
     return 0;
   }
 
-  /** A freed header stays readable, and a compile id even outlives some reuse: all four count. */
+  /**
+   * A freed header stays readable, and even a compile id can survive reuse. So the guard covers the
+   * used flag, the name, the size and the compile id.
+   */
   private @Nullable CodeBlob read(long block) {
-    Witness witness = witnesses.create();
+    CacheGuard guard = validator.create();
     long blob = block + layout.blockHeaderSize;
-    if (witness.watch(memory, block, layout.blockUsed) != 1) {
+    if (guard.watch(memory, block, layout.blockUsed) != 1) {
       return null;
     }
-    long nameAddress = witness.watch(memory, blob, layout.blobName);
+    long nameAddress = guard.watch(memory, blob, layout.blobName);
     String name = memory.string(nameAddress, CodeBlob.MAX_NAME_LENGTH);
-    long size = witness.watch(memory, blob, layout.blobSize);
+    long size = guard.watch(memory, blob, layout.blobSize);
     long codeStart = layout.codeStart.read(memory, blob, blob);
     long codeEnd = blob + layout.codeEndOffset.readInt(memory, blob);
     int frameWords = layout.frameWords.readInt(memory, blob);
@@ -137,16 +140,18 @@ public final class CodeCache {
     }
     NMethod nmethod = null;
     if (name.equals(CodeBlob.COMPILED_METHOD) || name.equals(CodeBlob.NATIVE_WRAPPER)) {
-      nmethod = NMethod.read(memory, vm, methods, witness, blob, codeStart);
+      nmethod = NMethod.read(memory, vm, methods, guard, blob, codeStart);
       if (nmethod == null) {
         return null;
       }
     }
     int compileId =
-        nmethod == null ? Witnesses.NO_COMPILE_ID : vm.nmethod().compileId.readInt(memory, blob);
-    witnesses.dateAsCode(witness, block, nameAddress, size, compileId);
+        nmethod == null
+            ? CacheValidator.NO_COMPILE_ID
+            : vm.nmethod().compileId.readInt(memory, blob);
+    validator.stampCode(guard, block, nameAddress, size, compileId);
     int frameBytes = Math.max(0, frameWords) * memory.wordSize();
     String usualName = StubSpelling.usual(vm.blobKinds().nameOf(memory, blob, name));
-    return new CodeBlob(usualName.intern(), codeStart, codeEnd, frameBytes, nmethod, witness);
+    return new CodeBlob(usualName.intern(), codeStart, codeEnd, frameBytes, nmethod, guard);
   }
 }

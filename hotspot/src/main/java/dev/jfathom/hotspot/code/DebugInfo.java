@@ -97,8 +97,8 @@ public final class DebugInfo {
   }
 
   /**
-   * Whether there are PcDescs between the safepoints too. The flag's present value does not tell,
-   * since it may have been changed after the method was compiled.
+   * Whether there are PcDescs between the safepoints too. The current value of DebugNonSafepoints
+   * cannot answer this, since it may have been changed after the method was compiled.
    *
    * @param near where to start looking for one, so that little else has to be read
    */
@@ -123,7 +123,7 @@ public final class DebugInfo {
     return false;
   }
 
-  /** Where the scopes start; each is known by its offset from there. */
+  /** The address of the scope data. A scope is identified by its offset from there. */
   long scopes() {
     return tables.scopes();
   }
@@ -144,8 +144,7 @@ public final class DebugInfo {
   }
 
   /**
-   * A safepoint lists the local variables and the operands, which deoptimisation needs, and no
-   * other PcDesc does.
+   * Only a safepoint's PcDesc lists the local variables and operands, which deoptimisation needs.
    */
   private boolean cannotBeSafepoint(int offset) {
     if (offset == NO_SCOPE) {

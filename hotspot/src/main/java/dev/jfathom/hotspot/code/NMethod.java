@@ -5,7 +5,7 @@ import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.cache.CacheGuard;
 import dev.jfathom.hotspot.layout.Location;
 import dev.jfathom.hotspot.layout.NMethodLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
@@ -14,8 +14,8 @@ import dev.jfathom.hotspot.meta.Methods;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compiled method. Its {@link DebugInfo} is read when asked for, not copied, so the blob must be
- * confirmed afterwards.
+ * A compiled method. Its {@link DebugInfo} is read from the target on demand, so the blob must be
+ * validated after each use.
  */
 public final class NMethod {
   static final int NO_SCOPE = DebugInfo.NO_SCOPE;
@@ -24,7 +24,9 @@ public final class NMethod {
   /** The entry bytecode of a method that was not compiled for on-stack replacement. */
   private static final int NORMAL_ENTRY = -1;
 
-  /** A handler pushes its own address and jumps, with its last instruction starting before this. */
+  /**
+   * A handler pushes its own address and jumps. Its last instruction starts within this many bytes.
+   */
   private static final int DEOPT_HANDLER_SIZE = 15;
 
   private static final int FIRST_C1_LEVEL = 1;
@@ -76,11 +78,11 @@ public final class NMethod {
       MemoryReader memory,
       VmLayout vm,
       Methods methods,
-      Witness witness,
+      CacheGuard guard,
       long blob,
       long codeStart) {
-    witness.watch(memory, blob, vm.nmethod().compileId);
-    JavaMethod method = methods.confirmedAt(witness.watch(memory, blob, vm.nmethod().method));
+    guard.watch(memory, blob, vm.nmethod().compileId);
+    JavaMethod method = methods.confirmedAt(guard.watch(memory, blob, vm.nmethod().method));
     return method == null ? null : new NMethod(memory, vm, methods, method, blob, codeStart);
   }
 
@@ -135,8 +137,8 @@ public final class NMethod {
   }
 
   /**
-   * Whether this is what a frame's return address is replaced with when it is deoptimised, or the
-   * call that the handler jumps back to from there.
+   * Whether the pc is the handler that replaces a deoptimised frame's return address, or the call
+   * that this handler jumps back to.
    */
   public boolean isDeoptHandler(long pc) {
     return ((pc >= deoptHandlerStart && pc <= deoptHandler) || pc == methodHandleDeoptHandler)
@@ -158,7 +160,10 @@ public final class NMethod {
     return originalPcOffset;
   }
 
-  /** Whether a PcDesc has exactly this pc, as one does after every call that can see the stack. */
+  /**
+   * Whether a PcDesc has exactly this pc. One follows every call during which the VM may walk the
+   * stack.
+   */
   public boolean describes(long pc) {
     int index = debugInfo.firstFrom(pc);
     return index < debugInfo.size() && debugInfo.pc(index) == pc;
@@ -175,15 +180,15 @@ public final class NMethod {
   }
 
   /**
-   * The frames, innermost first, of the first PcDesc that ends after an address; null if they are
-   * unreadable. They are the instruction's own at a call, or if {@link DebugInfo#coversAllCode}.
+   * The frames, innermost first, of the first PcDesc after an address; null if they are unreadable.
+   * They are exact for the instruction if it is a call, or if {@link DebugInfo#coversAllCode}.
    */
   public int @Nullable [] framesAt(FrameTable frames, long instructionAddress) {
     int scope = scopeAt(instructionAddress);
     return scope == NO_SCOPE ? frameAt(frames, JavaMethod.NO_BYTECODE) : framesOf(frames, scope);
   }
 
-  /** Where the scopes start; each is known by its offset from there. */
+  /** The address of the scope data. A scope is identified by its offset from there. */
   long scopes() {
     return debugInfo.scopes();
   }

@@ -3,7 +3,7 @@ package dev.jfathom.hotspot.code;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.CodeLayout;
 
-/** Looks through the blocks of the code cache. */
+/** Picks some addresses in the code cache, for warming up the unwinder. */
 public final class SamplePcs {
   private SamplePcs() {}
 

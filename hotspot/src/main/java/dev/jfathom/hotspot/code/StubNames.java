@@ -7,8 +7,8 @@ import java.util.List;
 
 /**
  * Names the single stubs that share a blob, such as {@code jbyte_disjoint_arraycopy}, from the VM's
- * list of StubCodeDesc (stubCodeGenerator.hpp). The tables do not describe it, so an entry counts
- * only if its range lies in the blob:
+ * list of StubCodeDesc (stubCodeGenerator.hpp). VMStructs does not describe the list, so an entry
+ * is used only if its range lies in the blob:
  *
  * <pre>
  * | next | group | name | index, in 8 only | begin | end |

@@ -12,9 +12,9 @@ import dev.jfathom.hotspot.thread.JavaThreads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies the stack chunks of the continuation that a held thread is running. After a yield the VM
- * thaws only the top frames, and fetches more as those return, so the chunks fit the stack only at
- * this moment.
+ * Copies the stack chunks of the continuation that a suspended thread is running. After a yield the
+ * VM thaws only the top frames, and fetches more as those return, so the chunks match the stack
+ * only at this moment.
  *
  * <pre>
  * carrier Thread -cont-> Continuation -tail-> StackChunk -parent-> StackChunk ...
@@ -40,14 +40,14 @@ public final class ContinuationSaver implements SuspendHook {
   private final JavaField sp;
   private final JavaField bottom;
   private final JavaField argumentSize;
-  private final SavedData rehearsal = new SavedData();
+  private final SavedData trialRun = new SavedData();
   private final IntIntHashMap misses = new IntIntHashMap();
-  private boolean rehearsed;
+  private boolean hasFoundFields;
   private boolean hasSeenContinuation;
   private long suspensions;
   private long thread;
 
-  /** The reader, the heap and the threads must be its own. */
+  /** The reader, the heap and the threads must not be shared with code on another thread. */
   public ContinuationSaver(MemoryReader memory, JavaHeap heap, JavaThreads threads) {
     this.memory = memory;
     this.heap = heap;
@@ -67,7 +67,7 @@ public final class ContinuationSaver implements SuspendHook {
   @Override
   public void beforeSuspend(int threadId) {
     memory.forget();
-    // A thread of the collector is never found, so the list is read for it ever more rarely.
+    // GC threads are never in the list, so back off exponentially from reading it again for them.
     if (Integer.bitCount(misses.get(threadId)) <= 1) {
       threads.targetAdvanced();
     }
@@ -80,13 +80,13 @@ public final class ContinuationSaver implements SuspendHook {
     } else {
       misses.remove(threadId);
     }
-    if (!rehearsed && (hasSeenContinuation || Long.bitCount(suspensions++) <= 1)) {
-      // Finding the fields is slow, so it is done on the running thread, whatever that gives.
-      // That delays the sample, so it is done ever more rarely in a program with no virtual
+    if (!hasFoundFields && (hasSeenContinuation || Long.bitCount(suspensions++) <= 1)) {
+      // Looking up the fields is slow, so do a trial run before the thread is suspended and discard
+      // the result. This delays the sample, so back off exponentially in a program with no virtual
       // threads.
-      rehearsal.clear();
-      save(thread, rehearsal);
-      rehearsed = rehearsal.first(SavedTags.CHUNK) != SavedData.NONE;
+      trialRun.clear();
+      save(thread, trialRun);
+      hasFoundFields = trialRun.first(SavedTags.CHUNK) != SavedData.NONE;
     }
   }
 
@@ -112,7 +112,7 @@ public final class ContinuationSaver implements SuspendHook {
     // A thread that was preempted has its frames in the heap already, and still on the stack.
     long chunks =
         memory.u8(preempted.addressIn(running)) == 0 ? saveChunks(running, saved) : FAILED;
-    // A collector that runs beside the thread may have moved a chunk, and reused its place.
+    // A concurrent collector may have moved a chunk and reused its memory, so read the chain again.
     memory.forget();
     if (chunks != FAILED
         && chunks
@@ -121,7 +121,9 @@ public final class ContinuationSaver implements SuspendHook {
     }
   }
 
-  /** Returns the sum of the chunks' addresses, or FAILED. With nowhere to save, it only sums. */
+  /**
+   * Returns the sum of the chunks' addresses, or FAILED. Saves nothing if {@code saved} is null.
+   */
   private long saveChunks(long running, @Nullable SavedData saved) {
     long sum = 0;
     long chunk = tail.referenceIn(running);

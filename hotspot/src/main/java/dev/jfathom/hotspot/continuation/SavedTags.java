@@ -14,7 +14,7 @@ public final class SavedTags {
    */
   public static final int CHUNK = 1;
 
-  /** Has no content. Says that the chunks before it are all there are. */
+  /** An empty record, which says that all chunks were saved. */
   public static final int END_OF_CHUNKS = 2;
 
   /** A frame's fp and pc are in the two words below its sp. */

@@ -4,10 +4,10 @@ import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.ZgcLayout;
 
 /**
- * The ZGC of two generations (zAddress.hpp). A reference in the heap has one of four "remapped"
- * bits set, and the address starts just above it. Which bit it is tells, for each generation,
- * whether that has moved objects since the reference was last mended. On aarch64 these four bits
- * are inverted, and the address starts above them all.
+ * Generational ZGC (zAddress.hpp). A reference in the heap has one of four "remapped" bits set, and
+ * the address starts just above that bit. The bit tells, for each generation, whether it has
+ * relocated objects since the reference was last updated. On aarch64 the four bits are inverted,
+ * and the address starts above all of them.
  */
 final class GenerationalZgc implements Relocation {
   private static final int FIRST_REMAPPED_BIT = 12;
@@ -16,7 +16,7 @@ final class GenerationalZgc implements Relocation {
   /** Both are set in a reference from an old object to an old one. */
   private static final int REMEMBERED_BITS = 0x30;
 
-  // In the number of the remapped bit.
+  // Bits of the index of the remapped bit that is set.
   private static final int YOUNG_PHASE = 1;
   private static final int OLD_PHASE = 2;
 
@@ -63,7 +63,7 @@ final class GenerationalZgc implements Relocation {
     return tables.forward(isYoung ? youngTable : oldTable, address);
   }
 
-  /** Such a reference has no colour, and its address may by now be another object's. */
+  /** Such a reference has no colour bits, and another object may have reused its address by now. */
   @Override
   public long followLocked(long reference) {
     long moved = tables.forward(oldTable, tables.forward(youngTable, reference));
@@ -79,7 +79,9 @@ final class GenerationalZgc implements Relocation {
     return Long.bitCount(~colour & REMAPPED_BITS) == 1;
   }
 
-  /** Each follows a pair of pointers, to the page allocator and to the page table. */
+  /**
+   * Each forwarding table follows a pair of pointers, to the page allocator and to the page table.
+   */
   private void findTables() {
     long heap = tables.heap();
     long pageTable = heap + layout.pageTable;

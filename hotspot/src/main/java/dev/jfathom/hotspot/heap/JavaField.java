@@ -3,8 +3,9 @@ package dev.jfathom.hotspot.heap;
 import dev.jfathom.hotspot.meta.Classes;
 
 /**
- * A field of a JDK class, found through the first object that has it. It tells such objects from
- * others, so a stale reference gives nothing. Allocates only when it meets a new class.
+ * A field of a JDK class, whose offset is looked up from the first object that has it. Each access
+ * checks the object's class, so a stale reference gives 0. Allocates only when it meets a new
+ * class.
  */
 public final class JavaField {
   private final JavaHeap heap;
@@ -33,7 +34,7 @@ public final class JavaField {
         : 0;
   }
 
-  /** The object that the field refers to; 0 for null, and where {@link #addressIn} is. */
+  /** The object that the field refers to; 0 if it is null or {@link #addressIn} returns 0. */
   public long referenceIn(long object) {
     long address = addressIn(object);
     return address == 0 ? 0 : heap.referenceAt(address);

@@ -48,7 +48,9 @@ public final class JavaHeap {
     return monitorTable;
   }
 
-  /** The object that a reference outside the heap refers to; such a one is never compressed. */
+  /**
+   * The object that a reference outside the heap refers to. Such references are never compressed.
+   */
   public long rootAt(long address) {
     return relocation.follow(memory.word(address));
   }

@@ -5,14 +5,16 @@ import dev.jfathom.hotspot.layout.VmFlags;
 import dev.jfathom.hotspot.layout.VmLayout;
 
 /**
- * Finds an object by a reference that is not compressed. A collector that moves objects while Java
- * code runs leaves references out of date, for the code to mend when it loads them.
+ * Resolves an uncompressed reference to the object's current address. A collector that moves
+ * objects concurrently leaves references out of date until a load barrier updates them.
  */
 interface Relocation {
-  /** For the collectors that mend every reference within a pause. */
+  /** For the collectors that update every reference during a pause. */
   Relocation NONE = reference -> reference;
 
-  /** For references that cannot be decoded, and might else lead to the wrong object. */
+  /**
+   * For references that cannot be decoded. Reads them as null, to avoid finding the wrong object.
+   */
   Relocation UNKNOWN = _ -> 0;
 
   /** Where the object is now; 0 for null. */

@@ -3,7 +3,9 @@ package dev.jfathom.hotspot.heap;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.ZgcLayout;
 
-/** The ZGC of one generation: a reference has its colour in high bits, and can be read as it is. */
+/**
+ * Non-generational ZGC. A reference has its colour in the high bits, and is itself a valid address.
+ */
 final class SingleZgc implements Relocation {
   private final ZgcTables tables;
   private final ZgcLayout layout;
@@ -22,7 +24,7 @@ final class SingleZgc implements Relocation {
         (reference & tables.mask(layout.staleMask)) == 0
             ? reference
             : tables.forward(tables.heap() + layout.forwardingTable, reference);
-    // One colour for all, so that references to one object are equal.
+    // Normalise the colour, so that references to the same object are equal.
     return (current & tables.mask(layout.offsetMask)) | tables.mask(layout.goodMask);
   }
 }

@@ -6,7 +6,7 @@ import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.memory.MemoryReader;
 
 /**
- * Lists the objects in a TLAB that its thread has given up. They lie end to end, and the VM has
+ * Lists the objects in a TLAB that its thread has retired. They lie end to end, and the VM has
  * filled the unused rest with one dummy object (threadLocalAllocBuffer.cpp).
  */
 public final class TlabReader {
@@ -15,7 +15,7 @@ public final class TlabReader {
   /** A header with an array's length is never longer. */
   private static final int HEADER_BYTES = 24;
 
-  // Of a very large TLAB only the start is read.
+  // Only the start of a very large TLAB is read.
   private static final long MAX_BYTES = 16 << 20;
   private static final int MAX_OBJECTS = 200_000;
 
@@ -28,7 +28,7 @@ public final class TlabReader {
   private long blockStart;
   private int blockLength;
 
-  // Of the object that was read last.
+  // These describe the object that was read last.
   private long bits;
   private long klass;
   private int helper;
@@ -42,7 +42,7 @@ public final class TlabReader {
   /**
    * Gives the class and the size of each object. The TLAB is known by its first object.
    *
-   * @return false if the memory has been reused since, and what was given is junk
+   * @return false if the memory has been reused since, so that the objects given are not valid
    */
   public boolean read(
       long start, long bytes, long firstClass, long firstBytes, LongLongProcedure objects) {
@@ -71,7 +71,7 @@ public final class TlabReader {
     return klass == wantedClass && size == wantedBytes;
   }
 
-  /** Not positive if there is no object. */
+  /** The size of the object at an address; not positive if there is none. */
   private long sizeAt(long address, long end) {
     if (blockLength == 0 || address + HEADER_BYTES > blockStart + blockLength) {
       blockStart = address;

@@ -9,7 +9,7 @@ import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.hotspot.meta.Opcodes;
 import java.util.function.IntPredicate;
 
-/** Searches the bytecodes of an {@link InlineTree} as if they were one method. */
+/** Searches the control flow of an {@link InlineTree}'s bytecodes as if they were one method. */
 final class BytecodePaths {
   private static final int MAX_POSITIONS = 1 << 15;
 
@@ -20,10 +20,10 @@ final class BytecodePaths {
   private IntHashSet found = new IntHashSet();
 
   /**
-   * Searches nothing yet.
+   * Prepares for searches.
    *
    * @param outermost the node that paths do not leave
-   * @param endsPaths whether an invoke with no node of its own is one that paths do not pass
+   * @param endsPaths for an invoke that has no inlined node, whether paths stop there
    */
   BytecodePaths(InlineTree tree, int outermost, IntPredicate endsPaths) {
     this.tree = tree;
@@ -35,7 +35,7 @@ final class BytecodePaths {
     return outermost;
   }
 
-  /** The positions that can run from one on. An invoke that ends a path is among them. */
+  /** The positions that are reachable from {@code start}, including the invokes that end a path. */
   IntHashSet from(int start) {
     add(start);
     return search(true);
@@ -47,7 +47,7 @@ final class BytecodePaths {
     return search(true);
   }
 
-  /** The positions that can run up to one, and that one. */
+  /** The positions from which {@code end} is reachable, including itself. */
   IntHashSet upTo(int end) {
     add(end);
     return search(false);
@@ -110,7 +110,10 @@ final class BytecodePaths {
     }
   }
 
-  /** Adds what runs last of a bytecode, which for an inlined method is one of its returns. */
+  /**
+   * Adds the last position that runs for a bytecode. For an inlined invoke, adds the callee's
+   * returns.
+   */
   private void addEndOf(int position) {
     if (!Opcodes.isInvoke(tree.opcodeAt(position))) {
       add(position);

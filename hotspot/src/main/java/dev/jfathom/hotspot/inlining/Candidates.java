@@ -19,10 +19,13 @@ import java.util.function.IntPredicate;
  * can directly precede or follow the block rules out those with no path from or to it.
  */
 record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints) {
-  /** On each side of a block. Further ones seldom rule out more. */
+  /** The limit on each side of a block. More distant safepoints seldom rule out more bytecodes. */
   private static final int MAX_SEARCHES = 4;
 
-  /** On each side of a block. With half as many, two points fewer of C2's leaves were right. */
+  /**
+   * The limit on each side of a block. Halving it made the share of correct leaf frames in C2 code
+   * fall by two percentage points.
+   */
   private static final int MAX_NEIGHBOURS = 8;
 
   private static final int START = InlineTree.position(ROOT, 0);
@@ -35,7 +38,7 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
    */
   record Found(IntHashSet positions, IntPredicate isOnlyCalled) {}
 
-  /** Takes {@link FlowGraph#NONE} for an instruction that is in no block. */
+  /** The candidates for a block. Pass {@link FlowGraph#NONE} for an instruction that is in none. */
   Found of(int block) {
     if (block == FlowGraph.NONE) {
       return anywhere();
@@ -79,7 +82,7 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
 
   private Found anywhere() {
     IntHashSet positions = new BytecodePaths(tree, ROOT, _ -> false).from(START);
-    // Those in exception handlers are on no path.
+    // Invokes in exception handlers are on no path from the start, so add them separately.
     for (int invoke : tree.bytecodes(ROOT).invokes()) {
       positions.add(InlineTree.position(ROOT, invoke));
       for (int node : tree.inlinedAt(InlineTree.position(ROOT, invoke))) {
@@ -106,7 +109,9 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
     return ROOT;
   }
 
-  /** For each safepoint among some blocks, and the method's entry: what can run after it. */
+  /**
+   * For each safepoint among the blocks, and the method's entry: the positions reachable from it.
+   */
   private List<IntHashSet> reachedFrom(IntArrayList blocks, BytecodePaths paths) {
     List<IntHashSet> sets = new ArrayList<>();
     for (int i = 0; i < blocks.size() && sets.size() < MAX_SEARCHES; i++) {
@@ -122,8 +127,9 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
   }
 
   /**
-   * For each safepoint among some blocks, and each return: what can run before it. A trap is left
-   * out, since C2 may give it an earlier position, at which the interpreter is to start again.
+   * For each safepoint and each return among the blocks: the positions that can reach it. Uncommon
+   * traps are left out, since C2 may give one an earlier position, at which the interpreter
+   * resumes.
    */
   private List<IntHashSet> leadingTo(IntArrayList blocks, BytecodePaths paths) {
     List<IntHashSet> sets = new ArrayList<>();
@@ -139,7 +145,9 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
     return sets;
   }
 
-  /** C2 moves code across branches, so it can also be from any of the nearest safepoints. */
+  /**
+   * C2 moves code across branches, so the positions of the nearest safepoints are candidates too.
+   */
   private void addNeighbours(
       IntArrayList before, IntArrayList after, int outermost, IntHashSet positions) {
     IntPredicate isInside = block -> isSafepointIn(outermost, block);

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The basic blocks of a compiled method, numbered in the order of their addresses. An instruction
- * that is a safepoint is a block of its own. Jumps through tables and to exception handlers have no
- * edges, so every edge is a way that control can take, but not every way has an edge.
+ * that is a safepoint is a block of its own. The graph is incomplete: jumps through tables and to
+ * exception handlers have no edges.
  */
 final class FlowGraph {
   static final int NONE = -1;
@@ -154,8 +154,9 @@ final class FlowGraph {
   }
 
   /**
-   * Follows every branch from the start, and then does the same from each gap that is left, which
-   * keeps in step with the instructions where a plain sweep would not. Returns where blocks begin.
+   * Decodes by following every branch from the start, and then from each gap that is left. Unlike a
+   * linear sweep, this stays aligned with instruction boundaries. Returns the offsets where blocks
+   * begin.
    */
   private static BitSet decode(CodeTracer tracer, Memory code, long start, @Nullable Flow[] flows) {
     int size = flows.length;

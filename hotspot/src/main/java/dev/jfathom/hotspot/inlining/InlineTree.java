@@ -25,7 +25,7 @@ final class InlineTree {
   /** The compiled method. Every other node has a greater number than its caller. */
   static final int ROOT = 0;
 
-  /** An inlined method, with the position of the invoke that it stands for. */
+  /** An inlined method, with the position of the invoke that it replaced. */
   private record Node(int invoke, int methodIndex) {}
 
   private final NMethod nmethod;
@@ -79,7 +79,7 @@ final class InlineTree {
     return position & ((1 << INDEX_BITS) - 1);
   }
 
-  /** By safepoint, from the start of the code. */
+  /** Each safepoint's offset from the start of the code. */
   int[] pcOffsets() {
     return pcOffsets;
   }

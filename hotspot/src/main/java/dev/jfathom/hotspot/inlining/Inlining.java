@@ -14,12 +14,12 @@ import dev.jfathom.hotspot.meta.JavaMethod;
 import dev.jfathom.hotspot.meta.Methods;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the frames that are known of an instruction in a compiled method. */
+/** Finds the frames that are certain for an instruction in a compiled method. */
 public final class Inlining {
   /** A block takes about 60 bytes with its share of the method's tree. */
   private static final int MAX_CACHED_BLOCKS = 200_000;
 
-  /** What a method takes beside its blocks, in the same unit. */
+  /** A method's fixed cost in the cache, counted in blocks. */
   private static final int OVERHEAD = 20;
 
   private record Analysis(
@@ -37,8 +37,8 @@ public final class Inlining {
   private final MethodBodies bodies;
 
   /** Code that is replaced in the target is read into a new NMethod, which is a new key. */
-  private final Recent<NMethod, Analysis> cache =
-      new Recent<>(MAX_CACHED_BLOCKS, analysis -> analysis.graph().size() + OVERHEAD);
+  private final LruCache<NMethod, Analysis> cache =
+      new LruCache<>(MAX_CACHED_BLOCKS, analysis -> analysis.graph().size() + OVERHEAD);
 
   public Inlining(
       Architecture architecture,

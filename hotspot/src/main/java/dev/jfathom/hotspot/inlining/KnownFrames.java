@@ -28,7 +28,7 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
   /** How many methods a marker names. */
   private static final int MAX_NAMES = 12;
 
-  /** Innermost first. */
+  /** The shared frames, innermost first. */
   int[] of(Found found) {
     int[] positions = withCode(found);
     int node = nodeOf(positions[0]);
@@ -125,14 +125,14 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
     }
   }
 
-  /** The bytecode of a node at which it stands while the code at a position runs. */
+  /** The current bytecode index in a node's frame while the code at a position runs. */
   private int indexIn(int node, int position) {
     return nodeOf(position) == node
         ? indexOf(position)
         : indexIn(node, tree.invokeOf(nodeOf(position)));
   }
 
-  /** With a bytecode index or a line only if all the bytecodes have the same. */
+  /** The node's frame. It has a bytecode index or a line only if all the positions agree on it. */
   private int frameOf(int node, int[] positions) {
     int firstIndex = indexIn(node, positions[0]);
     int id = frameAt(node, firstIndex);

@@ -13,7 +13,7 @@ final class MethodBodies {
   /** A bytecode takes about ten bytes with its edges. */
   private static final int MAX_CACHED_BYTECODES = 200_000;
 
-  /** What a method takes beside its bytecodes, in the same unit. */
+  /** A method's fixed cost in the cache, counted in bytecodes. */
   private static final int OVERHEAD = 30;
 
   private final MemoryReader memory;
@@ -21,8 +21,8 @@ final class MethodBodies {
   private final Callees callees;
 
   /** A method that is replaced in the target is read into a new JavaMethod, which is a new key. */
-  private final Recent<JavaMethod, Bytecodes> cache =
-      new Recent<>(MAX_CACHED_BYTECODES, code -> code.size() + OVERHEAD);
+  private final LruCache<JavaMethod, Bytecodes> cache =
+      new LruCache<>(MAX_CACHED_BYTECODES, code -> code.size() + OVERHEAD);
 
   MethodBodies(MemoryReader memory, MetadataLayout layout, Methods methods) {
     this.memory = memory;

@@ -26,7 +26,9 @@ final class Safepoints {
   private final @Nullable Kind[] kinds;
   private final IntObjectHashMap<IntArrayList> callsByPosition = new IntObjectHashMap<>();
 
-  /** Takes the name of the blob that the call which ends at an offset goes to; empty if unknown. */
+  /**
+   * {@code calledBlob} maps a call's end offset to the name of its target blob; empty if unknown.
+   */
   Safepoints(InlineTree tree, FlowGraph graph, IntFunction<String> calledBlob) {
     this.tree = tree;
     this.graph = graph;
@@ -59,7 +61,9 @@ final class Safepoints {
     return kind;
   }
 
-  /** If not, the block that follows may only happen to be placed there. */
+  /**
+   * Whether control surely continues after the block. If not, the next block may be unrelated code.
+   */
   boolean surelyGoesOn(int block) {
     return kindOf(block) == Kind.IN_LINE || kindOf(block) == Kind.JAVA_CALL;
   }

@@ -38,7 +38,7 @@ final class ArgumentFile {
     return words;
   }
 
-  /** Takes what follows a backslash, and returns the place of the last character used. */
+  /** Appends the escape that follows a backslash, and returns the index of its last character. */
   private static int unescape(String text, int from, StringBuilder word) {
     int at = from;
     if (isLineEnd(text.charAt(at))) {

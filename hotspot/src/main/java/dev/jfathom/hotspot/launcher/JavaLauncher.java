@@ -47,9 +47,7 @@ public final class JavaLauncher implements Launcher {
     return fileName.equals("java");
   }
 
-  /**
-   * Finds the first argument that is no option. An unreadable argument file is taken for options.
-   */
+  /** Finds the first argument that is not an option. An unreadable argument file is skipped. */
   @Override
   public Optional<Program> programOf(List<String> commandLine, Files files) {
     return firstOperand(expand(commandLine, files));
@@ -81,7 +79,7 @@ public final class JavaLauncher implements Launcher {
       } else if (!argument.startsWith("-") && !argument.startsWith("@")) {
         Kind kind = isFile || argument.endsWith(".java") ? Kind.FILE : Kind.CLASS;
         boolean isModule = Set.of("-m", "--module").contains(commandLine.get(i - 1));
-        // The launcher takes slashes in a class name for dots.
+        // The launcher treats slashes in a class name as dots.
         String text = kind == Kind.FILE || isModule ? argument : argument.replace('/', '.');
         return Optional.of(new Program(kind, text));
       }
@@ -93,7 +91,7 @@ public final class JavaLauncher implements Launcher {
     List<String> expanded = new ArrayList<>();
     int filesLeft = MAX_ARGUMENT_FILES;
     for (String word : words) {
-      // What follows the main class is the program's, and may name any file.
+      // Arguments after the main class belong to the program, so they are not expanded.
       if (word.startsWith("@") && filesLeft-- > 0 && firstOperand(expanded).isEmpty()) {
         files
             .text(word.substring(1), ArgumentFile.MAX_SIZE)

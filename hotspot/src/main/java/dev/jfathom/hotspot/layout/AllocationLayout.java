@@ -5,7 +5,7 @@ import dev.jfathom.core.runtime.LibrarySymbols;
 import java.util.Optional;
 
 /**
- * A thread's own count of allocated bytes, which takes in each TLAB when that is given up.
+ * A thread's own count of allocated bytes, to which each TLAB is added when it is retired.
  *
  * @param endedCountAddress of the sum over all threads that have ended; 0 if this VM keeps none
  */
@@ -24,7 +24,7 @@ public record AllocationLayout(
             new AllocationLayout(counted, structs.offset("Thread::_tlab"), start, top, ended));
   }
 
-  /** A thread that is changing its TLAB gives a count that is off by that TLAB. */
+  /** The count can be off by one TLAB while the thread is switching to a new one. */
   public long allocatedBytes(MemoryReader memory, long thread) {
     long start = tlabStart.read(memory, thread + tlab);
     long top = tlabTop.read(memory, thread + tlab);

@@ -35,7 +35,7 @@ public final class BlobKinds {
     }
   }
 
-  /** The name that the VM gives a blob of this one's kind, if all have one; else its own. */
+  /** The name that the VM gives to generated blobs of this kind, or else the blob's own name. */
   public String nameOf(MemoryReader memory, long blob, String ownName) {
     return names.isEmpty()
         ? ownName

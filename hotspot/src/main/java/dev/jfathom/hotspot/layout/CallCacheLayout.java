@@ -49,7 +49,7 @@ public final class CallCacheLayout {
     return base + firstEntry + (long) index * entrySize;
   }
 
-  /** Of the pool's slot that has the callee's class and name. */
+  /** The index of the constant pool slot that has the callee's class and name. */
   public int poolIndex(MemoryReader memory, long entry) {
     return poolIndex.readInt(memory, entry);
   }

@@ -18,7 +18,9 @@ public final class CounterLayout {
   /** A global integer of the VM. */
   public record Variable(long address, int width) {}
 
-  /** Of a bool that is set once an agent may redefine classes. Newer VMs always set it. */
+  /**
+   * The address of a bool that is set once an agent may redefine classes. Newer VMs always set it.
+   */
   public final long canRedefineAddress;
 
   private final LibrarySymbols symbols;
@@ -47,8 +49,8 @@ public final class CounterLayout {
   }
 
   /**
-   * Where a number is that stays 0 until a class is redefined (jvmtiExport.hpp). In a stripped VM
-   * it is the bool above. Slow: not an exported symbol.
+   * Finds a variable that stays 0 until a class is redefined (jvmtiExport.hpp). A stripped VM falls
+   * back to {@link #canRedefineAddress}. Slow: not an exported symbol.
    */
   public Variable findRedefinitions() {
     OptionalLong count = symbols.addressOf("_ZN11JvmtiExport19_redefinition_countE");

@@ -8,8 +8,8 @@ public final class InitializationLayout {
   private static final int LAST_WITH_VM_MONITOR = 22;
 
   /**
-   * Whether threads may wait for a class on one of the VM's own monitors, of which the tables say
-   * nothing. In other releases, and in later updates of 21, they wait on an {@code int[]}.
+   * Whether threads may wait for a class on one of the VM's internal monitors, which VMStructs does
+   * not describe. In other releases, and in later updates of 21, they wait on an {@code int[]}.
    */
   public final boolean mayUseVmMonitor;
 

@@ -4,7 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Methods, constant pools, classes and symbols (the headers in oops/). */
 public final class MetadataLayout {
-  /** From this release on, compressed ints avoid the byte 0. No exported name tells. */
+  /**
+   * From this release on, compressed ints avoid the byte 0. No exported name reveals the change.
+   */
   private static final int FIRST_WITHOUT_ZERO_BYTES = 20;
 
   public final Field constMethod;

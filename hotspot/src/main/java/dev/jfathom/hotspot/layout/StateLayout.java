@@ -30,7 +30,7 @@ public final class StateLayout {
   /** From 24 on a monitor names its owner by this id, which is that of the running Thread. */
   public final @Nullable Field ownerId;
 
-  /** In a thread: how many bytes into it its lock stack ends. Null before 21. */
+  /** The field of a thread that holds the offset of its lock stack's top. Null before 21. */
   public final @Nullable Field lockStackTop;
 
   public final int lockStackBase;
@@ -38,7 +38,7 @@ public final class StateLayout {
   public final Field monitorOwner;
   public final int monitorObject;
 
-  /** From 24 on, the stack lock of an owner that has not noticed the monitor yet. */
+  /** From 24 on, the stack lock of an owner that locked the object before it was inflated. */
   public final @Nullable Field stackLocker;
 
   /** Null if the tables do not describe it, as in the releases that have no monitor table. */
@@ -52,7 +52,9 @@ public final class StateLayout {
   /** Where in its blob a compiled method has the objects that are constants to it. */
   public final Field constantObjectsOffset;
 
-  /** Of the VM's variable that tells where a Class object has its Klass. */
+  /**
+   * The address of the VM's variable that holds the offset of the Klass pointer in a Class object.
+   */
   public final long mirrorOffsetAddress;
 
   public final InitializationLayout initialization;

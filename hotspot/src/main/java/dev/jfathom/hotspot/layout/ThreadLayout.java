@@ -52,7 +52,9 @@ public final class ThreadLayout {
     lengthOffset = isLinkedList ? 0 : structs.offset("ThreadsList::_length");
   }
 
-  /** Gives the address of each JavaThread. The list may change meanwhile, so some can be junk. */
+  /**
+   * Gives the address of each JavaThread. The list may change meanwhile, so some can be invalid.
+   */
   public void forEachThread(MemoryReader memory, LongConsumer action) {
     long list = memory.word(listAddress);
     if (isLinkedList) {

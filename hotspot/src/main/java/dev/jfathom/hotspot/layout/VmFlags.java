@@ -59,7 +59,7 @@ public final class VmFlags {
     return isOn(COMPACT_HEADERS, false);
   }
 
-  /** Compact headers need the table, whatever becomes of its flag. */
+  /** Compact headers always use the table, whatever its own flag says. */
   public boolean monitorTable() {
     return compactHeaders() || isOn(MONITOR_TABLE, false);
   }
@@ -82,7 +82,7 @@ public final class VmFlags {
     return isOn(ZGC, false);
   }
 
-  /** For a VM that has such a ZGC. Where the flag is gone, that has become the only one. */
+  /** Only for a VM that has generational ZGC. If the flag is gone, that is the only ZGC. */
   public boolean prefersGenerationalZgc() {
     return isOn(GENERATIONAL_ZGC, true);
   }

@@ -26,7 +26,7 @@ public record VmLayout(
     int continuationEntrySize,
     long releaseAddress,
     long callStubReturnAddress) {
-  /** Later releases are read as their sources describe them, but have never been run. */
+  /** Support for later releases follows their source code, but has not been tested on them. */
   public static final int NEWEST_TESTED = 25;
 
   /** Releases before 25 do not export the size. */
@@ -73,7 +73,7 @@ public record VmLayout(
         structs.callStubReturnAddress());
   }
 
-  /** It shrank in 26. */
+  /** The entry shrank in 26, so the old size is no fallback for later releases. */
   private static int continuationEntrySize(VmStructs structs, int version) {
     String type = "ContinuationEntry";
     return version > NEWEST_TESTED || structs.hasType(type)
@@ -81,7 +81,7 @@ public record VmLayout(
         : OLD_CONTINUATION_ENTRY_SIZE;
   }
 
-  /** The VM of Java 8 calls itself 25. */
+  /** Java 8's VM reports its version as 25, so it is recognised by its single code heap. */
   private static int javaVersion(VmStructs structs, MemoryReader memory) {
     return structs.has("CodeCache::_heaps")
         ? memory.s32(structs.address("Abstract_VM_Version::_vm_major_version"))

@@ -8,7 +8,7 @@ import java.util.Optional;
  * generation start with X.
  */
 public final class ZgcLayout {
-  /** Of a pointer to the structure whose fields point to the masks. */
+  /** The address of a pointer to the structure whose fields point to the masks. */
   public final long globalsAddress;
 
   public final int offsetMask;
@@ -23,9 +23,7 @@ public final class ZgcLayout {
   public final int pageAllocator;
   public final int pageTable;
 
-  /**
-   * In the heap, with one generation. Each of two generations has its own, at no exported place.
-   */
+  /** The table's offset in a non-generational heap. Generational ZGC exports no such offset. */
   public final int forwardingTable;
 
   public final int tableMap;

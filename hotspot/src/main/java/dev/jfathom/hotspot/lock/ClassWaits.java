@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /**
- * Finds the class that a thread waits for while another thread links or initialises it. The tables
- * export no field for that, but the VM's frames at the top of the thread's stack point to the
- * class. Each word there is a candidate, and counts only if the VM's other data confirm it.
+ * Finds the class that a thread waits for while another thread links or initialises it. VMStructs
+ * exports no field for that, but the VM's frames at the top of the thread's stack point to the
+ * class. Each word there is a candidate, and is accepted only if other data in the VM confirms it.
  */
 public final class ClassWaits {
   /** The class of the lock that the VM keeps in a hidden field of each Class object. */
@@ -72,7 +72,9 @@ public final class ClassWaits {
     return initializer != 0 && initializer != thread && mirrorOf(klass) != 0;
   }
 
-  /** 0 unless the address is that of a class, to which its Class object then points back. */
+  /**
+   * The Class object for an address; 0 unless it points back, which proves that this is a class.
+   */
   private long mirrorOf(long klass) {
     long mirror = heap.rootAt(layout.mirrorReference(memory, klass));
     return mirror != 0 && locks.classMirroredBy(mirror) == klass ? mirror : 0;

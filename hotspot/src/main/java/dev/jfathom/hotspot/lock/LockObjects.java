@@ -18,7 +18,7 @@ public record LockObjects(MemoryReader memory, StateLayout layout, JavaHeap heap
     return mirrored == null ? new LockObject(object, type) : LockObject.ofClass(object, mirrored);
   }
 
-  /** The Klass that a Class object stands for. */
+  /** The Klass that a Class object represents. */
   long classMirroredBy(long classObject) {
     return memory.word(classObject + memory.s32(layout.mirrorOffsetAddress));
   }

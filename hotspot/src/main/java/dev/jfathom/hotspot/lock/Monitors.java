@@ -29,7 +29,10 @@ public final class Monitors {
 
   private static final int MAX_LOCK_STACK = 64;
 
-  /** A pass over all threads is slow, and finds no owner that has ended or is not mounted. */
+  /**
+   * Limits the passes over all threads. They are slow, and futile if the owner has ended or is not
+   * mounted.
+   */
   private static final int MAX_PASSES = 16;
 
   /** How many entries of the list of monitors are read in all. */
@@ -46,7 +49,7 @@ public final class Monitors {
   private final TreeMap<Long, Long> threadsByStackBase = new TreeMap<>();
   private int passes;
 
-  /** Those that had an owner when the list was last read. Every hit is checked. */
+  /** The monitors that had an owner when the list was last read. Every hit is checked. */
   private final LongLongHashMap monitorsByObject = new LongLongHashMap();
 
   private int listedMonitors;
@@ -58,7 +61,7 @@ public final class Monitors {
     this.heap = heap;
   }
 
-  /** The threads have been listed anew. */
+  /** Drops the index of threads, because the thread list has been read again. */
   public void forgetThreads() {
     threadsByKey.clear();
     threadsByStackBase.clear();
@@ -68,7 +71,7 @@ public final class Monitors {
 
   public long objectOf(long monitor) {
     long field = monitor + layout.monitorObject;
-    // It became a handle in the same release as a thread's object.
+    // This field became a handle in the same release as JavaThread::_threadObj.
     return heap.rootAt(threads.threadObjectIsHandle ? memory.word(field) : field);
   }
 
@@ -78,7 +81,9 @@ public final class Monitors {
     return layout.ownerId != null && owner >= FIRST_OWNER_ID ? owner : 0;
   }
 
-  /** Whether the monitor has an owner that it does not name, and which has yet to notice it. */
+  /**
+   * Whether the monitor's owner is anonymous: it took the lock before another thread inflated it.
+   */
   public boolean hasAnonymousOwner(long monitor) {
     return layout.lockStackTop != null
         && layout.monitorOwner.read(memory, monitor) == ANONYMOUS_OWNER;
@@ -88,14 +93,14 @@ public final class Monitors {
   public long ownerOf(long monitor) {
     long key = keyOf(monitor);
     long thread = lookUp(key);
-    if (key != 0 && !answersTo(thread, key) && passes++ < MAX_PASSES) {
+    if (key != 0 && !matchesKey(thread, key) && passes++ < MAX_PASSES) {
       index();
       thread = lookUp(key);
     }
-    return key != 0 && answersTo(thread, key) ? thread : 0;
+    return key != 0 && matchesKey(thread, key) ? thread : 0;
   }
 
-  /** Whether a thread holds an object's lock at this moment. A biased lock does not tell. */
+  /** Whether a thread holds an object's lock at this moment. Biased locks are not detected. */
   public boolean holds(long thread, long object) {
     if (object == 0 || lockStackOf(thread).anyMatch(locked -> locked == object)) {
       return object != 0;
@@ -107,10 +112,12 @@ public final class Monitors {
           && heap.nameOf(heap.classOf(object)) != null;
     }
     long monitor = heap.usesMonitorTable() ? findInList(object) : MarkWord.monitor(mark);
-    return monitor != 0 && objectOf(monitor) == object && answersTo(thread, keyOf(monitor));
+    return monitor != 0 && objectOf(monitor) == object && matchesKey(thread, keyOf(monitor));
   }
 
-  /** The monitor table is not exported, but the list of all monitors is. 0 if it has none. */
+  /**
+   * Finds an object's monitor in the list of all monitors, since the table is not exported; or 0.
+   */
   private long findInList(long object) {
     long known = monitorsByObject.getOrDefault(object, 0);
     StateLayout.MonitorList list = layout.monitorsInUse;
@@ -142,7 +149,7 @@ public final class Monitors {
     return threadsByKey.getOrDefault(key, stack == null ? 0 : stack.getValue());
   }
 
-  private boolean answersTo(long thread, long key) {
+  private boolean matchesKey(long thread, long key) {
     return thread != 0
         && key != 0
         && (layout.isInStack(memory, thread, key) || keysOf(thread).anyMatch(own -> own == key));

@@ -6,7 +6,7 @@ import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.Routine;
-import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.cache.CacheGuard;
 
 /** What is kept of one Method: enough to name its frames without reading the target again. */
 public final class JavaMethod {
@@ -14,7 +14,7 @@ public final class JavaMethod {
 
   private static final int KIND_BITS = 4;
 
-  final Witness witness;
+  final CacheGuard guard;
   private final Routine routine;
   private final boolean isNative;
   private final long bytecodeStart;
@@ -24,14 +24,14 @@ public final class JavaMethod {
   private final IntIntHashMap frameIds = new IntIntHashMap(2);
 
   JavaMethod(
-      Witness witness,
+      CacheGuard guard,
       Routine routine,
       boolean isNative,
       long bytecodeStart,
       int bytecodeLength,
       LineTable lines,
       SourceMap sourceMap) {
-    this.witness = witness;
+    this.guard = guard;
     this.routine = routine;
     this.isNative = isNative;
     this.bytecodeStart = bytecodeStart;

@@ -4,54 +4,54 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.frame.HiddenClasses;
 import dev.jfathom.core.frame.Routine;
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.hotspot.cache.Witness;
-import dev.jfathom.hotspot.cache.Witnesses;
+import dev.jfathom.hotspot.cache.CacheGuard;
+import dev.jfathom.hotspot.cache.CacheValidator;
 import dev.jfathom.hotspot.layout.MetadataLayout;
 import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Methods by address, and caches them for as long as they are not replaced. */
 public final class Methods {
-  /** Unloaded methods are never asked for again, so the cache starts afresh at this size. */
+  /** Unloaded methods are never looked up again, so the cache is cleared at this size. */
   private static final int MAX_CACHED = 50_000;
 
   private static final int HAS_LINE_TABLE = 1;
 
   private final MemoryReader memory;
   private final MetadataLayout layout;
-  private final Witnesses witnesses;
+  private final CacheValidator validator;
   private final Symbols symbols;
   private final SourceMaps sourceMaps;
   private final LongObjectHashMap<JavaMethod> cache = new LongObjectHashMap<>();
 
-  public Methods(MemoryReader memory, MetadataLayout layout, Witnesses witnesses) {
+  public Methods(MemoryReader memory, MetadataLayout layout, CacheValidator validator) {
     this.memory = memory;
     this.layout = layout;
-    this.witnesses = witnesses;
+    this.validator = validator;
     symbols = new Symbols(memory, layout);
     sourceMaps = new SourceMaps(memory, layout, symbols);
   }
 
   /**
-   * The method at an address, to be confirmed after the walk. Null if there is none, or it may be
-   * newer than the sample.
+   * The method at an address, to be validated after the walk. Null if there is none, or if it may
+   * be newer than the sample.
    */
   public @Nullable JavaMethod at(long address) {
     JavaMethod method = cache.get(address);
-    if (method == null || method.witness.isStale()) {
+    if (method == null || method.guard.isStale()) {
       method = load(address);
     }
-    return method != null && witnesses.use(method.witness) ? method : null;
+    return method != null && validator.use(method.guard) ? method : null;
   }
 
   /** The method that is at an address at this moment, for compiled code that keeps it alive. */
   public @Nullable JavaMethod confirmedAt(long address) {
     JavaMethod method = cache.get(address);
-    if (method != null && witnesses.holdsNow(method.witness)) {
+    if (method != null && validator.isValidNow(method.guard)) {
       return method;
     }
     method = load(address);
-    return method != null && witnesses.holdsNow(method.witness) ? method : null;
+    return method != null && validator.isValidNow(method.guard) ? method : null;
   }
 
   private @Nullable JavaMethod load(long address) {
@@ -69,16 +69,16 @@ public final class Methods {
     return method;
   }
 
-  /** A successor can have all of its predecessor's addresses, so the names are watched too. */
+  /** A new method can reuse all the addresses of a freed one, so the guard covers the names too. */
   private @Nullable JavaMethod read(long address) {
-    Witness witness = witnesses.create();
-    witnesses.dateAsMethod(witness);
-    long constMethod = witness.watch(memory, address, layout.constMethod);
-    long pool = witness.watch(memory, constMethod, layout.constants);
-    int codeSize = (int) witness.watch(memory, constMethod, layout.codeSize);
-    int nameIndex = (int) witness.watch(memory, constMethod, layout.nameIndex);
-    int signatureIndex = (int) witness.watch(memory, constMethod, layout.signatureIndex);
-    long holder = witness.watch(memory, pool, layout.poolHolder);
+    CacheGuard guard = validator.create();
+    validator.stampMethod(guard);
+    long constMethod = guard.watch(memory, address, layout.constMethod);
+    long pool = guard.watch(memory, constMethod, layout.constants);
+    int codeSize = (int) guard.watch(memory, constMethod, layout.codeSize);
+    int nameIndex = (int) guard.watch(memory, constMethod, layout.nameIndex);
+    int signatureIndex = (int) guard.watch(memory, constMethod, layout.signatureIndex);
+    long holder = guard.watch(memory, pool, layout.poolHolder);
     if (holder == 0) {
       return null;
     }
@@ -86,15 +86,15 @@ public final class Methods {
     if (signature == null || !signature.startsWith("(")) {
       return null;
     }
-    String name = symbols.watch(witness, symbols.slot(pool, nameIndex));
-    String className = symbols.watch(witness, holder + layout.className.offset());
+    String name = symbols.watch(guard, symbols.slot(pool, nameIndex));
+    String className = symbols.watch(guard, holder + layout.className.offset());
     if (name == null || className == null) {
       return null;
     }
     long bytecodes = constMethod + layout.constMethodSize;
     String sourceFile = sourceFile(holder);
     return new JavaMethod(
-        witness,
+        guard,
         new Routine(HiddenClasses.stableName(className).intern(), name, signature, sourceFile),
         Modifier.isNative(layout.accessFlags.readInt(memory, address)),
         bytecodes,
@@ -103,7 +103,7 @@ public final class Methods {
         sourceMaps.of(pool, sourceFile));
   }
 
-  /** By the class's own pool: a method handle intrinsic has one with nothing but its names. */
+  /** Uses the class's pool, because a method handle intrinsic's own pool has only its names. */
   private String sourceFile(long holder) {
     long pool = layout.classConstants.read(memory, holder);
     int index = layout.sourceFileIndex.readInt(memory, layout.sourceFileInPool ? pool : holder);

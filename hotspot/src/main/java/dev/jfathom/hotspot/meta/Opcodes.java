@@ -27,7 +27,7 @@ public final class Opcodes {
   private static final int INVOKEDYNAMIC = 186;
   private static final int FIRST_REWRITTEN = 203;
 
-  /** By opcode, 32 to a row. 0 stands for a variable length, or for jsr, ret and breakpoint. */
+  /** By opcode, 32 to a row. 0 means a variable length, or jsr, ret or breakpoint. */
   private static final String LENGTHS =
       """
       11111111111111112323322222111111\
@@ -83,7 +83,7 @@ public final class Opcodes {
     return (opcode >= 153 && opcode <= GOTO) || opcode == 198 || opcode == 199;
   }
 
-  /** Whether it only names a value or goes elsewhere, so that compilers emit no code for it. */
+  /** Whether it only moves a value or transfers control, so that compilers emit no code for it. */
   public static boolean needsNoCode(int opcode) {
     return opcode < ILOAD_0 + 20 // constants and loads of locals
         || (opcode >= 54 && opcode <= 78) // stores of locals

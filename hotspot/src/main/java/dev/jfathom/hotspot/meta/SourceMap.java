@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A Kotlin class's SMAP (JSR 45). The compiler numbers the code of inline functions with lines
- * beyond the end of the class's file, and the SMAP says what those stand for:
+ * beyond the end of the class's file, and the SMAP maps those to source lines:
  *
  * <pre>
  * *S Kotlin        where the code was written
@@ -34,7 +34,7 @@ public final class SourceMap {
   /** A class file's line numbers have 16 bits, and each range has at least one. */
   private static final int MAX_RANGES = 0xffff;
 
-  /** Stands for code that the compiler adds around an inlined lambda. */
+  /** The file name that Kotlin gives to code that it adds around an inlined lambda. */
   private static final String NO_FILE = "fake.kt";
 
   private static final Pattern FILE = Pattern.compile("(\\+ )?(\\d{1,9}) (.+)");
@@ -44,7 +44,7 @@ public final class SourceMap {
   /** A place in the source. The line is 0 if there is none. */
   public record Place(String file, int line) {}
 
-  /** From {@code first} on, each {@code step} lines stand for one of {@code count} source lines. */
+  /** From {@code first} on, each {@code step} lines map to one of {@code count} source lines. */
   private record Range(String file, int sourceLine, int count, int first, int step) {
     boolean contains(int line) {
       return line >= first && line - first < (long) count * step;
@@ -59,7 +59,7 @@ public final class SourceMap {
     this.calls = calls;
   }
 
-  /** What cannot be understood is left out, so any text gives a map. */
+  /** Skips whatever it cannot parse, so any text gives a map. */
   public static SourceMap parse(String text) {
     Map<String, List<Range>> strata =
         Map.of("*S Kotlin", new ArrayList<>(), "*S KotlinDebug", new ArrayList<>());
@@ -98,8 +98,8 @@ public final class SourceMap {
   }
 
   /**
-   * Where a method stands at a line of the class file; null if the map does not say. In an inline
-   * function that is the line that calls it, since the frame has the caller's name.
+   * The source position for a line of the class file; null if the map does not cover it. Code from
+   * an inline function maps to the line of the call, since the frame has the caller's name.
    */
   public @Nullable Place placeOf(int line) {
     for (Range call : calls) {

@@ -1,7 +1,7 @@
 package dev.jfathom.hotspot.meta;
 
 import dev.jfathom.core.memory.MemoryReader;
-import dev.jfathom.hotspot.cache.Witness;
+import dev.jfathom.hotspot.cache.CacheGuard;
 import dev.jfathom.hotspot.layout.MetadataLayout;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The VM's interned names, and the constant pool slots that refer to them. */
 final class Symbols {
-  /** A name that differs only beyond this has still been caught by its address or length. */
+  /** Only this prefix of a name is guarded. Longer names are told apart by address or length. */
   private static final int MAX_WATCHED_BYTES = 256;
 
   private final MemoryReader memory;
@@ -30,13 +30,13 @@ final class Symbols {
     return text(memory.word(slot(pool, index)));
   }
 
-  /** The symbol that the word at an address points to; the witness learns the word and the text. */
-  @Nullable String watch(Witness witness, long pointerAddress) {
-    long symbol = witness.watch(memory, pointerAddress, memory.wordSize());
-    long length = Math.min(witness.watch(memory, symbol, layout.symbolLength), MAX_WATCHED_BYTES);
+  /** Reads the symbol that a pointer refers to, and adds the pointer and the text to the guard. */
+  @Nullable String watch(CacheGuard guard, long pointerAddress) {
+    long symbol = guard.watch(memory, pointerAddress, memory.wordSize());
+    long length = Math.min(guard.watch(memory, symbol, layout.symbolLength), MAX_WATCHED_BYTES);
     int width = (int) Math.min(Long.highestOneBit(length), Long.BYTES);
     for (long at = 0; at < length; at += width) {
-      witness.watch(memory, symbol + layout.symbolBody + Math.min(at, length - width), width);
+      guard.watch(memory, symbol + layout.symbolBody + Math.min(at, length - width), width);
     }
     return text(symbol);
   }

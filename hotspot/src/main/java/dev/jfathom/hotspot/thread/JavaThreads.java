@@ -42,7 +42,7 @@ public final class JavaThreads implements ThreadNames {
     listIsCurrent = false;
   }
 
-  /** A thread of the collector or of native code has no name, nor one that is just starting. */
+  /** GC threads, native threads and threads that are just starting have no name. */
   @Override
   public Supplier<@Nullable String> readerOf(int threadId) {
     ThreadName last = new ThreadName();
@@ -81,7 +81,7 @@ public final class JavaThreads implements ThreadNames {
 
   private @Nullable String read(long thread, ThreadName into) {
     long object = thread == 0 ? 0 : platformThreadObject(thread);
-    // The object points back, which tells it from whatever a collection has put in its place.
+    // Check that the object points back to the thread, in case a collection has reused its address.
     if (object == 0 || memory.unsigned(javaThreadField.addressIn(object), Long.BYTES) != thread) {
       return null;
     }
@@ -99,7 +99,7 @@ public final class JavaThreads implements ThreadNames {
     listRanges(into);
     into.bytes = new byte[batch.offset(ThreadName.RANGES)];
     for (int range = 0; range < ThreadName.RANGES; range++) {
-      // Through the cache, which has the bytes that the name was made from.
+      // Read through the cache, to get the same bytes that the name was made from.
       memory.read(batch.address(range), into.bytes, batch.offset(range), batch.length(range));
     }
     return text.equals(into.text) ? into.text : text;

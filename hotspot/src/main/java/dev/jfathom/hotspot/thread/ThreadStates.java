@@ -17,11 +17,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads what a thread is doing, in two steps: a few words while it keeps still, and what they point
- * to afterwards. It knows one thread at a time.
+ * Reads what a thread is doing, in two steps: first a few fields while the thread is not running,
+ * and later the objects that they point to. It handles one thread at a time.
  */
 public final class ThreadStates {
-  /** These are locks also at a moment when they have no exclusive owner. */
+  /** These classes count as locks even while they have no exclusive owner. */
   private static final List<String> KNOWN_LOCKS =
       List.of("java.util.concurrent.locks.Reentrant", "java.util.concurrent.locks.StampedLock");
 
@@ -73,13 +73,13 @@ public final class ThreadStates {
     return continuationRuns;
   }
 
-  /** Null if the heap cannot be read, and no monitor tells. */
+  /** Null if the heap cannot be read and the thread is not waiting to enter a monitor. */
   public @Nullable Status status() {
     return status == null && pendingMonitor != 0 ? Status.BLOCKED : status;
   }
 
   public JavaThread describe() {
-    // An odd state is the transition out of the one before it.
+    // An odd value is the transition out of the state with the next lower number.
     long state = vmState & ~1;
     return new JavaThread(
         thread,
@@ -124,7 +124,9 @@ public final class ThreadStates {
         : null;
   }
 
-  /** A wait for a lock that another thread holds, without that thread; null for any other. */
+  /**
+   * The wait for a lock that another thread holds, with no owner filled in; null for other waits.
+   */
   public @Nullable LockWait contention() {
     if (pendingMonitor != 0) {
       return new LockWait(Kind.ENTER, locks.describe(monitors.objectOf(pendingMonitor)), null);
@@ -139,13 +141,15 @@ public final class ThreadStates {
     return isLock ? new LockWait(Kind.PARK, blocker, null) : null;
   }
 
-  /** 0 unless the object points back, which tells it from whatever took its place. */
+  /** The Thread object; 0 unless it points back, since a collection may have reused its address. */
   private long platformObjectOf(long javaThread) {
     long found = threads.platformThreadObject(javaThread);
     return objects.javaThreadOf(found) == javaThread ? found : 0;
   }
 
-  /** Null if the thread has just got the monitor, which would else look like a deadlock of one. */
+  /**
+   * Null if the thread has just acquired the monitor, which would look like a deadlock with itself.
+   */
   private @Nullable LockWait monitorWait(Kind kind, long monitor) {
     Owner owner = kind == Kind.NOTIFICATION ? null : ownerOfMonitor(monitor);
     return owner != null && owner.threadAddress() == thread

@@ -14,9 +14,9 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sites in compiled methods. The VM vouches for the frame size only at calls that have a PcDesc.
- * From any other pc the code is traced to such a call or to the method's exit, which covers
- * prologues, epilogues, and the temporaries that intrinsics and barriers push.
+ * Sites in compiled methods. The VM's frame size is reliable only at calls that have a PcDesc. From
+ * any other pc the code is traced to such a call or to the method's exit, which covers prologues,
+ * epilogues, and the temporaries that intrinsics and barriers push.
  */
 record CompiledSites(
     Tracing tracing, FrameTable frames, Inlining inlining, LongPredicate isGenerated) {
@@ -40,8 +40,8 @@ record CompiledSites(
     long instruction = isReturnAddress ? pc - 1 : pc;
     long position = instruction;
     if (rules.isEmpty()) {
-      // Wherever a long or endless path was left, that is within the body, unless it was about to
-      // halt. An endless loop can lie beyond every PcDesc, and then comes back to the last.
+      // The trace found no exit. It stopped within the method's body, unless it was about to halt.
+      // An endless loop can lie beyond every PcDesc, in which case the last one is used.
       rules = List.of(tracing.tracer().frameRule(blob.frameBytes()), tracing.wholeFrameRule(blob));
       position = Math.min(position, nmethod.lastDescribedPc() - 1);
     }
@@ -50,7 +50,8 @@ record CompiledSites(
       rules = List.of(rules.getFirst(), tracing.wholeFrameRule(blob));
     }
     if (nmethod.isInsideDeoptHandler(pc)) {
-      // The same goes for the handler, which pushes an address in itself as if it made a call.
+      // As with a call stub, this method's frame comes next: the handler pushes an address within
+      // itself, as if it had made a call.
       return new RuleSite(RuleSite.NO_FRAMES, rules.subList(0, 1), isGenerated);
     }
     // In a prologue or an epilogue the nearest PcDesc is unrelated, and may be an inlined method's.
@@ -58,11 +59,11 @@ record CompiledSites(
         isFrameMissing(blob, rules.getFirst()) || nmethod.isNativeWrapper()
             ? nmethod.frameAt(frames, JavaMethod.NO_BYTECODE)
             : inlining.framesAt(blob, nmethod, instruction, position);
-    // C code calls Java only through a stub, so a return address into it is a dead one.
+    // C code calls Java only through a stub, so a return address into C code must be stale.
     return ids == null ? null : new RuleSite(ids, rules, isGenerated);
   }
 
-  /** Empty if the code comes to no way out; the tracer then stands where it gave up. */
+  /** Empty if the trace finds no exit. The tracer is then left where it gave up. */
   private List<CallerRule> trace(CodeBlob blob, NMethod nmethod, long pc) {
     CodeTracer tracer = tracing.start(blob, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
@@ -70,7 +71,7 @@ record CompiledSites(
         continue;
       }
       if (nmethod.isNativeWrapper() && event != Event.CALL && event != Event.JUMP_BY_TABLE) {
-        return List.of(wayOutOfWrapper(tracer, event));
+        return List.of(exitOfWrapper(tracer, event));
       }
       CallerRule inFrame = tracer.frameRule(blob.frameBytes());
       return switch (event) {
@@ -91,7 +92,7 @@ record CompiledSites(
    * preferred: from 24 on, the wrapper of Object.wait has a jump with its frame in place, taken
    * when a virtual thread is unmounted (sharedRuntime_x86_64.cpp).
    */
-  private static CallerRule wayOutOfWrapper(CodeTracer tracer, Event first) {
+  private static CallerRule exitOfWrapper(CodeTracer tracer, Event first) {
     CallerRule atFirst = tracer.returnRule();
     for (Event event = first; event != Event.END; event = tracer.next()) {
       if (event == Event.RETURN) {

@@ -89,7 +89,9 @@ final class ContinuationSites {
         });
   }
 
-  /** Frames are being moved between the heap and the stack, and sp with them. */
+  /**
+   * Frames are being moved between the heap and the stack, so sp is unreliable and the walk ends.
+   */
   private static Site switching(int[] ids) {
     return cursor -> {
       cursor.markOnVirtualThread();
@@ -98,7 +100,9 @@ final class ContinuationSites {
     };
   }
 
-  /** The frames on the stack are whole, but the heap may have some of them too by now. */
+  /**
+   * The frames on the stack are complete, but some may already have been copied to the heap too.
+   */
   private static @Nullable StopReason freezing(Cursor cursor, Site inFrame) {
     cursor.distrustSavedData();
     return inFrame.step(cursor);
@@ -122,8 +126,8 @@ final class ContinuationSites {
   }
 
   /**
-   * Arguments and the entry's fields point to no code, so the first word that does is the right
-   * one.
+   * Scans for the carrier's return address. Arguments and the entry's fields never point to code,
+   * so it is the first word that does.
    */
   private boolean findCarrier(Cursor cursor) {
     long word = tracing.architecture().wordSize();

@@ -7,7 +7,7 @@ import dev.jfathom.core.walk.StopReason;
 
 /** A pc at which every walk ends. */
 final class DeadEnd implements Site {
-  /** For a return address that no call in the present code can have left. */
+  /** For a return address that does not follow a call in the code that is now at that address. */
   static final DeadEnd NOT_A_CALLER = new DeadEnd(RuleSite.NO_FRAMES, StopReason.STALE_CODE);
 
   private final int[] frames;

@@ -9,8 +9,8 @@ import dev.jfathom.hotspot.code.NMethod;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compiled method's deoptimisation handler. A frame that is to return there is still whole, and
- * holds the pc that it really stands at.
+ * A compiled method's deoptimisation handler. A frame that is to return there is still intact, and
+ * holds its original pc.
  */
 record DeoptimizedSite(CodeBlob blob, NMethod nmethod, Sites sites) implements Site {
   @Override

@@ -74,7 +74,7 @@ public record FrameConventions(
     return bytecodeSlot + 1;
   }
 
-  /** By the number that instructions use for the register. */
+  /** The slot of a saved register, given the number that instructions use for it. */
   int savedRegisterSlot(int number) {
     return firstSavedSlot + number * savedSlotStep;
   }
@@ -85,8 +85,9 @@ public record FrameConventions(
   }
 
   /**
-   * The frame that a JavaFrameAnchor points to. The anchor's pc can be any in the frame's code, so
-   * the return address is taken instead wherever that has been put just below sp.
+   * The frame that a JavaFrameAnchor points to. The anchor's pc can be anywhere in the frame's
+   * code, so the return address just below sp is used instead, unless the CPU has a link register
+   * and the anchor has a pc.
    */
   public void anchoredFrame(StackSnapshot snapshot, long sp, long fp, long pc, Registers into) {
     into.reset(cpu);

@@ -23,7 +23,7 @@ import java.util.function.LongPredicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a second look at the Java frames of the walk that an unwinder has just finished. */
+/** Finds the monitors and native methods in the Java frames of the walk that has just finished. */
 public final class FrameMonitors {
   private static final int MAX_MONITORS = 256;
   private static final String SAFEPOINT_BLOB = "SafepointBlob";
@@ -101,7 +101,7 @@ public final class FrameMonitors {
       return fitted(
           describe(scopes.at(nmethod, instruction), objects, _ -> true), host - first + 1);
     }
-    // An object may be on its way between the places that the safepoints on either side name.
+    // Between safepoints, an object may be at the location that either of them names. Try both.
     List<List<LockObject>> best = List.of();
     for (List<List<Place>> safepoint : scopes.around(nmethod, instruction)) {
       List<List<LockObject>> held = describe(safepoint, objects, isHeld);
@@ -123,9 +123,9 @@ public final class FrameMonitors {
   }
 
   /**
-   * Between safepoints the frames that are known can be more or fewer than the scopes of a
-   * safepoint nearby. They are matched from the outermost, and the innermost frame takes what is
-   * left.
+   * Assigns the monitors of scopes to frames. Between safepoints there can be more or fewer known
+   * frames than the nearby safepoint has scopes. They are matched from the outermost inwards, and
+   * the innermost frame gets the rest.
    */
   private static List<List<LockObject>> fitted(List<List<LockObject>> byScope, int frames) {
     int extra = byScope.size() - frames;
@@ -140,7 +140,7 @@ public final class FrameMonitors {
   private List<LockObject> ofInterpreted(StackSnapshot snapshot, long sp, long fp) {
     long end = fp + (long) conventions.monitorsSlot() * memory.wordSize();
     long newest = snapshot.word(end);
-    // From 22 on it counts words from fp.
+    // From 22 on, the slot holds an offset in words from fp.
     newest = newest < 0 ? fp + newest * memory.wordSize() : newest;
     if (newest < sp || end - newest > (long) MAX_MONITORS * layout.objectLockSize) {
       return List.of();

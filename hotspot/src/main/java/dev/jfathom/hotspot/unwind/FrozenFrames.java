@@ -26,7 +26,7 @@ final class FrozenFrames {
   private int record;
   private long words;
 
-  /** The frame's pc and fp are below this. */
+  /** The current frame's sp. Its pc and fp are in the two words below. */
   private long sp;
 
   /** Where a compiled frame begins; an interpreted callee has moved sp below it. */
@@ -69,7 +69,7 @@ final class FrozenFrames {
         cursor.reportOffStack(frameId, pc);
       }
       frameStart += Expression.offset(compiled.rule().sp(), 0) / wordSize;
-      // The outermost frame's link to its caller is left as room at the end.
+      // The chunk ends with unused space for the outermost frame's link to its caller.
       sp = frameStart >= words - LINK_WORDS ? words : frameStart;
       return true;
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A pc in a stub that looks for an exception handler. Once it has found one, the handler's address
- * takes the place of the return address, and no call precedes that.
+ * takes the place of the return address, and is not preceded by a call.
  *
  * @param exit where the stub goes when it is done
  */

@@ -8,8 +8,8 @@ import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.FrameUnwinder;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.hotspot.cache.CacheValidator;
 import dev.jfathom.hotspot.cache.ReuseWatch;
-import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.StubNames;
 import dev.jfathom.hotspot.layout.VmLayout;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Unwinds all code that the VM generated: the interpreter, compiled methods and stubs. */
 public final class HotSpotUnwinder implements FrameUnwinder {
-  private final Witnesses witnesses;
+  private final CacheValidator validator;
   private final CodeCache codeCache;
   private final Sites sites;
   private final FrameConventions conventions;
@@ -38,9 +38,9 @@ public final class HotSpotUnwinder implements FrameUnwinder {
       ReuseWatch reuse,
       FrameTable frames,
       boolean endAtJavaRoot) {
-    witnesses = new Witnesses(memory, reuse, vm.releaseAddress());
-    Methods methods = new Methods(memory, vm.metadata(), witnesses);
-    codeCache = new CodeCache(memory, vm, witnesses, methods);
+    validator = new CacheValidator(memory, reuse, vm.releaseAddress());
+    Methods methods = new Methods(memory, vm.metadata(), validator);
+    codeCache = new CodeCache(memory, vm, validator, methods);
     this.vm = vm;
     conventions = FrameConventions.of(architecture, vm.javaVersion());
     sites =
@@ -49,7 +49,7 @@ public final class HotSpotUnwinder implements FrameUnwinder {
             codeCache,
             new StubNames(memory, vm.code(), codeCache),
             methods,
-            witnesses,
+            validator,
             new Tracing(architecture, conventions, memory, architecture.newTracer()),
             frames,
             endAtJavaRoot);
@@ -73,32 +73,32 @@ public final class HotSpotUnwinder implements FrameUnwinder {
     if (conventions.knownOnlyAtCalls() && !cursor.atReturnAddress()) {
       return StopReason.UNSUPPORTED;
     }
-    witnesses.walking(cursor.snapshot().timeNanos());
-    int doubts = witnesses.doubts();
+    validator.walking(cursor.snapshot().timeNanos());
+    int rejections = validator.rejections();
     Site site = sites.at(cursor.frame().pc(), cursor.atReturnAddress());
     StopReason reason = site == null ? StopReason.STALE_CODE : site.step(cursor);
-    if (reason == StopReason.NO_CALLER && witnesses.doubts() != doubts) {
-      // The caller was found but cannot be named, and a guess would skip it.
+    if (reason == StopReason.NO_CALLER && validator.rejections() != rejections) {
+      // The caller was found but may be stale. Scanning for another one would skip it.
       reason = StopReason.STALE_CODE;
     }
     boolean missedSomething = reason == StopReason.STALE_CODE || reason == StopReason.NO_CALLER;
-    return missedSomething && witnesses.targetIsGone() ? StopReason.TARGET_EXITED : reason;
+    return missedSomething && validator.targetIsGone() ? StopReason.TARGET_EXITED : reason;
   }
 
   @Override
   public boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
-    witnesses.walking(snapshot.timeNanos());
+    validator.walking(snapshot.timeNanos());
     Site site = sites.at(candidate.pc(), true);
     return site != null && site.canBeCaller(candidate, snapshot);
   }
 
   @Override
   public void targetAdvanced() {
-    witnesses.targetAdvanced();
+    validator.targetAdvanced();
   }
 
   @Override
   public boolean confirmCaches() {
-    return witnesses.confirm();
+    return validator.confirm();
   }
 }

@@ -100,7 +100,7 @@ record InterpretedSite(
         || isGenerated.test(snapshot.word(slot(frame, conventions.bytecodeSlot())));
   }
 
-  /** The register runs ahead of the slot, but holds other things around calls and returns. */
+  /** The register is more recent than the slot, but holds other values around calls and returns. */
   private int bytecodeIndex(JavaMethod method, Cursor cursor) {
     Registers frame = cursor.frame();
     if (!isPushed(frame, conventions.bytecodeSlot())) {

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.function.LongPredicate;
 
 /**
- * Tells the three states of the interpreter apart by what the code goes on to do with fp. If it
- * points fp at the stack, a frame is yet to be built. If it returns with fp untouched, there is no
- * frame, or none any more. Otherwise fp is at the running method's frame.
+ * Decides which of three states the interpreter is in, by tracing what the code does with fp next.
+ * If it points fp at the stack, the frame is not built yet. If it returns with fp untouched, the
+ * method has no frame or has already left it. Otherwise fp points to the running method's frame.
  */
 final class InterpreterSites {
   /** Longer than any path from a method's entry to its first bytecode. */
@@ -51,7 +51,7 @@ final class InterpreterSites {
     CodeTracer tracer = tracing.start(interpreter, pc, BUDGET);
     for (Event event = tracer.next(); event != Event.END; event = tracer.next()) {
       long fp = tracer.register(fpRegister);
-      // Once sp is at the saved fp, only the load of that is left of the frame.
+      // Once sp points to the saved fp, the frame is gone except for reloading fp.
       boolean restored = Expression.base(fp) == spRegister && Expression.loads(fp) > 0;
       if (fp != Expression.register(fpRegister) && !restored) {
         boolean popped = Expression.base(fp) == fpRegister;
@@ -90,8 +90,8 @@ final class InterpreterSites {
   }
 
   /**
-   * A collector's barrier on aarch64 builds a frame too, around its call, and leaves it again. A
-   * method's gets the Method from its register, unless that is on the stack already.
+   * Tells a method's frame from the one that a GC barrier on aarch64 builds around its call. In a
+   * method's frame, the Method slot is filled from its register or is on the stack already.
    */
   private boolean isMethodsFrame(CodeTracer tracer, long fp) {
     long method = slot(tracer, fp, METHOD_SLOT);

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the VM fills in the interpreted frames that replace a deoptimised one. They are already
- * linked. The VM fills them from the outermost on, and sets a frame's last sp after its method; so
- * one whose last sp is 0 has a stale word for a method, and gets a stand-in name.
+ * linked. The VM fills them from the outermost inwards, and sets a frame's last sp after its
+ * method; so one whose last sp is 0 has no valid Method yet, and gets a placeholder name.
  *
  * @param blob unwinds the deoptimisation blob's own frame
  */
-record RebuildingSite(Site blob, LongPredicate isInterpreter, int wordSize, int standInFrame)
+record RebuildingSite(Site blob, LongPredicate isInterpreter, int wordSize, int placeholderFrame)
     implements Site {
   @Override
   public @Nullable StopReason step(Cursor cursor) {
@@ -32,7 +32,7 @@ record RebuildingSite(Site blob, LongPredicate isInterpreter, int wordSize, int 
       if (!snapshot.holds(fp + wordSize) || fp < caller.sp()) {
         return StopReason.FRAMES_REBUILT;
       }
-      cursor.report(standInFrame);
+      cursor.report(placeholderFrame);
       caller.setPc(slot(snapshot, fp, RETURN_ADDRESS_SLOT));
       caller.setSp(Math.max(fp + wordSize, slot(snapshot, fp, SENDER_SP_SLOT)));
       caller.setFp(slot(snapshot, fp, 0));

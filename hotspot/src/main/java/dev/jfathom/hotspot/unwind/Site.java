@@ -7,11 +7,11 @@ import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import org.jspecify.annotations.Nullable;
 
-/** How to unwind the frames that stand at one pc. The contracts are {@link FrameUnwinder}'s. */
+/** How to unwind a frame at one particular pc. The contracts are those of {@link FrameUnwinder}. */
 interface Site {
   @Nullable StopReason step(Cursor cursor);
 
-  /** Asked only of a site that was made for a return address. */
+  /** Is called only on a site that was made for a return address. */
   default boolean canBeCaller(Registers candidate, StackSnapshot snapshot) {
     return true;
   }

@@ -2,8 +2,8 @@ package dev.jfathom.hotspot.unwind;
 
 import com.carrotsearch.hppc.BitMixer;
 import dev.jfathom.core.frame.FrameTable;
-import dev.jfathom.hotspot.cache.Witness;
-import dev.jfathom.hotspot.cache.Witnesses;
+import dev.jfathom.hotspot.cache.CacheGuard;
+import dev.jfathom.hotspot.cache.CacheValidator;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.code.NMethod;
@@ -23,13 +23,13 @@ final class Sites {
 
   private static final int SAMPLED_SLOTS = 1 << 13;
 
-  private record Entry(long pc, Witness witness, Site site) {}
+  private record Entry(long pc, CacheGuard guard, Site site) {}
 
   private final @Nullable Entry[] returnSites = new Entry[RETURN_SLOTS];
   private final @Nullable Entry[] sampledSites = new Entry[SAMPLED_SLOTS];
   private final VmLayout vm;
   private final CodeCache codeCache;
-  private final Witnesses witnesses;
+  private final CacheValidator validator;
   private final Tracing tracing;
   private final InterpreterSites interpreterSites;
   private final CompiledSites compiledSites;
@@ -42,13 +42,13 @@ final class Sites {
       CodeCache codeCache,
       StubNames stubNames,
       Methods methods,
-      Witnesses witnesses,
+      CacheValidator validator,
       Tracing tracing,
       FrameTable frames,
       boolean endAtJavaRoot) {
     this.vm = vm;
     this.codeCache = codeCache;
-    this.witnesses = witnesses;
+    this.validator = validator;
     this.tracing = tracing;
     this.endAtJavaRoot = endAtJavaRoot;
     interpreterSites = new InterpreterSites(tracing, methods, frames, codeCache::contains);
@@ -65,14 +65,15 @@ final class Sites {
   /** Null if there is no live code at the pc, or it may be newer than the sample. */
   @Nullable Site at(long pc, boolean isReturnAddress) {
     @Nullable Entry[] table = isReturnAddress ? returnSites : sampledSites;
-    // Two ways, so that two hot sites that collide do not evict each other for ever.
+    // The cache is two-way associative, so that two hot sites that collide do not keep evicting
+    // each other.
     int slot = BitMixer.mixPhi(pc) & (table.length - 2);
     Entry entry = table[slot];
     if (entry == null || entry.pc() != pc) {
       entry = table[slot + 1];
     }
-    if (entry != null && entry.pc() == pc && !entry.witness().isStale()) {
-      return witnesses.use(entry.witness()) ? entry.site() : null;
+    if (entry != null && entry.pc() == pc && !entry.guard().isStale()) {
+      return validator.use(entry.guard()) ? entry.site() : null;
     }
     int failures = tracing.code().failures();
     CodeBlob blob = codeCache.blobAt(isReturnAddress ? pc - 1 : pc);
@@ -83,8 +84,8 @@ final class Sites {
     if (blob != null && site != null) {
 
       table[slot + 1] = table[slot];
-      table[slot] = new Entry(pc, blob.witness(), site);
-      return witnesses.use(blob.witness()) ? site : null;
+      table[slot] = new Entry(pc, blob.guard(), site);
+      return validator.use(blob.guard()) ? site : null;
     }
     return null;
   }

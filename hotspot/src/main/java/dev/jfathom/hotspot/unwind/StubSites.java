@@ -19,7 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Sites in generated code that belongs to no method. Each is traced to its way out. */
+/** Sites in generated code that belongs to no method. Each is traced to its exit. */
 record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTable frames) {
   /** The longest stubs are unrolled ciphers and digests. */
   private static final int BUDGET = 30_000;
@@ -42,8 +42,9 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
       rules.add(hasPushedMore(blob, rules) ? rules.size() : 0, tracing.wholeFrameRule(blob));
     }
     if (blob.name().equals("ExceptionBlob")) {
-      // It aligns an sp that is aligned already and never restores it, which no trace can follow.
-      // Its frame is made by pushing the return address, which comes in a register, and then fp.
+      // This blob aligns an sp that is already aligned and never restores it, which a trace cannot
+      // follow. It builds its frame by pushing the return address, which arrives in a register, and
+      // then fp.
       CodeTracer here = tracing.start(blob, pc, 0);
       rules.add(
           pc == blob.codeStart()
@@ -59,12 +60,13 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
   }
 
   /**
-   * Whether every way out pops more than the frame and a return address. With no register for the
-   * thread, as on i386, a blob asks the VM for it, and pushes registers around that call.
+   * Whether every exit pops more than the frame and a return address. On a CPU with no thread
+   * register, such as i386, a blob calls the VM to get the thread and pushes registers around that
+   * call.
    */
-  private boolean hasPushedMore(CodeBlob blob, List<CallerRule> waysOut) {
+  private boolean hasPushedMore(CodeBlob blob, List<CallerRule> exits) {
     Architecture cpu = tracing.architecture();
-    for (CallerRule rule : waysOut) {
+    for (CallerRule rule : exits) {
       if (Expression.base(rule.sp()) != cpu.spRegister()
           || Expression.loads(rule.sp()) > 0
           || Expression.offset(rule.sp(), 0) <= blob.frameBytes() + cpu.wordSize()) {
@@ -74,7 +76,9 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
     return true;
   }
 
-  /** A return leaves no doubt. Direct jumps say least: most lead to the handling of errors. */
+  /**
+   * A return gives a certain rule. Direct jumps are tried last, since most lead to error handling.
+   */
   private List<CallerRule> trace(CodeBlob blob, long pc) {
     Set<CallerRule> likely = new LinkedHashSet<>();
     Set<CallerRule> possible = new LinkedHashSet<>();
@@ -110,7 +114,9 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
     return likely.stream().limit(MAX_RULES).toList();
   }
 
-  /** A return address that is yet to be replaced is still in its slot, or has yet to get there. */
+  /**
+   * For a stub that will overwrite its return address: finds it in its slot or the link register.
+   */
   private long beforeReplacement(CodeTracer tracer, long callerSp) {
     int link = tracing.architecture().linkRegister();
     boolean isUnsaved =
@@ -120,7 +126,7 @@ record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTab
     return isUnsaved ? Expression.register(link) : slotBelow(callerSp);
   }
 
-  /** What the word that a return pops holds now, whatever is stored there later. */
+  /** The current value of the slot that a return will pop, ignoring later stores to it. */
   private long slotBelow(long callerSp) {
     return Expression.load(Expression.plus(callerSp, -tracing.architecture().wordSize()));
   }

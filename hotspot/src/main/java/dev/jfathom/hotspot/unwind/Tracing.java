@@ -10,7 +10,7 @@ import dev.jfathom.hotspot.code.CodeBlob;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** The code tracer, with what HotSpot's conventions say about the ways out of a blob. */
+/** The code tracer, combined with HotSpot's conventions for leaving a blob. */
 record Tracing(
     Architecture architecture, FrameConventions conventions, MemoryReader code, CodeTracer tracer) {
   CodeTracer start(CodeBlob blob, long pc, int budget) {
@@ -18,7 +18,9 @@ record Tracing(
     return tracer;
   }
 
-  /** A blob that puts no return address on the stack records some pc of its own in its place. */
+  /**
+   * Also accepts a pc that a blob has recorded itself, which it does in place of a return address.
+   */
   boolean followsCall(long pc) {
     return architecture.followsCall(code, pc) || architecture.takesOwnAddress(code, pc);
   }
@@ -29,8 +31,8 @@ record Tracing(
   }
 
   /**
-   * The ways in which the event that the tracer stands at can be a return. A jump through a
-   * register may be one, or may pass an exception to the caller's handler.
+   * The rules that apply if the tracer's current event is a return. A jump through a register may
+   * be a return, or may pass an exception to the caller's handler.
    */
   List<CallerRule> returnRules(Event event) {
     if (event != Event.JUMP_BY_REGISTER) {
@@ -49,8 +51,9 @@ record Tracing(
   }
 
   /**
-   * For code that is handed its caller's sp. When the caller is interpreted, that sp may have been
-   * dropped or passed by popping an argument; but such a caller is found by fp, and needs none.
+   * Rules for code that receives its caller's sp in a register. For an interpreted caller, that sp
+   * may have been discarded or overtaken by popping an argument. Such a caller is found by fp, so
+   * the second rule just uses the sampled sp.
    */
   List<CallerRule> bySenderSp(long pc, long senderSp, long fp) {
     long sampledSp = Expression.register(architecture.spRegister());

@@ -1,6 +1,6 @@
 /**
  * HotSpot's frames. Each pc is turned into a {@link dev.jfathom.hotspot.unwind.Site} once, which
- * then unwinds every frame that stands there.
+ * then unwinds every frame with that pc.
  */
 @NullMarked
 package dev.jfathom.hotspot.unwind;

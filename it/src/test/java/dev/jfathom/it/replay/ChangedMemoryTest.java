@@ -10,8 +10,8 @@ import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.hotspot.HotSpot;
+import dev.jfathom.hotspot.cache.CacheValidator;
 import dev.jfathom.hotspot.cache.ReuseWatch;
-import dev.jfathom.hotspot.cache.Witnesses;
 import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.layout.VmLayout;
@@ -128,12 +128,12 @@ class ChangedMemoryTest {
     long[] compiledMethods() {
       Positions positions = new Positions();
       int depth = Rig.opened(fixture, true).unwinding.walk(fixture.snapshot(), positions).depth();
-      Witnesses witnesses =
-          new Witnesses(
+      CacheValidator validator =
+          new CacheValidator(
               original, new ReuseWatch(original, layout, () -> 0), layout.releaseAddress());
       CodeCache code =
           new CodeCache(
-              original, layout, witnesses, new Methods(original, layout.metadata(), witnesses));
+              original, layout, validator, new Methods(original, layout.metadata(), validator));
       return IntStream.range(0, depth)
           .mapToObj(frame -> code.blobAt(positions.pc(frame)))
           .filter(blob -> blob != null && blob.nmethod() != null)

@@ -27,7 +27,7 @@ public enum Aarch64 implements Architecture {
   private static final int EM_AARCH64 = 183;
   private static final int FIRST_CALLEE_SAVED = 19;
 
-  /** Programs get no addresses above this unless they ask, even from a kernel that has more. */
+  /** Programs get no more address bits unless they ask, even from a kernel that supports more. */
   private static final int USUAL_ADDRESS_BITS = 48;
 
   /** The other sizes that Linux can be built for. */
@@ -92,8 +92,8 @@ public enum Aarch64 implements Architecture {
   }
 
   /**
-   * A signature fills the bits above the address space. Only a tracer is told how large that is,
-   * but Linux puts stacks at its top.
+   * A pointer authentication code fills the bits above the address space. Only ptrace reports the
+   * size of that space, so it is inferred from sp: Linux puts stacks near the top.
    */
   @Override
   public long codeAddressMask(long sp) {
@@ -121,7 +121,7 @@ public enum Aarch64 implements Architecture {
     return Instruction.at(code, address).takesOwnAddress();
   }
 
-  /** The pc is at either of the two instructions, or in the system call and so past them. */
+  /** The pc may be at either instruction of the trampoline, or past both during the system call. */
   @Override
   public int savedBySignal(Memory code, long pc) {
     for (long start = pc; start >= pc - 2 * Instruction.SIZE; start -= Instruction.SIZE) {

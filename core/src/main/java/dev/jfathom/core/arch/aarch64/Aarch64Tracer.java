@@ -22,7 +22,7 @@ final class Aarch64Tracer extends PathTracer {
   private static final int WORD = Long.BYTES;
   private static final long STACK_ALIGNMENT = -16;
 
-  // Where a transfer with an immediate has its address.
+  // The addressing modes of a load or store with an immediate.
   private static final int POST_INDEX = 0b01;
   private static final int PRE_INDEX = 0b11;
 
@@ -141,7 +141,7 @@ final class Aarch64Tracer extends PathTracer {
     return constant.isPresent() ? plus(base, sign * constant.getAsLong()) : UNKNOWN;
   }
 
-  /** An sp was aligned when it was saved, so only what has been added to it can be cut off. */
+  /** A saved sp is already aligned, so aligning affects only the offset that was added to it. */
   private static long aligned(long sp) {
     long added = Expression.offset(sp, Expression.loads(sp));
     return plus(sp, (added & STACK_ALIGNMENT) - added);

@@ -27,7 +27,7 @@ public final class Calls {
         : 0;
   }
 
-  /** Past PLT entries and functions that only jump on; 0 if there is no bl at the address. */
+  /** The target of a bl, followed through PLT entries and jumps; 0 if there is no bl there. */
   static long target(Memory code, long address) {
     Instruction call = Instruction.at(code, address);
     long target = call.isDirectCall() ? address + call.branchOffset() : 0;

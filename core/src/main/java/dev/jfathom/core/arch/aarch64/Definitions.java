@@ -7,8 +7,8 @@ import dev.jfathom.core.memory.Memory;
 import java.util.OptionalLong;
 
 /**
- * Looks back from an instruction for the one that filled a register. What x86 says in one
- * instruction takes several here, and a trace can begin between them.
+ * Searches backwards from an instruction for the one that set a register. What x86 does in one
+ * instruction takes several on aarch64, and a trace can begin between them.
  */
 final class Definitions {
   /** HotSpot sets the stride once for the eight stores that save the vector registers. */
@@ -62,7 +62,7 @@ final class Definitions {
     return filledAt == 0 ? NONE : Instruction.at(code, filledAt);
   }
 
-  /** 0 if the code that runs straight up to the address does not write the register. */
+  /** The address of the last write to the register; 0 if the straight-line code before has none. */
   private static long find(Memory code, long address, int register) {
     for (long distance = 1; distance <= MAX_DISTANCE; distance++) {
       long at = address - distance * Instruction.SIZE;

@@ -10,7 +10,7 @@ record Instruction(int bits) {
   /** In a register field this is sp or the zero register, depending on the instruction. */
   static final int SP_OR_ZERO = 31;
 
-  /** What cannot be read is {@code udf #0}. */
+  /** An unreadable address gives {@code udf #0}. */
   static Instruction at(Memory code, long address) {
     byte[] bytes = new byte[SIZE];
     return new Instruction(code.read(address, bytes, 0, SIZE) == SIZE ? Bytes.s32(bytes, 0) : 0);
@@ -81,7 +81,7 @@ record Instruction(int bits) {
     return matches(0xff000000, 0x54000000) || matches(0x7c000000, 0x34000000);
   }
 
-  /** udf, and brk, hlt and dcps, by which HotSpot stops. */
+  /** udf, and also brk, hlt and dcps, which HotSpot uses to abort. */
   boolean traps() {
     return matches(0xffff0000, 0) || (matches(0xff000000, 0xd4000000) && field(21, 3) != 0);
   }
@@ -100,7 +100,7 @@ record Instruction(int bits) {
     return matches(0x9f800000, 0x91000000);
   }
 
-  /** What such an instruction adds. */
+  /** The signed immediate of an instruction for which {@link #addsImmediate} is true. */
   long addend() {
     long magnitude = (long) field(10, 12) << (bit(22) ? 12 : 0);
     return subtracts() ? -magnitude : magnitude;
@@ -135,7 +135,7 @@ record Instruction(int bits) {
     return matches(0xffc00000, 0xf9400000);
   }
 
-  /** The offset of such an ldr or str. */
+  /** The offset of a 64-bit ldr or str with an unsigned offset. */
   long wordOffset() {
     return (long) field(10, 12) * Long.BYTES;
   }

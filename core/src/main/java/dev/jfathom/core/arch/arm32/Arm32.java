@@ -31,7 +31,7 @@ public enum Arm32 implements Architecture {
   private static final List<Integer> ARM_EXIT = List.of(0xe3a07001, 0xef000000);
   private static final List<Integer> THUMB_EXIT = List.of(0xf04f, 0x0701, 0xdf00);
 
-  /** How many words around an address are looked at to tell its state. */
+  /** How many words around an address are examined to tell ARM code from Thumb code. */
   private static final int WORDS_JUDGED = 8;
 
   @Override
@@ -99,7 +99,10 @@ public enum Arm32 implements Architecture {
     return 1;
   }
 
-  /** Neither perf nor /proc tells a thread's state. Most ARM instructions begin with "always". */
+  /**
+   * Neither perf nor /proc reports whether a thread runs ARM or Thumb code. This guesses from the
+   * fact that most ARM instructions have the condition "always".
+   */
   @Override
   public long withMode(Memory code, long address) {
     int likeArm = 0;

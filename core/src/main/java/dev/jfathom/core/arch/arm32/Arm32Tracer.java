@@ -31,7 +31,7 @@ final class Arm32Tracer extends PathTracer {
   private boolean conditional;
   private int leftInBlock;
 
-  /** A conditional change of sp was left out, so the rest of that way out must be too. */
+  /** Whether a conditional change of sp was skipped, so the rest of that epilogue must be too. */
   private boolean skipping;
 
   Arm32Tracer() {
@@ -95,7 +95,10 @@ final class Arm32Tracer extends PathTracer {
     return null;
   }
 
-  /** Of conditional instructions only calls and jumps are run. Either outcome suits the rest. */
+  /**
+   * Among conditional instructions, only calls and jumps are executed. The others are skipped, and
+   * the registers that they write become unknown.
+   */
   private boolean isWorthTaking() {
     if (writes(PC)) {
       if (!skipping && !(instruction instanceof Branch)) {
@@ -116,7 +119,7 @@ final class Arm32Tracer extends PathTracer {
 
   private @Nullable Event transfer(Transfer transfer) {
     long base = general(transfer.base());
-    // A single load is a return only as a pop; from anywhere else, it gets a function's address.
+    // A single load of the pc is a return only if it is a pop. Otherwise it is an indirect jump.
     boolean returns = transfer.base() == SP || transfer.registers().size() > 1;
     long slot = plus(base, transfer.offset());
     for (int register : transfer.registers()) {

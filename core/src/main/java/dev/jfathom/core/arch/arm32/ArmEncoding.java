@@ -38,7 +38,7 @@ final class ArmEncoding {
     return Bits.at(code, address, Integer.BYTES).field(CONDITION, 4) < ALWAYS;
   }
 
-  /** Whether the word has the condition "always", which Thumb code seldom seems to have. */
+  /** Whether the word has the condition "always", as most ARM code but little Thumb code does. */
   static boolean runsAlways(Memory code, long address) {
     return Bits.at(code, address, Integer.BYTES).field(CONDITION, 4) == ALWAYS;
   }
@@ -83,7 +83,7 @@ final class ArmEncoding {
     return i.register(RM) == PC ? NOTHING : new Other(i.maskUnlessPc(RN));
   }
 
-  /** Floating point is among these. */
+  /** Coprocessor instructions, which include floating point. */
   static Instruction coprocessor(Bits i) {
     if (i.matches(0x0ff00000, 0x0c500000)) { // mrrc, vmov to two registers
       return new Other(i.maskUnlessPc(RT) | i.maskUnlessPc(RN));

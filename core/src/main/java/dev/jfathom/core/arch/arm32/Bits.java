@@ -36,12 +36,12 @@ record Bits(int value) {
     return field(lowest, 4);
   }
 
-  /** The same as a set. */
+  /** That register as a bit mask. */
   int mask(int lowest) {
     return 1 << register(lowest);
   }
 
-  /** The same for a field in which the pc stands for no register. */
+  /** As {@link #mask}, for a field in which the pc's number means "no register". */
   int maskUnlessPc(int lowest) {
     return mask(lowest) & ~(1 << Arm32.PC);
   }

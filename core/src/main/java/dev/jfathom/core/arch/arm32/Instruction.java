@@ -3,14 +3,14 @@ package dev.jfathom.core.arch.arm32;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What an instruction of either state does to the general registers, its condition aside. */
+/** What an ARM or Thumb instruction does to the general registers, ignoring its condition. */
 sealed interface Instruction {
   Instruction NOTHING = new Other(0);
 
   /** The registers that it changes, as a mask. */
   int written();
 
-  /** Also a move, and a jump to a register. */
+  /** Adds a constant to a register. Also represents a move, and a jump to a register. */
   record Add(int target, int source, int addend) implements Instruction {
     @Override
     public int written() {
@@ -26,7 +26,7 @@ sealed interface Instruction {
    */
   record Transfer(boolean loads, List<Integer> registers, int base, int offset, int step)
       implements Instruction {
-    /** With the three ways to apply a distance: before, before and for good, or afterwards. */
+    /** A transfer with offset, pre-indexed or post-indexed addressing. */
     static Transfer indexed(
         boolean loads,
         List<Integer> registers,
@@ -92,6 +92,6 @@ sealed interface Instruction {
     }
   }
 
-  /** Gives registers values that are not followed. */
+  /** Any other instruction. The registers that it writes become unknown. */
   record Other(int written) implements Instruction {}
 }

@@ -118,7 +118,7 @@ final class ThumbEncoding {
     };
   }
 
-  /** The first halfword is the high one. */
+  /** Decodes a 32-bit instruction, which has its first halfword in the high bits. */
   private static Instruction wide(Bits i) {
     if (i.field(27, 5) == 0b11110) {
       return i.bit(15) ? branchOrControl(i) : withImmediate(i);

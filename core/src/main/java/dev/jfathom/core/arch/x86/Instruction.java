@@ -18,7 +18,7 @@ final class Instruction {
   private static final int SHORTEST_CALL = 2;
   private static final int DIRECT_CALL = 5;
 
-  /** Without prefixes: the rest of a call is a call too. */
+  /** Not counting prefixes, since a call without its prefixes is also a valid call. */
   private static final int LONGEST_CALL = 7;
 
   /**
@@ -67,7 +67,7 @@ final class Instruction {
       mmmmmmmmmmmmmmmm\
       """;
 
-  /** Longer than any instruction, so that decoding junk never runs off the end. */
+  /** Longer than any instruction, so that decoding invalid bytes never overruns the array. */
   private final byte[] bytes = new byte[3 * MAX_LENGTH];
 
   private final boolean longMode;

@@ -4,7 +4,7 @@ import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.memory.Memory;
 
-/** A CPU that runs x86 instructions, in the mode that its word size tells. */
+/** A CPU that runs x86 instructions. Its word size selects 32-bit or 64-bit mode. */
 public interface X86 extends Architecture {
   @Override
   int registerNumbered(int number);

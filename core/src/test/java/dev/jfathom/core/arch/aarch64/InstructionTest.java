@@ -48,7 +48,7 @@ class InstructionTest {
     assertAgreement("-d", LIBC.toString());
   }
 
-  /** These reach the groups that the library has no use for, such as SVE. */
+  /** Random words cover the instruction groups that the library does not use, such as SVE. */
   @Test
   void agreesWithObjdumpOnRandomWords(@TempDir Path folder) throws IOException {
     byte[] code = new byte[100_000 * Instruction.SIZE];

@@ -5,13 +5,13 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A cache that drops the least recently used values when their total size exceeds a limit. */
-final class Recent<K, V> {
+final class LruCache<K, V> {
   private final LinkedHashMap<K, V> values = new LinkedHashMap<>(16, 0.75f, true);
   private final ToIntFunction<V> sizeOf;
   private final int limit;
   private long size;
 
-  Recent(int limit, ToIntFunction<V> sizeOf) {
+  LruCache(int limit, ToIntFunction<V> sizeOf) {
     this.limit = limit;
     this.sizeOf = sizeOf;
   }

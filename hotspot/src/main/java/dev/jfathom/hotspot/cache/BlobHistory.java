@@ -12,13 +12,15 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /**
- * Notes each blob soon after it appears in the code cache. When the VM later frees code, this tells
- * the blobs that were there before from those that may have taken a freed one's place.
+ * Records each blob soon after it appears in the code cache. When the VM later frees code, this
+ * distinguishes the blobs that existed before from those that may have reused a freed blob's
+ * address.
  *
- * <p>New blocks are found by comparing each heap's segment map with a copy. That misses a block
- * that starts where a freed one did, which only means that it gets no early date.
+ * <p>New blocks are found by comparing each heap's segment map with a copy. This misses a block
+ * that starts exactly where a freed one did. That is safe: such a block is just not known to be
+ * old.
  */
-final class CodeSightings {
+final class BlobHistory {
   /** Covers 256 MB of code in each heap, or more. */
   private static final int MAX_SEGMENTS = 1 << 22;
 
@@ -28,7 +30,7 @@ final class CodeSightings {
   /** The fields that follow a heap's segment size: its top and its free list (heap.hpp). */
   private static final int ALLOCATION_STATE_BYTES = 48;
 
-  private record Sighting(long name, int size, int compileId, long inPlaceSince) {}
+  private record Entry(long name, int size, int compileId, long inPlaceSince) {}
 
   private static final class Heap {
     final long address;
@@ -46,7 +48,7 @@ final class CodeSightings {
   private final int headerBytes;
   private final LongSupplier settledSince;
   private final List<Heap> heaps;
-  private final LongObjectHashMap<Sighting> byBlock = new LongObjectHashMap<>();
+  private final LongObjectHashMap<Entry> byBlock = new LongObjectHashMap<>();
   private final ReadBatch states = new ReadBatch();
   private final ReadBatch headers = new ReadBatch();
   private byte[] segments = {};
@@ -54,7 +56,7 @@ final class CodeSightings {
   /**
    * @param settledSince the time since which no code has been freed, as of the moment it is called
    */
-  CodeSightings(MemoryReader memory, VmLayout vm, LongSupplier settledSince) {
+  BlobHistory(MemoryReader memory, VmLayout vm, LongSupplier settledSince) {
     this.memory = memory;
     this.settledSince = settledSince;
     layout = vm.code();
@@ -84,16 +86,16 @@ final class CodeSightings {
   }
 
   /**
-   * From when on the blob with this header is known to have been in its block; {@link
+   * The time since which the blob with this header is known to have been in its block; {@link
    * Long#MAX_VALUE} if it has not been seen there.
    */
   long inPlaceSince(long block, long name, long size, int id) {
-    Sighting seen = byBlock.get(block);
+    Entry seen = byBlock.get(block);
     boolean isSame =
         seen != null
             && seen.name() == name
             && seen.size() == size
-            && (id == Witnesses.NO_COMPILE_ID || seen.compileId() == id);
+            && (id == CacheValidator.NO_COMPILE_ID || seen.compileId() == id);
     return seen != null && isSame ? seen.inPlaceSince() : Long.MAX_VALUE;
   }
 
@@ -150,7 +152,7 @@ final class CodeSightings {
       if (headers.isComplete(i) && value(block, layout.blockUsed) == 1) {
         byBlock.put(
             headers.address(i),
-            new Sighting(
+            new Entry(
                 value(blob, layout.blobName),
                 (int) value(blob, layout.blobSize),
                 (int) value(blob, compileId),

@@ -8,11 +8,10 @@ import dev.jfathom.hotspot.layout.Field;
 
 /**
  * The values in the target that a cached object was made from. The VM frees code and metadata and
- * reuses their addresses; while these values are unchanged, the object still describes what is
- * there.
+ * reuses their addresses. As long as these values are unchanged, the cached object is still valid.
  */
-public final class Witness {
-  /** Values this close are read as one range, because a range costs more than its bytes. */
+public final class CacheGuard {
+  /** Values within this distance are read as one range, which is cheaper than reading several. */
   private static final int MAX_RANGE = 512;
 
   private static final int ADDRESS = 0;
@@ -28,10 +27,10 @@ public final class Witness {
 
   boolean pending;
 
-  /** Something else may have been at these addresses in samples from before this time. */
+  /** Samples from before this time may refer to another object that was at the same addresses. */
   long inPlaceSince = ReuseWatch.NEVER;
 
-  Witness(int round) {
+  CacheGuard(int round) {
     this.round = round;
   }
 
@@ -46,7 +45,7 @@ public final class Witness {
     return value;
   }
 
-  /** Once stale, always stale: the cached object must be read anew. */
+  /** Whether the cached object must be read again. A stale guard never becomes valid again. */
   public boolean isStale() {
     return stale;
   }
