@@ -1,4 +1,4 @@
-// The page that compares two profiles: shows each view as the address says.
+// The page that compares two profiles. It renders each view from the state in the URL.
 
 import { Address } from "./common/address.js";
 import { byId, element } from "./common/dom.js";

@@ -1,4 +1,4 @@
-// The page of one profile: shows each view as the address says.
+// The page of one profile. It renders each view from the state in the URL.
 
 import { Address } from "./common/address.js";
 import { bindKeys, byId } from "./common/dom.js";
@@ -124,7 +124,7 @@ class ProfilePage {
   }
 
   /**
-   * Details that are open follow the zoom.
+   * Zooms to a box. If the details panel is open, it switches to that box's method.
    *
    * @param {Box} box
    */

@@ -1,6 +1,8 @@
-// What the page shows, kept in its address so that links, reloading, back and forward all work.
+// The viewer's state, kept in the URL fragment so that links, reloading, back and forward work.
 
-/** Every part is text, as a person may have edited it, so its reader allows for any value. */
+/**
+ * Every value is a string that a user may have edited, so code that reads it must accept anything.
+ */
 const FIRST_STATE = {
   view: "graph",
   event: "",
@@ -23,7 +25,7 @@ const FIRST_STATE = {
   threads: "",
   /** Lists the thread states that are left out. */
   without: "",
-  /** A part of the names of the threads that the timeline lists. */
+  /** Filters the timeline's lanes by a substring of the thread name. */
   lanes: "",
   timeline: "open",
   /** Which profile gives a comparison's boxes their widths. */
@@ -55,7 +57,7 @@ export class Address {
   }
 
   /**
-   * Takes a step that the browser's Back undoes.
+   * Changes the state and adds a history entry, so that the browser's Back undoes the change.
    *
    * @param {Partial<State>} changes
    */
@@ -64,7 +66,7 @@ export class Address {
   }
 
   /**
-   * Like `go`, but all that is typed into one field in a row is one step.
+   * Like `go`, but consecutive edits of the same field share one history entry.
    *
    * @param {keyof State} part
    * @param {string} text
@@ -73,7 +75,7 @@ export class Address {
     this.#change({ [part]: text }, part);
   }
 
-  /** Never leaves the page. */
+  /** Goes back one history entry, unless that would leave the page. */
   back() {
     if (history.state === "step") {
       history.back();

@@ -64,7 +64,7 @@ export function withMeter(target, share) {
 }
 
 /**
- * Runs actions by the name of a key, but leaves the browser its shortcuts and fields their keys.
+ * Binds actions to key names. Ignores keys with Ctrl, Meta or Alt, and keys typed into a field.
  *
  * @param {HTMLElement} target
  * @param {Record<string, () => void>} actions

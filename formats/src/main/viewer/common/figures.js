@@ -76,7 +76,7 @@ export function formatRate(rate, unit) {
 }
 
 /**
- * A weight, and the number of samples behind it unless that says the same.
+ * A weight and its number of samples, or only the latter if the two are the same.
  *
  * @param {number} weight
  * @param {number} samples
@@ -89,7 +89,7 @@ export function formatEvidence(weight, samples, event) {
 }
 
 /**
- * Never rounds a little down to nothing, nor nearly all up to all.
+ * Formats a share. Only exactly 0 is shown as 0%, and only exactly 1 as 100%.
  *
  * @param {number} part
  * @param {number} whole
@@ -105,8 +105,8 @@ export function formatShare(part, whole) {
 }
 
 /**
- * How far a share may be off by chance, with 95% confidence, as SamplingError has it. Empty for
- * events of time, and for exact counts.
+ * A share's margin of error at 95% confidence, computed as in SamplingError.java. Empty for events
+ * that measure time, and for exact counts.
  *
  * @param {number} part
  * @param {number} whole

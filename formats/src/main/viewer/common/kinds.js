@@ -1,4 +1,4 @@
-// The kinds of frame, and the keys to their colours.
+// The kinds of frame, and the legends for their colours.
 
 import { itemsOf } from "./address.js";
 import { element, span } from "./dom.js";

@@ -1,7 +1,7 @@
-// Spares work whose inputs have not changed.
+// Avoids recomputing a result whose inputs have not changed.
 
 /**
- * The function, but it gives its last result again while its arguments stay the same.
+ * Wraps a function so that it returns its last result while its arguments stay the same.
  *
  * @template {unknown[]} Arguments
  * @template Result

@@ -15,7 +15,7 @@ export function withoutClass(name) {
 }
 
 /**
- * What a box or row of [inlined code] stands for; empty for any other.
+ * Lists the methods that an [inlined code] box or row may be; empty for any other method.
  *
  * @param {{inlined?: string[]}} method
  * @param {number} limit how many methods to name

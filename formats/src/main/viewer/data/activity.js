@@ -15,7 +15,7 @@ import { wantedStates } from "./series.js";
 
 const MOST_SLICES = 300;
 
-/** With fewer, a slice of CPU time would show chance more than what the thread did. */
+/** The least number of sampling intervals in a slice of CPU time. Fewer would show mostly noise. */
 const INTERVALS_IN_A_SLICE = 4;
 
 /**

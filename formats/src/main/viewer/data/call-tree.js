@@ -7,9 +7,9 @@ import { EMPTY_STACK, isHeading } from "./stacks.js";
 /** @import { Frame, Measure, Method, Stacks } from "./stacks.js" */
 
 /**
- * A box is made of members. Each is a stack, whose innermost frame is the box's method, and a leaf:
- * the member stands for the samples of that leaf alone or, with `ANY_LEAF`, for all that start with
- * the stack. A step visits the members that come one row below a member.
+ * A box is made of members, each a pair (stack, leaf). The stack's innermost frame is the box's
+ * method. The member covers the samples whose whole stack is `leaf` or, with `ANY_LEAF`, all
+ * samples that start with `stack`. A step visits the members one row below a given member.
  *
  * @typedef {(stack: number, leaf: number) => void} Visit
  * @typedef {(stack: number, leaf: number, visit: Visit) => void} Step
@@ -61,7 +61,7 @@ export class Box {
     return root;
   }
 
-  /** The widest first. */
+  /** The child boxes, widest first. */
   get children() {
     this.#children ??= this.#findChildren();
     return this.#children;
@@ -73,19 +73,22 @@ export class Box {
     return this.#kind;
   }
 
-  /** One of the stacks that the box stands for. */
+  /** One of the stacks that were merged into the box. */
   get stack() {
     return this.#members[0];
   }
 
-  /** Short at any depth, and as valid as can be under other filters and shapes. */
+  /**
+   * Identifies the box in the URL by stack numbers. That is short at any depth, and stays valid as
+   * far as possible when filters or folding change.
+   */
   get address() {
     const [stack, leaf] = this.#members;
     return this.parent ? [stack, ...(leaf === ANY_LEAF ? [] : [leaf])].join("-") : "";
   }
 
   /**
-   * The box under this root that has an address, or the nearest to it that there is.
+   * The box under this root with the given address or, if it is gone, its nearest ancestor.
    *
    * @param {string} address
    */
@@ -104,7 +107,7 @@ export class Box {
   }
 
   /**
-   * The box's part of a measure: in all, and where its frame is the innermost.
+   * The box's total and self amounts in a measure.
    *
    * @param {Measure} measure
    */
@@ -118,7 +121,7 @@ export class Box {
   }
 
   /**
-   * Splits the weight by something about its frames, the greatest part first.
+   * Groups the box's weight by a property of its frames, the largest group first.
    *
    * @template Key
    * @param {(frame: Frame) => Key} keyOf
@@ -220,7 +223,7 @@ function towardsCallees({ parents }, { total }) {
 }
 
 /**
- * The thread and the markers at the root of a stack, its head, stay at the root.
+ * The step for a bottom-up tree. A stack's head (its thread and marker frames) stays at the root.
  *
  * @param {Stacks} stacks
  * @param {Measure} widths
@@ -249,7 +252,7 @@ function towardsCallers({ frames, frameOf, parents }, { self, total }) {
 }
 
 /**
- * Puts each stack that has weight into the group of another, as linked lists in two arrays.
+ * Groups the stacks that have weight by `groupOf`. The groups are linked lists in two arrays.
  *
  * @param {Float64Array} total
  * @param {(stack: number) => number} groupOf

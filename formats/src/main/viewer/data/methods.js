@@ -36,7 +36,7 @@ export function rankMethods(stacks, { self, total }) {
   /** @type {Map<Method, MethodRow>} */
   const rows = new Map();
   frames.forEach(({ method, kind }, frame) => {
-    // Weights are whole, or parts of a row, so less than a half is left over from rounding.
+    // Real weights are whole or fractions of a row. Less than 0.5 is taken as rounding error.
     if (innermostByFrame[frame] >= 0.5) {
       const row = rows.get(method) ?? { method, self: 0, total: 0, kinds: new Map() };
       row.self += selfByFrame[frame];
@@ -86,7 +86,7 @@ export function surroundings(stacks, weights, method) {
   return { callers: callers.sums, callees: callees.sums, lines: lines.sums };
 }
 
-/** Sums the weight of stacks by a key. They must come in the order of their numbers. */
+/** Sums stack weights by key, counting each sample once. Add stacks in ascending order. */
 class OncePerSample {
   /** @type {Map<number, Sums & {end: number}>} stacks before the end are in the total already */
   sums = new Map();

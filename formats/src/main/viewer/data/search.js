@@ -11,7 +11,7 @@ import { EMPTY_STACK } from "./stacks.js";
  */
 
 /**
- * Case does not matter, and neither does the choice of dots or slashes. A bar separates choices.
+ * Ignores case, and treats dots and slashes alike. A "|" separates alternatives.
  *
  * @param {Stacks} stacks not folded
  * @param {string} query

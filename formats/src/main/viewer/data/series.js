@@ -52,7 +52,7 @@ export async function readSeries(data, profile, methods) {
           threadWeights[other.id] - threadWeights[one.id],
       ),
     allStates: profile.states,
-    /** Those that a person can choose among. */
+    /** The thread states that the user can filter by. */
     states: profile.states.filter((_, state) => isWall && stateSeen[state]),
     weight: threadWeights.reduce((sum, weight) => sum + weight, 0),
     endMillis,
@@ -72,7 +72,7 @@ export function wantedStates({ allStates, states }, without) {
 }
 
 /**
- * Sums the samples that are in the range, of the threads, and in the states. No thread means all.
+ * Sums the samples in the given time range, threads and states. An empty thread list means all.
  *
  * @param {Series} series
  * @param {string} range
@@ -93,7 +93,7 @@ export function select(series, range, pickedThreads, without) {
     samples: 0,
     weightByStack: new Float64Array(series.stacks.parents.length),
     samplesByStack: new Float64Array(series.stacks.parents.length),
-    /** Of every thread, picked or not. */
+    /** Includes the threads that are not picked. */
     weightByThread: new Float64Array(series.threadCount),
   };
   for (let row = 0; row < stacks.length; row++) {
@@ -116,7 +116,7 @@ export function select(series, range, pickedThreads, without) {
 }
 
 /**
- * Of a row whose samples start at a time and are a step apart.
+ * How many of a row's samples come before `limit`. They start at `time` and are `step` apart.
  *
  * @param {number} limit
  * @param {number} time negative if the row has none

@@ -17,12 +17,12 @@ import { unpackInts } from "./page-data.js";
  * @property {Frame[]} frames
  * @property {Int32Array} frameOf the innermost frame
  * @property {Int32Array} parents
- * @property {Int32Array} ends those that start with this one, when not folded, lie between it and this
- * @property {Int32Array} owners which stack has its samples; another if its frame is switched off
+ * @property {Int32Array} ends a stack's descendants are those in (stack, end), unless folded
+ * @property {Int32Array} owners the stack that gets its samples: itself, unless its frame is hidden
  */
 
 /**
- * By stack: the sum for exactly that stack, and for all that start with it.
+ * Indexed by stack: the weight of that stack alone, and including its descendants.
  *
  * @typedef {{self: Float64Array, total: Float64Array}} Measure
  */
@@ -31,7 +31,7 @@ import { unpackInts } from "./page-data.js";
 export const EMPTY_STACK = 0;
 
 /**
- * Numbers the methods, and adds a last one that stands for frames that are switched off.
+ * Numbers the methods, and appends a placeholder method for frames that are switched off.
  *
  * @param {MethodData[]} methods
  * @returns {Method[]}
@@ -72,7 +72,7 @@ export async function readStacks(data, methods) {
 }
 
 /**
- * Whether it says something about a stack, and so stays at the root.
+ * Whether frames of this kind label a whole stack (thread or marker), and so stay at the root.
  *
  * @param {Kind} kind
  */
@@ -81,7 +81,8 @@ export function isHeading(kind) {
 }
 
 /**
- * The samples of a hidden frame go to its caller. Where no code is left, one frame stands for it.
+ * Hides frames of the given kinds. The samples of a hidden frame go to its caller. If all code
+ * frames of a stack are hidden, one placeholder frame replaces them.
  *
  * @param {Stacks} stacks as recorded
  * @param {Kind[]} kinds
@@ -115,7 +116,7 @@ export function withoutKinds(stacks, kinds) {
 }
 
 /**
- * A call of a method that is already on the stack takes the place of the earlier one.
+ * Folds recursion: a call of a method that is already on the stack is merged into the earlier call.
  *
  * @param {Stacks} stacks
  * @param {string} fold "direct" for calls of the caller itself, "all" also through other methods
@@ -143,7 +144,7 @@ export function withRecursionFolded(stacks, fold) {
 }
 
 /**
- * For each stack, the nearest one that it starts with and that ends in the same method, if any.
+ * For each stack, its nearest ancestor that ends in the same method, or `EMPTY_STACK`.
  *
  * @param {Stacks} stacks not folded
  */

@@ -16,7 +16,7 @@ export const CHANGE_LEGEND = [
 ];
 
 /**
- * The colour is the deeper, the greater the change is beside the box's own amount.
+ * Colours a box more strongly the larger its change is relative to its own amount.
  *
  * @param {Changes} self by stack
  * @param {Changes} total

@@ -13,7 +13,7 @@ import { hideTooltip, showTooltip } from "./tooltip.js";
 /** @import { Move } from "./navigation.js" */
 
 /**
- * What the boxes stand for. Colours are names in the theme.
+ * How boxes are coloured and described. Colours are names in the theme.
  *
  * @typedef {object} Look
  * @property {(box: Box) => {colour: string, opacity: number}} fill

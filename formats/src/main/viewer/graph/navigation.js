@@ -17,7 +17,7 @@ export const MOVES_BY_KEY = {
 };
 
 /**
- * Goes round the matching boxes, row by row.
+ * Cycles through the matching boxes, row by row.
  *
  * @param {Matches} matches
  * @returns {Move}

@@ -95,7 +95,7 @@ export class Painter {
   }
 
   /**
-   * Fills the current path.
+   * Fills the current path with diagonal stripes.
    *
    * @param {Bounds} bounds
    */
@@ -129,7 +129,7 @@ export class Painter {
   }
 
   /**
-   * Gives up the package first, then the class, and only then the end.
+   * Shortens a name to fit: drops the package, then the class, and only then truncates the end.
    *
    * @param {string} name
    * @param {number} room
@@ -158,7 +158,7 @@ export class Painter {
 }
 
 /**
- * On whole device pixels, with a gap on the right if the box can spare it.
+ * A box's bounds, snapped to device pixels, with a gap on the right if it is wide enough.
  *
  * @param {Scene} scene
  * @param {Box} box

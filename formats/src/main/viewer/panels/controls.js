@@ -1,4 +1,4 @@
-// Groups of buttons and check boxes. Each is made once, and then shows whatever it is told.
+// Groups of buttons and check boxes. Each is built once, and returns a function to update it.
 
 import { byId, element } from "../common/dom.js";
 

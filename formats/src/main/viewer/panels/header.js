@@ -5,7 +5,7 @@ import { formatCount, formatShare, formatTime, NANOS_IN_MILLI } from "../common/
 
 /** @import { Recording } from "../data/page-data.js" */
 
-/** With a smaller share of whole stacks, or of the CPU time, a profile calls for a closer look. */
+/** A profile is flagged if its share of complete stacks, or of CPU time sampled, is below this. */
 const SOUND_SHARE = 0.95;
 
 /**

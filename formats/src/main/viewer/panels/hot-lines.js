@@ -1,4 +1,4 @@
-// A method's lines, among their source text if the page has that.
+// A method's hot lines, shown within their source text if the page includes it.
 
 import { element, span } from "../common/dom.js";
 import { formatShare } from "../common/figures.js";
@@ -6,7 +6,7 @@ import { formatShare } from "../common/figures.js";
 /** @import { MethodRow, Sums } from "../data/methods.js" */
 /** @import { ProfileData } from "../data/page-data.js" */
 
-/** As many as SourceExcerpts.java keeps. */
+/** Must match LINES_AROUND in SourceExcerpts.java. */
 const LINES_AROUND = 3;
 const MOST_LINES = 200;
 

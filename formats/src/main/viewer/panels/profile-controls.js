@@ -21,7 +21,7 @@ const DIRECTIONS = [
  */
 export function profileControls(address, allSeries) {
   const events = allSeries.map(({ recording }) => recording.event.name);
-  // A zoom has a meaning only in its own tree.
+  // Changing the event or the direction builds another tree, so the zoom is reset.
   /** @param {"event" | "direction"} part */
   const picker = (part) => (/** @type {string} */ value) =>
     value !== address.state[part] && address.go({ [part]: value, zoom: "" });

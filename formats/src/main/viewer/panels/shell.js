@@ -38,7 +38,7 @@ export class Shell {
     byId("notice", HTMLElement).hidden = true;
   }
 
-  /** The one that the address names, if there is such a view. */
+  /** The view that the URL names, or the first view if the name is unknown. */
   get view() {
     return VIEWS.find((view) => view === this.#address.state.view) ?? VIEWS[0];
   }

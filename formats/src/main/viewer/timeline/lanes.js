@@ -12,7 +12,7 @@ import { peakOf, sliceActivity } from "../data/activity.js";
 const MOST_LANES = 100;
 const SVG = "http://www.w3.org/2000/svg";
 
-/** Of a lane's height, so that a single sample can be seen. */
+/** The least height of a bar as a fraction of its lane, so that a single sample is visible. */
 const LOWEST_BAR = 0.08;
 
 export class Lanes {
@@ -61,7 +61,7 @@ export class Lanes {
   }
 
   /**
-   * The threads' lanes have one scale, and that of all threads its own.
+   * The per-thread lanes share one scale. The "All threads" lane has its own.
    *
    * @type {(from: number, to: number, without: string, matches: Matches | undefined) => void}
    */
@@ -92,7 +92,7 @@ function makeLane(name, identity, pick) {
 }
 
 /**
- * The states stand on each other, and the matches are drawn over them.
+ * A stacked area chart of the thread states, with the search matches drawn over it.
  *
  * @param {Activity} activity
  * @param {number} scale the weight that fills a slice

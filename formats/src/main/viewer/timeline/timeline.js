@@ -1,4 +1,4 @@
-// The timeline by thread. What is picked in it, the address passes on to every other view.
+// The timeline by thread. Its selection is stored in the URL, and so filters every other view.
 
 import { itemsOf, parseSpan, spanText, toggled } from "../common/address.js";
 import { bindKeys, byId, span } from "../common/dom.js";

@@ -10,8 +10,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call that was in progress when a {@link Snapshot} was taken. Immutable. Two are equal if they
- * tell the same, pc and sp included.
+ * One call that was in progress when a {@link Snapshot} was taken. Immutable. Two frames are equal if all their properties are, including pc and sp.
  */
 public final class Frame {
   /** What kind of code a frame runs. */
@@ -24,7 +23,9 @@ public final class Frame {
     STUB,
     /** A function of any other library or program. */
     NATIVE,
-    /** No code, but a statement such as {@code [being deoptimized]}, or one that marks a gap. */
+    /**
+     * Not code, but a label such as {@code [being deoptimized]}, or one that marks missing frames.
+     */
     MARKER
   }
 
@@ -35,7 +36,7 @@ public final class Frame {
     BASELINE,
     /** Compiled by C2 or a JVMCI compiler; also the compiled entry to a {@code native} method. */
     OPTIMIZED,
-    /** The frame is no Java method. */
+    /** The frame is not a Java method. */
     NONE
   }
 
@@ -70,7 +71,7 @@ public final class Frame {
   }
 
   /**
-   * For the marker {@code [inlined code]}, returns up to twelve methods that can have been running,
+   * For the marker {@code [inlined code]}, returns up to twelve methods that may have been running,
    * such as {@code java.lang.String.length}. The JVM does not tell whether it was one of those or
    * the next frame's own code. For any other frame the list is empty.
    */
@@ -124,15 +125,15 @@ public final class Frame {
   }
 
   /**
-   * Returns the address at which the frame's code goes on: a return address, unless the frame was
-   * interrupted. It is 0 where there is none, as for a gap.
+   * Returns the address at which the frame's code will resume: a return address, unless the frame was
+   * interrupted. It is 0 where there is none, as for a marker of missing frames.
    */
   public long pc() {
     return frame.pc();
   }
 
   /**
-   * Returns the frame's stack pointer. It is 0 for a gap, and for a virtual thread's frame that
+   * Returns the frame's stack pointer. It is 0 for a marker of missing frames, and for a virtual thread's frame that
    * lies in the heap.
    */
   public long sp() {

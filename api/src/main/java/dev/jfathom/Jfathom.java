@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 
-/** Facts about the library itself. Its work starts at {@link Target} and {@link Recording}. */
+/** Facts about the library itself. To use it, start at {@link Target} or {@link Recording}. */
 public final class Jfathom {
   private Jfathom() {}
 

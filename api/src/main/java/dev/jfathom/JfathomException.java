@@ -4,7 +4,7 @@ import dev.jfathom.core.SafeText;
 import dev.jfathom.core.SetupException;
 import java.util.function.Supplier;
 
-/** A failure that the user can act on. The message is one line with the cause and the cure. */
+/** A failure that the user can act on. The message is one line with the cause and the fix. */
 public final class JfathomException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -17,8 +17,9 @@ public final class JfathomException extends RuntimeException {
   }
 
   /**
-   * Runs internal code, whose own exceptions are no API. A pending interrupt is set aside
-   * meanwhile, since it would close each file that is opened.
+   * Runs internal code, and converts its {@code SetupException}, which is not public API. A pending
+   * interrupt is cleared during the call and restored after it, since it would close every file
+   * channel that is used.
    */
   static <T> T from(Supplier<T> work) {
     boolean interrupted = Thread.interrupted();

@@ -36,7 +36,7 @@ public final class Profile {
   }
 
   /**
-   * Writes a file in the {@link Format} that its extension stands for, or else as a summary. An
+   * Writes a file in the {@link Format} that its extension implies, or else as a summary. An
    * existing file is replaced only by a finished one. In the name, {@code %p} becomes the pid and
    * {@code %t} the time.
    *

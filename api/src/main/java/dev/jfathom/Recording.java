@@ -40,13 +40,13 @@ public final class Recording implements AutoCloseable {
     await(CompletableFuture.anyOf(sampling, result));
   }
 
-  /** Prepares to record a running process. That takes ptrace rights, unless it is this one. */
+  /** Prepares to record a running process. Any but the caller's own requires ptrace rights. */
   public static Builder ofProcess(long pid) {
     return new Builder(pid);
   }
 
   /**
-   * Prepares to record the caller's own process, which takes perf events. A process cannot hold its
+   * Prepares to record the caller's own process, which requires perf events. A process cannot suspend its
    * own threads, so stacks over 64 KiB and those of virtual threads can be marked as incomplete.
    * The profile includes the threads that record it, whose names start with {@code jfathom}.
    */
@@ -55,7 +55,7 @@ public final class Recording implements AutoCloseable {
   }
 
   /**
-   * Ends the recording, unless the process's exit has, and returns the profile. A later call
+   * Ends the recording, unless the process's exit already ended it, and returns the profile. A later call
    * returns the same one. If a failure in jfathom ended it, the profile has the samples up to then,
    * and its first note says so.
    */
@@ -64,7 +64,7 @@ public final class Recording implements AutoCloseable {
     return await(result);
   }
 
-  /** Ends the recording, and frees what it took. {@link #stop()} still gives the profile. */
+  /** Ends the recording, and releases its resources. {@link #stop()} still gives the profile. */
   @Override
   public void close() {
     recording.close();
@@ -91,9 +91,11 @@ public final class Recording implements AutoCloseable {
     });
   }
 
-  /** The options of a recording. It can start any number of them. Not thread-safe. */
+  /** The options of a recording. One builder can start any number of recordings. Not thread-safe. */
   public static final class Builder {
-    /** Stands for what {@link #interval} sets, before or after. */
+    /**
+     * A placeholder for the value of {@link #interval}, which may be set before or after the event.
+     */
     private static final long AS_SET = -1;
 
     private final long pid;

@@ -1,16 +1,18 @@
 package dev.jfathom;
 
-/** Why there is no snapshot of a thread. A stack that cannot be read safely is never guessed at. */
+/**
+ * Why there is no snapshot of a thread. A stack that cannot be read safely is refused, not guessed.
+ */
 public final class Refusal implements Capture {
   /** Tells whether another attempt can help. */
   public enum Reason {
     /**
-     * The thread is running and cannot be held: it is in the caller's own process, ptrace is not
-     * allowed, or a debugger has it. Or it runs Java code on 32-bit ARM. It can be read when it
-     * waits.
+     * The thread is running and cannot be suspended: it is in the caller's own process, ptrace is
+     * not allowed, or a debugger is tracing it. Or it is running Java code on 32-bit ARM. It can be
+     * read while it is waiting.
      */
     UNSUPPORTED,
-    /** The thread did not keep still while it was read. Another attempt may work. */
+    /** The thread's stack may have changed while it was being read. Another attempt may work. */
     UNSAFE_NOW,
     /** The thread, or its process, has ended. */
     EXITED

@@ -26,7 +26,7 @@ public final class Registers {
   }
 
   /**
-   * Returns the three registers that nearly every walk can do with.
+   * Returns the three registers that are enough for nearly every walk.
    *
    * @param pc the address of the next instruction to run; {@code rip} on x86-64
    * @param sp the stack pointer, {@code rsp}

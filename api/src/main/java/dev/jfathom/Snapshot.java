@@ -21,7 +21,7 @@ import java.util.List;
 public final class Snapshot implements Capture {
   /** How far a stack can be trusted. Unless it is complete, its last frame is a marker. */
   public enum Status {
-    /** Every frame was found by a rule, down to the start of the thread. */
+    /** Every frame was unwound without guessing, down to the start of the thread. */
     COMPLETE,
     /** The start was reached only by scanning the stack, so frames may be missing or wrong. */
     GUESSED,
@@ -109,7 +109,7 @@ public final class Snapshot implements Capture {
     return new StackFrame(frame, 0, 0, false, List.of());
   }
 
-  /** Goes from the outermost frame, since an inlined one has the tier of its caller. */
+  /** Works inwards from the outermost frame, since an inlined frame has the tier of its caller. */
   private static List<Frame> classify(List<StackFrame> stack) {
     List<Frame> classified = new ArrayList<>();
     Frame.Tier tier = Frame.Tier.NONE;

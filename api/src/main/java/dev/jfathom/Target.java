@@ -22,15 +22,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A process, running or dead, whose stacks can be read. Nothing is loaded into it or written to it.
  *
- * <p>Opening one costs much more than a snapshot, and snapshots get cheaper as it learns the code,
- * so keep it open. Thread-safe: calls take turns. Once it is closed, they throw {@link
+ * <p>Opening one costs much more than a snapshot, and snapshots get cheaper as it caches what it reads about the code,
+ * so keep it open. Thread-safe: calls run one at a time. Once it is closed, they throw {@link
  * IllegalStateException}.
  */
 public final class Target implements AutoCloseable {
-  /** The caller is refused only if a collection or a change of carrier falls within its copy. */
+  /**
+   * A snapshot of the calling thread is retried if a garbage collection or a change of carrier
+   * thread happens while its stack is copied.
+   */
   private static final int CALLER_ATTEMPTS = 100;
 
-  /** A walk can fail because the JVM freed code meanwhile, and then the next one works. */
+  /**
+   * A walk can fail because the JVM freed code during it. A new snapshot then normally succeeds.
+   */
   private static final int WALK_ATTEMPTS = 4;
 
   private static final String OWN_CLASS = Target.class.getName().replace('.', '/');
@@ -51,7 +56,7 @@ public final class Target implements AutoCloseable {
   }
 
   /**
-   * Opens a running or stopped process. That takes ptrace rights, unless it is this one.
+   * Opens a running or stopped process. Any but the caller's own requires ptrace rights.
    *
    * @throws JfathomException if there is no such process, or it cannot be read
    */
@@ -62,7 +67,7 @@ public final class Target implements AutoCloseable {
   }
 
   /**
-   * Opens the caller's own process. That takes no rights.
+   * Opens the caller's own process. That requires no special rights.
    *
    * @throws JfathomException if this JVM is not supported
    */
@@ -109,8 +114,7 @@ public final class Target implements AutoCloseable {
   }
 
   /**
-   * Reads one thread's stack. A thread that waits is not woken. One that runs is held for the time
-   * of a copy; in the caller's own process that is impossible, and it is refused.
+   * Reads one thread's stack. A thread that waits is not woken. A running thread is suspended while its stack is copied. In the caller's own process that is impossible, so the result is a {@link Refusal}.
    *
    * @throws IllegalArgumentException if the thread is another target's
    */
@@ -140,7 +144,7 @@ public final class Target implements AutoCloseable {
     return whileOpen(this::captureCaller).orElseThrow();
   }
 
-  /** Returns how the process in a core file died; empty for any that lived on. */
+  /** Returns how the process in a core file died; empty if it did not crash. */
   public Optional<Crash> crash() {
     return whileOpen(() ->
         source
@@ -152,13 +156,13 @@ public final class Target implements AutoCloseable {
 
   /**
    * Returns whole sentences about what is missing or not trusted, such as a truncated core or a
-   * library with another build id. Snapshots can add to them, so ask last.
+   * library with another build id. Snapshots can add to them, so call this last.
    */
   public List<String> warnings() {
     return whileOpen(() -> List.copyOf(source.warnings()));
   }
 
-  /** Frees what the target took. Its snapshots stay valid. A later call does nothing. */
+  /** Releases the target's resources. Its snapshots stay valid. A later call does nothing. */
   @Override
   public void close() {
     lock.lock();
@@ -253,7 +257,7 @@ public final class Target implements AutoCloseable {
     return new Snapshot(now, stack, isCaller ? libraryDepth(stack.frames()) : 0);
   }
 
-  /** The caller is not shown the frames that take its snapshot. */
+  /** The number of innermost frames that belong to this library, which the caller is not shown. */
   private static int libraryDepth(List<StackFrame> frames) {
     int depth = frames.size();
     while (depth > 0 && !frames.get(depth - 1).frame().routine().owner().equals(OWN_CLASS)) {

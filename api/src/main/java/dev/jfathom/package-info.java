@@ -18,7 +18,7 @@
  * <p>This package is the only public API. Later releases may add methods and enum constants, so a
  * switch over an enum needs a default. The text of {@code toString()} and of messages may change.
  * No argument may be null, and no method returns null. Names come from the target, and may hold any
- * character; only {@code toString()} escapes those that could steer a terminal.
+ * character; only {@code toString()} escapes those that could control a terminal.
  */
 @NullMarked
 package dev.jfathom;

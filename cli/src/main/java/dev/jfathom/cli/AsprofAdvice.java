@@ -9,16 +9,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParseResult;
 
-/** What to use in place of the actions, flags and values of async-profiler's that jfathom lacks. */
+/** Advice for users who type an action, flag or value of async-profiler that jfathom lacks. */
 final class AsprofAdvice {
   private AsprofAdvice() {}
 
-  /** For the first of these words that is an action or a flag of asprof's. */
+  /** Advice for the first of these words that is an asprof action or flag. */
   static Optional<String> forAnyOf(List<String> words) {
     return first("", words.stream().map(word -> word.replaceFirst("=.*", "")), AsprofAdvice::word);
   }
 
-  /** For the words that a command did not know. Two commands have the names of asprof's actions. */
+  /** Advice for words that a command rejected. asprof also has actions named dump and list. */
   static Optional<String> forUnknown(String command, List<String> words) {
     if (command.equals("dump") && (words.contains("-f") || words.contains("-o"))) {
       return Optional.of(
@@ -31,7 +31,7 @@ final class AsprofAdvice {
     return forAnyOf(words);
   }
 
-  /** For a line that the parser took, but with a format, an event or a target of asprof's. */
+  /** Advice for a command line that parsed, but has an asprof-only format, event or target. */
   static Optional<String> forValues(String command, ParseResult parsed) {
     Stream<String> formats =
         Stream.ofNullable(parsed.matchedOption("-o"))
@@ -66,7 +66,10 @@ final class AsprofAdvice {
         : null;
   }
 
-  /** Most of these would otherwise be taken for a native function, and be waited for. */
+  /**
+   * Advice for asprof-only events. Most would otherwise be taken for the name of a native function,
+   * and the recording would wait for that function to be loaded.
+   */
   private static @Nullable String event(String name) {
     if (Pattern.matches("(mem|trace|[ku](ret)?probe|syscalls|sched):.*|cpu/.*", name)
         || Pattern.matches("r(?=.*\\d)\\p{XDigit}{3,}", name)) {

@@ -4,7 +4,9 @@ import dev.jfathom.Jfathom;
 import java.util.List;
 import picocli.CommandLine;
 
-/** The commands by name. Each is parsed alone: the others' models would slow the start. */
+/**
+ * The commands by name. Only the chosen one gets a parser, since building all would slow start-up.
+ */
 public final class Commands {
   public static final String DEFAULT = "record";
   public static final List<String> DOCUMENTED =

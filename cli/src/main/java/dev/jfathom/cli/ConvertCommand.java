@@ -64,7 +64,8 @@ final class ConvertCommand implements Callable<Integer> {
     } catch (SetupException e) {
       throw new WrongUsage(e);
     }
-    // Read first, since the input may be an output's partial file. The summary has the warnings.
+    // Read before opening the outputs, since the input may be an output's partial file. Warnings
+    // are ignored here because the closing summary prints them.
     Profile profile = ProfileReader.read(file, selection, _ -> {});
     try (Outputs outputs = Outputs.open(requests, options)) {
       outputs.append(profile);

@@ -139,7 +139,7 @@ final class DiffCommand implements Callable<Integer> {
     List<Diff.Growth> grown = diff.grownBy(limit);
     List<Diff.Growth> proven = grown.stream().filter(one -> one.change().significant()).toList();
     if (!proven.isEmpty()) {
-      // A method's name says more than that the whole grew.
+      // Name a method if one grew, which is more useful than saying that the total grew.
       Diff.Growth most =
           proven.stream()
               .filter(one -> !one.name().isEmpty())

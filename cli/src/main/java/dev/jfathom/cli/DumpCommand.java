@@ -121,7 +121,7 @@ final class DumpCommand implements Callable<Integer> {
         throw new SetupException("cannot write the dump: " + e.getMessage());
       }
     }
-    // The dump has them too, but at its top, or in a file that nobody has opened yet.
+    // The dump includes the warnings too, but they are easy to miss at its top or in a file.
     warnings.forEach(warning -> Stderr.say("warning: " + warning));
     return ExitCode.OK;
   }

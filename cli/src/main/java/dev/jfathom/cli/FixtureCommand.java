@@ -65,7 +65,7 @@ final class FixtureCommand implements Callable<Integer> {
           String target,
       @Parameters(index = "1", paramLabel = "FILE", description = "The file to create.")
           Path file) {
-    // A rare sample must not be found only to be lost.
+    // Check the file first, so that a rare sample is not found and then lost.
     Path folder = file.toAbsolutePath().resolveSibling(".");
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) || !Files.isWritable(folder)) {
       throw new SetupException("cannot create " + file + ": name a new file in a writable folder");
@@ -100,7 +100,7 @@ final class FixtureCommand implements Callable<Integer> {
     return !(broken && stack.isComplete()) && (top == null || top.matcher(stack.top()).find());
   }
 
-  /** Returns whether the fixture had all that the walk read. */
+  /** Prints the replayed stack. Returns whether the fixture had all the data that the walk read. */
   private static boolean print(Fixture fixture) {
     Replay replay = new Replay(fixture, true);
     Stdout.print(replay.report());

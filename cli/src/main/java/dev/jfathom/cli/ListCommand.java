@@ -39,7 +39,7 @@ final class ListCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  /** As {@code -i} takes it. */
+  /** The event's interval, in the syntax of {@code -i}. */
   private static String interval(Event event) {
     return switch (event.unit()) {
       case NANOSECONDS -> Duration.ofNanos(event.interval()).toMillis() + "ms";

@@ -46,7 +46,10 @@ public final class Main {
         .orElseGet(() -> new CommandLine.RunLast().execute(parsed));
   }
 
-  /** With the "--" forgotten, the parser would complain of java's options as if they were ours. */
+  /**
+   * Reports a parse error. If the arguments name java, the user has probably forgotten "--", and
+   * the parser's complaint about java's options would mislead.
+   */
   private static int unparsable(String command, ParameterException e, String[] arguments) {
     boolean namesJava = Stream.of(arguments).anyMatch(word -> word.matches("(.*/)?java"));
     List<String> unknown =

@@ -63,7 +63,7 @@ import picocli.CommandLine.Parameters;
     usageHelpWidth = 90,
     mixinStandardHelpOptions = true)
 final class RecordCommand implements Callable<Integer> {
-  /** A file's name tells the time to the second. */
+  /** {@code %t} in a file name has a resolution of one second. */
   private static final Duration SHORTEST_LOOP = Duration.ofSeconds(1);
 
   private static final Duration LONGEST_LOOP = Duration.ofDays(365);
@@ -155,7 +155,9 @@ final class RecordCommand implements Callable<Integer> {
     return problem + ", or put -- before a command to launch";
   }
 
-  /** A main class or a jar can have the name of one of asprof's actions. */
+  /**
+   * Whether a running JVM has this name. A main class or jar may be named like an asprof action.
+   */
   private static boolean namesJvm(String name) {
     try {
       var _ = TargetFinder.find(name);

@@ -49,7 +49,9 @@ final class TopCommand implements Callable<Integer> {
   private static final Duration MIN_REFRESH = Duration.ofMillis(100);
   private static final Duration MAX_REFRESH = Duration.ofMinutes(1);
 
-  /** Often enough for states and shares over a few seconds, and light with many threads. */
+  /**
+   * Frequent enough for thread states and shares over a few seconds, yet cheap with many threads.
+   */
   private static final Event WALL =
       new Event(Event.Kind.WALL, "wall", Duration.ofMillis(50).toNanos());
 

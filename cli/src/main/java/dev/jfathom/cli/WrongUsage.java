@@ -2,7 +2,9 @@ package dev.jfathom.cli;
 
 import dev.jfathom.core.SetupException;
 
-/** A command line that cannot be meant. {@link Main} answers it by naming the command's help. */
+/**
+ * An invalid command line. {@link Main} prints the message with a pointer to the command's help.
+ */
 final class WrongUsage extends SetupException {
   private static final long serialVersionUID = 1;
 

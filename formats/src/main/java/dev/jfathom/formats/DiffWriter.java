@@ -30,7 +30,7 @@ public interface DiffWriter {
     try {
       single = format == null ? OutputFormat.forFile(file) : OutputFormat.named(format);
     } catch (SetupException e) {
-      // Its advice would name formats that are of no use here.
+      // The original message suggests formats that cannot hold a comparison.
       throw refusal(file, format);
     }
     if (single instanceof HtmlWriter) {

@@ -28,8 +28,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The place where a profile will go. Open it before recording, so that a place that cannot be
- * written costs no recording; write it at once or in parts; close it in any case.
+ * The destination of a profile. Open it before recording, so that an unwritable destination is
+ * found before any work is lost. Write it at once or in parts, and always close it.
  *
  * <p>In the name, {@code %t} is the time of opening and {@code %p} the pid in the profile. A file
  * is replaced only by a finished one. Devices, pipes and open descriptors are written directly.
@@ -49,12 +49,12 @@ public final class OutputFile implements AutoCloseable {
   /** The name, with only {@link #PID} left to expand. */
   private final String name;
 
-  /** Null if the place is written directly. */
+  /** Null if the destination is a device, a pipe or a descriptor, which is written directly. */
   private final @Nullable PartialFile partial;
 
   private @Nullable OutputStream direct;
 
-  /** Known from the first part on. */
+  /** The name with the pid filled in; null until the first part is written. */
   private @Nullable Path path;
 
   private OutputFile(String name, @Nullable PartialFile partial) {
@@ -63,7 +63,7 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /**
-   * Checks the place and reserves it.
+   * Checks that the destination can be written, and creates and locks its partial file.
    *
    * @throws SetupException if it cannot be written
    */
@@ -76,7 +76,8 @@ public final class OutputFile implements AutoCloseable {
       throw refusal(name, "%p is expanded only in a file's own name; take it out of the folder");
     }
     try {
-      // A launched command has no pid yet. Ours is as unique, and tests the same folder.
+      // A command that is yet to be launched has no pid. Our own pid also gives a unique name in
+      // the same folder, so it serves for the checks.
       Path path = withPid(name, ProcessHandle.current().pid());
       if (name.endsWith("/") || Files.isDirectory(path)) {
         throw refusal(name, "that is a folder; name a file in it");
@@ -94,8 +95,9 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /**
-   * As {@link #open}, for a later period of a recording. No file is replaced: where a clock was put
-   * back, the name has the next second that is free.
+   * As {@link #open}, for a later period of a recording, but never replaces a file with a
+   * timestamped name. If the name is taken, as after the clock was set back, the time in it
+   * advances to the next free second.
    */
   public static OutputFile openLater(String pattern, RecordingInfo period) {
     Instant time = period.start();
@@ -105,7 +107,7 @@ public final class OutputFile implements AutoCloseable {
     return open(withTime(pattern, time));
   }
 
-  /** Where the chunks that a killed recording left in this place were moved. */
+  /** Where the partial JFR file of an earlier, killed recording was moved, if there was one. */
   public Optional<Path> rescued() {
     return partial == null ? Optional.empty() : partial.rescued();
   }
@@ -145,7 +147,7 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /**
-   * Puts what was written in place.
+   * Renames the partial file to its final name, and closes it.
    *
    * @return where it is
    * @throws SetupException if that fails
@@ -165,7 +167,7 @@ public final class OutputFile implements AutoCloseable {
   }
 
   /**
-   * Writes a whole profile and puts it in place, without touching the parts that were appended.
+   * Writes a whole profile under the final name, without touching the parts that were appended.
    * Those stay in the partial file until {@link #discard}.
    *
    * @return where it is
@@ -218,7 +220,7 @@ public final class OutputFile implements AutoCloseable {
     close();
   }
 
-  /** Removes what was reserved, unless a whole part was written. */
+  /** Closes the output. The partial file is removed unless it contains a complete part. */
   @Override
   public void close() {
     try {
@@ -251,7 +253,7 @@ public final class OutputFile implements AutoCloseable {
     return Path.of(name.replace(PID, Long.toString(pid)));
   }
 
-  /** The number of the open descriptor that a name such as /dev/stdout stands for, or else -1. */
+  /** The number of the open descriptor that a name such as /dev/stdout refers to, or else -1. */
   public static int descriptorOf(String name) {
     Matcher numbered = NUMBERED_DESCRIPTOR.matcher(name);
     return switch (name) {
@@ -261,7 +263,10 @@ public final class OutputFile implements AutoCloseable {
     };
   }
 
-  /** Opening these anew would lose their position in a file, and fails if they are sockets. */
+  /**
+   * The JVM's own stream for stdout or stderr, or null for any other path. Reopening those by name
+   * would lose their file position, and fails if they are sockets.
+   */
   private static @Nullable OutputStream standardStream(Path path) {
     return switch (descriptorOf(path.toAbsolutePath().normalize().toString())) {
       case 1 -> STDOUT;

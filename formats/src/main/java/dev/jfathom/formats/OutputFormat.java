@@ -34,7 +34,7 @@ public final class OutputFormat {
           Map.entry(".otlp", "otlp"),
           Map.entry(".speedscope.json", "speedscope"));
 
-  /** A tool that expects one of these would choke on text. */
+  /** Extensions of formats that we do not write. Their readers would fail on our default text. */
   private static final List<String> FOREIGN_EXTENSIONS = List.of(".pb", ".json", ".svg", ".gz");
 
   private OutputFormat() {}
@@ -68,7 +68,7 @@ public final class OutputFormat {
     };
   }
 
-  /** The format that a file's extension stands for, by a name that {@link #named} accepts. */
+  /** The format that a file's extension implies, by a name that {@link #named} accepts. */
   public static Optional<String> ofExtension(String file) {
     String name = file.toLowerCase(Locale.ROOT);
     return NAMES_BY_EXTENSION.entrySet().stream()
@@ -77,16 +77,16 @@ public final class OutputFormat {
         .findAny();
   }
 
-  /** Whether a file's extension stands for a format other than the named one. */
+  /** Whether a file's extension implies a format other than the named one. */
   public static boolean contradicts(String file, String name) {
     String wanted = name.equals("flamegraph") ? "html" : name;
     return ofExtension(file).filter(format -> !format.equals(wanted)).isPresent();
   }
 
   /**
-   * The writer for a file's extension; the summary if the extension stands for no format.
+   * The writer for a file's extension; the summary if the extension implies no format.
    *
-   * @throws SetupException if it stands for a format that cannot be written
+   * @throws SetupException if the extension implies a format that cannot be written
    */
   public static ProfileWriter forFile(String file) {
     Optional<String> format = ofExtension(file);

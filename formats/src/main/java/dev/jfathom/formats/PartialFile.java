@@ -18,11 +18,17 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** {@code FILE.partial}: locked while it is written, then renamed, removed or cut back. */
+/**
+ * The file {@code FILE.partial}, which is locked while it is written. In the end it is renamed to
+ * {@code FILE}, removed, or truncated to its last complete part.
+ */
 final class PartialFile implements Closeable {
   static final String SUFFIX = ".partial";
 
-  /** Not a view of {@link #lockHolder}, because an interrupt would close that. */
+  /**
+   * Opened separately from {@link #lockHolder}, because an interrupt during a write would close
+   * that channel.
+   */
   private final OutputStream stream;
 
   private final FileChannel lockHolder;
@@ -40,7 +46,10 @@ final class PartialFile implements Closeable {
     var _ = lockedByAnother(lockHolder, /* shared= */ false);
   }
 
-  /** Takes the place of whatever a killed recording left, but not of a running one's file. */
+  /**
+   * Creates the partial file, replacing one that a killed recording left. Fails if a running
+   * recording has it locked.
+   */
   static PartialFile create(Path file) throws IOException {
     return new PartialFile(Path.of(file + SUFFIX), makeRoomFor(file));
   }
@@ -49,17 +58,20 @@ final class PartialFile implements Closeable {
     return stream;
   }
 
-  /** Where the chunks that a killed recording left in this place were moved. */
+  /** Where the partial JFR file of an earlier, killed recording was moved, if there was one. */
   Optional<Path> rescued() {
     return Optional.ofNullable(rescued);
   }
 
-  /** Where the file stays if it is never finished; empty while nothing of it would. */
+  /** The path that will remain if the file is never finished; empty until a part is complete. */
   Optional<Path> kept() {
     return keptBytes > 0 && Files.exists(path) ? Optional.of(path) : Optional.empty();
   }
 
-  /** What has been written is whole, and outlasts any failure. The name may now have a pid. */
+  /**
+   * Marks all that has been written as complete, so that it survives a later failure. Also renames
+   * the partial file after {@code file}, whose name may now contain the target's pid.
+   */
   void keepAs(Path file) throws IOException {
     keptBytes = Files.isRegularFile(path) ? Files.size(path) : 0;
     Path wanted = Path.of(file + SUFFIX);
@@ -68,11 +80,13 @@ final class PartialFile implements Closeable {
     }
   }
 
-  /** If only the renaming fails, the file stays: it holds a whole recording. */
+  /**
+   * Renames this to {@code file}. If that fails, the partial file is kept, since it is complete.
+   */
   void finishAs(Path file) throws IOException {
     stream.close();
     if (!Files.exists(path, NOFOLLOW_LINKS)) {
-      // It was removed while it was open, as by a recorded build that cleans its output folder.
+      // The file was deleted while open, as when a profiled build cleans its output folder.
       restoreFolderOf(path);
       Files.copy(Channels.newInputStream(lockHolder.position(0)), path);
     }
@@ -86,7 +100,7 @@ final class PartialFile implements Closeable {
     }
   }
 
-  /** For a folder that was there when the recording began. */
+  /** Recreates the file's folder if it has been deleted since the recording began. */
   static void restoreFolderOf(Path file) throws IOException {
     Path folder = file.getParent();
     if (folder != null && !Files.isDirectory(folder)) {
@@ -124,7 +138,10 @@ final class PartialFile implements Closeable {
     }
   }
 
-  /** Only JFR is of use before it is finished. Returns where that was moved, if there was any. */
+  /**
+   * Clears away a leftover partial file. A JFR file is usable even when unfinished, so it is moved
+   * aside, and its new path is returned. Otherwise returns null.
+   */
   private static @Nullable Path makeRoomFor(Path file) throws IOException {
     Path path = Path.of(file + SUFFIX);
     if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
@@ -154,7 +171,7 @@ final class PartialFile implements Closeable {
     return Path.of(path + "." + number);
   }
 
-  /** Takes the lock if it is free. */
+  /** Tries to take the lock, and returns whether somebody else has it. */
   private static boolean lockedByAnother(FileChannel channel, boolean shared) {
     try {
       return channel.tryLock(0, Long.MAX_VALUE, shared) == null;

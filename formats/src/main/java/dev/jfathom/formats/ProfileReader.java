@@ -29,13 +29,13 @@ import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
-/** Reads a stored profile: JFR or collapsed stacks, gzipped or not, as its content tells. */
+/** Reads a stored profile: JFR or collapsed stacks, gzipped or not, detected by content. */
 public final class ProfileReader {
   private static final int MAX_STREAM_GIB = 4;
   private static final int BLOCK_BYTES = 1 << 16;
   private static final String GZIP_MAGIC = "1f8b";
 
-  /** What other files start with, in hexadecimal. */
+  /** The magic numbers of unsupported compression formats, in hexadecimal. */
   private static final Map<String, String> OTHER_COMPRESSIONS =
       Map.of("504b0304", "zip", "04224d18", "lz4", "28b52ffd", "zstd", "fd377a58", "xz");
 
@@ -109,7 +109,7 @@ public final class ProfileReader {
     if (!JfrReader.recognises(start)) {
       return selection.apply(CollapsedReader.read(in, name));
     }
-    // Chunks are not read in the order of the file, so they need a copy that can be sought in.
+    // Chunks are not read in file order, so the stream is copied to a seekable file.
     try (FileChannel copy = temporaryFile()) {
       List<Finding> findings = new ArrayList<>();
       try {
@@ -123,7 +123,7 @@ public final class ProfileReader {
     }
   }
 
-  /** It has no name once it is open, so nothing stays behind. */
+  /** A temporary file that is unlinked as soon as it is open, so that nothing is left behind. */
   private static FileChannel temporaryFile() {
     try {
       return FileChannel.open(
@@ -149,7 +149,7 @@ public final class ProfileReader {
     return start;
   }
 
-  /** A small compressed file can unpack to any size. */
+  /** Limits the decompressed size, since a small compressed file can expand to any size. */
   private static final class Bounded extends FilterInputStream {
     private long left = (long) MAX_STREAM_GIB << 30;
 

@@ -33,7 +33,9 @@ public final class Durations {
     }
   }
 
-  /** A time too long to count becomes the longest, which the option's own range then refuses. */
+  /**
+   * Clamps a time that would overflow to the maximum, which the option's range check then rejects.
+   */
   static Duration parse(String text, TimeUnit bareUnit) {
     Matcher time = TIME.matcher(text.toLowerCase(Locale.ROOT));
     if (time.matches()) {

@@ -66,8 +66,9 @@ public final class OutputFlags {
   }
 
   /**
-   * No extension is overridden. One format is for every file whose extension picks none. Several
-   * are taken in order, one for each of those files or one for each file.
+   * Matches formats to several files, never overriding an extension. A single {@code -o} applies to
+   * every file whose extension implies no format. Several are taken in order: either one for each
+   * such file, or one for every file.
    */
   private List<Outputs.Request> forSeveralFiles() {
     long undecided = files.stream().filter(OutputFlags::needsFormat).count();

@@ -6,8 +6,9 @@ import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.jfr.write.JfrWriter;
 
 /**
- * A JFR copy of a recording whose formats can be written only at the end. It lies in an output's
- * partial file, so a kill or a failed write leaves something that {@code convert} can read.
+ * A JFR copy of a recording whose formats can be written only at the end. It is stored in an
+ * output's partial file, so a kill or a failed write leaves something that {@code convert} can
+ * read.
  */
 final class Backup {
   private final OutputFile file;
@@ -27,13 +28,13 @@ final class Backup {
     return !failed;
   }
 
-  /** A failure ends the backup alone, since the slices are also in memory. */
+  /** A failure ends only the backup, not the recording, since the slices are also in memory. */
   void append(Profile slice) {
     if (failed) {
       return;
     }
     try {
-      // The profile itself needs room too, and so may the target.
+      // Leave disk space for the final profile, and for the target.
       if (file.leavesRoom()) {
         file.append(slice, ViewOptions.DEFAULT, writer);
         failed = file.keptParts().isEmpty();
@@ -45,7 +46,7 @@ final class Backup {
     }
   }
 
-  /** Leaves what it holds on the disk, and says where. */
+  /** Closes the backup without deleting it, and tells the user where it is. */
   void keep() {
     file.close();
     String part = failed ? "the start of the recording" : "the recording";

@@ -22,13 +22,16 @@ import picocli.CommandLine.ExitCode;
  * waits for a disk. In a loop, each period gets new outputs.
  */
 public final class Delivery implements AutoCloseable {
-  /** What a kill can cost. Each chunk repeats the names, so shorter ones make larger files. */
+  /**
+   * The most data that a kill can lose. Each chunk repeats the names, so shorter slices make larger
+   * files.
+   */
   private static final Duration LONGEST_SLICE = Duration.ofSeconds(5);
 
-  /** So that an early kill leaves something too. */
+  /** The first slice is short, so that a recording that is killed early still leaves some data. */
   private static final Duration FIRST_SLICE = Duration.ofSeconds(1);
 
-  /** Slices wait in memory while an output blocks. */
+  /** Slices queue in memory while an output blocks. Beyond this many, the recording is stopped. */
   private static final int MAX_WAITING_SLICES = 60;
 
   private final List<Outputs.Request> requests;
@@ -40,7 +43,10 @@ public final class Delivery implements AutoCloseable {
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("jfathom-write").daemon().factory());
 
-  /** If the writing thread fails or cannot be started, {@link #finish} finds the rest here. */
+  /**
+   * Slices not yet written. If the writer thread fails or cannot start, {@link #finish} writes
+   * them.
+   */
   private final Queue<Profile> unwritten = new ConcurrentLinkedQueue<>();
 
   private final AtomicInteger waiting = new AtomicInteger();
@@ -55,7 +61,7 @@ public final class Delivery implements AutoCloseable {
   private Duration recorded = Duration.ZERO;
   private boolean failed;
 
-  /** Reserves the first outputs. Without a period there is one profile. */
+  /** Opens the first outputs. If {@code period} is null, there is no loop and only one profile. */
   public Delivery(List<Outputs.Request> requests, ViewOptions view, @Nullable Duration period) {
     this(requests, view, period, Rescue.temporaryFolder());
   }
@@ -76,12 +82,13 @@ public final class Delivery implements AutoCloseable {
   }
 
   public Duration firstSliceLength() {
-    // A slice that ended just before the next would be cut with it, or be empty.
+    // Use a short first slice only if it ends well before the first regular boundary. Otherwise the
+    // two would be cut together, or the second slice would be empty.
     boolean isFarBefore = FIRST_SLICE.multipliedBy(2).compareTo(sliceLength()) <= 0;
     return wantsSlices && isFarBefore ? FIRST_SLICE : sliceLength();
   }
 
-  /** A whole number of slices make a period. */
+  /** The length of a slice, chosen so that a loop's period is a whole number of slices. */
   public Duration sliceLength() {
     if (!wantsSlices) {
       return period == null ? Recording.UNSLICED : period;
@@ -93,7 +100,9 @@ public final class Delivery implements AutoCloseable {
     return Duration.ofNanos(Math.ceilDiv(period.toNanos(), slices));
   }
 
-  /** Takes over any slice but the last, and returns at once. */
+  /**
+   * Queues a slice for writing and takes ownership of it. The last slice goes to {@link #finish}.
+   */
   public void accept(Profile slice) {
     unwritten.add(slice);
     written = written.thenRunAsync(this::writeNext, writer);
@@ -116,7 +125,7 @@ public final class Delivery implements AutoCloseable {
   }
 
   /**
-   * The same, for a recording that may be worth less than the files that it would replace.
+   * As {@link #finish(Profile)}, but can protect existing files from a nearly empty recording.
    *
    * @param replacesFiles if false, those files stay, and that counts as a failure
    */
@@ -140,7 +149,7 @@ public final class Delivery implements AutoCloseable {
         : ExitCode.OK;
   }
 
-  /** Tells of a file that a worthless recording has not replaced. */
+  /** The message for an existing file that was kept because the recording has too little data. */
   public static String leftAsItWas(Path file) {
     return file + " was left as it was, because this recording has too little data to replace it";
   }
@@ -186,7 +195,7 @@ public final class Delivery implements AutoCloseable {
     waiting.decrementAndGet();
   }
 
-  /** A failure here costs only the accuracy of the closing summary. */
+  /** Adds a slice to the closing summary's totals. A failure here affects only that summary. */
   private void sumUp(Profile slice) {
     recorded = recorded.plus(slice.info().duration());
     try {

@@ -21,8 +21,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The places that one profile will be written to, each known to be writable. One that fails is
- * reported at once, and does not stop the others.
+ * The destinations of one profile, each checked to be writable. One that fails is reported at once,
+ * and does not stop the others.
  */
 public final class Outputs implements AutoCloseable {
   public static final String STDOUT = "/dev/stdout";
@@ -47,31 +47,35 @@ public final class Outputs implements AutoCloseable {
 
   private record Output(OutputFile file, Request request) {}
 
-  /** Those that have not failed. A signal may close them from another thread. */
+  /** The outputs that have not failed. A signal handler may close them from another thread. */
   private final List<Output> outputs = new CopyOnWriteArrayList<>();
 
   private final ViewOptions view;
 
-  /** Null unless the profile is being recorded, and so exists nowhere else. */
+  /**
+   * Null when converting. Only a live recording needs rescuing, as its samples exist nowhere else.
+   */
   private @Nullable Rescue rescue;
 
   private volatile @Nullable Backup backup;
   private @Nullable ProfileBuilder whole;
   private boolean failed;
 
-  /** Whether an output failed that its user still wants, unlike a pipe that was closed. */
+  /**
+   * Whether an output that the user still wants has failed. A pipe closed by its reader is not one.
+   */
   private boolean owesSamples;
 
   private Outputs(ViewOptions view) {
     this.view = view;
   }
 
-  /** The file that a user means by a name, in which a dash is stdout. */
+  /** The path for an output name, where "-" means stdout. */
   public static String place(String name) {
     return name.equals("-") ? STDOUT : name;
   }
 
-  /** Reserves all of the places, or none. */
+  /** Opens all of the destinations. If one fails, closes the others and throws. */
   public static Outputs open(List<Request> requests, ViewOptions view) {
     Outputs opened = new Outputs(view);
     try {
@@ -83,7 +87,9 @@ public final class Outputs implements AutoCloseable {
     return opened;
   }
 
-  /** Reserves those of the places that can be, for a later period of a loop. */
+  /**
+   * Opens the destinations for a later period of a loop. Those that fail are reported and skipped.
+   */
   static Outputs openLater(List<Request> requests, ViewOptions view, RecordingInfo period) {
     Outputs opened = new Outputs(view);
     for (Request request : requests) {
@@ -96,7 +102,10 @@ public final class Outputs implements AutoCloseable {
     return opened;
   }
 
-  /** From now on, keeps the samples where a kill or a failed output does not lose them. */
+  /**
+   * Protects the samples from a kill or a failed output: sets the rescue, and starts a JFR backup
+   * if there are file outputs and none of them is JFR.
+   */
   Outputs safeguarded(Rescue lastResort) {
     rescue = lastResort;
     List<Output> files = outputs.stream().filter(output -> output.file().hasPartialFile()).toList();
@@ -111,7 +120,7 @@ public final class Outputs implements AutoCloseable {
     return backup != null || !outputsThat(Request::takesSlices).isEmpty();
   }
 
-  /** Takes over the next slice of the profile, which may be all of it. */
+  /** Appends the next slice, which may be the whole profile, and takes ownership of it. */
   public void append(Profile slice) {
     for (Output output : outputsThat(Request::takesSlices)) {
       attempt(output, () -> output.file().append(slice, view, output.request().writer()));
@@ -152,7 +161,7 @@ public final class Outputs implements AutoCloseable {
     return spared;
   }
 
-  /** Writes what is left, and then tells on stderr of the profile and of its files. */
+  /** Writes what is left, and then prints the closing summary and the files' names to stderr. */
   public void finishWithSummary(Profile summed) {
     List<Path> files = finish();
     reportFailureOf(() -> Stderr.print(ClosingSummary.render(summed)));
@@ -207,7 +216,10 @@ public final class Outputs implements AutoCloseable {
     }
   }
 
-  /** One line for a failure that the user can cure, and enough for a report of any other. */
+  /**
+   * Describes a failure in one line: its message if the user can fix it, or else the exception and
+   * its top frame, for a bug report.
+   */
   static String describe(Throwable failure) {
     if (failure instanceof SetupException) {
       return String.valueOf(failure.getMessage());
@@ -281,7 +293,7 @@ public final class Outputs implements AutoCloseable {
             : "cannot write " + request.file() + ": " + problem);
   }
 
-  /** For a step that no sample depends on. */
+  /** Runs a step whose failure loses no samples, and reports a failure instead of throwing it. */
   private void reportFailureOf(Runnable step) {
     try {
       step.run();

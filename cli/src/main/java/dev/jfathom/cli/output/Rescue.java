@@ -10,12 +10,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 
-/** The last resort for samples that no output has taken: a new file in the temporary folder. */
+/** The last resort when the outputs have failed: saves the samples in the temporary folder. */
 final class Rescue {
   /** A loop whose outputs keep failing must not fill the temporary folder as well. */
   private static final int MAX_FILES = 3;
 
-  /** The second is for a failure that lies in the JFR writer itself. */
+  /** Tried in order. Collapsed stacks are the fallback in case the JFR writer itself fails. */
   private static final List<String> FORMATS = List.of("jfr", "collapsed");
 
   private final Path folder;

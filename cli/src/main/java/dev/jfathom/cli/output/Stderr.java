@@ -11,7 +11,7 @@ import java.nio.file.Path;
 
 /** Where everything but results goes, in UTF-8. */
 public final class Stderr {
-  /** Java can ask this only of stdin and stdout together, so the launcher says. */
+  /** Set by the launcher script, because Java can test only stdin and stdout for a terminal. */
   public static final boolean IS_TERMINAL = Boolean.getBoolean("jfathom.stderr.terminal");
 
   private static final PrintStream STREAM =
@@ -40,7 +40,7 @@ public final class Stderr {
     STREAM.print(text);
   }
 
-  /** Prints one line that says whose it is, since a launched command may print here too. */
+  /** Prints one line with the prefix "jfathom:", since a launched command may print here too. */
   public static void say(String message) {
     print("jfathom: " + SafeText.of(message) + "\n");
   }

@@ -14,14 +14,14 @@ public final class Stdout {
     System.out.flush();
   }
 
-  /** Whether it is a terminal, and stdin is one too: Java tells only of both together. */
+  /** Whether both stdout and stdin are terminals. Java cannot test one without the other. */
   @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again where there is no terminal.
   public static boolean isTerminal() {
     Console console = System.console();
     return console != null && console.isTerminal();
   }
 
-  /** Whether a write failed only because its reader, such as head, has seen enough. */
+  /** Whether a write failed only because its reader, such as head, closed the pipe. */
   public static boolean readerHasLeft(Throwable failure) {
     return "Broken pipe".equals(failure.getMessage());
   }

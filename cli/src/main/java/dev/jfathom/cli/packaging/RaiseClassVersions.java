@@ -16,8 +16,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /**
- * Gives a jar's classes from before Java 7 stack maps and a newer version. The JVM will not keep
- * them linked in an AOT cache otherwise, nor any class that was verified against them.
+ * Upgrades a jar's pre-Java 7 classes, by adding stack maps and raising their version. Otherwise
+ * the JVM will not keep them linked in an AOT cache, nor any class that was verified against them.
  *
  * <p>Usage: {@code RaiseClassVersions JAR}
  */

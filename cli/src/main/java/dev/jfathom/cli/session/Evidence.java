@@ -17,20 +17,20 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * What the slices of a recording show of the target's program. It tells a result from a recording
- * that ended before the program ran, and so must not replace an earlier file.
+ * Collects evidence from a recording's slices on whether the target's program ever ran. A recording
+ * that ended before the program ran is not a real result, and must not replace an existing file.
  */
 final class Evidence {
   /** An empty recording that is shorter than this does not show that its target was idle. */
   private static final Duration MOMENT = Duration.ofSeconds(1);
 
-  /** More than a JVM uses before it gives up, even if it first compiles a source file. */
+  /** More CPU time than a JVM uses in a failed start, even if it first compiles a source file. */
   private static final Duration JVM_START_CPU = Duration.ofSeconds(5);
 
-  /** More than the launcher needs to refuse an option, also behind a script. */
+  /** More CPU time than the java launcher needs to reject an option, even when a script runs it. */
   private static final Duration LAUNCHER_CPU = Duration.ofMillis(100);
 
-  /** Events other than CPU time can be worth keeping after this long, however idle the target. */
+  /** A recording this long may have useful events other than CPU time, however idle the target. */
   private static final Duration START_TIME = Duration.ofSeconds(2);
 
   /** The packages that run before a main class does. */
@@ -41,7 +41,7 @@ final class Evidence {
 
   private static final String COMPILER = "com/sun/";
 
-  /** A process that is being torn down gives such samples, which show nothing of its program. */
+  /** Stop reasons of samples from an exiting process, which say nothing about its program. */
   private static final List<String> OF_EXIT =
       List.of(StopReason.TARGET_EXITED.description(), StopReason.NO_USER_STACK.description());
 
@@ -52,7 +52,7 @@ final class Evidence {
   private boolean hasSamples;
   private boolean hasOwnCode;
 
-  /** Takes every slice in turn, and keeps none. */
+  /** Call this for each slice in order. It keeps no reference to the samples. */
   void add(Profile slice) {
     info = slice.info();
     length = length.plus(info.duration());
@@ -62,7 +62,7 @@ final class Evidence {
       hasSamples = hasSamples || slice.series().stream().anyMatch(one -> hasSamples(slice, one));
       hasOwnCode = hasOwnCode || hasOwnCode(slice);
     } catch (RuntimeException | Error failure) {
-      // The slice is still to be written, so it is given the benefit of the doubt.
+      // Assume that the slice is useful, so that a failure here does not stop it being written.
       hasSamples = true;
       hasOwnCode = true;
     }
@@ -115,7 +115,7 @@ final class Evidence {
 
   /**
    * Whether there are no samples because the recording had no chance to take any. An idle target
-   * that was watched for as long as was asked is a result like any other.
+   * that was recorded for the requested time is a valid result.
    *
    * @param wasHindered whether an event could not be recorded
    * @param ranItsDuration whether it lasted until {@code -d} ended

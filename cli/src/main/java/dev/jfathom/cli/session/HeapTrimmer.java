@@ -3,14 +3,17 @@ package dev.jfathom.cli.session;
 import dev.jfathom.recorder.Pauses;
 
 /**
- * Gives back the memory of written slices and dropped caches. They live long enough to reach the
- * old generation, which the serial collector would rather grow to its limit than collect.
+ * Forces a garbage collection to free written slices and dropped caches. They live long enough to
+ * reach the old generation, which the serial collector would grow to its limit before collecting
+ * it.
  */
 final class HeapTrimmer {
   /** A full collection pauses sampling for some tens of milliseconds, so it should be rare. */
   private static final long TOLERATED_BYTES = 16 << 20;
 
-  /** A large heap, which holds a profile for another format, may grow by a quarter. */
+  /**
+   * A large heap, as when the whole profile is kept for a non-JFR format, may grow by a quarter.
+   */
   private static final int TOLERATED_PART = 4;
 
   private long afterLastTrim = used();

@@ -54,7 +54,7 @@ public final class Session {
       if (!evidence.targetExited()) {
         return status;
       }
-      // A loop is meant to go on, so whatever supervises it must learn that it has not.
+      // A loop is meant to keep running, so exit with an error to let its supervisor know.
       boolean loopBroke = delivery.isLoop() && !durationEnded() && !signals.interrupted();
       Stderr.say(
           "process "

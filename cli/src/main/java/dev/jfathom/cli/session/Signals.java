@@ -15,24 +15,24 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Turns INT, TERM and HUP into an orderly end, so that the profile is still written.
  *
  * <p>Any of them stops the recording of an attached process. A launched command decides for itself:
- * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second request stops
- * waiting for it. In both cases a third ends jfathom without writing, in case an output blocks.
+ * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second signal makes jfathom stop waiting for it. In both cases a third ends jfathom without writing, in case an output blocks.
  *
- * <p>Ctrl-Z waits until no thread of the target is held.
+ * <p>Ctrl-Z waits until no thread of the target is suspended.
  */
 public final class Signals {
   /** What a shell reports for a command that Ctrl-C ended. */
   static final int INTERRUPTED = 130;
 
   /**
-   * These too would end us with the target's flag still switched, and the JVM leaves them to us.
+   * Other signals that the JVM does not handle. By default they would kill jfathom before it has
+   * restored the target's flag that {@code --precise} switched on.
    */
   private static final List<String> ALSO_FATAL =
       List.of("USR1", "ALRM", "XCPU", "VTALRM", "PROF", "IO", "PWR");
 
   private static final int REQUESTS_TO_ABORT = 3;
 
-  /** Closing a recording can take two seconds, if a hold does not end. */
+  /** Closing a recording can take two seconds, if a suspension does not end. */
   private static final long CLEANUP_SECONDS = 3;
 
   private final boolean launching;
@@ -41,7 +41,10 @@ public final class Signals {
   private final CompletableFuture<Delivery> outputs = new CompletableFuture<>();
   private final CompletableFuture<Integer> abandoned = new CompletableFuture<>();
 
-  /** A launched command then ignores INT too, so waiting for it to react would never end. */
+  /**
+   * Whether jfathom was started with INT ignored. A launched command then ignores it too, so
+   * jfathom must not wait for the command to react.
+   */
   private final boolean callerIgnoresInterrupt = Caller.reclaimInterrupt();
 
   private Signals(boolean launching) {
@@ -61,7 +64,8 @@ public final class Signals {
       for (String name : ALSO_FATAL) {
         handleUnlessIgnored(name, () -> signals.receive(Signal.TERM));
       }
-      // After stty tostop, a line of progress would suspend us, perhaps in a hold.
+      // With "stty tostop", a background write of the progress line would stop jfathom, perhaps
+      // while a thread of the target is suspended.
       sun.misc.Signal.handle(new sun.misc.Signal("TTOU"), sun.misc.SignalHandler.SIG_IGN);
     }
     suspendOnlyBetweenHolds();
@@ -86,7 +90,7 @@ public final class Signals {
     }
   }
 
-  /** Signals that came earlier take effect now. */
+  /** Sets the recording that signals act on. Signals that came earlier take effect now. */
   void directTo(Recording started) {
     recording.complete(started);
   }
@@ -120,7 +124,10 @@ public final class Signals {
     }
   }
 
-  /** Leaves the target as it was and no partial file but whole chunks, unless that blocks too. */
+  /**
+   * Exits without writing the profile. First tries, with a timeout, to restore the target and to
+   * remove partial files, except for their complete JFR chunks.
+   */
   private void abort() {
     Executor ownThread = task -> Thread.ofPlatform().daemon().start(task);
     CompletableFuture.allOf(

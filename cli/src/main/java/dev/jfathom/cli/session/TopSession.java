@@ -55,7 +55,7 @@ public final class TopSession {
   /**
    * Records nothing yet.
    *
-   * @throws SetupException if the file's name stands for no format that can be written
+   * @throws SetupException if the file's name implies a format that cannot be written
    */
   public TopSession(ViewOptions viewOptions, @Nullable String givenFile) {
     this.viewOptions = viewOptions;
@@ -87,7 +87,7 @@ public final class TopSession {
         takeLast(slice);
       } finally {
         isOver = true;
-        // Whatever is said next, a failure too, needs the terminal back.
+        // Wait for the view to restore the terminal before printing anything, even an error.
         view.exceptionally(_ -> null).join();
       }
     }
@@ -97,7 +97,7 @@ public final class TopSession {
       if (endedByItself || (!isLive && !userLeft)) {
         printAll();
       }
-      // The live view has shown the others.
+      // The live view has already shown all notes, except that the recording was cut short.
       last.findings().stream()
           .filter(finding -> !isLive || finding.is(Detail.CutShort.class))
           .map(FindingWords::of)
@@ -116,7 +116,7 @@ public final class TopSession {
     history.add(slice);
   }
 
-  /** A failure must not cost the earlier slices. */
+  /** Adds the last slice. A failure is stored, not thrown, so that the earlier slices are saved. */
   private void takeLast(Profile slice) {
     try {
       take(slice);
@@ -183,7 +183,7 @@ public final class TopSession {
     return ExitCode.OK;
   }
 
-  /** What the screen said of them has gone with it. */
+  /** Prints the result of each save again, since the messages on the live screen are gone. */
   private void reportSaves() {
     for (CompletableFuture<Path> save : live.saves()) {
       try {

@@ -34,7 +34,7 @@ final class Cells {
                 : Figures.amount(weight, event.unit()));
   }
 
-  /** A strong part, and a faint one up to the total. */
+  /** A bar that is solid up to {@code part}, and dotted from there up to {@code total}. */
   static Line bar(long part, long total, long whole) {
     int strong = ticks(part, whole, BAR_WIDTH);
     return Line.of("|".repeat(strong), Style.GOOD)
@@ -45,7 +45,7 @@ final class Cells {
     return whole == 0 ? 0 : Math.clamp(Math.round((double) width * part / whole), 0, width);
   }
 
-  /** The package is faint, and is the first thing to go where room is short. */
+  /** A method's name. Its package is drawn faint, and is dropped if the name does not fit. */
   static Line name(String name, int room) {
     Matcher inPackage = PACKAGE.matcher(name);
     if (!inPackage.lookingAt()) {

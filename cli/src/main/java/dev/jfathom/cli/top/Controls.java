@@ -6,7 +6,7 @@ import java.util.List;
 
 /** What the user has chosen to see, and what each key does to it. */
 final class Controls {
-  /** What a key asks of the world outside the screen. */
+  /** An action that a key requests and that the caller must carry out. */
   enum Request {
     NONE,
     SAVE,
@@ -26,7 +26,7 @@ final class Controls {
   MethodTables.Order methodOrder = MethodTables.Order.SELF;
   ThreadTables.Order threadOrder = ThreadTables.Order.CPU;
 
-  /** Counts up without end; the event is this modulo their number. */
+  /** How often the event key was pressed. The event shown is this modulo the number of events. */
   int event;
 
   boolean onThreads;
@@ -146,7 +146,7 @@ final class Controls {
     focused().toTop();
   }
 
-  /** Callers and stacks have only one order. */
+  /** Switches to the next sort order. Only the main tables have more than one. */
   private void sort() {
     if (canGoBack()) {
       return;

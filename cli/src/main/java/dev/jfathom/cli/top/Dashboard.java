@@ -15,9 +15,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays out the whole screen from the history and the user's choices. It knows no terminal. */
+/** Lays out the whole screen from the history and the user's choices. It does no terminal I/O. */
 final class Dashboard {
-  // Below these heights the screen does without one more part.
+  // The least number of rows at which each part of the screen is shown.
   private static final int ROWS_FOR_TWO_TABLES = 16;
   private static final int ROWS_FOR_THREAD_COUNTS = 12;
   private static final int ROWS_FOR_TARGET = 9;
@@ -32,7 +32,10 @@ final class Dashboard {
   private final int cpus;
   private final Controls controls = new Controls();
 
-  /** By whether they cover all. They are kept until a new slice comes, or the pause ends. */
+  /**
+   * Cached figures, keyed by whether they cover all samples or only recent ones. They are dropped
+   * when there is a new slice and the view is not paused.
+   */
   private final Map<Boolean, Reading> readings = new HashMap<>();
 
   private Duration readAt = Duration.ZERO;
@@ -44,7 +47,7 @@ final class Dashboard {
     this.cpus = cpus;
   }
 
-  /** Render between two keys, since a key acts on the rows that were last shown. */
+  /** Call {@link #render} between two keys, since a key acts on the rows that were last shown. */
   Controls.Request press(Key key) {
     message = null;
     Controls.Request request = controls.press(key);
@@ -55,7 +58,7 @@ final class Dashboard {
     return request;
   }
 
-  /** Shows a line in place of the keys, until the next is pressed. */
+  /** Shows a message in place of the key hints, until the next key is pressed. */
   void say(Line line) {
     message = line;
   }

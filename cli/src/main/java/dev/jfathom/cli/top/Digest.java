@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** All that is shown of a span of the recording. */
+/** The sums that the live view shows for a span of the recording. */
 final class Digest {
   private final Map<String, MethodSums> events = new LinkedHashMap<>();
   private final Map<Activity, Long> cpuNanos = new EnumMap<>(Activity.class);
@@ -24,7 +24,7 @@ final class Digest {
     this.info = info;
   }
 
-  /** It keeps nothing of the slice that can change. */
+  /** Sums up a slice, without keeping a reference to any mutable part of it. */
   static Digest of(Profile slice, ViewOptions options) {
     Digest digest = new Digest(slice.info());
     digest.threads.add(ThreadSums.of(slice, options));
@@ -37,7 +37,7 @@ final class Digest {
     return digest;
   }
 
-  /** A new digest of one or more that follow each other. */
+  /** A new digest that adds up one or more consecutive digests. */
   static Digest sum(List<Digest> parts) {
     Digest sum = new Digest(parts.getFirst().info);
     sum.addSums(parts.getFirst());

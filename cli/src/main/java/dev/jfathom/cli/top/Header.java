@@ -18,7 +18,9 @@ final class Header {
   private static final int MIN_METER_WIDTH = 8;
   private static final int MAX_METER_WIDTH = 50;
 
-  /** Room for the meter's brackets and the figures, so that its length does not follow them. */
+  /**
+   * Room for the meter's brackets and the figures. It is fixed, so that the meter keeps its length.
+   */
   private static final int FIGURES_WIDTH = 50;
 
   private Header() {}
@@ -81,7 +83,7 @@ final class Header {
   static String coverage(Reading reading, MethodSums shown) {
     RecordingInfo info = reading.digest().info();
     Duration span = info.duration();
-    // Hundredths would flicker.
+    // Round to whole seconds, since the fraction would flicker.
     Duration rounded =
         span.toSeconds() == 0 ? span : span.plusMillis(500).truncatedTo(ChronoUnit.SECONDS);
     return (reading.isAll() ? "all collected: " : "last ")

@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What has been collected, in bounded memory: slices fill one half, and when that is full the older
- * half is forgotten. Any thread may use it.
+ * The collected samples, in bounded memory. Slices are added to the newer of two halves. When that
+ * is full, the older half is dropped and a new one begun. Thread-safe.
  */
 public final class History {
   /** The time that the live figures cover, unless one slice is longer. */
   public static final Duration RECENT = Duration.ofSeconds(5);
 
-  /** Leaves the profiler a light neighbour. */
+  /** Small, so that the profiler takes little memory from its target's machine. */
   public static final long DEFAULT_BYTES = 24 << 20;
 
-  // About what each takes in the heap, with the slack of its array or map.
+  // The estimated heap size of each item, including the unused capacity of its array or map.
   private static final int ROW_BYTES = 36;
   private static final int STACK_BYTES = 18;
   private static final int FRAME_BYTES = 64;
@@ -50,12 +50,12 @@ public final class History {
     this.maxBytes = maxBytes;
   }
 
-  /** Takes over the next slice. */
+  /** Adds the next slice, and takes ownership of it. */
   public synchronized void add(Profile slice) {
     Digest digest = Digest.of(slice, options);
     elapsed = elapsed.plus(slice.info().duration());
     recent.add(digest);
-    // Slices end a little late, so their middles decide.
+    // Slices end a little late, so a slice counts as recent if its midpoint is in the window.
     Instant oldest = slice.info().end().minus(RECENT);
     while (recent.size() > 1 && middle(recent.getFirst().info()).isBefore(oldest)) {
       recent.removeFirst();
@@ -82,12 +82,12 @@ public final class History {
     return Optional.of(all.build());
   }
 
-  /** Grows with each slice. */
+  /** The total duration of all slices so far, including those that were dropped. */
   public synchronized Duration elapsed() {
     return elapsed;
   }
 
-  /** Of all that is kept or of the recent past; empty before the first slice. */
+  /** The figures for all retained slices, or only the recent ones; empty before the first slice. */
   synchronized Optional<Reading> read(boolean all) {
     List<Digest> parts = all ? halves.stream().map(Half::digest).toList() : recent;
     return parts.isEmpty()

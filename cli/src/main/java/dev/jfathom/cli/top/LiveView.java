@@ -29,7 +29,7 @@ public final class LiveView {
   private final Supplier<Path> saver;
   private final AtomicBoolean mustSuspend = new AtomicBoolean();
 
-  /** A page can take seconds to write, and the view stays alive meanwhile. */
+  /** The save in progress. It runs in the background, since writing HTML can take seconds. */
   private @Nullable CompletableFuture<Path> saving;
 
   private final List<CompletableFuture<Path>> saves = new ArrayList<>();
@@ -52,8 +52,8 @@ public final class LiveView {
   }
 
   /**
-   * Runs until the user quits or it is over, and leaves the terminal as it was. A background job
-   * leaves the terminal alone, and records on.
+   * Runs until the user quits or {@code isOver} is true, and then restores the terminal. While
+   * jfathom is a background job, it keeps recording but does not touch the terminal.
    *
    * @throws IOException if the terminal has gone
    */
@@ -73,7 +73,7 @@ public final class LiveView {
     }
   }
 
-  /** Each time that saving was asked for; the last may still be under way. */
+  /** The result of each save that was requested; the last may still be in progress. */
   public List<CompletableFuture<Path>> saves() {
     return List.copyOf(saves);
   }

@@ -87,7 +87,7 @@ final class MethodSums {
     return methods.values();
   }
 
-  /** It has no weight if it has no samples. */
+  /** The method with this name, or one with zero weight if it has no samples. */
   Method find(String name) {
     return methods.getOrDefault(name, new Method(name));
   }
@@ -127,7 +127,10 @@ final class MethodSums {
     }
   }
 
-  /** Left in, the idle threads of the VM and the JDK would head every table of wall-clock time. */
+  /**
+   * For wall-clock time, keeps only the informative part of waiting stacks. Otherwise the idle
+   * threads of the VM and the JDK would head every table.
+   */
   private static Series withTellingWaits(Profile slice, Series series) {
     if (series.event().kind() != Event.Kind.WALL) {
       return series;

@@ -103,7 +103,7 @@ final class MethodTables {
                 name(method, room)));
   }
 
-  /** The table cuts off those of the inlined methods for which there is no room. */
+  /** The method's name, and any methods inlined into it. The table cuts off what does not fit. */
   private static Line name(Method method, int room) {
     Line name = Cells.name(method.name, room);
     return method.inlined.isEmpty()

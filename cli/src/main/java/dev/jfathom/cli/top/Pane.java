@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The place of a table on the screen: its filter, its selected row and how far it is scrolled. */
+/** The view state of a table: its filter, its selected row and how far it is scrolled. */
 final class Pane {
   /** The method or thread that it details; empty for a main table. */
   final String subject;
@@ -19,7 +19,9 @@ final class Pane {
   private int selected;
   private int firstVisible;
 
-  /** The row that the selection follows as the order changes; null if it stays at the top. */
+  /**
+   * The key of the selected row, which stays selected as rows move; null to stay on the top row.
+   */
   private @Nullable String followed;
 
   Pane(String subject) {

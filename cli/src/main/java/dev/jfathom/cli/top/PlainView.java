@@ -29,7 +29,7 @@ public final class PlainView {
   }
 
   /**
-   * Prints the recent figures after each slice, until it is over.
+   * Prints the recent figures after each slice, until {@code isOver} is true.
    *
    * @throws IOException if the reader has gone
    */

@@ -24,8 +24,8 @@ final class Stacks {
   }
 
   /**
-   * The stack up to its innermost managed frame; with none, up to its innermost C++ frame. Nearly
-   * all waits end in the same few functions of the C library and the kernel.
+   * Drops the system frames above the innermost managed frame or, if there is none, above the
+   * innermost C++ frame. Nearly all waits end in the same few functions of libc and the kernel.
    */
   static int withoutSystemFrames(Profile slice, int stack) {
     int upToCpp = StackTable.EMPTY;

@@ -18,7 +18,7 @@ record Table(List<Column> columns, List<Row> rows, String whenEmpty) {
   /**
    * A column; the last one takes what room is left.
    *
-   * @param needs the least width of the table at which it is shown
+   * @param needs the least table width at which the column is shown
    */
   record Column(String title, int width, boolean isNumber, int needs, boolean isSorted) {
     static Column number(String title, int width, int needs) {

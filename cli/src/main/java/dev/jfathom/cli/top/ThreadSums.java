@@ -28,7 +28,7 @@ final class ThreadSums {
     long blockedNanos;
     Position position = Position.UNKNOWN;
 
-    /** Null if the thread has ended, or the kernel does not know it. */
+    /** Null if the thread has ended, or has no kernel thread. */
     @Nullable ThreadState state;
 
     private Entry(String key, ProfiledThread thread) {
@@ -47,7 +47,7 @@ final class ThreadSums {
 
   private final Map<String, Entry> entries = new HashMap<>();
 
-  /** A slice can be too short for a look at the threads. */
+  /** False if no poll of the threads fell within the slice, which can happen if it is short. */
   private boolean hasStates;
 
   static ThreadSums of(Profile slice, ViewOptions options) {
@@ -55,7 +55,7 @@ final class ThreadSums {
     List<Entry> threads = slice.threads().stream().map(sums::entry).toList();
     Map<Integer, Position> positions = new HashMap<>();
     Function<Integer, Position> locate = stack -> Position.of(slice, stack, options);
-    // Wall-clock rows go last, as they know better where a thread is.
+    // Add wall-clock rows last, since they give a thread's current position more reliably.
     for (Event.Kind kind : List.of(Event.Kind.CPU, Event.Kind.WALL)) {
       for (Series series : slice.series()) {
         if (series.event().kind() == kind) {
@@ -101,7 +101,7 @@ final class ThreadSums {
     for (int row = 0; row < rows.size(); row++) {
       Entry entry = threads.get(rows.thread(row));
       latest.merge(entry, row, (a, b) -> rows.timeNanos(a) > rows.timeNanos(b) ? a : b);
-      // A row that began before the slice is moved to its start, and so seems to end later.
+      // A row that began before the slice has its time clamped to 0, so its end would be too late.
       if (rows.timeNanos(row) > 0) {
         end = Math.max(end, rows.timeNanos(row) + rows.weight(row));
       }
@@ -116,7 +116,7 @@ final class ThreadSums {
     for (var last : latest.entrySet()) {
       int row = last.getValue();
       last.getKey().thread = names.get(rows.thread(row));
-      // The rows of every thread that lives reach to the last look.
+      // A thread is still alive if its last wall-clock row reaches the last poll.
       if (isWall && rows.timeNanos(row) + rows.weight(row) >= end - series.event().interval()) {
         hasStates = true;
         last.getKey().state = rows.state(row);

@@ -93,7 +93,9 @@ final class ThreadTables {
     };
   }
 
-  /** Samples of a period can add up to a little more than it, but one thread has only one CPU. */
+  /**
+   * Shares are capped at 100%, since a thread's samples can add up to a little more than the span.
+   */
   private static Row row(Entry entry, long span) {
     Position position = entry.position;
     return new Row(

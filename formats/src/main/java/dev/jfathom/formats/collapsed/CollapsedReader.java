@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CollapsedReader {
   /**
-   * A frame's name can end in a space and a number too, so lines have two counts only if this many
-   * at the start of the file all look so.
+   * A frame's name can also end in a space and a number. So a file is taken to have two counts per
+   * line only if this many lines at its start all appear to have two.
    */
   private static final int DECIDING_LINES = 1000;
 
@@ -108,7 +108,7 @@ public final class CollapsedReader {
   /** The next line that is neither blank nor a comment; null at the end. */
   private @Nullable Line next() throws IOException {
     for (String raw = lines.next(); raw != null; raw = lines.next()) {
-      // Files that were joined have the mark in their middle.
+      // Concatenated files can have a byte order mark at the start of any line.
       String text = (raw.startsWith(BYTE_ORDER_MARK) ? raw.substring(1) : raw).strip();
       Line line = Line.of(lines.number(), text);
       if (text.indexOf('\0') >= 0) {
@@ -161,7 +161,7 @@ public final class CollapsedReader {
     return new Profile(info, frames, stacks, threads(), series);
   }
 
-  /** Two names with one id are two threads. */
+  /** A thread id that appears with two names gives two threads. */
   private List<ProfiledThread> threads() {
     List<ProfiledThread> list = new ArrayList<>();
     threads.forEach(

@@ -41,7 +41,7 @@ public final class CollapsedWriter implements ProfileWriter {
     buffered.flush();
   }
 
-  /** How many frames change places in a reversed stack: the thread and the markers stay first. */
+  /** The number of innermost frames to reverse. The thread and marker frames stay at the root. */
   private static int framesAboveMarkers(View view, IntArrayList innermostFirst) {
     int count = innermostFirst.size();
     while (count > 0

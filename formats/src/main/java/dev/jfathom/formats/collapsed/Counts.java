@@ -9,9 +9,15 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
 
-/** One column of counts. They may have fractions, so they become samples only at the file's end. */
+/**
+ * One column of counts. Counts may be fractional, so they are converted to samples only at the end
+ * of the file, when the scale factor is known.
+ */
 final class Counts {
-  /** Bounds the rows that large counts are spread over. As nanoseconds it is 115 days. */
+  /**
+   * The limit on the sum of all counts (115 days, if they are nanoseconds). A count too large for
+   * an int is split into several rows, so this bounds the number of rows.
+   */
   private static final long MAX_TOTAL = 10_000_000_000_000_000L;
 
   static final String TOO_LARGE =
@@ -36,7 +42,7 @@ final class Counts {
     return NUMBER.matcher(text).matches();
   }
 
-  /** Takes a text that {@link #isNumber}. Returns false if the sum has become too large. */
+  /** Adds a count, which must pass {@link #isNumber}. Returns false if the sum is now too large. */
   boolean add(int thread, int stack, String number) {
     BigDecimal count =
         new BigDecimal(number).min(LARGEST).setScale(MAX_DECIMALS, RoundingMode.HALF_UP);

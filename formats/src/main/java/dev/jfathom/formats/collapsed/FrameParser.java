@@ -34,7 +34,7 @@ final class FrameParser {
 
   private FrameParser() {}
 
-  /** Only the innermost frame can be the class of an allocation or a lock. */
+  /** Parses one frame. Only the innermost frame can be the class of an allocation or a lock. */
   static Frame parse(String text, boolean innermost) {
     int end = text.length() - SUFFIX_LENGTH;
     FrameKind kind = end > 0 ? SUFFIXES.get(text.substring(end)) : null;

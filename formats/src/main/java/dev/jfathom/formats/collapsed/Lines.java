@@ -11,7 +11,10 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import org.jspecify.annotations.Nullable;
 
-/** Numbered lines of UTF-8. Unlike a reader's, they are bounded, and bad bytes have a line. */
+/**
+ * Reads numbered lines of UTF-8. Unlike {@code BufferedReader}, it limits the length of a line, and
+ * reports malformed bytes with their line number.
+ */
 final class Lines {
   private static final int MAX_LINE_MIB = 64;
   private static final int BLOCK_BYTES = 64 * 1024;
@@ -29,7 +32,7 @@ final class Lines {
     this.in = in;
   }
 
-  /** Without its LF, CRLF or CR; null at the end. */
+  /** The next line without its LF, CRLF or CR; null at the end. */
   @Nullable String next() throws IOException {
     number++;
     line.reset();
@@ -53,7 +56,7 @@ final class Lines {
     return line.size() == 0 ? null : decode();
   }
 
-  /** Of the line that was read last. */
+  /** The number of the line that was read last. */
   long number() {
     return number;
   }

@@ -16,7 +16,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 
-/** A dump in jstack's layout, except that what was found comes before the threads. */
+/** A dump in jstack's layout, except that findings such as deadlocks come before the threads. */
 public final class DumpText {
   private static final int MAX_NAMES_IN_GROUP = 10;
 

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Prints the locks of threads that are shown as one. They have locks of the same classes in the
- * same places, but an address is printed only if it is true of all the threads.
+ * Prints the locks of a group of threads that are shown as one. The threads have locks of the same
+ * classes in the same frames, but an address is printed only if it is the same for all of them.
  */
 final class GroupLocks {
   private final List<ThreadStack> stacks = new ArrayList<>();

@@ -24,8 +24,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread as jstack prints it. A line that jstack lacks starts neither with "at" nor with a
- * quote.
+ * One thread as jstack prints it. Lines that jfathom adds never start with "at" or a quote, so that
+ * they are not mistaken for a frame or a thread's header.
  */
 final class ThreadText {
   private final DumpOptions options;
@@ -122,7 +122,9 @@ final class ThreadText {
     return status.state() + (status.cause().isEmpty() ? "" : " (" + status.cause() + ")");
   }
 
-  /** A carrier's frames come before those of its virtual thread, though they are further out. */
+  /**
+   * Prints a carrier's frames before those of its virtual thread, although they are the outer ones.
+   */
   private void stack(DumpedThread thread, ThreadStack stack, GroupLocks locks) {
     int depth = stack.frames().size();
     if (stack.virtualDepth() == 0) {

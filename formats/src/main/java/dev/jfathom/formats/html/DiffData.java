@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Writes the data of the page that compares two profiles. Each frame is a method of its own. */
+/** Writes the data of the page that compares two profiles. In it, methods and frames correspond one to one. */
 final class DiffData {
   private final Diff diff;
   private final ViewOptions options;

@@ -11,7 +11,7 @@ import java.io.OutputStream;
 
 /**
  * The viewer and its data in one page. Text from the target appears only in the page's JSON, and
- * the page's policy lets nothing run or load but the viewer.
+ * its Content Security Policy lets nothing run or load but the viewer.
  */
 public final class HtmlWriter implements ProfileWriter {
   @Override

@@ -56,7 +56,7 @@ final class PageJson {
     }
   }
 
-  /** How the viewer spells a constant. */
+  /** The name of an enum constant as the viewer's code spells it. */
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
   }

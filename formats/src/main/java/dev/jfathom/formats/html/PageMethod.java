@@ -5,7 +5,7 @@ import dev.jfathom.core.view.FrameNames;
 import dev.jfathom.core.view.ViewOptions;
 import java.util.List;
 
-/** What one box or row of a page stands for: a routine on any line, in any tier. */
+/** The method that a box or table row shows: a routine, regardless of line and compilation tier. */
 record PageMethod(String name, String library, SourceName source, List<String> inlined) {
   static PageMethod of(Frame frame, String name, ViewOptions options) {
     String library = frame.isManaged() ? "" : frame.routine().owner();

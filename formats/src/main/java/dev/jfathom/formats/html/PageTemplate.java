@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The viewer's sources joined into one page, around the place for its JSON. */
+/** The viewer's sources joined into one page, split at the point where the JSON is inserted. */
 record PageTemplate(String beforeData, String afterData) {
   private static final Pattern STYLE_IMPORT = Pattern.compile("(?m)^@import \"([^\"]+)\";\n");
   private static final Pattern SCRIPT_IMPORT = Pattern.compile("(?m)^import [^;]*\"([^\"]+)\";\n");
@@ -39,7 +39,9 @@ record PageTemplate(String beforeData, String afterData) {
         "</script>" + aroundData[1]);
   }
 
-  /** A file, after those of its imports that are not yet {@code joined}. */
+  /**
+   * A file's text, preceded by that of its imports. Files already in {@code joined} are skipped.
+   */
   private static String withImports(String name, Pattern imports, Set<String> joined)
       throws IOException {
     if (!joined.add(name)) {
@@ -53,7 +55,10 @@ record PageTemplate(String beforeData, String afterData) {
     return text.append('\n').append(found.replaceAll("")).toString();
   }
 
-  /** Browsers turn CRLF into LF before they hash, so a checkout with CRLF must not show. */
+  /**
+   * Reads a resource with LF line endings. Browsers convert CRLF to LF before they check the
+   * policy's hashes, so a checkout with CRLF would otherwise break the page.
+   */
   private static String source(String name) throws IOException {
     try (InputStream in =
         Objects.requireNonNull(PageTemplate.class.getResourceAsStream(name), name)) {

@@ -26,7 +26,7 @@ final class ProfileData {
   private static final long NO_TIME = -1;
   private static final List<ThreadState> STATES = List.of(ThreadState.values());
 
-  /** A profile with one series, and what the options make of it. */
+  /** A profile with one series, and its view under the options. */
   private record Viewed(Profile profile, View view) {}
 
   private final Profile profile;
@@ -87,8 +87,9 @@ final class ProfileData {
   }
 
   /**
-   * Unsampled time has no place on a timeline: it is known only as a sum, or its state is not. Only
-   * the wall clock knows when a thread ran without a sample.
+   * The time of each row in milliseconds, or {@link #NO_TIME}. Unsampled time cannot be placed on
+   * the timeline, because only its sum is known, or the thread's state is unknown. The exception is
+   * a wall-clock row that saw the thread running but got no stack.
    */
   private long[] millis(Profile one, int[] rows) {
     Samples samples = one.samples();

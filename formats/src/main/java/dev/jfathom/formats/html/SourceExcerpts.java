@@ -79,7 +79,7 @@ final class SourceExcerpts {
     long characters = 0;
     for (var file : hottestFirst) {
       var excerpt = cut(folders.read(file.getKey()).orElse(""), file.getValue().lines);
-      // A line's number takes room too.
+      // The excerpt's string form includes the line numbers, which also take space in the page.
       characters += excerpt.toString().length();
       if (characters > MAX_CHARACTERS) {
         notes.add("The page has room for the source text of the hottest files only.");

@@ -27,7 +27,7 @@ final class SourceFolders {
   static final int MAX_FILE_BYTES = 2 << 20;
   static final int MAX_ENTRIES = 1_000_000;
 
-  /** Of the files with the right name in the wrong folder, so many are read for their package. */
+  /** How many files with the right name but in the wrong folder are read to check their package. */
   private static final int MAX_MISPLACED = 20;
 
   private static final Pattern PACKAGE =
@@ -120,7 +120,7 @@ final class SourceFolders {
     try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
       return Optional.of(new String(in.readNBytes(MAX_FILE_BYTES), UTF_8));
     } catch (IOException _) {
-      // The profile is worth more than its source text, and the page says what it lacks.
+      // An unreadable source file must not cost the profile. The page says that it is missing.
       return Optional.empty();
     }
   }

@@ -4,7 +4,8 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.Routine;
 
 /**
- * What a target says about a routine's source. It is text to compare with, and never a path.
+ * The source file of a routine, as the target names it. The names are untrusted, so they are only
+ * compared with those of real files, and never used as a path.
  *
  * @param packageName with dots; empty if there is none
  * @param file empty if unknown
@@ -22,7 +23,7 @@ record SourceName(String packageName, String file, String outermostClass) {
         owner.substring(lastDot + 1, nested < 0 ? owner.length() : nested));
   }
 
-  /** Other profilers' files have lines but no file names. */
+  /** The file name, guessed from the class if unknown: other profilers record only line numbers. */
   String likelyFile() {
     return file.isEmpty() ? outermostClass + ".java" : file;
   }

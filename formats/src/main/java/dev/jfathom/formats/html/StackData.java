@@ -14,8 +14,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A tree of stacks as a page has it: numbered depth first, so that those that start with a stack
- * follow it without a gap. The viewer's passes depend on that.
+ * The tree of stacks, renumbered for the page in depth-first order, so that a stack's descendants
+ * directly follow it. The viewer's algorithms depend on that order.
  */
 final class StackData {
   private final FrameTable frames;

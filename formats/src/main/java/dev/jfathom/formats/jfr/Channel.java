@@ -4,16 +4,22 @@ import dev.jfathom.core.profile.Event;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The events that carry one series, so that other tools never add two series together. */
+/**
+ * The group of JFR event types that stores a series. Each standard group stores at most one series,
+ * so that other tools never add two series together.
+ */
 public enum Channel {
   EXECUTION,
   WALL,
   ALLOC,
   LOCK,
-  /** Shared by all series that found their standard events taken. */
+  /** jfathom's own event type, shared by all series whose standard types are already in use. */
   OTHER;
 
-  /** A counter goes where async-profiler puts it, unless there is CPU time. */
+  /**
+   * Assigns a channel to each event. A counter uses the execution samples, as in async-profiler,
+   * unless CPU time is recorded too.
+   */
   public static List<Channel> of(List<Event> events) {
     boolean hasCpu = events.stream().anyMatch(event -> event.kind() == Event.Kind.CPU);
     List<Channel> channels = new ArrayList<>();

@@ -24,7 +24,7 @@ public record ChunkHeader(
   private static final short MINOR_VERSION = 0;
   private static final int COMPRESSED_INTEGERS = 1;
 
-  /** From a buffer that stands behind the magic number and the two versions. */
+  /** Reads from a buffer that is positioned after the magic number and the two version fields. */
   public static ChunkHeader read(ByteBuffer in) {
     return new ChunkHeader(
         in.getLong(),
@@ -43,7 +43,7 @@ public record ChunkHeader(
     out.putInt(COMPRESSED_INTEGERS);
   }
 
-  /** False for a chunk that its writer had only begun. */
+  /** False if the chunk's writer has not yet filled in the header's offsets and times. */
   public boolean isFilledIn() {
     return metadataOffset >= BYTES
         && metadataOffset < size

@@ -2,7 +2,7 @@ package dev.jfathom.formats.jfr;
 
 import java.util.List;
 
-/** Between a class's name in Java source, as {@code byte[]}, and in the VM, as {@code [B}. */
+/** Converts class names between Java source form, as {@code byte[]}, and VM form, as {@code [B}. */
 public final class ClassNames {
   private static final String PRIMITIVE_CODES = "ZBCSIJFD";
   private static final List<String> PRIMITIVES =

@@ -21,7 +21,7 @@ public record Element(String name, Map<String, String> attributes, List<Element>
     return this;
   }
 
-  /** Empty if there is none. */
+  /** The attribute's value, or the empty string if it is missing. */
   public String get(String attribute) {
     return attributes.getOrDefault(attribute, "");
   }

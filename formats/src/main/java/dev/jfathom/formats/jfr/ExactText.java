@@ -6,7 +6,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The form of text in our own types: safe for {@code jfr print}, and yet it loses nothing. */
+/**
+ * Escapes the strings in jfathom's own JFR types. The result is safe for {@code jfr print} to show,
+ * and the original text can be recovered exactly.
+ */
 public final class ExactText {
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[\\\\nrt]|u(\\p{XDigit}{4}))");
 

@@ -2,7 +2,7 @@ package dev.jfathom.formats.jfr;
 
 import dev.jfathom.core.frame.FrameKind;
 
-/** The kinds of frame that other tools know. async-profiler's converter goes by the keys. */
+/** The frame types that other tools know. async-profiler's converter identifies them by key. */
 public enum FrameType {
   INTERPRETED(0, "Interpreted", FrameKind.INTERPRETED),
   COMPILED(1, "JIT compiled", FrameKind.COMPILED),
@@ -12,7 +12,9 @@ public enum FrameType {
   KERNEL(5, "Kernel", FrameKind.KERNEL),
   BASELINE(6, "C1 compiled", FrameKind.BASELINE);
 
-  /** What {@link Schema#EXACT_METHOD} has called an unknown tier since format 1. */
+  /**
+   * The name that {@link Schema#EXACT_METHOD} stores for an unknown tier, unchanged since format 1.
+   */
   public static final String UNKNOWN_TIER = "JAVA";
 
   public final int key;

@@ -4,7 +4,7 @@ import dev.jfathom.core.profile.ThreadState;
 
 /** The states of a sampled thread, by their names in a file. */
 public enum SampleState {
-  /** What async-profiler's converter takes for a CPU sample. All others are wall-clock. */
+  /** async-profiler's converter treats this state as a CPU sample, and all others as wall-clock. */
   STATE_DEFAULT(0, ThreadState.RUNNING),
   STATE_RUNNABLE(1, ThreadState.RUNNING),
   STATE_SLEEPING(2, ThreadState.SLEEPING),
@@ -28,7 +28,9 @@ public enum SampleState {
     };
   }
 
-  /** Any other name is one of the JDK's many ways to wait. */
+  /**
+   * The state with this name. Unknown names are the JDK's other waiting states, read as sleeping.
+   */
   public static SampleState named(String name) {
     for (SampleState state : values()) {
       if (state.name().equals(name)) {

@@ -3,8 +3,7 @@ package dev.jfathom.formats.jfr;
 import java.util.List;
 
 /**
- * The types that jfathom writes. async-profiler's converter takes the fields of the standard ones
- * by position, so those keep their order and get no more.
+ * The types that jfathom writes. async-profiler's converter reads the fields of the standard types by position, so those fields must keep their order, and none may be added.
  *
  * <p>A field is a type and a name. {@code *} refers to a constant, {@code []} is an array, and a
  * third word is one of {@code MetadataWriter}'s units.
@@ -53,15 +52,15 @@ public enum Schema {
   SEGMENT(
       Role.VALUE, "jfathom.types.Segment", "STRING buildId, LONG start, LONG end, LONG fileOffset"),
   /**
-   * Completes the method that has the same key. A null leaves that part as the method has it. A
-   * method or stub with no runtime is Java's.
+   * Adds exact details to the standard method constant with the same key. A null field means that
+   * the standard constant's value applies. A method or stub with no runtime belongs to Java.
    */
   EXACT_METHOD(
       Role.VALUE,
       "jfathom.types.Method",
       "STRING kind, STRING owner, STRING name, STRING signature, STRING sourceFile",
       "RUNTIME* runtime, SEGMENT* segment, LONG address"),
-  /** Completes the thread that has the same key, in the same way. */
+  /** Adds exact details to the standard thread constant with the same key, in the same way. */
   EXACT_THREAD(
       Role.VALUE, "jfathom.types.Thread", "INT pid, INT serial, STRING name, STRING program"),
 
@@ -72,7 +71,7 @@ public enum Schema {
       Role.EVENT, "jdk.ObjectAllocationInNewTLAB", Shared.ALLOCATION, "LONG tlabSize bytes"),
   ALLOCATION_OUTSIDE_BUFFER(Role.EVENT, "jdk.ObjectAllocationOutsideTLAB", Shared.ALLOCATION),
   /**
-   * Repeats each of the two above for {@code jfr view}, which finds a type by its simple name.
+   * Duplicates each event of the two types above for {@code jfr view}, which finds a type by its simple name.
    * Under the JDK's own name, async-profiler's converter would count the bytes a second time.
    */
   ALLOCATION_FOR_VIEWS(
@@ -99,7 +98,7 @@ public enum Schema {
       "STRING jvmName, STRING jvmVersion, STRING jvmArguments, STRING jvmFlags",
       "STRING javaArguments, LONG jvmStartTime date, LONG pid"),
 
-  /** One in each chunk. The losses and the CPU time are the chunk's own share. */
+  /** One in each chunk. The lost samples and the CPU time are those of this chunk alone. */
   RECORDING(
       Role.EVENT,
       "jfathom.Recording",
@@ -107,7 +106,7 @@ public enum Schema {
       "INT formatVersion, INT pid, STRING program, STRING runtime, STRING engine",
       "LONG lostSamples, LONG targetCpuTime nanos, STRING start"),
   /**
-   * The last event of each chunk. The checksum is the CRC-32C of that many bytes after the header.
+   * The last event of each chunk. The checksum is the CRC-32C of the first {@code checkedBytes} bytes after the header.
    */
   CHUNK_END(
       Role.EVENT, "jfathom.ChunkEnd", Shared.TIME, "STRING end, INT checkedBytes, INT checksum"),
@@ -121,28 +120,32 @@ public enum Schema {
       "STRING text, STRING kind, STRING event, STRING fields"),
   /** One in each chunk for each series, in their order. */
   SERIES(Role.EVENT, "jfathom.Series", Shared.TIME, "STRING kind, STRING name, LONG interval"),
-  /** A sample of a series that has no standard event to itself. */
+  /** A sample of a series whose standard event type is already used by another series. */
   OTHER_SAMPLE(Role.EVENT, "jfathom.Sample", Shared.SAMPLE),
   /**
-   * A run of samples that found a thread waiting for a lock. It may span many short waits, so it is
-   * no {@link #MONITOR_ENTER} or {@link #THREAD_PARK}, which each stand for one that was timed.
+   * Consecutive samples that found a thread waiting for a lock. They may span many short waits, so
+   * they are not written as {@link #MONITOR_ENTER} or {@link #THREAD_PARK}, which each mean a
+   * single timed wait.
    */
   LOCK_SAMPLE(
       Role.EVENT,
       "jfathom.LockSample",
       Shared.TIME + Shared.PLACE,
       "CLASS* lockClass, THREAD_STATE* state, INT samples"),
-  /** Says that the next {@code events} samples are one row, and what they cannot say of it. */
+  /**
+   * Announces that the next {@code events} sample events form one row, and carries the row's values
+   * that those events have no fields for.
+   */
   ROW(
       Role.EVENT,
       "jfathom.Row",
       Shared.TIME,
       "INT events, INT series, INT samples, LONG weight, STRING state");
 
-  /** Goes up when an older jfathom would misread a file. New fields and types need no new one. */
+  /** Increase this when an older jfathom would misread a file. Adding fields or types is safe. */
   public static final int FORMAT_VERSION = 2;
 
-  /** What async-profiler gives code that is no Java method. */
+  /** The descriptor that async-profiler gives to code that is not a Java method. */
   public static final String NATIVE_DESCRIPTOR = "()L;";
 
   public static final String KERNEL_DESCRIPTOR = "(Lk;)L;";
@@ -152,7 +155,7 @@ public enum Schema {
 
   public enum Role {
     VALUE,
-    /** Stands for its one field. */
+    /** A type with a single field, which readers show as that field's value. */
     WRAPPER,
     ANNOTATION,
     /** An annotation that says how to read a number. */

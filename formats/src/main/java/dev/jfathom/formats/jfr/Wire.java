@@ -1,8 +1,8 @@
 package dev.jfathom.formats.jfr;
 
-/** The numbers that JFR's binary form gives a meaning. */
+/** The constants of JFR's binary encoding. */
 public final class Wire {
-  /** The types of the two events that describe the others. */
+  /** The type ids of the metadata event and the constant pool event. */
   public static final int METADATA_EVENT = 0;
 
   public static final int CONSTANTS_EVENT = 1;
@@ -10,7 +10,7 @@ public final class Wire {
   /** The key that refers to no constant. */
   public static final int NO_KEY = 0;
 
-  /** The first byte of a string. */
+  /** The first byte of a string, which gives its encoding. */
   public static final byte NULL_STRING = 0;
 
   public static final byte EMPTY_STRING = 1;
@@ -19,7 +19,7 @@ public final class Wire {
   public static final byte CHAR_STRING = 4;
   public static final byte LATIN1_STRING = 5;
 
-  /** An integer is groups of seven bits, lowest first; a ninth byte is taken whole. */
+  /** Integers are varints: seven bits per byte, lowest first. A ninth byte uses all eight bits. */
   public static final int GROUP_BITS = 7;
 
   public static final int GROUP_MASK = 0x7f;

@@ -17,7 +17,10 @@ final class Conventions {
     };
   }
 
-  /** In any other event a thread is always running, so its state says nothing. */
+  /**
+   * Whether samples of this event have a useful state. In other events the thread is always
+   * running.
+   */
   static boolean hasStates(Event event) {
     return event.kind() == Event.Kind.WALL || event.kind() == Event.Kind.LOCK;
   }

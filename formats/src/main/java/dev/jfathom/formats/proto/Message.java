@@ -72,7 +72,9 @@ final class Message {
     return this;
   }
 
-  /** Moves the fields so far to the stream. An outermost message can be written in such parts. */
+  /**
+   * Writes out and clears the fields added so far. A top-level message can be streamed this way.
+   */
   void drainTo(OutputStream target) throws IOException {
     out.flush();
     bytes.writeTo(target);

@@ -138,12 +138,14 @@ public final class Otlp {
         .fixeds(SAMPLE_TIMES, group.column(row -> timestamp(samples.timeNanos(row))).toArray());
   }
 
-  /** The format wants it before the end, where {@code [unsampled]} is put. */
+  /**
+   * OTLP requires timestamps before the profile's end, but {@code [unsampled]} rows are at the end.
+   */
   private long timestamp(long sinceStart) {
     return start + Math.clamp(sinceStart, 0, info.duration().toNanos() - 1);
   }
 
-  /** The names in the format's own description, where it has the event; else pprof's. */
+  /** The event's name in the OTLP specification, or pprof's name if the specification has none. */
   private static String name(Event event) {
     return switch (event.kind()) {
       case CPU -> "cpu";

@@ -19,7 +19,7 @@ sealed interface OtlpAttribute {
 
   String key();
 
-  /** An empty text, or an id of 0, is left out of a file. */
+  /** False for an empty value or an id of 0. Such attributes are left out of the file. */
   default boolean isKnown() {
     return switch (this) {
       case Text one -> !one.text().isEmpty();

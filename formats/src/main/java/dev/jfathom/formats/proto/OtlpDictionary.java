@@ -40,7 +40,7 @@ final class OtlpDictionary {
 
   private final Table<OtlpAttribute> attributes = new Table<>();
 
-  /** A buffer compares by its contents, as an array does not. */
+  /** Stacks are wrapped in buffers because those compare by content, and arrays do not. */
   private final Table<LongBuffer> stacks = new Table<>();
 
   OtlpDictionary(ViewOptions options) {
@@ -51,7 +51,7 @@ final class OtlpDictionary {
     return stacks.number(LongBuffer.wrap(locations));
   }
 
-  /** The numbers of those that are known. */
+  /** The table indexes of the attributes, leaving out those with no known value. */
   long[] attributes(OtlpAttribute... all) {
     return Stream.of(all).filter(OtlpAttribute::isKnown).mapToLong(attributes::number).toArray();
   }

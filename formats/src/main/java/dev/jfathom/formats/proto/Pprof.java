@@ -66,7 +66,9 @@ public final class Pprof {
   private final List<Column> columns = new ArrayList<>();
   private final Message file = new Message();
 
-  /** pprof takes the first mapping for the program. It owns the code that is in no library. */
+  /**
+   * The mapping for code in no library. It comes first, since pprof takes that to be the program.
+   */
   private final int programMapping;
 
   private Pprof(Profile profile, ViewOptions options, OutputStream out) {
@@ -216,7 +218,7 @@ public final class Pprof {
     return symbols.valueType(weightName(event), Conventions.unit(event));
   }
 
-  /** The names of Go's own profiles, where it has the event. */
+  /** The sample type's name, as in Go's own profiles if Go has the event. */
   private static String weightName(Event event) {
     return switch (event.kind()) {
       case CPU -> "cpu";
@@ -227,7 +229,10 @@ public final class Pprof {
     };
   }
 
-  /** Not {@code alloc_objects}, which is an estimate of all the objects. */
+  /**
+   * Avoids {@code alloc_objects}, which in Go means the estimated number of all objects, not
+   * samples.
+   */
   private static String countName(Event event) {
     return switch (event.kind()) {
       case CPU -> "samples";

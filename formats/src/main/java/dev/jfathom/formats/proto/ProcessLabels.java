@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sample says of its process besides the pid. Both labels are empty in a profile of one
- * process, which the file as a whole describes.
+ * The program and runtime labels of a sample. Both are empty in a profile of one process, since the
+ * file's header then describes the process.
  */
 final class ProcessLabels {
   /** A pid can run one program after another. */

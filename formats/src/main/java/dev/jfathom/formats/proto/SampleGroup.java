@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
 record SampleGroup(int stack, int thread, ThreadState state, IntArrayList rows) {
   private record Key(int stack, int thread, ThreadState state) {}
 
-  /** Of the rows that the view keeps. */
+  /** Groups the rows that the view's filters keep. */
   static Iterable<SampleGroup> of(Samples samples, View view) {
     Map<Key, SampleGroup> groups = new LinkedHashMap<>();
     for (int row = 0; row < samples.size(); row++) {

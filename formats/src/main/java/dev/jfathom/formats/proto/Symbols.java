@@ -16,20 +16,20 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * The strings, functions, mappings and locations of one file, which OTLP took over from pprof. A
- * location is a physical frame, with a line for each method that is inlined there.
+ * The string, function, mapping and location tables of one file, which pprof and OTLP define alike.
+ * A location is a physical frame, with a line for each method that is inlined there.
  */
 final class Symbols {
   /** As perf names it. */
   private static final String KERNEL = "[kernel.kallsyms]";
 
-  // Fields that the formats number alike.
+  // Field numbers that are the same in both formats.
   private static final int TYPE_NAME = 1;
   private static final int TYPE_UNIT = 2;
   private static final int LINE_FUNCTION = 1;
   private static final int LINE_NUMBER = 2;
 
-  /** Each part is the number of a string. */
+  /** Each component is an index into the string table. */
   record Function(int name, int systemName, int file) {}
 
   record Line(int function, int number) {
@@ -71,7 +71,10 @@ final class Symbols {
     this.options = options;
   }
 
-  /** The number of the text, made {@link SafeText}: consumers print it, and insist on UTF-8. */
+  /**
+   * The text's index in the string table. The text is made {@link SafeText}, because consumers
+   * print it and require valid UTF-8.
+   */
   int string(String text) {
     return text.isEmpty() ? 0 : strings.number(SafeText.of(text));
   }
@@ -86,7 +89,7 @@ final class Symbols {
     private final int[] functionByFrame;
     private final int[] locationByStack;
 
-    /** Where the next location starts. */
+    /** For each stack, the stack that remains when its innermost physical frame is removed. */
     private final int[] callerByStack;
 
     Stacks(View view) {
@@ -96,7 +99,7 @@ final class Symbols {
       callerByStack = new int[view.stacks().size()];
     }
 
-    /** The innermost first. */
+    /** The stack's location ids, innermost first. */
     long[] locations(int stack) {
       LongStream.Builder numbers = LongStream.builder();
       for (int at = stack; at != StackTable.EMPTY; at = callerByStack[at]) {
@@ -159,12 +162,12 @@ final class Symbols {
                     + routine.name()
                     + routine.signature())
             : 0;
-    // Where the two are the same, pprof tries to demangle the name, and drops parts of it.
+    // If the name and the system name are equal, pprof tries to demangle it, and drops parts of it.
     return functions.number(
         new Function(name, systemName == name ? 0 : systemName, string(sourcePath(frame))));
   }
 
-  /** With the package's folders, so that {@code pprof -source_path} finds it. */
+  /** The source file with its package's folders, so that {@code pprof -source_path} finds it. */
   private static String sourcePath(Frame frame) {
     String owner = frame.routine().owner();
     String file = frame.routine().sourceFile();
@@ -173,7 +176,7 @@ final class Symbols {
         : file;
   }
 
-  /** By OpenTelemetry's semantic conventions; empty for a frame that is no code. */
+  /** The frame type in OpenTelemetry's semantic conventions; empty for a frame that is not code. */
   private static String frameType(Frame frame) {
     return switch (frame.kind()) {
       case NATIVE, CPP -> "native";

@@ -41,7 +41,7 @@ final class SharedFrames {
         .forEach(frame -> byName.putIfAbsent(name(frame), new Entry(byName.size(), frame)));
   }
 
-  /** For each frame of a view; -1 for one that no sample uses. */
+  /** The shared index of each frame of a view; -1 for a frame that no sample uses. */
   int[] indexes(View view) {
     return IntStream.range(0, view.frames().size())
         .mapToObj(frame -> byName.get(name(view.frames().get(frame))))
@@ -68,7 +68,9 @@ final class SharedFrames {
     json.writeEndArray();
   }
 
-  /** The suffix by which collapsed stacks mark a class would only split it in two here. */
+  /**
+   * Omits the suffix that marks a class in collapsed stacks, which would split the class in two.
+   */
   private String name(Frame frame) {
     return frame.kind().isClass()
         ? FrameNames.routine(frame, options)

@@ -32,7 +32,7 @@ public final class Speedscope {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
-  /** The samples of one of speedscope's profiles. A stack that repeats is written once. */
+  /** The samples of one of speedscope's profiles. Consecutive samples with the same stack are merged. */
   private static final class Track {
     final String name;
     final IntArrayList stacks = new IntArrayList();
@@ -108,7 +108,7 @@ public final class Speedscope {
     threads.forEach(this::writeTrack);
   }
 
-  /** The heaviest first. */
+  /** A track for each thread, the heaviest first. */
   private List<Track> threads() {
     Samples samples = profile.samples();
     Map<Integer, Track> tracks = new LinkedHashMap<>();

@@ -26,7 +26,10 @@ import java.util.stream.Stream;
 
 /** Says what was recorded and how far it can be trusted. All of it is {@link SafeText}. */
 public final class ClosingSummary {
-  /** Each thread's last interval is rounded, so samples may claim a little more than was used. */
+  /**
+   * Each thread's last interval is rounded, so samples may add up to a little over the CPU time
+   * used.
+   */
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
   private static final String INLINED_CODE =
@@ -56,7 +59,7 @@ public final class ClosingSummary {
       notes.addAll(figureNotes(quality, info));
     }
     if (profile.series().size() > 1 && info.isOurs()) {
-      // The count belongs to the recording, and would read as each event's own.
+      // Lost samples are counted for the whole recording, so they get a line of their own.
       lines.add(new Fact("Lost", lost(info)));
     }
     FindingWords.notes(info).forEach(note -> notes.add(SafeText.of(note)));
@@ -66,7 +69,7 @@ public final class ClosingSummary {
         .collect(Collectors.joining("", "Recorded " + subject(info) + "\n", ""));
   }
 
-  /** The recording's notes, after any that the figures of one event call for. */
+  /** The notes that one event's figures give rise to, followed by the recording's own notes. */
   public static List<String> notes(Quality quality, RecordingInfo info) {
     List<String> notes = new ArrayList<>(figureNotes(quality, info));
     FindingWords.notes(info).forEach(note -> notes.add(SafeText.of(note)));
@@ -126,7 +129,9 @@ public final class ClosingSummary {
         + EventWords.standingFor(event, quality.weight());
   }
 
-  /** A total of bytes is the JVM's own count, and has no margin. */
+  /**
+   * The margins of error. Only a counter's total has one: allocated bytes are counted by the JVM.
+   */
   private static String margins(SamplingError error, Quality quality) {
     double weight = (double) quality.weight();
     String total =
@@ -141,7 +146,7 @@ public final class ClosingSummary {
     return info.lostSamples() == 0 ? "none" : number(info.lostSamples());
   }
 
-  /** Those parts that are known, after a space. */
+  /** Joins the non-empty parts, as in " (a, b)". */
   private static String inBrackets(String... parts) {
     List<String> known = Stream.of(parts).filter(part -> !part.isEmpty()).toList();
     return known.isEmpty() ? "" : " (" + String.join(", ", known) + ")";

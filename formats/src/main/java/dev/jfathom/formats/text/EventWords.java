@@ -3,7 +3,9 @@ package dev.jfathom.formats.text;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Event;
 
-/** What reports call each kind of event, and its weights. Whatever is unknown is empty. */
+/**
+ * The words that reports use for each kind of event and its weights. Unknown parts are left empty.
+ */
 final class EventWords {
   private EventWords() {}
 
@@ -12,7 +14,7 @@ final class EventWords {
     return SafeText.of(title + (event.equals(Event.UNKNOWN) ? "" : ", " + event.name()));
   }
 
-  /** What shares are shares of. */
+  /** The name of the quantity that percentages refer to. */
   static String measure(Event event) {
     return switch (event.kind()) {
       case CPU -> "time";
@@ -45,21 +47,21 @@ final class EventWords {
     return event.name() + (hasInterval(event) ? " every " + interval(event) : "");
   }
 
-  /** To follow a number of samples, as in " of 10 ms" and " standing for 3 GiB". */
+  /** Text to put after a number of samples, as in " of 10 ms" and " standing for 3 GiB". */
   static String weightOfSamples(Event event, long weight) {
     return hasInterval(event) && !hasUnequalWeights(event)
         ? " of " + interval(event)
         : standingFor(event, weight);
   }
 
-  /** To follow a number of samples, where the interval does not tell their weight. */
+  /** Text to put after a number of samples whose weight does not follow from the interval. */
   static String standingFor(Event event, long weight) {
     return hasUnequalWeights(event) && weight > 0
         ? " standing for " + Figures.amount(weight, event.unit())
         : "";
   }
 
-  /** An interval of 1 takes every event. */
+  /** An interval of 1 means that every event is recorded, so it is not shown. */
   private static boolean hasInterval(Event event) {
     return event.interval() > 1;
   }

@@ -32,7 +32,7 @@ public final class Figures {
     return percent(part == 0 ? 0 : (double) part / whole);
   }
 
-  /** Never rounds a little down to nothing, nor nearly all up to all. */
+  /** Formats a share. Only exactly 0 is shown as 0%, and only exactly 1 as 100%. */
   static String percent(double share) {
     if (share == 0 || share == 1) {
       return share == 0 ? "0%" : "100%";
@@ -69,7 +69,7 @@ public final class Figures {
   private static String bytes(long bytes) {
     int unit = Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / BITS_PER_BYTE_UNIT;
     double amount = (double) bytes / (1L << (unit * BITS_PER_BYTE_UNIT));
-    // From 1000 to 1023, three digits would round to a number that is not there.
+    // Values from 1000 to 1023 keep four digits, since three would turn 1023 into 1020.
     BigDecimal rounded =
         amount < 1000 ? new BigDecimal(amount, THREE_DIGITS) : BigDecimal.valueOf((long) amount);
     return rounded.stripTrailingZeros().toPlainString() + " " + BYTE_UNITS[unit];
@@ -92,7 +92,7 @@ public final class Figures {
     return amount.stripTrailingZeros().toPlainString() + " " + TIME_UNITS[unit];
   }
 
-  /** What a row of {@code [inlined code]} stands for, given at least one inlined method. */
+  /** Lists the methods that an {@code [inlined code]} row may be. Needs at least one name. */
   public static String inlinedMethods(List<String> names) {
     int listed = Math.min(names.size(), LISTED_METHODS);
     String more = listed < names.size() ? " or " + number(names.size() - listed) + " more" : "";

@@ -42,10 +42,12 @@ final class TextReport {
   private final String rowFormat;
   private final @Nullable SamplingError error;
 
-  /** The rows of {@code [inlined code]} whose methods have been listed, which is done once. */
+  /** The {@code [inlined code]} rows whose methods have been listed. Each is listed only once. */
   private final Set<String> explained = new HashSet<>();
 
-  /** Whether counts are followed by what they stand for, since shares do not go by them. */
+  /**
+   * Whether each sample count is followed by its weight, because shares are computed from weights.
+   */
   private final boolean showsAmounts;
 
   TextReport(Profile profile, ViewOptions options, Writer out) {
@@ -173,7 +175,7 @@ final class TextReport {
     return counted + standsFor + " (" + percent(amount.weight(), weight) + margin + ")";
   }
 
-  /** Of the amount's share, as in "+-2.5". */
+  /** The margin of error of the amount's share, as in "+-2.5". */
   private String margin(Amount amount) {
     return error == null
         ? ""

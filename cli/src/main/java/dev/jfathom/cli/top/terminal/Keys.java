@@ -15,7 +15,10 @@ public final class Keys {
 
   private Keys() {}
 
-  /** Whether more may belong to it. A lone escape is a key only if nothing follows soon. */
+  /**
+   * Whether the input may end in a partial escape sequence. A lone ESC is the Escape key only if
+   * nothing follows soon.
+   */
   static boolean isUnfinished(String input) {
     return UNFINISHED.matcher(input).find();
   }

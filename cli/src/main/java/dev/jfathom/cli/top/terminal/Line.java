@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
 
-/** A line of styled text, measured in the terminal's columns. Whatever is added becomes safe. */
+/** A line of styled text, measured in the terminal's columns. Added text goes through {@code SafeText}. */
 public final class Line {
   record Span(String text, Style style) {}
 
@@ -62,7 +62,7 @@ public final class Line {
     return of(toString(), style);
   }
 
-  /** Its start, with a mark if anything is cut off and there is room for one. */
+  /** This line truncated to a width, with an ellipsis if text is lost and there is room for one. */
   public Line cut(int columns) {
     if (width <= columns) {
       return this;

@@ -25,10 +25,9 @@ import org.jline.utils.Curses;
 import org.jline.utils.InfoCmp.Capability;
 
 /**
- * The terminal while it is ours: in raw mode, on the alternate screen. Closing it puts all back.
+ * The terminal in raw mode, on the alternate screen. Closing this restores it.
  *
- * <p>JLine sets the modes and knows the control sequences. The streams are used directly, since its
- * reader leaves a read pending, which would stop a background job whatever thread it holds.
+ * <p>JLine sets the modes and knows the control sequences. The streams are used directly, since JLine's reader leaves a read pending. In a background job that read would stop jfathom, even while a thread of the target is suspended.
  */
 public final class Screen implements AutoCloseable {
   public record Size(int columns, int rows) {}
@@ -42,7 +41,10 @@ public final class Screen implements AutoCloseable {
   private static final int DISABLED = 0;
   private static final int MIN_COLORS = 8;
 
-  /** The terminal may take no output, and must not keep the process alive. */
+  /**
+   * The time limit for restoring the terminal at exit. A blocked terminal must not prevent the
+   * exit.
+   */
   private static final Duration LAST_RESTORE = Duration.ofSeconds(1);
 
   private final Terminal terminal;
@@ -89,7 +91,7 @@ public final class Screen implements AutoCloseable {
         : new Size(Math.min(size.getColumns(), MAX_SIDE), Math.min(size.getRows(), MAX_SIDE));
   }
 
-  /** Waits a tenth of a second at most, or two for the rest of a key. */
+  /** Waits at most 0.1 s for input, and another 0.1 s for the rest of an escape sequence. */
   public List<Key> readKeys() throws IOException {
     byte[] bytes = new byte[READ_BYTES];
     int length = Math.max(0, in.read(bytes));
@@ -116,7 +118,7 @@ public final class Screen implements AutoCloseable {
         AttributedStringBuilder styled = new AttributedStringBuilder();
         line.spans().forEach(span -> styled.append(span.text(), look(span.style())));
         text.append(code(Capability.cursor_address, row, 0)).append(styled.toAnsi(terminal));
-        // In the last column, this would erase what was just written.
+        // On a full line, clearing to the end would erase the last character.
         text.append(line.width() < width ? code(Capability.clr_eol) : "");
       }
     }
@@ -130,7 +132,10 @@ public final class Screen implements AutoCloseable {
     Runtime.getRuntime().removeShutdownHook(restoreAtExit);
   }
 
-  /** Ctrl-C and Ctrl-Z stay signals. Ctrl-\ would print our own threads over the screen. */
+  /**
+   * Enters raw mode. Ctrl-C and Ctrl-Z still send signals. Ctrl-\ is disabled, since the JVM would
+   * print jfathom's own thread dump over the screen.
+   */
   private void enter() throws IOException {
     Attributes raw = new Attributes(original);
     raw.setLocalFlags(EnumSet.of(LocalFlag.ICANON, LocalFlag.ECHO, LocalFlag.IEXTEN), false);
@@ -148,7 +153,7 @@ public final class Screen implements AutoCloseable {
     }
     isRestored = true;
     try (terminal) {
-      // With no alternate screen, the shell goes on in the last line.
+      // On a terminal with no alternate screen, the shell's prompt then appears on the last line.
       write(
           code(Capability.cursor_address, Math.max(0, drawn.size() - 1), 0)
               + code(Capability.clr_eol)
@@ -172,7 +177,7 @@ public final class Screen implements AutoCloseable {
     out.write(text.getBytes(UTF_8));
   }
 
-  /** Empty if the terminal lacks it. */
+  /** The control sequence for a capability; empty if the terminal lacks it. */
   private String code(Capability capability, Object... parameters) {
     String template = terminal.getStringCapability(capability);
     return template == null ? "" : Curses.tputs(template, parameters);

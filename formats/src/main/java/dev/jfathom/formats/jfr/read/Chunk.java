@@ -13,13 +13,14 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One chunk of any JFR file, read by its own description. Constants are decoded when they are asked
+ * One chunk of any JFR file, decoded according to its own metadata. Constants are decoded when they are asked
  * for. Any method may throw {@link DamagedChunkException}.
  */
 final class Chunk {
   /**
-   * A few bytes can refer to many, so a small file could cost time and memory by the square of its
-   * size. Sound chunks have each byte decoded a few times at most.
+   * Limits the decoding work. A short reference can point to a large constant, so a crafted file
+   * could cost time and memory quadratic in its size. In a valid chunk each byte is decoded only a
+   * few times.
    */
   private static final int MAX_READS_OF_A_BYTE = 64;
 
@@ -31,7 +32,7 @@ final class Chunk {
   private final Map<String, Type> typesByName = new HashMap<>();
   private final LongHashSet eventTypes = new LongHashSet();
 
-  /** By position, so that a name is in memory once however many refer to it. */
+  /** Decoded strings by position, so that all references to a string share one object. */
   private final IntObjectHashMap<@Nullable String> texts = new IntObjectHashMap<>();
 
   private long allowance;
@@ -70,7 +71,7 @@ final class Chunk {
     return eventsOfNoType;
   }
 
-  /** Where the event starts that was last handed to a reader. */
+  /** The offset of the event that was most recently passed to a reader. */
   int lastEventOffset() {
     return lastEventOffset;
   }
@@ -117,7 +118,7 @@ final class Chunk {
     return constant;
   }
 
-  /** Counts bytes that were decoded or copied for the sake of a reference to them. */
+  /** Counts bytes decoded or copied to resolve a reference, and throws if the limit is exceeded. */
   void charge(int length) {
     allowance -= length;
     if (allowance < 0) {
@@ -163,7 +164,7 @@ final class Chunk {
   }
 
   private void findConstants(Decoder in) {
-    // The event's time and duration, the way to the one before, and flags.
+    // Skip the event's time and duration, the offset of the previous constant pool, and flags.
     in.number();
     in.number();
     in.number();

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the whole chunks of a file, also behind damage or behind a file that was cut short. */
+/** Finds the complete chunks of a file, including those after a damaged or truncated part. */
 final class ChunkLocator {
   private static final int MAX_CHUNK_BYTES = 1 << 30;
   private static final int BLOCK_BYTES = 1 << 16;
@@ -33,7 +33,7 @@ final class ChunkLocator {
   private final long length;
   private final ByteBuffer block = ByteBuffer.allocate(BLOCK_BYTES);
 
-  /** The result of the last search, which is also that of any that starts before it. */
+  /** The offset that the last search found. A later search that starts before it reuses it. */
   private long found = -1;
 
   ChunkLocator(FileChannel file) throws IOException {
@@ -42,7 +42,7 @@ final class ChunkLocator {
   }
 
   /**
-   * In order of time, since files can be joined in any order.
+   * The chunks in order of time, since files can be concatenated in any order.
    *
    * @param problems told of bytes that belong to no chunk
    */
@@ -92,7 +92,8 @@ final class ChunkLocator {
       throw new SetupException(
           "a chunk is larger than the limit of 1 GiB; record with a smaller chunk size");
     }
-    // A chunk that was cut short seems to reach into the file that was joined to it.
+    // If another file was appended to a truncated chunk, the chunk's size reaches into that file.
+    // So a chunk is complete only if it ends at a boundary or contains no other header.
     boolean isWhole =
         chunk.end() == length
             || headerAt(chunk.end(), /* refusesVersion= */ false) != null
@@ -124,7 +125,10 @@ final class ChunkLocator {
     return header.isFilledIn() ? new Located(offset, header, bytes.get() == 0) : null;
   }
 
-  /** The file's length if there is none. Offsets must not decrease from call to call. */
+  /**
+   * The offset of the next header, or the file's length if there is none. {@code offset} must not
+   * decrease from call to call.
+   */
   private long nextHeaderAfter(long offset) throws IOException {
     if (found <= offset) {
       found = search(offset + 1);

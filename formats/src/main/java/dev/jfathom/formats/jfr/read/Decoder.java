@@ -7,7 +7,10 @@ import dev.jfathom.formats.jfr.Wire;
 import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
-/** A position in a chunk. Every value takes at least one byte, which bounds every loop over it. */
+/**
+ * Decodes values at a position in a chunk. Every value takes at least one byte, so the chunk's size
+ * bounds every loop.
+ */
 final class Decoder {
   private static final int MAX_NESTING = 16;
 
@@ -28,7 +31,7 @@ final class Decoder {
     return position;
   }
 
-  /** How many bytes of strings were stepped over without a look. */
+  /** How many bytes of strings were skipped without being decoded. */
   int skippedText() {
     return skippedText;
   }
@@ -63,7 +66,7 @@ final class Decoder {
     return value | (long) nextByte() << Wire.LAST_GROUP_SHIFT;
   }
 
-  /** How many of something follow. */
+  /** Reads an element count, and checks that it does not exceed the remaining bytes. */
   int count() {
     long count = number();
     if (count < 0 || count > bytes.length - position) {
@@ -90,7 +93,10 @@ final class Decoder {
     };
   }
 
-  /** Reads one value for each field: a number or a key as it is, and anything else's position. */
+  /**
+   * Reads one value for each field: the value itself for a number or a constant's key, and the
+   * position in the chunk for anything else.
+   */
   void fields(Type type, long[] values) {
     if (values.length == 0) {
       throw new DamagedChunkException(type.name + " has no fields");

@@ -17,9 +17,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of the JDK's recorder or of async-profiler, which hold for later chunks too. */
+/** The settings of the JDK's recorder or of async-profiler, which apply to later chunks too. */
 final class ForeignOrigin implements Origin {
-  /** What async-profiler calls CPU time, and the intervals that it means by 0. */
+  /** async-profiler's event names for CPU time, and the defaults that an interval of 0 selects. */
   private static final Set<String> CPU_EVENTS = Set.of("cpu", "cpu-clock", "itimer", "ctimer");
 
   private static final long DEFAULT_CPU_NANOS = 10_000_000;
@@ -32,7 +32,8 @@ final class ForeignOrigin implements Origin {
   private static final String SHUTDOWN = "jdk.Shutdown";
 
   /**
-   * A recorder that a JVM's flags ask for has started by then, unless its first chunks are gone.
+   * A recording started by a JVM flag begins within this time of the JVM's start, unless its first
+   * chunks were discarded.
    */
   private static final Duration STARTUP = Duration.ofMinutes(1);
 
@@ -53,12 +54,12 @@ final class ForeignOrigin implements Origin {
     program = fileName;
   }
 
-  /** Since the epoch, where the last chunk ended. */
+  /** The end of the last chunk, in nanoseconds since the epoch. */
   long endNanos() {
     return endNanos;
   }
 
-  /** Takes in the recording's next chunk. */
+  /** Updates the settings from the recording's next chunk. */
   ForeignOrigin update(Chunk chunk, boolean isFinished) {
     endNanos = chunk.header.startNanos() + chunk.header.durationNanos();
     Extent.End ifFinished = chunk.hasEvents(SHUTDOWN) ? Extent.End.EXIT : Extent.End.UNKNOWN;
@@ -112,7 +113,10 @@ final class ForeignOrigin implements Origin {
     return events.get(channel);
   }
 
-  /** Before version 4, and with {@code nobatch}, async-profiler has no event for the wall clock. */
+  /**
+   * Whether an execution sample is really a wall-clock sample. Before version 4, and with {@code
+   * nobatch}, async-profiler has no separate event type for those.
+   */
   boolean isWallClock(SampleState stateOfExecutionSample) {
     return isWallOnly()
         || (settings.containsKey("wall") && stateOfExecutionSample != SampleState.STATE_DEFAULT);
@@ -134,7 +138,7 @@ final class ForeignOrigin implements Origin {
         : new Event(Event.Kind.COUNTER, name, Math.max(interval, 1));
   }
 
-  /** In nanoseconds if it is a time; 0 if it is not known. */
+  /** A setting's numeric value, in nanoseconds if it is a time; 0 if it is not known. */
   private long amount(String setting) {
     Matcher amount = AMOUNT.matcher(settings.getOrDefault(setting, ""));
     if (!amount.matches()) {

@@ -140,7 +140,10 @@ public final class JfrReader {
     return slice;
   }
 
-  /** The settings of a recording hold for its later chunks, but not for another recording. */
+  /**
+   * Finds the settings of the recording that the chunk continues, or starts new ones. A recording's
+   * settings apply to its later chunks, but not to other recordings.
+   */
   private ForeignOrigin foreignOrigin(Chunk chunk) {
     for (ForeignOrigin origin : foreign.reversed()) {
       if (Math.abs(chunk.header.startNanos() - origin.endNanos()) <= Recordings.SEAM.toNanos()) {
@@ -163,7 +166,8 @@ public final class JfrReader {
           "it has no samples of CPU, wall clock, allocation or locks; record with them enabled");
     }
     if (!foreign.isEmpty()) {
-      // Whatever happened first, the main event is the one that was sampled.
+      // Order the series by kind rather than by first appearance, so that the main event is the
+      // sampled one.
       series.sort(
           Comparator.comparing(JfrReader::isSecondary).thenComparing(s -> s.event().kind()));
     }
@@ -177,7 +181,7 @@ public final class JfrReader {
   }
 
   private void addProblems() {
-    // A file that does not say how it ended still has the name that it had while it was written.
+    // If the file does not say how the recording ended, a ".partial" name shows it is unfinished.
     if (recordings.anyEndsWith(Extent.End.UNFINISHED)
         || (recordings.anyEndsWith(Extent.End.UNKNOWN) && name.matches(".*\\.partial(\\.\\d+)?"))) {
       addProblem(new Detail.Unfinished());

@@ -9,7 +9,7 @@ import java.util.Objects;
 
 /** Reads a chunk's description of its types. */
 final class MetadataReader {
-  /** The root, the metadata, a class, a field and an annotation take five. */
+  /** Real metadata is five levels deep: root, metadata, class, field and annotation. */
   private static final int MAX_NESTING = 16;
 
   private static final String OLD_EVENTS = "com.oracle.jdk.";
@@ -22,7 +22,7 @@ final class MetadataReader {
     this.in = in;
   }
 
-  /** The types by their ids, from a decoder that stands at the metadata event. */
+  /** The types by their ids, from a decoder that is positioned at the metadata event. */
   static LongObjectHashMap<Type> read(Decoder in) {
     in.number();
     if (in.number() != Wire.METADATA_EVENT) {

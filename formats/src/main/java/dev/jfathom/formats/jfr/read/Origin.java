@@ -8,15 +8,13 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a chunk says of its recording. jfathom says it in one way, and other profilers in theirs.
- */
+/** A chunk's description of its recording, which jfathom and other profilers store differently. */
 sealed interface Origin permits OwnOrigin, ForeignOrigin {
   RecordingInfo info(Instant start, Duration duration);
 
   /** The series that exist even with no sample, in their order. */
   List<Event> declared();
 
-  /** What the standard events of a channel measure; null if they are to be passed over. */
+  /** What the standard events of a channel measure; null if they are to be ignored. */
   @Nullable Event eventOf(Channel channel);
 }

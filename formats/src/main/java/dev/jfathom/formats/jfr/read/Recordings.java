@@ -16,10 +16,12 @@ import java.util.function.Function;
 
 /** Groups the chunks of a file into recordings, and describes a file that holds several. */
 final class Recordings {
-  /** The most by which another profiler's chunk starts before or after the previous one's end. */
+  /**
+   * For other profilers, the largest gap or overlap between consecutive chunks of one recording.
+   */
   static final Duration SEAM = Duration.ofMillis(100);
 
-  /** One requested interval varies by less than this factor between recordings. */
+  /** Two recordings' intervals count as the same if they differ by less than this factor. */
   private static final double SAME_INTERVAL = 1.1;
 
   private static final int NAMED_PROGRAMS = 3;
@@ -104,7 +106,10 @@ final class Recordings {
         && cpuIntervals.getMax() > SAME_INTERVAL * (double) cpuIntervals.getMin();
   }
 
-  /** Corrects the sum of all chunks, which is right only for one recording without gaps. */
+  /**
+   * Describes the whole file. {@code sum} is the info of all chunks added up, which needs
+   * correcting if the file has gaps or several recordings.
+   */
   RecordingInfo describe(RecordingInfo sum) {
     List<Extent.Span> spans = all.stream().flatMap(one -> one.spans.stream()).toList();
     Extent extent =
@@ -134,7 +139,7 @@ final class Recordings {
         extent);
   }
 
-  /** What the CPU samples can be compared with; zero if that is not known for all of them. */
+  /** The CPU time that the targets used; zero if any recording with CPU samples lacks it. */
   private Duration cpuTime() {
     if (all.stream().anyMatch(one -> one.hasCpuSamples && one.info.targetCpuTime().isZero())) {
       return Duration.ZERO;

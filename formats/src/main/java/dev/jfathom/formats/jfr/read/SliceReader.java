@@ -32,7 +32,7 @@ final class SliceReader {
     boolean wants(Event event, long timeNanos, int count);
   }
 
-  /** What a sample stands for. */
+  /** The values of the profile row that a sample event is read into. */
   private record Row(@Nullable Event event, int count, long weight, ThreadState state) {}
 
   /** The field of an event that names a class, and the frame that it becomes. */
@@ -55,7 +55,7 @@ final class SliceReader {
   private final Map<Event, Samples> series = new LinkedHashMap<>();
   private final Map<Long, SampleState> states = new HashMap<>();
 
-  /** What the last {@link Schema#ROW} said, and of how many more events at which time. */
+  /** The row that the last {@link Schema#ROW} announced, its remaining events, and their time. */
   private @Nullable Row announced;
 
   private long announcedEvents;
@@ -88,7 +88,8 @@ final class SliceReader {
     readers.put(Schema.LOCK_SAMPLE.typeName, this::lockSample);
     readers.put(Schema.MONITOR_ENTER.typeName, e -> waited(e, MONITOR, ThreadState.BLOCKED));
     readers.put(Schema.THREAD_PARK.typeName, e -> waited(e, BLOCKER, ThreadState.PARKED));
-    // The JDK's samples are some of the same allocations again.
+    // If the JDK recorded both TLAB events and allocation samples, they describe the same
+    // allocations, so only the TLAB events are read.
     if (chunk.hasEvents(Schema.ALLOCATION_IN_BUFFER.typeName)
         || !chunk.hasEvents(ALLOCATION_SAMPLE)) {
       readers.put(Schema.ALLOCATION_IN_BUFFER.typeName, this::allocatedInBuffer);
@@ -185,7 +186,7 @@ final class SliceReader {
       return;
     }
     if (row.count() <= 0) {
-      // A row that goes on from the previous chunk is announced with no samples.
+      // A row that continues from the previous chunk is announced with a count of 0.
       damaged += isAnnounced && row.count() == 0 ? 0 : 1;
       return;
     }

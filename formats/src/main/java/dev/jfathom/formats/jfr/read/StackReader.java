@@ -30,7 +30,7 @@ final class StackReader {
   private static final int PLACE_BITS = 17;
   private static final int METHOD_BITS = Long.SIZE - TYPE_BITS - 2 * PLACE_BITS;
 
-  /** A method as one type of frame, with its frames by line and bytecode index. */
+  /** A method with a given frame type, and its frame ids by line and bytecode index. */
   private record Code(Frame method, LongIntHashMap frames) {}
 
   /** Shared by the chunks of a file, which repeat most of each other's frames. */
@@ -39,7 +39,10 @@ final class StackReader {
     final StackTable stacks = new StackTable();
     private final Map<Frame, Code> code = new HashMap<>();
 
-    /** For each frame, the last parent and the stack that the two made. Most have few callers. */
+    /**
+     * A one-entry cache for each frame: the parent that it was last pushed on, and the resulting
+     * stack. It usually hits, because most frames have few callers.
+     */
     private final LongArrayList lastPushes = new LongArrayList();
 
     private int push(int parent, int frame) {
@@ -72,7 +75,7 @@ final class StackReader {
   private final IntArrayList path = new IntArrayList();
   private int missing;
 
-  /** Names and markers are final in a chunk that jfathom wrote. */
+  /** In a chunk that jfathom wrote ({@code isOurs}), names and markers are used as they are. */
   StackReader(Chunk chunk, boolean isOurs, Tables tables) {
     this.tables = tables;
     this.chunk = chunk;
@@ -99,7 +102,7 @@ final class StackReader {
     return stack;
   }
 
-  /** With the class in one of the event's fields on top, if it has one. */
+  /** The event's stack, with the class in {@code classField}, if any, as its innermost frame. */
   int stackOf(Struct event, String classField, FrameKind kind) {
     long key = event.number(classField);
     String name = classNames.get(key);
@@ -145,7 +148,10 @@ final class StackReader {
     return stack;
   }
 
-  /** Reading is bound by cache misses, so the usual frame is found in one flat table. */
+  /**
+   * Cache misses dominate the reading time, so a frame whose fields fit in a long is looked up in a
+   * single flat hash table.
+   */
   private int frame(Struct frame, long type, long method, int line, int bytecodeIndex) {
     long index = bytecodeIndex + 1L;
     if (method >>> METHOD_BITS != 0

@@ -4,7 +4,7 @@ import dev.jfathom.formats.jfr.ExactText;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of an event or a constant. An event's are valid until the next of its type. */
+/** The fields of an event or a constant. The next event of the same type overwrites an event's. */
 final class Struct {
   final Type type;
 
@@ -39,12 +39,12 @@ final class Struct {
     return chunk.constant(type.field(field).type(), number(field));
   }
 
-  /** Stands at an array's length. */
+  /** A decoder that is positioned at the array's length, which its elements follow. */
   Decoder array(String field) {
     return chunk.at(number(field));
   }
 
-  /** Empty for null. */
+  /** The field's string; empty if it is null. */
   String text(String field) {
     return text(field, "");
   }
@@ -53,7 +53,7 @@ final class Struct {
     return Objects.requireNonNullElse(nullableText(field), ifNull);
   }
 
-  /** Empty for null. */
+  /** The field's string, unescaped by {@link ExactText}; empty if it is null. */
   String exactText(String field) {
     return exactText(field, "");
   }
@@ -76,7 +76,7 @@ final class Struct {
     return holder == null ? null : chunk.text(holder.number(0));
   }
 
-  /** One of ours, which a file holds by its name. */
+  /** The enum constant whose name is stored in the field. */
   <E extends Enum<E>> E constantOf(Class<E> names, String field) {
     try {
       return Enum.valueOf(names, text(field));

@@ -17,7 +17,9 @@ final class ThreadReader {
   private final int pid;
   private final LongIntHashMap numbers = new LongIntHashMap();
 
-  /** The threads that jfathom wrote keep their order. */
+  /**
+   * In a chunk that jfathom wrote, threads are numbered in the order in which they were written.
+   */
   ThreadReader(Chunk chunk, int pid) {
     this.chunk = chunk;
     this.pid = pid;

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A type as one chunk describes it, with the constants that the chunk has of it. */
+/** A type as one chunk describes it, with the chunk's constant pool for that type. */
 final class Type {
   /** How a value is stored. */
   enum Form {
@@ -18,7 +18,7 @@ final class Type {
     FIELDS
   }
 
-  /** A constant is stored as its key. */
+  /** If {@code isConstant}, the field stores a key into its type's constant pool. */
   record Field(Type type, boolean isConstant, boolean isArray) {}
 
   final long id;
@@ -26,7 +26,7 @@ final class Type {
   final Form form;
   final List<Field> fields = new ArrayList<>();
 
-  /** Where each constant is, by its key. No constant is at 0. */
+  /** The position of each constant in the chunk, by key. Position 0 means that there is none. */
   final LongIntHashMap constants = new LongIntHashMap();
 
   private final Map<String, Integer> fieldIndexes = new HashMap<>();

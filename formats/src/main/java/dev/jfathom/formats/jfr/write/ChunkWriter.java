@@ -21,12 +21,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
-/** One chunk: its header, events, constants and metadata. A tick is a nanosecond of the epoch. */
+/** One chunk: its header, events, constants and metadata. Ticks are nanoseconds since the epoch. */
 final class ChunkWriter {
   /** JFR's way to say that a time is not known. */
   static final long UNKNOWN_TIME = Long.MIN_VALUE;
 
-  /** Readers hold a chunk in memory, and so do we. */
+  /** The size at which a chunk is ended, since both readers and this writer keep it in memory. */
   private static final int FULL_BYTES = 8 << 20;
 
   final ConstantsWriter constants;
@@ -36,7 +36,7 @@ final class ChunkWriter {
   private final Encoder events = new Encoder();
   private final Encoder event = new Encoder();
 
-  /** Only the first chunk of a profile has its losses, its CPU time and all of its threads. */
+  /** Only the first chunk of a profile records the lost samples, the CPU time and all threads. */
   ChunkWriter(Profile profile, List<Channel> channels, Keys keys, boolean first) {
     info = profile.info();
     startTicks = Duration.between(Instant.EPOCH, info.start()).toNanos();
@@ -64,7 +64,7 @@ final class ChunkWriter {
     return events.size() + constants.stackBytes() >= FULL_BYTES;
   }
 
-  /** In one write, so that a kill hardly ever leaves a part. */
+  /** Writes the chunk in a single call, so that a kill is unlikely to leave half of it. */
   void writeTo(OutputStream out, boolean last) throws IOException {
     int constantsOffset = ChunkHeader.BYTES + events.size();
     events.event(constants.event(startTicks));
@@ -106,7 +106,7 @@ final class ChunkWriter {
     info.findings().forEach(this::describeFinding);
     if (!info.runtime().isEmpty()) {
       String runtime = SafeText.of(info.runtime());
-      // Of the VM's name, version, arguments and flags, the last two are not recorded.
+      // The fields are the VM's name, version, arguments and flags. The last two are not recorded.
       begin(Schema.JVM_INFORMATION, 0).text(runtime).text(runtime).exactText(null).exactText(null);
       event.text(SafeText.of(info.program())).number(UNKNOWN_TIME).number(info.pid());
       end();
@@ -141,7 +141,7 @@ final class ChunkWriter {
     }
   }
 
-  /** As async-profiler names them, for its converter. */
+  /** Writes a setting under async-profiler's name for it, which its converter expects. */
   private void setting(String name, String value) {
     begin(Schema.ACTIVE_SETTING, 0).number(Schema.EXECUTION_SAMPLE.id()).text(name).text(value);
     end();

@@ -24,8 +24,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The constants that one chunk's events refer to. Other tools print the standard ones as they are,
- * so those hold {@link SafeText}; where that differs from the name, ours hold the name.
+ * The constant pools of one chunk. Other tools print the standard constants unescaped, so those
+ * contain {@link SafeText}. Where that differs from the real name, jfathom's own constants store
+ * the real name.
  */
 final class ConstantsWriter {
 
@@ -43,7 +44,7 @@ final class ConstantsWriter {
     final IntHashSet keys = new IntHashSet();
   }
 
-  /** The tiers of a method share one entry, and have no kind of their own here. */
+  /** A key of the method pool. All tiers of a method share one entry, whose kind is null. */
   private record Method(FrameRuntime runtime, Routine routine, @Nullable FrameKind kind) {
     boolean isManaged() {
       return kind == null || kind.isTier();
@@ -82,7 +83,7 @@ final class ConstantsWriter {
     symbol(Schema.NATIVE_DESCRIPTOR);
   }
 
-  /** In bytes, of the one pool that can be large. */
+  /** The size of the stack trace pool, which is the only pool that can be large. */
   int stackBytes() {
     Pool pool = pools.get(Schema.STACK_TRACE);
     return pool == null ? 0 : pool.entries.size();
@@ -102,7 +103,7 @@ final class ConstantsWriter {
       ProfiledThread thread = profile.threads().get(index);
       int key = freeKey(thread);
       String shown = SafeText.of(thread.name());
-      // Mission Control takes threads with the same two ids for one.
+      // Mission Control merges threads that have the same OS id and Java id.
       int javaId = key == thread.tid() ? 0 : key;
       entry(Schema.THREAD, key).text(shown).number(thread.tid()).text(shown).number(javaId);
       entry(Schema.EXACT_THREAD, key)
@@ -142,12 +143,14 @@ final class ConstantsWriter {
     return key;
   }
 
-  /** async-profiler's converter prints the key as the thread's id. */
+  /**
+   * Picks an unused key, if possible the tid: async-profiler's converter prints the key as the tid.
+   */
   private int freeKey(ProfiledThread thread) {
     if (thread.tid() > 0 && keys.ownsItsId(thread) && takenThreadKeys.add(thread.tid())) {
       return thread.tid();
     }
-    // By the name, so that the key is the same in each chunk.
+    // Derive the key from the name and serial, so that it is the same in each chunk.
     int hash = BitMixer.mix(thread.name().hashCode() + BitMixer.mix(thread.serial()));
     int key = FIRST_SPARE_THREAD_KEY + Math.floorMod(hash, SPARE_THREAD_KEYS);
     while (!takenThreadKeys.add(key)) {
@@ -226,7 +229,9 @@ final class ConstantsWriter {
     return key;
   }
 
-  /** Other tools fail on one that is not well formed. */
+  /**
+   * The method's descriptor, or a placeholder if it is malformed, which would break other tools.
+   */
   private static String descriptor(Method method) {
     String signature = SafeText.of(method.routine().signature());
     boolean isJava = method.isManaged() && method.runtime().equals(FrameRuntime.JAVA);

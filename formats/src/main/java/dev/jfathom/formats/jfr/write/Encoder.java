@@ -51,12 +51,14 @@ final class Encoder {
     return number(value ? 1 : 0);
   }
 
-  /** A lone surrogate is lost. */
+  /** Writes a string as UTF-8, which loses any unpaired surrogate. */
   Encoder text(String text) {
     return text.isEmpty() ? number(Wire.EMPTY_STRING) : utf8(text);
   }
 
-  /** The only form in which async-profiler's converter takes a symbol, even an empty one. */
+  /**
+   * Always uses the UTF-8 encoding. async-profiler's converter needs it even for an empty symbol.
+   */
   Encoder utf8(String text) {
     byte[] encoded = text.getBytes(UTF_8);
     return number(Wire.UTF8_STRING).number(encoded.length).append(encoded, encoded.length);
@@ -70,7 +72,7 @@ final class Encoder {
     return append(other.bytes, other.size);
   }
 
-  /** Puts the event's size, which counts its own bytes too, before its type and fields. */
+  /** Appends an event: its size, which includes the size field itself, and then its body. */
   Encoder event(Encoder body) {
     int sizeBytes = 1;
     while ((long) body.size + sizeBytes >= 1L << (Wire.GROUP_BITS * sizeBytes)) {

@@ -13,15 +13,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Writes all that a profile holds as whole chunks, so that the slices of a recording can follow
- * each other in one file; give them all to one writer. Filters apply; names are chosen when the
- * file is read.
+ * Writes all of a profile as complete chunks, so that the slices of a recording can follow each
+ * other in one file. Use one writer for all slices of a file. Filters are applied, but naming
+ * options are not: those apply when the file is read.
  */
 public final class JfrWriter implements ProfileWriter {
   /** About 2 GB of events. */
   private static final long MAX_EVENTS = 100_000_000;
 
-  /** A row with more may go on in the next chunk. */
+  /** Events are written in batches of this size, so that a large row can be split across chunks. */
   private static final int EVENTS_AT_ONCE = 100_000;
 
   private final Keys keys = new Keys();

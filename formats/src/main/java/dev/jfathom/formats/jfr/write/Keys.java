@@ -9,19 +9,24 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Gives constants their keys, across the chunks of one recording. Where a chunk repeats a key of
- * the one before, the JDK's parser keeps the earlier constant; and {@code jfr view} tells classes
- * apart by their keys. So a name keeps its key while it is in use, and stacks, which are too many
- * to remember, get keys that the neighbouring chunks do not use.
+ * Assigns keys to constants across the chunks of one recording. If a chunk reuses a key of the
+ * previous chunk, the JDK's parser keeps the earlier constant; and {@code jfr view} tells classes
+ * apart by their keys. So a name keeps its key while it is in use. Stacks are too many to remember,
+ * so they get keys that the neighbouring chunks do not use.
  */
 final class Keys {
-  /** Few, since async-profiler's converter keeps a stack for each key that it has ever seen. */
+  /**
+   * Stack keys repeat after this many chunks. The number is small because async-profiler's
+   * converter keeps a stack in memory for every key that it has seen.
+   */
   private static final int GENERATIONS = 16;
 
-  /** A name is forgotten once it has not been used while this many new ones came. */
+  /** A name is forgotten if it goes unused while this many new names are added. */
   private static final int NEW_NAMES = 8192;
 
-  /** The keys of one type. None is given twice, so a name that comes back has another. */
+  /**
+   * The keys of one type. Keys are never reused, so a forgotten name that returns gets a new one.
+   */
   private static final class Names {
     private ObjectIntHashMap<Object> recent = new ObjectIntHashMap<>();
     private ObjectIntHashMap<Object> older = new ObjectIntHashMap<>();
@@ -49,7 +54,7 @@ final class Keys {
   private final Map<Schema, Names> known = new EnumMap<>(Schema.class);
   private int generation;
 
-  // The thread and name that first had each id as its key.
+  // For each tid, the first thread (with its name at the time) that used it as a key.
   private Map<Integer, ProfiledThread> recentOwners = new HashMap<>();
   private Map<Integer, ProfiledThread> olderOwners = new HashMap<>();
 
@@ -66,14 +71,14 @@ final class Keys {
     return known.computeIfAbsent(type, _ -> new Names()).keyOf(constant);
   }
 
-  /** Whether the thread's id can be its key: not if that has stood for another name. */
+  /** Whether the thread can use its tid as its key. It cannot if another name has used that key. */
   boolean ownsItsId(ProfiledThread thread) {
     return recentOwners
         .computeIfAbsent(thread.tid(), tid -> olderOwners.getOrDefault(tid, thread))
         .equals(thread);
   }
 
-  /** Of one of the present chunk's stacks, which count from 1. */
+  /** The key for a stack of the current chunk. Stacks are numbered from 1. */
   int ofStack(int number) {
     return number * GENERATIONS + generation;
   }

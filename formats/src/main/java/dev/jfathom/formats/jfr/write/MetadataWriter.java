@@ -10,7 +10,9 @@ import java.util.Map;
 final class MetadataWriter {
   private static final Encoder DESCRIPTION = new MetadataWriter().describe();
 
-  /** Readers skip a description that has the id of the one before. */
+  /**
+   * Readers skip metadata that has the same id as the previous chunk's, so the id is a hash of it.
+   */
   private static final int ID = DESCRIPTION.view().hashCode();
 
   private final Map<String, Integer> strings = new LinkedHashMap<>();

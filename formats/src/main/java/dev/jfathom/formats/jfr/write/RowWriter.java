@@ -19,7 +19,9 @@ import java.util.Optional;
 
 /** Writes the rows of one series as the events that other tools expect. */
 final class RowWriter {
-  /** The class of an allocation or a lock, where an event's field can hold it. */
+  /**
+   * The class of an allocation or a lock, when it is stored in an event field and not as a frame.
+   */
   private record Subject(String vmName, boolean outsideBuffer) {}
 
   private final Profile profile;
@@ -43,12 +45,18 @@ final class RowWriter {
     return samples.size();
   }
 
-  /** Other tools count events. But a run of samples of a waiting thread is one event. */
+  /**
+   * The number of events to write for a row. Other tools count events, so each sample is one event,
+   * except that a wall-clock or lock row is a single event with a count.
+   */
   int events(int row) {
     return channel == Channel.WALL || channel == Channel.LOCK ? 1 : samples.count(row);
   }
 
-  /** Writes some of a row's {@link #events}. Only the first part adds the row when it is read. */
+  /**
+   * Writes the row's {@link #events} in [from, to). Only the part that starts at 0 carries the
+   * row's count and weight, so that the reader adds the row once.
+   */
   void write(ChunkWriter chunk, int row, int from, int to) {
     if (!eventSaysAll(row)) {
       chunk
@@ -110,7 +118,9 @@ final class RowWriter {
         .number((samples.count(row) - 1) * interval);
   }
 
-  /** Tools weigh an allocation by its buffer's size if it has one, and else by its own. */
+  /**
+   * Other tools weigh an allocation by its TLAB size if it has one, and otherwise by its own size.
+   */
   private void allocation(ChunkWriter chunk, int row, long bytes) {
     Optional<Subject> subject = subject(row);
     boolean outside = subject.isPresent() && subject.get().outsideBuffer();
@@ -146,7 +156,7 @@ final class RowWriter {
     event.number(0);
   }
 
-  /** The thread, the stack and the class. */
+  /** Appends the thread, stack and class fields to an event. */
   private Encoder place(
       ConstantsWriter constants, Encoder event, int row, Optional<Subject> subject) {
     int stack = samples.stack(row);
@@ -164,7 +174,10 @@ final class RowWriter {
             profile.frames().get(profile.stacks().frame(stack)), this::subjectOf);
   }
 
-  /** A frame that would not come back as it is stays in its stack. */
+  /**
+   * The leaf as a class field. Empty if reading the field back would give a different frame, in
+   * which case the leaf stays in the stack.
+   */
   private Optional<Subject> subjectOf(Frame leaf) {
     boolean outside = channel == Channel.ALLOC && leaf.kind() == FrameKind.CLASS_OUTSIDE_BUFFER;
     String vmName = ClassNames.inVm(SafeText.of(leaf.routine().name()));

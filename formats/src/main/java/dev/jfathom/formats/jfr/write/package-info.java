@@ -1,5 +1,5 @@
 /**
- * Writes profiles as JFR chunks that other tools can read, and from which jfathom gets all back.
+ * Writes profiles as JFR chunks that other tools can read, and that jfathom reads back losslessly.
  */
 @NullMarked
 package dev.jfathom.formats.jfr.write;
