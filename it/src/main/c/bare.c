@@ -17,7 +17,7 @@ JNIEXPORT void JNICALL Java_Bare_sort(JNIEnv *env, jclass type) {
   numbers[0]++;
 }
 
-/* Its code shows no way back, and a waiting thread's frame pointer is not known. */
+/* Cannot be unwound: its code never returns, and a waiting thread's frame pointer is unknown. */
 __attribute__((noipa)) static void never_returns(void) {
   syscall(SYS_write, STDOUT_FILENO, "ready\n", 6);
   for (;;) syscall(SYS_ppoll, NULL, 0, NULL, NULL);

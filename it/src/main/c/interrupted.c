@@ -1,4 +1,4 @@
-// Counts what a thread's system calls show of its being suspended.
+// Counts how suspensions affect a thread's system calls.
 //
 //   interrupted CALL WORK WAIT [crowded]
 //
@@ -8,13 +8,13 @@
 // for nothing, late in each call. The program prints the thread's id and "ready", and then a
 // line of counts for each byte of input, until the input ends:
 //
-//   calls      that have returned
-//   holds      times that the thread was stopped as it computed
-//   signals    calls that a signal interrupted; only epoll_pwait is sent any
-//   eintr      calls that failed with EINTR although no handler ran
-//   wrong      calls that ended early, gave another error, or went on after a handler ran
-//   repeated   calls that slept through their time-out twice
-//   short      writes that returned a short count
+//   calls        that have returned
+//   suspensions  times that the thread was stopped as it computed
+//   signals      calls that a signal interrupted; only epoll_pwait is sent any
+//   eintr        calls that failed with EINTR although no handler ran
+//   wrong        calls that ended early, gave another error, or went on after a handler ran
+//   repeated     calls that slept through their time-out twice
+//   short        writes that returned a short count
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -52,7 +52,7 @@ static struct timespec timeout;
 static char block[TRANSFER];
 static _Atomic double call_start;
 static atomic_int worker_id, handled;
-static atomic_long calls, holds, signals, eintr, wrong, repeated, shorts;
+static atomic_long calls, suspensions, signals, eintr, wrong, repeated, shorts;
 
 // Each call returns TIMED_OUT, OTHER_RESULT, or -1 with errno.
 static int or_timed_out(long result, int error) {
@@ -116,7 +116,7 @@ static const struct {
     {"write", in_write},
 };
 
-// "each" takes turns among the first so many.
+// "each" rotates through the first NOT_RESTARTED calls.
 enum { NOT_RESTARTED = 8, EACH = -1 };
 
 static int chosen = EACH;
@@ -153,7 +153,7 @@ static void *work_and_wait(void *unused) {
     int call = chosen == EACH ? calls % NOT_RESTARTED : chosen;
     long sleeps = sleeps_so_far();
     compute(work_micros / 1e6);
-    holds += sleeps_so_far() - sleeps;
+    suspensions += sleeps_so_far() - sleeps;
     int handled_before = handled;
     double queued = queued_so_far(schedstat), start = now();
     call_start = start;
@@ -245,8 +245,8 @@ int main(int argc, char **argv) {
   setlinebuf(stdout);
   printf("%d ready\n", worker_id);
   while (getchar() != EOF) {
-    printf("calls %ld holds %ld signals %ld eintr %ld wrong %ld repeated %ld short %ld\n", calls,
-           holds, signals, eintr, wrong, repeated, shorts);
+    printf("calls %ld suspensions %ld signals %ld eintr %ld wrong %ld repeated %ld short %ld\n",
+           calls, suspensions, signals, eintr, wrong, repeated, shorts);
   }
   return semctl(semaphore, 0, IPC_RMID);
 }

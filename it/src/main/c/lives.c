@@ -123,7 +123,7 @@ static int reuse(int count, char **command) {
 int main(int argc, char **argv) {
   setlinebuf(stdout);
   first = pthread_self();
-  // Under Yama, a profiler that is not our ancestor needs leave.
+  // Under Yama, a profiler that is not our ancestor needs permission.
   prctl(PR_SET_PTRACER, getppid());
   if (!strcmp(argv[1], "embed")) run_jvm(argv + 2);
   if (!strcmp(argv[1], "headless")) {

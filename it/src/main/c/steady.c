@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-/* More than perf copies, and enough to make a hold last some hundred microseconds. */
+/* Larger than perf's stack copy, so that a suspension lasts some hundred microseconds. */
 enum { FRAME_BYTES = 512 << 10, SIGNALS = 200 };
 
 static atomic_long missing;

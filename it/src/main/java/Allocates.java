@@ -29,7 +29,7 @@ public class Allocates {
   static Object sink;
   static long seed = 1;
 
-  /** What each site is behind its share. */
+  /** How many bytes each site is behind its share. */
   static final long[] OWED = new long[3];
 
   public static void main(String[] args) {
@@ -64,7 +64,7 @@ public class Allocates {
     return (JVM.getThreadAllocatedBytes(id) - before) + " " + (System.nanoTime() - start);
   }
 
-  /** Of random size, so that no site keeps step with the TLABs. */
+  /** A round has a random size, so that no site correlates with TLAB boundaries. */
   static void round() {
     int unit = 1 + random(UNIT);
     OWED[0] += 6L * unit;

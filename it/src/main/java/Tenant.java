@@ -73,7 +73,7 @@ public class Tenant {
     thread.start();
   }
 
-  /** Each starts others, since a start waits until the new thread has had a CPU. */
+  /** Each new thread starts others, since Thread.start blocks until the thread has had a CPU. */
   static void startIdle(int count, CountDownLatch idling) {
     if (count > 0) start("idle", () -> idle(count - 1, idling));
   }

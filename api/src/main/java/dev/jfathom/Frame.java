@@ -10,7 +10,8 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call that was in progress when a {@link Snapshot} was taken. Immutable. Two frames are equal if all their properties are, including pc and sp.
+ * One call that was in progress when a {@link Snapshot} was taken. Immutable. Two frames are equal
+ * if all their properties are, including pc and sp.
  */
 public final class Frame {
   /** What kind of code a frame runs. */
@@ -125,16 +126,16 @@ public final class Frame {
   }
 
   /**
-   * Returns the address at which the frame's code will resume: a return address, unless the frame was
-   * interrupted. It is 0 where there is none, as for a marker of missing frames.
+   * Returns the address at which the frame's code will resume: a return address, unless the frame
+   * was interrupted. It is 0 where there is none, as for a marker of missing frames.
    */
   public long pc() {
     return frame.pc();
   }
 
   /**
-   * Returns the frame's stack pointer. It is 0 for a marker of missing frames, and for a virtual thread's frame that
-   * lies in the heap.
+   * Returns the frame's stack pointer. It is 0 for a marker of missing frames, and for a virtual
+   * thread's frame that lies in the heap.
    */
   public long sp() {
     return frame.sp();

@@ -46,18 +46,19 @@ public final class Recording implements AutoCloseable {
   }
 
   /**
-   * Prepares to record the caller's own process, which requires perf events. A process cannot suspend its
-   * own threads, so stacks over 64 KiB and those of virtual threads can be marked as incomplete.
-   * The profile includes the threads that record it, whose names start with {@code jfathom}.
+   * Prepares to record the caller's own process, which requires perf events. A process cannot
+   * suspend its own threads, so stacks over 64 KiB and those of virtual threads can be marked as
+   * incomplete. The profile includes the threads that record it, whose names start with {@code
+   * jfathom}.
    */
   public static Builder ofCurrentProcess() {
     return ofProcess(ProcessHandle.current().pid());
   }
 
   /**
-   * Ends the recording, unless the process's exit already ended it, and returns the profile. A later call
-   * returns the same one. If a failure in jfathom ended it, the profile has the samples up to then,
-   * and its first note says so.
+   * Ends the recording, unless the process's exit already ended it, and returns the profile. A
+   * later call returns the same one. If a failure in jfathom ended it, the profile has the samples
+   * up to then, and its first note says so.
    */
   public Profile stop() {
     recording.stop();
@@ -91,7 +92,9 @@ public final class Recording implements AutoCloseable {
     });
   }
 
-  /** The options of a recording. One builder can start any number of recordings. Not thread-safe. */
+  /**
+   * The options of a recording. One builder can start any number of recordings. Not thread-safe.
+   */
   public static final class Builder {
     /**
      * A placeholder for the value of {@link #interval}, which may be set before or after the event.

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A process, running or dead, whose stacks can be read. Nothing is loaded into it or written to it.
  *
- * <p>Opening one costs much more than a snapshot, and snapshots get cheaper as it caches what it reads about the code,
- * so keep it open. Thread-safe: calls run one at a time. Once it is closed, they throw {@link
- * IllegalStateException}.
+ * <p>Opening one costs much more than a snapshot, and snapshots get cheaper as it caches what it
+ * reads about the code, so keep it open. Thread-safe: calls run one at a time. Once it is closed,
+ * they throw {@link IllegalStateException}.
  */
 public final class Target implements AutoCloseable {
   /**
@@ -114,7 +114,9 @@ public final class Target implements AutoCloseable {
   }
 
   /**
-   * Reads one thread's stack. A thread that waits is not woken. A running thread is suspended while its stack is copied. In the caller's own process that is impossible, so the result is a {@link Refusal}.
+   * Reads one thread's stack. A thread that waits is not woken. A running thread is suspended while
+   * its stack is copied. In the caller's own process that is impossible, so the result is a {@link
+   * Refusal}.
    *
    * @throws IllegalArgumentException if the thread is another target's
    */

@@ -23,13 +23,15 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The library on the JVM that runs the tests, which can say itself what the frames are. */
+/**
+ * Tests the library on the JVM that runs the tests, whose StackWalker gives the expected frames.
+ */
 @Timeout(180)
 class CurrentProcessTest {
   private static final Target SELF = Target.ofCurrentProcess();
   private static final StackWalker JVM_WALKER = StackWalker.getInstance(Option.SHOW_HIDDEN_FRAMES);
 
-  /** Both views of one stack. They differ in the position in the innermost method alone. */
+  /** One stack as we and the JVM see it. They differ only in the innermost method's position. */
   private record Views(Snapshot ours, List<StackWalker.StackFrame> jvms) {
     static Views take() {
       return new Views(SELF.snapshotCurrentThread(), JVM_WALKER.walk(all -> all.toList()));
@@ -249,7 +251,9 @@ class CurrentProcessTest {
     }
   }
 
-  /** A thread can pause for the VM at any time, and is then read. */
+  /**
+   * Polls until the thread is refused. A running thread can be read whenever it pauses for the VM.
+   */
   private static void awaitRefusal(TargetThread thread, Refusal.Reason reason)
       throws InterruptedException {
     while (!(SELF.snapshot(thread) instanceof Refusal refusal && refusal.reason() == reason)) {

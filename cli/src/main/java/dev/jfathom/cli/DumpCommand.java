@@ -88,7 +88,7 @@ final class DumpCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (target != null && core == null && sysroot == null) {
-      Signals.suspendOnlyBetweenHolds();
+      Signals.stopOnlyBetweenSuspensions();
       return print(new LiveProcess(TargetFinder.find(target)));
     }
     if (target == null && core != null) {

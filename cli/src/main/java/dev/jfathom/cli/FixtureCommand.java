@@ -44,10 +44,11 @@ final class FixtureCommand implements Callable<Integer> {
       @Option(names = "--broken", description = "Wait for a stack that is incomplete or guessed.")
           boolean broken,
       @Option(
-              names = "--hold",
+              names = "--suspend",
               description =
                   "Sample by suspending threads, as --engine stop does, instead of with perf.")
-          boolean hold,
+          boolean suspend,
+      @Option(names = "--hold", hidden = true) boolean suspendByOldName,
       @Option(
               names = "--top",
               paramLabel = "REGEX",
@@ -71,7 +72,7 @@ final class FixtureCommand implements Callable<Integer> {
       throw new SetupException("cannot create " + file + ": name a new file in a writable folder");
     }
     Fixture fixture =
-        new FixtureRecorder(TargetFinder.find(target), hold)
+        new FixtureRecorder(TargetFinder.find(target), suspend || suspendByOldName)
             .record("sample", (_, stack) -> isWanted(stack, broken, top), patience);
     FixtureFile.write(file, List.of(fixture));
     print(fixture);

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A stack keeps the plain marker, and a table has a row for each method that is under one. */
+/** Stacks show the plain [inlined code] marker. Tables have a row for each method that has one. */
 public class InlinedCodeOutputTest {
   public static TestProfile profile() {
     Frame loop = java(COMPILED, "loop", 0);

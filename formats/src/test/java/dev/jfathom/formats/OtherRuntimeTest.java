@@ -31,7 +31,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Frames of a runtime that only the tests know. The slash in their owner is no package's. */
+/**
+ * Frames of a runtime that only the tests know. The slash in their owner is not a package
+ * separator.
+ */
 class OtherRuntimeTest {
   private final Frame main = toy(FrameKind.INTERPRETED, "main", 3);
   private final Frame add = toy(FrameKind.COMPILED, "add", 9);

@@ -88,7 +88,9 @@ class ArchitectureTest {
     modules.check(product);
   }
 
-  /** A CPU's folder implements what the package around it lists, so the two count as one. */
+  /**
+   * A CPU's subpackage implements what its parent package lists, so the two count as one package.
+   */
   @Test
   void noPackagesDependOnEachOther() {
     SliceAssignment packages =
@@ -150,7 +152,9 @@ class ArchitectureTest {
         .check(product);
   }
 
-  /** A user may name an open descriptor as an output; that is no reading. */
+  /**
+   * /proc/self/fd is allowed, since a user may name it as an output, which is not reading /proc.
+   */
   @Test
   void onlyLinuxReadsProc() throws IOException {
     Set<String> readers = new TreeSet<>();

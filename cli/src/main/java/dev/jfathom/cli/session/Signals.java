@@ -15,7 +15,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Turns INT, TERM and HUP into an orderly end, so that the profile is still written.
  *
  * <p>Any of them stops the recording of an attached process. A launched command decides for itself:
- * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second signal makes jfathom stop waiting for it. In both cases a third ends jfathom without writing, in case an output blocks.
+ * TERM and HUP are passed on, Ctrl-C has reached it already, and only a second signal makes jfathom
+ * stop waiting for it. In both cases a third ends jfathom without writing, in case an output
+ * blocks.
  *
  * <p>Ctrl-Z waits until no thread of the target is suspended.
  */
@@ -68,11 +70,12 @@ public final class Signals {
       // while a thread of the target is suspended.
       sun.misc.Signal.handle(new sun.misc.Signal("TTOU"), sun.misc.SignalHandler.SIG_IGN);
     }
-    suspendOnlyBetweenHolds();
+    stopOnlyBetweenSuspensions();
     return signals;
   }
 
-  public static void suspendOnlyBetweenHolds() {
+  /** Makes Ctrl-Z wait until no thread of the target is suspended. */
+  public static void stopOnlyBetweenSuspensions() {
     onSuspend(Pauses::stopProcess);
     Pauses.dieIfFrozen();
   }

@@ -154,7 +154,7 @@ public final class TopSession {
     } finally {
       userLeft = !isOver;
       recording.stop();
-      Signals.suspendOnlyBetweenHolds();
+      Signals.stopOnlyBetweenSuspensions();
     }
   }
 

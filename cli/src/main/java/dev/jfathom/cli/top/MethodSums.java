@@ -128,8 +128,8 @@ final class MethodSums {
   }
 
   /**
-   * For wall-clock time, keeps only the informative part of waiting stacks. Otherwise the idle
-   * threads of the VM and the JDK would head every table.
+   * For wall-clock time, drops the waits of idle VM and JDK threads, which would head every table,
+   * and cuts the system frames off the other waits.
    */
   private static Series withTellingWaits(Profile slice, Series series) {
     if (series.event().kind() != Event.Kind.WALL) {

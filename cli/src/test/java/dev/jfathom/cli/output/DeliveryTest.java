@@ -42,7 +42,7 @@ class DeliveryTest {
         throw new StackOverflowError();
       };
 
-  /** After the time in the first file's name, which is the present. */
+  /** Later than the time in the first file's name, which is the current time. */
   private final Instant start = Instant.now().plus(Duration.ofDays(1));
 
   @TempDir Path folder;
@@ -156,7 +156,9 @@ class DeliveryTest {
     return new Delivery(List.of(requests), ViewOptions.DEFAULT, period, rescued);
   }
 
-  /** The count of samples has one bit, which tells the slice. */
+  /**
+   * Each slice has a different power of two as its sample count, so a sum identifies its slices.
+   */
   private Profile slice(int number, Duration length) {
     FrameTable frames = new FrameTable();
     StackTable stacks = new StackTable();

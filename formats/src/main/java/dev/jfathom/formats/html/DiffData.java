@@ -14,7 +14,10 @@ import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Writes the data of the page that compares two profiles. In it, methods and frames correspond one to one. */
+/**
+ * Writes the data of the page that compares two profiles. In it, methods and frames correspond one
+ * to one.
+ */
 final class DiffData {
   private final Diff diff;
   private final ViewOptions options;

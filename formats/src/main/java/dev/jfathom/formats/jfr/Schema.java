@@ -3,7 +3,8 @@ package dev.jfathom.formats.jfr;
 import java.util.List;
 
 /**
- * The types that jfathom writes. async-profiler's converter reads the fields of the standard types by position, so those fields must keep their order, and none may be added.
+ * The types that jfathom writes. async-profiler's converter reads the fields of the standard types
+ * by position, so those fields must keep their order, and none may be added.
  *
  * <p>A field is a type and a name. {@code *} refers to a constant, {@code []} is an array, and a
  * third word is one of {@code MetadataWriter}'s units.
@@ -71,8 +72,9 @@ public enum Schema {
       Role.EVENT, "jdk.ObjectAllocationInNewTLAB", Shared.ALLOCATION, "LONG tlabSize bytes"),
   ALLOCATION_OUTSIDE_BUFFER(Role.EVENT, "jdk.ObjectAllocationOutsideTLAB", Shared.ALLOCATION),
   /**
-   * Duplicates each event of the two types above for {@code jfr view}, which finds a type by its simple name.
-   * Under the JDK's own name, async-profiler's converter would count the bytes a second time.
+   * Duplicates each event of the two types above for {@code jfr view}, which finds a type by its
+   * simple name. Under the JDK's own name, async-profiler's converter would count the bytes a
+   * second time.
    */
   ALLOCATION_FOR_VIEWS(
       Role.EVENT,
@@ -106,7 +108,8 @@ public enum Schema {
       "INT formatVersion, INT pid, STRING program, STRING runtime, STRING engine",
       "LONG lostSamples, LONG targetCpuTime nanos, STRING start"),
   /**
-   * The last event of each chunk. The checksum is the CRC-32C of the first {@code checkedBytes} bytes after the header.
+   * The last event of each chunk. The checksum is the CRC-32C of the first {@code checkedBytes}
+   * bytes after the header.
    */
   CHUNK_END(
       Role.EVENT, "jfathom.ChunkEnd", Shared.TIME, "STRING end, INT checkedBytes, INT checksum"),

@@ -32,7 +32,10 @@ public final class Speedscope {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
-  /** The samples of one of speedscope's profiles. Consecutive samples with the same stack are merged. */
+  /**
+   * The samples of one of speedscope's profiles. Consecutive samples with the same stack are
+   * merged.
+   */
   private static final class Track {
     final String name;
     final IntArrayList stacks = new IntArrayList();

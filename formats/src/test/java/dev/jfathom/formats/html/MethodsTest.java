@@ -133,7 +133,7 @@ class MethodsTest extends PageTest {
     assertThat(browser.evaluate("return document.images.length")).isEqualTo(0L);
   }
 
-  /** Below 1,000 samples, the three digits of a time tell their number. */
+  /** With fewer than 1,000 samples, a time printed to three digits gives the exact sample count. */
   private static List<String> ranked(TestProfile profile, ViewOptions.Builder options) {
     ViewOptions simple = options.simpleNames(true).build();
     return Ranking.of(View.mergedByName(profile.build(), simple), simple)

@@ -18,7 +18,7 @@ public final class ViewerBenchmark {
   private static final LargeProfile SIZE = new LargeProfile(1_000_000, 100_000, 20_000, 50);
   private static final int ROUNDS = 5;
 
-  /** A task that is posted as a frame is prepared runs when that frame has been painted. */
+  /** A task that is posted from requestAnimationFrame runs after that frame has been painted. */
   private static final String STOPWATCH =
       """
       window.painted = () =>

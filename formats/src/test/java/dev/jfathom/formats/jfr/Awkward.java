@@ -26,7 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A profile with all that the standard events of JFR have no place for. */
+/** A profile that uses everything that JFR's standard events cannot represent. */
 final class Awkward {
   private static final long INTERVAL = 1000;
   private static final List<ProfiledThread> THREADS =

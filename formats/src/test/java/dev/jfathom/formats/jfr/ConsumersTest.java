@@ -49,7 +49,7 @@ import org.openjdk.jmc.flightrecorder.jdk.JdkAggregators;
 class ConsumersTest {
   private static final Path JFR = Path.of(System.getProperty("java.home"), "bin", "jfr");
 
-  /** The same numbers mean other stacks in the two, which a reader must not mix up. */
+  /** The two slices give the same ids to different stacks, which a reader must not mix up. */
   private static final Profile[] TWO_SLICES = {
     slice(0, "main", new TestProfile().add(3, java("run"), java(FrameKind.INLINED, "hot", 12))),
     slice(1, "main", new TestProfile().add(1, java("go"), java(FrameKind.INTERPRETED, "cold", 34)))

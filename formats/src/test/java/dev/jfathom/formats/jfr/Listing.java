@@ -66,7 +66,7 @@ final class Listing {
         frame.bytecodeIndex());
   }
 
-  /** Backslashes are doubled, so that a character differs from its spelling. */
+  /** Backslashes are doubled, so that a control character differs from its escape sequence. */
   private static String line(Object... parts) {
     return Stream.of(parts)
         .map(part -> SafeText.of(part.toString().replace("\\", "\\\\")))

@@ -50,7 +50,7 @@ class RoundTripTest {
     assertComesBack(TestProfile.threeProcesses().build());
   }
 
-  /** The file stays as it is for ever. A later version gets a file of its own. */
+  /** Never change this file. A later format version gets a file of its own. */
   @Test
   void aFileOfVersion1Opens() throws IOException {
     assertThat(Listing.of(ProfileReader.read(FIXTURES.resolve("version-1.jfr"))))

@@ -35,7 +35,7 @@ public final class Stored {
     return Files.write(folder.resolve("profile.jfr"), content);
   }
 
-  /** One of a row of slices, in which thread 1 has this name. */
+  /** The slice with this number in a sequence of slices. Its thread 1 gets the given name. */
   public static Profile slice(int number, String threadName, TestProfile content) {
     Profile profile = content.build();
     return new Profile(

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class SamplingErrorTest {
   private static final int PROFILES = 1000;
 
-  /** Each window falls wholly inside one of two phases, so its samples tell no more than one. */
+  /** Each window lies within one of two phases, so its samples count as a single observation. */
   @Test
   void theMarginHoldsTheTruthNineteenTimesInTwenty() {
     Random random = new Random(1);

@@ -28,7 +28,9 @@ class AllocationsTest {
   private static final Map<Integer, String> COLLECTORS =
       Map.of(11, "-XX:+UseSerialGC", 21, "-XX:+UseZGC", 25, "-XX:+UseParallelGC");
 
-  /** Thinning keeps a total to within one interval, and the workloads allocate a little besides. */
+  /**
+   * Subsampling keeps a total within one interval, and the workloads make a few other allocations.
+   */
   private static final double TOTAL_BYTES_OFF = 2 << 20;
 
   @ParameterizedTest
@@ -48,7 +50,9 @@ class AllocationsTest {
     }
   }
 
-  /** With this TLAB, the objects that meet its end make the large arrays seem three quarters. */
+  /**
+   * At this TLAB size, counting only objects that cross a TLAB's end would give large arrays 75%.
+   */
   @Test
   void sharesDoNotDependOnWhereTlabsEnd() {
     assertHalves(Jdk.current(), "-XX:+UseSerialGC -XX:-ResizeTLAB -XX:TLABSize=598k");

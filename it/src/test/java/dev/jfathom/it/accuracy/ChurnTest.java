@@ -26,7 +26,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Code and classes that die under us get their true names or a mark, never a successor's. */
+/**
+ * Frames of code or classes that were freed have their true names or a marker, never the names of
+ * what replaced them.
+ */
 @Isolated
 class ChurnTest {
   private static final String CHURNED = "(Red|Green|Blue)_\\d+\\.(applyAsLong|work_\\d+)";
@@ -35,7 +38,10 @@ class ChurnTest {
           ".*;Churn\\.call(\\w+);Churn\\.heat;\\1_(\\d+)\\.applyAsLong"
               + "(;\\1_\\2\\.work_\\2)?(;(?!Red_|Green_|Blue_)[^;]*)* \\d+");
 
-  /** Compiled, heat would enter the last class's code to find that it has another (see Churn). */
+  /**
+   * If Churn.heat were compiled, it would enter the previous class's code before finding that the
+   * receiver has another class (see Churn).
+   */
   private static final List<String> SMALL_CACHE =
       List.of(
           "-XX:ReservedCodeCacheSize=6m",
@@ -64,7 +70,9 @@ class ChurnTest {
     assertLateSamplesAreMarked(Jdk.of(release), flag);
   }
 
-  /** With no symbols either, only the list of class loaders is left to go by. */
+  /**
+   * Without counters or symbols, only the list of class loaders shows that classes were unloaded.
+   */
   @ParameterizedTest
   @Tag("slow")
   @CsvSource({"8, -XX:+UseParallelGC", "21, -XX:+UseShenandoahGC"})

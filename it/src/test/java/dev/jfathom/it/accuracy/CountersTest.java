@@ -42,7 +42,8 @@ class CountersTest {
     }
 
     assertThat(summary).content().contains("wall", "alloc", "page-faults", FUNCTION);
-    // Counts are exact, unless a ring overflows and its samples stand for the rest.
+    // Counts are exact, unless a ring buffer overflows and its samples are scaled up to cover the
+    // lost ones.
     Collapsed calls = totals(jfr, FUNCTION);
     assertThat(
             calls.under("Counts.often", "java/lang/Runtime.availableProcessors", FUNCTION).total())
@@ -57,7 +58,7 @@ class CountersTest {
     }
   }
 
-  /** Each hit takes a hundred times as long as a round of this loop. */
+  /** Each breakpoint hit takes a hundred times as long as an iteration of this loop. */
   @Test
   void countsTheCallsOfATightLoop() {
     try (Running target = Workload.start(Jdk.current(), List.of(), "TightCalls", 100);

@@ -33,7 +33,7 @@ class InlinedCodeTest {
         "Inlined.loop", "Inlined.level1", "Inlined.level2", "Inlined.level3", "Inlined.leaf");
   }
 
-  /** The kernel's frames stand above the marker while it handles an interrupt. */
+  /** The marker need not be the leaf: kernel frames are above it while an interrupt is handled. */
   private static boolean isMarked(Stack stack) {
     return stack.has(MARKER);
   }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Time goes where the workloads say that it does. */
+/** The profile's shares match those that the workloads report. */
 class KnownSharesTest {
   private static final Pattern PRINTED_SHARE = Pattern.compile("(\\w+) ([\\d.]+)%");
 
@@ -121,7 +121,7 @@ class KnownSharesTest {
     assertAtLeast(reading, s -> s.has("NativeZip.readZeros", "java/io/FileInputStream.read"), 1);
   }
 
-  /** Launched, because these programs say their truth only when their time is up. */
+  /** Launches the workload, because these programs print their true shares only when they end. */
   private static Run launch(Jdk jdk, String workload, Path folder) {
     Path file = folder.resolve("profile.collapsed");
     Result result =

@@ -31,7 +31,7 @@ class LoopsTest {
           "deoptimization");
   private static final int FIRST_WITH_FOREIGN_API = 22;
 
-  /** A frame that shows a loop to have done what it is there for. */
+  /** For some loops, a frame whose presence shows that the intended code was exercised. */
   private static final Map<String, String> EVIDENCE =
       Map.of("jni", "call_stub", "signals", "spin_in_handler", "upcalls", "qsort.*");
 

@@ -19,7 +19,9 @@ record Profiled(Collapsed all, String summary) {
   /** Chance exceeds this many standard errors about once in two million times. */
   private static final int STANDARD_ERRORS = 5;
 
-  /** A wrapper that keeps samples from waiting while other tests have the CPUs. */
+  /**
+   * A command prefix that raises jfathom's priority, so that other tests do not delay its walks.
+   */
   static final List<String> URGENT = Machine.IS_ROOT ? List.of("nice", "-n", "-20") : List.of();
 
   /** Records until the options end it or the target exits. */
@@ -113,7 +115,9 @@ record Profiled(Collapsed all, String summary) {
     return !stack.root().startsWith("[incomplete");
   }
 
-  /** Asserts a share up to sampling error, and a margin for what the truth leaves out. */
+  /**
+   * Asserts a share within sampling error, plus a margin for work that the true share leaves out.
+   */
   static void assertShare(Collapsed stacks, Predicate<Stack> part, double truth, double margin) {
     double error = Math.sqrt(truth * (1 - truth) / stacks.total());
     assertThat(stacks.share(part))

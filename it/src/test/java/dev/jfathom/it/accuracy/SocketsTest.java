@@ -14,7 +14,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The socket calls of JDK 8 and 11 have a frame that is larger than perf's copy. */
 @Tag("slow")
 class SocketsTest {
-  /** No thread lives until the next drain, so none can be handed over for its own samples. */
+  /**
+   * Each thread ends before perf's ring buffer is next drained, so none can be handed over to the
+   * stop engine on the basis of its own samples.
+   */
   @ParameterizedTest
   @ValueSource(ints = {8, 11})
   void threadsThatServeOneConnectionHaveWholeStacks(int release) {

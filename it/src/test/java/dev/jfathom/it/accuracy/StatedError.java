@@ -7,7 +7,9 @@ import java.util.regex.Pattern;
 
 /** Bounds from the errors that a summary states, which follow from its samples. */
 final class StatedError {
-  /** The summary gives two standard errors, and a test must fail by chance far more seldom. */
+  /**
+   * The summary states two standard errors. Tests widen that, so that they rarely fail by chance.
+   */
   private static final double WIDENING = 2;
 
   private StatedError() {}

@@ -32,7 +32,7 @@ class VirtualThreadsTest {
           .map("Virtual."::concat)
           .toArray(String[]::new);
 
-  /** Without inlining a chunk is thawed a few frames at a time, and so it is in the interpreter. */
+  /** Without inlining, and in the interpreter, a stack chunk is thawed a few frames at a time. */
   @ParameterizedTest(name = "JDK {0} {1}")
   @CsvSource({
     "21, -XX:+UseSerialGC",

@@ -45,7 +45,7 @@ class WaitingTest {
 
   private static final int QUEUES_SECONDS = 3;
 
-  /** More than are polled at each look. */
+  /** More threads than one poll reads. */
   private static final int IDLE_THREADS = 200;
 
   private static final Map<String, String> WAITS =
@@ -88,7 +88,7 @@ class WaitingTest {
 
   @Test
   void aRawEpollWaitSeesNoInterruption() {
-    try (Running target = Workload.start(Command.of(Workload.held(), "watch", 0))) {
+    try (Running target = Workload.start(Command.of(Workload.testbed(), "watch", 0))) {
       Profiled profile =
           Profiled.attach(target, "-e", "wall", "-i", "2ms", "-d", 0.5, "--engine", "stop");
 
@@ -136,7 +136,7 @@ class WaitingTest {
         0.99);
   }
 
-  /** On one CPU, a thread spends much of each wait runnable, after its turn has come. */
+  /** On one CPU, a thread spends much of each wait runnable, after the lock has become free. */
   @ParameterizedTest
   @CsvSource({"8", "25"})
   @Tag("slow")
@@ -158,16 +158,16 @@ class WaitingTest {
       run = jfathom.finish().succeeded();
     }
 
-    double looks = QUEUES_SECONDS * 1000 / millisPerLook(run);
+    double polls = QUEUES_SECONDS * 1000 / millisPerPoll(run);
     Collapsed lock = nanosOf(stored, "lock");
-    assertWaited(lock, "enter", 3, truth, looks);
-    assertWaited(lock, "lock", 3, truth, looks);
-    assertWaited(lock, "reenter", 1, truth, looks);
+    assertWaited(lock, "enter", 3, truth, polls);
+    assertWaited(lock, "lock", 3, truth, polls);
+    assertWaited(lock, "reenter", 1, truth, polls);
     Collapsed wall =
         nanosOf(stored, "wall").where(stack -> !stack.hasMatch("Rhythm.spin|.*\\.unlock"));
     assertWaited(
-        wall.where(stack -> stack.root().startsWith("[entering")), "enter", 3, truth, looks);
-    assertWaited(wall.where(stack -> stack.root().startsWith("[locking")), "lock", 3, truth, looks);
+        wall.where(stack -> stack.root().startsWith("[entering")), "enter", 3, truth, polls);
+    assertWaited(wall.where(stack -> stack.root().startsWith("[locking")), "lock", 3, truth, polls);
   }
 
   @Test
@@ -214,7 +214,7 @@ class WaitingTest {
   private static void assertWaits(Profiled profile) {
     long each = profile.thread("spinner").total();
     assertThat(each).isGreaterThan(50);
-    // On a crowded host, a late look cannot tell that the spinner ran throughout.
+    // On a crowded host, a late poll cannot tell that the spinner ran throughout.
     Collapsed seen =
         profile.thread("spinner").where(stack -> !stack.hasMatch(".*jfathom was late.*"));
     assertThat(seen.shareUnder("Waits.spin")).as("%s", seen).isGreaterThan(0.97);
@@ -237,12 +237,12 @@ class WaitingTest {
    * tenth, since on a full CPU jfathom tends to get its turn just when a thread has begun to wait.
    */
   private static void assertWaited(
-      Collapsed nanos, String method, int threads, String printed, double looks) {
+      Collapsed nanos, String method, int threads, String printed, double polls) {
     double truth =
         Double.parseDouble(printed.replaceFirst("(?s).*\n" + method + " (\\d+).*", "$1"));
     double elapsed = QUEUES_SECONDS * 1e9;
     double share = Math.min(truth / (threads * elapsed), 0.9);
-    double error = 5 * elapsed * Math.sqrt(threads * share * (1 - share) / looks);
+    double error = 5 * elapsed * Math.sqrt(threads * share * (1 - share) / polls);
     assertThat((double) nanos.under("Queues." + method).total())
         .as("%s in %s", method, nanos)
         .isBetween(truth - error - nanos.under("[unsampled]").total(), 1.1 * truth + error);
@@ -261,12 +261,12 @@ class WaitingTest {
     return allowed.replaceFirst("(?s)\\D*(\\d+).*", "$1");
   }
 
-  /** Where looks were rarer than the interval of 5 ms, fewer samples are independent. */
+  /** Where polls were rarer than the interval of 5 ms, fewer samples are independent. */
   private static double margin(Result run) {
-    return 0.08 * Math.sqrt(millisPerLook(run) / 5);
+    return 0.08 * Math.sqrt(millisPerPoll(run) / 5);
   }
 
-  private static double millisPerLook(Result run) {
+  private static double millisPerPoll(Result run) {
     return Pattern.compile("only every ([\\d.]+) ms")
         .matcher(run.stderr())
         .results()

@@ -120,7 +120,8 @@ public final class Accuracy {
   }
 
   private void compileLoop() throws InterruptedException {
-    // Long, because a tool goes on sampling while it is told to stop, after the clock was read.
+    // The recording is long, so that the samples taken between reading the clock and stopping the
+    // tool are negligible.
     Tool.Recorded recorded =
         tool.attachFor(Duration.ofSeconds(20), jdk, "CompileLoop", Project.COMPILE_LOOP_INPUT);
     add(
@@ -144,7 +145,7 @@ public final class Accuracy {
     return percent(stacks, stack -> stack.has(frame));
   }
 
-  /** Not a number if the tool gave no samples. */
+  /** NaN if the tool gave no samples. */
   private static double percent(Collapsed stacks, Predicate<Stack> part) {
     return stacks.total() == 0 ? Double.NaN : 100 * stacks.share(part);
   }

@@ -6,7 +6,7 @@ import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
 
-/** What Allocates says of one burst of work. */
+/** The bytes and time that the workload Allocates reports for one burst of work. */
 record AllocationRun(double bytes, double nanos) {
   static Running start(Jdk jdk, String flags, int idleThreads) {
     List<String> all = List.of(("-Xms512m -Xmx512m -XX:+AlwaysPreTouch " + flags).split(" "));

@@ -40,7 +40,7 @@ final class DumpTime implements Measurement {
         List<Object> jhsdb =
             List.of(Jdk.current().home().resolve("bin/jhsdb"), "jstack", "--pid", target.pid());
         time(row, JHSDB, Command.of(jhsdb), idle);
-        // With many threads it takes minutes.
+        // With many threads, jhsdb --mixed takes minutes.
         if (idle == 0) {
           time(row, MIXED, Command.of(jhsdb, "--mixed"), idle);
         }

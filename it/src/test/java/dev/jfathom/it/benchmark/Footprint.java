@@ -43,7 +43,7 @@ final class Footprint implements Measurement {
     }
   }
 
-  /** On Split, which by itself does not grow. */
+  /** Measures what a profiler adds to the workload Split, whose own footprint is constant. */
   private void measureTarget(String name) throws InterruptedException {
     try (Running target = Workload.start(Jdk.current(), List.of(), "Split", UNTIL_KILLED_SECONDS)) {
       int pid = target.pid();

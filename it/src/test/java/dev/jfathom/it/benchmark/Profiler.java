@@ -42,7 +42,7 @@ interface Profiler extends AutoCloseable {
     return Collapsed.read(OUTPUT).where(stack -> !stack.has("[unsampled]"));
   }
 
-  /** Runs a diagnostic command, whose answer must hold some text. */
+  /** Runs a diagnostic command, whose answer must contain {@code success}. */
   static void jcmd(int target, String success, Object... command) {
     Path jcmd = Jdk.current().home().resolve("bin/jcmd");
     String answer = Command.of(jcmd, target, List.of(command)).run().stdout();
@@ -75,7 +75,7 @@ interface Profiler extends AutoCloseable {
       return Proc.cpuNanos(process.pid()).values().stream().mapToLong(Long::longValue).sum();
     }
 
-    /** Known after {@link #stop}, and includes the rings and the writing of the profile. */
+    /** Known after {@link #stop}, and includes the ring buffers and the writing of the profile. */
     double peakMegabytes() {
       return peakMegabytes + ringMegabytes;
     }

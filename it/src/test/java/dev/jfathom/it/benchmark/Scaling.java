@@ -29,7 +29,9 @@ public final class Scaling {
           new Size("10 × rate", 200, 2000, "1ms"),
           new Size("10 × all", 2000, 20_000, "1ms"));
 
-  /** To compile each class would use more CPU time than the threads do. */
+  /**
+   * The target runs interpreted, since compiling each class would use more CPU than its threads do.
+   */
   private static final List<String> TARGET_FLAGS = List.of("-Xint", "-Xss256k");
 
   private static final Duration START_UP = Duration.ofSeconds(6);

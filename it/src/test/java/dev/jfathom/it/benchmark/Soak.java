@@ -30,7 +30,7 @@ public final class Soak {
   private static final String EVENTS = "cpu,wall,alloc,lock";
   private static final int JOBS_A_SECOND = 40;
 
-  /** Each is a row of the table. */
+  /** The recording is divided into this many parts, each a row of the table. */
   private static final int PARTS = 12;
 
   private static final int READINGS_IN_PART = 60;

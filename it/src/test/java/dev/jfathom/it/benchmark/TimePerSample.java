@@ -29,7 +29,7 @@ final class TimePerSample implements Measurement {
 
   private final Table table = new Table("The cost of a sample", JFATHOM, ASYNC, JFR, TIMER);
 
-  /** The last is the CPU time of the target's other threads. */
+  /** {@code othersNanos} is the CPU time of the target's other threads. */
   private record Spin(double onCpuNanos, double takenNanos, double othersNanos) {
     double shareTaken() {
       return takenNanos / onCpuNanos;

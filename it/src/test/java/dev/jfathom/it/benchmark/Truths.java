@@ -8,7 +8,9 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the workloads' comments say of their stacks, for any tool's collapsed output. */
+/**
+ * Checks any tool's collapsed stacks against the true stacks that the workloads' comments state.
+ */
 public final class Truths {
   /** How the tools say that a walk failed or was cut, or that a method has no name. */
   private static final String MARKER =

@@ -22,7 +22,7 @@ final class Tmux implements AutoCloseable {
   Tmux(Path folder, int columns, int rows) {
     Machine.requireProgram("tmux");
     socket = folder.resolve("tmux");
-    // In the foreground, so that the server and all under it are ours to end.
+    // Run the server in the foreground, so that the test can kill it and all of its children.
     server =
         Command.of("tmux", "-u", "-S", socket, "-f", "/dev/null", "-D")
             .with("LC_ALL", "C.UTF-8")

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A Tenant whose ids and paths are not ours. Names inside libjvm.so show that its file was found.
+ * Profiles a Tenant in other pid and mount namespaces. Symbol names from libjvm.so show that its
+ * file was found.
  */
 class ContainersTest {
   private static final int OWNER = 61003;

@@ -66,7 +66,7 @@ class FewRightsTest {
   }
 
   @Test
-  void withPerfDeniedThreadsAreHeld() {
+  void withPerfDeniedThreadsAreSuspended() {
     List<?> filtered = List.of(denying(PERF_EVENT_OPEN), asOwner);
 
     assertThat(Seen.recordTenant(stage, filtered, target.pid()).summary())
@@ -75,7 +75,7 @@ class FewRightsTest {
   }
 
   @Test
-  void threadsAreHeldAlsoWhenOnlyTheTargetsEventsFail() {
+  void threadsAreSuspendedAlsoWhenOnlyTheTargetsEventsFail() {
     assertThat(stage.jfathom(denying(IOCTL), "-d", "10ms", target.pid()).run().stderr())
         .contains("by suspending a thread, because");
   }

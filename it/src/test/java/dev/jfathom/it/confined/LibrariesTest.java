@@ -31,7 +31,10 @@ class LibrariesTest {
     stage = new Stage(folder);
   }
 
-  /** Each is gone before its samples are read. Only a recording's first moment has no news. */
+  /**
+   * Each library is unloaded before its samples are read. Mapping events identify it, except in the
+   * first moment of a recording.
+   */
   @Test
   void twoThatTakeTurnsAtOneAddressKeepTheirOwnNames() {
     try (Running target =

@@ -13,7 +13,7 @@ record Seen(Collapsed stacks, String summary) {
   /** A function that libjvm.so does not export, and in which a Tenant spends time. */
   static final String HIDDEN_IN_PROFILE = "ObjectSynchronizer::current_thread_holds_lock";
 
-  /** Stands for the offset of an unnamed function, which differs between builds of a JDK. */
+  /** Replaces the offset of an unnamed function, which differs between builds of a JDK. */
   private static final String ANY_OFFSET = "+offset";
 
   /** What calls that function, and how it shows where it has no name. */

@@ -16,7 +16,7 @@ import java.util.List;
 
 /**
  * A folder with jfathom and the Tenant workload that every user can read, wherever the project is.
- * A wrapper is the start of a command line, which runs the rest with fewer rights or elsewhere.
+ * A wrapper is a command prefix that runs the rest with fewer rights or in other namespaces.
  */
 final class Stage {
   static final List<String> AS_WE_ARE = List.of();
@@ -84,7 +84,7 @@ final class Stage {
     return (int) command.handle().descendants().findAny().orElse(command.handle()).pid();
   }
 
-  /** JUnit would warn of each one that leads out of its folder. */
+  /** Deletes the symbolic links, since JUnit warns of each one that points out of its folder. */
   void removeLinks() {
     Command.of("find", folder, "-type", "l", "-delete").run().succeeded();
   }

@@ -93,7 +93,7 @@ class TrapsTest {
         .containsPattern("(?m)^ *" + target.pid() + " +\\S+ +" + Runtime.version().feature());
   }
 
-  /** An open that waited would get the file in the end, when the kernel breaks the lease. */
+  /** A blocking open would eventually succeed, when the kernel breaks the lease, and give names. */
   @Test
   void aLeasedFileIsNotWaitedFor() throws IOException {
     Files.copy(onHost, cleared(debug));

@@ -46,7 +46,7 @@ class CoreDumpTest {
     }
   }
 
-  /** The JVM is in a pid namespace, so gcore records other ids than it has. */
+  /** The JVM is in a pid namespace, so the ids that gcore records differ from the JVM's own. */
   @Test
   void readsWhatGcoreWritesFromOutsideAContainer() throws IOException {
     List<String> unshare = List.of("unshare", "--pid", "--fork", "--mount-proc");

@@ -171,7 +171,7 @@ class DumpTest {
   @Test
   void underADebuggerOnlyRunningThreadsAreMissing() {
     List<String> java = Jdk.current().command(List.of("-Xint"), "Waits", 600);
-    try (Running tracer = Workload.start(Command.of(Workload.held(), "trace", java))) {
+    try (Running tracer = Workload.start(Command.of(Workload.testbed(), "trace", java))) {
       int pid = (int) tracer.child().pid();
 
       // The spinner can pause for the VM, and the other be on its way into its wait.

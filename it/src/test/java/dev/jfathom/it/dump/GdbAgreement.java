@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Holds jfathom's reading of a core of {@code shapes crash} against its truth and against gdb. */
+/** Checks jfathom's dump of a core of {@code shapes crash} against the known stacks and gdb's. */
 public final class GdbAgreement {
   private static final Pattern THREAD_OR_PC =
       Pattern.compile("^Thread .*LWP (\\d+).*:$|^\\$\\d+ = 0x(\\p{XDigit}+)$", Pattern.MULTILINE);

@@ -21,7 +21,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Waits for classes, the locks of grouped threads, and monitors that headers do not point to. */
+/**
+ * Waits for class initialisation, locks of grouped threads, and monitors that object headers do not
+ * point to.
+ */
 class InitializersTest {
   private static final String WAITING = "waiting on the Class initialization monitor for ";
 

@@ -125,7 +125,7 @@ class LocksTest {
               "\"left\" #",
               "\"" + ODD_NAME + "\" #")
           .doesNotContain("\tin ", "VM Thread", "\u001b");
-      // Node, which the viewer's checks need anyway, stands for a program that reads the JSON.
+      // Node, which the viewer's checks need anyway, serves as a program that reads the JSON.
       String script =
           """
           const dump = JSON.parse(require("fs").readFileSync(0, "ascii"));
@@ -157,7 +157,10 @@ class LocksTest {
     }
   }
 
-  /** The process, whose threads seem to have run each time that is asked, up to so many times. */
+  /**
+   * Wraps the process so that its threads appear to have run at each of the first {@code times}
+   * checks.
+   */
   private static ThreadSource restless(Running target, long times) {
     ThreadSource process = new LiveProcess(target.pid());
     AtomicLong asked = new AtomicLong();

@@ -50,7 +50,7 @@ record OwnClocks(Collapsed profile, String summary, List<Long> usedNanos) {
   /**
    * Asserts the share that some of the parts have of all of them.
    *
-   * @param samplesPerSnapshot how many samples one independent observation may stand for
+   * @param samplesPerSnapshot how many samples one independent observation may be counted as
    */
   void assertShare(
       Collapsed working, Predicate<Collapsed.Stack> part, double samplesPerSnapshot, int... parts) {

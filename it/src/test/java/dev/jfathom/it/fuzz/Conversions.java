@@ -11,7 +11,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 
-/** A reader must let nothing through that makes a writer fail. */
+/** Checks that every profile which a reader accepts can also be written. */
 final class Conversions {
   private static final List<String> FORMATS =
       List.of("summary,flat,traces", "collapsed", "html", "jfr", "pprof", "otlp", "speedscope");

@@ -18,10 +18,10 @@ import org.tukaani.xz.XZOutputStream;
 
 /** Fixture files, through to their replay. The input is a part of one, under a valid checksum. */
 final class FixtureParser implements Parser {
-  /** The name, the registers and the top of the stack. */
+  /** The first bytes of a fixture: its name, its registers and the top of its stack. */
   private static final int HEAD = 512;
 
-  /** The mappings, unwind rules and symbols. */
+  /** The last bytes of a fixture: its mappings, unwind rules and symbols. */
   private static final int TAIL = 4096;
 
   private final Path file;

@@ -26,10 +26,10 @@ final class NameParser implements Parser {
           "_RINvYuNtC1b1T1fDG_INtC1c2FnL0_Ep6OutputhB4_EL_E",
           "_RINvC1a1fKRe68220a_KQAh1_pEKTb1_EKVNtC1a1PS1xln5_1yce4_EWhORh1_h9_NEE");
 
-  /** There are far fewer of those than of C++ symbols. */
+  /** Rust symbols are repeated, since there are far fewer of them than C++ symbols. */
   private static final int RUST_COPIES = 25;
 
-  /** Few enough for each to be damaged several times. */
+  /** Only one C++ symbol in this many is used, so that each is damaged several times. */
   private static final int ONE_IN = 16;
 
   @Override

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A reader of untrusted bytes, as both the property test and Jazzer drive it. */
 interface Parser {
-  /** Sound inputs, which are the same in each run. */
+  /** Valid inputs, which are the same in each run. */
   List<byte[]> examples() throws IOException;
 
   /** More of them for Jazzer alone, since they differ from run to run. */

@@ -10,7 +10,8 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /**
- * Takes an input for changes to a process's memory, each to one word of the lines that matter.
+ * Interprets a fuzz input as changes to a process's memory. Each changes one word of the memory
+ * lines that are read.
  *
  * <pre>
  * | word's number: 4 | kind of change: 1 | operand: 8 |
@@ -60,7 +61,7 @@ final class Patches {
     return ByteBuffer.wrap(line).order(LITTLE_ENDIAN);
   }
 
-  /** Pointers to nearby things get furthest past the checks, and make cycles. */
+  /** Pointers to nearby addresses pass the most checks, and create cycles. */
   private static void change(ByteBuffer line, long start, int at, byte kind, long operand) {
     long edge = EDGE_VALUES[Math.floorMod(operand, EDGE_VALUES.length)];
     int near = Math.floorMod(operand, WORDS_IN_LINE) * Long.BYTES;

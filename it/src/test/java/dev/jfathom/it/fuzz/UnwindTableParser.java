@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Unwind tables of every kind. The input takes the place of one in a sound library. */
+/** Unwind tables of every kind. The input takes the place of one in a valid library. */
 final class UnwindTableParser implements Parser {
   private static final List<String> TABLES =
       List.of(".eh_frame", ".eh_frame_hdr", ".debug_frame", ".ARM.exidx", ".ARM.extab");

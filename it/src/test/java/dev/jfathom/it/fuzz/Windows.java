@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Aims inputs at small parts of large files. An input's first byte picks a part, and the rest takes
- * the place of that part's first bytes.
+ * Applies fuzz inputs to small parts of large files. An input's first byte picks a part, and the
+ * rest overwrites the start of that part.
  */
 final class Windows {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.

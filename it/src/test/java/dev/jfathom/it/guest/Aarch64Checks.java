@@ -92,7 +92,10 @@ public final class Aarch64Checks {
     }
   }
 
-  /** Asks only what holds for any number of samples, and records until there are some. */
+  /**
+   * Checks only properties that do not depend on the number of samples, and records until there are
+   * some.
+   */
   private void smoke() throws IOException {
     try (Running target = start("Split", UNTIL_KILLED)) {
       Collapsed whole = new Collapsed(List.of());
@@ -258,7 +261,7 @@ public final class Aarch64Checks {
 
   private Running startWaits() {
     Running waits = start("Waits", 0);
-    // The threads may still be on their way to where they stay.
+    // The threads may not have reached their waits yet.
     waits.await("one running thread", () -> Proc.hasOneRunningThread(waits.pid()));
     return waits;
   }

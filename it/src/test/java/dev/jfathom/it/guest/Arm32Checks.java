@@ -49,7 +49,8 @@ public final class Arm32Checks {
   }
 
   private static void checkShapes(Build build) throws IOException {
-    // The shell stays in between, since this JVM cannot hold the first thread of its own child.
+    // The program runs under a shell, since this JVM cannot suspend the first thread of its own
+    // child.
     Command command = Command.of("nice", "sh", "-c", "\"$0\"; true", build.install());
     try (Running shell = Workload.start(command)) {
       long pid = shell.child().pid();

@@ -59,7 +59,7 @@ public final class Arm32Programs {
 
   /**
    * In the guest. The methods of Waits are compiled, and those of the JDK are not. Returns when all
-   * its threads are where they stay.
+   * its threads have reached their waits.
    *
    * @param folder is empty, and will get any core
    */

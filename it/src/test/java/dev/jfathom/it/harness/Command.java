@@ -19,7 +19,7 @@ public final class Command {
     with("JFATHOM_JAR", Project.JAR);
   }
 
-  /** Each word is turned into text; a collection stands for its elements. */
+  /** Each word is turned into text; a collection is flattened into its elements. */
   public static Command of(Object... words) {
     return new Command(words(words));
   }

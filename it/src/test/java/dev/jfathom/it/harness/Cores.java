@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 public final class Cores {
 
   /**
-   * Leaves out the pages of files, as JDK 8 always does. And gcore writes what is only reserved.
+   * Flags for a small core: no file-backed pages (JDK 8 never dumps them), and little reserved
+   * memory, which gcore would write out too.
    */
   private static final List<String> SMALL =
       List.of(
@@ -37,7 +38,7 @@ public final class Cores {
     return pattern.matches("[^|@/][^/]*") && limit.equals("unlimited");
   }
 
-  /** Returns when all its threads are where they stay. */
+  /** Starts the workload Waits, and returns when its threads have reached their waits. */
   public static Running startWaits(List<String> wrapper, Jdk jdk, Path folder) {
     Running waits = start(wrapper, jdk, folder, "Waits", 0);
     waits.awaitStdout("ready\n");

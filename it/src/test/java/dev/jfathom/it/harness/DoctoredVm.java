@@ -71,7 +71,7 @@ public final class DoctoredVm implements Memory {
     return this;
   }
 
-  /** Every pointer to one of the library's strings with this text leads to another text. */
+  /** Makes every pointer to the library's string {@code old} point to {@code name} instead. */
   public DoctoredVm rename(String old, String name) {
     newNames.put(old, NAMES_START + names.position());
     names.put(name.getBytes(StandardCharsets.US_ASCII)).put((byte) 0);

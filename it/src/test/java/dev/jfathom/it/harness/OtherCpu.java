@@ -33,7 +33,7 @@ public enum OtherCpu {
     return jdk;
   }
 
-  /** Where scripts/guest-root puts this CPU's. */
+  /** This CPU's root folder, as scripts/guest-root creates it. */
   public Path root() {
     String cache =
         Optional.ofNullable(System.getenv("XDG_CACHE_HOME"))
@@ -41,7 +41,7 @@ public enum OtherCpu {
     return Path.of(cache, "jfathom/roots", name().toLowerCase(Locale.ROOT));
   }
 
-  /** Within the root. */
+  /** The JDK's home within the root folder. */
   public String javaHome() {
     return "/usr/lib/jvm/java-17-openjdk-" + debianName;
   }

@@ -22,22 +22,22 @@ public final class Proc {
 
   private Proc() {}
 
-  /** Whether a jfathom has begun to record: it has mapped a perf event's ring. */
+  /** Whether a jfathom has begun to record: it has mapped a perf event's ring buffer. */
   public static boolean isRecording(long pid) {
     return read(pid, "maps").contains("[perf_event]");
   }
 
-  /** Whether a jfathom has started the thread that holds those of its target. */
-  public static boolean isHolding(long pid) {
+  /** Whether a jfathom has started the thread that suspends its target's threads. */
+  public static boolean isSuspending(long pid) {
     return threadFiles(pid, "comm").contains("jfathom-sampler\n");
   }
 
-  /** Whether a jfathom has switched on so many of its events that are not time. */
+  /** Whether a jfathom has enabled at least this many counter or allocation events. */
   public static boolean isCounting(long pid, int events) {
     return Collections.frequency(threadFiles(pid, "comm"), "jfathom-limiter\n") >= events;
   }
 
-  /** A letter for each thread: T if it is stopped, and t if a tracer holds it. */
+  /** A letter for each thread: T if it is stopped, and t if a tracer has suspended it. */
   public static String threadStates(long pid) {
     return threadFiles(pid, "stat").stream()
         .map(stat -> stat.replaceAll("(?s).*\\) (.).*", "$1"))
@@ -56,7 +56,7 @@ public final class Proc {
 
   /** Whether a jfathom has begun to sample CPU time, with any engine. */
   public static boolean isSampling(long pid) {
-    return isHolding(pid) || threadFiles(pid, "comm").contains("jfathom-rings\n");
+    return isSuspending(pid) || threadFiles(pid, "comm").contains("jfathom-rings\n");
   }
 
   public static boolean leadsItsGroup(long pid) {
@@ -84,7 +84,7 @@ public final class Proc {
     return scheduled(pid, 0);
   }
 
-  public static boolean handlesSuspension(long pid) {
+  public static boolean handlesTstp(long pid) {
     Matcher caught = Pattern.compile("SigCgt:\\s*(\\w+)").matcher(read(pid, "status"));
     return caught.find() && (Long.parseUnsignedLong(caught.group(1), 16) >> (SIGTSTP - 1) & 1) != 0;
   }
@@ -95,7 +95,9 @@ public final class Proc {
     return kilobytes.find() ? Long.parseLong(kilobytes.group(1)) / 1024.0 : 0;
   }
 
-  /** Perf's rings are always resident, but recent kernels leave them out of that count. */
+  /**
+   * Perf's ring buffers are always resident, but recent kernels leave them out of {@code VmRSS}.
+   */
   public static double uncountedRingMegabytes(long pid) {
     return Pattern.compile("(?s)\\[perf_event]\nSize: +(\\d+).*?\nRss: +(\\d+)")
         .matcher(read(pid, "smaps"))

@@ -1,6 +1,6 @@
 package dev.jfathom.it.harness;
 
-/** What a process left behind. */
+/** The exit status and output of a process. */
 public record Result(int status, String stdout, String stderr) {
   /** Returns this result if the status is 0, and otherwise fails with all of its output. */
   public Result succeeded() {

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 
 /** A started process, whose output is collected. Closing it kills it and its descendants. */
 public final class Running implements AutoCloseable {
-  /** Reached only when something hangs. Under emulation the property gives more. */
+  /** The timeout, reached only when something hangs. Emulated runs raise it with the property. */
   private static final Duration PATIENCE = Duration.ofMinutes(Integer.getInteger("patience", 3));
 
   private static final Duration POLL = Duration.ofMillis(10);

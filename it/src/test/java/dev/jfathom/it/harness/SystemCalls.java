@@ -1,6 +1,6 @@
 package dev.jfathom.it.harness;
 
-/** The numbers of system calls on x86-64, for the seccomp filters of {@link Workload#held}. */
+/** The numbers of system calls on x86-64, for the seccomp filters of {@link Workload#testbed}. */
 public final class SystemCalls {
   public static final int IOCTL = 16;
   public static final int PTRACE = 101;

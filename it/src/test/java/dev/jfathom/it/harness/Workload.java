@@ -29,11 +29,11 @@ public final class Workload {
 
   /** A wrapper under which one of the {@link SystemCalls} fails, as in a container. */
   public static List<?> denying(int systemCall) {
-    return List.of(held(), "deny", systemCall);
+    return List.of(testbed(), "deny", systemCall);
   }
 
-  public static Path held() {
-    return program("held");
+  public static Path testbed() {
+    return program("testbed");
   }
 
   /** A program in {@code it/src/main/c}, compiled on the first call. */

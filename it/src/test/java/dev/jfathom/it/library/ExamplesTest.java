@@ -53,7 +53,7 @@ class ExamplesTest {
   void walkItselfWithNoRights() {
     List<?> confined =
         Stream.of(SystemCalls.PTRACE, SystemCalls.PERF_EVENT_OPEN, SystemCalls.PROCESS_VM_READV)
-            .map(call -> List.of(Workload.held(), "ban", call))
+            .map(call -> List.of(Workload.testbed(), "ban", call))
             .toList();
 
     assertThat(run(confined, "WalkSelf"))

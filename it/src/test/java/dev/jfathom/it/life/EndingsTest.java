@@ -56,7 +56,7 @@ class EndingsTest {
     }
   }
 
-  /** Half of the moments are in jfathom's start, where it may also refuse. */
+  /** Half of the kills happen while jfathom is starting, when it may also refuse the target. */
   @ParameterizedTest
   @Tag("slow")
   @ValueSource(strings = {"perf", "stop"})
@@ -97,7 +97,7 @@ class EndingsTest {
     }
   }
 
-  /** Its JVM is not found then, which is no reason to say that it had none. */
+  /** jfathom does not find the JVM then, but must not report that the process had none. */
   @Test
   void aJvmThatIsKilledAsItIsOpened() {
     try (Running target = Workload.start(Jdk.current(), List.of(), "Lives$Worker");
@@ -109,7 +109,7 @@ class EndingsTest {
     }
   }
 
-  /** While jfathom is suspended, the pid has all the time that it needs to come round again. */
+  /** jfathom is stopped while the pid is reused, so the test does not race with it. */
   @ParameterizedTest
   @CsvSource({"perf, cpu", "stop, cpu", "auto, 'cpu,wall'"})
   void aReusedPidIsNotTheTarget(String engine, String events) {
@@ -118,7 +118,7 @@ class EndingsTest {
         List.of(
             List.of(
                 "unshare", "--pid", "--fork", "--mount-proc", Workload.program("lives"), "reuse"),
-            List.of("env", "--default-signal", Workload.held(), "job"));
+            List.of("env", "--default-signal", Workload.testbed(), "job"));
     try (Running family =
         Command.jfathomBehind(namespace, Recordings.options(engine), Recordings.LIVE, "-e", events)
             .start()) {

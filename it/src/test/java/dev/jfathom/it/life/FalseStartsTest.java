@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A recording that never saw its program run replaces no file, and every other one does. */
+/** A recording that ended before its program ran replaces no file. Every other recording does. */
 class FalseStartsTest {
   private static final String EARLIER = "an earlier profile";
 

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * Whenever jfathom is suspended or killed, its target runs on unharmed. {@code -Dharm.rounds=200}
- * makes that many rounds for each engine, in each of which one jfathom is suspended and then ended.
+ * Whenever jfathom is stopped or killed, its target runs on unharmed. {@code -Dharm.rounds=200}
+ * makes that many rounds for each engine, in each of which one jfathom is stopped and then ended.
  */
 class NoHarmTest {
   private static final int ROUNDS = Integer.getInteger("harm.rounds", 3);
@@ -26,16 +26,16 @@ class NoHarmTest {
 
   /** When a signal is sent. */
   private enum Moment {
-    IN_A_HOLD,
+    IN_A_SUSPENSION,
     WHILE_SAMPLING,
     WHILE_STARTING
   }
 
-  /** Their number shares no factor with that of the endings, so each meets each. */
+  /** The list's length is coprime with the number of endings, so every combination occurs. */
   private static final List<Moment> MOMENTS =
       List.of(
-          Moment.IN_A_HOLD,
-          Moment.IN_A_HOLD,
+          Moment.IN_A_SUSPENSION,
+          Moment.IN_A_SUSPENSION,
           Moment.WHILE_SAMPLING,
           Moment.WHILE_STARTING,
           Moment.WHILE_SAMPLING);
@@ -70,7 +70,7 @@ class NoHarmTest {
   private void playRounds(String engine) {
     for (int round = 0; round < ROUNDS; round++) {
       Moment moment = MOMENTS.get(round % MOMENTS.size());
-      boolean isImpossible = moment == Moment.IN_A_HOLD && engine.equals("perf");
+      boolean isImpossible = moment == Moment.IN_A_SUSPENSION && engine.equals("perf");
       playRound(
           engine,
           ENDINGS.get(round % ENDINGS.size()),
@@ -97,7 +97,7 @@ class NoHarmTest {
         Signal.CONT.sendTo(jfathom.pid());
         counts.merge("TSTP " + moment, 1, Integer::sum);
         suspendAndResume(jfathom);
-        jfathom.await("the handler", () -> Proc.handlesSuspension(jfathom.pid()));
+        jfathom.await("the handler", () -> Proc.handlesTstp(jfathom.pid()));
         awaitMoment(jfathom, moment);
       }
       counts.merge(ending + " " + moment, 1, Integer::sum);
@@ -118,7 +118,7 @@ class NoHarmTest {
   private Running startJfathom(String engine, String limit) {
     Running jfathom =
         Command.jfathomBehind(
-                List.of("env", "--default-signal", Workload.held(), "job"),
+                List.of("env", "--default-signal", Workload.testbed(), "job"),
                 List.of("--engine", engine, "-d", limit, "-i", "1ms", "-f", "/dev/null"),
                 "--precise",
                 target.pid())
@@ -134,12 +134,13 @@ class NoHarmTest {
   }
 
   /**
-   * A hold is too short to aim at, so jfathom is stopped until that happens in one, and left so.
+   * A suspension is too short to hit on purpose. So jfathom is stopped and continued until a stop
+   * falls within a suspension, and is then left stopped.
    */
   private void awaitMoment(Running jfathom, Moment moment) {
     LockSupport.parkNanos(random.nextLong(MAX_DELAY_NANOS));
-    if (moment == Moment.IN_A_HOLD) {
-      jfathom.await("a hold", () -> Signal.stopsInHold(jfathom, target.pid()));
+    if (moment == Moment.IN_A_SUSPENSION) {
+      jfathom.await("a suspension", () -> Signal.stopsInSuspension(jfathom, target.pid()));
     }
   }
 

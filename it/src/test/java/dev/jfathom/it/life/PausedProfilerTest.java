@@ -21,14 +21,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Neither a hold nor a breakpoint outlasts a stop or a freeze of jfathom by much. */
+/** If jfathom is stopped or frozen, its suspensions and breakpoints end soon afterwards. */
 class PausedProfilerTest {
   private static final int KILLED = 128 + 9;
 
   /** In thousands of calls. */
   private static final String TIGHT_LOOP = "30000\n";
 
-  private final Running target = Workload.start(Command.of(Workload.held(), "watch", 0));
+  private final Running target = Workload.start(Command.of(Workload.testbed(), "watch", 0));
 
   @AfterEach
   void killTarget() {
@@ -38,7 +38,7 @@ class PausedProfilerTest {
   @Test
   void aStoppedJfathomReleasesTheThreadAndKeepsItsRecording() {
     try (Running jfathom = record(List.of())) {
-      jfathom.await("a hold", () -> Signal.stopsInHold(jfathom, target.pid()));
+      jfathom.await("a suspension", () -> Signal.stopsInSuspension(jfathom, target.pid()));
 
       jfathom.await("the release", () -> !Proc.isTraced(target.pid()));
 
@@ -46,7 +46,10 @@ class PausedProfilerTest {
     }
   }
 
-  /** It does so only if it has not been stopped just before, and gets a CPU promptly. */
+  /**
+   * After releasing the thread, jfathom stops itself again, but only if it was not stopped just
+   * before and gets a CPU promptly.
+   */
   @Test
   @Tag("slow")
   void thenItStopsAgain() {
@@ -56,7 +59,7 @@ class PausedProfilerTest {
           () -> {
             Signal.CONT.sendTo(jfathom.pid());
             target.awaitWork(target.pid(), Duration.ofMillis(110));
-            if (!Signal.stopsInHold(jfathom, target.pid())) {
+            if (!Signal.stopsInSuspension(jfathom, target.pid())) {
               return false;
             }
             jfathom.await("the release", () -> !Proc.isTraced(target.pid()));
@@ -73,7 +76,7 @@ class PausedProfilerTest {
   void aFrozenJfathomIsKilledToReleaseTheThread() throws IOException {
     try (Cgroup cgroup = new Cgroup();
         Running jfathom = record(cgroup.wrapper())) {
-      jfathom.await("a hold", () -> freezesInHold(cgroup, jfathom));
+      jfathom.await("a suspension", () -> freezesInSuspension(cgroup, jfathom));
 
       target.await("the release", () -> !Proc.isTraced(target.pid()));
 
@@ -82,13 +85,16 @@ class PausedProfilerTest {
     }
   }
 
-  /** The timer for a stopped process fires in the freeze, and must not be taken for a stop. */
+  /**
+   * The timer that wakes a stopped jfathom also fires during a freeze, which must not count as a
+   * stop.
+   */
   @Test
   @Tag("slow")
   void aShortFreezeLosesNothing() throws IOException {
     try (Cgroup cgroup = new Cgroup();
         Running jfathom = record(cgroup.wrapper())) {
-      jfathom.await("a hold", () -> freezesInHold(cgroup, jfathom));
+      jfathom.await("a suspension", () -> freezesInSuspension(cgroup, jfathom));
       Command.of("sleep", 0.16).run();
 
       cgroup.freeze(false);
@@ -138,7 +144,7 @@ class PausedProfilerTest {
     return jfathom;
   }
 
-  private boolean freezesInHold(Cgroup cgroup, Running jfathom) {
+  private boolean freezesInSuspension(Cgroup cgroup, Running jfathom) {
     cgroup.freeze(true);
     jfathom.await("the freeze", cgroup::isFrozen);
     boolean caught = Proc.isTraced(target.pid());
@@ -151,7 +157,7 @@ class PausedProfilerTest {
         Command.jfathomBehind(
                 wrapper, "--engine", "stop", "-i", "1ms", "-o", "collapsed", target.pid())
             .start();
-    jfathom.await("the recording", () -> Proc.isHolding(jfathom.pid()));
+    jfathom.await("the recording", () -> Proc.isSuspending(jfathom.pid()));
     target.awaitWork(target.pid(), Duration.ofMillis(100));
     return jfathom;
   }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The flag that {@code --precise} borrows is off again however jfathom ends. */
+/** The flag that {@code --precise} switches on is off again however jfathom ends. */
 @Tag("slow")
 class PreciseTest {
   private static SteadyTarget target;
@@ -67,7 +67,8 @@ class PreciseTest {
   @Test
   void afterItsWholeProcessGroupIsKilled() {
     try (Running jfathom =
-        Command.jfathomBehind(List.of(Workload.held(), "job"), "--precise", target.pid()).start()) {
+        Command.jfathomBehind(List.of(Workload.testbed(), "job"), "--precise", target.pid())
+            .start()) {
       jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
       assertThat(target.askAndRest()).isEqualTo(unharmed(true));
 

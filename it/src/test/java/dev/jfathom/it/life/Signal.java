@@ -4,7 +4,7 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.linux.sys.Syscall;
 
-/** Sends signals at once, where starting a shell for it would miss the moment. */
+/** Sends signals directly, since starting a shell for it would be too slow to hit the moment. */
 enum Signal {
   HUP(1),
   INT(2),
@@ -22,12 +22,13 @@ enum Signal {
     this.number = number;
   }
 
-  /** Stops a jfathom. If that finds it in a hold it is left so, and otherwise continued. */
-  static boolean stopsInHold(Running jfathom, int targetPid) {
+  /** Stops a jfathom. If it has a thread suspended, leaves it stopped; otherwise continues it. */
+  static boolean stopsInSuspension(Running jfathom, int targetPid) {
     jfathom.await(
         "the stop",
         () -> {
-          // One that is stopped in a hold can run on by itself, before we have looked.
+          // A jfathom that is stopped during a suspension can resume by itself before we check, so
+          // repeat the signal.
           STOP.sendTo(jfathom.pid());
           return Proc.isStopped(jfathom.pid());
         });

@@ -7,7 +7,7 @@ import dev.jfathom.it.harness.Workload;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The workload Steady, which answers for its own health. */
+/** The workload Steady, which checks itself and reports whether it was harmed. */
 final class SteadyTarget implements AutoCloseable {
   private static final Path LIBRARY = Workload.buildLibrary("steady", Project.BUILD);
 

@@ -61,7 +61,7 @@ class SystemCallsTest {
 
   /**
    * The thread queues for its CPU whenever it is woken: in recv by the end of the time-out, and in
-   * epoll_wait by an event that is gone when it looks.
+   * epoll_wait by an event that is gone by the time it runs.
    */
   @ParameterizedTest
   @ValueSource(strings = {"recv", "epoll_wait"})
@@ -70,7 +70,7 @@ class SystemCallsTest {
     try (InterruptedTarget target =
         new InterruptedTarget(Workload.program("interrupted"), call, 2000, 200_000, "crowded")) {
       try (Running jfathom = record(target, "--engine", "stop")) {
-        target.awaitCount("holds", 1);
+        target.awaitCount("suspensions", 1);
         long calls = target.count("calls");
         jfathom.await(
             "the calls", () -> target.count("calls") > calls + 15 || target.count("repeated") > 0);
@@ -87,7 +87,7 @@ class SystemCallsTest {
     try (InterruptedTarget target =
             new InterruptedTarget(Workload.program("interrupted"), "epoll_wait", 100, 1000);
         Running jfathom = record(target, (Object[]) options.split(" ", -1))) {
-      jfathom.await("the holds", () -> target.count("holds") >= 40);
+      jfathom.await("the suspensions", () -> target.count("suspensions") >= 40);
 
       target.assertNone("eintr", "wrong");
     }
@@ -103,7 +103,7 @@ class SystemCallsTest {
         Target library = Target.ofProcess(target.pid())) {
       TargetThread thread =
           library.threads().stream().filter(t -> t.id() == target.tid()).findAny().orElseThrow();
-      while (target.count("calls") < 50 || target.count("holds") == 0) {
+      while (target.count("calls") < 50 || target.count("suspensions") == 0) {
         for (int i = 0; i < 200; i++) {
           library.snapshot(thread);
         }
@@ -148,7 +148,7 @@ class SystemCallsTest {
    */
   private static void suspendOften(int pid, int tid, int suspensions) {
     Suspender tracer = new Suspender();
-    int held = 0;
+    int suspended = 0;
     int inside = 0;
     try (TaskReader gauge = new TaskReader(pid, tid)) {
       BooleanSupplier lateCheck =
@@ -156,19 +156,19 @@ class SystemCallsTest {
             LockSupport.parkNanos(PAUSE_NANOS);
             return true;
           };
-      while (held < suspensions || inside < INSIDE_CALLS) {
-        BooleanSupplier check = held % 2 == 0 ? lateCheck : gauge::readRunnable;
+      while (suspended < suspensions || inside < INSIDE_CALLS) {
+        BooleanSupplier check = suspended % 2 == 0 ? lateCheck : gauge::readRunnable;
         boolean[] inCall = {false};
         Suspender.Outcome outcome =
             tracer.suspend(gauge, check, () -> inCall[0] = tracer.inSystemCall());
         assertThat(outcome).isIn(Suspender.Outcome.SUSPENDED, Suspender.Outcome.UNWANTED);
-        held += outcome == Suspender.Outcome.SUSPENDED ? 1 : 0;
+        suspended += outcome == Suspender.Outcome.SUSPENDED ? 1 : 0;
         inside += inCall[0] ? 1 : 0;
         if (outcome != Suspender.Outcome.SUSPENDED) {
           LockSupport.parkNanos(PAUSE_NANOS);
         }
       }
     }
-    System.out.println(held + " suspensions, " + inside + " inside a system call");
+    System.out.println(suspended + " suspensions, " + inside + " inside a system call");
   }
 }

@@ -20,7 +20,10 @@ final class Agreement {
 
   int rightLines;
 
-  /** Marked samples that the oracle puts in an inlined method, and those that name it. */
+  /**
+   * Marked samples that the oracle puts in an inlined method, and those whose marker lists that
+   * method.
+   */
   int hidden;
 
   int named;

@@ -28,7 +28,7 @@ final class Audit {
   final List<Sample> samples = new ArrayList<>();
   final Faults incomplete = new Faults();
 
-  /** Marked because jfathom came late: after code was freed, or before it held a thread. */
+  /** Marked because jfathom came late: after code was freed, or before it suspended a thread. */
   final Faults late = new Faults();
 
   /** Cut short in a socket call, whose frame on JDK 8 and 11 is larger than perf's copy. */
@@ -63,8 +63,8 @@ final class Audit {
   }
 
   /**
-   * The share of callers whose loss the oracle would notice, or with {@code copies} at 2, whose
-   * doubling. Tries one frame of each sample.
+   * The share of callers whose removal the oracle would detect or, if {@code copies} is 2, whose
+   * duplication. Tries one frame of each sample.
    */
   double shareNoticed(int copies) {
     int tried = 0;

@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Says from class files alone whether a stack is possible: each caller must stand at a bytecode
- * that can reach its callee, and the outermost frame must be where a thread begins.
+ * Says from class files alone whether a stack is possible: each caller must be at a bytecode that
+ * can reach its callee, and the outermost frame must be where a thread begins.
  */
 final class BytecodeOracle {
   enum Verdict {

@@ -40,7 +40,9 @@ class EveryInstructionTest {
   /** As in a recording, several walks share what has been read of the target. */
   private static final int BATCH = 50;
 
-  /** Reading the clock starts over at each kernel tick, and an emulator steps too slowly to win. */
+  /**
+   * Reading the clock retries after each kernel tick, so on a slow emulator it may never finish.
+   */
   private static final int MAX_STEPS_IN_CLOCK = 200;
 
   private static final double MAX_MARKED = 0.005;
@@ -138,7 +140,7 @@ class EveryInstructionTest {
     everyWalkIsLegalOrMarked(OtherCpu.i386Jdk(), mode);
   }
 
-  /** Goes on until the first walk that was seen comes round again, after all the others. */
+  /** Steps until the first walk appears again, after all the others have been seen. */
   private void stepThroughATour(int pid, int tid, TourJudge judge) {
     FrameTable frames = new FrameTable();
     Unwinding unwinding = Unwindings.of(pid, frames, false);
@@ -185,13 +187,17 @@ class EveryInstructionTest {
     }
   }
 
-  /** The checks can fail: on the loss or doubling of any caller that is real or is Chain's. */
+  /**
+   * Shows that the checks can fail: they must detect the removal or duplication of any caller that
+   * is a physical frame or a method of Chain.
+   */
   private static void assertDamageIsNoticed(List<Frame> stack, TourJudge judge) {
     for (Call call : Call.in(stack)) {
       Frame victim = call.caller();
       boolean known =
           victim.kind() != FrameKind.INLINED || victim.routine().owner().equals("Chain");
-      // Any method may call step, so behind a method handle no rule misses the one that inlined it.
+      // Any method may call step, so behind a method handle the loss of its inlining caller is
+      // undetectable.
       boolean hidden =
           call.callee().kind() == FrameKind.INLINED
               && call.callee().routine().name().equals("step");

@@ -29,9 +29,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * What is said of javac's compiled code from its safepoints alone is what DebugNonSafepoints says.
- * Each sampled pc is looked up twice in one JVM that has the flag: as it is, which is the oracle,
- * and with the other PcDescs taken away.
+ * Checks that frames derived from safepoints alone agree with those under DebugNonSafepoints, in
+ * javac's compiled code. Each sampled pc is looked up twice in one JVM that has the flag: with all
+ * PcDescs, which is the oracle, and with only those of safepoints.
  */
 @Tag("slow")
 class InliningOracleTest {

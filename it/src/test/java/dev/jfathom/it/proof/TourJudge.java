@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Knows what ChainTour's stacks can be, and how one can differ from that an instruction before. */
+/** Knows which stacks ChainTour can have, and how a stack can change in one instruction. */
 record TourJudge(BytecodeOracle oracle) {
   /** From ChainTour's comment. */
   static final List<List<String>> WALKS =
@@ -61,7 +61,7 @@ record TourJudge(BytecodeOracle oracle) {
   /**
    * What is impossible about one stack following another. Inlined frames come and go as the
    * compiler has ordered the code, but an instruction adds or removes at most one real frame, a new
-   * frame stands at its method's entry, and the frames below the top stand still.
+   * frame is at its method's entry, and the frames below the top do not change.
    */
   static Optional<String> faultInStep(List<Frame> stackBefore, List<Frame> stackAfter) {
     int[] before = realFrames(stackBefore);

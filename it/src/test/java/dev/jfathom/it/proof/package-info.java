@@ -1,2 +1,2 @@
-/** Checks of walked stacks against truths that owe nothing to the walker. */
+/** Checks of walked stacks against oracles that are independent of the walker. */
 package dev.jfathom.it.proof;

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jline.utils.WCWidth;
 
-/** A line of styled text, measured in the terminal's columns. Added text goes through {@code SafeText}. */
+/**
+ * A line of styled text, measured in the terminal's columns. Added text goes through {@code
+ * SafeText}.
+ */
 public final class Line {
   record Span(String text, Style style) {}
 

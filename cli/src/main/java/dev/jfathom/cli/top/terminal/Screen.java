@@ -27,7 +27,9 @@ import org.jline.utils.InfoCmp.Capability;
 /**
  * The terminal in raw mode, on the alternate screen. Closing this restores it.
  *
- * <p>JLine sets the modes and knows the control sequences. The streams are used directly, since JLine's reader leaves a read pending. In a background job that read would stop jfathom, even while a thread of the target is suspended.
+ * <p>JLine sets the modes and knows the control sequences. The streams are used directly, since
+ * JLine's reader leaves a read pending. In a background job that read would stop jfathom, even
+ * while a thread of the target is suspended.
  */
 public final class Screen implements AutoCloseable {
   public record Size(int columns, int rows) {}
@@ -116,7 +118,7 @@ public final class Screen implements AutoCloseable {
       Line line = lines.get(row);
       if (row >= drawn.size() || !line.spans().equals(drawn.get(row))) {
         AttributedStringBuilder styled = new AttributedStringBuilder();
-        line.spans().forEach(span -> styled.append(span.text(), look(span.style())));
+        line.spans().forEach(span -> styled.append(span.text(), attributes(span.style())));
         text.append(code(Capability.cursor_address, row, 0)).append(styled.toAnsi(terminal));
         // On a full line, clearing to the end would erase the last character.
         text.append(line.width() < width ? code(Capability.clr_eol) : "");
@@ -183,7 +185,7 @@ public final class Screen implements AutoCloseable {
     return template == null ? "" : Curses.tputs(template, parameters);
   }
 
-  private AttributedStyle look(Style style) {
+  private AttributedStyle attributes(Style style) {
     AttributedStyle plain = AttributedStyle.DEFAULT;
     return switch (style) {
       case PLAIN -> plain;
@@ -192,7 +194,7 @@ public final class Screen implements AutoCloseable {
       case LABEL -> colored(plain, AttributedStyle.CYAN);
       case HEADING ->
           colored(hasColor ? plain.inverse() : plain.underline(), AttributedStyle.GREEN);
-      case SORTED_HEADING -> look(Style.HEADING).bold();
+      case SORTED_HEADING -> attributes(Style.HEADING).bold();
       case SELECTED -> colored(plain.inverse(), AttributedStyle.CYAN);
       case ALERT -> colored(plain.inverse().bold(), AttributedStyle.YELLOW);
       case GOOD -> colored(plain, AttributedStyle.GREEN);

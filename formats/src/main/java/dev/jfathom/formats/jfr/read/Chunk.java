@@ -13,8 +13,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One chunk of any JFR file, decoded according to its own metadata. Constants are decoded when they are asked
- * for. Any method may throw {@link DamagedChunkException}.
+ * One chunk of any JFR file, decoded according to its own metadata. Constants are decoded when they
+ * are asked for. Any method may throw {@link DamagedChunkException}.
  */
 final class Chunk {
   /**

@@ -18,7 +18,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** No build of JDK 9 or 10 with a recorder can be installed, so a chunk gets their type names. */
+/**
+ * No JDK 9 or 10 with a flight recorder can be installed, so this gives a chunk their type names.
+ */
 class Jdk9Test {
   private static final int SIZE_OFFSET = 8;
   private static final int METADATA_OFFSET = 24;

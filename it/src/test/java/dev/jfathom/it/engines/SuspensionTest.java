@@ -16,13 +16,13 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holding does the target no harm, and serves where perf does not. */
-class HoldingTest {
+/** Suspending threads does the target no harm, and works where perf does not. */
+class SuspensionTest {
 
   @Test
   void signalsAllArriveAndBlockedThreadsSleepOn() {
     try (Running target = start("watch", 2000);
-        Running jfathom = hold(target)) {
+        Running jfathom = startSuspending(target)) {
       target.type("s");
       target.awaitStdout("sent\n");
 
@@ -34,7 +34,7 @@ class HoldingTest {
   @Test
   void aStoppedTargetStaysStopped() {
     try (Running target = start("watch", 0);
-        Running jfathom = hold(target)) {
+        Running jfathom = startSuspending(target)) {
       for (int round = 0; round < 20; round++) {
         target.signal("CONT");
         target.signal("STOP");
@@ -47,9 +47,11 @@ class HoldingTest {
     }
   }
 
-  /** A job of its own, since the kernel does not suspend a process group that no shell controls. */
+  /**
+   * jfathom runs as a shell's job, since the kernel ignores Ctrl-Z in an orphaned process group.
+   */
   @Test
-  void suspendingJfathomLeavesNoThreadHeld() {
+  void stoppingJfathomLeavesNoThreadSuspended() {
     try (Running target = start("watch", 0);
         Running shell =
             Command.of(
@@ -62,14 +64,14 @@ class HoldingTest {
                 .start()) {
       shell.await("the job", () -> shell.handle().children().findAny().isPresent());
       long jfathom = shell.child().pid();
-      shell.await("the recording", () -> Proc.isHolding(jfathom));
+      shell.await("the recording", () -> Proc.isSuspending(jfathom));
       for (int round = 0; round < 20; round++) {
         Command.of("sh", "-c", "kill -s TSTP $0", jfathom).run().succeeded();
         shell.await("the suspension", () -> Proc.isStopped(jfathom));
 
         assertThat(Proc.threadStates(target.pid())).doesNotContain("t");
         Command.of("sh", "-c", "kill -s CONT $0", jfathom).run().succeeded();
-        shell.await("the handler", () -> Proc.handlesSuspension(jfathom));
+        shell.await("the handler", () -> Proc.handlesTstp(jfathom));
       }
     }
   }
@@ -133,7 +135,7 @@ class HoldingTest {
   void anotherTracerIsNamed() {
     try (Running tracer = start("trace", Jdk.current().command(List.of("-Xint"), "Deep", 600))) {
       long pid = tracer.child().pid();
-      String cause = "already being traced by held (pid " + tracer.pid() + ")";
+      String cause = "already being traced by testbed (pid " + tracer.pid() + ")";
 
       Result stop = Command.jfathom("--engine", "stop", pid).run();
       Result auto = Command.jfathom("-d", 0.5, "-o", "collapsed", pid).run();
@@ -146,13 +148,13 @@ class HoldingTest {
   }
 
   private static Running start(Object... arguments) {
-    return Workload.start(Command.of(Workload.held(), List.of(arguments)));
+    return Workload.start(Command.of(Workload.testbed(), List.of(arguments)));
   }
 
-  private static Running hold(Running target) {
+  private static Running startSuspending(Running target) {
     Running jfathom =
         Command.jfathom("--engine", "stop", "-i", "1ms", "-o", "collapsed", target.pid()).start();
-    jfathom.await("the recording", () -> Proc.isHolding(jfathom.pid()));
+    jfathom.await("the recording", () -> Proc.isSuspending(jfathom.pid()));
     return jfathom;
   }
 

@@ -1,14 +1,14 @@
 // Targets and wrappers for the tests of the thread-stop engine.
 //
-//   held watch IDLE        one thread spins, one waits in epoll_wait and IDLE more sleep. After a
-//                          byte of input it is sent 20,000 real-time signals. At the end of the
-//                          input it prints how many were sent and handled, and the waiter's wakeups
-//   held kernel            a thread reads /dev/zero until the input ends
-//   held deny NR COMMAND   runs a command that is refused system call NR, as in a container
-//   held ban NR COMMAND    the same, but the call kills it
-//   held trace COMMAND     runs a command and traces all of its threads, as a debugger does
-//   held job COMMAND       runs a command in a process group of its own, as a shell does. The
-//                          kernel does not suspend a group that no one could continue
+//   testbed watch IDLE       one thread spins, one waits in epoll_wait and IDLE more sleep. After a
+//                            byte of input it is sent 20,000 real-time signals. At the end of input
+//                            it prints how many were sent and handled, and the waiter's wakeups
+//   testbed kernel           a thread reads /dev/zero until the input ends
+//   testbed deny NR COMMAND  runs a command that is refused system call NR, as in a container
+//   testbed ban NR COMMAND   the same, but the call kills it
+//   testbed trace COMMAND    runs a command and traces all of its threads, as a debugger does
+//   testbed job COMMAND      runs a command in a process group of its own, as a shell does. The
+//                            kernel ignores Ctrl-Z in an orphaned process group
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -119,7 +119,7 @@ int main(int argc, char **argv) {
   if (!strcmp(argv[1], "ban")) return filter(atoi(argv[2]), SECCOMP_RET_KILL_PROCESS, argv + 3);
   if (!strcmp(argv[1], "trace")) return trace(argv + 2);
   if (!strcmp(argv[1], "job")) return setpgid(0, 0) || execvp(argv[2], argv + 2);
-  // Under Yama, a profiler that is not our ancestor needs leave.
+  // Under Yama, a profiler that is not our ancestor needs permission.
   prctl(PR_SET_PTRACER, getppid());
   if (!strcmp(argv[1], "watch")) return watch(atoi(argv[2]));
   start(read_zeros);
