@@ -158,6 +158,9 @@
           <jvm>${root}/scripts/jdk/bin/java</jvm>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <excludedGroups>${tests.without}</excludedGroups>
+          <systemPropertyVariables>
+            <project.root>${root}</project.root>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

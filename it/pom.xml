@@ -184,7 +184,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <project.root>${root}</project.root>
             <maven.repository>${settings.localRepository}</maven.repository>
             <it.build>${project.build.directory}</it.build>
           </systemPropertyVariables>
@@ -201,6 +200,25 @@
   </build>
 
   <profiles>
+    <!-- The helpers for fixtures. With -Dmaven.test.skip their jar is neither built nor needed. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.jfathom</groupId>
+          <artifactId>jfathom-process</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <profile>
       <id>checks</id>
       <activation>

@@ -25,6 +25,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Three independent descriptions of ARM code must agree on each caller: {@code .debug_frame} at
  * every instruction, the tracer at every instruction, and {@code .ARM.exidx} at every call.
  */
+@Tag("external")
 class ArmTablesTest {
   private static final Arm32 CPU = Arm32.INSTANCE;
   private static final String TOOLS = "arm-linux-gnueabihf-";

@@ -10,11 +10,13 @@ import dev.jfathom.recorder.support.Workload;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A recording whose thread stalls. The timeout catches a target that is blocked by that. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("external")
 class FallingBehindTest {
   private static final Duration INTERVAL = Duration.ofNanos(500_000);
 

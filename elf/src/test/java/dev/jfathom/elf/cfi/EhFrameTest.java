@@ -10,12 +10,14 @@ import dev.jfathom.elf.file.ElfFile;
 import dev.jfathom.elf.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compares every row of a file's table with readelf's. */
+@Tag("external")
 class EhFrameTest {
   private static final List<String> REGISTERS_64 =
       List.of("rax rdx rcx rbx rsi rdi rbp rsp r8 r9 r10 r11 r12 r13 r14 r15 ra".split(" ", -1));

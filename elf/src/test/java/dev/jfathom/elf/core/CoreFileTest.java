@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -81,6 +82,7 @@ class CoreFileTest {
   }
 
   @Test
+  @Tag("external")
   void takesLeftOutPagesOnlyFromTheSameLibrary() throws Exception {
     Path library = compile("one");
     Path path = withLibrary(library, true).write(root.resolve("core"));
@@ -106,6 +108,7 @@ class CoreFileTest {
   }
 
   @Test
+  @Tag("external")
   void saysWhenALibraryCannotBeChecked() throws Exception {
     try (CoreFile core = open(withLibrary(compile("one"), false))) {
       assertThat(core.warnings()).singleElement().asString().contains("unchecked", LIBRARY);
@@ -113,6 +116,7 @@ class CoreFileTest {
   }
 
   @Test
+  @Tag("external")
   void doesNotMakeUpForLostDataFromTheFile() throws Exception {
     Path library = compile("one");
     Path path = withLibrary(library, true).write(root.resolve("core"));
@@ -176,6 +180,7 @@ class CoreFileTest {
   }
 
   @Test
+  @Tag("external")
   void readsOrRefusesADamagedCore() throws Exception {
     Path path = withLibrary(compile("one"), true).signal(11, 1, 0).write(root.resolve("core"));
     byte[] sound = Files.readAllBytes(path);

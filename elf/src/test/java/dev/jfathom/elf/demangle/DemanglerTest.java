@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class DemanglerTest {
   @Test
+  @Tag("external")
   void agreesWithCxxfiltOnLibjvmAndLibstdcxx() throws Exception {
     List<String> symbols = new ArrayList<>(mangledIn(Tools.systemLibrary("libstdc++.so.6"), "-D"));
     for (Path libjvm : everyLibjvm()) {
@@ -30,6 +32,7 @@ class DemanglerTest {
   }
 
   @Test
+  @Tag("external")
   void agreesWithCxxfiltOnOddCorners(@TempDir Path directory) throws Exception {
     Path object =
         Tools.gcc(

@@ -6,6 +6,7 @@ import dev.jfathom.elf.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RustV0Test {
   @Test
+  @Tag("external")
   void agreesWithCxxfiltOnWhatRustcEmits(@TempDir Path folder) throws Exception {
     Path object = folder.resolve("corners.o");
     String rustc =

@@ -15,12 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("external")
 class SymbolsTest {
   private static final Pattern PLT_LABEL = Pattern.compile("([0-9a-f]+) <(.+)@plt>:");
   private static final Pattern SIZED_FUNCTION = Pattern.compile("(\\w+) (\\w+) [Tt] (.+)");

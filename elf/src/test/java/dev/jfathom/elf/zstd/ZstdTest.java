@@ -15,12 +15,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.DataFormatException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the zstd program compresses comes back unchanged. */
+@Tag("external")
 class ZstdTest {
   private static final byte[] SKIPPABLE_FRAME = HexFormat.of().parseHex("532a4d1802000000abcd");
 

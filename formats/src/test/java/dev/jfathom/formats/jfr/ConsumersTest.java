@@ -32,6 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import one.convert.Arguments;
 import one.convert.JfrToFlame;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openjdk.jmc.common.IMCFrame;
@@ -58,6 +59,7 @@ class ConsumersTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("external")
   void jfrPrintShowsEveryEventAndNoControlCharacterOfAName() throws Exception {
     Path file = Stored.file(folder, TWO_SLICES[0], TWO_SLICES[1], Awkward.profile());
 
@@ -72,6 +74,7 @@ class ConsumersTest {
   }
 
   @Test
+  @Tag("external")
   void jfrPrintShowsEachSampleUnderTheNameThatItsThreadHad() throws Exception {
     List<String> names = List.of("first", "second", "first", "third");
     Profile[] slices = new Profile[names.size()];
@@ -85,6 +88,7 @@ class ConsumersTest {
   }
 
   @Test
+  @Tag("external")
   void jfrViewRanksTheMethods() throws Exception {
     Frame other =
         Frame.of(FrameRuntime.JAVA, FrameKind.COMPILED, new Routine("app/Other", "hot", "()V", ""));
@@ -98,6 +102,7 @@ class ConsumersTest {
   }
 
   @Test
+  @Tag("external")
   void jfrViewRanksAllocationsByClassAndSite() throws Exception {
     Frame small = TestProfile.ofClass(FrameKind.CLASS, "java.lang.String");
     Frame large = TestProfile.ofClass(FrameKind.CLASS_OUTSIDE_BUFFER, "long[]");
@@ -151,6 +156,7 @@ class ConsumersTest {
   }
 
   @Test
+  @Tag("external")
   void samplesOfLocksAreNotPassedOffAsTimedWaits() throws Exception {
     TestProfile sampled = new TestProfile().event(TestProfile.LOCK.withInterval(10_000_000));
     sampled.state(ThreadState.BLOCKED).add(21, java("enter"));

@@ -3,13 +3,13 @@ package dev.jfathom.it.dump;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.FrameTable;
-import dev.jfathom.it.harness.DoctoredVm;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
 import dev.jfathom.process.inspect.LiveProcess;
 import dev.jfathom.process.inspect.ThreadSource;
+import dev.jfathom.process.testing.DoctoredVm;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.List;

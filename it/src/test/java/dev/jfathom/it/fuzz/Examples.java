@@ -26,8 +26,4 @@ final class Examples {
     }
     return contents;
   }
-
-  static Path fixtureFile(int release) {
-    return Project.ROOT.resolve("it/src/test/fixtures/jdk" + release + ".fixture");
-  }
 }

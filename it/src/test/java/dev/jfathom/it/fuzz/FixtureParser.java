@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.FixtureFile;
 import dev.jfathom.process.replay.Replay;
+import dev.jfathom.process.testing.Committed;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,7 +31,7 @@ final class FixtureParser implements Parser {
 
   FixtureParser(Path folder) throws IOException {
     file = folder.resolve("one.fixture");
-    FixtureFile.write(file, FixtureFile.read(Examples.fixtureFile(25)).subList(0, 1));
+    FixtureFile.write(file, FixtureFile.read(Committed.fileOf(25)).subList(0, 1));
     byte[] packed = Files.readAllBytes(file);
     header = Arrays.copyOf(packed, new String(packed, ISO_8859_1).indexOf('\n') + 1);
     byte[] content =

@@ -5,6 +5,7 @@ import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.FixtureFile;
+import dev.jfathom.process.testing.Committed;
 import dev.jfathom.process.unwind.Unwinding;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 final class VmStructsParser implements Parser {
   private final List<Fixture> fixtures =
       Stream.of(8, 17, 25)
-          .flatMap(release -> FixtureFile.read(Examples.fixtureFile(release)).stream())
+          .flatMap(release -> FixtureFile.read(Committed.fileOf(release)).stream())
           .toList();
 
   @Override

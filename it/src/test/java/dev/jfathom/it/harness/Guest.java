@@ -1,5 +1,6 @@
 package dev.jfathom.it.harness;
 
+import dev.jfathom.process.testing.Committed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.io.TempDirFactory;
  * one has been started. Whatever waits for them needs a greater "patience"; see {@link Running}.
  */
 public final class Guest {
-  public static final List<Integer> RELEASES = List.of(17, 25);
+  public static final List<Integer> RELEASES = Committed.AARCH64_RELEASES;
 
   private static final int FIRST_TO_SIGN = 19;
   private static final Path SCRIPT = Project.ROOT.resolve("scripts/guest");

@@ -28,6 +28,6 @@ public final class Project {
   private Project() {}
 
   private static Path property(String name) {
-    return Path.of(requireNonNull(System.getProperty(name), name + " is set by it/pom.xml"));
+    return Path.of(requireNonNull(System.getProperty(name), name + " is set by Maven"));
   }
 }

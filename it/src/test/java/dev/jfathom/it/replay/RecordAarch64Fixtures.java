@@ -13,6 +13,8 @@ import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.TopFrame;
 import dev.jfathom.recorder.fixture.FixtureRecorder;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -17,6 +17,7 @@ import dev.jfathom.process.inspect.Inspector;
 import dev.jfathom.process.inspect.LiveProcess;
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.process.testing.Committed;
 import dev.jfathom.recorder.fixture.FixtureRecorder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,8 +27,6 @@ import java.util.List;
 
 /** What {@code scripts/record-fixtures arm32} runs. It also makes the committed cores again. */
 public final class RecordArm32Fixtures {
-  static final Path JVM_FILE = Committed.named("arm32-jdk17");
-  static final Path NATIVE_FILE = Committed.named("arm32-native");
   static final List<String> THREADS = List.of("sleeper", "parker", "blocked", "reader", "spinner");
 
   /** One is ARM code and one Thumb. Each is taken halfway through its prologue. */
@@ -49,8 +48,8 @@ public final class RecordArm32Fixtures {
       fixtures.addAll(ofShapes(build));
       Arm32Cores.crash(build);
     }
-    RecordFixtures.write(NATIVE_FILE, fixtures);
-    RecordFixtures.write(JVM_FILE, ofWaits(Path.of(args[0])));
+    RecordFixtures.write(Committed.ARM32_NATIVE_FILE, fixtures);
+    RecordFixtures.write(Committed.ARM32_JVM_FILE, ofWaits(Path.of(args[0])));
   }
 
   private static List<Fixture> ofShapes(Build build) {

@@ -12,6 +12,8 @@ import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.FixtureFile;
 import dev.jfathom.process.replay.Replay;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.TopFrame;
 import dev.jfathom.recorder.fixture.FixtureRecorder;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,6 +7,8 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.FixtureFile;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

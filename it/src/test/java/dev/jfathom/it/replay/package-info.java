@@ -1,2 +1,2 @@
-/** Records the committed fixtures, and tests the unwinders on them. */
+/** Records the committed fixtures, times walks of them, and tests the fixture command. */
 package dev.jfathom.it.replay;

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,7 @@ class ChildProcessTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("external")
   void givesTheExitStatusOrTheSignal() {
     assertThat(start("sh", "-c", "exit 42").awaitExit()).isEqualTo(42);
 
@@ -33,6 +35,7 @@ class ChildProcessTest {
   }
 
   @Test
+  @Tag("external")
   void keepsTheClockOfAnExitedCommandUntilItIsAwaited() throws Exception {
     ChildProcess child = start("true");
     while (!child.hasExited()) {
@@ -44,6 +47,7 @@ class ChildProcessTest {
   }
 
   @Test
+  @Tag("external")
   void passesOnTheEnvironmentAndStreamsButNoMaskOrOtherDescriptor() throws Exception {
     try (InputStream ours = Files.newInputStream(Files.createFile(folder.resolve("ours")))) {
       ChildProcess child = start("sleep", "600");
@@ -79,6 +83,7 @@ class ChildProcessTest {
   }
 
   @Test
+  @Tag("external")
   void saysWhyACommandCannotRun() throws Exception {
     Path file = Files.writeString(folder.resolve("script"), "echo hello\n");
 
@@ -91,6 +96,7 @@ class ChildProcessTest {
   }
 
   @Test
+  @Tag("external")
   void startsNothingIfPreparingFails() {
     SetupException refusal = new SetupException("refused");
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +71,7 @@ class ConfinedFilesTest {
   }
 
   @Test
+  @Tag("external")
   void opensOnlyOrdinaryFilesAndKeepsNoDescriptor() throws Exception {
     link("loop", "loop/loop");
     makeFifo(root.resolve("fifo"));
@@ -88,6 +90,7 @@ class ConfinedFilesTest {
   }
 
   @Test
+  @Tag("external")
   void aFileThatKeepsTurningIntoAFifoBlocksNothing() throws Exception {
     Path fifo = makeFifo(root.resolve("fifo"));
     AtomicBoolean done = new AtomicBoolean();

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ProcessMemoryTest {
@@ -111,6 +112,7 @@ class ProcessMemoryTest {
   }
 
   @Test
+  @Tag("external")
   void readsAnotherProcessUntilItIsGone() throws Exception {
     Process cat = new ProcessBuilder("cat").start();
     int pid = (int) cat.pid();

@@ -15,9 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Checks that a long recording forgets the frames and threads that it no longer needs. */
+@Tag("external")
 class ForgettingTest {
   private static final Duration INTERVAL = Duration.ofMillis(10);
   private static final int MANY = 20_000;

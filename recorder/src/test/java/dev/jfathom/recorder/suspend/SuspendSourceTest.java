@@ -13,10 +13,12 @@ import dev.jfathom.recorder.support.Machine;
 import dev.jfathom.recorder.support.TallyingSink;
 import dev.jfathom.recorder.support.Workload;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("external")
 class SuspendSourceTest {
   private static final long PERIOD_NANOS = 2_000_000;
 

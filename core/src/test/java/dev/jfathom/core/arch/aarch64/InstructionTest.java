@@ -13,9 +13,11 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("external")
 class InstructionTest {
   private static final String OBJDUMP = "/usr/bin/aarch64-linux-gnu-objdump";
   private static final Path LIBC = Path.of("/usr/aarch64-linux-gnu/lib/libc.so.6");

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,7 @@ class InstructionTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("external")
   void agreesWithObjdumpOnRandomInstructions(boolean thumb, @TempDir Path folder)
       throws IOException {
     assumeTrue(Files.exists(OBJDUMP) || "true".equals(System.getenv("CI")), "needs " + OBJDUMP);

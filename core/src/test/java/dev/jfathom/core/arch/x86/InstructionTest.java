@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,7 @@ class InstructionTest {
   /** The C library has hand-written SSE, AVX and AVX-512 besides all that a compiler emits. */
   @ParameterizedTest
   @CsvSource({"8, /lib/x86_64-linux-gnu/libc.so.6", "4, /usr/i686-linux-gnu/lib/libc.so.6"})
+  @Tag("external")
   void agreesWithObjdumpOnLengthsAndDestinationsThroughoutTheCLibrary(int wordSize, Path libc)
       throws Exception {
     boolean present = Files.exists(libc) && Files.exists(Path.of("/usr/bin/objdump"));

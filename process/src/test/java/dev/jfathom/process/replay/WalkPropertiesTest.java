@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -9,8 +9,8 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.process.replay.Fixture;
-import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.Rig;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,11 +18,14 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.function.LongConsumer;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds for every fixture, whatever is done to it. The timeout only catches a hang. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Execution(ExecutionMode.CONCURRENT)
 class WalkPropertiesTest {
   private static final long SEED = Long.getLong("fixtures.seed", 1);
   private static final int EFFORT = Integer.getInteger("fixtures.effort", 1);

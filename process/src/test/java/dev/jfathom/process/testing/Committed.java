@@ -1,6 +1,7 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.testing;
 
-import dev.jfathom.it.harness.Project;
+import static java.util.Objects.requireNonNull;
+
 import dev.jfathom.process.replay.Fixture;
 import dev.jfathom.process.replay.FixtureFile;
 import dev.jfathom.process.replay.Replay;
@@ -13,46 +14,53 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 
 /** The fixtures in the repository: a file for each JDK, and any that came with a bug report. */
-final class Committed {
+public final class Committed {
   /** For {@code @MethodSource}. */
-  static final String FILES = "dev.jfathom.it.replay.Committed#files";
+  public static final String FILES = "dev.jfathom.process.testing.Committed#files";
 
-  static final String FIXTURES = "dev.jfathom.it.replay.Committed#fixtures";
-  static final String COMPLETE = "dev.jfathom.it.replay.Committed#complete";
-  static final List<Integer> RELEASES = List.of(8, 11, 17, 21, 22, 23, 24, 25);
-  static final List<Integer> VIRTUAL_RELEASES = List.of(21, 25);
+  public static final String FIXTURES = "dev.jfathom.process.testing.Committed#fixtures";
+  public static final String COMPLETE = "dev.jfathom.process.testing.Committed#complete";
+  public static final List<Integer> RELEASES = List.of(8, 11, 17, 21, 22, 23, 24, 25);
+  public static final List<Integer> VIRTUAL_RELEASES = List.of(21, 25);
+  public static final List<Integer> AARCH64_RELEASES = List.of(17, 25);
 
-  private static final Path FOLDER = Project.ROOT.resolve("it/src/test/fixtures");
+  private static final Path FOLDER =
+      Path.of(requireNonNull(System.getProperty("project.root"), "project.root is set by pom.xml"))
+          .resolve("process/src/test/fixtures");
   private static final String SUFFIX = ".fixture";
+
+  public static final Path I386_FILE = named("i386-jdk17");
+  public static final Path ARM32_JVM_FILE = named("arm32-jdk17");
+  public static final Path ARM32_NATIVE_FILE = named("arm32-native");
 
   private Committed() {}
 
-  static Path named(String name) {
+  public static Path named(String name) {
     return FOLDER.resolve(name + SUFFIX);
   }
 
-  static Path fileOf(int release) {
+  public static Path fileOf(int release) {
     return FOLDER.resolve("jdk" + release + SUFFIX);
   }
 
   /** The counterpart of one of x86-64's files. */
-  static Path onAarch64(Path file) {
+  public static Path onAarch64(Path file) {
     return file.resolveSibling("aarch64-" + file.getFileName());
   }
 
-  static Path virtualFileOf(int release) {
+  public static Path virtualFileOf(int release) {
     return FOLDER.resolve("jdk" + release + "-virtual" + SUFFIX);
   }
 
-  static List<Path> virtualFiles() {
+  public static List<Path> virtualFiles() {
     return files().stream().filter(file -> file.toString().endsWith("-virtual" + SUFFIX)).toList();
   }
 
-  static Path expectedFor(Path file) {
+  public static Path expectedFor(Path file) {
     return file.resolveSibling(file.getFileName().toString().replace(SUFFIX, ".txt"));
   }
 
-  static List<Path> files() {
+  public static List<Path> files() {
     try (Stream<Path> files = Files.list(FOLDER)) {
       return files.filter(file -> file.toString().endsWith(SUFFIX)).sorted().toList();
     } catch (IOException e) {
@@ -61,7 +69,7 @@ final class Committed {
   }
 
   /** Those whose stack has no mark. */
-  static Stream<Named<Fixture>> complete() {
+  public static Stream<Named<Fixture>> complete() {
     return fixtures()
         .filter(named -> {
           Fixture fixture = named.getPayload();
@@ -69,7 +77,7 @@ final class Committed {
         });
   }
 
-  static Stream<Named<Fixture>> fixtures() {
+  public static Stream<Named<Fixture>> fixtures() {
     return files().stream()
         .flatMap(file ->
             FixtureFile.read(file).stream()

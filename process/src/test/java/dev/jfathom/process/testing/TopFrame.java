@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.testing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  * The kinds of fixture. Each is recorded in one phase of TopFrames and picked by its top frame
  * alone, so that its callers are free to contradict the truth that TopFrames states.
  */
-enum TopFrame {
+public enum TopFrame {
   INTERPRETED(
       "interpreter",
       "interpreted TopFrames.interpretedLeaf:\\d+ @[1-9]",
@@ -102,7 +102,7 @@ enum TopFrame {
   private static final int SMALL = 1 << 24;
   private static final int LONGEST_OPCODE = 4;
 
-  final String phase;
+  public final String phase;
   private final Pattern top;
   private final String truth;
 
@@ -121,20 +121,20 @@ enum TopFrame {
     this.position = position;
   }
 
-  static TopFrame named(String fixtureName) {
+  public static TopFrame named(String fixtureName) {
     return valueOf(fixtureName.toUpperCase(Locale.ROOT).replace('-', '_'));
   }
 
-  String fixtureName() {
+  public String fixtureName() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  boolean isShownBy(StackSnapshot snapshot, NamedStack stack, Memory memory) {
+  public boolean isShownBy(StackSnapshot snapshot, NamedStack stack, Memory memory) {
     return top.matcher(stack.text()).lookingAt() && position.test(snapshot, memory);
   }
 
   /** Whether the stack is complete, and from its root to its top one that the workload can have. */
-  boolean isTrue(NamedStack stack) {
+  public boolean isTrue(NamedStack stack) {
     String whole = THREAD_START + (this == GC_THREAD ? "" : MAIN) + truth;
     String withAnyKinds = "(\\w+ )?" + whole.replaceAll("(?<!\\[\\^);", ";(\\\\w+ )?");
     String frames =

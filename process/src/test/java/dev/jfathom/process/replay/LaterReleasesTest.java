@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,10 +8,10 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.Positions;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.it.harness.DoctoredVm;
-import dev.jfathom.process.replay.Fixture;
-import dev.jfathom.process.replay.FixtureFile;
-import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.DoctoredVm;
+import dev.jfathom.process.testing.Rig;
+import dev.jfathom.process.testing.TopFrame;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.replay;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,10 +16,8 @@ import dev.jfathom.hotspot.code.CodeBlob;
 import dev.jfathom.hotspot.code.CodeCache;
 import dev.jfathom.hotspot.layout.VmLayout;
 import dev.jfathom.hotspot.meta.Methods;
-import dev.jfathom.process.replay.Fixture;
-import dev.jfathom.process.replay.FixtureFile;
-import dev.jfathom.process.replay.MemoryExcerpt;
-import dev.jfathom.process.replay.NamedStack;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.Rig;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.jfathom.it.harness;
+package dev.jfathom.process.testing;
 
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;

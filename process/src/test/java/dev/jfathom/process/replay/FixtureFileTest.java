@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.replay;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.process.replay.Fixture;
-import dev.jfathom.process.replay.FixtureFile;
-import dev.jfathom.process.replay.Replay;
+import dev.jfathom.process.testing.Committed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.replay;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.process.replay.Fixture;
-import dev.jfathom.process.replay.FixtureFile;
-import dev.jfathom.process.replay.NamedStack;
-import dev.jfathom.process.replay.Replay;
+import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.TopFrame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,11 +18,14 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The committed fixtures give their expected stacks, with no target and none of its files. */
+@Execution(ExecutionMode.CONCURRENT)
 class ReplayTest {
   private static final long CODE_CACHE_SIZE = 240 << 20;
   private static final Pattern PRIVATE =
@@ -46,25 +47,25 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @FieldSource("dev.jfathom.it.replay.Committed#RELEASES")
+  @FieldSource("dev.jfathom.process.testing.Committed#RELEASES")
   void eachJdkHasATrueStackOfEveryKind(int release) {
     assertEveryKindIsTrue(Committed.fileOf(release), release);
   }
 
   @ParameterizedTest
-  @FieldSource("dev.jfathom.it.harness.Guest#RELEASES")
+  @FieldSource("dev.jfathom.process.testing.Committed#AARCH64_RELEASES")
   void eachJdkForAarch64HasATrueStackOfEveryKind(int release) {
     assertEveryKindIsTrue(Committed.onAarch64(Committed.fileOf(release)), release);
   }
 
   @Test
   void i386HasATrueStackOfEveryKind() {
-    assertEveryKindIsTrue(RecordI386Fixtures.FILE, 17);
+    assertEveryKindIsTrue(Committed.I386_FILE, 17);
   }
 
   @Test
   void onArm32AWaitingThreadHasItsJavaStackAndARunningOneSaysWhyNot() {
-    assertThat(FixtureFile.read(RecordArm32Fixtures.JVM_FILE))
+    assertThat(FixtureFile.read(Committed.ARM32_JVM_FILE))
         .map(fixture -> new Replay(fixture, true).report())
         .satisfiesExactly(
             sleeper -> assertThat(sleeper).containsSubsequence("Waits.sleep", "[complete]"),
@@ -106,7 +107,7 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @MethodSource("dev.jfathom.it.replay.Committed#virtualFiles")
+  @MethodSource("dev.jfathom.process.testing.Committed#virtualFiles")
   void aVirtualThreadHasEveryLevelOnlyWithWhatWasSaved(Path file) {
     Fixture fixture = FixtureFile.read(file).getFirst();
     Replay replay = new Replay(fixture, false);

@@ -1,4 +1,4 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.testing;
 
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
@@ -14,16 +14,16 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Unwinders on a fixture, whose reads are counted and can be tampered with. */
-final class Rig implements Memory {
-  final Unwinding unwinding;
-  int singleReads;
-  int batchedReads;
+public final class Rig implements Memory {
+  public final Unwinding unwinding;
+  public int singleReads;
+  public int batchedReads;
 
-  FrameTable frames = new FrameTable();
+  public FrameTable frames = new FrameTable();
   private Memory memory;
 
   /** Opens no JVM yet. */
-  Rig(Fixture fixture, boolean fullStack) {
+  public Rig(Fixture fixture, boolean fullStack) {
     memory = fixture.memory().replayed(_ -> {});
     unwinding =
         new Unwinding(
@@ -31,7 +31,7 @@ final class Rig implements Memory {
   }
 
   /** With the JVM open, and nothing of what that read left in a cache. */
-  static Rig opened(Fixture fixture, boolean fullStack) {
+  public static Rig opened(Fixture fixture, boolean fullStack) {
     Rig rig = new Rig(fixture, fullStack);
     rig.unwinding.openRuntime();
     rig.unwinding.targetAdvanced();
@@ -39,7 +39,7 @@ final class Rig implements Memory {
   }
 
   /** Where the lines start that a first walk reads. */
-  static long[] linesWalked(Fixture fixture) {
+  public static long[] linesWalked(Fixture fixture) {
     Set<Long> lines = new LinkedHashSet<>();
     Rig rig = opened(fixture, true);
     rig.tamper(intact ->
@@ -51,18 +51,18 @@ final class Rig implements Memory {
     return lines.stream().mapToLong(Long::longValue).toArray();
   }
 
-  void renewFrames() {
+  public void renewFrames() {
     frames = new FrameTable();
     // Numbers from the old table would now mean other frames.
     frames.intern(Frame.marker("first"));
     unwinding.useFrames(frames);
   }
 
-  void tamper(UnaryOperator<Memory> change) {
+  public void tamper(UnaryOperator<Memory> change) {
     memory = change.apply(memory);
   }
 
-  NamedStack walk(StackSnapshot snapshot) {
+  public NamedStack walk(StackSnapshot snapshot) {
     return NamedStack.of(unwinding.walk(snapshot), frames);
   }
 

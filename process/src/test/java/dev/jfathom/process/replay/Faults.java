@@ -1,10 +1,8 @@
-package dev.jfathom.it.replay;
+package dev.jfathom.process.replay;
 
 import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.process.replay.Fixture;
-import dev.jfathom.process.replay.MemoryExcerpt;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Random;
