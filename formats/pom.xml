@@ -29,6 +29,13 @@
       <artifactId>protobuf-java</artifactId>
       <version>4.36.2</version>
     </dependency>
+    <!-- Tells the compilers' and the collectors' samples, as in the product. -->
+    <dependency>
+      <groupId>dev.jfathom</groupId>
+      <artifactId>jfathom-hotspot</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.opentelemetry.proto</groupId>
       <artifactId>opentelemetry-proto</artifactId>

@@ -99,9 +99,7 @@ class ProfilePage {
     inspect.onclick = () => this.#inspect(focus);
     this.#shell.showGraph(
       { focus, matches, look: kindLook(series.recording.event, widths, samples) },
-      selection.isPart
-        ? "There are no samples in the selection."
-        : "There are no samples to show.",
+      selection.isPart ? "There are no samples in the selection." : "There are no samples to show.",
     );
   }
 

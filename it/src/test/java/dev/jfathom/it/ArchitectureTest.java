@@ -35,16 +35,25 @@ import org.junit.jupiter.api.Test;
 /** The rules of docs/internals/architecture.md, checked on the jar that users run. */
 class ArchitectureTest {
   private static final String ELF = "dev.jfathom.elf..";
-  private static final String HOTSPOT = "dev.jfathom.hotspot..";
   private static final String LINUX = "dev.jfathom.linux..";
+
+  private static final List<String> MODULES =
+      List.of("core", "elf", "linux", "formats", "process", "recorder", "cli");
+
+  /** Every other module is a runtime, so a new one needs no change here. */
+  private static final DescribedPredicate<JavaClass> RUNTIMES =
+      describe(
+          "a runtime's",
+          type ->
+              type.getPackageName().startsWith("dev.jfathom.")
+                  && !MODULES.contains(type.getPackageName().split("\\.", -1)[2]));
 
   private static final DescribedPredicate<JavaClass> UNWINDING =
       resideInAnyPackage(
           "dev.jfathom.core.walk..",
           "dev.jfathom.core.memory..",
           "dev.jfathom.core.arch..",
-          ELF,
-          HOTSPOT);
+          ELF).or(RUNTIMES);
 
   private static final Set<JavaModifier> VISIBLE =
       Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED);
@@ -69,12 +78,12 @@ class ArchitectureTest {
             .ensureAllClassesAreContainedInArchitecture()
             .layer("api")
             .definedBy("dev.jfathom");
-    for (String name :
-        List.of("core", "elf", "hotspot", "linux", "formats", "process", "recorder", "cli")) {
+    for (String name : MODULES) {
       modules = modules.layer(name).definedBy("dev.jfathom." + name + "..");
     }
+    modules = modules.layer("runtimes").definedBy(RUNTIMES);
     modules = modules.whereLayer("core").mayNotAccessAnyLayer();
-    for (String name : List.of("elf", "hotspot", "linux", "formats")) {
+    for (String name : List.of("elf", "runtimes", "linux", "formats")) {
       modules = modules.whereLayer(name).mayOnlyAccessLayers("core");
     }
     modules = modules.whereLayer("process").mayOnlyAccessLayers("core", "elf", "linux");
@@ -130,13 +139,11 @@ class ArchitectureTest {
 
   /** ServiceLoader finds a runtime, so no class names one. */
   @Test
-  void nothingElseKnowsHotSpot() {
+  void nothingElseKnowsARuntime() {
     noClasses()
-        .that()
-        .resideOutsideOfPackage(HOTSPOT)
+        .that(DescribedPredicate.not(RUNTIMES))
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage(HOTSPOT)
+        .dependOnClassesThat(RUNTIMES)
         .check(product);
   }
 

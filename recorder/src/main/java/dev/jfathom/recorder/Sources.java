@@ -150,8 +150,9 @@ public final class Sources implements AutoCloseable {
   public void drain() {
     long now = System.nanoTime();
     sources.forEach(Source::beforeDrain);
-    queue.drain();
     int[] descendants = cpu.descendants();
+    sources.forEach(source -> source.follow(descendants));
+    queue.drain();
     sources.forEach(source -> source.afterDrain(descendants));
     cpu.handover().ifPresent(handover -> handover.review(now));
   }

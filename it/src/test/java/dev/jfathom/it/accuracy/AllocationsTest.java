@@ -67,6 +67,7 @@ class AllocationsTest {
     "25, -XX:+UseParallelGC",
     "25, -XX:+UseG1GC -XX:+UseCompactObjectHeaders",
     "25, -XX:+UseZGC",
+    "25, -XX:+UseShenandoahGC",
     "25, " + NO_TLABS,
   })
   void sharesDoNotDependOnTheSizeOfObjects(int release, String flags) {

@@ -78,6 +78,17 @@ class CountersTest {
     }
   }
 
+  /** The JVM exits long before jfathom's own code is warm enough to keep up. */
+  @Test
+  void theLastSamplesOfAShortRunAreWhole() {
+    Machine.require(Machine.IS_ROOT, "root, to keep a process's memory");
+    List<String> job = Jdk.current().command(List.of(), "Job", 0.1, 0.1, 0.1);
+
+    String summary = Command.jfathom("-e", "malloc", "-o", "collapsed", "--", job).run().succeeded().stderr();
+
+    assertThat(summary).contains("malloc ", "% complete").doesNotContain("process had exited");
+  }
+
   @Test
   void waitsForANamedLibrary(@TempDir Path folder) {
     Path library = Workload.buildLibrary("mixed", folder);

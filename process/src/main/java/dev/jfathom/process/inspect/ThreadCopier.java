@@ -23,7 +23,7 @@ public final class ThreadCopier implements Runnable {
   private static final int GROWTH = 4;
 
   /** Allocated beforehand, so that a suspended thread does not wait for the allocation. */
-  private static final int USUAL_STACK = 256 << 10;
+  private static final int USUAL_STACK = 1 << 20;
 
   private static final int USUAL_SAVED_DATA = 64 << 10;
 
@@ -33,8 +33,13 @@ public final class ThreadCopier implements Runnable {
   private long thread;
 
   public ThreadCopier(StackSnapshot snapshot) {
+    this(snapshot, USUAL_STACK);
+  }
+
+  /** For a caller of {@link #tryCopy}, which grows the snapshot by itself. */
+  public ThreadCopier(StackSnapshot snapshot, int firstCapacity) {
     this.snapshot = snapshot;
-    snapshot.prepareStack(0, USUAL_STACK);
+    snapshot.prepareStack(0, firstCapacity);
     snapshot.saved().reserve(USUAL_SAVED_DATA);
   }
 

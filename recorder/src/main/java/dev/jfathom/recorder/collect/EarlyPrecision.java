@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.collect;
 
-import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.runtime.Detection;
 import dev.jfathom.core.runtime.RuntimeInstance;
@@ -51,7 +50,7 @@ final class EarlyPrecision {
           unwinding.refreshCode();
         }
       }
-    } catch (SetupException unreadable) {
+    } catch (RuntimeException unreadable) {
       // The recording opens the process too, and reports why it cannot be read.
     } finally {
       pidWatch.close();

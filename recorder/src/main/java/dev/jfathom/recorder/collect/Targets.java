@@ -38,6 +38,9 @@ public final class Targets {
   /** How long a process is remembered after its exit, so that its last samples can be walked. */
   private static final long LINGER_NANOS = 200_000_000;
 
+  /** An exit can go unreported, as an orphan's does, so reaped processes are looked for too. */
+  private static final long SEARCH_NANOS = 1_000_000_000;
+
   private static final long STILL_THERE = 0;
 
   private final Settings settings;
@@ -51,6 +54,7 @@ public final class Targets {
   private final Set<String> runtimes = new LinkedHashSet<>();
   private final Set<Finding> findings = new LinkedHashSet<>();
   private FrameTable frames;
+  private long nextSearchNanos = System.nanoTime();
   private int firstWithRuntime;
 
   Targets(FrameTable frames, Settings settings) {
@@ -138,6 +142,12 @@ public final class Targets {
 
   /** See {@link Target#poll()}. */
   boolean poll() {
+    if (System.nanoTime() - nextSearchNanos >= 0) {
+      nextSearchNanos = System.nanoTime() + SEARCH_NANOS;
+      live.stream()
+          .filter(Target::isReaped)
+          .forEach(target -> exiting.putIfAbsent(target.files().pid(), STILL_THERE));
+    }
     if (!exiting.isEmpty()) {
       dropExited();
     }

@@ -22,6 +22,7 @@ public final class Lane implements SampleSink {
   private final SampleSink sink;
   private final Deque<Chunk> written = new ArrayDeque<>();
   private final Deque<Chunk> spare = new ArrayDeque<>();
+  private boolean isBatchClosed;
   private long bytesInUse;
   private long spareBytes;
   private int fewestSpare;
@@ -76,6 +77,13 @@ public final class Lane implements SampleSink {
     }
   }
 
+  /** Keeps what is added from now on out of the next drain. Only the draining thread calls it. */
+  public synchronized void closeBatch() {
+    isBatchClosed = false;
+    takeBatch();
+    isBatchClosed = true;
+  }
+
   @Override
   public synchronized void codeMapped(int pid, Mapping code) {
     write(lastSampleNanos, to -> to.codeMapped(pid, code));
@@ -103,6 +111,10 @@ public final class Lane implements SampleSink {
 
   /** Moves what has been added so far to the consumer's batch. */
   synchronized void takeBatch() {
+    if (isBatchClosed) {
+      isBatchClosed = false;
+      return;
+    }
     // Samples lack a weight here only if the source's thread has failed.
     weighRemaining(1);
     while (!written.isEmpty()) {

@@ -98,6 +98,10 @@ final class Sampler implements Sweeper.Sampling {
     }
   }
 
+  Lane lane() {
+    return lane;
+  }
+
   long longestSuspensionNanos() {
     return snapshotter.longestSuspensionNanos();
   }

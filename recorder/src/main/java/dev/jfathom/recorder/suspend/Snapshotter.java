@@ -20,7 +20,7 @@ final class Snapshotter {
 
   private final Suspender suspender = new Suspender();
   private final Sample sample = new Sample();
-  private final ThreadCopier copier = new ThreadCopier(sample.snapshot());
+  private final ThreadCopier copier = new ThreadCopier(sample.snapshot(), FOREIGN_STACK);
   private final Runnable copy = this::copy;
   private final SuspendHooks hooks;
 

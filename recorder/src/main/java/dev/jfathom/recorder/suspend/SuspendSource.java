@@ -84,8 +84,16 @@ public final class SuspendSource implements Source, Handover.Suspensions {
     }
   }
 
+  /** The mappings in /proc are polled next, and that poll must be later than every sample. */
   @Override
-  public void afterDrain(int[] descendants) {
+  public void beforeDrain() {
+    if (reasonForAll != null) {
+      sampler.lane().closeBatch();
+    }
+  }
+
+  @Override
+  public void follow(int[] descendants) {
     if (reasonForAll == null) {
       return;
     }
@@ -95,8 +103,12 @@ public final class SuspendSource implements Source, Handover.Suspensions {
       }
     }
     children = IntHashSet.from(descendants);
+  }
+
+  @Override
+  public void afterDrain(int[] descendants) {
     Throwable failure = sampler.failure();
-    if (failure != null) {
+    if (failure != null && reasonForAll != null) {
       throw new IllegalStateException("suspending threads failed: " + failure, failure);
     }
   }

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.collect;
 
+import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.FrameKind;
@@ -74,6 +75,20 @@ class ForgettingTest {
 
     assertThat(collector.threads().size()).isLessThan(MANY / 16);
     assertThat(collector.threadNow(target.pid(), target.pid())).isSameAs(first);
+  }
+
+  @Test
+  @Timeout(60)
+  void aProcessWhoseExitWasNeverToldIsDropped() throws InterruptedException {
+    Target first = collector.targets().get(target.pid());
+    target.kill();
+
+    while (first.equals(collector.targets().get(target.pid()))) {
+      collector.poll();
+      Thread.sleep(INTERVAL);
+    }
+
+    assertThat(first.isReaped()).isTrue();
   }
 
   private Profile cut() {

@@ -59,6 +59,19 @@ class SampleQueueTest {
   }
 
   @Test
+  void whatFollowsAClosedBatchWaitsForTheNextDrain() {
+    Lane lane = queue.newLane(log);
+    lane.sample(sampleAt(1));
+    lane.closeBatch();
+    lane.sample(sampleAt(2));
+
+    queue.drain();
+    assertThat(delivered).containsExactly("1 x1");
+    queue.drain();
+    assertThat(delivered).containsExactly("1 x1", "2 x1");
+  }
+
+  @Test
   void weightsCanFollowTheirSamples() {
     Lane lane = queue.newLane(log);
     LongStream.of(1, 2, 3).forEach(time -> lane.addUnweighed(sampleAt(time)));

@@ -20,8 +20,8 @@ public final class Aarch64Abi extends KernelAbi {
       206 sendto 207 recvfrom 211 sendmsg 212 recvmsg 215 munmap 220 clone 221 execve 222 mmap
       226 mprotect 227 msync 233 madvise 241 perf_event_open 242 accept4 243 recvmmsg 260 wait4
       269 sendmmsg 270 process_vm_readv 271 process_vm_writev 274 sched_setattr 275 sched_getattr
-      278 getrandom 285 copy_file_range 286 preadv2 287 pwritev2 291 statx 426 io_uring_enter
-      435 clone3 441 epoll_pwait2 449 futex_waitv
+      278 getrandom 282 userfaultfd 285 copy_file_range 286 preadv2 287 pwritev2 291 statx
+      426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
       """;
 
   /** struct user_pt_regs has the registers in DWARF's order, and then the flags. */
