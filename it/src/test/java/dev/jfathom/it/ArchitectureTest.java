@@ -50,10 +50,11 @@ class ArchitectureTest {
 
   private static final DescribedPredicate<JavaClass> UNWINDING =
       resideInAnyPackage(
-          "dev.jfathom.core.walk..",
-          "dev.jfathom.core.memory..",
-          "dev.jfathom.core.arch..",
-          ELF).or(RUNTIMES);
+              "dev.jfathom.core.walk..",
+              "dev.jfathom.core.memory..",
+              "dev.jfathom.core.arch..",
+              ELF)
+          .or(RUNTIMES);
 
   private static final Set<JavaModifier> VISIBLE =
       Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED);

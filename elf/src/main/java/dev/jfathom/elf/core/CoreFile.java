@@ -67,7 +67,7 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
   public static CoreFile open(Path path, Path root, Predicate<String> changes) {
     if (!Files.isDirectory(root)) {
       throw new SetupException(
-          "the sysroot " + root + " is no folder: give the one that stands for / in the core");
+          "the sysroot " + root + " is not a folder: give the one that stands for / in the core");
     }
     Arena arena = Arena.ofShared();
     try {

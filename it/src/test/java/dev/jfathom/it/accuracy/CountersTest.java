@@ -84,7 +84,8 @@ class CountersTest {
     Machine.require(Machine.IS_ROOT, "root, to keep a process's memory");
     List<String> job = Jdk.current().command(List.of(), "Job", 0.1, 0.1, 0.1);
 
-    String summary = Command.jfathom("-e", "malloc", "-o", "collapsed", "--", job).run().succeeded().stderr();
+    String summary =
+        Command.jfathom("-e", "malloc", "-o", "collapsed", "--", job).run().succeeded().stderr();
 
     assertThat(summary).contains("malloc ", "% complete").doesNotContain("process had exited");
   }

@@ -71,11 +71,14 @@ class JdkFilesTest {
     Command.of("objcopy", "--add-gnu-debuglink=" + debug, library).run().succeeded();
 
     try (Running target = stage.start(stage.tenant(jdk))) {
-      Seen.recordTenant(stage, AS_WE_ARE, target.pid(), NAMELESS_IN_PROFILE);
+      String note = "No symbol table of libjvm.so was found";
+      assertThat(Seen.recordTenant(stage, AS_WE_ARE, target.pid(), NAMELESS_IN_PROFILE).summary())
+          .containsOnlyOnce(note);
       assertThat(Seen.dumpTenant(stage, AS_WE_ARE, target.pid())).doesNotContain(HIDDEN_IN_DUMP);
 
       Files.move(debug, library.resolveSibling(debug.getFileName()));
-      Seen.recordTenant(stage, AS_WE_ARE, target.pid(), HIDDEN_IN_PROFILE);
+      assertThat(Seen.recordTenant(stage, AS_WE_ARE, target.pid(), HIDDEN_IN_PROFILE).summary())
+          .doesNotContain(note);
       assertThat(Seen.dumpTenant(stage, AS_WE_ARE, target.pid())).contains(HIDDEN_IN_DUMP);
     }
   }

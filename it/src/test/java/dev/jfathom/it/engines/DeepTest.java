@@ -55,7 +55,7 @@ class DeepTest {
       Result perf = record(target, "perf");
       Result auto = record(target, "auto");
 
-      assertThat(perf.stderr()).contains(" perf engine").doesNotContain("hold");
+      assertThat(perf.stderr()).contains(" perf engine").doesNotContain("suspen");
       assertThat(roots(perf)).containsOnly(TOO_DEEP);
       assertThat(auto.stderr()).contains("perf and stop engine", "The longest suspension took");
       assertExact(Collapsed.parse(auto.stdout()), 65_536);

@@ -33,7 +33,7 @@ class FixtureCommandTest {
       assertThat(inVain.refusal(1)).contains("0 were wanted");
       recorded =
           Command.jfathom(
-                  "fixture", "record", "--hold", "--top", "Inlined.leaf", target.pid(), file)
+                  "fixture", "record", "--suspend", "--top", "Inlined.leaf", target.pid(), file)
               .run()
               .succeeded();
     }

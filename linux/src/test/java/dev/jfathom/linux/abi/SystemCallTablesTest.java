@@ -1,14 +1,14 @@
 package dev.jfathom.linux.abi;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import dev.jfathom.linux.sys.Syscall;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.linux.abi.aarch64.Aarch64Abi;
 import dev.jfathom.linux.abi.x86_64.X86_64Abi;
+import dev.jfathom.linux.sys.Syscall;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class SystemCallTablesTest {
   @Test

@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.collect;
 
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.frame.FrameKind;
@@ -18,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Checks that a long recording forgets the frames and threads that it no longer needs. */
 @Tag("external")
