@@ -1,8 +1,8 @@
 /**
- * Three callers share one kernel.
+ * Three callers share one hot method, {@code kernel}.
  *
  * <p>Truth: of the samples in Split.kernel, 60% are under Sixty.run, 30% under Thirty.run and 10%
- * under Ten.run. The callers are not inlined (their call site is megamorphic), nor is the kernel
+ * under Ten.run. The callers are not inlined (their call site is megamorphic), nor is that method
  * (it is longer than C2's 325-byte limit). The size of a round varies, so that no sampling period
  * can lock on to it.
  *

@@ -33,12 +33,12 @@ const FIRST_STATE = {
 };
 
 /** @typedef {typeof FIRST_STATE} State */
-/** @typedef {{from: number, to: number}} Span in milliseconds, without its end */
+/** @typedef {{from: number, to: number}} Span in milliseconds; `to` is exclusive */
 
 export class Address {
   #defaults;
   #render;
-  /** @type {keyof State | undefined} what the latest step in the history was typed into */
+  /** @type {keyof State | undefined} the text field that made the latest history entry */
   #typed;
 
   /**

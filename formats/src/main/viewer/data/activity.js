@@ -10,7 +10,7 @@ import { wantedStates } from "./series.js";
 /**
  * @typedef {object} Activity
  * @property {Float64Array[]} states for each state's number, the weight in each slice
- * @property {Float64Array} matched the part of all that which the search matches
+ * @property {Float64Array} matched for each slice, the weight that the search matches
  */
 
 const MOST_SLICES = 300;
@@ -19,12 +19,15 @@ const MOST_SLICES = 300;
 const INTERVALS_IN_A_SLICE = 4;
 
 /**
+ * Sums the samples' weight in each slice of the time axis, for all threads together and per lane.
+ *
  * @param {Series} series
  * @param {Span} axis
  * @param {{id: number}[]} listed the threads that get a lane
- * @param {string} without
+ * @param {string} without lists the thread states to leave out
  * @param {Matches | undefined} matches
- * @returns {{all: Activity, lanes: Activity[], fullSlice: number}} and the most that a thread can do
+ * @returns {{all: Activity, lanes: Activity[], fullSlice: number}} `fullSlice` is the most weight
+ *   that one thread can have in a slice, or Infinity for an event that has no such limit
  */
 export function sliceActivity(series, axis, listed, without, matches) {
   const { kind, interval } = series.recording.event;

@@ -192,7 +192,8 @@ function amountOf({ self, total }, stack, leaf) {
 }
 
 /**
- * The stacks whose innermost frames lead from the root to the box that has an address.
+ * One stack for each box on the path from the root to the box with the given address. Each stack's
+ * innermost frame is that box's method.
  *
  * @param {Stacks} stacks
  * @param {string} address

@@ -1,4 +1,4 @@
-// What became of stacks or methods between two profiles.
+// How each stack or method changed between two profiles.
 
 import { formatRate, formatShare } from "../common/figures.js";
 import { unpackDoubles, unpackInts } from "./page-data.js";

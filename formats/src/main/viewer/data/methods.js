@@ -88,7 +88,7 @@ export function surroundings(stacks, weights, method) {
 
 /** Sums stack weights by key, counting each sample once. Add stacks in ascending order. */
 class OncePerSample {
-  /** @type {Map<number, Sums & {end: number}>} stacks before the end are in the total already */
+  /** @type {Map<number, Sums & {end: number}>} stacks below `end` are already in the total */
   sums = new Map();
   #ends;
   #weights;

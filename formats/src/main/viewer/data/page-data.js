@@ -18,7 +18,8 @@
  * How one event was recorded. What is unknown is empty or zero.
  *
  * @typedef {object} Recording
- * @property {boolean} ours only then is it known which stacks are whole, and what was lost
+ * @property {boolean} ours whether jfathom recorded it; if not, it is not known which stacks are
+ *   complete, or what was lost
  * @property {boolean} timed
  * @property {string} program
  * @property {number} pid
@@ -69,7 +70,8 @@
  * @property {Column} rowStates
  * @property {Column} rowCounts
  * @property {Column} rowWeights
- * @property {Column} rowMillisSteps since the row before; a sum below 0 is a row with no time
+ * @property {Column} rowMillisSteps the time since the previous row; a row has no time if the
+ *   running sum is negative
  */
 
 /** @typedef {{recording: Recording} & StackData & RowData} SeriesData */

@@ -46,7 +46,7 @@ export function matchedWeight({ stacks }, weightByStack) {
 
 /**
  * @param {string} query
- * @returns {((name: string) => boolean) | undefined} nothing if the query asks for nothing
+ * @returns {((name: string) => boolean) | undefined} undefined if the query is empty
  */
 export function nameTest(query) {
   const choices = searchable(query)

@@ -65,7 +65,7 @@ export async function readSeries(data, profile, methods) {
  * For each state's number, whether its rows count.
  *
  * @param {Series} series
- * @param {string} without
+ * @param {string} without lists the thread states to leave out
  */
 export function wantedStates({ allStates, states }, without) {
   return allStates.map((state) => !(states.includes(state) && itemsOf(without).includes(state)));
@@ -77,7 +77,7 @@ export function wantedStates({ allStates, states }, without) {
  * @param {Series} series
  * @param {string} range
  * @param {string} pickedThreads
- * @param {string} without
+ * @param {string} without lists the thread states to leave out
  */
 export function select(series, range, pickedThreads, without) {
   const { stacks, threads, states, counts, weights, millis } = series.rows;

@@ -6,7 +6,7 @@ import { unpackInts } from "./page-data.js";
 /** @import { Kind } from "../common/kinds.js" */
 /** @import { MethodData, StackData } from "./page-data.js" */
 
-/** @typedef {MethodData & {id: number, key: string}} Method the key stands for it in addresses */
+/** @typedef {MethodData & {id: number, key: string}} Method the key identifies it in the URL */
 /** @typedef {{method: Method, kind: Kind, line: number}} Frame */
 
 /**

@@ -17,7 +17,8 @@ const DIRECTIONS = [
 /**
  * @param {Address} address
  * @param {Series[]} allSeries
- * @returns {(series: Series) => void} shows the address, which has led to that series
+ * @returns {(series: Series) => void} updates the controls from the URL's state, given the series
+ *   that this state selects
  */
 export function profileControls(address, allSeries) {
   const events = allSeries.map(({ recording }) => recording.event.name);

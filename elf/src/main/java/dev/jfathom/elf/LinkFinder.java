@@ -24,7 +24,10 @@ import dev.jfathom.elf.loaded.NativeCode;
  * on the stack.
  */
 final class LinkFinder {
-  /** The saved registers can lie above a frame's buffers. */
+  /**
+   * How many words above a frame's sp are searched. The saved registers can lie above large local
+   * buffers.
+   */
   private static final int SCAN_WORDS = 1024;
 
   private static final int MAX_REMEMBERED = 256;

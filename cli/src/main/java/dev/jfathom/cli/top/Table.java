@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
  * @param whenEmpty what to say in place of no rows
  */
 record Table(List<Column> columns, List<Row> rows, String whenEmpty) {
-  /** As a width: a line is as long as its text. */
+  /** The width to pass so that lines are neither cut nor padded. */
   static final int UNLIMITED = 1 << 20;
 
   /**

@@ -16,7 +16,7 @@ import dev.jfathom.core.view.View;
 public record Side(Profile profile, long samples, long weight, double amount) {
   private static final double NANOS_PER_SECOND = 1e9;
 
-  /** With the whole weight as its amount. */
+  /** Makes a side whose amount is the total weight of the view. */
   static Side of(Profile profile, View view, String which) {
     if (view.weight() <= 0) {
       String cure =

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param time null for a core file
  * @param safepointBlockers the threads that a requested safepoint is waiting for
  * @param deadlocks in each, a thread waits for the next, and the last for the first
- * @param threads those that need attention first
+ * @param threads the crashed thread, safepoint blockers and deadlocked threads come first
  * @param notes whole sentences about how the dump was taken, and what it lacks
  */
 public record ThreadDump(

@@ -27,7 +27,10 @@ public final class Runtimes {
     return null;
   }
 
-  /** See {@link RuntimeProvider#activityOf}. */
+  /**
+   * Tells a runtime's own work, such as garbage collection, from the program's. See {@link
+   * RuntimeProvider#activityOf}.
+   */
   public static Activity activityOf(String thread, List<Frame> stack) {
     for (RuntimeProvider provider : ALL) {
       Activity activity = provider.activityOf(thread, stack);

@@ -28,7 +28,7 @@ public final class Positions {
     return rows[index * COLUMNS + FP];
   }
 
-  /** See {@link Cursor#atReturnAddress()}. */
+  /** Whether this frame's pc is a return address, as opposed to an interrupted instruction. */
   public boolean atReturnAddress(int index) {
     return rows[index * COLUMNS + AT_RETURN_ADDRESS] != 0;
   }

@@ -19,7 +19,7 @@ final class ArmIndex implements UnwindTable {
   /** The top byte of a word that has three bytes of instructions. */
   private static final int SHORT_FORM = 0x80;
 
-  /** With these, a count of further words comes first. */
+  /** The top bytes of a word whose next byte says how many more words of instructions follow. */
   private static final int LONG_FORM = 0x81;
 
   private static final int LONG_FORM_WIDE_SCOPES = 0x82;

@@ -11,7 +11,10 @@ record AuxiliaryVector(ByteRange pairs) {
   private static final int AT_RANDOM = 25;
   private static final int AT_SYSINFO_EHDR = 33;
 
-  /** The vector's own size and some padding. */
+  /**
+   * How far below the bytes that AT_RANDOM points to the vector is looked for on the stack. This
+   * allows for the vector's own size and some padding.
+   */
   private static final int MAX_DISTANCE_TO_RANDOM = 4096;
 
   private static final int MAX_VARIABLES = 1 << 16;

@@ -45,7 +45,10 @@ final class MappedFile {
   private static final int SAMPLES_PER_MAPPING = 64;
   private static final int SAMPLED_MAPPINGS = 16;
 
-  /** A CDS archive keeps over half of its words unchanged in memory, even if it is relocated. */
+  /**
+   * A file counts as the one that was mapped if this share of its sampled words match the core. A
+   * CDS archive keeps over half of its words unchanged in memory, even if it is relocated.
+   */
   private static final int MIN_PERCENT_UNCHANGED = 30;
 
   private final List<Mapping> mappings;

@@ -9,7 +9,10 @@ final class Printer {
   private static final int MAX_LENGTH = 16_384;
   private static final int MAX_DEPTH = 256;
 
-  /** Counts the characters of every part, those that are copied or dropped too. */
+  /**
+   * Bounds the work for one name, counted in characters. Parts that are copied or dropped count
+   * too.
+   */
   private static final int MAX_WORK = 1 << 20;
 
   private static final int WORK_PER_NODE = 16;

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the ELF file behind a mapping of code: on disk if it can, and otherwise in memory. */
 record ImageFinder(int wordSize, Memory memory, ImageSource source, Binaries binaries) {
-  /** Each segment of a small file can be mapped from its first page, header and all. */
+  /**
+   * How many mappings of file offset 0 are tried as the ELF header. There can be several, since
+   * every segment of a small file can start in its first page.
+   */
   private static final int MAX_HEADER_MAPPINGS = 4;
 
   /** {@code siblings} are all the mappings of the same file, in order of address. */

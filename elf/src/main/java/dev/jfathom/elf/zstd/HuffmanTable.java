@@ -13,7 +13,7 @@ final class HuffmanTable {
   private static final int SYMBOLS = 256;
   private static final int MAX_WEIGHTS_LOG = 6;
 
-  /** A header from here on is followed by weights of four bits each. */
+  /** A header byte of this value or more is followed by uncompressed weights of four bits each. */
   private static final int DIRECT_WEIGHTS = 128;
 
   private final int maxBits;

@@ -21,7 +21,10 @@ final class Sequences {
     final int[] extraBits;
     final long[] baselines;
 
-    /** The symbols' ranges follow each other from the smallest value on. */
+    /**
+     * Each symbol encodes a range of 2^extraBits values. The first range starts at {@code
+     * smallest}, and each later one starts where the previous one ends.
+     */
     Code(int smallest, int[] extraBits, int maxLog, FseTable predefined) {
       this.maxLog = maxLog;
       this.predefined = predefined;

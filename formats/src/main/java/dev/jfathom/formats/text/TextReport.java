@@ -29,7 +29,7 @@ final class TextReport {
   private static final int SUMMARY_METHODS_PER_THREAD = 5;
   private static final int SUMMARY_THREADS = 10;
 
-  /** As in "59 min 59 s". */
+  /** The width of the column of amounts, which must fit "59 min 59 s". */
   private static final int AMOUNT_WIDTH = 11;
 
   private final Profile profile;

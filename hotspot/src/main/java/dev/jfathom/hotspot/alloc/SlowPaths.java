@@ -22,7 +22,10 @@ public final class SlowPaths implements AllocationFunctions {
   private static final String PREFIX = "_ZN11AllocTracer";
   private static final int CLASS_ARGUMENT = 0;
 
-  /** Applies only to the variants that pass the object. */
+  /**
+   * The index of the argument that is the object. In variants with no such argument, the sizes
+   * start at this index.
+   */
   private static final int OBJECT_ARGUMENT = 1;
 
   /** An array of 2^31 longs; a larger size is not valid. */

@@ -19,11 +19,15 @@ final class SweepWatch {
   private static final int WATCHED = 16;
 
   /**
-   * With fewer methods than this, all of them might be on a stack, and a pass would go unnoticed.
+   * The least number of compiled methods to watch. With fewer, all of them might be on a stack, and
+   * a pass of the sweeper would go unnoticed.
    */
   private static final int ENOUGH = 12;
 
-  /** The first blocks of an unsegmented cache are stubs and adapters. */
+  /**
+   * How many blocks are searched for methods to watch. It is large because an unsegmented code
+   * cache starts with stubs and adapters.
+   */
   private static final int SEARCHED_BLOCKS = 5000;
 
   private static final long SEARCH_NANOS = 100_000_000;

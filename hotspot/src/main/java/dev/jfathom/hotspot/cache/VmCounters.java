@@ -57,7 +57,7 @@ final class VmCounters {
    */
   final Counter otherCollections = new Counter();
 
-  /** See {@link CounterLayout#findCodeEpoch}. */
+  /** Changes before any running code is freed. See {@link CounterLayout#findCodeEpoch}. */
   final Counter codeEpoch = new Counter();
 
   private final Counter counterCount = new Counter();

@@ -16,7 +16,8 @@ final class GenerationalZgc implements Relocation {
   /** Both are set in a reference from an old object to an old one. */
   private static final int REMEMBERED_BITS = 0x30;
 
-  // Bits of the index of the remapped bit that is set.
+  // A reference has one of its remapped bits set. In the index of that bit, these two bits give the
+  // phase of the young and of the old generation.
   private static final int YOUNG_PHASE = 1;
   private static final int OLD_PHASE = 2;
 

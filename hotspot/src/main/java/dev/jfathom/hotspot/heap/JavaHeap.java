@@ -60,7 +60,10 @@ public final class JavaHeap {
     return compressedOops ? relocation.follow(expand(memory.s32(address))) : rootAt(address);
   }
 
-  /** See {@link Relocation#followLocked}. */
+  /**
+   * The current address of a locked object, given a reference to it from a frame or from compiled
+   * code. See {@link Relocation#followLocked}.
+   */
   public long locked(long reference) {
     return relocation.followLocked(reference);
   }

@@ -19,12 +19,16 @@ import java.util.function.IntPredicate;
  * can directly precede or follow the block rules out those with no path from or to it.
  */
 record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints) {
-  /** The limit on each side of a block. More distant safepoints seldom rule out more bytecodes. */
+  /**
+   * How many safepoints before a block, and how many after it, are used to rule out bytecodes. More
+   * distant ones seldom rule out more.
+   */
   private static final int MAX_SEARCHES = 4;
 
   /**
-   * The limit on each side of a block. Halving it made the share of correct leaf frames in C2 code
-   * fall by two percentage points.
+   * How many safepoints before a block, and how many after it, add their own positions to the
+   * candidates. Halving it made the share of correct leaf frames in C2 code fall by two percentage
+   * points.
    */
   private static final int MAX_NEIGHBOURS = 8;
 

@@ -30,7 +30,7 @@ final class MethodBodies {
     callees = new Callees(memory, layout, methods);
   }
 
-  /** See {@link Bytecodes#read}. */
+  /** A method's bytecodes, cached. Null in the same cases as {@link Bytecodes#read}. */
   @Nullable Bytecodes of(JavaMethod method, long address) {
     Bytecodes code = cache.get(method);
     if (code == null) {
@@ -48,7 +48,7 @@ final class MethodBodies {
     return callee.method() == null ? null : of(callee.method(), callee.address());
   }
 
-  /** See {@link Callees#of}. */
+  /** The method that an invoke bytecode calls. Null in the same cases as {@link Callees#of}. */
   @Nullable Callee calledAt(Bytecodes code, int invoke) {
     return callees.of(code.pool(), code.opcode(invoke), code.cacheIndex(invoke));
   }

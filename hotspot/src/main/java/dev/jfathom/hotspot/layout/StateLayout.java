@@ -44,7 +44,7 @@ public final class StateLayout {
   /** Null if the tables do not describe it, as in the releases that have no monitor table. */
   public final @Nullable MonitorList monitorsInUse;
 
-  /** An interpreted frame's monitor is a BasicObjectLock. */
+  /** The size of a BasicObjectLock, which holds one monitor of an interpreted frame. */
   public final int objectLockSize;
 
   public final int objectLockObject;

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The list of Java threads, and what a call from the VM into Java leaves on the stack. */
 public final class ThreadLayout {
-  /** More than Linux can run; ends the walk of a list that changed under us. */
+  /**
+   * Ends the walk of a thread list that changed while it was read. This is more threads than Linux
+   * can run.
+   */
   private static final int MAX_THREADS = 1 << 18;
 
   public final Field osThread;

@@ -2,7 +2,7 @@ package dev.jfathom.hotspot.meta;
 
 import com.carrotsearch.hppc.IntArrayList;
 
-/** From bytecode index to source line. */
+/** Maps a method's bytecode indexes to source lines. */
 final class LineTable {
   static final LineTable NONE = new LineTable(new int[0]);
 

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
  * those are unchanged, so is the name.
  */
 final class ThreadName {
-  /** The root of the Thread, its eetop and name, the String's value, and the characters. */
+  /**
+   * The number of memory ranges that a cached name depends on: the GC root of the Thread object,
+   * its eetop and name fields, the String's value field, and the characters.
+   */
   static final int RANGES = 5;
 
   final long[] addresses = new long[RANGES];

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 record CompiledSites(
     Tracing tracing, FrameTable frames, Inlining inlining, LongPredicate isGenerated) {
-  /** Most traces end within twenty instructions, but an unrolled loop may have no call. */
+  /**
+   * The most instructions to trace. Most traces end within twenty, but an unrolled loop may have no
+   * call.
+   */
   private static final int BUDGET = 4000;
 
   /** Null if the debug information cannot be read. */

@@ -20,7 +20,9 @@ import java.util.function.LongPredicate;
  * method has no frame or has already left it. Otherwise fp points to the running method's frame.
  */
 final class InterpreterSites {
-  /** Longer than any path from a method's entry to its first bytecode. */
+  /**
+   * The most instructions to trace: more than any path from a method's entry to its first bytecode.
+   */
   private static final int BUDGET = 400;
 
   private final Tracing tracing;

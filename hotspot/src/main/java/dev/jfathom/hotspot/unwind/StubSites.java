@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Sites in generated code that belongs to no method. Each is traced to its exit. */
 record StubSites(Tracing tracing, StubNames names, CodeCache codeCache, FrameTable frames) {
-  /** The longest stubs are unrolled ciphers and digests. */
+  /** The most instructions to trace. The longest stubs are unrolled ciphers and digests. */
   private static final int BUDGET = 30_000;
 
   private static final int MAX_RULES = 8;

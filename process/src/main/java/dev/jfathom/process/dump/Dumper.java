@@ -119,7 +119,10 @@ public final class Dumper {
     return threads.stream().filter(inspector::delaysSafepoint).toList();
   }
 
-  /** What needs attention, then the Java threads in the order of their creation, then the rest. */
+  /**
+   * Puts the crashed thread first, then threads that delay a safepoint, then deadlocked ones. The
+   * other Java threads follow in the order of their creation, and then the rest.
+   */
   private static List<DumpedThread> ordered(
       List<DumpedThread> threads,
       int crashed,

@@ -55,7 +55,7 @@ public final class Inspector {
     return runtime;
   }
 
-  /** See {@link RuntimeInstance#caveats()}. */
+  /** Whole sentences on what cannot be read of the runtime, and what to do about it. */
   public List<String> caveats() {
     return unwinding.runtime().map(RuntimeInstance::caveats).orElse(List.of());
   }
@@ -126,7 +126,10 @@ public final class Inspector {
     return describer.walk(copy.snapshot(), source.isLive(), java == null ? 0 : java.address());
   }
 
-  /** See {@link RuntimeThreads#heapEpoch()}. */
+  /**
+   * References to objects stay valid while this number stays the same. See {@link
+   * RuntimeThreads#heapEpoch()}.
+   */
   public long heapEpoch() {
     return known == null ? 0 : known.heapEpoch();
   }

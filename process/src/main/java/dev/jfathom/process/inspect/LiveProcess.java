@@ -119,7 +119,8 @@ public final class LiveProcess implements ThreadSource {
         }
         long runs = task.runs();
         outcome = attempt(thread.tid(), task, registers, copy);
-        // A thread that may have been woken is not suspended before it has run.
+        // A thread that may have just been woken cannot be suspended until it has run. While it
+        // waits for a CPU, pause and do not count the attempt as a failure.
         boolean isQueued =
             outcome == Capture.UNSAFE && runs != 0 && task.runs() == runs && task.readRunnable();
         failures += isQueued ? 0 : 1;

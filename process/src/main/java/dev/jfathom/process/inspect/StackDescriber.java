@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * Walks a snapshot, and describes each frame with its pc, its sp and the monitors that it holds.
  */
 final class StackDescriber {
-  /** Reading the mappings of a process with many threads is slow. */
+  /**
+   * The least time between two rereads of the mappings, which are slow to read in a process with
+   * many threads.
+   */
   private static final long RECHECK_NANOS = 250_000_000;
 
   private final Unwinding unwinding;

@@ -21,7 +21,7 @@ public interface ThreadSource extends AutoCloseable {
 
   Architecture architecture();
 
-  /** Not cached. */
+  /** The target's memory. Reads are not cached. */
   Memory memory();
 
   ImageSource images();

@@ -163,7 +163,7 @@ public final class Unwinding {
     return runtime == null ? RecordingInfo.NO_RUNTIME : runtime.description();
   }
 
-  /** See {@link Walker#targetAdvanced()}. */
+  /** Call this before walking snapshots that were taken after the last call. */
   public void targetAdvanced() {
     walker.targetAdvanced();
   }

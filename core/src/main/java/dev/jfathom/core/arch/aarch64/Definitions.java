@@ -11,7 +11,10 @@ import java.util.OptionalLong;
  * instruction takes several on aarch64, and a trace can begin between them.
  */
 final class Definitions {
-  /** HotSpot sets the stride once for the eight stores that save the vector registers. */
+  /**
+   * How many instructions back a write to a register is looked for. It can be far from its use:
+   * HotSpot sets the stride once for the eight stores that save the vector registers.
+   */
   private static final int MAX_DISTANCE = 16;
 
   private static final Instruction NONE = new Instruction(0);

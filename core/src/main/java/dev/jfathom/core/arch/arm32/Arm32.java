@@ -23,7 +23,8 @@ public enum Arm32 implements Architecture {
   private static final int LAST_ARGUMENT = 3;
   private static final int FIRST_CALLEE_SAVED = 4;
 
-  // How many bytes back a prologue is looked for, and then its first instruction.
+  // How many bytes are searched backwards for the push that saves lr, and from there for an earlier
+  // push of the argument registers.
   private static final int LONGEST_FUNCTION = 4096;
   private static final int LONGEST_PREAMBLE = 12;
 

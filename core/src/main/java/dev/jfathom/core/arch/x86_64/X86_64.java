@@ -25,7 +25,7 @@ public enum X86_64 implements X86 {
   public static final int R15 = 15;
   public static final int RIP = 16;
 
-  /** From the numbers in an instruction to DWARF's. */
+  /** Maps a register's number in an instruction to its DWARF number. */
   private static final int[] DWARF = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
 
   /** The first words of the kernel's user_regs_struct, which ptrace and core files share. */
