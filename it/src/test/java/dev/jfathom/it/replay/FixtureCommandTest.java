@@ -8,6 +8,7 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.process.testing.FixtureBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ class FixtureCommandTest {
         .isEqualTo(recorded.stdout());
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
-    assertThat(new String(FixtureFileTest.unpack(file), ISO_8859_1))
+    assertThat(new String(FixtureBytes.unpack(file), ISO_8859_1))
         .doesNotContain(
             "a-secret-value", Project.WORKLOADS.toString(), Jdk.current().home().toString());
   }

@@ -1,5 +1,6 @@
 package dev.jfathom.process.replay;
 
+import static dev.jfathom.process.testing.FixtureBytes.HEADER;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,7 +9,6 @@ import dev.jfathom.core.SetupException;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.process.testing.Committed;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,23 +19,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.tukaani.xz.LZMA2Options;
-import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
 
 /** A fixture file comes from a stranger: it replays, or is refused in one line. */
 class FixtureFileTest {
-  private static final byte[] HEADER = "jfathom fixture 3\n".getBytes(US_ASCII);
-
   private final Fixture fixture = FixtureFile.read(Committed.fileOf(25)).getFirst();
   private final Random random = new Random(1);
   private Path file;
-
-  static byte[] unpack(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      in.skipNBytes(HEADER.length);
-      return new XZInputStream(in).readAllBytes();
-    }
-  }
 
   @BeforeEach
   void writeFile(@TempDir Path folder) {
@@ -48,10 +38,10 @@ class FixtureFileTest {
     byte[] intact = Files.readAllBytes(file);
     for (int trial = 0; trial < 20; trial++) {
       byte[] flipped = intact.clone();
-      flipped[random.nextInt(HEADER.length, intact.length)] ^= 1;
+      flipped[random.nextInt(HEADER.length(), intact.length)] ^= 1;
       Files.write(file, flipped);
       assertRefused("is damaged");
-      Files.write(file, Arrays.copyOf(intact, random.nextInt(HEADER.length, intact.length)));
+      Files.write(file, Arrays.copyOf(intact, random.nextInt(HEADER.length(), intact.length)));
       assertRefused("is damaged");
     }
   }
@@ -94,7 +84,7 @@ class FixtureFileTest {
 
   private void pack(byte[] content) throws IOException {
     try (OutputStream out = Files.newOutputStream(file)) {
-      out.write(HEADER);
+      out.write(HEADER.getBytes(US_ASCII));
       XZOutputStream packed = new XZOutputStream(out, new LZMA2Options(0));
       packed.write(content);
       packed.finish();
