@@ -4,6 +4,7 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.walk.StopReason;
+import java.util.BitSet;
 import java.util.Optional;
 
 /** The outermost frames that say how far a stack can be trusted. A complete stack has none. */
@@ -34,6 +35,21 @@ public final class Markers {
       }
     }
     return StackTable.EMPTY;
+  }
+
+  /** The stacks that start with {@link #UNSAMPLED}. */
+  public static BitSet unsampledStacks(Profile profile) {
+    StackTable stacks = profile.stacks();
+    BitSet unsampled = new BitSet();
+    for (int stack = StackTable.EMPTY + 1; stack < stacks.size(); stack++) {
+      int parent = stacks.parent(stack);
+      if (parent == StackTable.EMPTY
+          ? profile.frames().get(stacks.frame(stack)).equals(UNSAMPLED)
+          : unsampled.get(parent)) {
+        unsampled.set(stack);
+      }
+    }
+    return unsampled;
   }
 
   /** The reason in an {@link #incomplete} marker; empty for any other frame. */

@@ -1,6 +1,7 @@
 package dev.jfathom.core.profile;
 
 import dev.jfathom.core.frame.Frame;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -60,19 +61,28 @@ public record Quality(
     Map<String, Long> reasons = new TreeMap<>();
     Map<ThreadState, Long> states = new EnumMap<>(ThreadState.class);
     int[] outermostFrames = profile.stacks().outermostFrames();
+    BitSet unsampledStacks = Markers.unsampledStacks(profile);
+    long[] countByStack = new long[outermostFrames.length];
+    BitSet sampledStacks = new BitSet();
     Samples samples = profile.samples();
     for (int row = 0; row < samples.size(); row++) {
-      long count = samples.count(row);
       int stack = samples.stack(row);
+      if (unsampledStacks.get(stack)) {
+        unsampled += samples.count(row);
+        unsampledWeight += samples.weight(row);
+      } else {
+        sampledStacks.set(stack);
+        countByStack[stack] += samples.count(row);
+        weight += samples.weight(row);
+        states.merge(samples.state(row), samples.weight(row), Long::sum);
+      }
+    }
+    for (int stack = sampledStacks.nextSetBit(0);
+        stack >= 0;
+        stack = sampledStacks.nextSetBit(stack + 1)) {
+      long count = countByStack[stack];
       Frame outermost =
           stack == StackTable.EMPTY ? NO_FRAMES : profile.frames().get(outermostFrames[stack]);
-      if (outermost.equals(Markers.UNSAMPLED)) {
-        unsampled += count;
-        unsampledWeight += samples.weight(row);
-        continue;
-      }
-      weight += samples.weight(row);
-      states.merge(samples.state(row), samples.weight(row), Long::sum);
       inlinedCode += Markers.upToInlinedCode(profile, stack) == StackTable.EMPTY ? 0 : count;
       var reason = Markers.incompleteReason(outermost);
       if (reason.isPresent()) {

@@ -1,5 +1,8 @@
 package dev.jfathom.core.view;
 
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntStack;
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.jfathom.core.frame.Frame;
@@ -12,7 +15,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * A profile's stacks after filtering and cutting, in tables of their own. A stack reads: the thread
@@ -25,10 +27,17 @@ public final class View {
   /** The stack number of a sample that {@code -I} or {@code -X} left out. */
   public static final int LEFT_OUT = -1;
 
+  private static final int UNSEEN = -2;
+
   private final FrameTable frames;
   private final StackTable stacks;
   private final String[] names;
-  private final int[] stackByRow;
+  private final Samples rows;
+  private final boolean byThread;
+
+  /** The view's stack for each recorded stack and thread. Nothing is kept for each row. */
+  private final LongIntHashMap shaped = new LongIntHashMap();
+
   private final long[] samplesByStack;
   private final long[] weightByStack;
   private final long samplesLeftOut;
@@ -40,23 +49,34 @@ public final class View {
       boolean forTables) {
     InlinedCodeLabels labels = forTables ? new InlinedCodeLabels(profile, options) : null;
     StackShaper shaper = new StackShaper(profile, options, representative, labels);
-    stackByRow = shapeRows(profile.samples(), shaper, options.splits());
+    rows = profile.samples();
+    byThread = options.splits();
     frames = shaper.frames;
     stacks = shaper.stacks;
-    names = new String[frames.size()];
-    Arrays.setAll(names, frame -> FrameNames.full(frames.get(frame), options));
-    samplesByStack = new long[stacks.size()];
-    weightByStack = new long[stacks.size()];
+    LongArrayList counts = new LongArrayList();
+    LongArrayList weights = new LongArrayList();
     long leftOut = 0;
-    for (int row = 0; row < stackByRow.length; row++) {
-      if (stackByRow[row] == LEFT_OUT) {
-        leftOut += profile.samples().count(row);
+    for (int row = 0; row < rows.size(); row++) {
+      long key = keyOf(row);
+      int stack = shaped.getOrDefault(key, UNSEEN);
+      if (stack == UNSEEN) {
+        stack = shaper.shape(byThread ? rows.thread(row) : 0, rows.stack(row));
+        shaped.put(key, stack);
+        counts.resize(stacks.size());
+        weights.resize(stacks.size());
+      }
+      if (stack == LEFT_OUT) {
+        leftOut += rows.count(row);
       } else {
-        samplesByStack[stackByRow[row]] += profile.samples().count(row);
-        weightByStack[stackByRow[row]] += profile.samples().weight(row);
+        counts.buffer[stack] += rows.count(row);
+        weights.buffer[stack] += rows.weight(row);
       }
     }
+    samplesByStack = Arrays.copyOf(counts.buffer, stacks.size());
+    weightByStack = Arrays.copyOf(weights.buffer, stacks.size());
     samplesLeftOut = leftOut;
+    names = new String[frames.size()];
+    Arrays.setAll(names, frame -> FrameNames.full(frames.get(frame), options));
   }
 
   /** A view whose frames keep their kinds and lines. */
@@ -99,7 +119,7 @@ public final class View {
 
   /** The stack of a row of the profile's samples, or {@link #LEFT_OUT}. */
   public int stackOfRow(int row) {
-    return stackByRow[row];
+    return shaped.get(keyOf(row));
   }
 
   /** The samples that have exactly this stack. */
@@ -144,39 +164,55 @@ public final class View {
 
   /** The stacks that have samples, in order of their names from the outermost frame in. */
   public int[] sampledStacks() {
-    int[] sizes = new int[stacks.size()];
-    for (int stack = sizes.length - 1; stack > StackTable.EMPTY; stack--) {
-      sizes[stacks.parent(stack)] += ++sizes[stack];
+    // The children of a stack are children[firstChild[stack]] up to the next stack's first child.
+    int[] firstChild = new int[stacks.size() + 1];
+    for (int stack = StackTable.EMPTY + 1; stack < stacks.size(); stack++) {
+      firstChild[stacks.parent(stack)]++;
     }
-    // Parents have smaller numbers, so each has its position before its children are placed after
-    // it.
-    int[] nextChildPlace = new int[sizes.length];
-    int[] ordered = new int[sizes.length - 1];
-    for (int stack : IndirectSort.mergesort(1, ordered.length, this::byParentThenName)) {
-      int place = nextChildPlace[stacks.parent(stack)];
-      ordered[place] = stack;
-      nextChildPlace[stacks.parent(stack)] += sizes[stack];
-      nextChildPlace[stack] = place + 1;
+    for (int stack = StackTable.EMPTY + 1; stack < firstChild.length; stack++) {
+      firstChild[stack] += firstChild[stack - 1];
     }
-    return IntStream.of(ordered).filter(stack -> samplesByStack[stack] > 0).toArray();
-  }
-
-  private int byParentThenName(int one, int other) {
-    int byParent = Integer.compare(stacks.parent(one), stacks.parent(other));
-    return byParent != 0 ? byParent : name(stacks.frame(one)).compareTo(name(stacks.frame(other)));
-  }
-
-  private static int[] shapeRows(Samples samples, StackShaper shaper, boolean byThread) {
-    LongIntHashMap shaped = new LongIntHashMap();
-    int[] stackByRow = new int[samples.size()];
-    for (int row = 0; row < stackByRow.length; row++) {
-      int thread = byThread ? samples.thread(row) : 0;
-      long key = (long) thread << Integer.SIZE | samples.stack(row);
-      if (!shaped.containsKey(key)) {
-        shaped.put(key, shaper.shape(thread, samples.stack(row)));
+    int[] children = new int[stacks.size() - 1];
+    for (int stack = stacks.size() - 1; stack > StackTable.EMPTY; stack--) {
+      children[--firstChild[stacks.parent(stack)]] = stack;
+    }
+    int[] ranks = nameRanks();
+    IntArrayList sampled = new IntArrayList();
+    IntStack pending = IntStack.from(StackTable.EMPTY);
+    while (!pending.isEmpty()) {
+      int stack = pending.pop();
+      if (samplesByStack[stack] > 0) {
+        sampled.add(stack);
       }
-      stackByRow[row] = shaped.get(key);
+      long[] byName = new long[firstChild[stack + 1] - firstChild[stack]];
+      for (int index = 0; index < byName.length; index++) {
+        int child = children[firstChild[stack] + index];
+        byName[index] = (long) ranks[stacks.frame(child)] << Integer.SIZE | child;
+      }
+      if (byName.length > 1) {
+        Arrays.sort(byName);
+      }
+      for (int index = byName.length - 1; index >= 0; index--) {
+        pending.push((int) byName[index]);
+      }
     }
-    return stackByRow;
+    return sampled.toArray();
+  }
+
+  /** For each frame, a number that orders it by name. Equal names have equal numbers. */
+  private int[] nameRanks() {
+    int[] byName =
+        IndirectSort.mergesort(0, names.length, (one, other) -> names[one].compareTo(names[other]));
+    int[] ranks = new int[names.length];
+    for (int place = 1; place < byName.length; place++) {
+      int previous = byName[place - 1];
+      ranks[byName[place]] = names[byName[place]].equals(names[previous]) ? ranks[previous] : place;
+    }
+    return ranks;
+  }
+
+  private long keyOf(int row) {
+    int thread = byThread ? rows.thread(row) : 0;
+    return (long) thread << Integer.SIZE | rows.stack(row);
   }
 }

@@ -2,13 +2,13 @@ package dev.jfathom.formats.collapsed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.carrotsearch.hppc.ByteArrayList;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ProfileWriter;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -26,19 +26,30 @@ public final class CollapsedWriter implements ProfileWriter {
     byte[][] names = new byte[view.frames().size()][];
     Arrays.setAll(names, frame -> view.name(frame).replace(';', '|').getBytes(UTF_8));
 
-    OutputStream buffered = new BufferedOutputStream(out, BUFFER_BYTES);
+    ByteArrayList lines = new ByteArrayList(2 * BUFFER_BYTES);
     IntArrayList frames = new IntArrayList();
     for (int stack : view.sampledStacks()) {
       view.stacks().readFrames(stack, frames);
       int code = options.reverse() ? framesAboveMarkers(view, frames) : 0;
       for (int index = frames.size() - 1; index >= 0; index--) {
-        buffered.write(names[frames.get(index < code ? code - 1 - index : index)]);
-        buffered.write(index > 0 ? ';' : ' ');
+        lines.add(names[frames.get(index < code ? code - 1 - index : index)]);
+        lines.add((byte) (index > 0 ? ';' : ' '));
+        if (lines.size() >= BUFFER_BYTES) {
+          drain(lines, out);
+        }
       }
       long amount = options.total() ? view.weight(stack) : view.samples(stack);
-      buffered.write((amount + "\n").getBytes(UTF_8));
+      lines.add(Long.toString(amount).getBytes(UTF_8));
+      lines.add((byte) '\n');
     }
-    buffered.flush();
+    drain(lines, out);
+    out.flush();
+  }
+
+  /** A BufferedOutputStream would take a lock for each name. */
+  private static void drain(ByteArrayList lines, OutputStream out) throws IOException {
+    out.write(lines.buffer, 0, lines.size());
+    lines.elementsCount = 0;
   }
 
   /** The number of innermost frames to reverse. The thread and marker frames stay at the root. */

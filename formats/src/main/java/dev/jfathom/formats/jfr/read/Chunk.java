@@ -1,5 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
+import com.carrotsearch.hppc.ByteArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongObjectHashMap;
@@ -78,9 +79,18 @@ final class Chunk {
 
   /** The CRC-32C of this many bytes after the header. */
   int checksum(int length) {
+    return checksum(ChunkHeader.BYTES, length);
+  }
+
+  int checksum(int start, int length) {
     CRC32C checksum = new CRC32C();
-    checksum.update(content, ChunkHeader.BYTES, length);
+    checksum.update(content, start, length);
     return (int) checksum.getValue();
+  }
+
+  /** Appends a range of the chunk's bytes to the list. */
+  void copy(int start, int length, ByteArrayList to) {
+    to.add(content, start, length);
   }
 
   boolean hasEvents(String typeName) {

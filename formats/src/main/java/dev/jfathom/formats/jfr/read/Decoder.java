@@ -4,7 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.formats.jfr.Wire;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Decoder {
   private static final int MAX_NESTING = 16;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** The top bit of each byte in a word. It is clear in the last byte of a number. */
+  private static final long CONTINUATION_BITS = 0x8080_8080_8080_8080L;
 
   private final byte[] bytes;
   private int position;
@@ -55,6 +65,24 @@ final class Decoder {
   }
 
   long number() {
+    int at = position;
+    if (at < bytes.length - 1) {
+      // Most numbers have one or two bytes.
+      int first = bytes[at];
+      if (first >= 0) {
+        position = at + 1;
+        return first;
+      }
+      int second = bytes[at + 1];
+      if (second >= 0) {
+        position = at + 2;
+        return second << Wire.GROUP_BITS | (first & Wire.GROUP_MASK);
+      }
+    }
+    return numberOfAnyLength();
+  }
+
+  private long numberOfAnyLength() {
     long value = 0;
     for (int shift = 0; shift < Wire.LAST_GROUP_SHIFT; shift += Wire.GROUP_BITS) {
       byte group = nextByte();
@@ -101,9 +129,21 @@ final class Decoder {
     if (values.length == 0) {
       throw new DamagedChunkException(type.name + " has no fields");
     }
+    if (type.hasOnlyNumbers()) {
+      for (int index = 0; index < values.length; index++) {
+        values[index] = number();
+      }
+      return;
+    }
     for (int index = 0; index < values.length; index++) {
       values[index] = field(type.fields.get(index), 0);
     }
+  }
+
+  /** Whether the bytes from the position on start with those in a range of the array. */
+  boolean continuesWith(byte[] other, int start, int length) {
+    return length <= bytes.length - position
+        && Arrays.equals(bytes, position, position + length, other, start, start + length);
   }
 
   void skip(Type type) {
@@ -115,16 +155,19 @@ final class Decoder {
       return element(field, nesting);
     }
     int start = position;
-    for (int left = count(); left > 0; left--) {
+    int count = count();
+    if (!field.holdsNumbers() && field.type().hasOnlyNumbers() && nesting < MAX_NESTING) {
+      skipNumbers((long) count * field.type().fields.size());
+      return start;
+    }
+    for (int left = count; left > 0; left--) {
       element(field, nesting);
     }
     return start;
   }
 
   private long element(Type.Field field, int nesting) {
-    return field.isConstant() || field.type().form == Type.Form.NUMBER
-        ? number()
-        : value(field.type(), nesting);
+    return field.holdsNumbers() ? number() : value(field.type(), nesting);
   }
 
   private long value(Type type, int nesting) {
@@ -150,6 +193,25 @@ final class Decoder {
     }
     for (int index = 0; index < type.fields.size(); index++) {
       field(type.fields.get(index), nesting + 1);
+    }
+  }
+
+  /** Counts the ends of numbers a word at a time. Most of a chunk's bytes are skipped this way. */
+  private void skipNumbers(long count) {
+    long left = count;
+    while (left >= Long.BYTES && position <= bytes.length - Long.BYTES) {
+      long ends = ~(long) WORDS.get(bytes, position) & CONTINUATION_BITS;
+      if (ends == 0) {
+        // A number of nine bytes, whose last byte has no continuation bit.
+        numberOfAnyLength();
+        left--;
+      } else {
+        position += Long.BYTES - Long.numberOfLeadingZeros(ends) / Byte.SIZE;
+        left -= Long.bitCount(ends);
+      }
+    }
+    for (; left > 0; left--) {
+      number();
     }
   }
 

@@ -28,6 +28,7 @@ final class OwnOrigin implements Origin {
   private Extent.Start start = Extent.Start.UNKNOWN;
   private Extent.End end = Extent.End.UNKNOWN;
   private boolean altered;
+  private boolean intact;
   private RecordingInfo info = RecordingInfo.unknown("");
 
   /**
@@ -113,13 +114,18 @@ final class OwnOrigin implements Origin {
     return altered;
   }
 
+  /** Whether the chunk has a checksum, and it shows that the bytes are as they were written. */
+  boolean isIntact() {
+    return intact;
+  }
+
   private void readEnd(Chunk chunk, Struct event) {
     end = event.constantOf(Extent.End.class, "end");
     // A tool such as "jfr scrub" moves this event, and then the checksum no longer applies.
     int checked = event.integer("checkedBytes");
-    altered =
-        chunk.lastEventOffset() - ChunkHeader.BYTES == checked
-            && chunk.checksum(checked) != event.integer("checksum");
+    boolean applies = chunk.lastEventOffset() - ChunkHeader.BYTES == checked;
+    intact = applies && chunk.checksum(checked) == event.integer("checksum");
+    altered = applies && !intact;
   }
 
   private void readJoined(Struct event) {

@@ -71,7 +71,7 @@ final class SliceReader {
     info =
         origin.info(
             Instant.EPOCH.plusNanos(header.startNanos()), Duration.ofNanos(header.durationNanos()));
-    stacks = new StackReader(chunk, origin instanceof OwnOrigin, tables);
+    stacks = new StackReader(chunk, origin, tables);
     threads = new ThreadReader(chunk, info.pid());
     origin.declared().forEach(event -> series.put(event, new Samples()));
   }

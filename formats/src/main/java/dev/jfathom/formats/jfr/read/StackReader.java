@@ -1,7 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.core.frame.CodeSegment;
@@ -33,28 +32,34 @@ final class StackReader {
   /** A method with a given frame type, and its frame ids by line and bytecode index. */
   private record Code(Frame method, LongIntHashMap frames) {}
 
+  /** What keys were decoded to. */
+  private static final class Decoded {
+    final LongObjectHashMap<LongObjectHashMap<Code>> codeByType = new LongObjectHashMap<>();
+    final LongObjectHashMap<String> classNames = new LongObjectHashMap<>();
+    final LongObjectHashMap<String> owners = new LongObjectHashMap<>();
+    final LongIntHashMap framesByFields = new LongIntHashMap();
+    final KnownTraces traces = new KnownTraces();
+  }
+
   /** Shared by the chunks of a file, which repeat most of each other's frames. */
   static final class Tables {
     final FrameTable frames = new FrameTable();
     final StackTable stacks = new StackTable();
     private final Map<Frame, Code> code = new HashMap<>();
+    private @Nullable KnownConstants known;
+    private Decoded decoded = new Decoded();
 
     /**
-     * A one-entry cache for each frame: the parent that it was last pushed on, and the resulting
-     * stack. It usually hits, because most frames have few callers.
+     * What earlier chunks' keys were decoded to, if this chunk gives those keys the same meaning.
+     * The chunk must have every constant that it refers to.
      */
-    private final LongArrayList lastPushes = new LongArrayList();
-
-    private int push(int parent, int frame) {
-      if (frame >= lastPushes.size()) {
-        lastPushes.resize(frame + 1);
+    private Decoded sharedWith(Chunk chunk) {
+      if (known == null || !known.add(chunk)) {
+        KnownConstants fresh = new KnownConstants(chunk);
+        known = fresh.add(chunk) ? fresh : null;
+        decoded = new Decoded();
       }
-      long last = lastPushes.get(frame);
-      if ((int) last == StackTable.EMPTY || last >>> Integer.SIZE != parent) {
-        last = (long) parent << Integer.SIZE | stacks.push(parent, frame);
-        lastPushes.set(frame, last);
-      }
-      return (int) last;
+      return decoded;
     }
 
     private Code code(FrameRuntime runtime, FrameKind kind, Routine routine) {
@@ -67,19 +72,21 @@ final class StackReader {
   private final Tables tables;
   private final Chunk chunk;
   private final boolean isOurs;
+  private final boolean isIntact;
   private final LongIntHashMap stacksByKey = new LongIntHashMap();
-  private final LongObjectHashMap<LongObjectHashMap<Code>> codeByType = new LongObjectHashMap<>();
-  private final LongObjectHashMap<String> classNames = new LongObjectHashMap<>();
-  private final LongObjectHashMap<String> owners = new LongObjectHashMap<>();
-  private final LongIntHashMap framesByFields = new LongIntHashMap();
   private final IntArrayList path = new IntArrayList();
+
+  /** Null until a stack is read, so that a chunk outside the wanted time range costs nothing. */
+  private @Nullable Decoded decoded;
+
   private int missing;
 
-  /** In a chunk that jfathom wrote ({@code isOurs}), names and markers are used as they are. */
-  StackReader(Chunk chunk, boolean isOurs, Tables tables) {
+  /** In a chunk that jfathom wrote, names and markers are used as they are. */
+  StackReader(Chunk chunk, Origin origin, Tables tables) {
     this.tables = tables;
     this.chunk = chunk;
-    this.isOurs = isOurs;
+    isOurs = origin instanceof OwnOrigin;
+    isIntact = origin instanceof OwnOrigin own && own.isIntact();
   }
 
   /** How many events so far referred to a stack that the chunk does not hold. */
@@ -92,7 +99,7 @@ final class StackReader {
     int stack = stacksByKey.getOrDefault(key, UNSEEN);
     if (stack == UNSEEN) {
       Struct trace = event.constant("stackTrace");
-      stack = trace == null ? StackTable.EMPTY : read(trace);
+      stack = trace == null ? StackTable.EMPTY : findOrRead(trace);
       if (trace == null && key != Wire.NO_KEY) {
         missing++;
       } else {
@@ -105,17 +112,37 @@ final class StackReader {
   /** The event's stack, with the class in {@code classField}, if any, as its innermost frame. */
   int stackOf(Struct event, String classField, FrameKind kind) {
     long key = event.number(classField);
-    String name = classNames.get(key);
+    String name = decoded().classNames.get(key);
     if (name == null) {
       Struct type = event.constant(classField);
       if (type == null) {
         return stackOf(event);
       }
       name = ClassNames.inSource(className(type));
-      classNames.put(key, name);
+      decoded().classNames.put(key, name);
     }
     return tables.stacks.push(
         stackOf(event), tables.frames.intern(Frame.of(kind, Routine.named(name))));
+  }
+
+  private Decoded decoded() {
+    if (decoded == null) {
+      // A damaged chunk may lack a constant, and must not get its name from another chunk.
+      decoded = isIntact ? tables.sharedWith(chunk) : new Decoded();
+    }
+    return decoded;
+  }
+
+  private int findOrRead(Struct trace) {
+    if (!isIntact) {
+      return read(trace);
+    }
+    int stack = decoded().traces.find(chunk, trace);
+    if (stack == KnownTraces.UNKNOWN) {
+      stack = read(trace);
+      decoded().traces.add(chunk, trace, stack);
+    }
+    return stack;
   }
 
   private int read(Struct trace) {
@@ -143,7 +170,7 @@ final class StackReader {
     }
     int stack = StackTable.EMPTY;
     for (int at = path.size() - 1; at >= 0; at--) {
-      stack = tables.push(stack, path.get(at));
+      stack = tables.stacks.push(stack, path.get(at));
     }
     return stack;
   }
@@ -160,10 +187,10 @@ final class StackReader {
       return frame(code(frame, type, method), line, bytecodeIndex);
     }
     long packed = ((method << TYPE_BITS | type) << PLACE_BITS | line) << PLACE_BITS | index;
-    int id = framesByFields.getOrDefault(packed, UNSEEN);
+    int id = decoded().framesByFields.getOrDefault(packed, UNSEEN);
     if (id == UNSEEN) {
       id = frame(code(frame, type, method), line, bytecodeIndex);
-      framesByFields.put(packed, id);
+      decoded().framesByFields.put(packed, id);
     }
     return id;
   }
@@ -180,10 +207,10 @@ final class StackReader {
   }
 
   private Code code(Struct frame, long typeKey, long methodKey) {
-    LongObjectHashMap<Code> ofType = codeByType.get(typeKey);
+    LongObjectHashMap<Code> ofType = decoded().codeByType.get(typeKey);
     if (ofType == null) {
       ofType = new LongObjectHashMap<>();
-      codeByType.put(typeKey, ofType);
+      decoded().codeByType.put(typeKey, ofType);
     }
     Code code = ofType.get(methodKey);
     if (code == null) {
@@ -198,10 +225,10 @@ final class StackReader {
     if (method == null) {
       return tables.code(FrameRuntime.JAVA, kind, Routine.named(""));
     }
-    String owner = owners.get(method.number("type"));
+    String owner = decoded().owners.get(method.number("type"));
     if (owner == null) {
       owner = className(method.constant("type"));
-      owners.put(method.number("type"), owner);
+      decoded().owners.put(method.number("type"), owner);
     }
     String name = method.text("name");
     String descriptor = method.text("descriptor");

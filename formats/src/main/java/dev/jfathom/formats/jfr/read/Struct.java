@@ -10,6 +10,8 @@ final class Struct {
 
   private final Chunk chunk;
   private final long[] values;
+  private int start;
+  private int length;
 
   Struct(Chunk chunk, Type type) {
     this.chunk = chunk;
@@ -18,8 +20,20 @@ final class Struct {
   }
 
   Struct read(Decoder in) {
+    start = in.position();
     in.fields(type, values);
+    length = in.position() - start;
     return this;
+  }
+
+  /** The position of its first byte in the chunk. */
+  int start() {
+    return start;
+  }
+
+  /** In bytes. */
+  int length() {
+    return length;
   }
 
   /** A number, or the key of a constant. */

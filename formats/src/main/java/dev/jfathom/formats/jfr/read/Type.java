@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** A type as one chunk describes it, with the chunk's constant pool for that type. */
 final class Type {
@@ -19,7 +20,12 @@ final class Type {
   }
 
   /** If {@code isConstant}, the field stores a key into its type's constant pool. */
-  record Field(Type type, boolean isConstant, boolean isArray) {}
+  record Field(Type type, boolean isConstant, boolean isArray) {
+    /** Whether the field, or each element if it is an array, is stored as one number. */
+    boolean holdsNumbers() {
+      return isConstant || type.form == Form.NUMBER;
+    }
+  }
 
   final long id;
   final String name;
@@ -30,6 +36,7 @@ final class Type {
   final LongIntHashMap constants = new LongIntHashMap();
 
   private final Map<String, Integer> fieldIndexes = new HashMap<>();
+  private boolean hasOnlyNumbers;
 
   Type(long id, String name) {
     this.id = id;
@@ -46,8 +53,29 @@ final class Type {
   }
 
   void add(String fieldName, Field field) {
-    fieldIndexes.put(fieldName, fields.size());
+    // Callers look fields up by literals, which equal an interned name without being compared.
+    fieldIndexes.put(fieldName.intern(), fields.size());
+    hasOnlyNumbers =
+        (fields.isEmpty() ? form == Form.FIELDS : hasOnlyNumbers)
+            && field.holdsNumbers()
+            && !field.isArray();
     fields.add(field);
+  }
+
+  /** Whether a value is a run of numbers, one for each field, as a stack frame is. */
+  boolean hasOnlyNumbers() {
+    return hasOnlyNumbers;
+  }
+
+  /** Describes the fields, so that the definitions of a type in two chunks can be compared. */
+  String layout() {
+    StringBuilder layout = new StringBuilder();
+    new TreeMap<>(fieldIndexes).forEach((field, at) -> layout.append(field).append(at).append(' '));
+    for (Field field : fields) {
+      layout.append(field.type.name).append(field.isConstant ? "*" : "");
+      layout.append(field.isArray ? "[] " : " ");
+    }
+    return layout.toString();
   }
 
   boolean has(String fieldName) {

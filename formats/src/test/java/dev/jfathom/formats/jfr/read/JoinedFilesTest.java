@@ -1,6 +1,7 @@
 package dev.jfathom.formats.jfr.read;
 
 import static dev.jfathom.formats.TestProfile.java;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.profile.Extent;
@@ -10,8 +11,10 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.profile.Selection;
+import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.ProfileReader;
 import dev.jfathom.formats.TestProfile;
+import dev.jfathom.formats.collapsed.CollapsedWriter;
 import dev.jfathom.formats.jfr.Stored;
 import dev.jfathom.formats.text.FindingWords;
 import java.io.ByteArrayOutputStream;
@@ -69,6 +72,21 @@ class JoinedFilesTest {
 
     assertThat(joined.event().interval()).isZero();
     assertThat(Quality.of(joined).weight()).isEqualTo(2_000_000_000);
+  }
+
+  /** Each of these files has the same keys and the same bytes in its stack trace. */
+  @Test
+  void keysThatMeanOtherMethodsInAnotherRunAreReadAgain() throws IOException {
+    Profile joined =
+        read(
+            run(new TestProfile().add(1, java("a")), 0),
+            run(new TestProfile().add(2, java("b")), 60),
+            run(new TestProfile().add(4, java("b")), 120),
+            run(new TestProfile().add(8, java("a")), 180));
+
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    new CollapsedWriter().write(joined, ViewOptions.DEFAULT, out);
+    assertThat(out.toString(UTF_8)).isEqualTo("app/App.a 9\napp/App.b 6\n");
   }
 
   @Test
