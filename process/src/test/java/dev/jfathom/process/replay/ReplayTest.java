@@ -7,6 +7,7 @@ import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
 import dev.jfathom.process.testing.Committed;
+import dev.jfathom.process.testing.FixtureBytes;
 import dev.jfathom.process.testing.TopFrame;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -155,7 +156,7 @@ class ReplayTest {
   @ParameterizedTest
   @MethodSource(Committed.FILES)
   void noPathOrEnvironmentIsCommitted(Path file) throws IOException {
-    String content = new String(FixtureFileTest.unpack(file), ISO_8859_1);
+    String content = new String(FixtureBytes.unpack(file), ISO_8859_1);
 
     assertThat(content).contains("libc.so");
     assertThat(PRIVATE.matcher(content).results().map(MatchResult::group)).isEmpty();
