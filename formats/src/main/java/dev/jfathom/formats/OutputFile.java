@@ -192,6 +192,11 @@ public final class OutputFile implements AutoCloseable {
     return partial != null;
   }
 
+  /** The folder of the partial file, if there is one. */
+  public Optional<Path> folder() {
+    return partial == null ? Optional.empty() : Optional.of(partial.folder());
+  }
+
   /** The partial file, if it holds whole parts. */
   public Optional<Path> keptParts() {
     return partial == null ? Optional.empty() : partial.kept();

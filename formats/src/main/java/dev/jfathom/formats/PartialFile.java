@@ -15,6 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,10 @@ final class PartialFile implements Closeable {
 
   OutputStream stream() {
     return stream;
+  }
+
+  Path folder() {
+    return Objects.requireNonNull(path.toAbsolutePath().getParent());
   }
 
   /** Where the partial JFR file of an earlier, killed recording was moved, if there was one. */

@@ -28,7 +28,12 @@ final class Backup {
     return !failed;
   }
 
-  /** A failure ends only the backup, not the recording, since the slices are also in memory. */
+  /** The free space that it needs to go on, which is as much as it takes already. */
+  long neededBytes() {
+    return file.keptParts().map(path -> path.toFile().length()).orElse(0L);
+  }
+
+  /** A failure ends only the backup, not the recording, since the slices are also kept. */
   void append(Profile slice) {
     if (failed) {
       return;

@@ -4,7 +4,6 @@ import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
-import dev.jfathom.recorder.Recording;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +26,9 @@ public final class Delivery implements AutoCloseable {
    * files.
    */
   private static final Duration LONGEST_SLICE = Duration.ofSeconds(5);
+
+  /** If nothing is written before the end, slices serve only to move the rows out of memory. */
+  private static final Duration LONGEST_UNWRITTEN_SLICE = Duration.ofSeconds(30);
 
   /** The first slice is short, so that a recording that is killed early still leaves some data. */
   private static final Duration FIRST_SLICE = Duration.ofSeconds(1);
@@ -90,13 +92,11 @@ public final class Delivery implements AutoCloseable {
 
   /** The length of a slice, chosen so that a loop's period is a whole number of slices. */
   public Duration sliceLength() {
-    if (!wantsSlices) {
-      return period == null ? Recording.UNSLICED : period;
-    }
+    Duration longest = wantsSlices ? LONGEST_SLICE : LONGEST_UNWRITTEN_SLICE;
     if (period == null) {
-      return LONGEST_SLICE;
+      return longest;
     }
-    long slices = Math.ceilDiv(period.toNanos(), LONGEST_SLICE.toNanos());
+    long slices = Math.ceilDiv(period.toNanos(), longest.toNanos());
     return Duration.ofNanos(Math.ceilDiv(period.toNanos(), slices));
   }
 

@@ -59,6 +59,10 @@ public final class Outputs implements AutoCloseable {
 
   private volatile @Nullable Backup backup;
   private @Nullable ProfileBuilder whole;
+
+  /** Has the older rows of {@link #whole}. Null when converting, which reads all rows at once. */
+  private @Nullable Spool spool;
+
   private boolean failed;
 
   /**
@@ -112,6 +116,13 @@ public final class Outputs implements AutoCloseable {
     if (!files.isEmpty() && files.stream().noneMatch(output -> output.request().takesSlices())) {
       backup = new Backup(files.getFirst().file());
     }
+    // An output's disk is preferred, since the temporary folder is often a tmpfs, which is memory.
+    spool =
+        new Spool(
+            files.stream()
+                .flatMap(output -> output.file().folder().stream())
+                .findFirst()
+                .orElse(lastResort.folder()));
     return this;
   }
 
@@ -129,7 +140,7 @@ public final class Outputs implements AutoCloseable {
       backup.append(slice);
     }
     if (outputsThat(not(Request::takesSlices)).isEmpty() && isStored()) {
-      whole = null;
+      dropWhole();
       return;
     }
     try {
@@ -138,10 +149,14 @@ public final class Outputs implements AutoCloseable {
       } else {
         whole.append(slice);
       }
+      if (spool != null) {
+        whole.moveRowsTo(spool);
+        spool.settle(backup == null ? 0 : backup.neededBytes());
+      }
     } catch (RuntimeException | Error e) {
       outputsThat(not(Request::takesSlices)).forEach(output -> giveUp(output, e));
       rescueUnlessStored(whole == null ? slice : whole.build());
-      whole = null;
+      dropWhole();
     }
   }
 
@@ -171,7 +186,6 @@ public final class Outputs implements AutoCloseable {
   /** Writes what is left, and returns the files that are now in place. */
   List<Path> finish() {
     Profile profile = whole == null ? null : whole.build();
-    whole = null;
     List<Path> files = new ArrayList<>();
     for (Output output : outputs) {
       attempt(
@@ -195,6 +209,7 @@ public final class Outputs implements AutoCloseable {
                 .formatted(profile.event().name()));
       }
     }
+    dropWhole();
     return files;
   }
 
@@ -251,7 +266,18 @@ public final class Outputs implements AutoCloseable {
 
   private void rescueUnlessStored(Profile profile) {
     if (rescue != null && owesSamples && !isStored()) {
+      if (spool != null) {
+        // The rescued file may need the spool's disk space.
+        spool.freeDisk();
+      }
       rescue.save(profile);
+    }
+  }
+
+  private void dropWhole() {
+    whole = null;
+    if (spool != null) {
+      spool.clear();
     }
   }
 

@@ -30,6 +30,10 @@ final class Rescue {
         Objects.requireNonNullElse(System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")));
   }
 
+  Path folder() {
+    return folder;
+  }
+
   void save(Profile profile) {
     if (files >= MAX_FILES) {
       return;

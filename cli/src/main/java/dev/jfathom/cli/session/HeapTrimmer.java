@@ -12,7 +12,8 @@ final class HeapTrimmer {
   private static final long TOLERATED_BYTES = 16 << 20;
 
   /**
-   * A large heap, as when the whole profile is kept for a non-JFR format, may grow by a quarter.
+   * A large heap, as when many distinct stacks are kept for a non-JFR format, may grow by a
+   * quarter.
    */
   private static final int TOLERATED_PART = 4;
 

@@ -1,5 +1,6 @@
 package dev.jfathom.core.profile;
 
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,6 +11,9 @@ import java.util.function.IntUnaryOperator;
 /** Joins slices of a recording into one profile. */
 public final class ProfileBuilder {
   private static final int UNSEEN = -1;
+
+  /** Rows are numbered by ints. */
+  private static final int MAX_ROWS = 2_000_000_000;
 
   private final FrameTable frames;
   private final StackTable stacks;
@@ -50,6 +54,11 @@ public final class ProfileBuilder {
     info = info.followedBy(slice.info());
   }
 
+  /** Moves the rows so far out of memory. Pass the same store each time. */
+  public void moveRowsTo(BlockStore store) {
+    series.forEach(one -> one.samples().moveTo(store));
+  }
+
   /** Valid until the next slice is added. */
   public Profile build() {
     return new Profile(info, frames, stacks, threads.threads(), series);
@@ -62,6 +71,11 @@ public final class ProfileBuilder {
     for (Series part : slice.series()) {
       Samples from = part.samples();
       Samples to = samplesOf(part.event());
+      if (from.size() > MAX_ROWS - to.size()) {
+        throw new SetupException(
+            "a profile is limited to 2 billion samples of an event; divide the recording with"
+                + " --loop");
+      }
       for (int row = 0; row < from.size(); row++) {
         to.add(
             offset + from.timeNanos(row),

@@ -3,8 +3,14 @@ package dev.jfathom.core.profile;
 import com.carrotsearch.hppc.ByteArrayList;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import org.jspecify.annotations.Nullable;
 
-/** Timed samples in columns. They are in order of arrival, which is only roughly that of time. */
+/**
+ * Timed samples in columns. They are in order of arrival, which is only roughly that of time.
+ *
+ * <p>The older rows of a long recording may have been {@linkplain #moveTo moved to a store}. Read
+ * rows in order and from one thread, since any other order unpacks a block of them for each row.
+ */
 public final class Samples {
   private static final ThreadState[] STATES = ThreadState.values();
 
@@ -14,6 +20,11 @@ public final class Samples {
   private final LongArrayList weights = new LongArrayList();
   private final ByteArrayList states = new ByteArrayList();
   private final IntArrayList counts = new IntArrayList();
+
+  /** The first {@link #storedRows} rows, a whole number of blocks. The columns have the rest. */
+  private @Nullable StoredRows stored;
+
+  private int storedRows;
 
   /**
    * Adds a row that represents {@code count} samples. They are {@link Event#stepNanos} apart.
@@ -38,6 +49,7 @@ public final class Samples {
    * span, and whose samples are a step apart.
    */
   public void endAt(long endNanos, long stepNanos) {
+    requireAllInMemory();
     int kept = 0;
     for (int row = 0; row < size(); row++) {
       long left = endNanos - times.get(row);
@@ -50,48 +62,89 @@ public final class Samples {
         counts.set(kept++, (int) Math.min(counts.get(row), Math.ceilDiv(left, stepNanos)));
       }
     }
-    times.resize(kept);
-    threads.resize(kept);
-    stacks.resize(kept);
-    weights.resize(kept);
-    states.resize(kept);
-    counts.resize(kept);
+    truncate(kept);
   }
 
   /** Replaces the thread of each row by the number that the list has at that index. */
   public void renumberThreads(IntArrayList numbers) {
+    requireAllInMemory();
     for (int row = 0; row < size(); row++) {
       threads.set(row, numbers.get(threads.get(row)));
     }
   }
 
+  /**
+   * Moves the rows out of memory, except for the last few thousand. They can then be read and added
+   * to, but not changed. Pass the same store each time.
+   */
+  public void moveTo(BlockStore store) {
+    if (stored == null) {
+      stored = new StoredRows(store);
+    }
+    int moved = counts.size() / RowBlock.ROWS * RowBlock.ROWS;
+    for (int first = storedRows; first < storedRows + moved; first += RowBlock.ROWS) {
+      stored.put(this, first);
+    }
+    times.removeRange(0, moved);
+    threads.removeRange(0, moved);
+    stacks.removeRange(0, moved);
+    weights.removeRange(0, moved);
+    states.removeRange(0, moved);
+    counts.removeRange(0, moved);
+    storedRows += moved;
+  }
+
   public int size() {
     // This column is filled last, so a row that was cut short by an OutOfMemoryError is not
     // counted.
-    return counts.size();
+    return storedRows + counts.size();
   }
 
   public long timeNanos(int row) {
-    return times.get(row);
+    return columnsOf(row).times.get(indexOf(row));
   }
 
   public int thread(int row) {
-    return threads.get(row);
+    return columnsOf(row).threads.get(indexOf(row));
   }
 
   public int stack(int row) {
-    return stacks.get(row);
+    return columnsOf(row).stacks.get(indexOf(row));
   }
 
   public int count(int row) {
-    return counts.get(row);
+    return columnsOf(row).counts.get(indexOf(row));
   }
 
   public long weight(int row) {
-    return weights.get(row);
+    return columnsOf(row).weights.get(indexOf(row));
   }
 
   public ThreadState state(int row) {
-    return STATES[states.get(row)];
+    return STATES[columnsOf(row).states.get(indexOf(row))];
+  }
+
+  /** Keeps this many of the rows in the columns. */
+  void truncate(int rows) {
+    times.resize(rows);
+    threads.resize(rows);
+    stacks.resize(rows);
+    weights.resize(rows);
+    states.resize(rows);
+    counts.resize(rows);
+  }
+
+  private Samples columnsOf(int row) {
+    return row >= storedRows || stored == null ? this : stored.blockOf(row);
+  }
+
+  private int indexOf(int row) {
+    return row >= storedRows ? row - storedRows : row % RowBlock.ROWS;
+  }
+
+  private void requireAllInMemory() {
+    if (storedRows > 0) {
+      throw new IllegalStateException("rows that were moved to a store cannot be changed");
+    }
   }
 }

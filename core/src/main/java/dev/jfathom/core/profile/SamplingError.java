@@ -1,6 +1,7 @@
 package dev.jfathom.core.profile;
 
 import com.carrotsearch.hppc.LongDoubleHashMap;
+import java.util.BitSet;
 import java.util.Optional;
 
 /**
@@ -24,14 +25,20 @@ public record SamplingError(double sampleWeight) {
     }
     Samples samples = profile.samples();
     LongDoubleHashMap weightByTime = new LongDoubleHashMap();
-    int[] outermostFrames = profile.stacks().outermostFrames();
+    EarliestTimes earliest = new EarliestTimes(samples);
+    int timesToKeep = 2 * EarliestTimes.STEP;
+    BitSet unsampled = Markers.unsampledStacks(profile);
     double total = 0;
     double variance = 0;
     for (int row = 0; row < samples.size(); row++) {
-      int stack = samples.stack(row);
-      if (stack != StackTable.EMPTY
-          && profile.frames().get(outermostFrames[stack]).equals(Markers.UNSAMPLED)) {
+      if (unsampled.get(samples.stack(row))) {
         continue;
+      }
+      if (weightByTime.size() == timesToKeep) {
+        // Forget the windows that no later row belongs to.
+        long firstToCome = earliest.from(row);
+        weightByTime.removeAll((long time) -> time < firstToCome);
+        timesToKeep = 2 * Math.max(weightByTime.size(), EarliestTimes.STEP);
       }
       double weight = (double) samples.weight(row);
       total += weight;

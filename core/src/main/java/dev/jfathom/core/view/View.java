@@ -57,7 +57,7 @@ public final class View {
     LongArrayList weights = new LongArrayList();
     long leftOut = 0;
     for (int row = 0; row < rows.size(); row++) {
-      long key = keyOf(row);
+      long key = keyOf(rows.thread(row), rows.stack(row));
       int stack = shaped.getOrDefault(key, UNSEEN);
       if (stack == UNSEEN) {
         stack = shaper.shape(byThread ? rows.thread(row) : 0, rows.stack(row));
@@ -119,7 +119,17 @@ public final class View {
 
   /** The stack of a row of the profile's samples, or {@link #LEFT_OUT}. */
   public int stackOfRow(int row) {
-    return shaped.get(keyOf(row));
+    return stackOf(rows.thread(row), rows.stack(row));
+  }
+
+  /** As {@link #stackOfRow}, for a thread and a stack that some row has. */
+  public int stackOf(int thread, int recorded) {
+    return shaped.get(keyOf(thread, recorded));
+  }
+
+  /** Whether any row is {@link #LEFT_OUT}. */
+  public boolean leavesOutRows() {
+    return shaped.values().contains(LEFT_OUT);
   }
 
   /** The samples that have exactly this stack. */
@@ -211,8 +221,7 @@ public final class View {
     return ranks;
   }
 
-  private long keyOf(int row) {
-    int thread = byThread ? rows.thread(row) : 0;
-    return (long) thread << Integer.SIZE | rows.stack(row);
+  private long keyOf(int thread, int recorded) {
+    return (byThread ? (long) thread << Integer.SIZE : 0) | recorded;
   }
 }

@@ -1,15 +1,14 @@
 package dev.jfathom.formats.html;
 
 import dev.jfathom.core.SafeText;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
-import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterInputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -24,6 +23,7 @@ import tools.jackson.core.json.JsonFactory;
  * {@link SafeText}. A column is little-endian numbers, deflated, in base 64.
  */
 final class PageJson {
+  private static final int UNKNOWN_LENGTH = -1;
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .characterEscapes(new ScriptElementEscapes())
@@ -99,32 +99,32 @@ final class PageJson {
     generator.writeEndArray();
   }
 
-  void intColumn(String name, int length, IntUnaryOperator valueAt) throws IOException {
-    ByteBuffer values = buffer(length, Integer.BYTES);
-    for (int at = 0; at < length; at++) {
-      values.putInt(valueAt.applyAsInt(at));
-    }
-    pack(name, values);
+  void intColumn(String name, int length, IntUnaryOperator valueAt) {
+    intColumn(name, length, _ -> true, valueAt);
   }
 
-  void doubleColumn(String name, int length, IntToDoubleFunction valueAt) throws IOException {
-    ByteBuffer values = buffer(length, Double.BYTES);
-    for (int at = 0; at < length; at++) {
-      values.putDouble(valueAt.applyAsDouble(at));
-    }
-    pack(name, values);
+  /** A column of the values at the wanted indexes, which are asked for once each, in order. */
+  void intColumn(String name, int length, IntPredicate wanted, IntUnaryOperator valueAt) {
+    pack(name, new ColumnStream(length, wanted, (out, at) -> out.putInt(valueAt.applyAsInt(at))));
   }
 
-  private static ByteBuffer buffer(int length, int width) {
-    return ByteBuffer.allocate(Math.multiplyExact(length, width)).order(ByteOrder.LITTLE_ENDIAN);
+  void doubleColumn(String name, int length, IntToDoubleFunction valueAt) {
+    doubleColumn(name, length, _ -> true, valueAt);
   }
 
-  private void pack(String name, ByteBuffer values) throws IOException {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream deflating = new DeflaterOutputStream(packed)) {
-      deflating.write(values.array(), values.arrayOffset(), values.capacity());
+  /** As {@link #intColumn(String, int, IntPredicate, IntUnaryOperator)}. */
+  void doubleColumn(String name, int length, IntPredicate wanted, IntToDoubleFunction valueAt) {
+    pack(
+        name,
+        new ColumnStream(length, wanted, (out, at) -> out.putDouble(valueAt.applyAsDouble(at))));
+  }
+
+  private void pack(String name, ColumnStream values) {
+    try (Deflater deflater = new Deflater()) {
+      generator.writeName(name);
+      generator.writeBinary(
+          new DeflaterInputStream(values, deflater, ColumnStream.BUFFER_BYTES), UNKNOWN_LENGTH);
     }
-    generator.writeBinaryProperty(name, packed.toByteArray());
   }
 
   /** Inside a script element, only a less-than sign can start markup. */

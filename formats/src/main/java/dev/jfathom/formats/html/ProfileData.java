@@ -6,20 +6,19 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Markers;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Samples;
-import dev.jfathom.core.profile.StackTable;
 import dev.jfathom.core.profile.ThreadState;
 import dev.jfathom.core.view.FrameNames;
 import dev.jfathom.core.view.ThreadLabels;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.IntToLongFunction;
 
 /** Writes the data of a profile's page. Its series share methods and threads, and nothing else. */
 final class ProfileData {
@@ -70,20 +69,25 @@ final class ProfileData {
     stacks.write(json, frame -> method(view.frames().get(frame)));
 
     Samples samples = one.profile().samples();
-    int[] rows =
-        IntStream.range(0, samples.size())
-            .filter(row -> view.stackOfRow(row) != View.LEFT_OUT)
-            .toArray();
-    json.intColumn("rowStacks", rows.length, at -> stacks.placeOf(view.stackOfRow(rows[at])));
-    json.intColumn("rowThreads", rows.length, at -> samples.thread(rows[at]));
-    json.intColumn("rowStates", rows.length, at -> STATES.indexOf(samples.state(rows[at])));
-    json.intColumn("rowCounts", rows.length, at -> samples.count(rows[at]));
-    json.doubleColumn("rowWeights", rows.length, at -> (double) samples.weight(rows[at]));
-    long[] millis = millis(one.profile(), rows);
+    int rows = samples.size();
+    IntPredicate kept =
+        view.leavesOutRows() ? row -> view.stackOfRow(row) != View.LEFT_OUT : _ -> true;
+    json.intColumn("rowStacks", rows, kept, row -> stacks.placeOf(view.stackOfRow(row)));
+    json.intColumn("rowThreads", rows, kept, samples::thread);
+    json.intColumn("rowStates", rows, kept, row -> STATES.indexOf(samples.state(row)));
+    json.intColumn("rowCounts", rows, kept, samples::count);
+    json.doubleColumn("rowWeights", rows, kept, row -> (double) samples.weight(row));
+    IntToLongFunction millis = millis(one.profile());
+    long[] latest = {0};
     json.doubleColumn(
         "rowMillisSteps",
-        rows.length,
-        at -> (double) (millis[at] - (at == 0 ? 0 : millis[at - 1])));
+        rows,
+        kept,
+        row -> {
+          long previous = latest[0];
+          latest[0] = millis.applyAsLong(row);
+          return (double) (latest[0] - previous);
+        });
   }
 
   /**
@@ -91,21 +95,15 @@ final class ProfileData {
    * the timeline, because only its sum is known, or the thread's state is unknown. The exception is
    * a wall-clock row that saw the thread running but got no stack.
    */
-  private long[] millis(Profile one, int[] rows) {
+  private static IntToLongFunction millis(Profile one) {
     Samples samples = one.samples();
     IntPredicate seenRunning =
         row -> one.event().kind() == Event.Kind.WALL && samples.state(row) == ThreadState.RUNNING;
-    int[] outermost = profile.stacks().outermostFrames();
-    IntPredicate isUnsampled =
-        stack ->
-            stack != StackTable.EMPTY
-                && profile.frames().get(outermost[stack]).equals(Markers.UNSAMPLED);
-    return Arrays.stream(rows)
-        .mapToLong(row ->
-            isUnsampled.test(samples.stack(row)) && !seenRunning.test(row)
-                ? NO_TIME
-                : TimeUnit.NANOSECONDS.toMillis(Math.max(samples.timeNanos(row), 0)))
-        .toArray();
+    BitSet unsampled = Markers.unsampledStacks(one);
+    return row ->
+        unsampled.get(samples.stack(row)) && !seenRunning.test(row)
+            ? NO_TIME
+            : TimeUnit.NANOSECONDS.toMillis(Math.max(samples.timeNanos(row), 0));
   }
 
   private int method(Frame frame) {

@@ -63,15 +63,6 @@ final class Message {
     return this;
   }
 
-  /** A packed list of {@code fixed64}. */
-  Message fixeds(int field, long... values) throws IOException {
-    startDelimited(field, values.length * Long.BYTES);
-    for (long value : values) {
-      out.writeFixed64NoTag(value);
-    }
-    return this;
-  }
-
   /**
    * Writes out and clears the fields added so far. A top-level message can be streamed this way.
    */
@@ -81,8 +72,25 @@ final class Message {
     bytes.reset();
   }
 
+  byte[] toBytes() throws IOException {
+    out.flush();
+    return bytes.toByteArray();
+  }
+
+  /** The size of a field whose content has this size, with its tag and its length. */
+  static long delimitedSize(int field, long size) {
+    return CodedOutputStream.computeTagSize(field)
+        + CodedOutputStream.computeUInt64SizeNoTag(size)
+        + size;
+  }
+
+  /** Starts a field whose content the caller writes next. */
+  static void startDelimited(CodedOutputStream to, int field, long size) throws IOException {
+    to.writeTag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
+    to.writeUInt64NoTag(size);
+  }
+
   private void startDelimited(int field, int size) throws IOException {
-    out.writeTag(field, WireFormat.WIRETYPE_LENGTH_DELIMITED);
-    out.writeUInt32NoTag(size);
+    startDelimited(out, field, size);
   }
 }

@@ -1,10 +1,10 @@
 package dev.jfathom.formats.proto;
 
+import com.google.protobuf.CodedOutputStream;
+import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
@@ -14,6 +14,7 @@ import dev.jfathom.formats.proto.OtlpAttribute.Whole;
 import dev.jfathom.formats.text.ClosingSummary;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -21,6 +22,8 @@ import java.util.List;
  * each event. The same bytes are an {@code ExportProfilesServiceRequest}.
  */
 public final class Otlp {
+  private static final int BUFFER_BYTES = 64 * 1024;
+
   private static final int DATA_RESOURCE_PROFILES = 1;
   private static final int DATA_DICTIONARY = 2;
   private static final int RESOURCE_PROFILES_RESOURCE = 1;
@@ -32,20 +35,22 @@ public final class Otlp {
   private static final int SCOPE_PROFILES_PROFILE = 2;
   private static final int SCOPE_NAME = 1;
   private static final int PROFILE_SAMPLE_TYPE = 1;
-  private static final int PROFILE_SAMPLE = 2;
   private static final int PROFILE_TIME = 3;
   private static final int PROFILE_DURATION = 4;
   private static final int PROFILE_PERIOD_TYPE = 5;
   private static final int PROFILE_PERIOD = 6;
   private static final int PROFILE_ATTRIBUTES = 11;
-  private static final int SAMPLE_STACK = 1;
-  private static final int SAMPLE_ATTRIBUTES = 2;
-  private static final int SAMPLE_VALUES = 4;
-  private static final int SAMPLE_TIMES = 5;
+
+  /** The message of one event: its samples, and the encoded fields before and after them. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record EventProfile(byte[] before, OtlpSamples samples, byte[] after) {
+    long size() {
+      return before.length + samples.size() + after.length;
+    }
+  }
 
   private final RecordingInfo info;
   private final ProcessLabels processes;
-  private final long start;
   private final ViewOptions options;
   private final OtlpDictionary dictionary;
 
@@ -53,7 +58,6 @@ public final class Otlp {
     info = profile.info();
     processes = new ProcessLabels(profile);
     this.options = options;
-    start = Conventions.epochNanos(info.start());
     dictionary = new OtlpDictionary(options);
   }
 
@@ -61,19 +65,41 @@ public final class Otlp {
   public static void write(Profile profile, ViewOptions options, OutputStream out)
       throws IOException {
     Otlp otlp = new Otlp(profile, options);
-    Message scope =
-        new Message().message(SCOPE_PROFILES_SCOPE, new Message().string(SCOPE_NAME, "jfathom"));
-    for (Series series : profile.series()) {
-      scope.message(SCOPE_PROFILES_PROFILE, otlp.profile(profile.only(series)));
-    }
-    Message resourceProfiles =
+    byte[] scopeHead =
         new Message()
-            .message(RESOURCE_PROFILES_RESOURCE, otlp.resource())
-            .message(RESOURCE_PROFILES_SCOPE_PROFILES, scope);
-    new Message()
-        .message(DATA_RESOURCE_PROFILES, resourceProfiles)
-        .message(DATA_DICTIONARY, otlp.dictionary.encode())
-        .drainTo(out);
+            .message(SCOPE_PROFILES_SCOPE, new Message().string(SCOPE_NAME, "jfathom"))
+            .toBytes();
+    long scopeSize = scopeHead.length;
+    List<EventProfile> profiles = new ArrayList<>();
+    for (Series series : profile.series()) {
+      profiles.add(otlp.profile(profile.only(series)));
+      scopeSize += Message.delimitedSize(SCOPE_PROFILES_PROFILE, profiles.getLast().size());
+    }
+    byte[] resource = new Message().message(RESOURCE_PROFILES_RESOURCE, otlp.resource()).toBytes();
+    long size =
+        resource.length + Message.delimitedSize(RESOURCE_PROFILES_SCOPE_PROFILES, scopeSize);
+    byte[] dictionary = otlp.dictionary.encode().toBytes();
+    if (Message.delimitedSize(DATA_RESOURCE_PROFILES, size)
+            + Message.delimitedSize(DATA_DICTIONARY, dictionary.length)
+        > Integer.MAX_VALUE) {
+      throw new SetupException(
+          "an OTLP message is limited to 2 GiB, and this profile needs more; choose another"
+              + " format");
+    }
+
+    CodedOutputStream coded = CodedOutputStream.newInstance(out, BUFFER_BYTES);
+    Message.startDelimited(coded, DATA_RESOURCE_PROFILES, size);
+    coded.writeRawBytes(resource);
+    Message.startDelimited(coded, RESOURCE_PROFILES_SCOPE_PROFILES, scopeSize);
+    coded.writeRawBytes(scopeHead);
+    for (EventProfile one : profiles) {
+      Message.startDelimited(coded, SCOPE_PROFILES_PROFILE, one.size());
+      coded.writeRawBytes(one.before());
+      one.samples().writeTo(coded);
+      coded.writeRawBytes(one.after());
+    }
+    coded.writeByteArray(DATA_DICTIONARY, dictionary);
+    coded.flush();
     out.flush();
   }
 
@@ -95,54 +121,25 @@ public final class Otlp {
     return resource;
   }
 
-  private Message profile(Profile profile) throws IOException {
+  private EventProfile profile(Profile profile) throws IOException {
     Event event = profile.event();
     Message type = dictionary.symbols.valueType(name(event), Conventions.unit(event));
-    Message message = new Message().message(PROFILE_SAMPLE_TYPE, type);
-    View view = View.detailed(profile, options);
-    Symbols.Stacks stacks = dictionary.symbols.new Stacks(view);
-    for (SampleGroup group : SampleGroup.of(profile.samples(), view)) {
-      int stack = dictionary.stack(stacks.locations(group.stack()));
-      message.message(PROFILE_SAMPLE, sample(profile, group).number(SAMPLE_STACK, stack));
-    }
+    Message before = new Message().message(PROFILE_SAMPLE_TYPE, type);
+    OtlpSamples samples =
+        new OtlpSamples(profile, View.detailed(profile, options), processes, dictionary);
+    Message after = new Message();
     if (info.isTimed()) {
-      message.fixed(PROFILE_TIME, start).number(PROFILE_DURATION, info.duration().toNanos());
+      after
+          .fixed(PROFILE_TIME, Conventions.epochNanos(info.start()))
+          .number(PROFILE_DURATION, info.duration().toNanos());
     }
     List<String> summary = ClosingSummary.render(profile).lines().toList();
-    return message
+    after
         .message(PROFILE_PERIOD_TYPE, type)
         .number(PROFILE_PERIOD, event.interval())
         .numbers(
             PROFILE_ATTRIBUTES, dictionary.attributes(new Texts("pprof.profile.comment", summary)));
-  }
-
-  private Message sample(Profile profile, SampleGroup group) throws IOException {
-    Samples samples = profile.samples();
-    ProfiledThread thread = profile.threads().get(group.thread());
-    long[] attributes =
-        dictionary.attributes(
-            new Text("thread.name", thread.name()),
-            new Whole("thread.id", thread.tid()),
-            new Whole("process.pid", thread.pid() == info.pid() ? 0 : thread.pid()),
-            new Text("jfathom.process.program", processes.program(thread)),
-            new Text("jfathom.process.runtime", processes.runtime(thread)),
-            new Text(
-                "jfathom.thread.state",
-                Conventions.hasStates(profile.event()) ? group.stateName() : ""));
-    Message sample = new Message().numbers(SAMPLE_ATTRIBUTES, attributes);
-    if (!info.isTimed()) {
-      return sample.numbers(SAMPLE_VALUES, group.column(samples::weight).sum());
-    }
-    return sample
-        .numbers(SAMPLE_VALUES, group.column(samples::weight).toArray())
-        .fixeds(SAMPLE_TIMES, group.column(row -> timestamp(samples.timeNanos(row))).toArray());
-  }
-
-  /**
-   * OTLP requires timestamps before the profile's end, but {@code [unsampled]} rows are at the end.
-   */
-  private long timestamp(long sinceStart) {
-    return start + Math.clamp(sinceStart, 0, info.duration().toNanos() - 1);
+    return new EventProfile(before.toBytes(), samples, after.toBytes());
   }
 
   /** The event's name in the OTLP specification, or pprof's name if the specification has none. */

@@ -5,11 +5,11 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.ProfiledThread;
 import dev.jfathom.core.profile.RecordingInfo;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.text.ClosingSummary;
+import dev.jfathom.recorder.collect.Stacks;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -127,20 +127,19 @@ public final class Pprof {
   }
 
   private void samples(Series series) throws IOException {
-    Samples samples = series.samples();
     View view = View.detailed(profile.only(series), options);
     Symbols.Stacks stacks = symbols.new Stacks(view);
-    for (SampleGroup group : SampleGroup.of(samples, view)) {
+    for (SampleGroup group : new SampleGroups(series.samples(), view).all()) {
       long[] values = new long[columns.size()];
       for (int index = 0; index < values.length; index++) {
         Column column = columns.get(index);
         if (column.series().equals(series)) {
-          values[index] = group.column(column.isWeight() ? samples::weight : samples::count).sum();
+          values[index] = column.isWeight() ? group.weight() : group.count();
         }
       }
       Message sample =
           new Message()
-              .numbers(SAMPLE_LOCATIONS, stacks.locations(group.stack()))
+              .numbers(SAMPLE_LOCATIONS, stacks.locations(group.stack))
               .numbers(SAMPLE_VALUES, values);
       labels(sample, group, series.event());
       file.message(PROFILE_SAMPLE, sample).drainTo(out);
@@ -149,7 +148,7 @@ public final class Pprof {
 
   /** Ids are text, because pprof would scale and merge them as quantities. */
   private void labels(Message sample, SampleGroup group, Event event) throws IOException {
-    ProfiledThread thread = profile.threads().get(group.thread());
+    ProfiledThread thread = profile.threads().get(group.thread);
     label(sample, "thread", thread.name());
     label(sample, "tid", thread.tid() == ProfiledThread.NO_ID ? "" : String.valueOf(thread.tid()));
     label(sample, "pid", thread.pid() == 0 ? "" : String.valueOf(thread.pid()));

@@ -1,39 +1,51 @@
 package dev.jfathom.formats.proto;
 
-import com.carrotsearch.hppc.IntArrayList;
-import dev.jfathom.core.profile.Samples;
+import com.google.protobuf.CodedOutputStream;
 import dev.jfathom.core.profile.ThreadState;
-import dev.jfathom.core.view.View;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.IntToLongFunction;
-import java.util.stream.LongStream;
 
-/** The rows that have one stack, thread and state. Both formats call that a sample. */
-record SampleGroup(int stack, int thread, ThreadState state, IntArrayList rows) {
-  private record Key(int stack, int thread, ThreadState state) {}
+/**
+ * The totals of the rows that have one stack, thread and state. Both formats call that a sample.
+ */
+final class SampleGroup {
+  /** In the view's table. */
+  final int stack;
 
-  /** Groups the rows that the view's filters keep. */
-  static Iterable<SampleGroup> of(Samples samples, View view) {
-    Map<Key, SampleGroup> groups = new LinkedHashMap<>();
-    for (int row = 0; row < samples.size(); row++) {
-      if (view.stackOfRow(row) != View.LEFT_OUT) {
-        groups
-            .computeIfAbsent(
-                new Key(view.stackOfRow(row), samples.thread(row), samples.state(row)),
-                key -> new SampleGroup(key.stack, key.thread, key.state, new IntArrayList()))
-            .rows
-            .add(row);
-      }
-    }
-    return groups.values();
+  final int thread;
+  private final ThreadState state;
+  private int rows;
+  private long count;
+  private long weight;
+  private long bytesOfWeights;
+
+  SampleGroup(int stack, int thread, ThreadState state) {
+    this.stack = stack;
+    this.thread = thread;
+    this.state = state;
   }
 
-  /** The value of each row. */
-  LongStream column(IntToLongFunction valueOfRow) {
-    return Arrays.stream(rows.buffer, 0, rows.size()).mapToLong(valueOfRow);
+  void addRow(int itsCount, long itsWeight) {
+    rows++;
+    count += itsCount;
+    weight += itsWeight;
+    bytesOfWeights += CodedOutputStream.computeInt64SizeNoTag(itsWeight);
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  long count() {
+    return count;
+  }
+
+  long weight() {
+    return weight;
+  }
+
+  /** The size of a packed list of the rows' weights. */
+  long bytesOfWeights() {
+    return bytesOfWeights;
   }
 
   String stateName() {

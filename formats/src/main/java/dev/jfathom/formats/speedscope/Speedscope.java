@@ -1,13 +1,13 @@
 package dev.jfathom.formats.speedscope;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.jfathom.core.SafeText;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.GroupedPairs;
 import dev.jfathom.core.profile.Profile;
-import dev.jfathom.core.profile.Samples;
 import dev.jfathom.core.profile.Series;
+import dev.jfathom.core.profile.StackTable;
+import dev.jfathom.core.profile.TimeOrder;
 import dev.jfathom.core.view.ThreadLabels;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
@@ -32,29 +33,46 @@ public final class Speedscope {
   private static final JsonFactory JSON =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
-  /**
-   * The samples of one of speedscope's profiles. Consecutive samples with the same stack are
-   * merged.
-   */
+  /** The totals of one thread's rows. */
   private static final class Track {
-    final String name;
-    final IntArrayList stacks = new IntArrayList();
-    final LongArrayList weights = new LongArrayList();
+    final int thread;
+    int rows;
     long weight;
 
-    Track(String name) {
-      this.name = name;
+    Track(int thread) {
+      this.thread = thread;
+    }
+  }
+
+  /** The stack and the weight of each row of one of speedscope's profiles, in order. */
+  private interface Rows {
+    void forEach(GroupedPairs.Visitor visitor) throws IOException;
+  }
+
+  /** Passes rows on, with consecutive ones that have the same stack merged. */
+  private static final class Merger implements GroupedPairs.Visitor {
+    private final GroupedPairs.Visitor next;
+    private long lastStack = StackTable.EMPTY;
+    private long sum;
+
+    Merger(GroupedPairs.Visitor next) {
+      this.next = next;
     }
 
-    void add(int stack, long more) {
-      int last = stacks.size() - 1;
-      if (last >= 0 && stacks.get(last) == stack) {
-        weights.set(last, weights.get(last) + more);
-      } else {
-        stacks.add(stack);
-        weights.add(more);
+    @Override
+    public void visit(long stack, long weight) throws IOException {
+      if (stack != lastStack) {
+        flush();
+        lastStack = stack;
       }
-      weight += more;
+      sum += weight;
+    }
+
+    void flush() throws IOException {
+      if (lastStack != StackTable.EMPTY) {
+        next.visit(lastStack, sum);
+      }
+      sum = 0;
     }
   }
 
@@ -99,61 +117,91 @@ public final class Speedscope {
     }
   }
 
-  private void writeEvent() {
-    List<Track> threads = threads();
-    if (threads.size() != 1) {
-      Track all = new Track("all threads");
-      for (int stack : view.sampledStacks()) {
-        all.add(stack, view.weight(stack));
-      }
-      writeTrack(all);
+  private void writeEvent() throws IOException {
+    TimeOrder byTime = new TimeOrder(profile.samples());
+    List<Track> tracks = tracks(byTime);
+    if (tracks.size() != 1) {
+      int[] stacks = view.sampledStacks();
+      writeTrack(
+          "all threads",
+          IntStream.of(stacks).mapToLong(view::weight).sum(),
+          visitor -> {
+            for (int stack : stacks) {
+              visitor.visit(stack, view.weight(stack));
+            }
+          });
     }
-    threads.forEach(this::writeTrack);
+    GroupedPairs rows = rowsByTrack(byTime, tracks);
+    for (int number = 0; number < tracks.size(); number++) {
+      int group = number;
+      Track track = tracks.get(number);
+      String name = labels.withId(profile.threads().get(track.thread));
+      writeTrack(name, track.weight, visitor -> rows.forEach(group, visitor));
+    }
   }
 
   /** A track for each thread, the heaviest first. */
-  private List<Track> threads() {
-    Samples samples = profile.samples();
+  private List<Track> tracks(TimeOrder byTime) throws IOException {
     Map<Integer, Track> tracks = new LinkedHashMap<>();
-    for (int row :
-        IndirectSort.mergesort(
-            0,
-            samples.size(),
-            (one, other) -> Long.compare(samples.timeNanos(one), samples.timeNanos(other)))) {
-      if (view.stackOfRow(row) != View.LEFT_OUT) {
-        tracks
-            .computeIfAbsent(
-                samples.thread(row),
-                thread -> new Track(labels.withId(profile.threads().get(thread))))
-            .add(view.stackOfRow(row), samples.weight(row));
+    byTime.forEach((rows, row) -> {
+      if (view.stackOf(rows.thread(row), rows.stack(row)) != View.LEFT_OUT) {
+        Track track = tracks.computeIfAbsent(rows.thread(row), Track::new);
+        track.rows++;
+        track.weight += rows.weight(row);
       }
-    }
+    });
     return tracks.values().stream()
         .sorted(Comparator.comparingLong(track -> -track.weight))
         .toList();
   }
 
-  private void writeTrack(Track track) {
+  private GroupedPairs rowsByTrack(TimeOrder byTime, List<Track> tracks) {
+    int[] trackOfThread = new int[profile.threads().size()];
+    for (int number = 0; number < tracks.size(); number++) {
+      trackOfThread[tracks.get(number).thread] = number;
+    }
+    return new GroupedPairs(
+        tracks.stream().mapToInt(track -> track.rows).toArray(),
+        sink ->
+            byTime.forEach((rows, row) -> {
+              int stack = view.stackOf(rows.thread(row), rows.stack(row));
+              if (stack != View.LEFT_OUT) {
+                sink.accept(trackOfThread[rows.thread(row)], stack, rows.weight(row));
+              }
+            }));
+  }
+
+  private void writeTrack(String name, long total, Rows rows) throws IOException {
     json.writeStartObject();
     json.writeStringProperty("type", "sampled");
-    json.writeStringProperty("name", SafeText.of(profile.event().name() + ": " + track.name));
+    json.writeStringProperty("name", SafeText.of(profile.event().name() + ": " + name));
     json.writeStringProperty("unit", unit(profile.event()));
     json.writeNumberProperty("startValue", 0);
-    json.writeNumberProperty("endValue", track.weight);
-    json.writeArrayPropertyStart("samples");
+    json.writeNumberProperty("endValue", total);
     IntArrayList frames = new IntArrayList();
-    for (int sample = 0; sample < track.stacks.size(); sample++) {
-      view.stacks().readFrames(track.stacks.get(sample), frames);
-      json.writeStartArray();
-      for (int index = frames.size() - 1; index >= 0; index--) {
-        json.writeNumber(frameIndexes[frames.get(index)]);
-      }
-      json.writeEndArray();
-    }
-    json.writeEndArray();
-    json.writeName("weights");
-    json.writeArray(track.weights.buffer, 0, track.weights.size());
+    writeSamples(
+        "samples",
+        rows,
+        (stack, _) -> {
+          view.stacks().readFrames((int) stack, frames);
+          json.writeStartArray();
+          for (int index = frames.size() - 1; index >= 0; index--) {
+            json.writeNumber(frameIndexes[frames.get(index)]);
+          }
+          json.writeEndArray();
+        });
+    writeSamples("weights", rows, (_, weight) -> json.writeNumber(weight));
     json.writeEndObject();
+  }
+
+  /** Writes an array with an element for each run of rows that have the same stack. */
+  private void writeSamples(String name, Rows rows, GroupedPairs.Visitor element)
+      throws IOException {
+    json.writeArrayPropertyStart(name);
+    Merger merger = new Merger(element);
+    rows.forEach(merger);
+    merger.flush();
+    json.writeEndArray();
   }
 
   private static String unit(Event event) {

@@ -76,7 +76,7 @@ final class Decoder {
       int second = bytes[at + 1];
       if (second >= 0) {
         position = at + 2;
-        return second << Wire.GROUP_BITS | (first & Wire.GROUP_MASK);
+        return (long) second << Wire.GROUP_BITS | (first & Wire.GROUP_MASK);
       }
     }
     return numberOfAnyLength();
