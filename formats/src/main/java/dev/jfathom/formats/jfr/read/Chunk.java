@@ -7,6 +7,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.formats.jfr.ChunkHeader;
 import dev.jfathom.formats.jfr.Schema;
 import dev.jfathom.formats.jfr.Wire;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -24,6 +25,9 @@ final class Chunk {
    * few times.
    */
   private static final int MAX_READS_OF_A_BYTE = 64;
+
+  /** A pool's stated size may be damaged, so room is made in advance for at most this many. */
+  private static final int MAX_TRUSTED_COUNT = 1 << 16;
 
   final ChunkHeader header;
 
@@ -79,18 +83,31 @@ final class Chunk {
 
   /** The CRC-32C of this many bytes after the header. */
   int checksum(int length) {
-    return checksum(ChunkHeader.BYTES, length);
+    return checksumOf(Range.of(ChunkHeader.BYTES, length));
   }
 
-  int checksum(int start, int length) {
+  int checksumOf(long range) {
     CRC32C checksum = new CRC32C();
-    checksum.update(content, start, length);
+    checksum.update(content, Range.start(range), Range.length(range));
     return (int) checksum.getValue();
   }
 
   /** Appends a range of the chunk's bytes to the list. */
-  void copy(int start, int length, ByteArrayList to) {
-    to.add(content, start, length);
+  void copy(long range, ByteArrayList to) {
+    to.add(content, Range.start(range), Range.length(range));
+  }
+
+  /** Whether a range of the chunk has the same bytes as a range of the list. */
+  boolean matches(long range, ByteArrayList list, long rangeInList) {
+    int start = Range.start(range);
+    int startInList = Range.start(rangeInList);
+    return Arrays.equals(
+        content,
+        start,
+        start + Range.length(range),
+        list.buffer,
+        startInList,
+        startInList + Range.length(rangeInList));
   }
 
   boolean hasEvents(String typeName) {
@@ -118,7 +135,7 @@ final class Chunk {
 
   /** Null if the chunk has no such type or constant. */
   @Nullable Struct constant(@Nullable Type type, long key) {
-    int position = type == null ? 0 : type.constants.get(key);
+    int position = type == null ? 0 : Range.start(type.constants.get(key));
     if (type == null || position == 0) {
       return null;
     }
@@ -147,7 +164,7 @@ final class Chunk {
       return inlineText((int) position);
     }
     Type strings = type(Schema.STRING.typeName);
-    int pooled = strings == null ? 0 : strings.constants.get(in.number());
+    int pooled = strings == null ? 0 : Range.start(strings.constants.get(in.number()));
     return pooled == 0 ? null : inlineText(pooled);
   }
 
@@ -184,9 +201,15 @@ final class Chunk {
       if (type == null) {
         throw new DamagedChunkException("it has constants of an unknown type");
       }
-      for (int left = in.count(); left > 0; left--) {
-        type.constants.put(in.number(), in.position());
+      int count = in.count();
+      if (type.constants.isEmpty()) {
+        type.constants.ensureCapacity(Math.min(count, MAX_TRUSTED_COUNT));
+      }
+      for (int left = count; left > 0; left--) {
+        long key = in.number();
+        int start = in.position();
         in.skip(type);
+        type.constants.put(key, Range.of(start, in.position() - start));
       }
     }
   }

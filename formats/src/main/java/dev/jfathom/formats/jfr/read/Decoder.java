@@ -8,7 +8,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +20,10 @@ final class Decoder {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** The top bit of each byte in a word. It is clear in the last byte of a number. */
-  private static final long CONTINUATION_BITS = 0x8080_8080_8080_8080L;
+  /** The lowest bit of each byte in a word. */
+  private static final long LOW_BITS = 0x0101_0101_0101_0101L;
+
+  private static final int TOP_BYTE_SHIFT = Long.SIZE - Byte.SIZE;
 
   private final byte[] bytes;
   private int position;
@@ -140,12 +141,6 @@ final class Decoder {
     }
   }
 
-  /** Whether the bytes from the position on start with those in a range of the array. */
-  boolean continuesWith(byte[] other, int start, int length) {
-    return length <= bytes.length - position
-        && Arrays.equals(bytes, position, position + length, other, start, start + length);
-  }
-
   void skip(Type type) {
     value(type, 0);
   }
@@ -199,17 +194,20 @@ final class Decoder {
   /** Counts the ends of numbers a word at a time. Most of a chunk's bytes are skipped this way. */
   private void skipNumbers(long count) {
     long left = count;
-    while (left >= Long.BYTES && position <= bytes.length - Long.BYTES) {
-      long ends = ~(long) WORDS.get(bytes, position) & CONTINUATION_BITS;
-      if (ends == 0) {
-        // A number of nine bytes, whose last byte has no continuation bit.
-        numberOfAnyLength();
-        left--;
-      } else {
-        position += Long.BYTES - Long.numberOfLeadingZeros(ends) / Byte.SIZE;
-        left -= Long.bitCount(ends);
+    int at = position;
+    // A 1 in each byte that ends a number. The byte before the first word ended one.
+    long ends = 1L << TOP_BYTE_SHIFT;
+    for (; left >= Long.BYTES && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
+      long next = (~(long) WORDS.get(bytes, at) >>> Wire.GROUP_BITS) & LOW_BITS;
+      if (next == 0 || ends < Long.lowestOneBit(next)) {
+        // Eight bytes in a row do not end a number, so the ninth does, whatever its top bit.
+        break;
       }
+      ends = next;
+      // The product's top byte is the sum of all bytes. C1 has no instruction for Long.bitCount.
+      left -= (ends * LOW_BITS) >>> TOP_BYTE_SHIFT;
     }
+    position = at - Long.numberOfLeadingZeros(ends) / Byte.SIZE;
     for (; left > 0; left--) {
       number();
     }

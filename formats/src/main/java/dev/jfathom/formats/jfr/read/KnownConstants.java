@@ -2,7 +2,7 @@ package dev.jfathom.formats.jfr.read;
 
 import com.carrotsearch.hppc.ByteArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
-import com.carrotsearch.hppc.cursors.LongIntCursor;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
 import dev.jfathom.formats.jfr.Schema;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -31,7 +31,7 @@ final class KnownConstants {
 
   private final ByteArrayList bytes = new ByteArrayList();
 
-  /** For each key, the start of its constant in {@link #bytes} in the high half, and its length. */
+  /** For each key, the {@link Range} of its constant in {@link #bytes}. */
   private final Map<Schema, LongLongHashMap> ranges = new EnumMap<>(Schema.class);
 
   private final List<String> layouts;
@@ -60,24 +60,15 @@ final class KnownConstants {
   }
 
   private boolean add(Chunk chunk, Type type, LongLongHashMap known) {
-    Decoder in = chunk.at(0);
-    for (LongIntCursor constant : type.constants) {
-      in.moveTo(constant.value);
-      long range = known.get(constant.key);
-      if (range != 0) {
-        // A value's bytes say where it ends, so no value is the start of a different one.
-        if (!in.continuesWith(bytes.buffer, (int) (range >>> Integer.SIZE), (int) range)) {
-          return false;
-        }
-        continue;
-      }
-      in.skip(type);
-      int length = in.position() - constant.value;
-      if (length > MAX_BYTES - bytes.size()) {
+    for (LongLongCursor constant : type.constants) {
+      long earlier = known.get(constant.key);
+      int length = Range.length(constant.value);
+      if (earlier == Range.NONE && length <= MAX_BYTES - bytes.size()) {
+        known.put(constant.key, Range.of(bytes.size(), length));
+        chunk.copy(constant.value, bytes);
+      } else if (!chunk.matches(constant.value, bytes, earlier)) {
         return false;
       }
-      known.put(constant.key, (long) bytes.size() << Integer.SIZE | length);
-      chunk.copy(constant.value, length, bytes);
     }
     return true;
   }

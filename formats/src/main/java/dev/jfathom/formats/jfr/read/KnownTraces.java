@@ -6,7 +6,7 @@ import com.carrotsearch.hppc.LongLongHashMap;
 /**
  * The stacks that stack traces were decoded to, found by the traces' bytes. A recording repeats its
  * hot stacks in each chunk under new keys, and comparing a trace is much cheaper than looking up
- * each of its frames.
+ * each of its frames. A trace is given as its {@link Range} in a chunk.
  */
 final class KnownTraces {
   static final int UNKNOWN = -1;
@@ -23,24 +23,23 @@ final class KnownTraces {
    * The stack of a trace with the same bytes, or {@link #UNKNOWN}. The keys in those bytes must
    * mean what they meant when it was added.
    */
-  int find(Chunk chunk, Struct trace) {
+  int find(Chunk chunk, long trace) {
     long known = traces.getOrDefault(fingerprint(chunk, trace), UNKNOWN);
     int start = (int) (known >>> Integer.SIZE);
-    return known != UNKNOWN
-            && chunk.at(trace.start()).continuesWith(bytes.buffer, start, trace.length())
+    return known != UNKNOWN && chunk.matches(trace, bytes, Range.of(start, Range.length(trace)))
         ? (int) known
         : UNKNOWN;
   }
 
-  void add(Chunk chunk, Struct trace, int stack) {
-    if (trace.length() <= MAX_BYTES - bytes.size()) {
+  void add(Chunk chunk, long trace, int stack) {
+    if (Range.length(trace) <= MAX_BYTES - bytes.size()) {
       traces.put(fingerprint(chunk, trace), (long) bytes.size() << Integer.SIZE | stack);
-      chunk.copy(trace.start(), trace.length(), bytes);
+      chunk.copy(trace, bytes);
     }
   }
 
-  private static long fingerprint(Chunk chunk, Struct trace) {
-    int checksum = chunk.checksum(trace.start(), trace.length());
-    return (long) trace.length() << Integer.SIZE | Integer.toUnsignedLong(checksum);
+  private static long fingerprint(Chunk chunk, long trace) {
+    int checksum = chunk.checksumOf(trace);
+    return (long) Range.length(trace) << Integer.SIZE | Integer.toUnsignedLong(checksum);
   }
 }

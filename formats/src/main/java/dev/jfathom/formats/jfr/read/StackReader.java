@@ -20,6 +20,7 @@ import dev.jfathom.formats.jfr.Schema;
 import dev.jfathom.formats.jfr.Wire;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the stack traces of one chunk into stacks, each when an event first refers to it. */
@@ -98,9 +99,9 @@ final class StackReader {
     long key = event.number("stackTrace");
     int stack = stacksByKey.getOrDefault(key, UNSEEN);
     if (stack == UNSEEN) {
-      Struct trace = event.constant("stackTrace");
-      stack = trace == null ? StackTable.EMPTY : findOrRead(trace);
-      if (trace == null && key != Wire.NO_KEY) {
+      long trace = event.rangeOfConstant("stackTrace");
+      stack = trace == Range.NONE ? StackTable.EMPTY : findOrRead(event, trace);
+      if (trace == Range.NONE && key != Wire.NO_KEY) {
         missing++;
       } else {
         stacksByKey.put(key, stack);
@@ -133,19 +134,20 @@ final class StackReader {
     return decoded;
   }
 
-  private int findOrRead(Struct trace) {
+  private int findOrRead(Struct event, long trace) {
     if (!isIntact) {
-      return read(trace);
+      return read(event);
     }
     int stack = decoded().traces.find(chunk, trace);
     if (stack == KnownTraces.UNKNOWN) {
-      stack = read(trace);
+      stack = read(event);
       decoded().traces.add(chunk, trace, stack);
     }
     return stack;
   }
 
-  private int read(Struct trace) {
+  private int read(Struct event) {
+    Struct trace = Objects.requireNonNull(event.constant("stackTrace"));
     Struct frame = new Struct(chunk, trace.type.field("frames").type());
     int method = frame.type.indexOf("method");
     int type = frame.type.indexOf("type");

@@ -10,8 +10,6 @@ final class Struct {
 
   private final Chunk chunk;
   private final long[] values;
-  private int start;
-  private int length;
 
   Struct(Chunk chunk, Type type) {
     this.chunk = chunk;
@@ -20,20 +18,8 @@ final class Struct {
   }
 
   Struct read(Decoder in) {
-    start = in.position();
     in.fields(type, values);
-    length = in.position() - start;
     return this;
-  }
-
-  /** The position of its first byte in the chunk. */
-  int start() {
-    return start;
-  }
-
-  /** In bytes. */
-  int length() {
-    return length;
   }
 
   /** A number, or the key of a constant. */
@@ -51,6 +37,12 @@ final class Struct {
 
   @Nullable Struct constant(String field) {
     return chunk.constant(type.field(field).type(), number(field));
+  }
+
+  /** The {@link Range} of the constant that the field refers to. */
+  long rangeOfConstant(String field) {
+    int index = type.indexOf(field);
+    return type.fields.get(index).type().constants.get(values[index]);
   }
 
   /** A decoder that is positioned at the array's length, which its elements follow. */

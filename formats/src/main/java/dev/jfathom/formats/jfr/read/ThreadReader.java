@@ -30,7 +30,7 @@ final class ThreadReader {
           IndirectSort.mergesort(
               0,
               keys.length,
-              (a, b) -> ours.constants.get(keys[a]) - ours.constants.get(keys[b]))) {
+              (a, b) -> Long.compare(ours.constants.get(keys[a]), ours.constants.get(keys[b])))) {
         numberOf(keys[index]);
       }
     }

@@ -1,6 +1,6 @@
 package dev.jfathom.formats.jfr.read;
 
-import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,8 +32,8 @@ final class Type {
   final Form form;
   final List<Field> fields = new ArrayList<>();
 
-  /** The position of each constant in the chunk, by key. Position 0 means that there is none. */
-  final LongIntHashMap constants = new LongIntHashMap();
+  /** The {@link Range} of each constant in the chunk, by key. */
+  final LongLongHashMap constants = new LongLongHashMap();
 
   private final Map<String, Integer> fieldIndexes = new HashMap<>();
   private boolean hasOnlyNumbers;

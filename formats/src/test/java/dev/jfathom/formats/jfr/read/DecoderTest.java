@@ -24,7 +24,8 @@ class DecoderTest {
 
   @Test
   void skippingAnArrayEndsWhereReadingItDoes() {
-    for (int frames = 0; frames < 100; frames++) {
+    for (int round = 0; round < 5000; round++) {
+      int frames = round % 100;
       byte[] array = arrayOf(frames);
       Decoder reading = new Decoder(array, 0);
       for (int left = 2 * reading.count(); left > 0; left--) {
@@ -47,12 +48,12 @@ class DecoderTest {
     }
   }
 
-  /** Has numbers of every length. The ninth byte of a number may have its top bit set. */
+  /** Has numbers of every length, mostly short. The ninth byte may have its top bit set. */
   private byte[] arrayOf(int frames) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     bytes.write(frames);
     for (int left = 2 * frames; left > 0; left--) {
-      int length = 1 + random.nextInt(LONGEST_NUMBER);
+      int length = 1 + random.nextInt(random.nextBoolean() ? 2 : LONGEST_NUMBER);
       for (int index = 1; index < length; index++) {
         bytes.write(0x80 | random.nextInt(0x80));
       }
