@@ -47,7 +47,7 @@ public final class Recording implements AutoCloseable {
 
   /**
    * Prepares to record the caller's own process, which requires perf events. A process cannot
-   * suspend its own threads, so stacks over 64 KiB and those of virtual threads can be marked as
+   * suspend its own threads, so without the right to use BPF, stacks over 64 KiB and those of virtual threads can be marked as
    * incomplete. The profile includes the threads that record it, whose names start with {@code
    * jfathom}.
    */
@@ -162,7 +162,7 @@ public final class Recording implements AutoCloseable {
      */
     public Recording start() {
       EngineChoice engine =
-          pid == ProcessHandle.current().pid() ? EngineChoice.PERF : EngineChoice.AUTO;
+          pid == ProcessHandle.current().pid() ? EngineChoice.NEVER_SUSPEND : EngineChoice.AUTO;
       return JfathomException.from(() -> {
         var options = new RecordingOptions(chosenEvents(), null, false, precise, engine);
         return new Recording(dev.jfathom.recorder.Recording.attach(Target.checked(pid), options));

@@ -1,5 +1,8 @@
 package dev.jfathom.hotspot;
 
+import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.hotspot.continuation.ContinuationScript;
+import dev.jfathom.core.walk.SaveScript;
 import static java.util.Objects.requireNonNull;
 
 import dev.jfathom.core.frame.FrameTable;
@@ -124,6 +127,22 @@ final class HotSpotVm implements RuntimeInstance {
     JavaHeap heap = new JavaHeap(reader, layout, flags);
     return Optional.of(
         new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
+  }
+
+  /** Empty also for a 32-bit VM, whose generated code keeps the thread in no register. */
+  @Override
+  public Optional<SaveScript> newSaveScript() {
+    Architecture cpu = process.architecture();
+    int threadRegister = FrameConventions.of(cpu, layout.javaVersion()).threadRegister();
+    if (layout.threads().currentThreadObject == null || threadRegister < 0) {
+      return Optional.empty();
+    }
+    MemoryReader reader = new MemoryReader(process.memory(), memory.wordSize());
+    return layout
+        .late()
+        .continuations()
+        .map(found -> new ContinuationScript(
+            reader, layout, found, cpu, threadRegister, () -> new JavaHeap(reader, layout, flags)));
   }
 
   @Override

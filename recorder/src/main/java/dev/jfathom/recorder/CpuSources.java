@@ -1,5 +1,7 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.recorder.perf.Copiers;
+import dev.jfathom.linux.perf.EventSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.jfathom.core.SetupException;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * engine   samples                events
  * auto     perf, and suspension   perf
+ * bpf      perf                   perf
  * perf     perf                   perf
  * stop     suspension             /proc
  * none                            /proc
@@ -40,6 +43,7 @@ final class CpuSources {
   private final SampleQueue queue;
   private final SampleSink sink;
   private final SuspendHooks hooks;
+  private final Copiers copiers;
   private final int pid;
   private final List<Source> sources = new ArrayList<>();
   private long periodNanos = Long.MAX_VALUE;
@@ -55,7 +59,8 @@ final class CpuSources {
    * @throws SetupException if those sources are not available
    */
   CpuSources(
-      int pid, RecordingOptions options, SampleQueue queue, SampleSink sink, SuspendHooks hooks) {
+      int pid, RecordingOptions options, SampleQueue queue, SampleSink sink, SuspendHooks hooks, Copiers copiers) {
+    this.copiers = copiers;
     this.pid = pid;
     this.queue = queue;
     this.sink = sink;
@@ -67,7 +72,7 @@ final class CpuSources {
     }
     switch (options.engine()) {
       case AUTO -> openAuto(interval);
-      case PERF -> openPerf(interval);
+      case NEVER_SUSPEND, BPF, PERF -> openPerf(interval);
       case STOP -> openStop(interval, /* reason= */ "");
     }
   }
@@ -88,7 +93,7 @@ final class CpuSources {
     if (perf == null) {
       return suspensions == null ? "none" : "stop";
     }
-    return hasSuspended() ? "perf and stop" : "perf";
+    return (perf.usesBpf() ? "bpf" : "perf") + (hasSuspended() ? " and stop" : "");
   }
 
   /** The CPU time that one sample represents. */
@@ -109,6 +114,10 @@ final class CpuSources {
   /** Samples that perf took but dropped. Samples taken by suspension are never dropped. */
   long lost() {
     return perf == null ? 0 : perf.lost();
+  }
+
+  boolean usesPerf() {
+    return perf != null;
   }
 
   boolean missesKernel() {
@@ -157,6 +166,7 @@ final class CpuSources {
     try {
       openPerf(interval);
     } catch (SetupException denied) {
+      copiers.close();
       try {
         openStop(interval, String.valueOf(denied.getMessage()));
         return;
@@ -165,12 +175,12 @@ final class CpuSources {
       }
     }
     suspensions = add(SuspendSource.onRequest(periodNanos, queue.newLane(sink), hooks, isLaunch()));
-    handover = new Handover(suspensions, isLaunch());
+    handover = new Handover(suspensions, isLaunch(), requireNonNull(perf).usesBpf());
   }
 
   private void openPerf(Duration interval) {
-    perf =
-        add(new PerfSource(PerfSource.clockFor(interval), Budget.available(), queue.newLane(sink)));
+    EventSource clock = PerfSource.clockFor(interval, copiers.forPeriod(interval.toNanos()));
+    perf = add(new PerfSource(clock, Budget.available(), queue.newLane(sink)));
     periodNanos = perf.periodNanos();
   }
 

@@ -2,10 +2,26 @@ package dev.jfathom.recorder;
 
 /** How samples are taken. */
 public enum EngineChoice {
-  /** By perf, and by suspending threads where perf copies too little of a stack or is denied. */
+  /** By the best means that is allowed, and by suspending threads where that is not enough. */
   AUTO,
-  /** By perf alone, which never suspends a thread. */
+
+  /** By BPF where it is allowed, and otherwise by perf. For a process that records itself. */
+  NEVER_SUSPEND,
+
+  /** By perf's events, with a BPF program that copies whole stacks. No thread is suspended. */
+  BPF,
+
+  /** By perf alone, which copies less than 64 KiB of a stack. No thread is suspended. */
   PERF,
+
   /** By suspending one running thread at a time. */
-  STOP
+  STOP;
+
+  boolean triesBpf() {
+    return this != PERF && this != STOP;
+  }
+
+  boolean maySuspend() {
+    return this == AUTO || this == STOP;
+  }
 }

@@ -55,7 +55,7 @@ public final class Events {
         case CPU -> {
           // Perf is needed only if threads' clocks cannot be read, which suspension relies on.
           if (!TaskReader.isSupported()) {
-            PerfSource.clockFor(RecordingOptions.DEFAULT_INTERVAL);
+            PerfSource.clockFor(RecordingOptions.DEFAULT_INTERVAL, null);
           }
         }
         case WALL, LOCK -> WaitSource.check();

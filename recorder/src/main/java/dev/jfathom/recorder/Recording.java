@@ -51,6 +51,9 @@ public final class Recording implements AutoCloseable {
   /** Drains are frequent for this long at the start, to find threads that need suspending early. */
   private static final long OPENING_NANOS = 100_000_000;
 
+  /** The longest time between drains, while the target does nothing. */
+  private static final long IDLE_NANOS = 1_000_000_000;
+
   private static final long PROGRESS_NANOS = 250_000_000;
 
   private final RecordedProcess process;
@@ -271,6 +274,16 @@ public final class Recording implements AutoCloseable {
       }
       long untilDue = Math.min(limitNanos, nextCut) - elapsed;
       sources.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));
+      if (!urgent) {
+        sleepWhileIdle(start + elapsed + Math.min(IDLE_NANOS, untilDue), drainNanos);
+      }
+    }
+  }
+
+  /** Checks only whether something has happened, which costs far less than a drain. */
+  private void sleepWhileIdle(long endNanos, long stepNanos) {
+    for (long left; !stopped && sources.areIdle() && (left = endNanos - System.nanoTime()) > 0; ) {
+      sources.await(Math.min(stepNanos, left));
     }
   }
 

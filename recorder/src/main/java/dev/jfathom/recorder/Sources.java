@@ -1,5 +1,8 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.recorder.perf.Copiers;
+import dev.jfathom.core.finding.Detail;
+import java.util.Optional;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.finding.Finding;
@@ -22,6 +25,7 @@ public final class Sources implements AutoCloseable {
   static final int LAUNCH = 0;
 
   private final SampleQueue queue = new SampleQueue();
+  private final Copiers copiers;
   private final CpuSources cpu;
   private final List<Source> sources = new ArrayList<>();
 
@@ -37,7 +41,13 @@ public final class Sources implements AutoCloseable {
    * @throws SetupException if they are not available
    */
   public Sources(int pid, RecordingOptions options, SampleSink sink, SuspendHooks hooks) {
-    cpu = new CpuSources(pid, options, queue, sink, hooks);
+    copiers = options.engine().triesBpf() ? Copiers.ifAllowed() : Copiers.none();
+    try {
+      cpu = new CpuSources(pid, options, queue, sink, hooks, copiers);
+    } catch (RuntimeException failure) {
+      copiers.close();
+      throw failure;
+    }
     cpuSubject =
         options.events().stream()
             .filter(event -> event.kind() == Event.Kind.CPU)
@@ -66,6 +76,7 @@ public final class Sources implements AutoCloseable {
           all.open(event, pid, options, collector, samples);
         }
       }
+      all.addScriptsOrCheck(options.engine(), collector);
       return all;
     } catch (RuntimeException failure) {
       all.close();
@@ -85,12 +96,12 @@ public final class Sources implements AutoCloseable {
     try {
       SeriesWriter writer = collector.newSeries(event);
       if (event.unit() == Event.Unit.NANOSECONDS) {
-        WaitSource waits = new WaitSource(collector, writer, options.engine() != EngineChoice.PERF);
+        WaitSource waits = new WaitSource(collector, writer, options.engine().maySuspend());
         samples.addListener(waits);
         add(waits, subjectOf(event, options));
       } else {
         add(
-            CountingSources.open(collector, writer, queue, options.events()),
+            CountingSources.open(collector, writer, queue, options.events(), copiers),
             subjectOf(event, options));
       }
       if (pid != LAUNCH) {
@@ -98,6 +109,16 @@ public final class Sources implements AutoCloseable {
       }
     } catch (SetupException obstacle) {
       throw Source.cannotRecord(event, obstacle);
+    }
+  }
+
+  private void addScriptsOrCheck(EngineChoice engine, Collector collector) {
+    Optional<String> obstacle = copiers.obstacle();
+    if (engine == EngineChoice.BPF && obstacle.isPresent()) {
+      throw new SetupException("cannot use the bpf engine: " + obstacle.get());
+    }
+    if (copiers.areUsed()) {
+      add(new ScriptInstaller(collector.targets(), copiers), "");
     }
   }
 
@@ -144,6 +165,16 @@ public final class Sources implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Whether a drain can wait, since no source has seen anything happen. */
+  boolean areIdle() {
+    for (int i = 0; i < sources.size(); i++) {
+      if (!sources.get(i).isIdle()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Delivers all that the sources have captured so far to the sinks, which walk the samples. */
@@ -199,12 +230,17 @@ public final class Sources implements AutoCloseable {
         addAll(findings, cpu.findings(), cpuSubject);
       }
     }
+    if (cpu.usesPerf()) {
+      copiers.obstacle().ifPresent(why -> findings.add(Finding.of(new Detail.WithoutBpf(why))));
+    }
     return findings;
   }
 
   @Override
   public void close() {
-    closeFrom(0);
+    try (copiers) {
+      closeFrom(0);
+    }
   }
 
   /** Closes the later sources first, and each even if another fails. */

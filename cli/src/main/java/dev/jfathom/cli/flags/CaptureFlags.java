@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 /** The options that say what to record. */
 public final class CaptureFlags {
 
-  private static final List<String> ENGINES = List.of("auto", "perf", "stop");
+  private static final List<String> ENGINES = List.of("auto", "bpf", "perf", "stop");
 
   @Option(
       names = {"-d", "--duration"},
@@ -28,8 +28,9 @@ public final class CaptureFlags {
       names = "--engine",
       paramLabel = "ENGINE",
       description =
-          "How to sample: perf never suspends a thread, stop suspends one for every sample, and"
-              + " auto (the default) suspends threads only where perf is not enough.")
+          "How to sample: bpf copies whole stacks in the kernel and needs root, perf copies up to"
+              + " 64 KiB, and stop suspends a thread for every sample. The default, auto, takes the"
+              + " first that is allowed, and suspends threads only where that is not enough.")
   private String engine = ENGINES.getFirst();
 
   @Option(

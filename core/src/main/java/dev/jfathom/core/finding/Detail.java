@@ -69,6 +69,12 @@ public sealed interface Detail {
    */
   record AllBySuspension(String cause, long longestNanos) implements OfEngine {}
 
+  /** Perf copied the stacks, since the default of BPF was not available. */
+  record WithoutBpf(String cause) implements OfEngine {}
+
+  /** The kernel refused the program that copies the frames of virtual threads from the heap. */
+  record HeapFramesNotCopied(String cause) implements OfEngine {}
+
   /** Some threads were suspended, because perf's copy did not cover their stacks. */
   record SomeBySuspension(long samples, long threads, long longestNanos) implements OfEngine {}
 

@@ -1,5 +1,6 @@
 package dev.jfathom.core.runtime;
 
+import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.FrameUnwinder;
@@ -57,7 +58,12 @@ public interface RuntimeInstance {
     return Optional.empty();
   }
 
-  /** The name of the virtual thread in a snapshot that was taken with the hook. */
+  /** For the same runtime: does the hook's work in the kernel, where BPF is used. */
+  default Optional<SaveScript> newSaveScript() {
+    return Optional.empty();
+  }
+
+  /** The name of the virtual thread in a snapshot that was taken with the hook or the script. */
   default Optional<String> virtualThreadName(StackSnapshot snapshot) {
     return Optional.empty();
   }

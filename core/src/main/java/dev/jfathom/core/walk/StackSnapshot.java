@@ -13,6 +13,9 @@ public final class StackSnapshot {
   /** The most that is copied: room for 65,536 frames of 512 bytes. A deeper walk is marked. */
   public static final int MAX_STACK = 32 << 20;
 
+  /** Fills the parts of a copy that could not be read. A word of these bytes is no valid address. */
+  public static final byte UNREADABLE = (byte) 0xa5;
+
   private static final int LONGEST_FRAME = 1 << 20;
 
   private final Registers registers;
@@ -94,7 +97,7 @@ public final class StackSnapshot {
     return landmark;
   }
 
-  /** Empty unless the thread was suspended; see {@link SuspendHook}. */
+  /** Empty unless a {@link SuspendHook} or a {@link SaveScript} has filled it. */
   public SavedData saved() {
     return saved;
   }

@@ -82,10 +82,14 @@ public final class FindingWords {
               "Every sample was taken by suspending a thread, because %s. %s",
               it.cause().isEmpty() ? "--engine stop was given" : it.cause(),
               longestSuspension(it.longestNanos()));
+      case Detail.WithoutBpf it ->
+          format("The bpf engine, which costs less, was not used: %s.", it.cause());
+      case Detail.HeapFramesNotCopied it ->
+          format("BPF cannot copy the frames that virtual threads keep in the heap: %s.", it.cause());
       case Detail.SomeBySuspension it ->
           format(
               "%d of the samples were taken by suspending %d of the threads, because their stacks"
-                  + " were deeper than perf can copy or were stored in the heap. %s",
+                  + " could not be copied whole in any other way. %s",
               it.samples(), it.threads(), longestSuspension(it.longestNanos()));
       case Detail.ThreadsNotSampled it -> format("Some threads were not sampled: %s.", it.cause());
       case Detail.ThreadsNotSuspended it ->

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class ContinuationSaver implements SuspendHook {
-  private static final String CONTINUATION = "jdk/internal/vm/Continuation";
-  private static final String CHUNK = "jdk/internal/vm/StackChunk";
+  static final String CONTINUATION = "jdk/internal/vm/Continuation";
+  static final String CHUNK = "jdk/internal/vm/StackChunk";
   private static final int MAX_CHUNKS = 1024;
   private static final int MAX_MISSED_THREADS = 4096;
   private static final long FAILED = -1;

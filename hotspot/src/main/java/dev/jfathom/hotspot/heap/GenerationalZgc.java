@@ -1,5 +1,8 @@
 package dev.jfathom.hotspot.heap;
 
+import dev.jfathom.core.walk.SaveCode;
+import dev.jfathom.core.walk.SaveCode.Operator;
+import dev.jfathom.core.walk.SaveCode.Word;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.ZgcLayout;
 
@@ -62,6 +65,45 @@ final class GenerationalZgc implements Relocation {
                 && (reference & REMEMBERED_BITS) != REMEMBERED_BITS
                 && tables.wasEmptied(youngTable, address));
     return tables.forward(isYoung ? youngTable : oldTable, address);
+  }
+
+  @Override
+  public Word follow(Word reference) {
+    SaveCode code = reference.code();
+    ZgcSteps steps = new ZgcSteps(tables, code);
+    boolean isInverted = isInverted(tables.mask(layout.goodMask));
+    Word address = code.variable(code.constant(0));
+    code.when(reference.and(REMAPPED_BITS).isNot(0), () -> {
+      Word phases = phases(reference, isInverted);
+      Word colourBits = isInverted ? code.constant(Short.SIZE) : phases.plus(FIRST_REMAPPED_BIT + 1);
+      address.set(reference.apply(Operator.SHIFT_RIGHT, colourBits));
+      Word missed = phases.apply(Operator.XOR, phases(steps.mask(layout.goodMask), isInverted));
+      code.when(
+          missed.isNot(0),
+          () -> code.when(
+              address.isNot(0), () -> steps.forward(tableFor(steps, reference, missed, address), address)));
+    });
+    return address;
+  }
+
+  private Word tableFor(ZgcSteps steps, Word reference, Word missed, Word address) {
+    SaveCode code = reference.code();
+    Word young = code.constant(youngTable);
+    Word table = code.variable(code.constant(oldTable));
+    code.when(missed.is(YOUNG_PHASE), () -> table.set(young));
+    code.when(
+        missed.is(YOUNG_PHASE | OLD_PHASE),
+        () -> code.when(
+            reference.and(REMEMBERED_BITS).isNot(REMEMBERED_BITS),
+            () -> code.when(steps.forwarding(young, address).isNot(0), () -> table.set(young))));
+    return table;
+  }
+
+  /** Of the four bits one is set, and this maps 1, 2, 4 and 8 to 0, 1, 2 and 3. */
+  private static Word phases(Word colour, boolean isInverted) {
+    Word plain = isInverted ? colour.apply(Operator.XOR, REMAPPED_BITS) : colour;
+    Word bits = plain.and(REMAPPED_BITS).shiftRight(FIRST_REMAPPED_BIT);
+    return bits.shiftRight(1).minus(bits.shiftRight(3));
   }
 
   /** Such a reference has no colour bits, and another object may have reused its address by now. */

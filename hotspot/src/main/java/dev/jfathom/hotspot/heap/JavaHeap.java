@@ -13,7 +13,7 @@ public final class JavaHeap {
   // An array class's layout helper: | kind: 8 | header bytes: 8 | element type: 8 | log2 size: 8 |
   private static final int PRIMITIVE_ARRAY_KIND = 0xc0;
   private static final int KIND_SHIFT = 24;
-  private static final int HEADER_SHIFT = 16;
+  static final int HEADER_SHIFT = 16;
 
   private static final int MAX_SEARCHED_BYTES = 1024;
 
@@ -41,6 +41,21 @@ public final class JavaHeap {
   /** False if the VM does not describe its objects. Every reference then reads as null. */
   public boolean isReadable() {
     return !relocation.equals(Relocation.UNKNOWN);
+  }
+
+  /** For a VM that has set up its heap. */
+  public HeapSteps steps() {
+    return new HeapSteps(
+        this,
+        layout,
+        relocation,
+        compressedOops ? compression(layout.oopBaseAddress, layout.oopShiftAddress) : null,
+        compressedClasses ? compression(layout.classBaseAddress, layout.classShiftAddress) : null,
+        compactHeaders);
+  }
+
+  private HeapSteps.Compression compression(long baseAddress, long shiftAddress) {
+    return new HeapSteps.Compression(memory.word(baseAddress), memory.s32(shiftAddress));
   }
 
   /** Whether the VM finds monitors in a table, so that no header has a monitor's address. */
@@ -96,8 +111,12 @@ public final class JavaHeap {
 
   /** The size of an object's header and fields. */
   public int instanceSize(long object) {
+    return instanceSizeOf(classOf(object));
+  }
+
+  int instanceSizeOf(long klass) {
     // The lowest bit says that the class has no fast allocation.
-    return layoutHelper(object) & -memory.wordSize();
+    return layoutHelperOf(klass) & -memory.wordSize();
   }
 
   /** The size of the elements; -1 if the object is no array of primitives. */

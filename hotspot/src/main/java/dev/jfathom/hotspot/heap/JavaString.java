@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the characters of a String in the heap. Reusable. */
 public final class JavaString {
   /** Longer strings are cut. */
-  private static final int MAX_BYTES = 2048;
+  public static final int MAX_BYTES = 2048;
 
-  private static final int CODER_LATIN1 = 0;
+  public static final int CODER_LATIN1 = 0;
 
   private final MemoryReader memory;
   private final JavaHeap heap;

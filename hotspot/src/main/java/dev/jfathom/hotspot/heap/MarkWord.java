@@ -2,11 +2,11 @@ package dev.jfathom.hotspot.heap;
 
 /** The first word of an object, whose lowest two bits say what the others mean (markWord.hpp). */
 public final class MarkWord {
-  private static final long TAG_MASK = 3;
+  static final long TAG_MASK = 3;
   private static final long THIN_LOCK = 0;
   private static final long UNLOCKED = 1;
   private static final long MONITOR = 2;
-  private static final long FORWARDED = 3;
+  static final long FORWARDED = 3;
 
   private MarkWord() {}
 

@@ -1,5 +1,6 @@
 package dev.jfathom.hotspot.heap;
 
+import dev.jfathom.core.walk.SaveCode.Word;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.VmFlags;
 import dev.jfathom.hotspot.layout.VmLayout;
@@ -10,15 +11,40 @@ import dev.jfathom.hotspot.layout.VmLayout;
  */
 interface Relocation {
   /** For the collectors that update every reference during a pause. */
-  Relocation NONE = reference -> reference;
+  Relocation NONE =
+      new Relocation() {
+        @Override
+        public long follow(long reference) {
+          return reference;
+        }
+
+        @Override
+        public Word follow(Word reference) {
+          return reference;
+        }
+      };
 
   /**
    * For references that cannot be decoded. Reads them as null, to avoid finding the wrong object.
    */
-  Relocation UNKNOWN = _ -> 0;
+  Relocation UNKNOWN =
+      new Relocation() {
+        @Override
+        public long follow(long reference) {
+          return 0;
+        }
+
+        @Override
+        public Word follow(Word reference) {
+          return reference.and(0);
+        }
+      };
 
   /** Where the object is now; 0 for null. */
   long follow(long reference);
+
+  /** The same as steps of a script. */
+  Word follow(Word reference);
 
   /** The same for a reference in a frame or in compiled code, to an object that is locked. */
   default long followLocked(long reference) {
@@ -28,7 +54,7 @@ interface Relocation {
   /** For the collector that the flags choose. */
   static Relocation of(MemoryReader memory, VmLayout vm, VmFlags flags) {
     if (!flags.usesZgc()) {
-      return flags.usesShenandoah() ? byHeaders(memory) : NONE;
+      return flags.usesShenandoah() ? new ForwardingHeaders(memory) : NONE;
     }
     if (vm.heap().hasGenerationalZgc && flags.prefersGenerationalZgc()) {
       return vm.late()
@@ -39,13 +65,5 @@ interface Relocation {
           .orElse(UNKNOWN);
     }
     return vm.late().zgc(false).<Relocation>map(zgc -> new SingleZgc(memory, zgc)).orElse(NONE);
-  }
-
-  /** Shenandoah leaves the address of the copy in the header of the original. */
-  private static Relocation byHeaders(MemoryReader memory) {
-    return reference -> {
-      long copy = MarkWord.forwardee(memory.word(reference));
-      return copy == 0 ? reference : copy;
-    };
   }
 }

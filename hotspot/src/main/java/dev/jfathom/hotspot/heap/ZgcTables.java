@@ -12,12 +12,16 @@ import dev.jfathom.hotspot.layout.ZgcLayout;
  * </pre>
  */
 record ZgcTables(MemoryReader memory, ZgcLayout layout) {
-  private static final int OFFSET_BITS = 45;
+  static final int OFFSET_BITS = 45;
   private static final int MAX_PROBES = 4096;
 
   /** One of the collector's masks, by its place in the layout. */
   long mask(int field) {
-    return memory.word(memory.word(memory.word(layout.globalsAddress) + field));
+    return memory.word(maskAddress(field));
+  }
+
+  long maskAddress(int field) {
+    return memory.word(memory.word(layout.globalsAddress) + field);
   }
 
   long heap() {

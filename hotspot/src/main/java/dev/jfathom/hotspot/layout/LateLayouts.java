@@ -28,6 +28,10 @@ public final class LateLayouts {
     return AllocationLayout.find(structs, symbols);
   }
 
+  public Optional<ContinuationLayout> continuations() {
+    return ContinuationLayout.find(structs);
+  }
+
   public LoaderLayout loaders() {
     return LoaderLayout.find(structs);
   }

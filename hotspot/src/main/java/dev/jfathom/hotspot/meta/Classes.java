@@ -42,7 +42,7 @@ public final class Classes {
   public long superclassNamed(long klass, String name) {
     long current = klass;
     for (int i = 0; current != 0 && i < MAX_ANCESTORS; i++) {
-      if (name.equals(symbols.text(layout.className.read(memory, current)))) {
+      if (name.equals(internalNameOf(current))) {
         return current;
       }
       current = layout.superclass.read(memory, current);
@@ -50,9 +50,14 @@ public final class Classes {
     return 0;
   }
 
+  /** As in {@code java/lang/Thread}; null if there is no class there. */
+  public @Nullable String internalNameOf(long klass) {
+    return symbols.text(layout.className.read(memory, klass));
+  }
+
   /** As in {@code java.util.Map$Entry} or {@code byte[]}; null if there is no class there. */
   public @Nullable String nameOf(long klass) {
-    String name = symbols.text(layout.className.read(memory, klass));
+    String name = internalNameOf(klass);
     if (name == null) {
       return null;
     }

@@ -28,6 +28,7 @@ import dev.jfathom.hotspot.unwind.x86_64.X86_64Frames;
  *     the newest monitor
  * </pre>
  *
+ * @param threadRegister has the JavaThread in all generated code; negative where that is not used
  * @param senderSpRegister carries the caller's sp into the interpreter and through adapters
  * @param exceptionPcRegister carries the return address while an exception is passed to a caller
  * @param callWrapperSlot in the call stub's frame, points to the VM's JavaCallWrapper
@@ -39,6 +40,7 @@ import dev.jfathom.hotspot.unwind.x86_64.X86_64Frames;
  */
 public record FrameConventions(
     Architecture cpu,
+    int threadRegister,
     int methodRegister,
     int bytecodeRegister,
     int senderSpRegister,

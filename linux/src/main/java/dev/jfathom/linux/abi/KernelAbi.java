@@ -1,5 +1,6 @@
 package dev.jfathom.linux.abi;
 
+import java.util.List;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
 import java.util.HashMap;
@@ -37,6 +38,12 @@ public abstract class KernelAbi {
     /** Writes the first general register and the pc at once, and says whether that worked. */
     boolean setFirstRegisterAndPc(long first, long pc);
   }
+
+  /**
+   * How the registers that the kernel saves (struct pt_regs) show a 32-bit program, and where they
+   * have its sp. Offsets are in bytes.
+   */
+  public record NarrowMode(int flagsAt, int flag, int spAt) {}
 
   private final Architecture architecture;
   private final int[] ptraceOrder;
@@ -97,6 +104,26 @@ public abstract class KernelAbi {
   /** The registers to ask perf for on a host with this CPU, as {@code sample_regs_user}. */
   public long sampleMask() {
     return (1L << sampledOrder.length) - 1;
+  }
+
+  /** On a host with this CPU, the fields of task_struct that can hold the thread pointer. */
+  public List<String> threadPointerFields() {
+    return List.of();
+  }
+
+  /** Null if a 32-bit program on a host with this CPU has its sp in the usual place. */
+  public @Nullable NarrowMode narrowMode() {
+    return null;
+  }
+
+  /** Where struct pt_regs has a register, in bytes. It starts as ptrace's registers do. */
+  public final int savedRegisterAt(int register) {
+    for (int i = 0; i < ptraceOrder.length; i++) {
+      if (ptraceOrder[i] == register) {
+        return i * architecture.wordSize();
+      }
+    }
+    throw new IllegalArgumentException("the kernel does not save register " + register);
   }
 
   public final Architecture architecture() {

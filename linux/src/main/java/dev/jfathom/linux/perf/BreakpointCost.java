@@ -1,5 +1,7 @@
 package dev.jfathom.linux.perf;
 
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.linux.sys.CFunction;
 import java.util.Arrays;
@@ -13,12 +15,12 @@ public final class BreakpointCost {
   private BreakpointCost() {}
 
   /** Calls a trivial C function on the calling thread, with and without a breakpoint on it. */
-  public static long measureNanos() throws PerfException {
+  public static long measureNanos(@Nullable StackCopier copier) throws PerfException {
     CFunction function = new CFunction("getpagesize");
-    try (RingSet rings = new RingSet()) {
+    try (RingSet rings = new RingSet(copier)) {
       List<Trigger> triggers = List.of(Trigger.breakpoint(function.address()));
       PerfEvent event =
-          EventSource.of(triggers, 1, rings.eventSwitch())
+          EventSource.of(triggers, 1, rings)
               .open(0, 0, EventSource.ANY_CPU, EventSource.Inheritance.NONE);
       rings.add(event, RING_SIZE);
       long plain = medianNanos(function, rings);

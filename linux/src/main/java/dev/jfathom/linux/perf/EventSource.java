@@ -1,5 +1,6 @@
 package dev.jfathom.linux.perf;
 
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
@@ -30,6 +31,15 @@ public final class EventSource {
 
   /** A record's size has 16 bits, and the kernel trims the stack to fit. */
   public static final int RECORD_SIZE = 65528;
+
+  /** About what a sample takes if it has no stack. */
+  private static final int BARE_RECORD_SIZE = 256;
+
+  /** Room for eight samples, and what the kernel grants each user for each CPU by default. */
+  private static final int FAIR_RING = 512 << 10;
+
+  /** Room for a burst of a few thousand mappings or new threads. */
+  private static final int RING_FOR_EVENTS = 256 << 10;
 
   // struct perf_event_attr, up to PERF_ATTR_SIZE_VER5 of Linux 4.1.
   private static final int ATTR_SIZE = 112;
@@ -74,6 +84,7 @@ public final class EventSource {
   private final List<Trigger> triggers;
   private final long periodNanos;
   private final @Nullable EventSwitch eventSwitch;
+  private final @Nullable StackCopier copier;
   private long excluded = EXCLUDE_HYPERVISOR;
   private long readFormat = FORMAT_LOST;
   private long threadsOnly = INHERIT_THREAD;
@@ -81,8 +92,13 @@ public final class EventSource {
   private int leader = NO_GROUP;
 
   /** Tries the features on the calling thread, so a failure here is not about any target. */
-  private EventSource(List<Trigger> triggers, long periodNanos, @Nullable EventSwitch eventSwitch)
+  private EventSource(
+      List<Trigger> triggers,
+      long periodNanos,
+      @Nullable EventSwitch eventSwitch,
+      @Nullable StackCopier copier)
       throws PerfException {
+    this.copier = copier;
     this.triggers = triggers;
     this.eventSwitch = eventSwitch;
     this.periodNanos = periodNanos;
@@ -96,16 +112,39 @@ public final class EventSource {
     }
   }
 
-  /** Samples by CPU time, and also reports mappings and the starts, names and exits of threads. */
-  public static EventSource taskClock(long periodNanos) throws PerfException {
+  /**
+   * Samples by CPU time, and also reports mappings and the starts, names and exits of threads.
+   *
+   * @param copier null if perf is to copy the stacks itself
+   */
+  public static EventSource taskClock(long periodNanos, @Nullable StackCopier copier)
+      throws PerfException {
     Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, periodNanos);
-    return new EventSource(List.of(clock), periodNanos, null);
+    return new EventSource(List.of(clock), periodNanos, null, copier);
   }
 
-  /** Only samples, and registers each event that it opens with the {@link EventSwitch}. */
-  public static EventSource of(List<Trigger> triggers, long periodNanos, EventSwitch eventSwitch)
+  /** Only samples, and registers each event that it opens with the rings' {@link EventSwitch}. */
+  public static EventSource of(List<Trigger> triggers, long periodNanos, RingSet rings)
       throws PerfException {
-    return new EventSource(List.copyOf(triggers), periodNanos, eventSwitch);
+    return new EventSource(List.copyOf(triggers), periodNanos, rings.eventSwitch(), rings.copier());
+  }
+
+  /** Null if perf copies the stacks itself. */
+  public @Nullable StackCopier copier() {
+    return copier;
+  }
+
+  /** About how much of a ring one sample takes. */
+  public int recordSize() {
+    return copier == null ? RECORD_SIZE : BARE_RECORD_SIZE;
+  }
+
+  /** The size that a ring should have however rare samples are. */
+  public int fairRingSize() {
+    if (copier == null) {
+      return FAIR_RING;
+    }
+    return eventSwitch == null ? RING_FOR_EVENTS : Syscall.PAGE_SIZE;
   }
 
   /** How many events it takes to cover one thread on one CPU. */
@@ -132,7 +171,7 @@ public final class EventSource {
     long reports = eventSwitch == null ? MMAP | MMAP_WITH_INODE | COMM | TASK : 0;
     NativeBuffer attr = samplingAttributes(triggers.get(trigger), inheritance, reports, 0);
     attr.bytes().putLong(READ_FORMAT_AT, readFormat);
-    PerfEvent event = submit(attr, tid, cpu, trigger == 0 ? NO_GROUP : leader);
+    PerfEvent event = withProgram(submit(attr, tid, cpu, trigger == 0 ? NO_GROUP : leader));
     leader = trigger == 0 ? event.descriptor() : leader;
     if (eventSwitch != null) {
       eventSwitch.add(event, trigger);
@@ -149,7 +188,7 @@ public final class EventSource {
     Trigger clock = new Trigger(Trigger.Type.SOFTWARE, TASK_CLOCK, period);
     long fields = RecordDecoder.timerFields(timerKind(inheritance));
     try {
-      return submit(samplingAttributes(clock, inheritance, 0, fields), tid, cpu);
+      return withProgram(submit(samplingAttributes(clock, inheritance, 0, fields), tid, cpu));
     } catch (PerfException refusal) {
       if (refusal.errno() != Errno.EINVAL
           || inheritance == Inheritance.NONE
@@ -185,6 +224,13 @@ public final class EventSource {
     return submit(attributes(DUMMY, 0), (int) Syscall.GETPID.call(), cpu);
   }
 
+  private PerfEvent withProgram(PerfEvent event) throws PerfException {
+    if (copier != null) {
+      event.attachOrClose(copier.program());
+    }
+    return event;
+  }
+
   private void askForLess(PerfException refusal) throws PerfException {
     int errno = refusal.errno();
     if (errno == Errno.EINVAL && readFormat != 0) {
@@ -210,9 +256,9 @@ public final class EventSource {
     NativeBuffer attr =
         attributes(trigger, flags | inheritFlags | SAMPLE_ID_ALL | EXCLUDE_USER_CALLCHAIN);
     attr.bytes()
-        .putLong(SAMPLE_TYPE_AT, RecordDecoder.SAMPLE_TYPE | fields)
-        .putLong(USER_REGISTERS_AT, RecordDecoder.USER_REGISTERS)
-        .putInt(USER_STACK_AT, RECORD_SIZE);
+        .putLong(SAMPLE_TYPE_AT, RecordDecoder.sampleType(copier == null) | fields)
+        .putLong(USER_REGISTERS_AT, SampledRegisters.MASK)
+        .putInt(USER_STACK_AT, copier == null ? RECORD_SIZE : 0);
     return attr;
   }
 

@@ -9,6 +9,7 @@ public final class PerfEvent implements AutoCloseable {
   private static final int IOC_DISABLE = 0x2401;
   private static final int IOC_PERIOD = 0x40082404;
   private static final int IOC_SET_OUTPUT = 0x2405;
+  private static final int IOC_SET_BPF = 0x40042408;
   private static final long IOC_ID = 0x80082407L;
 
   private final int cpu;
@@ -72,6 +73,15 @@ public final class PerfEvent implements AutoCloseable {
     NativeBuffer id = NativeBuffer.scratch();
     Syscall.IOCTL.call(descriptor, IOC_ID, id.address());
     return id.bytes().getLong(0);
+  }
+
+  /** Has a BPF program run at each sample. Copies that are inherited from now on run it too. */
+  void attachOrClose(int program) throws PerfException {
+    long result = Syscall.IOCTL.call(descriptor, IOC_SET_BPF, program);
+    if (result < 0) {
+      close();
+      throw new PerfException(PerfException.Step.OPEN, (int) -result);
+    }
   }
 
   boolean isClosed() {

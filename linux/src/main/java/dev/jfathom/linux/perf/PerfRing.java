@@ -31,7 +31,7 @@ public final class PerfRing {
   private final LongLongHashMap eventOfThread = new LongLongHashMap();
   private long head;
   private long tail;
-  private boolean orphaned;
+  private volatile boolean orphaned;
   private boolean countsLosses = true;
 
   /** Takes over the event, even on failure. The size is a power of two, of at least a page. */
@@ -80,6 +80,11 @@ public final class PerfRing {
     head = memory.getLong(HEAD_AT);
     VarHandle.acquireFence();
     return head != previous;
+  }
+
+  /** Whether the kernel has written records that have not been read. */
+  boolean hasUnread() {
+    return memory.getLong(HEAD_AT) != tail;
   }
 
   boolean isHalfFull() {

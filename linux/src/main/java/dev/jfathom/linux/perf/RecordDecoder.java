@@ -1,14 +1,13 @@
 package dev.jfathom.linux.perf;
 
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.linux.bpf.StackCopier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jfathom.core.arch.Registers;
 import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.linux.abi.HostAbis;
-import dev.jfathom.linux.abi.KernelAbi;
 import dev.jfathom.linux.proc.Host;
 import java.util.List;
 
@@ -16,14 +15,15 @@ import java.util.List;
  * Decodes the records that {@link EventSource}'s events write. After the header they hold:
  *
  * <pre>
- * sample      origin, depth, chain[depth], abi, registers (if abi), size, stack[size], used (if size)
+ * sample      origin, depth, chain[depth], abi, registers (if abi), stack
  * of a timer  origin, period, CPU time (if it reports that), and the rest as above
  * mmap        pid, tid, address, length, offset, device, inode, generation, rights, path, origin
  * comm        pid, tid, name, origin
  * fork, exit  pid, parent pid, tid, parent tid, time, origin
  * lost        event id, count, origin
  *
- * origin      pid, tid, time, event id
+ * origin      pid, tid, time, event id, CPU
+ * stack       size, bytes[size], used (if size); left out if a {@link StackCopier} copies it
  * </pre>
  */
 final class RecordDecoder {
@@ -32,19 +32,13 @@ final class RecordDecoder {
   private static final long SAMPLE_READ = 1 << 4;
   private static final long SAMPLE_CALLCHAIN = 1 << 5;
   private static final long SAMPLE_ID = 1 << 6;
+  private static final long SAMPLE_CPU = 1 << 7;
   private static final long SAMPLE_PERIOD = 1 << 8;
   private static final long SAMPLE_REGS_USER = 1 << 12;
   private static final long SAMPLE_STACK_USER = 1 << 13;
-  static final long SAMPLE_TYPE =
-      SAMPLE_TID
-          | SAMPLE_TIME
-          | SAMPLE_ID
-          | SAMPLE_CALLCHAIN
-          | SAMPLE_REGS_USER
-          | SAMPLE_STACK_USER;
+  private static final long SAMPLE_TYPE =
+      SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_CPU | SAMPLE_CALLCHAIN | SAMPLE_REGS_USER;
 
-  static final long USER_REGISTERS = HostAbis.own().sampleMask();
-  private static final int REGISTER_WORDS = Long.bitCount(USER_REGISTERS);
 
   private static final int LOST = 2;
   private static final int COMM = 3;
@@ -57,9 +51,10 @@ final class RecordDecoder {
   private static final int TID_AT = 12;
   private static final int SAMPLE_TIME_AT = 16;
   private static final int SAMPLE_EVENT_AT = 24;
-  private static final int SAMPLE_CHAIN_AT = 32;
-  private static final int TIMER_PERIOD_AT = 32;
-  private static final int TIMER_CPU_TIME_AT = 40;
+  private static final int SAMPLE_CPU_AT = 32;
+  private static final int SAMPLE_CHAIN_AT = 40;
+  private static final int TIMER_PERIOD_AT = 40;
+  private static final int TIMER_CPU_TIME_AT = 48;
   private static final int MMAP_ADDRESS_AT = 16;
   private static final int MMAP_LENGTH_AT = 24;
   private static final int MMAP_OFFSET_AT = 32;
@@ -70,12 +65,10 @@ final class RecordDecoder {
   private static final int TASK_TID_AT = 16;
   private static final int TASK_PARENT_TID_AT = 20;
   private static final int LOST_COUNT_AT = 16;
-  private static final int ORIGIN_SIZE = 24;
-  private static final int TIME_BEFORE_END = 16;
+  private static final int ORIGIN_SIZE = 32;
+  private static final int TIME_BEFORE_END = 24;
 
   private static final int MISC_COMM_EXEC = 1 << 13;
-  private static final long ABI_NONE = 0;
-  private static final long ABI_64 = 2;
 
   /** Call chain entries at or above this value are no addresses, but mark a change of context. */
   private static final long CONTEXT_MARKERS = -4095;
@@ -87,12 +80,14 @@ final class RecordDecoder {
 
   private final List<PerfRing> rings;
   private final EventSwitch eventSwitch;
+  private final @Nullable StackCopier copier;
   private final Sample sample = new Sample();
   private final StackSnapshot snapshot = sample.snapshot();
   private SampleFilter filter = SampleFilter.KEEP_ALL;
   private long lost;
 
-  RecordDecoder(List<PerfRing> rings, EventSwitch eventSwitch) {
+  RecordDecoder(List<PerfRing> rings, EventSwitch eventSwitch, @Nullable StackCopier copier) {
+    this.copier = copier;
     this.eventSwitch = eventSwitch;
     this.rings = rings;
   }
@@ -103,7 +98,12 @@ final class RecordDecoder {
         + ring.s64(ring.type() == SAMPLE ? SAMPLE_TIME_AT : ring.size() - TIME_BEFORE_END);
   }
 
-  /** The fields that a kind of event has besides {@link #SAMPLE_TYPE}. Each takes one word. */
+  /** The fields that every sample has. */
+  static long sampleType(boolean withStack) {
+    return SAMPLE_TYPE | (withStack ? SAMPLE_STACK_USER : 0);
+  }
+
+  /** The fields that a kind of event has besides those of {@link #sampleType}. Each takes one word. */
   static long timerFields(SampleFilter.Kind kind) {
     return switch (kind) {
       case ORDINARY -> 0;
@@ -165,25 +165,50 @@ final class RecordDecoder {
     int tid = ring.s32(TID_AT);
     long eventId = ring.s64(SAMPLE_EVENT_AT);
     SampleFilter.Kind kind = filter.kindOf(eventId);
-    if (!keeps(ring, tid, eventId, kind)) {
+    int chainAt = SAMPLE_CHAIN_AT + Long.bitCount(timerFields(kind)) * Long.BYTES;
+    int entries = (int) ring.s64(chainAt);
+    int abiAt = chainAt + (1 + entries) * Long.BYTES;
+    if (!findCopy(ring, abiAt) || !keeps(ring, tid, eventId, kind)) {
       return;
     }
     snapshot.identify(pid, tid, time(ring));
-    int chainAt = SAMPLE_CHAIN_AT + Long.bitCount(timerFields(kind)) * Long.BYTES;
-    int entries = (int) ring.s64(chainAt);
-    int at = chainAt + Long.BYTES;
+    copyKernelChain(ring, chainAt + Long.BYTES, entries);
+    int stackAt = copyRegisters(ring, abiAt);
+    if (snapshot.registers().sp() == 0) {
+      snapshot.prepareStack(0, 0);
+      snapshot.saved().clear();
+    } else if (copier == null) {
+      copyStack(ring, stackAt);
+    } else {
+      copier.fill(snapshot);
+    }
+    sample.weigh(1, snapshot.timeNanos());
+    sink.sample(sample);
+  }
+
+  private boolean findCopy(PerfRing ring, int abiAt) {
+    if (copier == null) {
+      return true;
+    }
+    SampledRegisters layout = SampledRegisters.of(ring.s64(abiAt));
+    int first = abiAt + Long.BYTES;
+    return copier.find(
+        ring.s32(SAMPLE_CPU_AT),
+        ring.s64(SAMPLE_TIME_AT),
+        layout == null ? 0 : layout.sp(ring, first),
+        layout == null ? 0 : layout.pc(ring, first));
+  }
+
+  private void copyKernelChain(PerfRing ring, int first, int entries) {
     long[] kernelChain = sample.prepareKernelChain(entries);
     int depth = 0;
-    for (int entry = 0; entry < entries; entry++, at += Long.BYTES) {
-      long address = ring.s64(at);
+    for (int entry = 0; entry < entries; entry++) {
+      long address = ring.s64(first + entry * Long.BYTES);
       if (Long.compareUnsigned(address, CONTEXT_MARKERS) < 0) {
         kernelChain[depth++] = address;
       }
     }
-    copyStack(ring, copyRegisters(ring, at));
     sample.prepareKernelChain(depth);
-    sample.weigh(1, snapshot.timeNanos());
-    sink.sample(sample);
   }
 
   private boolean keeps(PerfRing ring, int tid, long eventId, SampleFilter.Kind kind) {
@@ -203,30 +228,20 @@ final class RecordDecoder {
   private int copyRegisters(PerfRing ring, int abiAt) {
     long kind = ring.s64(abiAt);
     int first = abiAt + Long.BYTES;
-    Registers registers = snapshot.registers();
-    registers.clear();
-    if (kind == ABI_NONE) {
-      return first;
+    SampledRegisters layout = SampledRegisters.of(kind);
+    if (layout == null) {
+      snapshot.registers().clear();
+    } else {
+      layout.copy(ring, first, snapshot.registers());
     }
-    KernelAbi abi = HostAbis.withWordSize(kind == ABI_64 ? Long.BYTES : Integer.BYTES);
-    if (abi != null) {
-      registers.reset(abi.architecture());
-      long wordMask = -1L >>> (Long.SIZE - Byte.SIZE * registers.wordSize());
-      for (int i = 0; i < REGISTER_WORDS; i++) {
-        int register = abi.sampledRegister(i);
-        if (register >= 0) {
-          registers.set(register, ring.s64(first + i * Long.BYTES) & wordMask);
-        }
-      }
-    }
-    return first + REGISTER_WORDS * Long.BYTES;
+    return first + (kind == SampledRegisters.ABI_NONE ? 0 : SampledRegisters.WORDS * Long.BYTES);
   }
 
   private void copyStack(PerfRing ring, int sizeAt) {
     int size = (int) ring.s64(sizeAt);
     int first = sizeAt + Long.BYTES;
     long sp = snapshot.registers().sp();
-    int used = size == 0 || sp == 0 ? 0 : (int) ring.s64(first + size);
+    int used = size == 0 ? 0 : (int) ring.s64(first + size);
     ring.copy(first, snapshot.prepareStack(sp, used), used);
   }
 

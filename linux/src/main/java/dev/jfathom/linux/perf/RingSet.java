@@ -1,32 +1,36 @@
 package dev.jfathom.linux.perf;
 
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.linux.bpf.StackCopier;
+import dev.jfathom.linux.sys.WakeUp;
 import dev.jfathom.core.capture.SampleSink;
-import dev.jfathom.linux.sys.NativeBuffer;
-import dev.jfathom.linux.sys.Syscall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** Rings that are waited for together, and read as one stream in order of time. */
 public final class RingSet implements AutoCloseable {
-  // struct pollfd
-  private static final int POLLFD_SIZE = 8;
-  private static final int EVENTS_AT = 4;
-  private static final int REVENTS_AT = 6;
-  private static final short POLLIN = 1;
-  private static final short POLLHUP = 0x10;
-  private static final int NOT_POLLED = -1;
-
   private static final int MAX_HEAD_PASSES = 4;
-  private static final long NANOS_PER_SECOND = TimeUnit.SECONDS.toNanos(1);
 
   private final List<PerfRing> rings = new ArrayList<>();
   private final EventSwitch eventSwitch = new EventSwitch();
-  private final RecordDecoder decoder = new RecordDecoder(rings, eventSwitch);
-  private NativeBuffer polled = NativeBuffer.allocate(POLLFD_SIZE);
+  private final RingPoll poll = new RingPoll();
+  private final @Nullable StackCopier copier;
+  private final RecordDecoder decoder;
+  private @Nullable WakeUp wakeUp;
 
   /** For each ring, the time of its oldest record, or the greatest long if it has none. */
   private long[] oldest = new long[1];
+
+  /** The copier, which the caller closes, is null if perf copies the stacks itself. */
+  public RingSet(@Nullable StackCopier copier) {
+    this.copier = copier;
+    decoder = new RecordDecoder(rings, eventSwitch, copier);
+  }
+
+  @Nullable StackCopier copier() {
+    return copier;
+  }
 
   /** The switch for the events that write to these rings. */
   public EventSwitch eventSwitch() {
@@ -44,8 +48,8 @@ public final class RingSet implements AutoCloseable {
     rings.add(ring);
     if (rings.size() > oldest.length) {
       oldest = new long[2 * oldest.length];
-      polled = NativeBuffer.allocate(oldest.length * POLLFD_SIZE);
     }
+    wake();
     return ring;
   }
 
@@ -57,28 +61,31 @@ public final class RingSet implements AutoCloseable {
   public void remove(PerfRing ring) {
     if (rings.remove(ring)) {
       ring.close();
+      wake();
     }
   }
 
-  /** Waits until a ring is half full or loses its owner; false if the time has passed instead. */
+  /** Waits until a ring is filling up or loses its owner; false if the time has passed instead. */
   public boolean await(long nanos) {
-    for (int i = 0; i < rings.size(); i++) {
-      PerfRing ring = rings.get(i);
-      polled.bytes().putInt(i * POLLFD_SIZE, ring.isOrphaned() ? NOT_POLLED : ring.descriptor());
-      polled.bytes().putShort(i * POLLFD_SIZE + EVENTS_AT, POLLIN);
+    poll.watch(rings, doorbell(), RingPoll.NOT_POLLED);
+    return poll.await(nanos);
+  }
+
+  /**
+   * Prepares such a wait for a thread that is not to lock the rings meanwhile. It also ends at
+   * {@link #wake}, and when rings are added or removed.
+   */
+  public LongPredicate prepareAwait() {
+    wakeUp = wakeUp == null ? new WakeUp() : wakeUp;
+    wakeUp.reset();
+    poll.watch(rings, doorbell(), wakeUp.descriptor());
+    return poll::await;
+  }
+
+  public void wake() {
+    if (wakeUp != null) {
+      wakeUp.signal();
     }
-    NativeBuffer timeout = NativeBuffer.scratch();
-    timeout.bytes().putLong(0, nanos / NANOS_PER_SECOND);
-    timeout.bytes().putLong(Long.BYTES, nanos % NANOS_PER_SECOND);
-    long ready = Syscall.PPOLL.attempt(polled.address(), rings.size(), timeout.address(), 0, 0);
-    if (ready > 0) {
-      for (int i = 0; i < rings.size(); i++) {
-        if ((polled.bytes().getShort(i * POLLFD_SIZE + REVENTS_AT) & POLLHUP) != 0) {
-          rings.get(i).markOrphaned();
-        }
-      }
-    }
-    return ready != 0;
   }
 
   /**
@@ -94,6 +101,9 @@ public final class RingSet implements AutoCloseable {
         moved |= rings.get(i).noteHead();
       }
     }
+    if (copier != null) {
+      copier.startBatch();
+    }
     return passes > 1;
   }
 
@@ -101,6 +111,16 @@ public final class RingSet implements AutoCloseable {
   public boolean isCrowded() {
     for (int i = 0; i < rings.size(); i++) {
       if (rings.get(i).isHalfFull()) {
+        return true;
+      }
+    }
+    return copier != null && copier.hasLostInBatch();
+  }
+
+  /** Whether any ring has a record that has not been drained. It makes no system call. */
+  public boolean hasUnread() {
+    for (int i = 0; i < rings.size(); i++) {
+      if (rings.get(i).hasUnread()) {
         return true;
       }
     }
@@ -126,11 +146,19 @@ public final class RingSet implements AutoCloseable {
       ring.advance();
       noteOldest(next);
     }
+    if (copier != null) {
+      copier.endBatch();
+    }
   }
 
   /** The losses that the rings have reported. A ring reports them only with its next record. */
   public long lost() {
-    return decoder.lost();
+    return decoder.lost() + lostCopies();
+  }
+
+  /** The samples for whose stacks there was no room. Their events do not count those as lost. */
+  public long lostCopies() {
+    return copier == null ? 0 : copier.lost();
   }
 
   @Override
@@ -138,6 +166,13 @@ public final class RingSet implements AutoCloseable {
     while (!rings.isEmpty()) {
       rings.removeLast().close();
     }
+    if (wakeUp != null) {
+      wakeUp.close();
+    }
+  }
+
+  private int doorbell() {
+    return copier == null ? RingPoll.NOT_POLLED : copier.doorbell();
   }
 
   private void noteOldest(int index) {

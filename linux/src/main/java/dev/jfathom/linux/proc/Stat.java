@@ -9,6 +9,8 @@ import java.util.Optional;
  * @param startNanos since boot; with the pid, it identifies a process
  * @param childUserNanos used by children that have been waited for, as is {@code childSystemNanos}
  * @param isInBackground whether it has a terminal, which another process group is using
+ * @param firstStack the address at which the stack of the process began, which is random for each
+ *     program that is executed; 0 without the right to trace it
  */
 public record Stat(
     char state,
@@ -18,7 +20,8 @@ public record Stat(
     long systemNanos,
     long childUserNanos,
     long childSystemNanos,
-    boolean isInBackground) {
+    boolean isInBackground,
+    long firstStack) {
   /** USER_HZ is 100 on every architecture that runs a JVM. */
   static final long TICK_NANOS = 10_000_000;
 
@@ -32,6 +35,7 @@ public record Stat(
   private static final int CSTIME = 17;
   private static final int NUM_THREADS = 20;
   private static final int STARTTIME = 22;
+  private static final int STARTSTACK = 28;
 
   static Optional<Stat> parse(String text) {
     // The name before the state may hold anything, brackets and spaces too.
@@ -49,7 +53,8 @@ public record Stat(
             number(fields, STIME) * TICK_NANOS,
             number(fields, CUTIME) * TICK_NANOS,
             number(fields, CSTIME) * TICK_NANOS,
-            number(fields, TPGID) > 0 && number(fields, TPGID) != number(fields, PGRP)));
+            number(fields, TPGID) > 0 && number(fields, TPGID) != number(fields, PGRP),
+            number(fields, STARTSTACK)));
   }
 
   /** Whether it is stopped by a signal, as opposed to by a tracer. */

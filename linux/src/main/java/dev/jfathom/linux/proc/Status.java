@@ -22,6 +22,8 @@ public record Status(
   public static final int CAP_IPC_LOCK = 14;
   public static final int CAP_SYS_PTRACE = 19;
   public static final int CAP_SYS_ADMIN = 21;
+  public static final int CAP_PERFMON = 38;
+  public static final int CAP_BPF = 39;
 
   static Optional<Status> parse(String text) {
     String pid = field(text, "Tgid", "");

@@ -1,5 +1,6 @@
 package dev.jfathom.process.find;
 
+import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.proc.Host;
@@ -74,6 +75,25 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
       case Errno.EACCES, Errno.EPERM, Errno.ENOSYS -> perfObstacle(refusal.errno());
       default -> refusal.getMessage() + ": jfathom needs Linux 4.1 or later, with perf events";
     };
+  }
+
+  /** Why BPF was refused. */
+  public String explain(BpfException refusal) {
+    boolean hasRights =
+        self.has(Status.CAP_SYS_ADMIN) || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
+    int errno = refusal.errno();
+    if (!hasRights) {
+      return "BPF needs root, or CAP_BPF with CAP_PERFMON";
+    }
+    if (errno == Errno.EMFILE) {
+      return "too few file descriptors are left for BPF: raise ulimit -n";
+    }
+    if (errno == Errno.EPERM || (errno == Errno.ENOSYS && self.filtered())) {
+      return self.filtered()
+          ? "a seccomp filter or a user namespace forbids BPF: allow the call bpf, or run on the host"
+          : "a security module, kernel lockdown or a user namespace forbids BPF";
+    }
+    return refusal.getMessage() + ": BPF needs Linux 5.15 or later, with CONFIG_DEBUG_INFO_BTF";
   }
 
   private String perfObstacle(int errno) {

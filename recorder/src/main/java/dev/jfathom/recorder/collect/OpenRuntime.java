@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.collect;
 
+import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.runtime.RuntimeAllocations;
 import dev.jfathom.core.runtime.RuntimeInstance;
@@ -16,6 +17,7 @@ public final class OpenRuntime {
   private final Precision precision;
   private final @Nullable ThreadNames names;
   private @Nullable RuntimeThreads threads;
+  private @Nullable SaveScript saveScript;
 
   /** Reads now what a report needs, since the process may have exited by then. */
   OpenRuntime(RuntimeInstance runtime, Precision precision) {
@@ -39,6 +41,14 @@ public final class OpenRuntime {
   /** A new reader, for use by one thread; null if the runtime does not count its allocations. */
   public @Nullable RuntimeAllocations newAllocations(Memory memory) {
     return runtime.newAllocations(memory).orElse(null);
+  }
+
+  /** Null if the runtime keeps nothing outside its stacks, or cannot describe how to save that. */
+  public @Nullable SaveScript saveScript() {
+    if (saveScript == null) {
+      saveScript = runtime.newSaveScript().orElse(null);
+    }
+    return saveScript;
   }
 
   RuntimeInstance instance() {

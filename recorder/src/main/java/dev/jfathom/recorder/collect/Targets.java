@@ -73,6 +73,11 @@ public final class Targets {
     return target;
   }
 
+  /** The processes that have been opened, and not dropped since. */
+  public List<Target> live() {
+    return live;
+  }
+
   /**
    * Notes that all processes have run. Snapshots that are walked before the next call must have
    * been taken before this one.

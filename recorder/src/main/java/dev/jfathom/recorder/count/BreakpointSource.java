@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.count;
 
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.linux.bpf.StackCopier;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
@@ -65,14 +67,14 @@ final class BreakpointSource implements Source, SampleSink {
 
   /** Sets calibration breakpoints only if they and the functions fit in {@code registers}. */
   BreakpointSource(
-      Watch watch, Targets targets, Event event, SampleQueue queue, Budget budget, int registers) {
+      Watch watch, Targets targets, Event event, SampleQueue queue, Budget budget, int registers, @Nullable StackCopier copier) {
     this.watch = watch;
     this.targets = targets;
     this.event = event;
     this.registers = registers;
     try {
-      long cost = BreakpointCost.measureNanos();
-      events = new LimitedEvents(event.name(), budget, queue.newLane(this), cost, watch.observer());
+      long cost = BreakpointCost.measureNanos(copier);
+      events = new LimitedEvents(event.name(), budget, copier, queue.newLane(this), cost, watch.observer());
     } catch (PerfException refusal) {
       throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
     }

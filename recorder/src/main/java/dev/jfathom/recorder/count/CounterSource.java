@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.count;
 
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.capture.SampleSink;
@@ -28,13 +30,13 @@ final class CounterSource implements Source, SampleSink {
   private long samples;
 
   CounterSource(
-      Counter counter, Collector collector, SeriesWriter writer, SampleQueue queue, Budget budget) {
+      Counter counter, Collector collector, SeriesWriter writer, SampleQueue queue, Budget budget, @Nullable StackCopier copier) {
     this.collector = collector;
     this.writer = writer;
     inKernel = counter.check();
     trigger = counter.trigger(writer.event().interval());
     events =
-        new LimitedEvents(writer.event().name(), budget, queue.newLane(this), 0, HitObserver.NONE);
+        new LimitedEvents(writer.event().name(), budget, copier, queue.newLane(this), 0, HitObserver.NONE);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.count;
 
+import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.perf.Trigger;
@@ -24,7 +25,7 @@ public final class CountingSources {
    * @throws SetupException with the reason and the fix, if the event cannot be recorded
    */
   public static Source open(
-      Collector collector, SeriesWriter writer, SampleQueue queue, List<Event> all) {
+      Collector collector, SeriesWriter writer, SampleQueue queue, List<Event> all, Copiers copiers) {
     // Descriptors are shared with the wait sources, which open their files later. Locked memory is
     // divided evenly among the counting sources, since ring buffers would use all that is allowed.
     int waiting = count(all, Event.Kind.WALL) + count(all, Event.Kind.LOCK);
@@ -33,7 +34,7 @@ public final class CountingSources {
     Event event = writer.event();
     Optional<Counter> counter = Counter.named(event.name());
     if (counter.isPresent()) {
-      return new CounterSource(counter.get(), collector, writer, queue, budget);
+      return new CounterSource(counter.get(), collector, writer, queue, budget, copiers.forLimitedEvents());
     }
     Watch watch =
         event.kind() == Event.Kind.ALLOC
@@ -46,7 +47,7 @@ public final class CountingSources {
     }
     int functions = (int) all.stream().filter(one -> breakpointsFor(one) == 1).count();
     int registers = breakpointsFor(event) + spare / Math.max(1, functions);
-    return new BreakpointSource(watch, collector.targets(), event, queue, budget, registers);
+    return new BreakpointSource(watch, collector.targets(), event, queue, budget, registers, copiers.forLimitedEvents());
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.perf;
 
+import java.util.function.LongPredicate;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The recording's thread can be busy for a second while it first loads symbols, and ring buffers
  * that lasted so long would be large for the whole recording. So a second thread moves their
- * records to the queue meanwhile. This object is the lock for the ring buffers.
+ * records to the queue whenever one is filling up. This object is the lock for the ring buffers.
  */
 public final class PerfSource implements Source {
   /** The period is changed at random by up to this share, to avoid lockstep with periodic work. */
@@ -41,14 +43,15 @@ public final class PerfSource implements Source {
    */
   private static final long UNWATCHED_NANOS = 1_000_000_000;
 
-  private static final long MAX_READER_PAUSE_NANOS = 50_000_000;
+  /** How long the reader thread waits for the recording's thread to empty a full lane. */
+  private static final long FULL_LANE_NANOS = 5_000_000;
 
-  /** Limits the reader's pause at short periods, where a ring buffer fills sooner. */
-  private static final int READER_PAUSE_PERIODS = 20;
+  /** The reader thread is woken when it is needed, unless there was no descriptor left for that. */
+  private static final long READER_TIMEOUT_NANOS = 5_000_000_000L;
 
   private final EventSource clock;
   private final Lane lane;
-  private final RingSet rings = new RingSet();
+  private final RingSet rings;
   private final List<Finding> findings = new ArrayList<>();
   private final InheritedEvents inherited;
   private final Budget budget;
@@ -61,13 +64,14 @@ public final class PerfSource implements Source {
 
   private long lostByEvents;
   private long eventsMissedAt = System.nanoTime();
-  private volatile boolean isAwaited;
+  private volatile @Nullable Thread awaiting;
   private volatile boolean running;
   private volatile @Nullable Throwable readerFailure;
 
   /** Opens no events until {@link #attach} or {@link #coverLaunch}. */
   public PerfSource(EventSource clock, Budget budget, Lane lane) {
     this.clock = clock;
+    rings = new RingSet(clock.copier());
     this.budget = budget;
     this.lane = lane;
     relay = new RecordRelay(lane, RecordRelay.EVERY_PROCESS);
@@ -81,12 +85,13 @@ public final class PerfSource implements Source {
   /**
    * Chooses a period close to the interval.
    *
+   * @param copier null if perf is to copy the stacks itself
    * @throws SetupException if perf is denied to this process
    */
-  public static EventSource clockFor(Duration interval) {
+  public static EventSource clockFor(Duration interval, @Nullable StackCopier copier) {
     double jitter = ThreadLocalRandom.current().nextDouble(-PERIOD_JITTER, PERIOD_JITTER);
     try {
-      return EventSource.taskClock(Math.round(interval.toNanos() * (1 + jitter)));
+      return EventSource.taskClock(Math.round(interval.toNanos() * (1 + jitter)), copier);
     } catch (PerfException refusal) {
       throw explained(refusal);
     }
@@ -94,6 +99,11 @@ public final class PerfSource implements Source {
 
   public long periodNanos() {
     return clock.periodNanos();
+  }
+
+  /** Whether a BPF program copies the stacks. */
+  public boolean usesBpf() {
+    return clock.copier() != null;
   }
 
   public boolean samplesKernel() {
@@ -152,16 +162,19 @@ public final class PerfSource implements Source {
   }
 
   /** Waits at most this long, and less if there is much to drain. */
-  public synchronized void await(long nanos) {
-    isAwaited = true;
+  public void await(long nanos) {
+    awaiting = Thread.currentThread();
     long end = System.nanoTime() + nanos;
-    // Do not wait if the reader thread has already queued records, since they would not wake us.
-    for (long left = lane.isEmpty() ? nanos : 0; left > 0; left = end - System.nanoTime()) {
-      if (rings.await(timers == null ? left : Math.min(left, timers.redrawPeriods()))) {
-        break;
-      }
+    for (long left = nanos; left > 0 && lane.isEmpty(); left = end - System.nanoTime()) {
+      LockSupport.parkNanos(Math.min(left, redrawPeriods()));
     }
-    isAwaited = false;
+    awaiting = null;
+  }
+
+  /** Threads beyond the budget report nothing, so they must be polled. */
+  @Override
+  public synchronized boolean isIdle() {
+    return !isBeyondBudget() && lane.isEmpty() && !rings.hasUnread();
   }
 
   @Override
@@ -180,6 +193,7 @@ public final class PerfSource implements Source {
   @Override
   public synchronized void stop() {
     running = false;
+    rings.wake();
     coverage.disable();
     if (timers != null) {
       timers.disable();
@@ -189,7 +203,7 @@ public final class PerfSource implements Source {
 
   @Override
   public synchronized long lost() {
-    return Math.max(rings.lost(), lostByEvents);
+    return Math.max(rings.lost(), lostByEvents + rings.lostCopies());
   }
 
   @Override
@@ -200,6 +214,7 @@ public final class PerfSource implements Source {
   @Override
   public synchronized void close() {
     running = false;
+    rings.wake();
     if (timers != null) {
       timers.close();
     }
@@ -209,17 +224,26 @@ public final class PerfSource implements Source {
 
   /** Once the lane is full the ring buffers overflow, and the kernel counts the loss. */
   private void readWhileRunning() {
-    long pause = Math.min(MAX_READER_PAUSE_NANOS, READER_PAUSE_PERIODS * periodNanos());
-    while (running) {
-      LockSupport.parkNanos(pause);
-      if (!isAwaited) {
-        synchronized (this) {
-          if (running && !lane.isFull()) {
-            readRings();
-          }
-        }
+    for (LongPredicate wait; (wait = readAndPrepareWait()) != null; ) {
+      LockSupport.unpark(awaiting);
+      while (running && lane.isFull()) {
+        LockSupport.parkNanos(FULL_LANE_NANOS);
       }
+      var _ = wait.test(READER_TIMEOUT_NANOS);
     }
+  }
+
+  /** Null once the source has stopped. */
+  private synchronized @Nullable LongPredicate readAndPrepareWait() {
+    if (!running) {
+      return null;
+    }
+    readRings();
+    return rings.prepareAwait();
+  }
+
+  private synchronized long redrawPeriods() {
+    return timers == null ? Long.MAX_VALUE : timers.redrawPeriods();
   }
 
   private void readRings() {
@@ -241,7 +265,7 @@ public final class PerfSource implements Source {
 
   /** The timers get half of the remaining budget, since other events may be opened after these. */
   private void addTimers(int pid, int[] threads) throws PerfException {
-    Budget left = budget.leftAfter(threads.length, cpus.length, clock.periodNanos()).share(2, 2);
+    Budget left = budget.leftAfter(threads.length, cpus.length, clock).share(2, 2);
     timers =
         new PhaseTimers(
             new TimerPool(clock, rings, inherited.cpuRings(), left, cpus), pid, threads);

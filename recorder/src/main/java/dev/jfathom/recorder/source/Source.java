@@ -40,6 +40,11 @@ public interface Source extends AutoCloseable {
   /** Does what cannot wait for the next drain of the queue. */
   default void tick() {}
 
+  /** Whether a drain can wait, since nothing has happened. It must be quick. */
+  default boolean isIdle() {
+    return false;
+  }
+
   /** Precedes each drain: adds what has been captured so far to the queue. */
   default void beforeDrain() {}
 

@@ -85,6 +85,7 @@ public final class Handover implements CpuListener {
 
   private final Suspensions suspensions;
   private final boolean launched;
+  private final @Nullable FailedCopies failedCopies;
   private final LongSupplier clock;
   private final ThreadPools pools;
   private final IntObjectHashMap<Span> spans = new IntObjectHashMap<>();
@@ -96,11 +97,14 @@ public final class Handover implements CpuListener {
   /** Until when new threads of a pool that needs suspending are expected. */
   private long newThreadsUntil = Long.MIN_VALUE;
 
-  public Handover(Suspensions suspensions, boolean launched) {
-    this(suspensions, launched, System::nanoTime, new ThreadPools(Handover::namesInProc));
+  /** With BPF, a thread is handed over only if all its copies keep falling short. */
+  public Handover(Suspensions suspensions, boolean launched, boolean usesBpf) {
+    this(suspensions, launched, usesBpf, System::nanoTime, new ThreadPools(Handover::namesInProc));
   }
 
-  Handover(Suspensions suspensions, boolean launched, LongSupplier clock, ThreadPools pools) {
+  Handover(
+      Suspensions suspensions, boolean launched, boolean usesBpf, LongSupplier clock, ThreadPools pools) {
+    failedCopies = usesBpf ? new FailedCopies() : null;
     this.suspensions = suspensions;
     this.launched = launched;
     this.clock = clock;
@@ -158,8 +162,14 @@ public final class Handover implements CpuListener {
 
   @Override
   public void walked(WalkedSample walked) {
-    long age = walked.sample().snapshot().timeNanos() - startNanos;
-    walked(walked.sample(), Need.of(walked, launched && age < SLOW_LAUNCH_NANOS));
+    Sample sample = walked.sample();
+    if (failedCopies != null && !sample.isFromSuspension()) {
+      boolean persists = failedCopies.persist(sample.snapshot(), walked.walk().stopReason());
+      walked(sample, persists && !walked.target().isReaped() ? Need.THREAD : Need.NONE);
+    } else {
+      long age = sample.snapshot().timeNanos() - startNanos;
+      walked(sample, Need.of(walked, launched && age < SLOW_LAUNCH_NANOS));
+    }
   }
 
   void walked(Sample sample, Need need) {
@@ -202,6 +212,9 @@ public final class Handover implements CpuListener {
   @Override
   public void threadExited(int pid, int tid) {
     pools.exited(pid, tid);
+    if (failedCopies != null) {
+      failedCopies.forget(tid);
+    }
     Span span = spans.remove(tid);
     if (span != null) {
       end(span);

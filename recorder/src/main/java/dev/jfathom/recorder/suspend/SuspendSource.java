@@ -84,6 +84,11 @@ public final class SuspendSource implements Source, Handover.Suspensions {
     }
   }
 
+  @Override
+  public boolean isIdle() {
+    return reasonForAll == null && sampler.lane().isEmpty();
+  }
+
   /** The mappings in /proc are polled next, and that poll must be later than every sample. */
   @Override
   public void beforeDrain() {

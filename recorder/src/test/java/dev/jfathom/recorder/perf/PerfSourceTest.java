@@ -91,10 +91,10 @@ class PerfSourceTest {
 
   @Test
   void samplesAThreadOnceThoughItHasSeveralEvents() throws Exception {
-    EventSource clock = EventSource.taskClock(INTERVAL.toNanos());
+    EventSource clock = EventSource.taskClock(INTERVAL.toNanos(), null);
     int[] cpus = Host.cpus();
     try (Workload target = Workload.start("idle");
-        RingSet rings = new RingSet();
+        RingSet rings = new RingSet(null);
         InheritedEvents events = new InheritedEvents(clock, rings, Budget.available(), cpus)) {
       // Opens duplicate events, as happens when threads start while they are being listed.
       for (int copy = 0; copy < 3; copy++) {
@@ -236,7 +236,7 @@ class PerfSourceTest {
   }
 
   private PerfSource open(Duration interval, Budget budget, TallyingSink to) {
-    return new PerfSource(PerfSource.clockFor(interval), budget, queue.newLane(to));
+    return new PerfSource(PerfSource.clockFor(interval, null), budget, queue.newLane(to));
   }
 
   private PerfSource attach(Workload target, Budget budget) {

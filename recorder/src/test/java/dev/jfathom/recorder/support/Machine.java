@@ -23,7 +23,7 @@ public final class Machine {
   /** Returns whether time in the kernel can be sampled too. */
   public static boolean needsPerf() {
     try {
-      return EventSource.taskClock(1_000_000).samplesKernel();
+      return EventSource.taskClock(1_000_000, null).samplesKernel();
     } catch (PerfException refusal) {
       need(false, "perf events are not allowed: " + refusal.getMessage());
       return false;

@@ -10,6 +10,7 @@ public final class Aarch64Frames {
   public static FrameConventions of(int javaVersion) {
     return new FrameConventions(
         Aarch64.INSTANCE,
+        /* threadRegister= */ 28,
         /* methodRegister= */ 12,
         /* bytecodeRegister= */ 22,
         /* senderSpRegister= */ javaVersion < 20 ? 13 : 19,

@@ -10,6 +10,7 @@ public final class Arm32Frames {
   public static FrameConventions of() {
     return new FrameConventions(
         Arm32.INSTANCE,
+        /* threadRegister= */ -1,
         /* methodRegister= */ 9,
         /* bytecodeRegister= */ 7,
         /* senderSpRegister= */ 4,

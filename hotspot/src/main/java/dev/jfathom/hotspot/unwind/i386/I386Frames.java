@@ -10,6 +10,7 @@ public final class I386Frames {
   public static FrameConventions of(int javaVersion) {
     return new FrameConventions(
         I386.INSTANCE,
+        /* threadRegister= */ -1,
         /* methodRegister= */ I386.EBX,
         /* bytecodeRegister= */ I386.ESI,
         /* senderSpRegister= */ I386.ESI,

@@ -10,6 +10,7 @@ public final class X86_64Frames {
   public static FrameConventions of(int javaVersion) {
     return new FrameConventions(
         X86_64.INSTANCE,
+        /* threadRegister= */ X86_64.R15,
         /* methodRegister= */ X86_64.RBX,
         /* bytecodeRegister= */ X86_64.R13,
         /* senderSpRegister= */ X86_64.R13,

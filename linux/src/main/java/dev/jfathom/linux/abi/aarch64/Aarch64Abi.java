@@ -1,15 +1,18 @@
 package dev.jfathom.linux.abi.aarch64;
 
+import java.util.List;
 import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.linux.abi.KernelAbi;
 
 /** aarch64 programs. */
 public final class Aarch64Abi extends KernelAbi {
   private static final int CALL_NUMBER_AT = 8;
+  private static final int PSR_MODE32_BIT = 0x10;
 
   private static final String SYSTEM_CALLS =
       """
-      4 io_getevents 22 epoll_pwait 25 fcntl 29 ioctl 32 flock 35 unlinkat 38 renameat 44 fstatfs
+      4 io_getevents 19 eventfd2
+      22 epoll_pwait 25 fcntl 29 ioctl 32 flock 35 unlinkat 38 renameat 44 fstatfs
       46 ftruncate 47 fallocate 56 openat 57 close 59 pipe2 61 getdents64 62 lseek 63 read 64 write
       65 readv 66 writev 67 pread64 68 pwrite64 69 preadv 70 pwritev 71 sendfile 72 pselect6
       73 ppoll 76 splice 79 newfstatat 80 fstat 82 fsync 83 fdatasync 95 waitid 98 futex
@@ -20,7 +23,8 @@ public final class Aarch64Abi extends KernelAbi {
       206 sendto 207 recvfrom 211 sendmsg 212 recvmsg 215 munmap 220 clone 221 execve 222 mmap
       226 mprotect 227 msync 233 madvise 241 perf_event_open 242 accept4 243 recvmmsg 260 wait4
       269 sendmmsg 270 process_vm_readv 271 process_vm_writev 274 sched_setattr 275 sched_getattr
-      278 getrandom 282 userfaultfd 285 copy_file_range 286 preadv2 287 pwritev2 291 statx
+      278 getrandom 280 bpf
+      282 userfaultfd 285 copy_file_range 286 preadv2 287 pwritev2 291 statx
       426 io_uring_enter 435 clone3 441 epoll_pwait2 449 futex_waitv
       """;
 
@@ -58,6 +62,17 @@ public final class Aarch64Abi extends KernelAbi {
   @Override
   public long callResult(SuspendedThread thread) {
     return thread.register(0);
+  }
+
+  @Override
+  public List<String> threadPointerFields() {
+    return List.of("thread.uw.tp_value");
+  }
+
+  /** An arm32 program has its sp in r13, and its mode in the flags that follow the pc. */
+  @Override
+  public NarrowMode narrowMode() {
+    return new NarrowMode((Aarch64.PC + 1) * Long.BYTES, PSR_MODE32_BIT, 13 * Long.BYTES);
   }
 
   @Override

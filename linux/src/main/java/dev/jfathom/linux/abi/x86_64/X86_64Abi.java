@@ -1,5 +1,6 @@
 package dev.jfathom.linux.abi.x86_64;
 
+import java.util.List;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.linux.abi.KernelAbi;
 
@@ -47,9 +48,11 @@ public final class X86_64Abi extends KernelAbi {
       160 setrlimit 186 gettid 202 futex 208 io_getevents 217 getdents64 219 restart_syscall
       220 semtimedop 222 timer_create 223 timer_settime 226 timer_delete 228 clock_gettime
       230 clock_nanosleep 232 epoll_wait 234 tgkill 247 waitid 257 openat 262 newfstatat
-      270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4 293 pipe2
+      270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4 290 eventfd2
+      293 pipe2
       295 preadv 296 pwritev 298 perf_event_open 299 recvmmsg 307 sendmmsg 310 process_vm_readv
-      311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom 323 userfaultfd
+      311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom 321 bpf
+      323 userfaultfd
       326 copy_file_range 327 preadv2 328 pwritev2 332 statx 426 io_uring_enter 435 clone3 441 epoll_pwait2
       449 futex_waitv
       """;
@@ -76,6 +79,11 @@ public final class X86_64Abi extends KernelAbi {
   @Override
   public long callResult(SuspendedThread thread) {
     return thread.register(RAX_AT);
+  }
+
+  @Override
+  public List<String> threadPointerFields() {
+    return List.of("thread.fsbase", "thread.gsbase");
   }
 
   @Override

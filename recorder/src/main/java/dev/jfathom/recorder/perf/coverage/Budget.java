@@ -19,14 +19,11 @@ public record Budget(int descriptors, long lockedBytes) {
   /** Room for two samples. */
   static final int MIN_RING = 128 << 10;
 
-  /** Room for eight samples, and what the kernel grants each user for each CPU by default. */
-  private static final int FAIR_RING = 512 << 10;
-
   /** Left for ELF files, /proc and the output. */
   private static final int SPARE_DESCRIPTORS = 64;
 
   /**
-   * Rings are resident memory, so they exceed this total only to keep the size {@link #FAIR_RING}.
+   * Rings are resident memory, so they exceed this total only to keep their fair size.
    */
   private static final long ALL_RINGS = 32 << 20;
 
@@ -46,24 +43,28 @@ public record Budget(int descriptors, long lockedBytes) {
   }
 
   /** The size for each of so many rings: a power of two. */
-  int ringSize(int rings, long periodNanos) {
-    long forStall = 2 * Math.ceilDiv(STALL_NANOS, periodNanos) * EventSource.RECORD_SIZE;
-    long total =
-        periodNanos < SHORT_PERIOD_NANOS ? ALL_RINGS * SHORT_PERIOD_NANOS / periodNanos : ALL_RINGS;
-    long wanted = Math.max(FAIR_RING, Math.min(forStall, total / rings));
-    long allowed = lockedBytes / rings - Syscall.PAGE_SIZE;
-    return (int) Long.highestOneBit(Math.max(MIN_RING, Math.min(wanted, allowed)));
+  int ringSize(int rings, EventSource source) {
+    return ringSize(rings, source.periodNanos(), source.recordSize(), source.fairRingSize());
   }
 
-  /** How many threads can each have so many events and a ring of the fair size; at least one. */
-  int fairRings(int eventsEach) {
+  int ringSize(int rings, long periodNanos, int recordSize, int fairSize) {
+    long forStall = 2 * Math.ceilDiv(STALL_NANOS, periodNanos) * recordSize;
+    long total =
+        periodNanos < SHORT_PERIOD_NANOS ? ALL_RINGS * SHORT_PERIOD_NANOS / periodNanos : ALL_RINGS;
+    long wanted = Math.max(fairSize, Math.min(forStall, total / rings));
+    long allowed = lockedBytes / rings - Syscall.PAGE_SIZE;
+    return (int) Long.highestOneBit(Math.min(wanted, Math.max(MIN_RING, allowed)));
+  }
+
+  /** How many threads can each have their events and a ring of the fair size; at least one. */
+  int fairRings(EventSource source) {
     return Math.clamp(
-        lockedBytes / (FAIR_RING + Syscall.PAGE_SIZE), 1, Math.max(1, descriptors / eventsEach));
+        lockedBytes / (source.fairRingSize() + Syscall.PAGE_SIZE), 1, Math.max(1, descriptors / source.triggers()));
   }
 
   /** What is left once so many threads have an event on each CPU, and each CPU has a ring. */
-  public Budget leftAfter(int threads, int cpus, long periodNanos) {
-    long ringBytes = (long) cpus * (ringSize(cpus, periodNanos) + Syscall.PAGE_SIZE);
+  public Budget leftAfter(int threads, int cpus, EventSource source) {
+    long ringBytes = (long) cpus * (ringSize(cpus, source) + Syscall.PAGE_SIZE);
     return new Budget(
         Math.clamp(descriptors - (threads + 1L) * cpus, 0, descriptors),
         Math.max(0, lockedBytes - ringBytes));

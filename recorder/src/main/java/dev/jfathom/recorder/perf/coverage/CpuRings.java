@@ -64,7 +64,7 @@ public final class CpuRings {
 
   /** The user's other processes may be using locked memory too, so a refusal halves the size. */
   private void map() throws PerfException {
-    for (int size = budget.ringSize(cpus.length, source.periodNanos()); ; size /= 2) {
+    for (int size = budget.ringSize(cpus.length, source); ; size /= 2) {
       try {
         for (int cpu : cpus) {
           mapped.add(rings.add(source.openRingOwner(cpu), size));
@@ -72,7 +72,7 @@ public final class CpuRings {
         return;
       } catch (PerfException refusal) {
         unmap();
-        if (refusal.step() != PerfException.Step.MAP || size == Budget.MIN_RING) {
+        if (refusal.step() != PerfException.Step.MAP || size <= Budget.MIN_RING) {
           throw refusal;
         }
       }

@@ -46,8 +46,8 @@ final class ThreadSlots {
     this.rings = rings;
     this.shared = shared;
     ownRings =
-        Math.min(Math.max(MAX_OWN_RINGS, shared.cpus()), budget.fairRings(source.triggers()));
-    ownRingSize = budget.ringSize(ownRings, source.periodNanos());
+        Math.min(Math.max(MAX_OWN_RINGS, shared.cpus()), budget.fairRings(source));
+    ownRingSize = budget.ringSize(ownRings, source);
   }
 
   int capacity() {

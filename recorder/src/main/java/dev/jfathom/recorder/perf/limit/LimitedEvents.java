@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.perf.limit;
 
+import dev.jfathom.linux.bpf.StackCopier;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.jfathom.core.finding.Detail;
@@ -55,7 +56,7 @@ public final class LimitedEvents implements AutoCloseable {
   private final String name;
   private final Budget budget;
   private final int ownPid = ProcessFiles.self().pid();
-  private final RingSet rings = new RingSet();
+  private final RingSet rings;
   private final ReentrantLock lock = new ReentrantLock(true);
   private final IntObjectHashMap<Covered> byPid = new IntObjectHashMap<>();
   private final RateLimiter limiter;
@@ -69,11 +70,13 @@ public final class LimitedEvents implements AutoCloseable {
    * weight 0.
    *
    * @param name the event's, for notes
+   * @param copier null if perf is to copy the stacks itself
    * @param costNanos how long a hit delays its thread; 0 if that is negligible
    */
   public LimitedEvents(
-      String name, Budget budget, Lane lane, long costNanos, HitObserver observer) {
+      String name, Budget budget, @Nullable StackCopier copier, Lane lane, long costNanos, HitObserver observer) {
     this.name = name;
+    rings = new RingSet(copier);
     this.budget = budget;
     limiter =
         new RateLimiter(
@@ -82,7 +85,7 @@ public final class LimitedEvents implements AutoCloseable {
 
   /** Tries a trigger on the calling thread, and returns whether it would fire in the kernel too. */
   public static boolean check(Trigger trigger) throws PerfException {
-    return sourceOf(List.of(trigger), new RingSet()).samplesKernel();
+    return sourceOf(List.of(trigger), new RingSet(null)).samplesKernel();
   }
 
   /** Covers whatever a thread of ours goes on to launch. */
@@ -220,7 +223,7 @@ public final class LimitedEvents implements AutoCloseable {
   }
 
   private static EventSource sourceOf(List<Trigger> triggers, RingSet rings) throws PerfException {
-    return EventSource.of(triggers, PERIOD_FOR_RINGS_NANOS, rings.eventSwitch());
+    return EventSource.of(triggers, PERIOD_FOR_RINGS_NANOS, rings);
   }
 
   /** Keeps the events off, and the rate limiter waiting, while this process is stopped. */

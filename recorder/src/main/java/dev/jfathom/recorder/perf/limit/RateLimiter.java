@@ -268,7 +268,7 @@ final class RateLimiter implements SampleSink {
     synchronized (lane) {
       rings.drain(this);
       lostByEvents += crowded ? rings.eventSwitch().takeLost() : 0;
-      long missed = Math.max(0, Math.max(lostByEvents, rings.lost()) - lost);
+      long missed = Math.max(0, Math.max(lostByEvents + rings.lostCopies(), rings.lost()) - lost);
       lost += missed;
       long hits = receivedHits - hitsBefore;
       missedHits += missed * hits / Math.max(1, records);

@@ -21,7 +21,7 @@ class BudgetTest {
     "       0,   2,   10000,   128",
   })
   void ringsFitTheRateTheirNumberAndTheLimit(long lockable, int rings, long period, int expected) {
-    assertThat(new Budget(100, lockable << 10).ringSize(rings, period * 1000))
+    assertThat(new Budget(100, lockable << 10).ringSize(rings, period * 1000, 65_528, 512 << 10))
         .isEqualTo(expected << 10);
   }
 }

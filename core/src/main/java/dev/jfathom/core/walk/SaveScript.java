@@ -1,0 +1,14 @@
+package dev.jfathom.core.walk;
+
+/**
+ * Says how to save what a runtime keeps outside a thread's stack, without suspending the thread.
+ * The script is translated into a program that the kernel runs at the instant of each sample. It
+ * must save the same records as the runtime's {@link SuspendHook}.
+ */
+public interface SaveScript {
+  /** False while the runtime is starting, and has not yet set up what the script refers to. */
+  boolean isReady();
+
+  /** Adds the steps. They may have any of the process's addresses as constants. */
+  void write(SaveCode code);
+}

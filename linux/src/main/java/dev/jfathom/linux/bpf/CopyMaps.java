@@ -1,0 +1,78 @@
+package dev.jfathom.linux.bpf;
+
+import dev.jfathom.linux.sys.NativeBuffer;
+import dev.jfathom.linux.sys.Syscall;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The maps that the programs of one {@link StackCopier} share with each other and with us. */
+final class CopyMaps implements AutoCloseable {
+  /** In the status: how many samples found no room in the ring. */
+  static final int LOST_AT = 0;
+
+  /** In the status: the length of the last copy that found no room. */
+  static final int REFUSED_LENGTH_AT = 8;
+
+  /** In the status: one word for each thread, for its script. Threads may have to share one. */
+  static final int REMEMBERED_AT = 16;
+
+  static final int REMEMBERED_WORDS = 4096;
+
+  /** A prime, so that the stack addresses by which scripts are found spread evenly. */
+  static final int SCRIPTS = 4093;
+
+  static final int SCRATCH_WORDS = 256;
+
+  /** Holds the ring for copies, which is replaced by a larger one when needed. */
+  final BpfObject ringSlot;
+
+  /**
+   * Gets a record when the ring for copies is filling up. That ring cannot be polled itself, since
+   * it counts as readable with a single record in it.
+   */
+  final BpfRing doorbell;
+
+  final BpfObject status;
+  final BpfObject scripts;
+  final BpfObject scratch;
+
+  private final NativeBuffer statusMemory;
+  private final List<Runnable> closers = new ArrayList<>();
+
+  CopyMaps() throws BpfException {
+    try {
+      doorbell = new BpfRing(Syscall.PAGE_SIZE);
+      closers.add(doorbell::close);
+      ringSlot = own(BpfObject.slotFor(doorbell.map()));
+      status = own(BpfObject.shared(REMEMBERED_AT + REMEMBERED_WORDS * Long.BYTES));
+      scripts = own(BpfObject.programs(SCRIPTS));
+      scratch = own(BpfObject.perCpu(SCRATCH_WORDS * Long.BYTES));
+      NativeBuffer memory = status.mapMemory(0, Syscall.PAGE_SIZE, false);
+      closers.add(() -> BpfObject.unmap(memory));
+      statusMemory = memory;
+    } catch (BpfException refusal) {
+      close();
+      throw refusal;
+    }
+  }
+
+  long lost() {
+    return statusMemory.bytes().getLong(LOST_AT);
+  }
+
+  long refusedLength() {
+    return statusMemory.bytes().getLong(REFUSED_LENGTH_AT);
+  }
+
+  @Override
+  public void close() {
+    while (!closers.isEmpty()) {
+      closers.removeLast().run();
+    }
+  }
+
+  private BpfObject own(BpfObject object) {
+    closers.add(object::close);
+    return object;
+  }
+}

@@ -1,0 +1,235 @@
+package dev.jfathom.linux.bpf;
+
+import dev.jfathom.linux.abi.HostAbis;
+import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.linux.abi.KernelAbi;
+import dev.jfathom.core.walk.StackSnapshot;
+import static dev.jfathom.linux.bpf.Assembler.FRAME;
+import static dev.jfathom.linux.bpf.Assembler.R0;
+import static dev.jfathom.linux.bpf.Assembler.R1;
+import static dev.jfathom.linux.bpf.Assembler.R2;
+import static dev.jfathom.linux.bpf.Assembler.R3;
+import static dev.jfathom.linux.bpf.Assembler.R6;
+import static dev.jfathom.linux.bpf.Assembler.R7;
+import static dev.jfathom.linux.bpf.Assembler.R8;
+
+import dev.jfathom.linux.bpf.Assembler.Helper;
+import dev.jfathom.linux.bpf.Assembler.Label;
+import dev.jfathom.linux.bpf.Assembler.Operation;
+import dev.jfathom.linux.bpf.Assembler.Test;
+
+/**
+ * The program that runs at each sample of a perf event, and copies the thread's stack from sp to
+ * its end. It then hands over to the script of the process, if there is one.
+ *
+ * <p>The first thread's stack ends where the kernel put its arguments. The C library keeps any
+ * other thread's control block just above its stack, and the thread pointer points to that.
+ */
+final class StackProgram {
+  /** As the program's result: perf writes its own record of the sample, or drops the sample. */
+  static final int KEEP = 1;
+
+  private static final int DROP = 0;
+
+  /** What is copied of a stack whose end is unknown, such as a coroutine's or a signal's. */
+  private static final int FEW_PAGES = 16;
+
+  /** What is copied of a stack that has unreadable pages. One word has a bit for each. */
+  private static final int MANY_PAGES = Long.SIZE;
+
+  /** A longer stack is first tried at a few places, since its end may be another stack's. */
+  private static final int LONG_STACK = MANY_PAGES * CopyRecords.PAGE;
+
+  private static final int PROBES = 16;
+
+  /** A little of the arguments is copied too, since the first frame's end lies among them. */
+  private static final int ABOVE_ARGUMENTS = 128;
+
+  private static final int SMALLEST_RECORD = 2 << 10;
+
+  // Variables in the frame. The top word is scratch space.
+  private static final int CONTEXT = -16;
+  private static final int TIME = -24;
+  private static final int PC = -32;
+  private static final int FIRST_STACK = -40;
+  private static final int STOPS_AT_HOLE = -48;
+
+  private final Assembler code = new Assembler();
+  private final CopyMaps maps;
+  private final CopyRecords records;
+  private final TaskFields task;
+
+  private final Label copied = new Label();
+  private final Label byPages = new Label();
+  private final Label lost = new Label();
+
+  private StackProgram(CopyMaps maps, TaskFields task) {
+    this.maps = maps;
+    this.task = task;
+    records = new CopyRecords(code, maps);
+  }
+
+  static BpfObject load(CopyMaps maps, TaskFields task) throws BpfException {
+    StackProgram program = new StackProgram(maps, task);
+    program.assemble();
+    return BpfObject.perfEventProgram(program.code);
+  }
+
+  /** Throughout, R7 has sp and R8 the length to copy. */
+  private void assemble() {
+    code.store(FRAME, CONTEXT, R1);
+    code.call(Helper.KTIME_GET_NS);
+    code.store(FRAME, TIME, R0);
+    records.findRing(lost);
+    readRegisters();
+    findEnd();
+    probeLongStack();
+    copyWhole();
+
+    code.place(byPages);
+    Label isLong = new Label();
+    code.jumpIf(R8, Test.ABOVE, (FEW_PAGES - 1) * CopyRecords.PAGE, isLong);
+    copyPages(FEW_PAGES);
+    code.place(isLong);
+    copyPages(MANY_PAGES);
+
+    code.place(lost);
+    code.mapValue(R1, maps.status);
+    code.set(R2, 1);
+    code.addAtomically(R1, CopyMaps.LOST_AT, R2);
+    code.exit(DROP);
+
+    code.place(copied);
+    records.ringDoorbellIfFilling();
+    code.load(R1, FRAME, CONTEXT);
+    code.map(R2, maps.scripts);
+    code.load(R3, FRAME, FIRST_STACK);
+    code.apply(Operation.REMAINDER, R3, CopyMaps.SCRIPTS);
+    code.call(Helper.TAIL_CALL);
+    code.exit(KEEP);
+  }
+
+  /** Leaves the task in R6. */
+  private void readRegisters() {
+    code.call(Helper.GET_CURRENT_TASK_BTF);
+    code.move(R6, R0);
+    code.move(R1, R0);
+    code.call(Helper.TASK_PT_REGS);
+    KernelAbi abi = HostAbis.own();
+    code.load(R1, R0, abi.savedRegisterAt(abi.architecture().pcRegister()));
+    code.store(FRAME, PC, R1);
+    code.load(R7, R0, abi.savedRegisterAt(abi.architecture().spRegister()));
+    KernelAbi.NarrowMode narrow = abi.narrowMode();
+    if (narrow != null) {
+      Label isWide = new Label();
+      code.load(R1, R0, narrow.flagsAt());
+      code.apply(Operation.AND, R1, narrow.flag());
+      code.jumpIf(R1, Test.EQUAL, 0, isWide);
+      code.load(Integer.BYTES, R7, R0, narrow.spAt());
+      code.place(isWide);
+    }
+  }
+
+  /** Goes on if the end was found, and otherwise copies by pages. */
+  private void findEnd() {
+    Label found = new Label();
+    code.storeConstant(Long.BYTES, FRAME, STOPS_AT_HOLE, 0);
+    task.readFirstStack(code, R8, R6);
+    code.store(FRAME, FIRST_STACK, R8);
+    code.apply(Operation.ADD, R8, ABOVE_ARGUMENTS);
+    tryEnd(found);
+    for (int threadPointer : task.threadPointers) {
+      code.load(R8, R6, threadPointer);
+      tryEnd(found);
+    }
+    code.storeConstant(Long.BYTES, FRAME, STOPS_AT_HOLE, 1);
+    code.set(R8, (FEW_PAGES - 1) * CopyRecords.PAGE);
+    code.jump(byPages);
+    code.place(found);
+  }
+
+  private void tryEnd(Label found) {
+    code.combine(Operation.SUBTRACT, R8, R7);
+    code.jumpIf(R8, Test.AT_MOST, StackSnapshot.MAX_STACK, found);
+  }
+
+  /** A failed copy takes as long as one that succeeds, since the kernel clears the record. */
+  private void probeLongStack() {
+    Label done = new Label();
+    code.jumpIf(R8, Test.AT_MOST, LONG_STACK, done);
+    for (int probe = 0; probe < PROBES; probe++) {
+      code.move(R3, R8);
+      code.apply(Operation.MULTIPLY, R3, probe);
+      code.apply(Operation.DIVIDE, R3, PROBES);
+      code.combine(Operation.ADD, R3, R7);
+      code.address(R1, FRAME, -Long.BYTES);
+      code.set(R2, 1);
+      code.call(Helper.PROBE_READ_USER);
+      code.jumpIf(R0, Test.NOT_EQUAL, 0, byPages);
+    }
+    code.place(done);
+  }
+
+  private void copyWhole() {
+    Label noRoom = new Label();
+    records.reserve(CopyRecords.STACK, recordSizes(), noRoom);
+    describe();
+    code.move(R3, R7);
+    records.fillAndSubmit(byPages);
+    code.jump(copied);
+    code.place(noRoom);
+    records.noteRefusedLength();
+  }
+
+  /** Each is a half or a third larger than the one before. */
+  private static int[] recordSizes() {
+    IntArrayList sizes = new IntArrayList();
+    for (int size = SMALLEST_RECORD; size < StackSnapshot.MAX_STACK; size *= 2) {
+      sizes.add(size, size + size / 2);
+    }
+    sizes.add(StackSnapshot.MAX_STACK);
+    return sizes.toArray();
+  }
+
+  /** A page that was never touched, or that is swapped out, cannot be read in an interrupt. */
+  private void copyPages(int count) {
+    Label done = new Label();
+    // The stack's end waits in the scratch word, while the record starts with a length of 0.
+    code.combine(Operation.ADD, R8, R7);
+    code.store(FRAME, -Long.BYTES, R8);
+    code.set(R8, 0);
+    records.reserve(CopyRecords.PAGES, new int[] {count * CopyRecords.PAGE}, lost);
+    describe();
+    code.load(R8, FRAME, -Long.BYTES);
+    code.apply(Operation.AND, R7, -CopyRecords.PAGE);
+    for (int page = 0; page < count; page++) {
+      Label next = new Label();
+      code.address(R3, R7, page * CopyRecords.PAGE);
+      code.jumpIfRegisters(R3, Test.AT_LEAST, R8, done);
+      code.address(R1, R6, CopyRecords.BYTES_AT + page * CopyRecords.PAGE);
+      code.set(R2, CopyRecords.PAGE);
+      code.call(Helper.PROBE_READ_USER);
+      code.jumpIf(R0, Test.EQUAL, 0, next);
+      code.load(R1, FRAME, STOPS_AT_HOLE);
+      code.jumpIf(R1, Test.NOT_EQUAL, 0, done);
+      code.load(R1, R6, CopyRecords.UNREADABLE_AT);
+      code.set(R2, 1L << page);
+      code.combine(Operation.OR, R1, R2);
+      code.store(R6, CopyRecords.UNREADABLE_AT, R1);
+      code.place(next);
+      code.storeConstant(Integer.BYTES, R6, CopyRecords.LENGTH_AT, (page + 1) * CopyRecords.PAGE);
+    }
+    code.place(done);
+    records.submit();
+    code.jump(copied);
+  }
+
+  private void describe() {
+    code.store(R6, CopyRecords.SP_AT, R7);
+    code.load(R1, FRAME, PC);
+    code.store(R6, CopyRecords.PC_AT, R1);
+    code.load(R1, FRAME, TIME);
+    code.store(R6, CopyRecords.TIME_AT, R1);
+    code.storeConstant(Long.BYTES, R6, CopyRecords.UNREADABLE_AT, 0);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.jfathom.recorder.perf;
+
+import dev.jfathom.linux.bpf.BpfException;
+import dev.jfathom.linux.proc.Host;
+import org.jspecify.annotations.Nullable;
+import dev.jfathom.process.find.Rights;
+import dev.jfathom.core.walk.SaveScript;
+import dev.jfathom.linux.bpf.StackCopier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Opens the {@link StackCopier}s of one recording, and gives each the scripts of all runtimes. */
+public final class Copiers implements AutoCloseable {
+  /** Takes a stack of 1 MiB at once, which is what a Java thread may use by default on x86-64. */
+  private static final int LEAST_RING = 4 << 20;
+
+  /** A ring starts no larger than this, and grows further only for deep stacks. */
+  private static final int LARGEST_FIRST_RING = 32 << 20;
+
+  /** A ring should last this long with every CPU sampled, since its reader can be kept waiting. */
+  private static final long STALL_NANOS = 50_000_000;
+
+  private static final int USUAL_STACK = 12 << 10;
+
+  private final List<StackCopier> copiers = new ArrayList<>();
+  private boolean isUsed;
+  private Optional<String> obstacle = Optional.empty();
+
+  private Copiers(boolean isUsed) {
+    this.isUsed = isUsed;
+  }
+
+  /** Leaves all copying to perf. */
+  public static Copiers none() {
+    return new Copiers(false);
+  }
+
+  /** Uses BPF unless the first attempt fails. */
+  public static Copiers ifAllowed() {
+    return new Copiers(true);
+  }
+
+  /** Why BPF cannot be used here, with the fix; empty if it can. */
+  public static Optional<String> tryOnce() {
+    try (Copiers trial = ifAllowed()) {
+      trial.open(LEAST_RING);
+      return trial.obstacle;
+    }
+  }
+
+  /** For the samples of CPU time. Null if perf is to copy the stacks. */
+  public @Nullable StackCopier forPeriod(long periodNanos) {
+    long wanted = Host.cpus().length * STALL_NANOS / periodNanos * USUAL_STACK;
+    return open(Integer.highestOneBit(Math.clamp(wanted, LEAST_RING, LARGEST_FIRST_RING)));
+  }
+
+  /** For events behind a rate limit. Null if perf is to copy the stacks. */
+  public @Nullable StackCopier forLimitedEvents() {
+    return open(LEAST_RING);
+  }
+
+  public boolean areUsed() {
+    return !copiers.isEmpty();
+  }
+
+  /** Why the kernel has refused a copier, with the fix. */
+  public Optional<String> obstacle() {
+    return obstacle;
+  }
+
+  /** Gives all copiers the script of a process. */
+  public void addScript(long firstStack, SaveScript script) throws BpfException {
+    for (StackCopier copier : copiers) {
+      copier.addScript(firstStack, script);
+    }
+  }
+
+  public void removeScript(long firstStack) {
+    copiers.forEach(copier -> copier.removeScript(firstStack));
+  }
+
+  /** Closes the copiers so far, whose rings must not be read any more, and opens no others. */
+  @Override
+  public void close() {
+    isUsed = false;
+    while (!copiers.isEmpty()) {
+      copiers.removeLast().close();
+    }
+  }
+
+  private @Nullable StackCopier open(int ringSize) {
+    if (!isUsed) {
+      return null;
+    }
+    try {
+      copiers.add(new StackCopier(ringSize));
+      return copiers.getLast();
+    } catch (BpfException refusal) {
+      isUsed = false;
+      obstacle = Optional.of(Rights.current().explain(refusal));
+      return null;
+    }
+  }
+}
