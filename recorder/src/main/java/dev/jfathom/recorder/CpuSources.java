@@ -120,6 +120,13 @@ final class CpuSources {
     return perf != null;
   }
 
+  /** Asks perf for one sample with no weight of a thread that is on this CPU. */
+  void requestSample(int tid, int cpu) {
+    if (perf != null) {
+      perf.requestSample(tid, cpu);
+    }
+  }
+
   boolean missesKernel() {
     return perf != null && !perf.samplesKernel();
   }

@@ -76,7 +76,7 @@ public final class Sources implements AutoCloseable {
           all.open(event, pid, options, collector, samples);
         }
       }
-      all.addScriptsOrCheck(options.engine(), collector);
+      all.finishCopiers(pid, options.engine(), collector);
       return all;
     } catch (RuntimeException failure) {
       all.close();
@@ -96,7 +96,7 @@ public final class Sources implements AutoCloseable {
     try {
       SeriesWriter writer = collector.newSeries(event);
       if (event.unit() == Event.Unit.NANOSECONDS) {
-        WaitSource waits = new WaitSource(collector, writer, options.engine().maySuspend());
+        WaitSource waits = new WaitSource(collector, writer, options.engine().maySuspend(), copiers, cpu::requestSample);
         samples.addListener(waits);
         add(waits, subjectOf(event, options));
       } else {
@@ -112,13 +112,16 @@ public final class Sources implements AutoCloseable {
     }
   }
 
-  private void addScriptsOrCheck(EngineChoice engine, Collector collector) {
+  private void finishCopiers(int pid, EngineChoice engine, Collector collector) {
     Optional<String> obstacle = copiers.obstacle();
     if (engine == EngineChoice.BPF && obstacle.isPresent()) {
       throw new SetupException("cannot use the bpf engine: " + obstacle.get());
     }
     if (copiers.areUsed()) {
       add(new ScriptInstaller(collector.targets(), copiers), "");
+      if (pid != LAUNCH) {
+        copiers.makeRoomFor(pid);
+      }
     }
   }
 

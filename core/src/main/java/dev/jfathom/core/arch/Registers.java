@@ -3,6 +3,8 @@ package dev.jfathom.core.arch;
 /** The registers of one frame, any of which may be unknown. Reusable, also for another CPU. */
 @SuppressWarnings("ReferenceEquality") // each CPU has one instance
 public final class Registers {
+  private static final long MIXER = 0x9e3779b97f4a7c15L;
+
   private Architecture architecture;
 
   // A walk mostly uses these three. They are 0 while unknown, so reading them needs no check.
@@ -110,6 +112,16 @@ public final class Registers {
     if ((known & ~(1L << pcRegister | 1L << spRegister | 1L << fpRegister)) != 0) {
       System.arraycopy(other.values, 0, values, 0, count);
     }
+  }
+
+  /** A number that, in practice, differs whenever any register but pc and sp does. */
+  public long digest() {
+    long digest = fp + known * MIXER;
+    long others = known & ~(1L << pcRegister | 1L << spRegister | 1L << fpRegister);
+    for (; others != 0; others &= others - 1) {
+      digest = Long.rotateLeft(digest * MIXER, 29) + values[Long.numberOfTrailingZeros(others)];
+    }
+    return digest;
   }
 
   public long pc() {

@@ -16,6 +16,11 @@ public final class StackSnapshot {
   /** Fills the parts of a copy that could not be read. A word of these bytes is no valid address. */
   public static final byte UNREADABLE = (byte) 0xa5;
 
+  private static final long UNREADABLE_WORD = 0x0101010101010101L * (UNREADABLE & 0xff);
+
+  /** Parts that could not be read are whole pages, except at the start of the copy. */
+  private static final int PAGE = 4096;
+
   private static final int LONGEST_FRAME = 1 << 20;
 
   private final Registers registers;
@@ -24,6 +29,7 @@ public final class StackSnapshot {
   private byte[] stack = new byte[0];
   private long stackStart;
   private int stackLength;
+  private int highestRead;
   private int pid;
   private int tid;
   private long timeNanos;
@@ -135,12 +141,35 @@ public final class StackSnapshot {
     return offset >= 0 && offset <= stackLength - registers.wordSize();
   }
 
+  /** Whether any part of the copy above an address is {@link #UNREADABLE}. */
+  boolean isUnreadableAbove(long address) {
+    long first = (Math.max(address, stackStart) | (PAGE - 1)) + 1 - Long.BYTES - stackStart;
+    for (long at = first; at >= 0 && at <= stackLength - Long.BYTES; at += PAGE) {
+      if (Bytes.s64(stack, (int) at) == UNREADABLE_WORD) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void startCountingReads() {
+    highestRead = 0;
+  }
+
+  /** The first address past the words that were read since {@link #startCountingReads}. */
+  long readEnd() {
+    return stackStart + Math.min(stackLength, highestRead + Long.BYTES);
+  }
+
   /** The word at this address, or 0 if the copy does not hold it. */
   public long word(long address) {
     long offset = address - stackStart;
     int wordSize = registers.wordSize();
     if (offset < 0 || offset > stackLength - wordSize) {
       return 0;
+    }
+    if (offset > highestRead) {
+      highestRead = (int) offset;
     }
     return wordSize == Long.BYTES
         ? Bytes.s64(stack, (int) offset)

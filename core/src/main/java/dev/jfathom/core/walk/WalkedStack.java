@@ -1,10 +1,17 @@
 package dev.jfathom.core.walk;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import java.util.Arrays;
 
 /** The outcome of a walk: frame numbers, innermost first, and how far to trust them. Reusable. */
 public final class WalkedStack {
   private int[] frames = new int[256];
+
+  /** The frames from the root, if they are known in that order. It may be a {@link LastWalk}'s. */
+  private int @Nullable [] fromRoot;
+
+  private int[] reversed = {};
   private int depth;
   private int runtimeDepth;
   private boolean guessed;
@@ -17,7 +24,16 @@ public final class WalkedStack {
 
   /** The frame's number in the frame table; index 0 is the innermost frame. */
   public int frame(int index) {
-    return frames[index];
+    return fromRoot == null ? frames[index] : fromRoot[depth - 1 - index];
+  }
+
+  /** The array whose first {@link #depth()} entries are the frames, outermost first. */
+  public int[] framesFromRoot() {
+    if (fromRoot == null) {
+      reversed = reversed.length < depth ? new int[frames.length] : reversed;
+      appendTo(reversed, 0, runtimeDepth);
+    }
+    return Objects.requireNonNull(fromRoot);
   }
 
   public StopReason stopReason() {
@@ -43,6 +59,17 @@ public final class WalkedStack {
     return runtimeDepth;
   }
 
+  /** Puts the frames after the outer ones that an array already has, and takes it as the whole. */
+  void appendTo(int[] path, int outerFrames, int wholeRuntimeDepth) {
+    int last = outerFrames + depth - 1;
+    for (int i = 0; i < depth; i++) {
+      path[last - i] = frames[i];
+    }
+    fromRoot = path;
+    depth += outerFrames;
+    runtimeDepth = wholeRuntimeDepth;
+  }
+
   void markRuntimeRoot() {
     runtimeDepth = depth;
   }
@@ -52,6 +79,7 @@ public final class WalkedStack {
   }
 
   void clear() {
+    fromRoot = null;
     cut(0, false);
   }
 

@@ -33,6 +33,7 @@ public final class Walker {
   private final Architecture architecture;
   private final FrameUnwinder[] unwinders;
   private final WalkedStack result = new WalkedStack();
+  private final WalkReuse reuse = new WalkReuse();
   private final Cursor cursor;
   private final Registers deadEnd;
   private final FrameTable frames;
@@ -50,9 +51,15 @@ public final class Walker {
 
   /** Call this before walking snapshots that were taken after the last call. */
   public void targetAdvanced() {
+    reuse.forget();
     for (FrameUnwinder unwinder : unwinders) {
       unwinder.targetAdvanced();
     }
+  }
+
+  /** Call this when code was mapped or unmapped, which can change the result of a walk. */
+  public void codeChanged() {
+    reuse.forget();
   }
 
   /** A snapshot with no pc is walked from its landmark. The result is valid until the next walk. */
@@ -64,10 +71,13 @@ public final class Walker {
   public WalkedStack walk(StackSnapshot snapshot, @Nullable Positions positions) {
     for (int repeat = 0; repeat <= MAX_REPEATS; repeat++) {
       result.clear();
+      reuse.begin(snapshot, positions == null);
       result.end(walkOnce(snapshot, positions));
       if (cachesAreValid()) {
+        reuse.end(snapshot, result);
         return result;
       }
+      reuse.forget();
     }
     result.clear();
     result.end(StopReason.STALE_CODE);
@@ -100,6 +110,15 @@ public final class Walker {
       cursor.moveToCaller();
     }
     StopReason reason = followCallers();
+    if (reuse.hasMatched()) {
+      return reason;
+    }
+    if (reason != StopReason.ROOT) {
+      reuse.giveUp();
+      if (reason != StopReason.FRAMES_IN_HEAP && snapshot.isUnreadableAbove(cursor.frame().sp())) {
+        return StopReason.COPY_EXHAUSTED;
+      }
+    }
     boolean hasGap = false;
     // TARGET_EXITED means unreadable code, which also occurs where a core file lacks a library.
     while ((isDeadEnd(reason) || reason == StopReason.TARGET_EXITED) && skipToLandmark()) {
@@ -163,6 +182,9 @@ public final class Walker {
         return StopReason.COPY_EXHAUSTED;
       }
       cursor.moveToCaller();
+      if (cursor.atReturnAddress() && reuse.knowsRest(cursor.frame(), result, cursor.snapshot())) {
+        return StopReason.ROOT;
+      }
     }
   }
 

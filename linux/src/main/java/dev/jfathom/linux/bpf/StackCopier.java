@@ -13,7 +13,7 @@ public final class StackCopier implements AutoCloseable {
   private static final int MAX_RING = 4 * StackSnapshot.MAX_STACK;
 
   /** The ring is enlarged until it holds this many of the longest copy. */
-  private static final int COPIES_PER_RING = 8;
+  private static final int COPIES_PER_RING = 4;
 
   private final CopyMaps maps;
   private final TaskFields task;
@@ -102,14 +102,19 @@ public final class StackCopier implements AutoCloseable {
     }
 
     CopyIndex newest = reader.rings.getLast();
-    long longest = Math.max(newest.longestRecord(), maps.refusedLength());
-    long wanted = COPIES_PER_RING * longest;
-    if (Math.min(wanted, maxRing) > newest.ring.size()) {
+    makeRoomFor(Math.max(newest.longestRecord(), maps.refusedLength()));
+  }
+
+  /** Replaces the ring if it is too small for stacks of this length. That takes milliseconds. */
+  public void makeRoomFor(long length) {
+    int size = reader.rings.getLast().ring.size();
+    long wanted = COPIES_PER_RING * length;
+    if (Math.min(wanted, maxRing) > size) {
       try {
         addRing((int) Math.min(2 * Long.highestOneBit(wanted - 1), maxRing));
       } catch (BpfException _) {
         // The kernel is short of memory. Stacks that do not fit stay marked or counted as lost.
-        maxRing = newest.ring.size();
+        maxRing = size;
       }
     }
   }

@@ -21,9 +21,6 @@ import dev.jfathom.linux.bpf.Assembler.Test;
 /**
  * The program that runs at each sample of a perf event, and copies the thread's stack from sp to
  * its end. It then hands over to the script of the process, if there is one.
- *
- * <p>The first thread's stack ends where the kernel put its arguments. The C library keeps any
- * other thread's control block just above its stack, and the thread pointer points to that.
  */
 final class StackProgram {
   /** As the program's result: perf writes its own record of the sample, or drops the sample. */
@@ -41,9 +38,6 @@ final class StackProgram {
   private static final int LONG_STACK = MANY_PAGES * CopyRecords.PAGE;
 
   private static final int PROBES = 16;
-
-  /** A little of the arguments is copied too, since the first frame's end lies among them. */
-  private static final int ABOVE_ARGUMENTS = 128;
 
   private static final int SMALLEST_RECORD = 2 << 10;
 
@@ -136,21 +130,11 @@ final class StackProgram {
     code.storeConstant(Long.BYTES, FRAME, STOPS_AT_HOLE, 0);
     task.readFirstStack(code, R8, R6);
     code.store(FRAME, FIRST_STACK, R8);
-    code.apply(Operation.ADD, R8, ABOVE_ARGUMENTS);
-    tryEnd(found);
-    for (int threadPointer : task.threadPointers) {
-      code.load(R8, R6, threadPointer);
-      tryEnd(found);
-    }
+    task.findStackLength(code, R8, R6, R7, found);
     code.storeConstant(Long.BYTES, FRAME, STOPS_AT_HOLE, 1);
     code.set(R8, (FEW_PAGES - 1) * CopyRecords.PAGE);
     code.jump(byPages);
     code.place(found);
-  }
-
-  private void tryEnd(Label found) {
-    code.combine(Operation.SUBTRACT, R8, R7);
-    code.jumpIf(R8, Test.AT_MOST, StackSnapshot.MAX_STACK, found);
   }
 
   /** A failed copy takes as long as one that succeeds, since the kernel clears the record. */

@@ -1,5 +1,7 @@
 package dev.jfathom.linux.bpf;
 
+import dev.jfathom.linux.bpf.Assembler.Operation;
+import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.abi.HostAbis;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +12,13 @@ import dev.jfathom.linux.bpf.Assembler.Test;
 
 /** Where this kernel's task_struct has what is needed to find the end of a thread's stack. */
 final class TaskFields {
+  /** A little of the arguments counts as stack, since the first frame's end lies among them. */
+  private static final int ABOVE_ARGUMENTS = 128;
+
   private static @Nullable TaskFields ofThisKernel;
 
   /** The thread pointer of a native program, and of a 32-bit one where that is another field. */
-  final int[] threadPointers;
+  private final int[] threadPointers;
 
   private final int memory;
   private final int firstStack;
@@ -37,7 +42,25 @@ final class TaskFields {
     return ofThisKernel;
   }
 
-  /** Sets a register to the address at which the process's first stack began; 0 if it is exiting. */
+  /**
+   * Sets a register to the distance from sp to the end of the task's stack and jumps, or goes on if
+   * that end is unknown. The first thread's stack ends where the kernel put its arguments. The C
+   * library keeps any other thread's control block, to which its thread pointer points, just above
+   * its stack.
+   */
+  void findStackLength(Assembler code, int to, int task, int sp, Label found) {
+    readFirstStack(code, to, task);
+    code.apply(Operation.ADD, to, ABOVE_ARGUMENTS);
+    for (int i = 0; i <= threadPointers.length; i++) {
+      if (i > 0) {
+        code.load(to, task, threadPointers[i - 1]);
+      }
+      code.combine(Operation.SUBTRACT, to, sp);
+      code.jumpIf(to, Test.AT_MOST, StackSnapshot.MAX_STACK, found);
+    }
+  }
+
+  /** Sets a register to the address at which the process's first stack began; 0 if it is exiting. Overwrites R1. */
   void readFirstStack(Assembler code, int to, int task) {
     Label done = new Label();
     code.load(R1, task, memory);

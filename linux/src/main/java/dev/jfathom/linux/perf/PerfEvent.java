@@ -7,6 +7,7 @@ import dev.jfathom.linux.sys.Syscall;
 public final class PerfEvent implements AutoCloseable {
   private static final int IOC_ENABLE = 0x2400;
   private static final int IOC_DISABLE = 0x2401;
+  private static final int IOC_REFRESH = 0x2402;
   private static final int IOC_PERIOD = 0x40082404;
   private static final int IOC_SET_OUTPUT = 0x2405;
   private static final int IOC_SET_BPF = 0x40042408;
@@ -22,6 +23,11 @@ public final class PerfEvent implements AutoCloseable {
 
   public void enable() {
     Syscall.IOCTL.call(descriptor, IOC_ENABLE);
+  }
+
+  /** Enables an event that is not inherited, until its first sample. */
+  public void enableOnce() {
+    Syscall.IOCTL.call(descriptor, IOC_REFRESH, 1);
   }
 
   public void disable() {

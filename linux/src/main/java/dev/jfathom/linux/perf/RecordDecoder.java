@@ -182,7 +182,7 @@ final class RecordDecoder {
     } else {
       copier.fill(snapshot);
     }
-    sample.weigh(1, snapshot.timeNanos());
+    sample.weigh(filter.weightOf(eventId), snapshot.timeNanos());
     sink.sample(sample);
   }
 
@@ -221,7 +221,7 @@ final class RecordDecoder {
         kind == SampleFilter.Kind.TIMER
             ? SampleFilter.UNKNOWN_CPU_TIME
             : ring.s64(TIMER_CPU_TIME_AT);
-    return filter.keepsTimed(tid, eventId, ring.s64(TIMER_PERIOD_AT), cpuNanos);
+    return filter.keepsTimed(tid, eventId, ring.s64(TIMER_PERIOD_AT), cpuNanos, time(ring));
   }
 
   /** Returns where the next field starts. The registers of an unknown CPU stay unknown. */

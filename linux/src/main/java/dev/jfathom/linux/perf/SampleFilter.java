@@ -33,8 +33,13 @@ public interface SampleFilter {
    * @param periodNanos the period that the timer, or this thread's copy of it, was created with
    * @param cpuNanos how long this thread has run under the timer, or {@link #UNKNOWN_CPU_TIME}
    */
-  default boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos) {
+  default boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos, long timeNanos) {
     return true;
+  }
+
+  /** How many samples a kept one of this event counts as. */
+  default int weightOf(long eventId) {
+    return 1;
   }
 
   default void threadStarted(int pid, int tid, int parentPid, int parentTid, long timeNanos) {}

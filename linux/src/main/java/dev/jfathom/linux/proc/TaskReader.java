@@ -80,6 +80,13 @@ public final class TaskReader implements AutoCloseable {
     return true;
   }
 
+  /** Takes the clocks from another reader, in place of {@link #readClocks}. */
+  public void setClocks(long cpuNanos, long queuedNanos, long runs) {
+    this.cpuNanos = cpuNanos;
+    this.queuedNanos = queuedNanos;
+    this.runs = runs;
+  }
+
   /** Whether the thread is on a CPU or queued for one. Also reads its name and system time. */
   public boolean readRunnable() {
     statFile = statFile == CLOSED ? open("stat") : statFile;

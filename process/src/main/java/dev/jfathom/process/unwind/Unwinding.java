@@ -94,6 +94,7 @@ public final class Unwinding {
 
   /** Takes a mapping event, and returns whether {@link #refreshCode} should be called. */
   public boolean codeMapped(Mapping mapping) {
+    walker.codeChanged();
     if (mapping.path().equals(Mapping.UNKNOWN.path())) {
       code.eventsMissed();
       return true;
@@ -103,6 +104,7 @@ public final class Unwinding {
 
   /** Reads the mappings again. */
   public void refreshCode() {
+    walker.codeChanged();
     code.refresh();
   }
 

@@ -171,6 +171,6 @@ public final class Collector implements AutoCloseable {
   private KeptStack walk(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
     WalkedStack walked = targets.get(snapshot.pid()).walk(snapshot);
     lastWasStale = walked.stopReason() == StopReason.STALE_CODE;
-    return stacks.keep(stacks.intern(walked, kernelChain, kernelDepth));
+    return stacks.keep(stacks.intern(snapshot.tid(), walked, kernelChain, kernelDepth));
   }
 }

@@ -20,6 +20,7 @@ public final class Stacks {
   private final Map<StopReason, Integer> incompleteMarkers = new EnumMap<>(StopReason.class);
   private final Function<StopReason, Integer> internMarker;
   private final KeptStack lent;
+  private final LastPaths lastPaths = new LastPaths();
   private FrameTable frames;
   private StackTable stacks = new StackTable();
 
@@ -35,6 +36,7 @@ public final class Stacks {
   public StackTable cut() {
     StackTable full = stacks;
     stacks = new StackTable();
+    lastPaths.forget();
     return full;
   }
 
@@ -45,11 +47,11 @@ public final class Stacks {
     kernelFrames.useFrames(fresh);
   }
 
-  int intern(WalkedStack walked, long[] kernelChain, int kernelDepth) {
-    return kernelFrames.push(stacks, internUser(walked), kernelChain, kernelDepth);
+  int intern(int tid, WalkedStack walked, long[] kernelChain, int kernelDepth) {
+    return kernelFrames.push(stacks, internUser(tid, walked), kernelChain, kernelDepth);
   }
 
-  private int internUser(WalkedStack walked) {
+  private int internUser(int tid, WalkedStack walked) {
     int stack = StackTable.EMPTY;
     int depth = walked.depth();
     if (walked.stopReason() != StopReason.ROOT) {
@@ -59,10 +61,8 @@ public final class Stacks {
       stack = walked.guessed() ? stacks.push(stack, frames.intern(Markers.GUESSED)) : stack;
       depth = fullStack ? depth : depthFromManagedRoot(walked);
     }
-    for (int i = depth - 1; i >= 0; i--) {
-      stack = stacks.push(stack, walked.frame(i));
-    }
-    return stack;
+    int all = walked.depth();
+    return lastPaths.push(stacks, tid, stack, walked.framesFromRoot(), all - depth, all);
   }
 
   KeptStack keep(int stack) {

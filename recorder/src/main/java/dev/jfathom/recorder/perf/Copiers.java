@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.perf;
 
+import dev.jfathom.linux.bpf.ScanProgram;
+import dev.jfathom.linux.bpf.ThreadScan;
 import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.linux.proc.Host;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Opens the {@link StackCopier}s of one recording, and gives each the scripts of all runtimes. */
+/** The BPF programs of one recording: a {@link StackCopier} for each source, and the thread scan. */
 public final class Copiers implements AutoCloseable {
   /** Takes a stack of 1 MiB at once, which is what a Java thread may use by default on x86-64. */
   private static final int LEAST_RING = 4 << 20;
@@ -24,6 +26,8 @@ public final class Copiers implements AutoCloseable {
   private static final int USUAL_STACK = 12 << 10;
 
   private final List<StackCopier> copiers = new ArrayList<>();
+  private @Nullable ScanProgram scanProgram;
+  private boolean mayScan = true;
   private boolean isUsed;
   private Optional<String> obstacle = Optional.empty();
 
@@ -60,6 +64,28 @@ public final class Copiers implements AutoCloseable {
     return open(LEAST_RING);
   }
 
+  /** Null unless BPF is used, and the kernel can scan one process. The caller closes it. */
+  public @Nullable ThreadScan openScan(int pid) {
+    try {
+      if (scanProgram == null && isUsed && mayScan) {
+        mayScan = false;
+        scanProgram = new ScanProgram();
+      }
+      return scanProgram == null ? null : scanProgram.of(pid);
+    } catch (BpfException _) {
+      return null;
+    }
+  }
+
+  /** Enlarges the rings for the stacks that a process is running on, so that none is cut short. */
+  public void makeRoomFor(int pid) {
+    try (ThreadScan scan = openScan(pid)) {
+      if (scan != null && scan.read()) {
+        copiers.forEach(copier -> copier.makeRoomFor(scan.deepestStack()));
+      }
+    }
+  }
+
   public boolean areUsed() {
     return !copiers.isEmpty();
   }
@@ -84,6 +110,10 @@ public final class Copiers implements AutoCloseable {
   @Override
   public void close() {
     isUsed = false;
+    if (scanProgram != null) {
+      scanProgram.close();
+      scanProgram = null;
+    }
     while (!copiers.isEmpty()) {
       copiers.removeLast().close();
     }

@@ -171,6 +171,13 @@ public final class PerfSource implements Source {
     awaiting = null;
   }
 
+  /** Asks for one extra sample of a thread that is on this CPU. It has the weight 0, if it comes. */
+  public synchronized void requestSample(int tid, int cpu) {
+    if (timers != null && running) {
+      timers.requestSample(tid, cpu);
+    }
+  }
+
   /** Threads beyond the budget report nothing, so they must be polled. */
   @Override
   public synchronized boolean isIdle() {
@@ -247,19 +254,19 @@ public final class PerfSource implements Source {
   }
 
   private void readRings() {
+    long now = System.nanoTime();
     long lostBefore = rings.lost();
     if (rings.noteHeads()) {
       rings.drain(relay);
     }
     boolean hasLost = rings.lost() > lostBefore;
-    long now = System.nanoTime();
     if (hasLost || (isBeyondBudget() && now - eventsMissedAt > UNWATCHED_NANOS)) {
       eventsMissedAt = now;
       relay.eventsMissed();
     }
     coverage.adjust(relay.samples());
     if (timers != null) {
-      timers.afterDrain(hasLost);
+      timers.afterDrain(now, hasLost);
     }
   }
 

@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** What a {@link ThreadPoller} reads of a process. */
 public interface ThreadClocks {
+  /** Precedes each poll, which will read about this many of all the threads. */
+  default void beginPoll(int active, int all) {}
+
   /** The ids, oldest first. Empty if the process has gone, or we are out of descriptors. */
   int[] list();
 

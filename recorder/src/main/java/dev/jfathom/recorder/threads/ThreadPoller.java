@@ -103,6 +103,9 @@ public final class ThreadPoller<T extends PolledThread> {
    * @param maxThreads how many of the active threads to read in this call
    */
   public boolean pollPart(long now, int maxThreads) {
+    if (unread == BETWEEN_POLLS) {
+      clocks.beginPoll(active.size(), all.size());
+    }
     boolean searches = active.size() < all.size() && now >= nextSearchNanos;
     long processNanos = searches ? clocks.processNanos() : 0;
     unread = unread == BETWEEN_POLLS ? active.size() : Math.min(unread, active.size());

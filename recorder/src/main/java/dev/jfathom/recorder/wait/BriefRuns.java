@@ -1,79 +1,44 @@
 package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.linux.proc.ProcessFiles;
-import dev.jfathom.linux.process.Suspender;
-import java.util.function.BooleanSupplier;
-
 /**
- * Suspends the running threads that CPU samples do not cover. A thread of a large pool may take
+ * Copies the running threads that CPU samples do not cover. A thread of a large pool may take
  * minutes to use one interval of CPU time. And a thread that wakes often on a busy host spends much
  * of its runnable time queued for a CPU, still inside the call in which it waited.
  */
-final class BriefRuns {
+interface BriefRuns {
   /** A thread that has waited or been sampled this recently is expected to do so again soon. */
-  private static final long RECENT_NANOS = 1_000_000_000;
+  long RECENT_NANOS = 1_000_000_000;
 
-  /** A suspension waits for its thread to get a CPU, so a poll stops suspending after this long. */
-  private static final long MAX_POLL_NANOS = 30_000_000;
+  /** A thread that is queued for more than this share of its busy time is short of a CPU. */
+  double CROWDED = 0.15;
 
-  private static final double CROWDED = 0.15;
+  default void beginPoll(long now) {}
 
-  private final Suspender suspender = new Suspender();
-  private final int pid;
-  private final long intervalNanos;
-  private final boolean isOurChild;
-  private long pollNanos;
+  /**
+   * Fills in the registers of a runnable thread and runs the copy. False if that was not possible,
+   * as when the thread has begun to wait or has exited.
+   *
+   * @param isMissed whether it is too idle for CPU samples, as opposed to just short of a CPU
+   */
+  boolean copy(WaitThread thread, boolean isMissed, Registers registers, Runnable copy);
 
-  BriefRuns(ProcessFiles process, long intervalNanos, Registers scratch) {
-    pid = process.pid();
-    this.intervalNanos = intervalNanos;
-    isOurChild = process.isOurChild();
-    suspender.leaveUnreaped(isOurChild ? pid : 0);
-    suspender.warmUp(scratch);
-    pollNanos = System.nanoTime() - MAX_POLL_NANOS;
-  }
-
-  void beginPoll(long now) {
-    pollNanos = now;
+  /** The longest suspension so far; 0 if there was none. */
+  default long longestNanos() {
+    return 0;
   }
 
   /** Whether the thread, which is runnable, may well be queued at the end of a wait. */
   static boolean queuesOnWaking(WaitThread thread) {
-    return isRecent(thread.lastWaitedNanos, System.nanoTime()) && thread.queuedShare() > CROWDED;
+    return isRecent(thread.lastWaitedNanos) && thread.queuedShare() > CROWDED;
   }
 
-  /**
-   * Whether to suspend the thread. Never for the first thread of our child, since the reaper would
-   * mistake its stop for an exit.
-   *
-   * @param mayBeWaking false if the thread is known to be past its wait
-   */
-  boolean wants(WaitThread thread, boolean mayBeWaking) {
-    long now = System.nanoTime();
-    boolean isMissed =
-        !isRecent(thread.lastSampledNanos, now) && thread.usedNanos() < intervalNanos;
-    return (isMissed || (mayBeWaking && queuesOnWaking(thread)))
-        && now - pollNanos < MAX_POLL_NANOS
-        && !(isOurChild && thread.tid == pid);
+  /** Whether the thread uses too little CPU time to be sampled soon. */
+  static boolean isMissed(WaitThread thread, long intervalNanos) {
+    return !isRecent(thread.lastSampledNanos) && thread.usedNanos() < intervalNanos;
   }
 
-  private static boolean isRecent(long nanos, long now) {
-    return nanos != 0 && now - nanos < RECENT_NANOS;
-  }
-
-  /** False if the thread has begun to wait, has exited or may not be traced. */
-  boolean copy(WaitThread thread, Registers registers, Runnable copy) {
-    Runnable whileSuspended =
-        () -> {
-          suspender.copyRegisters(registers);
-          copy.run();
-        };
-    BooleanSupplier isRunning = () -> !thread.task.readWaiting() && thread.task.isRunning();
-    return suspender.suspend(thread.task, isRunning, whileSuspended) == Suspender.Outcome.SUSPENDED;
-  }
-
-  long longestNanos() {
-    return suspender.longestSuspensionNanos();
+  private static boolean isRecent(long nanos) {
+    return nanos != 0 && System.nanoTime() - nanos < RECENT_NANOS;
   }
 }

@@ -40,7 +40,11 @@ final class Spans {
   /** A thread that has waited this recently may have done so again while a poll was late. */
   private static final long CONTENDS_NANOS = 1_000_000_000;
 
+  /** The names of waiting threads are read this often, since other threads can change them. */
   private static final long NAME_CHECK_NANOS = 100_000_000;
+
+  /** Among many threads, the time between those readings is this long for each thread instead. */
+  private static final long NAME_CHECK_NANOS_PER_THREAD = 2_500_000;
 
   /** Reads a thread's name. */
   interface Namer {
@@ -155,8 +159,9 @@ final class Spans {
   }
 
   /** For a thread that has not run: whether another has renamed it during its wait. */
-  boolean wasRenamed(Span span) {
-    if (span.waitingAt == null || pollNanos - span.namedNanos < NAME_CHECK_NANOS) {
+  boolean wasRenamed(Span span, int threads) {
+    long pause = Math.max(NAME_CHECK_NANOS, threads * NAME_CHECK_NANOS_PER_THREAD);
+    if (span.waitingAt == null || pollNanos - span.namedNanos < pause) {
       return false;
     }
     span.namedNanos = pollNanos;

@@ -37,6 +37,7 @@ final class WaitReader {
   private final Stacks stacks;
   private final Memory memory;
   private final boolean locksOnly;
+  private final long intervalNanos;
   private final StackSnapshot snapshot = new StackSnapshot();
   private final ThreadCopier copier;
   private final Runnable copyWithName = this::copyWithName;
@@ -46,7 +47,7 @@ final class WaitReader {
   private @Nullable KeptThread named;
   private boolean mayListAgain;
 
-  WaitReader(int pid, Collector collector, Event event, boolean maySuspend) {
+  WaitReader(int pid, Collector collector, Event event, @Nullable BriefRuns briefRuns) {
     files = new ProcessFiles(pid);
     this.collector = collector;
     stacks = collector.stacks();
@@ -54,11 +55,8 @@ final class WaitReader {
     memory = new ProcessMemory(pid);
     copier = new ThreadCopier(snapshot);
     runnableWaits = new RunnableWaits(memory, copyWithName, snapshot);
-    briefRuns = maySuspend ? new BriefRuns(files, event.interval(), snapshot.registers()) : null;
-  }
-
-  @Nullable BriefRuns briefRuns() {
-    return briefRuns;
+    this.briefRuns = briefRuns;
+    intervalNanos = event.interval();
   }
 
   /** Returns whether a new runtime has been opened, so that earlier results are out of date. */
@@ -148,12 +146,15 @@ final class WaitReader {
         return locksOnly ? contention(known, epoch) : runnableWait(known);
       }
     }
-    boolean isSuspended =
-        briefRuns != null
-            && briefRuns.wants(
-                thread, known == null || !known.runsManagedCode(thread.managedThread))
-            && briefRuns.copy(thread, snapshot.registers(), copier);
-    if (!isSuspended) {
+    if (briefRuns == null) {
+      return Other.RUNNING;
+    }
+    boolean isMissed = BriefRuns.isMissed(thread, intervalNanos);
+    boolean isWanted =
+        isMissed
+            || (BriefRuns.queuesOnWaking(thread)
+                && (known == null || !known.runsManagedCode(thread.managedThread)));
+    if (!isWanted || !briefRuns.copy(thread, isMissed, snapshot.registers(), copier)) {
       return Other.RUNNING;
     }
     named = collector.threadThen(snapshot);

@@ -1,5 +1,9 @@
 package dev.jfathom.recorder.wait;
 
+import dev.jfathom.core.arch.Architectures;
+import dev.jfathom.recorder.perf.Copiers;
+import dev.jfathom.recorder.threads.ScannedClocks;
+import dev.jfathom.linux.bpf.ThreadScan;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
@@ -31,7 +35,16 @@ import org.jspecify.annotations.Nullable;
  * thread counts; for locks only those that wait for one.
  */
 public final class WaitSource implements Source, CpuListener {
-  /** A thread's files take two descriptors, and the rest are left for the other sources. */
+  /** Takes extra CPU samples. */
+  public interface SampleRequests {
+    /** Asks for one with the weight 0, of a thread that is on this CPU. It may not come. */
+    void requestSample(int tid, int cpu);
+  }
+
+  /**
+   * One thread's files are kept open for every this many available descriptors. They take two, so
+   * this source uses at most a quarter.
+   */
   private static final int DESCRIPTORS_PER_OPEN_THREAD = 8;
 
   /** Among many threads, one that has not run for this long is no longer read at each poll. */
@@ -43,15 +56,33 @@ public final class WaitSource implements Source, CpuListener {
   private final class Member implements ThreadPoller.Listener<WaitThread> {
     final int pid;
     final PidWatch pidWatch;
+    final @Nullable ScannedClocks scanned;
+    final @Nullable BriefRuns briefRuns;
     final WaitReader reader;
     final ThreadPoller<WaitThread> poller;
 
     Member(int pid) {
       this.pid = pid;
       pidWatch = new PidWatch(pid);
-      reader = new WaitReader(pid, collector, writer.event(), maySuspend);
-      poller =
-          new ThreadPoller<>(ThreadClocks.of(new ProcessFiles(pid)), maxOpen, DORMANT_NANOS, this);
+      ProcessFiles files = new ProcessFiles(pid);
+      ThreadClocks clocks = ThreadClocks.of(files);
+      ThreadScan scan = copiers.openScan(pid);
+      scanned = scan == null ? null : new ScannedClocks(clocks, scan);
+      if (isWall && scanned != null && files.architecture().equals(Architectures.host())) {
+        briefRuns = new ScannedRuns(scanned, requests);
+      } else {
+        briefRuns = maySuspend ? new SuspendedRuns(files) : null;
+      }
+      reader = new WaitReader(pid, collector, writer.event(), briefRuns);
+      poller = new ThreadPoller<>(scanned == null ? clocks : scanned, maxOpen, DORMANT_NANOS, this);
+    }
+
+    void close() {
+      poller.close();
+      pidWatch.close();
+      if (scanned != null) {
+        scanned.close();
+      }
     }
 
     void poll(long now) {
@@ -80,7 +111,7 @@ public final class WaitSource implements Source, CpuListener {
 
     @Override
     public boolean wasChangedByOthers(WaitThread thread) {
-      return reader.wasNotified(thread) || spans.wasRenamed(thread.span);
+      return reader.wasNotified(thread) || spans.wasRenamed(thread.span, poller.threads().size());
     }
 
     @Override
@@ -93,6 +124,8 @@ public final class WaitSource implements Source, CpuListener {
   private final SeriesWriter writer;
   private final boolean isWall;
   private final boolean maySuspend;
+  private final Copiers copiers;
+  private final SampleRequests requests;
   private final Spans spans;
   private final PollBackoff backoff = new PollBackoff();
   private final int maxOpen = Budget.available().descriptors() / DESCRIPTORS_PER_OPEN_THREAD;
@@ -108,8 +141,10 @@ public final class WaitSource implements Source, CpuListener {
    *
    * @throws SetupException if the kernel does not tell which threads have run
    */
-  public WaitSource(Collector collector, SeriesWriter writer, boolean suspensionsAreWanted) {
+  public WaitSource(Collector collector, SeriesWriter writer, boolean suspensionsAreWanted, Copiers copiers, SampleRequests requests) {
     check();
+    this.copiers = copiers;
+    this.requests = requests;
     this.collector = collector;
     this.writer = writer;
     isWall = writer.event().kind() == Event.Kind.WALL;
@@ -159,7 +194,7 @@ public final class WaitSource implements Source, CpuListener {
     polls++;
     for (int i = 0; i < members.size(); i++) {
       Member member = members.get(i);
-      BriefRuns briefRuns = member.reader.briefRuns();
+      BriefRuns briefRuns = member.briefRuns;
       if (briefRuns != null) {
         briefRuns.beginPoll(now);
       }
@@ -184,12 +219,14 @@ public final class WaitSource implements Source, CpuListener {
         members.add(new Member(pid));
       }
     }
-    members
-        .subList(1, members.size())
-        .removeIf(member ->
-            member.poller.threads().isEmpty()
-                && member.pidWatch.isReaped()
-                && Arrays.stream(descendants).noneMatch(pid -> pid == member.pid));
+    for (int i = members.size() - 1; i > 0; i--) {
+      Member member = members.get(i);
+      if (member.poller.threads().isEmpty()
+          && member.pidWatch.isReaped()
+          && Arrays.stream(descendants).noneMatch(pid -> pid == member.pid)) {
+        members.remove(i).close();
+      }
+    }
   }
 
   @Override
@@ -204,10 +241,12 @@ public final class WaitSource implements Source, CpuListener {
   @Override
   public void walked(WalkedSample walked) {
     StackSnapshot snapshot = walked.sample().snapshot();
-    Member member = isWall && walked.sample().weight() > 0 ? member(snapshot.pid()) : null;
+    boolean counts = walked.sample().weight() > 0;
+    boolean wasRequested = !counts && !walked.sample().isFromSuspension();
+    Member member = isWall && (counts || wasRequested) ? member(snapshot.pid()) : null;
     WaitThread thread = member == null ? null : member.poller.thread(snapshot.tid());
     if (thread != null) {
-      thread.lastSampledNanos = snapshot.timeNanos();
+      thread.lastSampledNanos = counts ? snapshot.timeNanos() : thread.lastSampledNanos;
       spans.cpuSample(thread.span, snapshot.timeNanos(), walked.thread(), walked.stack());
     }
   }
@@ -245,8 +284,7 @@ public final class WaitSource implements Source, CpuListener {
 
   @Override
   public void close() {
-    members.forEach(member -> member.poller.close());
-    members.forEach(member -> member.pidWatch.close());
+    members.forEach(Member::close);
   }
 
   private @Nullable Member member(int pid) {

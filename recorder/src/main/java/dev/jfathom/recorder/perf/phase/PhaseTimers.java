@@ -22,6 +22,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
   private static final long SWEEP_NANOS = 1_000_000_000;
 
   private final TimerPool pool;
+  private final RequestedSamples requested;
   private final int onlyPid;
   private final Phases phases = new Phases();
   private final IntObjectHashMap<TimedThread> threads = new IntObjectHashMap<>();
@@ -47,6 +48,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
    */
   public PhaseTimers(TimerPool pool, int onlyPid, int[] existing) {
     this.pool = pool;
+    requested = new RequestedSamples(pool);
     this.onlyPid = onlyPid;
     double share = shareFor(existing.length);
     for (int tid : existing) {
@@ -86,9 +88,15 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
     return soonest;
   }
 
-  /** Acts on what the drain has shown. */
-  public void afterDrain(boolean recordsWereLost) {
+  /** Asks for one extra sample of a thread that has just been seen on this CPU. */
+  public void requestSample(int tid, int cpu) {
+    requested.request(tid, cpu);
+  }
+
+  /** Acts on what a drain has shown, which took all records from before the given time. */
+  public void afterDrain(long startNanos, boolean recordsWereLost) {
     pool.afterDrain();
+    requested.closeBefore(startNanos);
     mayHaveMissedExits |= recordsWereLost;
     if (enabled) {
       long now = System.nanoTime();
@@ -108,6 +116,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
   @Override
   public void close() {
     disable();
+    requested.closeBefore(Long.MAX_VALUE);
     for (var thread : threads.values()) {
       thread.value.closeOwn();
     }
@@ -126,7 +135,10 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
   }
 
   @Override
-  public boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos) {
+  public boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos, long timeNanos) {
+    if (requested.contains(eventId)) {
+      return requested.isPrompt(eventId, timeNanos);
+    }
     Timer timer = pool.find(eventId);
     TimedThread thread = threads.get(tid);
     InheritedTimers passedOn = byParent.get(tid);
@@ -141,6 +153,11 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
       fired.add(thread);
     }
     return thread.keepsTimed(timer, periodNanos, cpuNanos);
+  }
+
+  @Override
+  public int weightOf(long eventId) {
+    return requested.contains(eventId) ? 0 : 1;
   }
 
   @Override
