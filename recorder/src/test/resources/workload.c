@@ -4,6 +4,9 @@
 //   workload napping N    N threads that wake every 5 ms
 //   workload marked       a thread spins with known registers and a known word on its stack
 //   workload deep         a thread keeps changing all parts of its 56 KiB of stack
+//   workload counting KB  a thread with that much stack keeps a count in rax, and at both its ends
+//   workload hollow       the same with 128 KiB, of which only the ends were ever touched
+//   workload elsewhere    the same on a stack that the C library does not know
 //   workload brief        threads of 1 ms, one after another
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
@@ -15,17 +18,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
+
+static size_t stack_size = 128 << 10;
 
 static pthread_t start(void *(*body)(void *)) {
   pthread_t thread;
   pthread_attr_t small;
   pthread_attr_init(&small);
-  pthread_attr_setstacksize(&small, 128 << 10);
+  pthread_attr_setstacksize(&small, stack_size);
   if (pthread_create(&thread, &small, body, NULL)) exit(1);
   return thread;
 }
@@ -86,6 +93,39 @@ static void *marked(void *unused) {
   return NULL;
 }
 
+static size_t frame_size;
+static int is_hollow;
+
+// rbx has the distance from rsp to the far count. Neither count is ever more than 1 behind rax.
+static void *counting(void *unused) {
+  char *frame = __builtin_alloca(frame_size);
+  if (!is_hollow) memset(frame, 1, frame_size);
+  __asm__ volatile(
+      "sub %%rsp, %%rbx; xor %%eax, %%eax;"
+      "1: mov %%rax, (%%rsp); mov %%rax, (%%rsp,%%rbx); inc %%rax; jmp 1b"
+      : : "b"(frame + frame_size - 8) : "memory");
+  return NULL;
+}
+
+// The stack lies far from the thread's own, and an unreadable page follows it.
+static void *elsewhere(void *unused) {
+  ucontext_t context;
+  getcontext(&context);
+  context.uc_stack.ss_size = 32 << 10;
+  char *low = (char *)0x200000000;
+  context.uc_stack.ss_sp =
+      mmap(low, 32 << 10, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  makecontext(&context, (void (*)(void))counting, 0);
+  setcontext(&context);
+  return NULL;
+}
+
+static void start_counting(void *(*body)(void *), int kilobytes) {
+  frame_size = (size_t)kilobytes << 10;
+  stack_size += frame_size;
+  start(body);
+}
+
 static int traced(int millis) {
   pid_t child = fork();
   if (child) return waitpid(child, NULL, 0) < 0;
@@ -109,7 +149,11 @@ int main(int count, char **arguments) {
 
   // Under Yama, a profiler that is not our ancestor needs our permission.
   prctl(PR_SET_PTRACER, getppid());
-  for (int i = 0; i < number; i++) start(strcmp(mode, "napping") ? idle : nap);
+  is_hollow = !strcmp(mode, "hollow");
+  if (is_hollow) start_counting(counting, 128);
+  if (!strcmp(mode, "elsewhere")) start_counting(elsewhere, 16);
+  if (!strcmp(mode, "counting")) start_counting(counting, number);
+  else for (int i = 0; i < number; i++) start(strcmp(mode, "napping") ? idle : nap);
   if (!strcmp(mode, "marked")) start(marked);
   if (!strcmp(mode, "deep")) start(deep);
   if (!strcmp(mode, "brief")) start(brief);

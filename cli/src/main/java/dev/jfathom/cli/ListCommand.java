@@ -35,6 +35,9 @@ final class ListCommand implements Callable<Integer> {
     }
     missing.forEach((obstacle, names) ->
         text.append("\nNot available: %s\n  %s\n".formatted(String.join(", ", names), obstacle)));
+    Events.DefaultEngine engine = Events.defaultEngine();
+    text.append("\nEngine: %s\n".formatted(engine.name()));
+    engine.passedOver().forEach((name, why) -> text.append("  Not %s: %s\n".formatted(name, why)));
     Stdout.print(text.toString());
     return ExitCode.OK;
   }

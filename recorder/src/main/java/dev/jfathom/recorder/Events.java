@@ -1,5 +1,8 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.recorder.perf.Copiers;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.proc.TaskReader;
@@ -46,6 +49,22 @@ public final class Events {
     List<String> names = new ArrayList<>(List.of("cpu", "wall", "lock", "alloc", ANY_FUNCTION));
     Counter.ALL.forEach(counter -> names.add(counter.name()));
     return names.stream().map(Events::named).map(e -> new Listed(e, obstacleTo(e))).toList();
+  }
+
+  /** The engine that {@code auto} would choose, and why each better one cannot be used. */
+  public record DefaultEngine(String name, Map<String, String> passedOver) {}
+
+  public static DefaultEngine defaultEngine() {
+    Map<String, String> passedOver = new LinkedHashMap<>();
+    Copiers.tryOnce().ifPresent(obstacle -> passedOver.put("bpf", obstacle));
+    try {
+      PerfSource.clockFor(RecordingOptions.DEFAULT_INTERVAL, null);
+    } catch (SetupException denied) {
+      passedOver.clear();
+      passedOver.put("bpf or perf", String.valueOf(denied.getMessage()));
+      return new DefaultEngine("stop", passedOver);
+    }
+    return new DefaultEngine(passedOver.isEmpty() ? "bpf" : "perf", passedOver);
   }
 
   private static Optional<String> obstacleTo(Event event) {

@@ -13,6 +13,7 @@ public final class WalkedStack {
 
   private int[] reversed = {};
   private int depth;
+  private int reusedFrames;
   private int runtimeDepth;
   private boolean guessed;
   private boolean onVirtualThread;
@@ -34,6 +35,11 @@ public final class WalkedStack {
       appendTo(reversed, 0, runtimeDepth);
     }
     return Objects.requireNonNull(fromRoot);
+  }
+
+  /** How many of the outermost frames were taken from the thread's last walk. */
+  public int reusedFrames() {
+    return reusedFrames;
   }
 
   public StopReason stopReason() {
@@ -67,6 +73,7 @@ public final class WalkedStack {
     }
     fromRoot = path;
     depth += outerFrames;
+    reusedFrames = outerFrames;
     runtimeDepth = wholeRuntimeDepth;
   }
 
@@ -80,6 +87,7 @@ public final class WalkedStack {
 
   void clear() {
     fromRoot = null;
+    reusedFrames = 0;
     cut(0, false);
   }
 

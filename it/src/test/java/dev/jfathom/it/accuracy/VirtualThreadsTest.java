@@ -1,5 +1,6 @@
 package dev.jfathom.it.accuracy;
 
+import org.junit.jupiter.api.Tag;
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.harness.JvmFlags.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +10,8 @@ import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A virtual thread's stack includes the frames that are still in the heap. */
 class VirtualThreadsTest {
-  /** Each carrier's first sample is perf's, and so lacks the frames in the heap. */
+  /** Without BPF, each carrier's first sample is perf's, and so lacks the frames in the heap. */
   private static final String TWO_CARRIERS = "-Djdk.virtualThreadScheduler.parallelism=2";
 
   private static final String[] TRUTH =
@@ -46,7 +49,45 @@ class VirtualThreadsTest {
     "25, -XX:+UseShenandoahGC"
   })
   void allLevelsAreThereUnderTheThreadsName(int release, String flags) {
-    Collapsed burning = record(Jdk.of(release), flags).all().under("Virtual.burn");
+    assertWholeAndNamed(record(Jdk.of(release), flags));
+  }
+
+  /** The collections leave references that must be looked up in the forwarding tables. */
+  @ParameterizedTest(name = "JDK {0} {1} by {2}")
+  @CsvSource({
+    "21, -XX:+UseZGC -XX:ZCollectionInterval=0.05 -Xint, bpf",
+    "21, -XX:+UseZGC -XX:+ZGenerational -XX:ZCollectionIntervalMinor=0.05 -Xint, bpf",
+    "25, -XX:+UseZGC -XX:ZCollectionIntervalMinor=0.05 -XX:ZCollectionIntervalMajor=0.2 -Xint, bpf",
+    "25, -XX:+UseG1GC -XX:-UseCompressedOops -Xint, bpf",
+    "21, -XX:+UseZGC -XX:ZCollectionInterval=0.2 -Xint, stop",
+    "21, -XX:+UseG1GC -Xint, stop",
+    "25, -XX:+UseZGC -XX:ZCollectionIntervalMinor=0.2 -Xint, stop",
+    "25, -XX:+UseShenandoahGC -XX:+UseCompactObjectHeaders -Xint, stop"
+  })
+  @Tag("slow")
+  void eachEngineFindsThemByItself(int release, String flags, String engine) {
+    if (engine.equals("bpf")) {
+      Machine.requireBpf();
+    }
+    assertWholeAndNamed(record(Jdk.of(release), flags, "--engine", engine));
+  }
+
+  @Test
+  void withoutBpfTheCarriersAreHandedOver() {
+    try (Running target =
+        Workload.start(Jdk.current(), List.of(TWO_CARRIERS, "-Xint"), "Virtual", 600)) {
+      List<?> options = List.of("-t", "-d", 1, "-i", "2ms", "-o", "collapsed", target.pid());
+      Profiled profiled =
+          Profiled.of(Command.jfathomBehind(Workload.denying(SystemCalls.BPF), options).run());
+
+      assertThat(profiled.summary()).contains("perf and stop engine");
+      assertAtLeast(profiled.all().under("Virtual.burn"), VirtualThreadsTest::isWhole, 0.8);
+      assertNoneWrong(profiled.all().under("Virtual.burn"));
+    }
+  }
+
+  private static void assertWholeAndNamed(Profiled profiled) {
+    Collapsed burning = profiled.all().under("Virtual.burn");
 
     assertAtLeast(burning, VirtualThreadsTest::isWhole, 0.99);
     assertAtLeast(burning, stack -> stack.root().matches("\\[virtual-\\d+]"), 0.99);

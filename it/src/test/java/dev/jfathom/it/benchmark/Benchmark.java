@@ -10,6 +10,7 @@ import java.util.Locale;
 /** Runs every measurement in each round, so that a change in the machine's load hits all alike. */
 public final class Benchmark {
   static final String JFATHOM = "jfathom";
+  static final String NO_ROOT = "jfathom without root";
   static final String ASYNC = "async-profiler";
   static final String JFR = "JFR";
   static final String TIMER = "a timer alone";

@@ -1,5 +1,6 @@
 package dev.jfathom.it.benchmark;
 
+import dev.jfathom.linux.process.CpuClock;
 import static dev.jfathom.it.benchmark.Benchmark.ASYNC;
 import static dev.jfathom.it.benchmark.Benchmark.JFATHOM;
 import static dev.jfathom.it.benchmark.Benchmark.JFR;
@@ -21,9 +22,9 @@ final class Footprint implements Measurement {
   private static final int WARM_UP_ITERATIONS = 4;
 
   /** Counted as start-up: reading symbols, filling caches and compiling jfathom itself. */
-  private static final Duration START_UP = Duration.ofSeconds(10);
+  private static final Duration START_UP = Duration.ofSeconds(30);
 
-  private static final Duration WINDOW = Duration.ofSeconds(20);
+  private static final Duration WINDOW = Duration.ofSeconds(10);
   private static final Duration STEADY_WINDOW = Duration.ofSeconds(2);
 
   private final Table table = new Table("Footprint", JFATHOM, ASYNC, JFR, UNPROFILED);
@@ -40,6 +41,12 @@ final class Footprint implements Measurement {
     }
     try (Running target = startCompileLoop()) {
       measureOwn(target);
+    }
+    try (Running idle = Workload.start(Jdk.current(), List.of(), "Gaps", 1);
+        var jfathom = start(idle, "time until recording an idle target, ms")) {
+      Thread.sleep(START_UP);
+      double cores = coresUsed(jfathom.process(), WINDOW);
+      table.add("own CPU on that target, ‰ of a core", JFATHOM, 1000 * cores);
     }
   }
 
@@ -61,9 +68,7 @@ final class Footprint implements Measurement {
   }
 
   private void measureOwn(Running target) throws InterruptedException {
-    long start = System.nanoTime();
-    try (var jfathom = new Profiler.Jfathom(target.pid(), INTERVAL)) {
-      table.add("time until recording, ms", JFATHOM, (System.nanoTime() - start) / 1e6);
+    try (var jfathom = start(target, "time until recording, ms")) {
       Thread.sleep(START_UP);
       String startUp = "own CPU up to " + START_UP.toSeconds() + " s into the recording, ms";
       table.add(startUp, JFATHOM, (double) Proc.cpuTime(jfathom.process().pid()).toMillis());
@@ -73,6 +78,13 @@ final class Footprint implements Measurement {
       table.add("samples a second", JFATHOM, jfathom.stop() / seconds);
       table.add("own peak resident memory with rings, MB", JFATHOM, jfathom.peakMegabytes());
     }
+  }
+
+  private Profiler.Jfathom start(Running target, String row) {
+    long start = System.nanoTime();
+    var jfathom = new Profiler.Jfathom(target.pid(), INTERVAL);
+    table.add(row, JFATHOM, (System.nanoTime() - start) / 1e6);
+    return jfathom;
   }
 
   static Running startCompileLoop() {
@@ -86,8 +98,8 @@ final class Footprint implements Measurement {
   }
 
   static double coresUsed(Running process, Duration time) throws InterruptedException {
-    Duration before = Proc.cpuTime(process.pid());
+    long before = CpuClock.nanos(process.pid());
     Thread.sleep(time);
-    return (double) Proc.cpuTime(process.pid()).minus(before).toNanos() / time.toNanos();
+    return (double) (CpuClock.nanos(process.pid()) - before) / time.toNanos();
   }
 }

@@ -4,6 +4,7 @@ import dev.jfathom.it.harness.AsyncProfiler;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
@@ -15,6 +16,10 @@ import java.util.List;
 interface Profiler extends AutoCloseable {
   Path OUTPUT = Project.BUILD.resolve("benchmark.collapsed");
 
+  /** A wrapper that leaves root with the rights of any user. */
+  List<String> NO_CAPABILITIES =
+      Machine.IS_ROOT ? List.of("setpriv", "--bounding-set=-all") : List.of();
+
   /** Stops, and returns how many real samples were taken. */
   long stop();
 
@@ -25,6 +30,7 @@ interface Profiler extends AutoCloseable {
   static Profiler attach(String name, int target, Duration interval) {
     return switch (name) {
       case Benchmark.JFATHOM -> new Jfathom(target, interval);
+      case Benchmark.NO_ROOT -> new Jfathom(NO_CAPABILITIES, target, interval);
       case Benchmark.ASYNC -> new Async(target, interval);
       case Benchmark.JFR -> new FlightRecorder(target, interval);
       case Benchmark.TIMER -> new BareTimer(target, interval);
@@ -51,19 +57,31 @@ interface Profiler extends AutoCloseable {
     }
   }
 
-  /** jfathom as users run it, built by its launcher. */
+  /** jfathom as it runs when installed: with its AOT cache, and no check for changed sources. */
   final class Jfathom implements Profiler {
+    private static final String JAR =
+        Command.of(Project.ROOT.resolve("scripts/build"), Jdk.current().home())
+            .run()
+            .succeeded()
+            .stdout()
+            .strip();
+
     private final Running process;
     private double peakMegabytes;
     private double ringMegabytes;
 
     Jfathom(int target, Duration interval, String... options) {
-      process = command("-i", interval.toNanos(), List.of(options), "-f", OUTPUT, target).start();
+      this(List.of(), target, interval, options);
+    }
+
+    Jfathom(List<String> wrapper, int target, Duration interval, String... options) {
+      List<?> arguments = List.of("-i", interval.toNanos(), List.of(options), "-f", OUTPUT, target);
+      process = Command.jfathomBehind(wrapper, arguments).with("JFATHOM_JAR", JAR).start();
       process.await("the recording", () -> Proc.isRecording(process.pid()));
     }
 
     static Command command(Object... arguments) {
-      return Command.jfathom(arguments).without("JFATHOM_JAR");
+      return Command.jfathom(arguments).with("JFATHOM_JAR", JAR);
     }
 
     Running process() {

@@ -3,8 +3,10 @@ package dev.jfathom.it.benchmark;
 import static dev.jfathom.it.benchmark.Benchmark.ASYNC;
 import static dev.jfathom.it.benchmark.Benchmark.JFATHOM;
 import static dev.jfathom.it.benchmark.Benchmark.JFR;
+import static dev.jfathom.it.benchmark.Benchmark.NO_ROOT;
 import static dev.jfathom.it.benchmark.Benchmark.TIMER;
 
+import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
@@ -24,15 +26,28 @@ final class TimePerSample implements Measurement {
   /** Short, so that the samples stand out from the machine's own interrupts. */
   private static final Duration INTERVAL = Duration.ofMillis(1);
 
-  private static final Duration SETTLING = Duration.ofSeconds(2);
-  private static final Duration SPIN = Duration.ofSeconds(1);
+  /** jfathom compiles itself meanwhile, so its cost is given for this time and for after it. */
+  private static final Duration WARM_UP = Duration.ofSeconds(30);
 
-  private final Table table = new Table("The cost of a sample", JFATHOM, ASYNC, JFR, TIMER);
+  /** The other profilers are native code, and need less. */
+  private static final Duration SETTLING = Duration.ofSeconds(2);
+
+  private static final Duration SPIN = Duration.ofSeconds(4);
+  private static final Duration BASELINE = Duration.ofSeconds(1);
+
+  private static final List<String> PROFILERS = List.of(JFATHOM, NO_ROOT, ASYNC, JFR, TIMER);
+
+  private final Table table = new Table("The cost of a sample", PROFILERS.toArray(String[]::new));
 
   /** {@code othersNanos} is the CPU time of the target's other threads. */
   private record Spin(double onCpuNanos, double takenNanos, double othersNanos) {
     double shareTaken() {
       return takenNanos / onCpuNanos;
+    }
+
+    Spin plus(Spin other) {
+      return new Spin(
+          onCpuNanos + other.onCpuNanos, takenNanos + other.takenNanos, othersNanos + other.othersNanos);
     }
   }
 
@@ -44,9 +59,11 @@ final class TimePerSample implements Measurement {
   @Override
   public void measure() {
     for (int depth : DEPTHS) {
-      try (Running target = Workload.start(Jdk.current(), List.of(), "Gaps", depth)) {
-        spin(target, SPIN);
-        for (String name : List.of(JFATHOM, ASYNC, JFR, TIMER)) {
+      // A profiler with no capabilities may read only a target that has none.
+      List<String> gaps = Jdk.current().command(List.of(), "Gaps", depth);
+      try (Running target = Workload.start(Command.of(Profiler.NO_CAPABILITIES, gaps))) {
+        spin(target, BASELINE);
+        for (String name : PROFILERS) {
           measure(target, depth, name);
         }
       }
@@ -54,31 +71,43 @@ final class TimePerSample implements Measurement {
   }
 
   private void measure(Running target, int depth, String name) {
-    Spin before = spin(target, SPIN.dividedBy(2));
-    Spin settling;
-    Spin profiled;
+    boolean warmsUp = name.equals(JFATHOM) || name.equals(NO_ROOT);
+    Spin before = spin(target, BASELINE);
+    Spin early;
+    Spin late;
+    long[] ownNanos = new long[3];
     long samples;
-    long ownNanos;
     try (Profiler profiler = Profiler.attach(name, target.pid(), INTERVAL)) {
-      settling = spin(target, SETTLING);
-      ownNanos = -profiler.ownNanos();
-      profiled = spin(target, SPIN);
-      ownNanos += profiler.ownNanos();
+      ownNanos[0] = profiler.ownNanos();
+      early = spin(target, warmsUp ? WARM_UP : SETTLING);
+      ownNanos[1] = profiler.ownNanos();
+      late = spin(target, SPIN);
+      ownNanos[2] = profiler.ownNanos();
       samples = profiler.stop();
     }
-    Spin after = spin(target, SPIN.dividedBy(2));
+    Spin alone = before.plus(spin(target, BASELINE));
 
-    double extraShare = profiled.shareTaken() - (before.shareTaken() + after.shareTaken()) / 2;
-    double micros = extraShare * INTERVAL.toNanos() / 1000;
-    table.add("µs taken from the thread, " + depth + " frames", name, micros);
-    double elsewhere =
-        ownNanos + profiled.othersNanos() - before.othersNanos() - after.othersNanos();
-    double inAll = micros + elsewhere / profiled.onCpuNanos() * INTERVAL.toNanos() / 1000;
-    table.add("µs of CPU in all, " + depth + " frames", name, inAll);
-
+    String frames = ", " + depth + " frames";
+    table.add("µs taken from the thread" + frames, name, microsTaken(late, alone));
+    table.add("µs of CPU in all" + frames, name, microsInAll(late, alone, ownNanos[2] - ownNanos[1]));
+    if (warmsUp) {
+      String row = "the same in the first " + WARM_UP.toSeconds() + " s" + frames;
+      table.add(row, name, microsInAll(early, alone, ownNanos[1] - ownNanos[0]));
+    }
     // A profiler that skipped samples would look cheap, so this has to be near 100.
-    double due = (settling.onCpuNanos() + profiled.onCpuNanos()) / INTERVAL.toNanos();
-    table.add("% of due samples delivered, " + depth + " frames", name, 100 * samples / due);
+    double due = early.plus(late).onCpuNanos() / INTERVAL.toNanos();
+    table.add("% of due samples delivered" + frames, name, 100 * samples / due);
+  }
+
+  private static double microsTaken(Spin profiled, Spin alone) {
+    return (profiled.shareTaken() - alone.shareTaken()) * INTERVAL.toNanos() / 1000;
+  }
+
+  private static double microsInAll(Spin profiled, Spin alone, long ownNanos) {
+    double elsewhere =
+        (ownNanos + profiled.othersNanos()) / profiled.onCpuNanos()
+            - alone.othersNanos() / alone.onCpuNanos();
+    return microsTaken(profiled, alone) + elsewhere * INTERVAL.toNanos() / 1000;
   }
 
   private static Spin spin(Running target, Duration time) {

@@ -10,18 +10,13 @@ import dev.jfathom.it.harness.Workload;
 import java.time.Duration;
 import java.util.List;
 
-/** The CPU time that wall-clock sampling of many idle threads costs, in and outside the target. */
+/** The CPU time that wall-clock sampling of many threads costs, in and outside the target. */
 final class WallCost implements Measurement {
-  private static final int IDLE_THREADS = 2000;
   private static final Duration INTERVAL = Duration.ofMillis(10);
-  private static final Duration START_UP = Duration.ofSeconds(3);
+  private static final Duration SETTLING = Duration.ofSeconds(3);
   private static final Duration WINDOW = Duration.ofSeconds(5);
-  private static final String OWN = "own CPU, % of a core";
-  private static final String ADDED = "added to the target's CPU, % of a core";
 
-  private final Table table =
-      new Table(
-          "Wall-clock time of Waits, " + IDLE_THREADS + " idle threads, 10 ms", JFATHOM, ASYNC);
+  private final Table table = new Table("Wall-clock time at 10 ms, % of a core", JFATHOM, ASYNC);
 
   @Override
   public Table table() {
@@ -30,18 +25,30 @@ final class WallCost implements Measurement {
 
   @Override
   public void measure() throws InterruptedException {
-    try (Running target = Workload.start(Jdk.current(), List.of(), "Waits", 0, IDLE_THREADS)) {
-      double alone = coresUsed(target, WINDOW);
-      try (var jfathom = new Profiler.Jfathom(target.pid(), INTERVAL, "-e", "wall")) {
-        Thread.sleep(START_UP);
-        table.add(OWN, JFATHOM, 100 * coresUsed(jfathom.process(), WINDOW));
-        table.add(ADDED, JFATHOM, 100 * (coresUsed(target, WINDOW) - alone));
-        jfathom.stop();
-      }
-      Profiler async = new Profiler.Async(target.pid(), "wall", INTERVAL);
-      Thread.sleep(START_UP);
-      table.add(ADDED, ASYNC, 100 * (coresUsed(target, WINDOW) - alone));
-      async.stop();
+    try (Running crowd = Workload.start(Jdk.current(), List.of(), "Crowd", 200, 2000)) {
+      measure("Crowd, 200 threads: ", crowd, Duration.ofSeconds(30));
     }
+    try (Running waits = Workload.start(Jdk.current(), List.of(), "Waits", 0, 2000)) {
+      measure("Waits, 2,000 idle threads: ", waits, SETTLING);
+    }
+  }
+
+  private void measure(String name, Running target, Duration warmUp) throws InterruptedException {
+    double profiled;
+    try (var jfathom = new Profiler.Jfathom(target.pid(), INTERVAL, "-e", "wall")) {
+      String early = name + "own CPU in the first " + warmUp.toSeconds() + " s";
+      table.add(early, JFATHOM, 100 * coresUsed(jfathom.process(), warmUp));
+      long ownBefore = jfathom.ownNanos();
+      profiled = coresUsed(target, WINDOW);
+      table.add(name + "own CPU", JFATHOM, 100.0 * (jfathom.ownNanos() - ownBefore) / WINDOW.toNanos());
+      jfathom.stop();
+    }
+    double alone = coresUsed(target, WINDOW);
+    table.add(name + "added to the target", JFATHOM, 100 * (profiled - alone));
+
+    Profiler async = new Profiler.Async(target.pid(), "wall", INTERVAL);
+    Thread.sleep(SETTLING);
+    table.add(name + "added to the target", ASYNC, 100 * (coresUsed(target, WINDOW) - alone));
+    async.stop();
   }
 }

@@ -1,5 +1,6 @@
 package dev.jfathom.it.engines;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
@@ -8,6 +9,8 @@ import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,6 +51,19 @@ class DeepTest {
     }
   }
 
+  @ParameterizedTest(name = "{0}, {1} frames, {2}")
+  @MethodSource("cases")
+  @Tag("slow")
+  void withBpfNoneIsMarked(Jdk jdk, int depth, String mode) {
+    Machine.requireBpf();
+    try (Running target = Workload.start(jdk, List.of(mode), "Deep", 600, depth)) {
+      Result result = record(target, "bpf");
+
+      assertExact(Collapsed.parse(result.stdout()), depth);
+      assertThat(roots(result)).doesNotContain(TOO_DEEP);
+    }
+  }
+
   @Test
   void perfAloneMarksThemAndTheSummarySaysWhichEngineRan() {
     try (Running target =
@@ -70,8 +86,10 @@ class DeepTest {
   }
 
   private static Result record(Running target, String engine) {
-    return Command.jfathom(
-            "--engine", engine, "-d", 0.4, "-i", "3ms", "-o", "collapsed", target.pid())
+    // Without BPF, auto is perf with a handover to the stop engine.
+    List<?> wrapper = engine.equals("auto") ? Workload.denying(SystemCalls.BPF) : List.of();
+    return Command.jfathomBehind(
+            wrapper, "--engine", engine, "-d", 0.4, "-i", "3ms", "-o", "collapsed", target.pid())
         .run()
         .succeeded();
   }

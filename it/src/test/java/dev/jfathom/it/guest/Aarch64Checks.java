@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 /** Runs in the guest. Each argument is a check and a JDK release, as in {@code split:17}. */
 public final class Aarch64Checks {
   private static final int UNTIL_KILLED = 36_000;
-  private static final List<String> ENGINES = List.of("perf", "stop");
+  private static final List<String> ENGINES = List.of("bpf", "perf", "stop");
   private static final List<String> FLAGS = Command.words("-Xmx64m", JvmFlags.EXACT);
   private static final double COMPLETE = 0.995;
   private static final int STANDARD_ERRORS = 5;
@@ -61,10 +61,11 @@ public final class Aarch64Checks {
   private void run(String check) throws IOException {
     switch (check) {
       case "self" -> walkSelf();
-      case "smoke" -> smoke();
-      case "split" -> withBothEngines("Split", Aarch64Checks::assertSplit);
-      case "stubs" -> withBothEngines("Stubs", Aarch64Checks::assertStubs);
-      case "chain" -> withBothEngines("Chain", Aarch64Checks::assertChain);
+      case "smoke" -> smoke("perf");
+      case "bpf" -> smoke("bpf");
+      case "split" -> withEachEngine("Split", Aarch64Checks::assertSplit);
+      case "stubs" -> withEachEngine("Stubs", Aarch64Checks::assertStubs);
+      case "chain" -> withEachEngine("Chain", Aarch64Checks::assertChain);
       case "virtual" -> virtual(List.of());
       case "virtual-interpreted" ->
           virtual(
@@ -96,12 +97,12 @@ public final class Aarch64Checks {
    * Checks only properties that do not depend on the number of samples, and records until there are
    * some.
    */
-  private void smoke() throws IOException {
+  private void smoke(String engine) throws IOException {
     try (Running target = start("Split", UNTIL_KILLED)) {
       Collapsed whole = new Collapsed(List.of());
       for (int i = 0; i < 40 && whole.total() == 0; i++) {
         whole =
-            InThisJvm.recordFor(5, target.pid(), "--engine", "perf", "-i", "20ms")
+            InThisJvm.recordFor(5, target.pid(), "--engine", engine, "-i", "20ms")
                 .under("Split.main", "Split.runFor")
                 .where(stack -> stack.has("Split.kernel") && !Truths.isMarked(stack));
       }
@@ -109,7 +110,7 @@ public final class Aarch64Checks {
     }
   }
 
-  private void withBothEngines(String workload, Consumer<Collapsed> truth) throws IOException {
+  private void withEachEngine(String workload, Consumer<Collapsed> truth) throws IOException {
     try (Running target = start(workload, UNTIL_KILLED)) {
       for (String engine : ENGINES) {
         Collapsed all = InThisJvm.record(target, "--engine", engine, "-i", "10ms");
@@ -147,8 +148,8 @@ public final class Aarch64Checks {
         assertThat(burning.total()).isPositive();
         assertThat(burning.where(s -> !Truths.hasAllLevels(s) && !Truths.isMarked(s)).stacks())
             .isEmpty();
-        if (engine.equals("stop")) {
-          assertComplete("Virtual, stop", burning);
+        if (!engine.equals("perf")) {
+          assertComplete("Virtual, " + engine, burning);
         }
       }
     }

@@ -21,7 +21,7 @@ class BasicsInGuest {
 
   @Test
   void itSamplesDumpsAndWalksItself() {
-    run("self", "waits:25", "smoke:25");
+    run("self", "waits:25", "smoke:25", "bpf:25");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.jfathom.it.harness;
 
+import dev.jfathom.recorder.perf.Copiers;
+import java.util.Optional;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -21,6 +23,11 @@ public final class Machine {
     } else {
       assumeTrue(present, "needs " + what);
     }
+  }
+
+  public static void requireBpf() {
+    Optional<String> obstacle = Copiers.tryOnce();
+    require(obstacle.isEmpty(), "BPF: " + obstacle.orElse(""));
   }
 
   public static void requireProgram(String name) {

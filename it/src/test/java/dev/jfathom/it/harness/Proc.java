@@ -22,9 +22,10 @@ public final class Proc {
 
   private Proc() {}
 
-  /** Whether a jfathom has begun to record: it has mapped a perf event's ring buffer. */
+  /** Whether a jfathom has begun to record with perf's events. */
   public static boolean isRecording(long pid) {
-    return read(pid, "maps").contains("[perf_event]");
+    List<String> threads = threadFiles(pid, "comm");
+    return threads.contains("jfathom-rings\n") || threads.contains("jfathom-limiter\n");
   }
 
   /** Whether a jfathom has started the thread that suspends its target's threads. */
@@ -89,6 +90,15 @@ public final class Proc {
     return caught.find() && (Long.parseUnsignedLong(caught.group(1), 16) >> (SIGTSTP - 1) & 1) != 0;
   }
 
+  /** The BPF objects that a process has open, each as in {@code prog_id:12}. */
+  public static List<String> bpfObjects(long pid) {
+    Pattern id = Pattern.compile("(?m)^((?:prog|map|link)_id:)\\s*(\\d+)");
+    return Stream.of(requireNonNull(new File("/proc/" + pid + "/fdinfo").list()))
+        .flatMap(descriptor -> id.matcher(read(pid, "fdinfo/" + descriptor)).results())
+        .map(found -> found.group(1) + found.group(2))
+        .toList();
+  }
+
   /** A size from the status file, such as {@code VmRSS}; 0 once the process has ended. */
   public static double megabytes(long pid, String field) {
     Matcher kilobytes = Pattern.compile(field + ":\\s*(\\d+) kB").matcher(read(pid, "status"));
@@ -96,10 +106,10 @@ public final class Proc {
   }
 
   /**
-   * Perf's ring buffers are always resident, but recent kernels leave them out of {@code VmRSS}.
+   * Ring buffers are always resident, but recent kernels leave them out of {@code VmRSS}.
    */
   public static double uncountedRingMegabytes(long pid) {
-    return Pattern.compile("(?s)\\[perf_event]\nSize: +(\\d+).*?\nRss: +(\\d+)")
+    return Pattern.compile("(?s)(?:\\[perf_event]|bpf-map)\nSize: +(\\d+).*?\nRss: +(\\d+)")
         .matcher(read(pid, "smaps"))
         .results()
         .mapToDouble(

@@ -6,6 +6,7 @@ public final class SystemCalls {
   public static final int PTRACE = 101;
   public static final int PERF_EVENT_OPEN = 298;
   public static final int PROCESS_VM_READV = 310;
+  public static final int BPF = 321;
 
   private SystemCalls() {}
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
 import java.util.Map;
@@ -63,14 +65,21 @@ class NoHarmTest {
 
   @Test
   @Tag("slow")
-  void bothEngines() {
+  void bpfEngine() {
+    Machine.requireBpf();
+    playRounds("bpf");
+  }
+
+  @Test
+  @Tag("slow")
+  void perfWithSuspensions() {
     playRounds("auto");
   }
 
   private void playRounds(String engine) {
     for (int round = 0; round < ROUNDS; round++) {
       Moment moment = MOMENTS.get(round % MOMENTS.size());
-      boolean isImpossible = moment == Moment.IN_A_SUSPENSION && engine.equals("perf");
+      boolean isImpossible = moment == Moment.IN_A_SUSPENSION && List.of("perf", "bpf").contains(engine);
       playRound(
           engine,
           ENDINGS.get(round % ENDINGS.size()),
@@ -118,7 +127,9 @@ class NoHarmTest {
   private Running startJfathom(String engine, String limit) {
     Running jfathom =
         Command.jfathomBehind(
-                List.of("env", "--default-signal", Workload.testbed(), "job"),
+                List.of(
+                    engine.equals("auto") ? Workload.denying(SystemCalls.BPF) : List.of(),
+                    List.of("env", "--default-signal", Workload.testbed(), "job")),
                 List.of("--engine", engine, "-d", limit, "-i", "1ms", "-f", "/dev/null"),
                 "--precise",
                 target.pid())

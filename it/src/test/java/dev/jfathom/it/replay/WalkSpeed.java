@@ -35,6 +35,9 @@ public class WalkSpeed {
   /** The averages for one frame. */
   public record PerFrame(double nanos, double bytes) {}
 
+  /** Thread ids that are this far apart replace each other's last walk. */
+  private static final int SLOT_STRIDE = 1 << 10;
+
   private final List<Fixture> fixtures = FixtureFile.read(Committed.fileOf(25));
   private final Rig[] rigs = fixtures.stream().map(f -> Rig.opened(f, false)).toArray(Rig[]::new);
   private final StackSnapshot[] snapshots =
@@ -43,6 +46,8 @@ public class WalkSpeed {
   @Benchmark
   public void walkAll(Blackhole names) {
     for (int i = 0; i < rigs.length; i++) {
+      // As another thread's, so that the last walk is not reused.
+      snapshots[i].identify(0, snapshots[i].tid() + SLOT_STRIDE, snapshots[i].timeNanos());
       WalkedStack walked = rigs[i].unwinding.walk(snapshots[i]);
       for (int frame = 0; frame < walked.depth(); frame++) {
         names.consume(rigs[i].frames.get(walked.frame(frame)).routine().name());

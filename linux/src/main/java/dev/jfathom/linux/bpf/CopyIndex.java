@@ -14,7 +14,7 @@ final class CopyIndex {
   private static final int END = -1;
   private static final int TAKEN = -2;
 
-  final BpfRing ring;
+  final RingRecords ring;
 
   // For each record in the order of the ring: its position, and the next record of its CPU.
   private final LongArrayList positions = new LongArrayList();
@@ -32,7 +32,7 @@ final class CopyIndex {
 
   private int longest;
 
-  CopyIndex(BpfRing ring) {
+  CopyIndex(RingRecords ring) {
     this.ring = ring;
   }
 
@@ -49,13 +49,13 @@ final class CopyIndex {
     completeUpTo = end;
     for (long position = ring.start(); position < end; ) {
       int prefix = ring.prefix(position);
-      if (BpfRing.isBeingWritten(prefix)) {
+      if (RingRecords.isBeingWritten(prefix)) {
         completeUpTo = Math.min(completeUpTo, position);
-      } else if (!BpfRing.isDiscarded(prefix)) {
+      } else if (!RingRecords.isDiscarded(prefix)) {
         add(position);
-        longest = Math.max(longest, BpfRing.span(prefix));
+        longest = Math.max(longest, RingRecords.span(prefix));
       }
-      position += BpfRing.span(prefix);
+      position += RingRecords.span(prefix);
     }
   }
 

@@ -43,7 +43,7 @@ final class CopyMaps implements AutoCloseable {
     try {
       doorbell = new BpfRing(Syscall.PAGE_SIZE);
       closers.add(doorbell::close);
-      ringSlot = own(BpfObject.slotFor(doorbell.map()));
+      ringSlot = own(BpfObject.slotFor(doorbell.map));
       status = own(BpfObject.shared(REMEMBERED_AT + REMEMBERED_WORDS * Long.BYTES));
       scripts = own(BpfObject.programs(SCRIPTS));
       scratch = own(BpfObject.perCpu(SCRATCH_WORDS * Long.BYTES));

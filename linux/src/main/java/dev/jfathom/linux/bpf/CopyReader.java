@@ -28,7 +28,7 @@ final class CopyReader {
   private long position;
 
   // The records of the sample that was found last, its stack first.
-  private final List<BpfRing> foundRings = new ArrayList<>();
+  private final List<RingRecords> foundRings = new ArrayList<>();
   private final LongArrayList foundPositions = new LongArrayList();
 
   private final Memory foundBytes = this::readFound;
@@ -41,7 +41,7 @@ final class CopyReader {
    */
   boolean find(int cpu, long timeNanos, long sp, long pc) {
     forgetFound();
-    for (BpfRing ring; (ring = peek(cpu)) != null; ) {
+    for (RingRecords ring; (ring = peek(cpu)) != null; ) {
       boolean isStack = ring.s32(position, CopyRecords.KIND_AT) != CopyRecords.SAVED;
       if (isStack) {
         boolean isLater = ring.s64(position, CopyRecords.TIME_AT) >= timeNanos;
@@ -68,7 +68,7 @@ final class CopyReader {
 
   /** Fills in the stack and the saved data of the sample that was found last. */
   void fill(StackSnapshot snapshot) {
-    BpfRing ring = foundRings.getFirst();
+    RingRecords ring = foundRings.getFirst();
     long record = foundPositions.get(0);
     long sp = ring.s64(record, CopyRecords.SP_AT);
     boolean isPaged = ring.s32(record, CopyRecords.KIND_AT) == CopyRecords.PAGES;
@@ -83,7 +83,7 @@ final class CopyReader {
 
     snapshot.saved().clear();
     for (int i = 1; i < foundPositions.size(); i++) {
-      BpfRing saved = foundRings.get(i);
+      RingRecords saved = foundRings.get(i);
       long at = foundPositions.get(i);
       int tag = saved.s32(at, CopyRecords.TAG_AT);
       if (!snapshot.saved().add(tag, foundBytes, i, saved.s32(at, CopyRecords.LENGTH_AT))) {
@@ -94,18 +94,18 @@ final class CopyReader {
 
   /** Reads a record as memory, whose address is its number among those that were found. */
   private int readFound(long number, byte[] into, int offset, int length) {
-    BpfRing ring = foundRings.get((int) number);
+    RingRecords ring = foundRings.get((int) number);
     ring.copy(foundPositions.get((int) number), CopyRecords.BYTES_AT, into, offset, length);
     return length;
   }
 
   /** A sample that has no user registers has an sp of 0, and fits any copy. */
-  private static boolean isAt(BpfRing ring, long record, long sp, long pc) {
+  private static boolean isAt(RingRecords ring, long record, long sp, long pc) {
     return sp == 0
         || (ring.s64(record, CopyRecords.SP_AT) == sp && ring.s64(record, CopyRecords.PC_AT) == pc);
   }
 
-  private @Nullable BpfRing peek(int cpu) {
+  private @Nullable RingRecords peek(int cpu) {
     for (int i = 0; i < rings.size(); i++) {
       index = rings.get(i);
       position = index.peek(cpu);
@@ -116,7 +116,7 @@ final class CopyReader {
     return null;
   }
 
-  private void noteFound(BpfRing ring) {
+  private void noteFound(RingRecords ring) {
     foundRings.add(ring);
     foundPositions.add(position);
   }

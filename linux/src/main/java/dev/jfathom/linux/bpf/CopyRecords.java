@@ -132,7 +132,7 @@ final class CopyRecords {
 
   /** The kernel wakes us only for the first record that we have not read. */
   private void ringDoorbell() {
-    code.map(R1, maps.doorbell.map());
+    code.map(R1, maps.doorbell.map);
     code.address(R2, FRAME, -Long.BYTES);
     code.set(R3, Long.BYTES);
     code.set(R4, 0);

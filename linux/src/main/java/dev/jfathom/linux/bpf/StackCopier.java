@@ -1,5 +1,7 @@
 package dev.jfathom.linux.bpf;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.walk.StackSnapshot;
 /**
@@ -18,6 +20,7 @@ public final class StackCopier implements AutoCloseable {
   private final CopyMaps maps;
   private final TaskFields task;
   private final BpfObject program;
+  private final List<BpfRing> rings = new ArrayList<>();
   private final CopyReader reader = new CopyReader();
   private int maxRing = MAX_RING;
   private long lost;
@@ -48,7 +51,7 @@ public final class StackCopier implements AutoCloseable {
 
   /** A descriptor that is readable when the next batch should not wait. */
   public int doorbell() {
-    return maps.doorbell.map().descriptor();
+    return maps.doorbell.map.descriptor();
   }
 
   /**
@@ -68,7 +71,7 @@ public final class StackCopier implements AutoCloseable {
 
   /** Call once perf's rings have been marked, so that each sample in them has its copy here. */
   public void startBatch() {
-    maps.doorbell.releaseUpTo(maps.doorbell.end());
+    maps.doorbell.records.releaseUpTo(maps.doorbell.records.end());
     for (int i = 0; i < reader.rings.size(); i++) {
       reader.rings.get(i).rebuild();
     }
@@ -98,7 +101,8 @@ public final class StackCopier implements AutoCloseable {
       reader.rings.get(i).release();
     }
     if (reader.rings.size() > 1 && reader.rings.getFirst().isEmpty()) {
-      reader.rings.removeFirst().ring.close();
+      reader.rings.removeFirst();
+      rings.removeFirst().close();
     }
 
     CopyIndex newest = reader.rings.getLast();
@@ -141,16 +145,17 @@ public final class StackCopier implements AutoCloseable {
   private void addRing(int size) throws BpfException {
     BpfRing ring = new BpfRing(size);
     try {
-      maps.ringSlot.put(0, ring.map());
+      maps.ringSlot.put(0, ring.map);
     } catch (BpfException refusal) {
       ring.close();
       throw refusal;
     }
-    reader.rings.add(new CopyIndex(ring));
+    rings.add(ring);
+    reader.rings.add(new CopyIndex(ring.records));
   }
 
   private void closeMaps() {
-    reader.rings.forEach(index -> index.ring.close());
+    rings.forEach(BpfRing::close);
     reader.rings.clear();
     maps.close();
   }

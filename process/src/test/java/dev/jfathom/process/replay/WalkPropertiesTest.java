@@ -71,6 +71,24 @@ class WalkPropertiesTest {
   }
 
   @ParameterizedTest
+  @MethodSource(Committed.COMPLETE)
+  void aWalkThatReusesTheLastGivesWhatAFreshOneGives(Fixture fixture) {
+    Rig rig = Rig.opened(fixture, true);
+    forSeeds(
+        fixture,
+        40,
+        seed -> {
+          StackSnapshot changed = fixture.snapshot().copy();
+          Random random = new Random(seed);
+          changed.stackBytes()[random.nextInt(changed.stackLength())] ^= (byte) (1 << random.nextInt(8));
+          rig.walk(fixture.snapshot());
+          NamedStack reusing = rig.walk(changed);
+          rig.unwinding.targetAdvanced();
+          assertThat(reusing).isEqualTo(rig.walk(changed));
+        });
+  }
+
+  @ParameterizedTest
   @MethodSource(Committed.FIXTURES)
   void aNewTableOfFramesGivesTheSameStack(Fixture fixture) {
     Rig rig = Rig.opened(fixture, true);

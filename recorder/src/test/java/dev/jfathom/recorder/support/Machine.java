@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.support;
 
+import dev.jfathom.recorder.perf.Copiers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -28,6 +29,10 @@ public final class Machine {
       need(false, "perf events are not allowed: " + refusal.getMessage());
       return false;
     }
+  }
+
+  public static void needsBpf() {
+    Copiers.tryOnce().ifPresent(obstacle -> need(false, obstacle));
   }
 
   public static void need(boolean met, String otherwise) {
