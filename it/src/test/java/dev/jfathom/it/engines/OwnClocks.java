@@ -24,7 +24,7 @@ record OwnClocks(Collapsed profile, String summary, List<Long> usedNanos) {
   /** Chance exceeds this many standard errors about once in 150,000 times. */
   private static final double STANDARD_ERRORS = 4.5;
 
-  private static final Pattern ACCOUNTED = Pattern.compile("CPU +([0-9.]+)% of ");
+  private static final Pattern ACCOUNTED = Pattern.compile("CPU +>?([0-9.]+)% of ");
 
   /** Records until the parts have used so much CPU time together. */
   static OwnClocks record(Running target, long nanos, Object... options) {

@@ -112,7 +112,7 @@ class SuspensionTest {
     assertThat(result.status()).isEqualTo(7);
     assertThat(result.stderr())
         .contains("stop engine", "because a seccomp filter forbids perf_event_open", "HotSpot")
-        .doesNotContain("DebugNonSafepoints");
+        .doesNotContain("could not be switched on");
     Collapsed diving = Collapsed.read(file).where(stack -> stack.root().startsWith("[deep "));
     assertThat(diving.shareUnder("Deep$Diver.run", "Deep.descend")).isGreaterThan(0.9);
   }
