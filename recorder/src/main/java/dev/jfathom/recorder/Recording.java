@@ -36,24 +36,6 @@ public final class Recording implements AutoCloseable {
   /** The length of a slice that never ends. */
   public static final Duration UNSLICED = Duration.ofNanos(Long.MAX_VALUE);
 
-  /**
-   * The time between drains. Frames must be named before their code is freed, which limits it. But
-   * each drain starts with cold CPU caches and checks the same cached frames again, so fewer and
-   * larger drains cost much less.
-   */
-  private static final long DRAIN_NANOS = 60_000_000;
-
-  /** Shorter, since whatever has not been read from a launched command is lost when it exits. */
-  private static final long LAUNCHED_DRAIN_NANOS = 20_000_000;
-
-  private static final long URGENT_DRAIN_NANOS = 1_000_000;
-
-  /** Drains are frequent for this long at the start, to find threads that need suspending early. */
-  private static final long OPENING_NANOS = 100_000_000;
-
-  /** The longest time between drains, while the target does nothing. */
-  private static final long IDLE_NANOS = 1_000_000_000;
-
   private static final long PROGRESS_NANOS = 250_000_000;
 
   private final RecordedProcess process;
@@ -245,12 +227,12 @@ public final class Recording implements AutoCloseable {
       LongConsumer cut) {
     long nextCut = Math.min(firstNanos, sliceNanos);
     long nextProgress = 0;
-    long drainNanos = process instanceof LaunchedProcess ? LAUNCHED_DRAIN_NANOS : DRAIN_NANOS;
+    Pace pace = new Pace(process instanceof LaunchedProcess);
     while (true) {
       sources.drain();
       boolean urgent = collector.poll();
       long elapsed = System.nanoTime() - start;
-      urgent |= elapsed < OPENING_NANOS;
+      pace.drained(elapsed, urgent, collector.totals());
       if (stopped || elapsed >= limitNanos || process.hasExited()) {
         return;
       }
@@ -272,19 +254,18 @@ public final class Recording implements AutoCloseable {
                 sources.lost(),
                 sources.obstacles()));
       }
-      long untilDue = Math.min(limitNanos, nextCut) - elapsed;
-      sources.await(Math.min(urgent ? URGENT_DRAIN_NANOS : drainNanos, untilDue));
-      if (!urgent) {
-        sleepWhileIdle(start + elapsed + Math.min(IDLE_NANOS, untilDue), drainNanos);
-      }
+      awaitNextDrain(pace, start + elapsed, Math.min(limitNanos, nextCut) - elapsed);
     }
   }
 
-  /** Checks only whether something has happened, which costs far less than a drain. */
-  private void sleepWhileIdle(long endNanos, long stepNanos) {
-    for (long left; !stopped && sources.areIdle() && (left = endNanos - System.nanoTime()) > 0; ) {
-      sources.await(Math.min(stepNanos, left));
-    }
+  /** Looking at the backlog now and then costs far less than a drain. */
+  private void awaitNextDrain(Pace pace, long drainedNanos, long untilDue) {
+    long left = untilDue;
+    do {
+      sources.await(Math.min(pace.stepNanos(), left));
+      long patience = Math.min(pace.patienceNanos(sources.backlog()), untilDue);
+      left = patience - (System.nanoTime() - drainedNanos);
+    } while (left > 0 && !stopped);
   }
 
   private void finish() {

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.core.finding.Detail;
@@ -37,8 +38,8 @@ final class ScriptInstaller implements Source {
   }
 
   @Override
-  public boolean isIdle() {
-    return true;
+  public Backlog backlog() {
+    return Backlog.NOTHING;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder;
 
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.core.finding.Detail;
 import java.util.Optional;
@@ -170,14 +171,13 @@ public final class Sources implements AutoCloseable {
     }
   }
 
-  /** Whether a drain can wait, since no source has seen anything happen. */
-  boolean areIdle() {
+  /** The most urgent of the sources' backlogs. */
+  Backlog backlog() {
+    Backlog backlog = Backlog.NOTHING;
     for (int i = 0; i < sources.size(); i++) {
-      if (!sources.get(i).isIdle()) {
-        return false;
-      }
+      backlog = backlog.or(sources.get(i).backlog());
     }
-    return true;
+    return backlog;
   }
 
   /** Delivers all that the sources have captured so far to the sinks, which walk the samples. */

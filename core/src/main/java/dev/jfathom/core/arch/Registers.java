@@ -1,5 +1,6 @@
 package dev.jfathom.core.arch;
 
+import dev.jfathom.core.memory.Bytes;
 /** The registers of one frame, any of which may be unknown. Reusable, also for another CPU. */
 @SuppressWarnings("ReferenceEquality") // each CPU has one instance
 public final class Registers {
@@ -112,6 +113,30 @@ public final class Registers {
     if ((known & ~(1L << pcRegister | 1L << spRegister | 1L << fpRegister)) != 0) {
       System.arraycopy(other.values, 0, values, 0, count);
     }
+  }
+
+  /** Stores all but the CPU in an array, and returns the index after them. */
+  public int writeTo(byte[] bytes, int at) {
+    values[pcRegister] = pc;
+    values[spRegister] = sp;
+    values[fpRegister] = fp;
+    Bytes.put64(bytes, at, known);
+    for (int register = 0; register < count; register++) {
+      Bytes.put64(bytes, at + (1 + register) * Long.BYTES, values[register]);
+    }
+    return at + (1 + count) * Long.BYTES;
+  }
+
+  /** Takes what {@link #writeTo} has stored for the same CPU, and returns the index after it. */
+  public int readFrom(byte[] bytes, int at) {
+    known = Bytes.s64(bytes, at);
+    for (int register = 0; register < count; register++) {
+      values[register] = Bytes.s64(bytes, at + (1 + register) * Long.BYTES);
+    }
+    pc = values[pcRegister];
+    sp = values[spRegister];
+    fp = values[fpRegister];
+    return at + (1 + count) * Long.BYTES;
   }
 
   /** A number that, in practice, differs whenever any register but pc and sp does. */

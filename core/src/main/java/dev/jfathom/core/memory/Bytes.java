@@ -29,6 +29,10 @@ public final class Bytes {
     return (long) LONG.get(bytes, at);
   }
 
+  public static void put64(byte[] bytes, int at, long value) {
+    LONG.set(bytes, at, value);
+  }
+
   /** An unsigned integer that is 1, 2, 4 or 8 bytes wide. */
   public static long unsigned(byte[] bytes, int at, int width) {
     return switch (width) {

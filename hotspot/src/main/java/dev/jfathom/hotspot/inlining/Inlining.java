@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Finds the frames that are certain for an instruction in a compiled method. */
 public final class Inlining {
   /**
-   * Bounds the cache's memory. A block takes about 60 bytes, with its share of the method's tree.
+   * Bounds the cache's memory. A block takes about 100 bytes, with its share of the method's tree.
    */
-  private static final int MAX_CACHED_BLOCKS = 200_000;
+  private static final int MAX_CACHED_BLOCKS = 30_000;
 
   /** A method's fixed cost in the cache, counted in blocks. */
   private static final int OVERHEAD = 20;

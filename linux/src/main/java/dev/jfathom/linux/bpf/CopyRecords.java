@@ -50,8 +50,8 @@ final class CopyRecords {
   /** Divides every page size, so such a piece is readable either whole or not at all. */
   static final int PAGE = 4096;
 
-  /** The doorbell rings once the ring is this many times larger than what it holds, or less. */
-  private static final int FULLNESS_DIVISOR = 4;
+  /** The doorbell rings once the ring holds its size divided by this. */
+  private static final int FULLNESS_DIVISOR = 3;
 
   private static final int NO_WAKEUP = 1;
   private static final int QUERY_UNREAD = 0;

@@ -31,6 +31,10 @@ public final class PerfRing {
   private final LongLongHashMap eventOfThread = new LongLongHashMap();
   private long head;
   private long tail;
+
+  /** Where {@link #hasUnreadOtherThan} goes on. */
+  private long searched;
+
   private volatile boolean orphaned;
   private boolean countsLosses = true;
 
@@ -85,6 +89,19 @@ public final class PerfRing {
   /** Whether the kernel has written records that have not been read. */
   boolean hasUnread() {
     return memory.getLong(HEAD_AT) != tail;
+  }
+
+  boolean hasUnreadOtherThan(int type) {
+    long end = memory.getLong(HEAD_AT);
+    VarHandle.acquireFence();
+    for (searched = Math.max(searched, tail); searched < end; ) {
+      int record = (int) (searched - tail);
+      if (s32(record + TYPE_AT) != type) {
+        return true;
+      }
+      searched += memory.getChar(index(record + SIZE_AT));
+    }
+    return false;
   }
 
   boolean isHalfFull() {

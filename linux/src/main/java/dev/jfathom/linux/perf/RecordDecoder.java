@@ -44,7 +44,7 @@ final class RecordDecoder {
   private static final int COMM = 3;
   private static final int EXIT = 4;
   private static final int FORK = 7;
-  private static final int SAMPLE = 9;
+  static final int SAMPLE = 9;
   private static final int MMAP2 = 10;
 
   private static final int PID_AT = 8;

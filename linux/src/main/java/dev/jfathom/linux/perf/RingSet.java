@@ -127,6 +127,16 @@ public final class RingSet implements AutoCloseable {
     return false;
   }
 
+  /** Whether any such record is something other than a sample. */
+  public boolean hasUnreadEvents() {
+    for (int i = 0; i < rings.size(); i++) {
+      if (rings.get(i).hasUnreadOtherThan(RecordDecoder.SAMPLE)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * Forgets which event samples each thread. Needed if exits are not reported, as ids get reused.
    */

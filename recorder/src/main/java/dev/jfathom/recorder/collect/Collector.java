@@ -30,6 +30,9 @@ public final class Collector implements AutoCloseable {
 
   private static final long[] NO_KERNEL_FRAMES = {};
 
+  /** Counts that show how fast the target changes: of known frames, walks, and stale walks. */
+  public record Totals(int frames, long walks, long stale) {}
+
   private final ThreadTable threads = new ThreadTable();
   private final Targets.Settings settings;
   private final Stacks stacks;
@@ -40,6 +43,8 @@ public final class Collector implements AutoCloseable {
 
   private long startNanos;
   private long sliceStartNanos;
+  private long walks;
+  private long staleWalks;
   private boolean lastWasStale;
 
   private Collector(boolean fullStack, Precision.Policy policy) {
@@ -125,6 +130,19 @@ public final class Collector implements AutoCloseable {
     return walk(sample.snapshot(), sample.kernelChain(), sample.kernelDepth());
   }
 
+  /** The result is valid until the next walk. */
+  WalkedStack walk(Target target, StackSnapshot snapshot) {
+    WalkedStack walked = target.walk(snapshot);
+    lastWasStale = walked.stopReason() == StopReason.STALE_CODE;
+    walks++;
+    staleWalks += lastWasStale ? 1 : 0;
+    return walked;
+  }
+
+  public Totals totals() {
+    return new Totals(stacks.frames().size(), walks, staleWalks);
+  }
+
   /** Whether code may have been replaced between the last walk's snapshot and the walk. */
   public boolean lastWasStale() {
     return lastWasStale;
@@ -169,8 +187,7 @@ public final class Collector implements AutoCloseable {
   }
 
   private KeptStack walk(StackSnapshot snapshot, long[] kernelChain, int kernelDepth) {
-    WalkedStack walked = targets.get(snapshot.pid()).walk(snapshot);
-    lastWasStale = walked.stopReason() == StopReason.STALE_CODE;
+    WalkedStack walked = walk(targets.get(snapshot.pid()), snapshot);
     return stacks.keep(stacks.intern(snapshot.tid(), walked, kernelChain, kernelDepth));
   }
 }

@@ -79,7 +79,7 @@ public final class CpuSamples implements SampleSink {
     }
     StackSnapshot snapshot = sample.snapshot();
     Target target = targets.get(snapshot.pid());
-    WalkedStack walk = target.walk(snapshot);
+    WalkedStack walk = collector.walk(target, snapshot);
     if (!sample.isFromSuspension()) {
       threads.expectRenamings();
     }

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.perf;
 
+import dev.jfathom.recorder.source.Backlog;
 import java.util.function.LongPredicate;
 import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.SetupException;
@@ -165,7 +166,7 @@ public final class PerfSource implements Source {
   public void await(long nanos) {
     awaiting = Thread.currentThread();
     long end = System.nanoTime() + nanos;
-    for (long left = nanos; left > 0 && lane.isEmpty(); left = end - System.nanoTime()) {
+    for (long left = nanos; left > 0 && !lane.isFilling(); left = end - System.nanoTime()) {
       LockSupport.parkNanos(Math.min(left, redrawPeriods()));
     }
     awaiting = null;
@@ -178,10 +179,16 @@ public final class PerfSource implements Source {
     }
   }
 
-  /** Threads beyond the budget report nothing, so they must be polled. */
+  /**
+   * Threads beyond the budget must be polled. And without BPF a sample can show that its thread has
+   * to be handed over.
+   */
   @Override
-  public synchronized boolean isIdle() {
-    return !isBeyondBudget() && lane.isEmpty() && !rings.hasUnread();
+  public synchronized Backlog backlog() {
+    Backlog backlog = lane.backlog().or(rings.hasUnread() ? Backlog.SAMPLES : Backlog.NOTHING);
+    boolean isUrgent =
+        isBeyondBudget() || (backlog == Backlog.SAMPLES && (!usesBpf() || rings.hasUnreadEvents()));
+    return isUrgent ? Backlog.URGENT : backlog;
   }
 
   @Override
@@ -232,7 +239,9 @@ public final class PerfSource implements Source {
   /** Once the lane is full the ring buffers overflow, and the kernel counts the loss. */
   private void readWhileRunning() {
     for (LongPredicate wait; (wait = readAndPrepareWait()) != null; ) {
-      LockSupport.unpark(awaiting);
+      if (lane.isFilling()) {
+        LockSupport.unpark(awaiting);
+      }
       while (running && lane.isFull()) {
         LockSupport.parkNanos(FULL_LANE_NANOS);
       }

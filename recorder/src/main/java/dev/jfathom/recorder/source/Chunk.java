@@ -83,10 +83,7 @@ final class Chunk {
     bytes.putInt(snapshot.pid()).putInt(snapshot.tid());
     Registers registers = snapshot.registers();
     bytes.put((byte) Architectures.ALL.indexOf(registers.architecture()));
-    int registerCount = registers.architecture().registerCount();
-    for (int register = 0; register < registerCount; register++) {
-      bytes.put((byte) (registers.has(register) ? 1 : 0)).putLong(registers.get(register));
-    }
+    bytes.position(registers.writeTo(stored, bytes.position()));
     SavedData saved = snapshot.saved();
     bytes.putInt(saved.size()).put(saved.bytes(), 0, saved.size());
     stacks.write(snapshot);
@@ -139,14 +136,7 @@ final class Chunk {
     StackSnapshot snapshot = sample.snapshot();
     snapshot.identify(bytes.getInt(), bytes.getInt(), timeNanos);
     snapshot.registers().reset(Architectures.ALL.get(bytes.get()));
-    int registerCount = snapshot.registers().architecture().registerCount();
-    for (int register = 0; register < registerCount; register++) {
-      boolean known = bytes.get() != 0;
-      long value = bytes.getLong();
-      if (known) {
-        snapshot.registers().set(register, value);
-      }
-    }
+    bytes.position(snapshot.registers().readFrom(stored, bytes.position()));
     int savedSize = bytes.getInt();
     snapshot.saved().restore(stored, bytes.position(), savedSize);
     bytes.position(bytes.position() + savedSize);

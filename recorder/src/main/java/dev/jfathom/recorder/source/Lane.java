@@ -16,6 +16,8 @@ import java.util.function.Consumer;
 public final class Lane implements SampleSink {
   static final long MAX_BYTES = 48 << 20;
 
+  private static final long FILLING_BYTES = 2 << 20;
+
   /** Spare chunks that were not needed for this long are freed. */
   private static final long SPARE_NANOS = 30_000_000_000L;
 
@@ -23,6 +25,7 @@ public final class Lane implements SampleSink {
   private final Deque<Chunk> written = new ArrayDeque<>();
   private final Deque<Chunk> spare = new ArrayDeque<>();
   private boolean isBatchClosed;
+  private boolean hasEvents;
   private long bytesInUse;
   private long spareBytes;
   private int fewestSpare;
@@ -44,6 +47,18 @@ public final class Lane implements SampleSink {
 
   public synchronized boolean isEmpty() {
     return written.isEmpty();
+  }
+
+  /** Whether it holds so much that a drain should come early. */
+  public synchronized boolean isFilling() {
+    return !written.isEmpty() && bytesInUse >= FILLING_BYTES;
+  }
+
+  public synchronized Backlog backlog() {
+    if (written.isEmpty()) {
+      return Backlog.NOTHING;
+    }
+    return hasEvents || isFilling() ? Backlog.URGENT : Backlog.SAMPLES;
   }
 
   /**
@@ -117,6 +132,7 @@ public final class Lane implements SampleSink {
     }
     // Samples lack a weight here only if the source's thread has failed.
     weighRemaining(1);
+    hasEvents = false;
     while (!written.isEmpty()) {
       written.element().flip();
       batch.add(written.remove());
@@ -150,6 +166,7 @@ public final class Lane implements SampleSink {
   }
 
   private void write(long timeNanos, Consumer<SampleSink> event) {
+    hasEvents = true;
     chunkWith(Chunk.EVENT_SIZE).write(timeNanos, event);
   }
 

@@ -40,9 +40,9 @@ public interface Source extends AutoCloseable {
   /** Does what cannot wait for the next drain of the queue. */
   default void tick() {}
 
-  /** Whether a drain can wait, since nothing has happened. It must be quick. */
-  default boolean isIdle() {
-    return false;
+  /** Tells whether the next drain can be put off. It must be quick. */
+  default Backlog backlog() {
+    return Backlog.URGENT;
   }
 
   /** Precedes each drain: adds what has been captured so far to the queue. */

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.suspend;
 
+import dev.jfathom.recorder.source.Backlog;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
@@ -85,8 +86,8 @@ public final class SuspendSource implements Source, Handover.Suspensions {
   }
 
   @Override
-  public boolean isIdle() {
-    return reasonForAll == null && sampler.lane().isEmpty();
+  public Backlog backlog() {
+    return reasonForAll == null && sampler.lane().isEmpty() ? Backlog.NOTHING : Backlog.URGENT;
   }
 
   /** The mappings in /proc are polled next, and that poll must be later than every sample. */

@@ -1,5 +1,6 @@
 package dev.jfathom.recorder.wait;
 
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.recorder.threads.ScannedClocks;
@@ -184,6 +185,11 @@ public final class WaitSource implements Source, CpuListener {
   @Override
   public long dueInNanos(long nowNanos) {
     return dueNanos - nowNanos;
+  }
+
+  @Override
+  public Backlog backlog() {
+    return Backlog.SAMPLES;
   }
 
   @Override

@@ -1,0 +1,16 @@
+package dev.jfathom.recorder.source;
+
+/** What a source has captured since the last drain, in order of urgency. */
+public enum Backlog {
+  NOTHING,
+
+  /** Samples, which can wait for as long as their code stays in the target. */
+  SAMPLES,
+
+  /** Events, or more than should be kept. */
+  URGENT;
+
+  public Backlog or(Backlog other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
+}
