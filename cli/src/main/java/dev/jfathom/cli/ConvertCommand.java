@@ -1,5 +1,6 @@
 package dev.jfathom.cli;
 
+import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.cli.flags.InputFlags;
 import dev.jfathom.cli.flags.OutputFlags;
 import dev.jfathom.cli.flags.ViewFlags;
@@ -69,7 +70,7 @@ final class ConvertCommand implements Callable<Integer> {
     Profile profile = ProfileReader.read(file, selection, _ -> {});
     try (Outputs outputs = Outputs.open(requests, options)) {
       outputs.append(profile);
-      outputs.finishWithSummary(profile);
+      outputs.finishWithSummary(() -> ClosingSummary.render(profile));
       return outputs.anyFailed() ? ExitCode.SOFTWARE : ExitCode.OK;
     }
   }

@@ -1,6 +1,5 @@
 package dev.jfathom.cli.flags;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +12,6 @@ import picocli.CommandLine.TypeConversionException;
 /** Reads times such as {@code 500us}, {@code 1.5s} and {@code 2m}. */
 public final class Durations {
   private static final Pattern TIME = Pattern.compile("(\\d+(?:\\.\\d+)?|\\.\\d+)(\\p{L}*)");
-  private static final BigDecimal MAX_NANOS = BigDecimal.valueOf(Long.MAX_VALUE);
   private static final Map<String, TimeUnit> UNITS =
       Map.of(
           "ns", TimeUnit.NANOSECONDS,
@@ -41,8 +39,7 @@ public final class Durations {
     if (time.matches()) {
       TimeUnit unit = time.group(2).isEmpty() ? bareUnit : UNITS.get(time.group(2));
       if (unit != null) {
-        BigDecimal nanos = new BigDecimal(time.group(1)).multiply(new BigDecimal(unit.toNanos(1)));
-        return Duration.ofNanos(nanos.min(MAX_NANOS).longValue());
+        return Duration.ofNanos(Math.round(Double.parseDouble(time.group(1)) * unit.toNanos(1)));
       }
     }
     throw new TypeConversionException(

@@ -1,5 +1,6 @@
 package dev.jfathom.cli.output;
 
+import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
@@ -142,7 +143,9 @@ public final class Delivery implements AutoCloseable {
     sumUp(last);
     Outputs current = append(last);
     List<Path> spared = replacesFiles ? List.of() : current.spareEarlierFiles(last.info().pid());
-    current.finishWithSummary(outline == null ? last : outline.build());
+    Outline summed = outline;
+    current.finishWithSummary(
+        () -> summed == null ? ClosingSummary.render(last) : ClosingSummary.render(summed));
     spared.forEach(file -> Stderr.say(leftAsItWas(file)));
     return failed || gaveUp || current.anyFailed() || !spared.isEmpty()
         ? ExitCode.SOFTWARE

@@ -1,5 +1,6 @@
 package dev.jfathom.cli.output;
 
+import java.util.function.Supplier;
 import static java.util.function.Predicate.not;
 
 import dev.jfathom.core.SetupException;
@@ -11,7 +12,6 @@ import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.OutputFile;
 import dev.jfathom.formats.collapsed.CollapsedWriter;
 import dev.jfathom.formats.jfr.write.JfrWriter;
-import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.recorder.Caller;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -177,9 +177,9 @@ public final class Outputs implements AutoCloseable {
   }
 
   /** Writes what is left, and then prints the closing summary and the files' names to stderr. */
-  public void finishWithSummary(Profile summed) {
+  public void finishWithSummary(Supplier<String> summary) {
     List<Path> files = finish();
-    reportFailureOf(() -> Stderr.print(ClosingSummary.render(summed)));
+    reportFailureOf(() -> Stderr.print(summary.get()));
     files.forEach(Stderr::wrote);
   }
 

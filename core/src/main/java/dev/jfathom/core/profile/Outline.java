@@ -1,5 +1,7 @@
 package dev.jfathom.core.profile;
 
+import java.util.HashMap;
+import java.util.Optional;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
@@ -24,6 +26,7 @@ public final class Outline {
   private final FrameTable frames = new FrameTable();
   private final StackTable stacks = new StackTable();
   private final Map<Event, Map<Place, Sum>> sums = new LinkedHashMap<>();
+  private final Map<Event, SamplingError.Sums> errors = new HashMap<>();
   private RecordingInfo info;
 
   public Outline(Profile first) {
@@ -51,6 +54,11 @@ public final class Outline {
     return new Profile(info, frames, stacks, List.of(ProfiledThread.ALL), series);
   }
 
+  /** The error of one of the series of {@link #build}, which its summed rows no longer show. */
+  public Optional<SamplingError> errorOf(Series series) {
+    return Optional.ofNullable(errors.get(series.event())).flatMap(SamplingError.Sums::error);
+  }
+
   private void addSamples(Profile slice) {
     int[] outermost = new int[slice.stacks().size()];
     for (int stack = StackTable.EMPTY + 1; stack < outermost.length; stack++) {
@@ -67,6 +75,7 @@ public final class Outline {
     }
     for (Series series : slice.series()) {
       Map<Place, Sum> byPlace = sums.computeIfAbsent(series.event(), _ -> new LinkedHashMap<>());
+      errors.merge(series.event(), SamplingError.sumsOf(slice.only(series)), SamplingError.Sums::plus);
       Samples samples = series.samples();
       for (int row = 0; row < samples.size(); row++) {
         Place place = new Place(outermost[samples.stack(row)], samples.state(row));

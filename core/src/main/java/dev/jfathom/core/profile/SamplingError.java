@@ -18,10 +18,25 @@ public record SamplingError(double sampleWeight) {
 
   /** The error of the main event. Empty if it measures time, or if every occurrence was sampled. */
   public static Optional<SamplingError> of(Profile profile) {
+    return sumsOf(profile).error();
+  }
+
+  /** The sums behind an error. Those of a recording's slices add up to those of the whole. */
+  record Sums(double variance, double total) {
+    Sums plus(Sums other) {
+      return new Sums(variance + other.variance, total + other.total);
+    }
+
+    Optional<SamplingError> error() {
+      return variance > 0 ? Optional.of(new SamplingError(variance / total)) : Optional.empty();
+    }
+  }
+
+  static Sums sumsOf(Profile profile) {
     Event event = profile.event();
     boolean isCount = event.kind() == Event.Kind.COUNTER;
     if (!(isCount || event.kind() == Event.Kind.ALLOC) || event.equals(Event.UNKNOWN)) {
-      return Optional.empty();
+      return new Sums(0, 0);
     }
     Samples samples = profile.samples();
     LongDoubleHashMap weightByTime = new LongDoubleHashMap();
@@ -51,7 +66,7 @@ public record SamplingError(double sampleWeight) {
         variance += uncertain * (weight + 2 * earlier);
       }
     }
-    return variance > 0 ? Optional.of(new SamplingError(variance / total)) : Optional.empty();
+    return new Sums(variance, total);
   }
 
   /** The Agresti-Coull margin of error of a share, as a fraction of the whole. */

@@ -6,7 +6,7 @@ package dev.jfathom.core.walk;
  * must save the same records as the runtime's {@link SuspendHook}.
  */
 public interface SaveScript {
-  /** False while the runtime is starting, and has not yet set up what the script refers to. */
+  /** False until the runtime has set up what the script refers to. It is asked after each drain. */
   boolean isReady();
 
   /** Adds the steps. They may have any of the process's addresses as constants. */

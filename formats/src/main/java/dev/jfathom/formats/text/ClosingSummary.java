@@ -1,5 +1,8 @@
 package dev.jfathom.formats.text;
 
+import java.util.function.Function;
+import java.util.Optional;
+import dev.jfathom.core.profile.Outline;
 import static dev.jfathom.formats.text.Figures.count;
 import static dev.jfathom.formats.text.Figures.number;
 import static dev.jfathom.formats.text.Figures.percent;
@@ -48,13 +51,22 @@ public final class ClosingSummary {
    * A few lines for a terminal, each ending in a newline: the figures of each event, then notes.
    */
   public static String render(Profile profile) {
+    return render(profile, series -> SamplingError.of(profile.only(series)));
+  }
+
+  /** The same for a recording whose slices have been summed. */
+  public static String render(Outline outline) {
+    return render(outline.build(), outline::errorOf);
+  }
+
+  private static String render(Profile profile, Function<Series, Optional<SamplingError>> errors) {
     RecordingInfo info = profile.info();
     List<Fact> lines = new ArrayList<>();
     Set<String> notes = new LinkedHashSet<>();
     for (Series series : profile.series()) {
       Quality quality = Quality.of(profile.only(series));
       lines.addAll(facts(quality, info, profile.series().size() == 1));
-      SamplingError.of(profile.only(series))
+      errors.apply(series)
           .ifPresent(error -> lines.add(new Fact("Error", margins(error, quality))));
       notes.addAll(figureNotes(quality, info));
     }

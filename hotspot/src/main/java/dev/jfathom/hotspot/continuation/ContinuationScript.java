@@ -72,6 +72,7 @@ public final class ContinuationScript implements SaveScript {
     classes = new Classes(memory, vm.metadata());
   }
 
+  /** A program that has never used a continuation is spared the cost of the script. */
   @Override
   public boolean isReady() {
     memory.forget();
@@ -82,7 +83,8 @@ public final class ContinuationScript implements SaveScript {
         known.put(name, klass);
       }
     }
-    return known.size() == CLASSES.size();
+    return known.size() == CLASSES.size()
+        && memory.u8(klass(CONTINUATION) + layout.classState()) >= layout.beingInitialized();
   }
 
   @Override

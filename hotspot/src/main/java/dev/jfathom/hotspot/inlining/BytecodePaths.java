@@ -12,12 +12,13 @@ import java.util.function.IntPredicate;
 /** Searches the control flow of an {@link InlineTree}'s bytecodes as if they were one method. */
 final class BytecodePaths {
   private static final int MAX_POSITIONS = 1 << 15;
+  private static final int USUAL_POSITIONS = 40;
 
   private final InlineTree tree;
   private final int outermost;
   private final IntPredicate endsPaths;
   private final IntArrayList pending = new IntArrayList();
-  private IntHashSet found = new IntHashSet();
+  private IntHashSet found = new IntHashSet(USUAL_POSITIONS);
 
   /**
    * Prepares for searches.
@@ -69,7 +70,7 @@ final class BytecodePaths {
       }
     }
     IntHashSet all = found;
-    found = new IntHashSet();
+    found = new IntHashSet(USUAL_POSITIONS);
     return all;
   }
 

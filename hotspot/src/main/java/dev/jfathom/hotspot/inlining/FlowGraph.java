@@ -1,14 +1,10 @@
 package dev.jfathom.hotspot.inlining;
 
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
-import dev.jfathom.core.arch.CodeTracer;
-import dev.jfathom.core.arch.CodeTracer.Event;
-import dev.jfathom.core.arch.CodeTracer.Flow;
-import dev.jfathom.core.memory.Memory;
 import java.util.Arrays;
 import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The basic blocks of a compiled method, numbered in the order of their addresses. An instruction
@@ -23,6 +19,9 @@ final class FlowGraph {
 
   private static final int MAX_STEPS_TO_BRANCH = 8;
 
+  /** In bytes. No instruction of any CPU is longer. */
+  private static final int LONGEST_CALL = 15;
+
   private final int[] starts;
   private final int[] ends;
   private final int[] safepoints;
@@ -32,40 +31,37 @@ final class FlowGraph {
   private final Edges predecessors;
 
   /**
-   * Decodes the code in [start, start + size).
+   * Divides decoded code into blocks.
    *
    * @param pcOffsets those of the safepoints' PcDescs, sorted: a call's end, or the start of a poll
    *     or of an instruction that may trap
    */
-  FlowGraph(CodeTracer tracer, Memory code, long start, int size, int[] pcOffsets) {
-    @Nullable Flow[] flows = new Flow[size];
-    BitSet leaders = decode(tracer, code, start, flows);
-    int[] safepointByOffset = new int[size];
-    Arrays.fill(safepointByOffset, NONE);
-    placeSafepoints(flows, pcOffsets, safepointByOffset, leaders);
-    starts = leaders.stream().filter(offset -> offset < size && flows[offset] != null).toArray();
+  FlowGraph(Instructions code, int[] pcOffsets) {
+    IntIntHashMap safepointByOffset = placeSafepoints(code, pcOffsets);
+    BitSet leaders = code.leaders;
+    IntArrayList firsts = new IntArrayList(leaders.cardinality());
+    for (int offset = leaders.nextSetBit(0); offset >= 0; offset = leaders.nextSetBit(offset + 1)) {
+      if (code.length(offset) > 0) {
+        firsts.add(offset);
+      }
+    }
+    starts = firsts.toArray();
     ends = new int[starts.length];
     safepoints = new int[starts.length];
-    LongArrayList found = new LongArrayList();
+    LongArrayList found = new LongArrayList(2 * starts.length);
     for (int block = 0; block < starts.length; block++) {
-      Flow last = null;
-      int end = starts[block];
-      while (end < size && (last == null || !leaders.get(end))) {
-        Flow flow = flows[end];
-        if (flow == null) {
-          break;
-        }
-        last = flow;
-        end += flow.length();
+      int last = starts[block];
+      int end = last + code.length(last);
+      while (code.length(end) > 0 && !leaders.get(end)) {
+        last = end;
+        end += code.length(end);
       }
       ends[block] = end;
-      safepoints[block] = safepointByOffset[starts[block]];
-      if (last != null) {
-        calls.set(block, last.event() == Event.CALL);
-        returns.set(block, last.event() == Event.RETURN);
-        addEdge(found, block, last.next() - start);
-        addEdge(found, block, last.branch() - start);
-      }
+      safepoints[block] = safepointByOffset.getOrDefault(starts[block], NONE);
+      calls.set(block, code.isCall(last));
+      returns.set(block, code.isReturn(last));
+      addEdge(found, block, code.next(last));
+      addEdge(found, block, code.branch(last));
     }
     successors = new Edges(found, starts.length, true);
     predecessors = new Edges(found, starts.length, false);
@@ -146,67 +142,38 @@ final class FlowGraph {
     return blocks;
   }
 
-  private void addEdge(LongArrayList found, int from, long offset) {
-    int to = Arrays.binarySearch(starts, Math.clamp(offset, -1, MAX_CODE_BYTES));
+  private void addEdge(LongArrayList found, int from, int offset) {
+    boolean fallsThrough = from + 1 < starts.length && starts[from + 1] == offset;
+    int to = fallsThrough ? from + 1 : offset < 0 ? NONE : Arrays.binarySearch(starts, offset);
     if (to >= 0) {
       found.add(Edges.edge(from, to));
     }
   }
 
-  /**
-   * Decodes by following every branch from the start, and then from each gap that is left. Unlike a
-   * linear sweep, this stays aligned with instruction boundaries. Returns the offsets where blocks
-   * begin.
-   */
-  private static BitSet decode(CodeTracer tracer, Memory code, long start, @Nullable Flow[] flows) {
-    int size = flows.length;
-    BitSet leaders = new BitSet(size);
-    BitSet covered = new BitSet(size);
-    IntArrayList pending = new IntArrayList();
-    for (int gap = 0; gap < size; gap = covered.nextClearBit(gap + 1)) {
-      leaders.set(gap);
-      pending.add(gap);
-      while (!pending.isEmpty()) {
-        int offset = pending.removeLast();
-        Flow flow =
-            covered.get(offset) ? null : tracer.flowAt(code, start + offset, start, start + size);
-        if (flow == null) {
-          continue;
-        }
-        int end = offset + flow.length();
-        flows[offset] = flow;
-        covered.set(offset, end);
-        boolean endsBlock = flow.next() != start + end || flow.branch() != 0;
-        if (endsBlock) {
-          leaders.set(end);
-        }
-        for (long target : new long[] {flow.branch() - start, flow.next() - start}) {
-          if (target >= 0 && target < size) {
-            leaders.set((int) target, endsBlock || leaders.get((int) target));
-            pending.add((int) target);
-          }
-        }
+  /** Makes each safepoint a block, and returns their indexes in {@code pcOffsets} by offset. */
+  private static IntIntHashMap placeSafepoints(Instructions code, int[] pcOffsets) {
+    IntIntHashMap safepointByOffset = new IntIntHashMap(pcOffsets.length);
+    for (int safepoint = 0; safepoint < pcOffsets.length; safepoint++) {
+      int offset = instructionOf(code, pcOffsets[safepoint]);
+      if (offset != NONE) {
+        safepointByOffset.put(offset, safepoint);
+        code.leaders.set(offset);
+        code.leaders.set(offset + code.length(offset));
       }
     }
-    return leaders;
+    return safepointByOffset;
   }
 
-  private static void placeSafepoints(
-      @Nullable Flow[] flows, int[] pcOffsets, int[] safepointByOffset, BitSet leaders) {
-    int takenByCall = NONE;
-    for (int offset = 0; offset < flows.length; offset++) {
-      Flow flow = flows[offset];
-      if (flow == null) {
-        continue;
-      }
-      boolean isCall = flow.event() == Event.CALL;
-      int safepoint = Arrays.binarySearch(pcOffsets, isCall ? offset + flow.length() : offset);
-      if (safepoint >= 0 && safepoint != takenByCall) {
-        takenByCall = isCall ? safepoint : takenByCall;
-        safepointByOffset[offset] = safepoint;
-        leaders.set(offset);
-        leaders.set(offset + flow.length());
+  /** The call that ends at a PcDesc's offset, or else another instruction that starts there. */
+  private static int instructionOf(Instructions code, int pcOffset) {
+    if (pcOffset < 0) {
+      return NONE;
+    }
+    for (int offset = Math.max(0, pcOffset - LONGEST_CALL); offset < pcOffset; offset++) {
+      if (code.length(offset) == pcOffset - offset && code.isCall(offset)) {
+        return offset;
       }
     }
+    return code.length(pcOffset) > 0 && !code.isCall(pcOffset) ? pcOffset : NONE;
   }
 }

@@ -2,7 +2,6 @@ package dev.jfathom.hotspot.inlining;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
 import dev.jfathom.core.memory.MemoryReader;
@@ -19,7 +18,7 @@ public final class Inlining {
   /**
    * Bounds the cache's memory. A block takes about 100 bytes, with its share of the method's tree.
    */
-  private static final int MAX_CACHED_BLOCKS = 30_000;
+  private static final int MAX_CACHED_BLOCKS = 60_000;
 
   /** A method's fixed cost in the cache, counted in blocks. */
   private static final int OVERHEAD = 20;
@@ -32,7 +31,7 @@ public final class Inlining {
   }
 
   private final Architecture architecture;
-  private final CodeTracer tracer;
+  private final Instructions instructions;
   private final MemoryReader memory;
   private final CodeCache codeCache;
   private final FrameTable frames;
@@ -53,7 +52,7 @@ public final class Inlining {
     this.memory = memory;
     this.codeCache = codeCache;
     this.frames = frames;
-    tracer = architecture.newTracer();
+    instructions = new Instructions(architecture.newTracer());
     bodies = new MethodBodies(memory, layout, methods);
   }
 
@@ -102,7 +101,8 @@ public final class Inlining {
       long size = Math.min(nmethod.bodyEnd(), blob.codeEnd()) - start;
       Undecidable.unless(size > 0 && size <= FlowGraph.MAX_CODE_BYTES);
       InlineTree tree = new InlineTree(nmethod, start, bodies);
-      FlowGraph graph = new FlowGraph(tracer, memory, start, (int) size, tree.pcOffsets());
+      instructions.decode(memory, start, (int) size);
+      FlowGraph graph = new FlowGraph(instructions, tree.pcOffsets());
       Safepoints safepoints = new Safepoints(tree, graph, end -> calledBlob(start + end));
       analysis =
           new Analysis(

@@ -1,14 +1,19 @@
 package dev.jfathom.linux.bpf;
 
-import dev.jfathom.core.memory.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import java.nio.file.Path;
 import dev.jfathom.linux.sys.Errno;
 import com.carrotsearch.hppc.IntArrayList;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
 
 /**
  * The running kernel's description of its own types (BTF), which says where its structures have
- * their fields. It has over a hundred thousand types, so they are read only as far as needed.
+ * their fields. It takes several megabytes until it is closed.
  */
 final class KernelTypes implements AutoCloseable {
   private static final String PATH = "/sys/kernel/btf/vmlinux";
@@ -47,33 +52,39 @@ final class KernelTypes implements AutoCloseable {
 
   private static final int ABSENT = -1;
 
-  private final RandomAccessFile file;
-  private final Window types = new Window(16 << 10);
-  private final Window names = new Window(4 << 10);
-  private final int typesEnd;
+  private final Arena arena = Arena.ofConfined();
+  private final ByteBuffer file;
   private final int namesStart;
 
   /** Where each type starts, by its id. The id 0 is void. */
   private final IntArrayList starts = IntArrayList.from(0);
 
-  private int unread;
+  private final IntArrayList structs = new IntArrayList();
+  private final IntArrayList functions = new IntArrayList();
+  private final Map<String, Integer> foundStructs = new HashMap<>();
   private int memberType;
 
   KernelTypes() throws BpfException {
-    try {
-      file = new RandomAccessFile(PATH, "r");
+    try (FileChannel channel = FileChannel.open(Path.of(PATH))) {
+      file = arena.allocate(channel.size()).asByteBuffer().order(ByteOrder.nativeOrder());
+      while (file.hasRemaining() && channel.read(file) >= 0) {
+        // The kernel gives at most a page for each read.
+      }
     } catch (IOException e) {
+      arena.close();
       throw new BpfException(PATH + " cannot be read", Errno.ENOENT);
     }
-    int headerSize = types.s32(HEADER_SIZE_AT);
-    unread = headerSize + types.s32(TYPES_AT);
-    typesEnd = unread + types.s32(TYPES_SIZE_AT);
-    namesStart = headerSize + types.s32(NAMES_AT);
+    int headerSize = file.getInt(HEADER_SIZE_AT);
+    namesStart = headerSize + file.getInt(NAMES_AT);
+    int first = headerSize + file.getInt(TYPES_AT);
+    index(first, first + file.getInt(TYPES_SIZE_AT));
   }
 
   /** The offset in bytes of a field, which may be nested as in {@code thread.fsbase}. */
   int offsetOf(String struct, String path) throws BpfException {
-    int type = find(STRUCT, struct);
+    Integer known = foundStructs.get(struct);
+    int type = known == null ? find(structs, struct) : known;
+    foundStructs.put(struct, type);
     int offset = 0;
     for (String name : path.split("\\.", -1)) {
       int within = findMember(type, name);
@@ -88,23 +99,34 @@ final class KernelTypes implements AutoCloseable {
 
   /** The id of a function's type. */
   int function(String name) throws BpfException {
-    return find(FUNCTION, name);
+    return find(functions, name);
   }
 
   @Override
   public void close() {
-    try {
-      file.close();
-    } catch (IOException _) {
-      // Nothing was written.
+    arena.close();
+  }
+
+  /** Ends at a kind of type that is newer than we know, since its size is unknown. */
+  private void index(int first, int end) {
+    for (int start = first; start < end; ) {
+      int info = file.getInt(start + INFO_AT);
+      int kind = kindOf(info);
+      if (kind >= BYTES_ONCE.length) {
+        return;
+      }
+      if (kind == STRUCT || kind == FUNCTION) {
+        (kind == STRUCT ? structs : functions).add(starts.size());
+      }
+      starts.add(start);
+      start += TYPE_SIZE + BYTES_ONCE[kind] + BYTES_PER_MEMBER[kind] * membersOf(info);
     }
   }
 
-  private int find(int kind, String name) throws BpfException {
-    for (int id = 1; id < starts.size() || readNext(); id++) {
-      int start = starts.get(id);
-      if (kindAt(start) == kind && isNamed(types.s32(start), name)) {
-        return id;
+  private int find(IntArrayList ids, String name) throws BpfException {
+    for (int i = 0; i < ids.size(); i++) {
+      if (isNamed(file.getInt(starts.get(ids.get(i))), name)) {
+        return ids.get(i);
       }
     }
     throw missing(name);
@@ -113,14 +135,14 @@ final class KernelTypes implements AutoCloseable {
   /** Also searches nameless members. Sets {@link #memberType}. */
   private int findMember(int id, String name) throws BpfException {
     int start = definitionOf(id);
-    int kind = kindAt(start);
-    int members = kind == STRUCT || kind == UNION ? membersAt(start) : 0;
+    int info = file.getInt(start + INFO_AT);
+    int members = kindOf(info) == STRUCT || kindOf(info) == UNION ? membersOf(info) : 0;
     for (int i = 0; i < members; i++) {
       int member = start + TYPE_SIZE + i * MEMBER_SIZE;
-      int nameOffset = types.s32(member);
+      int nameOffset = file.getInt(member);
       // The top byte can hold the width of a bit field.
-      int offset = (types.s32(member + MEMBER_OFFSET_AT) & 0xffffff) / Byte.SIZE;
-      memberType = types.s32(member + MEMBER_TYPE_AT);
+      int offset = (file.getInt(member + MEMBER_OFFSET_AT) & 0xffffff) / Byte.SIZE;
+      memberType = file.getInt(member + MEMBER_TYPE_AT);
       int within =
           nameOffset == 0 ? findMember(memberType, name) : isNamed(nameOffset, name) ? 0 : ABSENT;
       if (within != ABSENT) {
@@ -132,84 +154,34 @@ final class KernelTypes implements AutoCloseable {
 
   /** Where a type starts, once typedefs and qualifiers have been followed. */
   private int definitionOf(int id) throws BpfException {
-    while (id >= starts.size()) {
-      if (!readNext()) {
-        throw missing("type " + id);
-      }
+    if (id >= starts.size()) {
+      throw missing("type " + id);
     }
     int start = starts.get(id);
-    int kind = kindAt(start);
+    int kind = kindOf(file.getInt(start + INFO_AT));
     boolean isAlias = (kind >= TYPEDEF && kind <= RESTRICT) || kind == TYPE_TAG;
-    return isAlias ? definitionOf(types.s32(start + TARGET_AT)) : start;
+    return isAlias ? definitionOf(file.getInt(start + TARGET_AT)) : start;
   }
 
-  private boolean readNext() throws BpfException {
-    int kind = unread < typesEnd ? kindAt(unread) : 0;
-    if (kind == 0 || kind >= BYTES_ONCE.length) {
-      return false;
-    }
-    starts.add(unread);
-    unread += TYPE_SIZE + BYTES_ONCE[kind] + BYTES_PER_MEMBER[kind] * membersAt(unread);
-    return true;
+  private static int kindOf(int info) {
+    return (info >>> 24) & 0x7f;
   }
 
-  private int kindAt(int start) throws BpfException {
-    return (types.s32(start + INFO_AT) >>> 24) & 0x7f;
+  private static int membersOf(int info) {
+    return info & 0xffff;
   }
 
-  private int membersAt(int start) throws BpfException {
-    return types.s32(start + INFO_AT) & 0xffff;
-  }
-
-  private boolean isNamed(int nameOffset, String name) throws BpfException {
-    if (nameOffset == 0) {
-      return false;
-    }
-    int at = names.cover(namesStart + nameOffset, name.length() + 1);
+  private boolean isNamed(int nameOffset, String name) {
+    int at = namesStart + nameOffset;
     for (int i = 0; i < name.length(); i++) {
-      if (names.bytes[at + i] != name.charAt(i)) {
+      if (file.get(at + i) != name.charAt(i)) {
         return false;
       }
     }
-    return names.bytes[at + name.length()] == 0;
+    return file.get(at + name.length()) == 0;
   }
 
   private static BpfException missing(String name) {
     return new BpfException("the kernel has no " + name, Errno.ENOENT);
-  }
-
-  /** The part of the file that was read last. */
-  private final class Window {
-    final byte[] bytes;
-    private int start = Integer.MAX_VALUE;
-
-    Window(int size) {
-      bytes = new byte[size];
-    }
-
-    int s32(int position) throws BpfException {
-      return Bytes.s32(bytes, cover(position, Integer.BYTES));
-    }
-
-    /** Reads a range unless it is there already, and returns its index in the bytes. */
-    int cover(int position, int length) throws BpfException {
-      if (position < start || position - start > bytes.length - length) {
-        fill(position);
-      }
-      return position - start;
-    }
-
-    private void fill(int position) throws BpfException {
-      try {
-        file.seek(position);
-        // The kernel gives at most a page for each read.
-        for (int done = 0, count = 0; done < bytes.length && count >= 0; done += count) {
-          count = file.read(bytes, done, bytes.length - done);
-        }
-        start = position;
-      } catch (IOException e) {
-        throw new BpfException(PATH + " cannot be read", Errno.ENOENT);
-      }
-    }
   }
 }

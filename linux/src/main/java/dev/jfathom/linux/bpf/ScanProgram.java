@@ -1,5 +1,6 @@
 package dev.jfathom.linux.bpf;
 
+import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
 import static dev.jfathom.linux.bpf.Assembler.FRAME;
@@ -51,19 +52,19 @@ public final class ScanProgram implements AutoCloseable {
   /** The size of struct upid, which has a thread's id in one pid namespace. */
   private static final int NESTED_ID_SIZE = 16;
 
-  private static final String TASK = "task_struct";
-
   private final Assembler code = new Assembler();
+  private final TaskFields task;
+  private final ScanFields fields;
   private final BpfObject program;
 
   /** Loads the program, which takes Linux 6.1 or later. */
   public ScanProgram() throws BpfException {
-    try (KernelTypes types = new KernelTypes()) {
-      // An older kernel would ignore the process that is asked for, and go through all of them.
-      types.offsetOf("bpf_iter_aux_info", "task");
-      assemble(types);
-      program = BpfObject.iteratorProgram(code, types.function("bpf_iter_task"));
-    }
+    task = TaskFields.ofThisKernel();
+    fields =
+        task.scan.orElseThrow(
+            () -> new BpfException("the kernel cannot scan one process", Errno.ENOENT));
+    assemble();
+    program = BpfObject.iteratorProgram(code, fields.iterator());
   }
 
   public ThreadScan of(int pid) throws BpfException {
@@ -86,25 +87,25 @@ public final class ScanProgram implements AutoCloseable {
   }
 
   /** Throughout, R6 has the task, R7 the context and R9 the size of the record. */
-  private void assemble(KernelTypes types) throws BpfException {
+  private void assemble() {
     Label end = new Label();
     Label write = new Label();
     code.move(R7, R1);
     code.load(R6, R1, TASK_AT);
     code.jumpIf(R6, Test.EQUAL, 0, end);
-    findId(types, end);
+    findId(end);
     // The count of runs comes before the state, so a later equal count proves that the thread has
     // not run since its registers were read.
-    copyField(types.offsetOf(TASK, "sched_info.pcount"), RUNS_AT);
-    copyField(types.offsetOf(TASK, "sched_info.run_delay"), QUEUED_NANOS_AT);
-    copyField(types.offsetOf(TASK, "se.sum_exec_runtime"), CPU_NANOS_AT);
+    copyField(fields.runs(), RUNS_AT);
+    copyField(fields.queuedNanos(), QUEUED_NANOS_AT);
+    copyField(fields.cpuNanos(), CPU_NANOS_AT);
 
     code.set(R9, REGISTERS_AT);
     code.storeConstant(Long.BYTES, FRAME, RECORD + STACK_BYTES_AT, 0);
     code.storeConstant(Integer.BYTES, FRAME, RECORD + PLACE_AT, WAITING);
-    code.load(Integer.BYTES, R1, R6, types.offsetOf(TASK, "__state"));
+    code.load(Integer.BYTES, R1, R6, fields.state());
     code.jumpIf(R1, Test.NOT_EQUAL, TASK_RUNNING, write);
-    describeRunnable(types, write);
+    describeRunnable(write);
 
     code.place(write);
     code.load(R1, R7, META_AT);
@@ -117,15 +118,15 @@ public final class ScanProgram implements AutoCloseable {
   }
 
   /** The thread's id in the pid namespace of the reader, which is the current task. */
-  private void findId(KernelTypes types, Label missing) throws BpfException {
+  private void findId(Label missing) {
     Label found = new Label();
-    int ids = types.offsetOf(TASK, "thread_pid");
-    code.load(Integer.BYTES, R1, R6, types.offsetOf(TASK, "pid"));
+    int ids = fields.ids();
+    code.load(Integer.BYTES, R1, R6, fields.tid());
     code.store(Integer.BYTES, FRAME, RECORD + TID_AT, R1);
     code.call(Helper.GET_CURRENT_TASK_BTF);
     code.load(R1, R0, ids);
     code.jumpIf(R1, Test.EQUAL, 0, missing);
-    code.load(Integer.BYTES, R8, R1, types.offsetOf("pid", "level"));
+    code.load(Integer.BYTES, R8, R1, fields.level());
     code.jumpIf(R8, Test.EQUAL, 0, found);
 
     code.address(R3, R6, ids);
@@ -133,27 +134,27 @@ public final class ScanProgram implements AutoCloseable {
     code.load(R3, FRAME, -Long.BYTES);
     code.apply(Operation.MULTIPLY, R8, NESTED_ID_SIZE);
     code.combine(Operation.ADD, R3, R8);
-    code.apply(Operation.ADD, R3, types.offsetOf("pid", "numbers"));
+    code.apply(Operation.ADD, R3, fields.numbers());
     readKernel(RECORD + TID_AT, Integer.BYTES);
     code.jumpIf(R0, Test.NOT_EQUAL, 0, missing);
     code.place(found);
   }
 
-  private void describeRunnable(KernelTypes types, Label done) throws BpfException {
+  private void describeRunnable(Label done) {
     KernelAbi abi = HostAbis.own();
     code.move(R1, R6);
     code.call(Helper.TASK_PT_REGS);
     code.move(R8, R0);
     Label measured = new Label();
     code.load(R3, R8, abi.savedRegisterAt(abi.architecture().spRegister()));
-    TaskFields.ofThisKernel().findStackLength(code, R2, R6, R3, measured);
+    task.findStackLength(code, R2, R6, R3, measured);
     code.set(R2, 0);
     code.place(measured);
     code.store(FRAME, RECORD + STACK_BYTES_AT, R2);
 
-    code.load(Integer.BYTES, R1, R6, types.offsetOf(TASK, "thread_info.cpu"));
+    code.load(Integer.BYTES, R1, R6, fields.cpu());
     code.store(Integer.BYTES, FRAME, RECORD + PLACE_AT, R1);
-    code.load(Byte.BYTES, R1, R6, types.offsetOf(TASK, "on_cpu"));
+    code.load(Byte.BYTES, R1, R6, fields.isOnCpu());
     code.jumpIf(R1, Test.NOT_EQUAL, 0, done);
 
     code.storeConstant(Integer.BYTES, FRAME, RECORD + PLACE_AT, QUEUED);

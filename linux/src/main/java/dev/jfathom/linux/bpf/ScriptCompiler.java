@@ -25,8 +25,8 @@ import java.util.function.Consumer;
  * once, and not once for each path that leads to it.
  */
 final class ScriptCompiler implements SaveCode {
-  private static final int SMALLEST_RECORD = 512;
-  private static final int RECORD_GROWTH = 8;
+  private static final int SMALLEST_RECORD = 4096;
+  private static final int RECORD_GROWTH = 16;
 
   // Pointers in the frame. The top word is scratch space.
   private static final int REGISTERS = -16;

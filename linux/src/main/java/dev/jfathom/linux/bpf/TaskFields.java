@@ -1,5 +1,6 @@
 package dev.jfathom.linux.bpf;
 
+import java.util.Optional;
 import dev.jfathom.linux.bpf.Assembler.Operation;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.linux.abi.HostAbis;
@@ -20,6 +21,8 @@ final class TaskFields {
   /** The thread pointer of a native program, and of a 32-bit one where that is another field. */
   private final int[] threadPointers;
 
+  final Optional<ScanFields> scan;
+
   private final int memory;
   private final int firstStack;
 
@@ -31,6 +34,7 @@ final class TaskFields {
     }
     memory = types.offsetOf("task_struct", "mm");
     firstStack = types.offsetOf("mm_struct", "start_stack");
+    scan = ScanFields.find(types);
   }
 
   static synchronized TaskFields ofThisKernel() throws BpfException {

@@ -21,7 +21,7 @@ public final class KernelSymbols {
   /** Marks the padding before each function: half of the list on some kernels, and never run. */
   private static final byte[] PADDING_PREFIX = "__pfx_".getBytes(US_ASCII);
 
-  private static final int TYPICAL_FUNCTIONS = 64 * 1024;
+  private static final int TYPICAL_FUNCTIONS = 120 * 1024;
   private static final int TYPICAL_NAME_LENGTH = 24;
 
   // A line is "address type name", and then a tab and the module, if any.
