@@ -47,9 +47,9 @@ public final class Recording implements AutoCloseable {
 
   /**
    * Prepares to record the caller's own process, which requires perf events. A process cannot
-   * suspend its own threads, so without the right to use BPF, stacks over 64 KiB and those of virtual threads can be marked as
-   * incomplete. The profile includes the threads that record it, whose names start with {@code
-   * jfathom}.
+   * suspend its own threads, so without the right to use BPF, stacks over 64 KiB and those of
+   * virtual threads can be marked as incomplete. The profile includes the threads that record it,
+   * whose names start with {@code jfathom}.
    */
   public static Builder ofCurrentProcess() {
     return ofProcess(ProcessHandle.current().pid());

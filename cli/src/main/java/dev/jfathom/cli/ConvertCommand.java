@@ -1,6 +1,5 @@
 package dev.jfathom.cli;
 
-import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.cli.flags.InputFlags;
 import dev.jfathom.cli.flags.OutputFlags;
 import dev.jfathom.cli.flags.ViewFlags;
@@ -10,6 +9,7 @@ import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Selection;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.ProfileReader;
+import dev.jfathom.formats.text.ClosingSummary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,8 @@
 package dev.jfathom.hotspot;
 
-import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.hotspot.continuation.ContinuationScript;
-import dev.jfathom.core.walk.SaveScript;
 import static java.util.Objects.requireNonNull;
 
+import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.memory.MemoryReader;
@@ -16,12 +14,14 @@ import dev.jfathom.core.runtime.RuntimeInstance;
 import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.runtime.ThreadNames;
 import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.SuspendHook;
 import dev.jfathom.hotspot.alloc.Allocations;
 import dev.jfathom.hotspot.cache.ReuseWatch;
 import dev.jfathom.hotspot.code.SamplePcs;
 import dev.jfathom.hotspot.continuation.ContinuationSaver;
+import dev.jfathom.hotspot.continuation.ContinuationScript;
 import dev.jfathom.hotspot.continuation.SavedTags;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.layout.VmFlags;
@@ -141,8 +141,14 @@ final class HotSpotVm implements RuntimeInstance {
     return layout
         .late()
         .continuations()
-        .map(found -> new ContinuationScript(
-            reader, layout, found, cpu, threadRegister, () -> new JavaHeap(reader, layout, flags)));
+        .map(found ->
+            new ContinuationScript(
+                reader,
+                layout,
+                found,
+                cpu,
+                threadRegister,
+                () -> new JavaHeap(reader, layout, flags)));
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.perf.Copiers;
-import dev.jfathom.linux.perf.EventSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
+import dev.jfathom.linux.perf.EventSource;
+import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.recorder.perf.PerfSource;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.proc.ProcSource;
@@ -59,7 +59,12 @@ final class CpuSources {
    * @throws SetupException if those sources are not available
    */
   CpuSources(
-      int pid, RecordingOptions options, SampleQueue queue, SampleSink sink, SuspendHooks hooks, Copiers copiers) {
+      int pid,
+      RecordingOptions options,
+      SampleQueue queue,
+      SampleSink sink,
+      SuspendHooks hooks,
+      Copiers copiers) {
     this.copiers = copiers;
     this.pid = pid;
     this.queue = queue;

@@ -1,18 +1,18 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.perf.Copiers;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.process.find.Rights;
 import dev.jfathom.recorder.count.Counter;
 import dev.jfathom.recorder.count.CountingSources;
+import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.recorder.perf.PerfSource;
 import dev.jfathom.recorder.wait.WaitSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The events that users can name, and whether this machine can record them. */

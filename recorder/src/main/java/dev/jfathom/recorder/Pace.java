@@ -1,7 +1,8 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.recorder.collect.Collector;
+import dev.jfathom.recorder.source.Backlog;
+
 /**
  * Decides the time between drains. Frames must be named before their code is freed, which limits
  * it. But each drain starts with cold CPU caches and checks the same cached frames again, so fewer

@@ -1,24 +1,33 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.source.Backlog;
-import dev.jfathom.linux.bpf.BpfException;
-import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
-import java.util.HashMap;
-import dev.jfathom.recorder.collect.OpenRuntime;
 import dev.jfathom.core.walk.SaveScript;
-import dev.jfathom.recorder.source.Source;
+import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.linux.proc.Stat;
+import dev.jfathom.recorder.collect.OpenRuntime;
 import dev.jfathom.recorder.collect.Target;
 import dev.jfathom.recorder.collect.Targets;
+import dev.jfathom.recorder.perf.Copiers;
+import dev.jfathom.recorder.source.Backlog;
+import dev.jfathom.recorder.source.Source;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
-/** Has the kernel run the {@link SaveScript} of each runtime, from when that is ready to its end. */
+/**
+ * Has the kernel run the {@link SaveScript} of each runtime, from when that is ready to its end.
+ */
 final class ScriptInstaller implements Source {
+  /**
+   * Loading a script takes tens of milliseconds. Unless it is needed at once, it waits this long
+   * after the runtime was opened, so that it delays neither the start nor the first walks.
+   */
+  private static final long DELAY_NANOS = 500_000_000;
+
   private final Targets targets;
   private final Copiers copiers;
 
@@ -71,7 +80,7 @@ final class ScriptInstaller implements Source {
   private boolean install(Target target) {
     OpenRuntime runtime = target.runtime();
     SaveScript script = runtime == null ? null : runtime.saveScript();
-    if (runtime == null || (script != null && !script.isReady())) {
+    if (runtime == null || (script != null && !isDue(script, runtime))) {
       return false;
     }
     long firstStack = script == null ? 0 : target.files().stat().map(Stat::firstStack).orElse(0L);
@@ -80,17 +89,22 @@ final class ScriptInstaller implements Source {
       try {
         copiers.addScript(firstStack, script);
       } catch (BpfException refusal) {
-        findings.add(Finding.of(new Detail.HeapFramesNotCopied(String.valueOf(refusal.getMessage()))));
+        findings.add(
+            Finding.of(new Detail.HeapFramesNotCopied(String.valueOf(refusal.getMessage()))));
       }
     }
     return true;
+  }
+
+  private static boolean isDue(SaveScript script, OpenRuntime runtime) {
+    return script.isReady() && (runtime.ageNanos() > DELAY_NANOS || script.isNeeded());
   }
 
   /** A forked child has its parent's address until it executes a program, so that may be in use. */
   private void removeEnded(List<Target> live) {
     for (Target target : List.copyOf(installed.keySet())) {
       if (!live.contains(target)) {
-        long firstStack = installed.remove(target);
+        long firstStack = Objects.requireNonNull(installed.remove(target));
         if (firstStack != 0 && !installed.containsValue(firstStack)) {
           copiers.removeScript(firstStack);
         }

@@ -1,17 +1,16 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.source.Backlog;
-import dev.jfathom.recorder.perf.Copiers;
-import dev.jfathom.core.finding.Detail;
-import java.util.Optional;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.capture.SampleSink;
+import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.collect.CpuSamples;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.count.CountingSources;
+import dev.jfathom.recorder.perf.Copiers;
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.recorder.source.SampleQueue;
 import dev.jfathom.recorder.source.Source;
 import dev.jfathom.recorder.source.SuspendHooks;
@@ -19,6 +18,7 @@ import dev.jfathom.recorder.suspend.Handover;
 import dev.jfathom.recorder.wait.WaitSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** All sources of one recording, with the queue that they feed. */
 public final class Sources implements AutoCloseable {
@@ -97,7 +97,9 @@ public final class Sources implements AutoCloseable {
     try {
       SeriesWriter writer = collector.newSeries(event);
       if (event.unit() == Event.Unit.NANOSECONDS) {
-        WaitSource waits = new WaitSource(collector, writer, options.engine().maySuspend(), copiers, cpu::requestSample);
+        WaitSource waits =
+            new WaitSource(
+                collector, writer, options.engine().maySuspend(), copiers, cpu::requestSample);
         samples.addListener(waits);
         add(waits, subjectOf(event, options));
       } else {

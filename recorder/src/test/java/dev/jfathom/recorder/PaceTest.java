@@ -1,9 +1,9 @@
 package dev.jfathom.recorder;
 
-import dev.jfathom.recorder.source.Backlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.recorder.collect.Collector.Totals;
+import dev.jfathom.recorder.source.Backlog;
 import org.junit.jupiter.api.Test;
 
 class PaceTest {

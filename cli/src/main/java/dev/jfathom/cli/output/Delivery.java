@@ -1,10 +1,10 @@
 package dev.jfathom.cli.output;
 
-import dev.jfathom.formats.text.ClosingSummary;
 import dev.jfathom.core.profile.Extent;
 import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.view.ViewOptions;
+import dev.jfathom.formats.text.ClosingSummary;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.jfathom.cli.output;
 
-import java.util.function.Supplier;
 import static java.util.function.Predicate.not;
 
 import dev.jfathom.core.SetupException;
@@ -18,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,7 +9,7 @@ import dev.jfathom.recorder.Pauses;
  */
 final class HeapTrimmer {
   /** A full collection pauses sampling for some tens of milliseconds, so it should be rare. */
-  private static final long TOLERATED_BYTES = 8 << 20;
+  private static final long TOLERATED_BYTES = 12 << 20;
 
   /**
    * A large heap, as when many distinct stacks are kept for a non-JFR format, may grow by a

@@ -1,6 +1,7 @@
 package dev.jfathom.core.arch;
 
 import dev.jfathom.core.memory.Bytes;
+
 /** The registers of one frame, any of which may be unknown. Reusable, also for another CPU. */
 @SuppressWarnings("ReferenceEquality") // each CPU has one instance
 public final class Registers {

@@ -1,14 +1,14 @@
 package dev.jfathom.core.profile;
 
-import java.util.HashMap;
-import java.util.Optional;
 import dev.jfathom.core.frame.Frame;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.frame.InlinedCode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Sums the slices of a recording, using memory that does not grow with the recording's length. It
@@ -75,7 +75,8 @@ public final class Outline {
     }
     for (Series series : slice.series()) {
       Map<Place, Sum> byPlace = sums.computeIfAbsent(series.event(), _ -> new LinkedHashMap<>());
-      errors.merge(series.event(), SamplingError.sumsOf(slice.only(series)), SamplingError.Sums::plus);
+      errors.merge(
+          series.event(), SamplingError.sumsOf(slice.only(series)), SamplingError.Sums::plus);
       Samples samples = series.samples();
       for (int row = 0; row < samples.size(); row++) {
         Place place = new Place(outermost[samples.stack(row)], samples.state(row));

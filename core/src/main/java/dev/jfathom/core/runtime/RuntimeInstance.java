@@ -1,9 +1,9 @@
 package dev.jfathom.core.runtime;
 
-import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.walk.FrameUnwinder;
+import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.SuspendHook;
 import java.util.List;

@@ -124,7 +124,8 @@ final class LastWalk {
     frames = frames.length < depth ? Arrays.copyOf(frames, 2 * depth) : frames;
     walk.appendTo(frames, outerFrames, launcherFrames == NO_MATCH ? 0 : depth - launcherFrames);
 
-    keepBytes(snapshot, isMatched ? Math.max(top, snapshot.readEnd()) : snapshot.readEnd(), sameFrom);
+    keepBytes(
+        snapshot, isMatched ? Math.max(top, snapshot.readEnd()) : snapshot.readEnd(), sameFrom);
     tid = snapshot.tid();
     timeNanos = snapshot.timeNanos();
     stackEnd = snapshot.stackEnd();

@@ -38,7 +38,9 @@ public interface SaveCode {
 
     Word apply(Operator operator, Word operand);
 
-    /** The unsigned integer of 1, 2, 4 or 8 bytes at an offset from this address; 0 if unreadable. */
+    /**
+     * The unsigned integer of 1, 2, 4 or 8 bytes at an offset from this address; 0 if unreadable.
+     */
     Word read(int offset, int width);
 
     default Word readWord(int offset) {

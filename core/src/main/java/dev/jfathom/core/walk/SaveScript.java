@@ -6,8 +6,11 @@ package dev.jfathom.core.walk;
  * must save the same records as the runtime's {@link SuspendHook}.
  */
 public interface SaveScript {
-  /** False until the runtime has set up what the script refers to. It is asked after each drain. */
+  /** False until the runtime has set up what the script refers to. */
   boolean isReady();
+
+  /** For a script that is ready: whether the runtime may already have something to save. */
+  boolean isNeeded();
 
   /** Adds the steps. They may have any of the process's addresses as constants. */
   void write(SaveCode code);

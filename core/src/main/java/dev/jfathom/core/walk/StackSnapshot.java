@@ -13,10 +13,12 @@ public final class StackSnapshot {
   /** The most that is copied: room for 65,536 frames of 512 bytes. A deeper walk is marked. */
   public static final int MAX_STACK = 32 << 20;
 
-  /** Fills the parts of a copy that could not be read. A word of these bytes is no valid address. */
+  /**
+   * Fills the parts of a copy that could not be read. A word of these bytes is no valid address.
+   */
   public static final byte UNREADABLE = (byte) 0xa5;
 
-  private static final long UNREADABLE_WORD = 0x0101010101010101L * (UNREADABLE & 0xff);
+  private static final long UNREADABLE_WORD = 0xa5a5a5a5a5a5a5a5L;
 
   /** Parts that could not be read are whole pages, except at the start of the copy. */
   private static final int PAGE = 4096;

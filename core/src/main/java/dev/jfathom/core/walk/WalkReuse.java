@@ -1,8 +1,8 @@
 package dev.jfathom.core.walk;
 
-import org.jspecify.annotations.Nullable;
 import dev.jfathom.core.arch.Registers;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Lets each walk reuse the unchanged outer part of the same thread's last one. */
 final class WalkReuse {

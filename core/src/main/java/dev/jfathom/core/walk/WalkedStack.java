@@ -1,8 +1,8 @@
 package dev.jfathom.core.walk;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The outcome of a walk: frame numbers, innermost first, and how far to trust them. Reusable. */
 public final class WalkedStack {

@@ -1,8 +1,5 @@
 package dev.jfathom.formats.text;
 
-import java.util.function.Function;
-import java.util.Optional;
-import dev.jfathom.core.profile.Outline;
 import static dev.jfathom.formats.text.Figures.count;
 import static dev.jfathom.formats.text.Figures.number;
 import static dev.jfathom.formats.text.Figures.percent;
@@ -12,6 +9,7 @@ import dev.jfathom.core.SafeText;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
 import dev.jfathom.core.profile.RecordingInfo;
@@ -22,8 +20,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -66,7 +66,8 @@ public final class ClosingSummary {
     for (Series series : profile.series()) {
       Quality quality = Quality.of(profile.only(series));
       lines.addAll(facts(quality, info, profile.series().size() == 1));
-      errors.apply(series)
+      errors
+          .apply(series)
           .ifPresent(error -> lines.add(new Fact("Error", margins(error, quality))));
       notes.addAll(figureNotes(quality, info));
     }

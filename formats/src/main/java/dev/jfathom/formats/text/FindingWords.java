@@ -85,7 +85,8 @@ public final class FindingWords {
       case Detail.WithoutBpf it ->
           format("The bpf engine, which costs less, was not used: %s.", it.cause());
       case Detail.HeapFramesNotCopied it ->
-          format("BPF cannot copy the frames that virtual threads keep in the heap: %s.", it.cause());
+          format(
+              "BPF cannot copy the frames that virtual threads keep in the heap: %s.", it.cause());
       case Detail.SomeBySuspension it ->
           format(
               "%d of the samples were taken by suspending %d of the threads, because their stacks"

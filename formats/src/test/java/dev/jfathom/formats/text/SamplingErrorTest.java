@@ -4,6 +4,7 @@ import static dev.jfathom.formats.TestProfile.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.profile.Event;
+import dev.jfathom.core.profile.Outline;
 import dev.jfathom.core.profile.SamplingError;
 import dev.jfathom.formats.TestProfile;
 import java.util.Random;
@@ -34,6 +35,19 @@ class SamplingErrorTest {
       misses += Math.abs(part / whole - 0.3) > margin ? 1 : 0;
     }
     assertThat(misses).isBetween(25, 75);
+  }
+
+  @Test
+  void summedSlicesKeepTheErrorOfTheirRows() {
+    TestProfile windows = new TestProfile().event(TestProfile.ALLOC);
+    for (int sample = 0; sample < 500; sample++) {
+      windows.atMillis(sample / 5).addWeighing(1, 1 << 20, java("run"));
+    }
+    Outline outline = new Outline(windows.build());
+    outline.append(windows.build());
+
+    assertThat(outline.errorOf(outline.build().series().getFirst()))
+        .contains(new SamplingError(5 << 20));
   }
 
   @Test

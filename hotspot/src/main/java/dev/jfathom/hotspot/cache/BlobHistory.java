@@ -103,7 +103,9 @@ final class BlobHistory {
     memory.forget();
     long start = layout.spaceLow.read(memory, heap.address + layout.heapMemory);
     int shift = layout.heapSegmentShift.readInt(memory, heap.address);
-    int count = readSegmentMap(heap);
+    // The map is committed in whole pages, so its end can describe memory that the heap lacks.
+    long committed = layout.spaceHigh.read(memory, heap.address + layout.heapMemory) - start;
+    int count = readSegmentMap(heap, committed >> shift);
     int known = heap.segments.length;
     if (count > known) {
       heap.segments = Arrays.copyOf(heap.segments, count);
@@ -125,10 +127,11 @@ final class BlobHistory {
   }
 
   /** Fills {@link #segments}, and returns how many there are. */
-  private int readSegmentMap(Heap heap) {
+  private int readSegmentMap(Heap heap, long atMost) {
     long space = heap.address + layout.heapSegmentMap;
     long map = layout.spaceLow.read(memory, space);
-    int length = Math.clamp(layout.spaceHigh.read(memory, space) - map, 0, MAX_SEGMENTS);
+    int length =
+        Math.clamp(Math.min(atMost, layout.spaceHigh.read(memory, space) - map), 0, MAX_SEGMENTS);
     if (segments.length < length) {
       segments = new byte[length];
     }

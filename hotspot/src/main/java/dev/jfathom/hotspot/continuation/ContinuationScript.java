@@ -1,30 +1,30 @@
 package dev.jfathom.hotspot.continuation;
 
 import dev.jfathom.core.arch.Architecture;
-import dev.jfathom.hotspot.meta.Classes;
-import dev.jfathom.hotspot.layout.ContinuationLayout;
-import dev.jfathom.hotspot.layout.Field;
-import java.util.HashMap;
+import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.SaveCode;
+import dev.jfathom.core.walk.SaveCode.Operator;
+import dev.jfathom.core.walk.SaveCode.Word;
+import dev.jfathom.core.walk.SaveScript;
+import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.hotspot.heap.HeapSteps;
 import dev.jfathom.hotspot.heap.JavaHeap;
 import dev.jfathom.hotspot.heap.JavaString;
-import java.util.Map;
-import dev.jfathom.core.memory.MemoryReader;
-import java.util.Objects;
-import dev.jfathom.core.walk.SaveCode;
-import dev.jfathom.core.walk.SaveScript;
-import dev.jfathom.core.walk.StackSnapshot;
-import java.util.function.Supplier;
+import dev.jfathom.hotspot.layout.ContinuationLayout;
+import dev.jfathom.hotspot.layout.Field;
 import dev.jfathom.hotspot.layout.ThreadLayout;
 import dev.jfathom.hotspot.layout.VmLayout;
-import dev.jfathom.core.walk.SaveCode.Operator;
-import dev.jfathom.core.walk.SaveCode.Word;
+import dev.jfathom.hotspot.meta.Classes;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
- * Saves the same records as {@link ContinuationSaver}, but in the kernel at the instant of a sample.
- * It finds the JavaThread in the register that generated code keeps it in, and remembers it for the
- * samples that fall into other code.
+ * Saves the same records as {@link ContinuationSaver}, but in the kernel at the instant of a
+ * sample. It finds the JavaThread in the register that generated code keeps it in, and remembers it
+ * for the samples that fall into other code.
  */
 public final class ContinuationScript implements SaveScript {
   private static final String STRING = "java/lang/String";
@@ -72,7 +72,6 @@ public final class ContinuationScript implements SaveScript {
     classes = new Classes(memory, vm.metadata());
   }
 
-  /** A program that has never used a continuation is spared the cost of the script. */
   @Override
   public boolean isReady() {
     memory.forget();
@@ -83,12 +82,21 @@ public final class ContinuationScript implements SaveScript {
         known.put(name, klass);
       }
     }
-    return known.size() == CLASSES.size()
-        && memory.u8(klass(CONTINUATION) + layout.classState()) >= layout.beingInitialized();
+    return known.size() == CLASSES.size();
+  }
+
+  /** The class of continuations is initialised when the first is made. */
+  @Override
+  public boolean isNeeded() {
+    memory.forget();
+    return memory.u8(klass(CONTINUATION) + layout.classState()) >= layout.beingInitialized();
   }
 
   @Override
   public void write(SaveCode code) {
+    Word state = code.constant(klass(CONTINUATION)).read(layout.classState(), 1);
+    code.stopIf(state.isBelow(code.constant(layout.beingInitialized())));
+
     HeapSteps heap = heaps.get().steps();
     Word thread = findThread(code);
     Word carrierHandle = thread.readWord(threads.threadObject);
@@ -120,39 +128,47 @@ public final class ContinuationScript implements SaveScript {
     Word sp = code.register(cpu.spRegister());
     Word thread = code.variable(code.constant(0));
     accept(code, code.remembered(), sp, thread);
-    code.when(thread.is(0), () -> {
-      accept(code, code.register(threadRegister), sp, thread);
-      code.stopIf(thread.is(0));
-      code.remember(thread);
-    });
+    code.when(
+        thread.is(0),
+        () -> {
+          accept(code, code.register(threadRegister), sp, thread);
+          code.stopIf(thread.is(0));
+          code.remember(thread);
+        });
     return thread;
   }
 
   private void accept(SaveCode code, Word candidate, Word sp, Word thread) {
-    code.when(candidate.isAtLeast(code.constant(LEAST_ADDRESS)), () -> {
-      Word used = candidate.readWord(layout.stackBase().offset()).minus(sp);
-      code.when(used.isBelow(code.constant(StackSnapshot.MAX_STACK)), () -> {
-        Word size = candidate.readWord(layout.stackSize().offset());
-        code.when(used.isBelow(size), () -> thread.set(candidate));
-      });
-    });
+    code.when(
+        candidate.isAtLeast(code.constant(LEAST_ADDRESS)),
+        () -> {
+          Word used = candidate.readWord(layout.stackBase().offset()).minus(sp);
+          code.when(
+              used.isBelow(code.constant(StackSnapshot.MAX_STACK)),
+              () -> {
+                Word size = candidate.readWord(layout.stackSize().offset());
+                code.when(used.isBelow(size), () -> thread.set(candidate));
+              });
+        });
   }
 
   private void saveName(SaveCode code, HeapSteps heap, Word string) {
-    code.when(heap.classOf(string).is(klass(STRING)), () -> {
-      Word array = heap.referenceIn(string, offsetOf(STRING, "value"));
-      Word length = heap.lengthOf(array);
-      Word most = code.constant(JavaString.MAX_BYTES);
-      code.when(most.isBelow(length), () -> length.set(most));
-      Word first = heap.firstElement(array);
-      Word coder = string.read(offsetOf(STRING, "coder"), 1);
-      code.when(
-          coder.is(JavaString.CODER_LATIN1),
-          () -> code.save(SavedTags.LATIN_NAME, first, length, JavaString.MAX_BYTES));
-      code.when(
-          coder.isNot(JavaString.CODER_LATIN1),
-          () -> code.save(SavedTags.WIDE_NAME, first, length, JavaString.MAX_BYTES));
-    });
+    code.when(
+        heap.classOf(string).is(klass(STRING)),
+        () -> {
+          Word array = heap.referenceIn(string, offsetOf(STRING, "value"));
+          Word length = heap.lengthOf(array);
+          Word most = code.constant(JavaString.MAX_BYTES);
+          code.when(most.isBelow(length), () -> length.set(most));
+          Word first = heap.firstElement(array);
+          Word coder = string.read(offsetOf(STRING, "coder"), 1);
+          code.when(
+              coder.is(JavaString.CODER_LATIN1),
+              () -> code.save(SavedTags.LATIN_NAME, first, length, JavaString.MAX_BYTES));
+          code.when(
+              coder.isNot(JavaString.CODER_LATIN1),
+              () -> code.save(SavedTags.WIDE_NAME, first, length, JavaString.MAX_BYTES));
+        });
   }
 
   /** Ends the script unless it saves them all. */
@@ -165,25 +181,29 @@ public final class ContinuationScript implements SaveScript {
     int stackAt = heap.instanceSizeOf(klass(CHUNK));
 
     Word chunk = code.variable(tail);
-    code.repeat(MAX_CHUNKS, loop -> {
-      loop.breakIf(chunk.is(0));
-      code.stopIf(heap.classOf(chunk).isNot(klass(CHUNK)));
-      // A chunk's sp and bottom count words from the end of its fields.
-      Word top = chunk.read(sp, Integer.BYTES);
-      Word end =
-          bottom != Classes.ABSENT
-              ? chunk.read(bottom, Integer.BYTES)
-              : chunk.read(size, Integer.BYTES).minus(chunk.read(argumentSize, Integer.BYTES));
-      code.when(top.isBelow(end), () -> {
-        Word first = top.plus(-SavedTags.LINK_WORDS);
-        code.save(
-            SavedTags.CHUNK,
-            chunk.plus(stackAt).plus(first.apply(Operator.MULTIPLY, Long.BYTES)),
-            end.minus(first).apply(Operator.MULTIPLY, Long.BYTES),
-            MAX_CHUNK_BYTES);
-      });
-      chunk.set(heap.referenceIn(chunk, parent));
-    });
+    code.repeat(
+        MAX_CHUNKS,
+        loop -> {
+          loop.breakIf(chunk.is(0));
+          code.stopIf(heap.classOf(chunk).isNot(klass(CHUNK)));
+          // A chunk's sp and bottom count words from the end of its fields.
+          Word top = chunk.read(sp, Integer.BYTES);
+          Word end =
+              bottom != Classes.ABSENT
+                  ? chunk.read(bottom, Integer.BYTES)
+                  : chunk.read(size, Integer.BYTES).minus(chunk.read(argumentSize, Integer.BYTES));
+          code.when(
+              top.isBelow(end),
+              () -> {
+                Word first = top.plus(-SavedTags.LINK_WORDS);
+                code.save(
+                    SavedTags.CHUNK,
+                    chunk.plus(stackAt).plus(first.apply(Operator.MULTIPLY, Long.BYTES)),
+                    end.minus(first).apply(Operator.MULTIPLY, Long.BYTES),
+                    MAX_CHUNK_BYTES);
+              });
+          chunk.set(heap.referenceIn(chunk, parent));
+        });
     code.stopIf(chunk.isNot(0));
   }
 

@@ -16,13 +16,15 @@ record ForwardingHeaders(MemoryReader memory) implements Relocation {
   public Word follow(Word reference) {
     SaveCode code = reference.code();
     Word object = code.variable(reference);
-    code.when(reference.isNot(0), () -> {
-      Word mark = reference.readWord(0);
-      Word copy = mark.and(~MarkWord.TAG_MASK);
-      code.when(
-          mark.and(MarkWord.TAG_MASK).is(MarkWord.FORWARDED),
-          () -> code.when(copy.isNot(0), () -> object.set(copy)));
-    });
+    code.when(
+        reference.isNot(0),
+        () -> {
+          Word mark = reference.readWord(0);
+          Word copy = mark.and(~MarkWord.TAG_MASK);
+          code.when(
+              mark.and(MarkWord.TAG_MASK).is(MarkWord.FORWARDED),
+              () -> code.when(copy.isNot(0), () -> object.set(copy)));
+        });
     return object;
   }
 }

@@ -1,9 +1,9 @@
 package dev.jfathom.hotspot.heap;
 
+import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.SaveCode;
 import dev.jfathom.core.walk.SaveCode.Operator;
 import dev.jfathom.core.walk.SaveCode.Word;
-import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.ZgcLayout;
 
 /**
@@ -73,16 +73,21 @@ final class GenerationalZgc implements Relocation {
     ZgcSteps steps = new ZgcSteps(tables, code);
     boolean isInverted = isInverted(tables.mask(layout.goodMask));
     Word address = code.variable(code.constant(0));
-    code.when(reference.and(REMAPPED_BITS).isNot(0), () -> {
-      Word phases = phases(reference, isInverted);
-      Word colourBits = isInverted ? code.constant(Short.SIZE) : phases.plus(FIRST_REMAPPED_BIT + 1);
-      address.set(reference.apply(Operator.SHIFT_RIGHT, colourBits));
-      Word missed = phases.apply(Operator.XOR, phases(steps.mask(layout.goodMask), isInverted));
-      code.when(
-          missed.isNot(0),
-          () -> code.when(
-              address.isNot(0), () -> steps.forward(tableFor(steps, reference, missed, address), address)));
-    });
+    code.when(
+        reference.and(REMAPPED_BITS).isNot(0),
+        () -> {
+          Word phases = phases(reference, isInverted);
+          Word colourBits =
+              isInverted ? code.constant(Short.SIZE) : phases.plus(FIRST_REMAPPED_BIT + 1);
+          address.set(reference.apply(Operator.SHIFT_RIGHT, colourBits));
+          Word missed = phases.apply(Operator.XOR, phases(steps.mask(layout.goodMask), isInverted));
+          code.when(
+              missed.isNot(0),
+              () ->
+                  code.when(
+                      address.isNot(0),
+                      () -> steps.forward(tableFor(steps, reference, missed, address), address)));
+        });
     return address;
   }
 
@@ -93,9 +98,11 @@ final class GenerationalZgc implements Relocation {
     code.when(missed.is(YOUNG_PHASE), () -> table.set(young));
     code.when(
         missed.is(YOUNG_PHASE | OLD_PHASE),
-        () -> code.when(
-            reference.and(REMEMBERED_BITS).isNot(REMEMBERED_BITS),
-            () -> code.when(steps.forwarding(young, address).isNot(0), () -> table.set(young))));
+        () ->
+            code.when(
+                reference.and(REMEMBERED_BITS).isNot(REMEMBERED_BITS),
+                () ->
+                    code.when(steps.forwarding(young, address).isNot(0), () -> table.set(young))));
     return table;
   }
 

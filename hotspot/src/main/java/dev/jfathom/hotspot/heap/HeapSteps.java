@@ -1,8 +1,8 @@
 package dev.jfathom.hotspot.heap;
 
+import dev.jfathom.core.walk.SaveCode.Word;
 import dev.jfathom.hotspot.layout.HeapLayout;
 import org.jspecify.annotations.Nullable;
-import dev.jfathom.core.walk.SaveCode.Word;
 
 /** What {@link JavaHeap} does to read objects, as steps of a {@link SaveScript}. */
 public final class HeapSteps {

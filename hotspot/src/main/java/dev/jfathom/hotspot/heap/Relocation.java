@@ -1,7 +1,7 @@
 package dev.jfathom.hotspot.heap;
 
-import dev.jfathom.core.walk.SaveCode.Word;
 import dev.jfathom.core.memory.MemoryReader;
+import dev.jfathom.core.walk.SaveCode.Word;
 import dev.jfathom.hotspot.layout.VmFlags;
 import dev.jfathom.hotspot.layout.VmLayout;
 

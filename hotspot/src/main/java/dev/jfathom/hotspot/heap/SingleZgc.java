@@ -1,9 +1,9 @@
 package dev.jfathom.hotspot.heap;
 
+import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.core.walk.SaveCode;
 import dev.jfathom.core.walk.SaveCode.Operator;
 import dev.jfathom.core.walk.SaveCode.Word;
-import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.ZgcLayout;
 
 /**
@@ -36,13 +36,17 @@ final class SingleZgc implements Relocation {
     SaveCode code = reference.code();
     ZgcSteps steps = new ZgcSteps(tables, code);
     Word object = code.variable(reference);
-    code.when(reference.isNot(0), () -> {
-      code.when(
-          reference.apply(Operator.AND, steps.mask(layout.staleMask)).isNot(0),
-          () -> steps.forward(code.constant(tables.heap() + layout.forwardingTable), object));
-      object.set(
-          object.and(tables.mask(layout.offsetMask)).apply(Operator.OR, steps.mask(layout.goodMask)));
-    });
+    code.when(
+        reference.isNot(0),
+        () -> {
+          code.when(
+              reference.apply(Operator.AND, steps.mask(layout.staleMask)).isNot(0),
+              () -> steps.forward(code.constant(tables.heap() + layout.forwardingTable), object));
+          object.set(
+              object
+                  .and(tables.mask(layout.offsetMask))
+                  .apply(Operator.OR, steps.mask(layout.goodMask)));
+        });
     return object;
   }
 }

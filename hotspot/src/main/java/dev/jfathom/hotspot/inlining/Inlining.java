@@ -18,7 +18,7 @@ public final class Inlining {
   /**
    * Bounds the cache's memory. A block takes about 100 bytes, with its share of the method's tree.
    */
-  private static final int MAX_CACHED_BLOCKS = 60_000;
+  private static final int MAX_CACHED_BLOCKS = 120_000;
 
   /** A method's fixed cost in the cache, counted in blocks. */
   private static final int OVERHEAD = 20;

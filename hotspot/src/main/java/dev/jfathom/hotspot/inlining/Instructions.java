@@ -1,10 +1,10 @@
 package dev.jfathom.hotspot.inlining;
 
-import dev.jfathom.core.arch.CodeTracer;
-import dev.jfathom.core.memory.Memory;
 import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.arch.CodeTracer.Event;
 import dev.jfathom.core.arch.CodeTracer.Flow;
+import dev.jfathom.core.memory.Memory;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -28,6 +28,7 @@ final class Instructions {
   private final CodeTracer tracer;
   private final BitSet covered = new BitSet();
   private final IntArrayList pending = new IntArrayList();
+  private byte[] bytes = {};
   private long[] packed = {};
   private int size;
 
@@ -40,8 +41,9 @@ final class Instructions {
    * from each gap that is left. Unlike a linear sweep, this stays aligned with instruction
    * boundaries.
    */
-  void decode(Memory code, long start, int size) {
+  void decode(Memory target, long start, int size) {
     this.size = size;
+    Memory code = copyOf(target, start);
     packed = packed.length < size ? new long[size] : packed;
     Arrays.fill(packed, 0, size, 0);
     leaders.clear();
@@ -81,6 +83,20 @@ final class Instructions {
   /** The target of a conditional branch. */
   int branch(int offset) {
     return ((int) (packed[offset] >>> BRANCH_SHIFT) & OFFSET_MASK) - 1;
+  }
+
+  /** One read of the whole method costs far less than one for each instruction. */
+  private Memory copyOf(Memory target, long start) {
+    bytes = bytes.length < size ? new byte[size] : bytes;
+    int copied = target.read(start, bytes, 0, size);
+    return (address, into, at, length) -> {
+      long offset = address - start;
+      if (offset < 0 || offset > copied - length) {
+        return target.read(address, into, at, length);
+      }
+      System.arraycopy(bytes, (int) offset, into, at, length);
+      return length;
+    };
   }
 
   private void add(int offset, Flow flow, long start) {

@@ -7,9 +7,15 @@ import java.util.Optional;
  * What is needed to find a thread's stack chunks without a search.
  *
  * @param knownClassesAddress the VM's array of the classes that it loads at its start
- * @param classState the offset of a byte that is at least {@code beingInitialized} once a class is used
+ * @param classState the offset of a byte that is at least {@code beingInitialized} once a class is
+ *     used
  */
-public record ContinuationLayout(Field stackBase, Field stackSize, long knownClassesAddress, int classState, long beingInitialized) {
+public record ContinuationLayout(
+    Field stackBase,
+    Field stackSize,
+    long knownClassesAddress,
+    int classState,
+    long beingInitialized) {
   private static final String FIRST_KNOWN_CLASS =
       "vmClasses::_klasses[static_cast<int>(vmClassID::Object_klass_knum)]";
 

@@ -50,6 +50,19 @@ class AllocationsTest {
     }
   }
 
+  @Test
+  @Tag("slow")
+  void perfAloneGivesTheSame() {
+    try (Running target = Workload.start(Jdk.current(), List.of(HEAP), "Allocates")) {
+      Command jfathom = Command.jfathom(ALLOC, "--engine", "perf", target.pid());
+      Profiled profile = record(target, jfathom, 1.2);
+
+      Collapsed bytes = profile.thread("allocator");
+      assertTotal(bytes, target);
+      assertShare(profile, bytes.shareUnder("Allocates.small", "Allocates$Node_[i]"), 0.6);
+    }
+  }
+
   /**
    * At this TLAB size, counting only objects that cross a TLAB's end would give large arrays 75%.
    */

@@ -75,7 +75,9 @@ class RenamingTest {
   private Path record(Jdk jdk, Object... options) {
     Path stored = folder.resolve("renames.jfr");
     try (Running target = Workload.start(jdk, SEALED, "Renames", REQUESTS, MILLIS_PER_REQUEST);
-        Running jfathom = Command.jfathomBehind(Profiled.URGENT, List.of(options), "-f", stored, target.pid()).start()) {
+        Running jfathom =
+            Command.jfathomBehind(Profiled.URGENT, List.of(options), "-f", stored, target.pid())
+                .start()) {
       jfathom.await("the recording", () -> Proc.isSampling(jfathom.pid()));
       target.type("\n");
       target.awaitStdout("done\n");

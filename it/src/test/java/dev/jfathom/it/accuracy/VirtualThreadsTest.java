@@ -1,6 +1,5 @@
 package dev.jfathom.it.accuracy;
 
-import org.junit.jupiter.api.Tag;
 import static dev.jfathom.it.accuracy.Profiled.assertAtLeast;
 import static dev.jfathom.it.harness.JvmFlags.EXACT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,14 +8,15 @@ import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
-import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Machine;
+import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,16 +1,18 @@
 package dev.jfathom.it.benchmark;
 
-import dev.jfathom.linux.process.CpuClock;
 import static dev.jfathom.it.benchmark.Benchmark.ASYNC;
 import static dev.jfathom.it.benchmark.Benchmark.JFATHOM;
 import static dev.jfathom.it.benchmark.Benchmark.JFR;
 import static dev.jfathom.it.benchmark.Benchmark.UNPROFILED;
 
+import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.JvmFlags;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.recorder.RecordingOptions;
 import java.time.Duration;
 import java.util.List;
@@ -39,14 +41,19 @@ final class Footprint implements Measurement {
     for (String name : List.of(JFATHOM, ASYNC, JFR, UNPROFILED)) {
       measureTarget(name);
     }
-    try (Running target = startCompileLoop()) {
-      measureOwn(target);
+    try (Running target = startCompileLoop(List.of())) {
+      measureOwn(target, "javac: ");
+    }
+    try (Running target = startCompileLoop(JvmFlags.EXACT)) {
+      measureOwn(target, "javac with DebugNonSafepoints: ");
     }
     try (Running idle = Workload.start(Jdk.current(), List.of(), "Gaps", 1);
         var jfathom = start(idle, "time until recording an idle target, ms")) {
       Thread.sleep(START_UP);
       double cores = coresUsed(jfathom.process(), WINDOW);
       table.add("own CPU on that target, ‰ of a core", JFATHOM, 1000 * cores);
+      jfathom.stop();
+      table.add("own peak resident memory on that target, MB", JFATHOM, jfathom.peakMegabytes());
     }
   }
 
@@ -67,16 +74,18 @@ final class Footprint implements Measurement {
     }
   }
 
-  private void measureOwn(Running target) throws InterruptedException {
-    try (var jfathom = start(target, "time until recording, ms")) {
+  private void measureOwn(Running target, String name) throws InterruptedException {
+    try (var jfathom = start(target, name + "time until recording, ms")) {
       Thread.sleep(START_UP);
       String startUp = "own CPU up to " + START_UP.toSeconds() + " s into the recording, ms";
-      table.add(startUp, JFATHOM, (double) Proc.cpuTime(jfathom.process().pid()).toMillis());
+      table.add(name + startUp, JFATHOM, (double) Proc.cpuTime(jfathom.process().pid()).toMillis());
       table.add(
-          "own CPU after that, % of a core", JFATHOM, 100 * coresUsed(jfathom.process(), WINDOW));
+          name + "own CPU after that, % of a core",
+          JFATHOM,
+          100 * coresUsed(jfathom.process(), WINDOW));
       double seconds = (double) START_UP.plus(WINDOW).toSeconds();
-      table.add("samples a second", JFATHOM, jfathom.stop() / seconds);
-      table.add("own peak resident memory with rings, MB", JFATHOM, jfathom.peakMegabytes());
+      table.add(name + "samples a second", JFATHOM, jfathom.stop() / seconds);
+      table.add(name + "own peak resident memory with rings, MB", JFATHOM, jfathom.peakMegabytes());
     }
   }
 
@@ -87,10 +96,10 @@ final class Footprint implements Measurement {
     return jfathom;
   }
 
-  static Running startCompileLoop() {
+  static Running startCompileLoop(List<String> flags) {
     return Workload.start(
         Jdk.current(),
-        List.of("-Xms512m", "-Xmx512m"),
+        Command.words("-Xms512m", "-Xmx512m", flags),
         "CompileLoop",
         UNTIL_KILLED_SECONDS,
         Project.COMPILE_LOOP_INPUT,

@@ -29,7 +29,7 @@ final class HighRate implements Measurement {
   }
 
   private void measure(String column, Duration interval) throws InterruptedException {
-    try (Running target = Footprint.startCompileLoop();
+    try (Running target = Footprint.startCompileLoop(List.of());
         var jfathom = new Profiler.Jfathom(target.pid(), interval)) {
       double cores = Footprint.coresUsed(jfathom.process(), WINDOW);
       table.add("samples a second", column, (double) jfathom.stop() / WINDOW.toSeconds());

@@ -47,7 +47,9 @@ final class TimePerSample implements Measurement {
 
     Spin plus(Spin other) {
       return new Spin(
-          onCpuNanos + other.onCpuNanos, takenNanos + other.takenNanos, othersNanos + other.othersNanos);
+          onCpuNanos + other.onCpuNanos,
+          takenNanos + other.takenNanos,
+          othersNanos + other.othersNanos);
     }
   }
 
@@ -89,7 +91,8 @@ final class TimePerSample implements Measurement {
 
     String frames = ", " + depth + " frames";
     table.add("µs taken from the thread" + frames, name, microsTaken(late, alone));
-    table.add("µs of CPU in all" + frames, name, microsInAll(late, alone, ownNanos[2] - ownNanos[1]));
+    table.add(
+        "µs of CPU in all" + frames, name, microsInAll(late, alone, ownNanos[2] - ownNanos[1]));
     if (warmsUp) {
       String row = "the same in the first " + WARM_UP.toSeconds() + " s" + frames;
       table.add(row, name, microsInAll(early, alone, ownNanos[1] - ownNanos[0]));

@@ -40,7 +40,8 @@ final class WallCost implements Measurement {
       table.add(early, JFATHOM, 100 * coresUsed(jfathom.process(), warmUp));
       long ownBefore = jfathom.ownNanos();
       profiled = coresUsed(target, WINDOW);
-      table.add(name + "own CPU", JFATHOM, 100.0 * (jfathom.ownNanos() - ownBefore) / WINDOW.toNanos());
+      table.add(
+          name + "own CPU", JFATHOM, 100.0 * (jfathom.ownNanos() - ownBefore) / WINDOW.toNanos());
       jfathom.stop();
     }
     double alone = coresUsed(target, WINDOW);

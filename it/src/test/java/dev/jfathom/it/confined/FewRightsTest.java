@@ -53,7 +53,8 @@ class FewRightsTest {
     Seen seen =
         Seen.recordTenant(stage, asOwner, target.pid(), "[unsampled]", "[kernel time not allowed]");
 
-    assertThat(seen.summary()).contains("perf engine", "BPF needs root", "Time in the kernel was not sampled");
+    assertThat(seen.summary())
+        .contains("perf engine", "BPF needs root", "Time in the kernel was not sampled");
     Seen.dumpTenant(stage, asOwner, target.pid());
   }
 
@@ -61,7 +62,9 @@ class FewRightsTest {
   void rootGetsTheKernelsFramesToo() {
     Seen seen = Seen.recordTenant(stage, AS_WE_ARE, target.pid(), "vfs_read_[k]");
 
-    assertThat(seen.summary()).containsPattern("(bpf|perf) engine").doesNotContain("kernel was not sampled");
+    assertThat(seen.summary())
+        .containsPattern("(bpf|perf) engine")
+        .doesNotContain("kernel was not sampled");
     Seen.dumpTenant(stage, AS_WE_ARE, target.pid());
   }
 

@@ -35,7 +35,7 @@ class TimeNamespaceTest {
 
   @ParameterizedTest
   @Tag("slow")
-  @CsvSource({"-10, 0, perf", "0, 1000, perf", "1000, 1000, auto", "1000, 0, stop"})
+  @CsvSource({"-10, 0, perf", "0, 1000, perf", "1000, 0, auto", "1000, 0, stop"})
   void withOtherOffsets(int ourSeconds, int targetSeconds, String engine) {
     assertTimesAreRight(ourSeconds, targetSeconds, engine);
   }

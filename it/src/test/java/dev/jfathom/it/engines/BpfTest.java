@@ -50,8 +50,9 @@ class BpfTest {
   @Test
   void itsTwoCapabilitiesAreEnough() {
     List<String> few = List.of("setpriv", "--bounding-set=-all,+bpf,+perfmon");
-    List<String> split = Jdk.current().command(List.of(), "Virtual", 1);
-    Result result = Command.jfathomBehind(few, "-e", "cpu,wall", "-f", "/dev/null", "--", split).run();
+    List<String> split = Jdk.current().command(List.of(), "Virtual", 0.2, 2);
+    Result result =
+        Command.jfathomBehind(few, "-e", "cpu,wall", "-f", "/dev/null", "--", split).run();
 
     assertThat(result.succeeded().stderr()).contains("bpf engine").doesNotContain("BPF", "suspen");
   }
@@ -62,12 +63,17 @@ class BpfTest {
     try (Running target = Workload.start(Jdk.current(), List.of("-Xint"), "Deep", 600, 20_000);
         Running rival = Workload.start(Jdk.current(), List.of(), "Split", 600)) {
       // On one CPU with a rival, the thread is switched out and queued half of the time.
-      String cpu = Command.of("taskset", "-pc", target.pid()).run().stdout().replaceAll("(?s).*: (\\d+).*", "$1");
+      String cpu =
+          Command.of("taskset", "-pc", target.pid())
+              .run()
+              .stdout()
+              .replaceAll("(?s).*: (\\d+).*", "$1");
       Command.of("taskset", "-apc", cpu, target.pid()).run().succeeded();
       Command.of("taskset", "-apc", cpu, rival.pid()).run().succeeded();
       List<?> often = event.equals("context-switches") ? List.of("-i", 10) : List.of();
       Result result =
-          Command.jfathomBehind(NO_PTRACE, "-e", event, often, "-d", 1, "-o", "collapsed", target.pid())
+          Command.jfathomBehind(
+                  NO_PTRACE, "-e", event, often, "-d", 1, "-o", "collapsed", target.pid())
               .run()
               .succeeded();
 

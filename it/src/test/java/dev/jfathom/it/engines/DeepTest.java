@@ -1,21 +1,21 @@
 package dev.jfathom.it.engines;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Collapsed.Stack;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
-import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;

@@ -1,11 +1,11 @@
 package dev.jfathom.it.harness;
 
-import dev.jfathom.recorder.perf.Copiers;
-import java.util.Optional;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jfathom.recorder.perf.Copiers;
 import java.util.List;
+import java.util.Optional;
 
 /** What a test may ask of the machine that it runs on. */
 public final class Machine {

@@ -105,9 +105,7 @@ public final class Proc {
     return kilobytes.find() ? Long.parseLong(kilobytes.group(1)) / 1024.0 : 0;
   }
 
-  /**
-   * Ring buffers are always resident, but recent kernels leave them out of {@code VmRSS}.
-   */
+  /** Ring buffers are always resident, but recent kernels leave them out of {@code VmRSS}. */
   public static double uncountedRingMegabytes(long pid) {
     return Pattern.compile("(?s)(?:\\[perf_event]|bpf-map)\nSize: +(\\d+).*?\nRss: +(\\d+)")
         .matcher(read(pid, "smaps"))

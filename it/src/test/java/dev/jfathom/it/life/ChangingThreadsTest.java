@@ -34,7 +34,7 @@ class ChangingThreadsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"perf, 25", "stop, 25", "perf, 8"})
+  @CsvSource({"auto, 25", "perf, 25", "stop, 25", "perf, 8"})
   void newNamesAreNoticed(String engine, int release) {
     try (Running target = Workload.start(Jdk.of(release), List.of(), "Lives$Renamed");
         Running jfathom = Recordings.attach(engine, target.pid(), Recordings.LIVE, "-t")) {

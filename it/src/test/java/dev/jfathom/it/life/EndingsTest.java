@@ -111,7 +111,7 @@ class EndingsTest {
 
   /** jfathom is stopped while the pid is reused, so the test does not race with it. */
   @ParameterizedTest
-  @CsvSource({"perf, cpu", "stop, cpu", "auto, 'cpu,wall'"})
+  @CsvSource({"auto, cpu", "perf, cpu", "stop, cpu", "auto, 'cpu,wall'"})
   void aReusedPidIsNotTheTarget(String engine, String events) {
     Machine.require(Machine.IS_ROOT, "root, to make a pid namespace");
     List<Object> namespace =

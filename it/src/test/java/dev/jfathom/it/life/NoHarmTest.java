@@ -3,9 +3,9 @@ package dev.jfathom.it.life;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
-import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
@@ -79,7 +79,8 @@ class NoHarmTest {
   private void playRounds(String engine) {
     for (int round = 0; round < ROUNDS; round++) {
       Moment moment = MOMENTS.get(round % MOMENTS.size());
-      boolean isImpossible = moment == Moment.IN_A_SUSPENSION && List.of("perf", "bpf").contains(engine);
+      boolean isImpossible =
+          moment == Moment.IN_A_SUSPENSION && List.of("perf", "bpf").contains(engine);
       playRound(
           engine,
           ENDINGS.get(round % ENDINGS.size()),

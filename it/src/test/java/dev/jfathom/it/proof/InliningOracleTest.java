@@ -88,7 +88,8 @@ class InliningOracleTest {
     System.out.printf("javac on %s: %s%n  C1: %s%n  C2: %s%n", jdk, all, byC1, byC2);
     assertThat(all.samples).as("samples in code that still exists").isGreaterThan(SAMPLES / 4);
     // A tiny method can have PcDescs at safepoints only, and then looks as if the flag was off.
-    assertPromise("samples that the flag explains", all.samples, all.samples + markedWithFlag, 0.998);
+    assertPromise(
+        "samples that the flag explains", all.samples, all.samples + markedWithFlag, 0.998);
     for (Agreement part : List.of(all, byC1, byC2)) {
       assertPromise("unmarked leaves", part.rightLeaves, part.unmarked(), PROMISED);
       assertPromise("frames under a mark", part.rightCallers, part.marked, 0.9);

@@ -1,23 +1,23 @@
 package dev.jfathom.it.proof;
 
-import dev.jfathom.recorder.EngineChoice;
-import dev.jfathom.core.frame.FrameTable;
-import dev.jfathom.core.walk.Positions;
-import dev.jfathom.recorder.RecordingOptions;
-import dev.jfathom.core.capture.Sample;
-import dev.jfathom.core.capture.SampleSink;
-import dev.jfathom.recorder.Sources;
-import dev.jfathom.core.walk.StopReason;
-import dev.jfathom.recorder.source.SuspendHooks;
-import dev.jfathom.process.unwind.Unwinding;
-import dev.jfathom.core.walk.WalkedStack;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.capture.Sample;
+import dev.jfathom.core.capture.SampleSink;
+import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.walk.Positions;
+import dev.jfathom.core.walk.StopReason;
+import dev.jfathom.core.walk.WalkedStack;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Unwindings;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.process.unwind.Unwinding;
+import dev.jfathom.recorder.EngineChoice;
+import dev.jfathom.recorder.RecordingOptions;
+import dev.jfathom.recorder.Sources;
+import dev.jfathom.recorder.source.SuspendHooks;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -34,16 +34,20 @@ class ReusedWalksTest {
     var options =
         new RecordingOptions(Duration.ofNanos(300_000), null, fullStack, false, EngineChoice.PERF);
     try (Running target =
-        Workload.start(Jdk.current(), List.of(), "CompileLoop", 600, Project.COMPILE_LOOP_INPUT, 0)) {
-      Comparison comparison = new Comparison(Unwindings.of(target.pid(), new FrameTable(), fullStack));
+        Workload.start(
+            Jdk.current(), List.of(), "CompileLoop", 600, Project.COMPILE_LOOP_INPUT, 0)) {
+      Comparison comparison =
+          new Comparison(Unwindings.of(target.pid(), new FrameTable(), fullStack));
       try (Sources sources = new Sources(target.pid(), options, comparison, new SuspendHooks())) {
         sources.prepare(target.pid());
         sources.start(System.nanoTime());
-        target.await("enough reuse", () -> {
-          sources.await(20_000_000);
-          sources.drain();
-          return comparison.reusing >= REUSING_WALKS;
-        });
+        target.await(
+            "enough reuse",
+            () -> {
+              sources.await(20_000_000);
+              sources.drain();
+              return comparison.reusing >= REUSING_WALKS;
+            });
       }
     }
   }

@@ -1,9 +1,9 @@
 package dev.jfathom.linux.abi;
 
-import java.util.List;
 import dev.jfathom.core.arch.Architecture;
 import dev.jfathom.core.arch.Registers;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;

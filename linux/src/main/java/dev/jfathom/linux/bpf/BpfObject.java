@@ -1,10 +1,10 @@
 package dev.jfathom.linux.bpf;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.jfathom.linux.sys.Errno;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 

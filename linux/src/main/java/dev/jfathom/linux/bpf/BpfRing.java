@@ -2,6 +2,7 @@ package dev.jfathom.linux.bpf;
 
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+
 /** A BPF ring buffer that is mapped into our memory. */
 final class BpfRing implements AutoCloseable {
   final BpfObject map;

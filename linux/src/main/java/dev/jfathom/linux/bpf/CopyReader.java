@@ -2,12 +2,12 @@ package dev.jfathom.linux.bpf;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.jfathom.core.memory.Memory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the copy that belongs to each of perf's samples, and puts it into a snapshot. */
 final class CopyReader {

@@ -1,15 +1,15 @@
 package dev.jfathom.linux.bpf;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.HashMap;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.jfathom.linux.sys.Errno;
 import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.linux.sys.Errno;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The running kernel's description of its own types (BTF), which says where its structures have

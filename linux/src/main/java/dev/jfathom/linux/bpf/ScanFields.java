@@ -1,6 +1,7 @@
 package dev.jfathom.linux.bpf;
 
 import java.util.Optional;
+
 /**
  * What a {@link ScanProgram} needs to know of this kernel. All but the first are offsets in bytes:
  * in struct pid for {@code level} and {@code numbers}, and otherwise in task_struct.

@@ -1,8 +1,5 @@
 package dev.jfathom.linux.bpf;
 
-import dev.jfathom.linux.sys.Errno;
-import dev.jfathom.linux.abi.HostAbis;
-import dev.jfathom.linux.abi.KernelAbi;
 import static dev.jfathom.linux.bpf.Assembler.FRAME;
 import static dev.jfathom.linux.bpf.Assembler.R0;
 import static dev.jfathom.linux.bpf.Assembler.R1;
@@ -13,10 +10,13 @@ import static dev.jfathom.linux.bpf.Assembler.R7;
 import static dev.jfathom.linux.bpf.Assembler.R8;
 import static dev.jfathom.linux.bpf.Assembler.R9;
 
+import dev.jfathom.linux.abi.HostAbis;
+import dev.jfathom.linux.abi.KernelAbi;
 import dev.jfathom.linux.bpf.Assembler.Helper;
 import dev.jfathom.linux.bpf.Assembler.Label;
 import dev.jfathom.linux.bpf.Assembler.Operation;
 import dev.jfathom.linux.bpf.Assembler.Test;
+import dev.jfathom.linux.sys.Errno;
 
 /**
  * The program that the kernel runs for each thread of a process, when a {@link ThreadScan} is read.

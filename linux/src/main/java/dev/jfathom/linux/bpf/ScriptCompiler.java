@@ -1,8 +1,5 @@
 package dev.jfathom.linux.bpf;
 
-import dev.jfathom.linux.abi.HostAbis;
-import com.carrotsearch.hppc.IntArrayList;
-import dev.jfathom.core.walk.SaveScript;
 import static dev.jfathom.linux.bpf.Assembler.FRAME;
 import static dev.jfathom.linux.bpf.Assembler.R0;
 import static dev.jfathom.linux.bpf.Assembler.R1;
@@ -12,11 +9,14 @@ import static dev.jfathom.linux.bpf.Assembler.R6;
 import static dev.jfathom.linux.bpf.Assembler.R7;
 import static dev.jfathom.linux.bpf.Assembler.R8;
 
+import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.core.walk.SaveCode;
+import dev.jfathom.core.walk.SaveScript;
+import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.bpf.Assembler.Helper;
 import dev.jfathom.linux.bpf.Assembler.Label;
 import dev.jfathom.linux.bpf.Assembler.Operation;
 import dev.jfathom.linux.bpf.Assembler.Test;
-import dev.jfathom.core.walk.SaveCode;
 import java.util.function.Consumer;
 
 /**

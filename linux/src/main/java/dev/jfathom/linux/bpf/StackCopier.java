@@ -1,9 +1,10 @@
 package dev.jfathom.linux.bpf;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.walk.StackSnapshot;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * Copies stacks in the kernel, at the instant of each sample of the perf events that it is attached
  * to. Perf still reports the sample with its registers and kernel frames, but copies no stack.
@@ -14,8 +15,11 @@ public final class StackCopier implements AutoCloseable {
   /** Holds three stacks of the largest size. */
   private static final int MAX_RING = 4 * StackSnapshot.MAX_STACK;
 
-  /** The ring is enlarged until it holds this many of the longest copy. */
-  private static final int COPIES_PER_RING = 4;
+  /**
+   * The ring is enlarged until it holds this many of the longest copy, since its reader can be
+   * late.
+   */
+  private static final int COPIES_PER_RING = 16;
 
   private final CopyMaps maps;
   private final TaskFields task;

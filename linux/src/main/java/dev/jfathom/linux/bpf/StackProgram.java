@@ -1,9 +1,5 @@
 package dev.jfathom.linux.bpf;
 
-import dev.jfathom.linux.abi.HostAbis;
-import com.carrotsearch.hppc.IntArrayList;
-import dev.jfathom.linux.abi.KernelAbi;
-import dev.jfathom.core.walk.StackSnapshot;
 import static dev.jfathom.linux.bpf.Assembler.FRAME;
 import static dev.jfathom.linux.bpf.Assembler.R0;
 import static dev.jfathom.linux.bpf.Assembler.R1;
@@ -13,6 +9,10 @@ import static dev.jfathom.linux.bpf.Assembler.R6;
 import static dev.jfathom.linux.bpf.Assembler.R7;
 import static dev.jfathom.linux.bpf.Assembler.R8;
 
+import com.carrotsearch.hppc.IntArrayList;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.abi.HostAbis;
+import dev.jfathom.linux.abi.KernelAbi;
 import dev.jfathom.linux.bpf.Assembler.Helper;
 import dev.jfathom.linux.bpf.Assembler.Label;
 import dev.jfathom.linux.bpf.Assembler.Operation;

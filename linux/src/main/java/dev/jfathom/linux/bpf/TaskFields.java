@@ -1,15 +1,15 @@
 package dev.jfathom.linux.bpf;
 
-import java.util.Optional;
-import dev.jfathom.linux.bpf.Assembler.Operation;
-import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.linux.abi.HostAbis;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import static dev.jfathom.linux.bpf.Assembler.R1;
 
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.bpf.Assembler.Label;
+import dev.jfathom.linux.bpf.Assembler.Operation;
 import dev.jfathom.linux.bpf.Assembler.Test;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where this kernel's task_struct has what is needed to find the end of a thread's stack. */
 final class TaskFields {
@@ -64,7 +64,10 @@ final class TaskFields {
     }
   }
 
-  /** Sets a register to the address at which the process's first stack began; 0 if it is exiting. Overwrites R1. */
+  /**
+   * Sets a register to the address at which the process's first stack began; 0 if it is exiting.
+   * Overwrites R1.
+   */
   void readFirstStack(Assembler code, int to, int task) {
     Label done = new Label();
     code.load(R1, task, memory);

@@ -1,12 +1,12 @@
 package dev.jfathom.linux.bpf;
 
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntIntHashMap;
+import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
 import dev.jfathom.linux.sys.NativeBuffer;
-import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.sys.Syscall;
-import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntIntHashMap;
 import java.nio.ByteBuffer;
 
 /**
@@ -126,7 +126,8 @@ public final class ThreadScan implements AutoCloseable {
         buffer = NativeBuffer.allocate(2 * length);
         records = buffer.bytes().put(0, records, 0, length);
       }
-      count = Syscall.READ.attempt(pass, buffer.address() + length, records.capacity() - length, 0, 0);
+      count =
+          Syscall.READ.attempt(pass, buffer.address() + length, records.capacity() - length, 0, 0);
       length += (int) Math.max(0, count);
     }
     if (pass >= 0) {

@@ -1,11 +1,11 @@
 package dev.jfathom.linux.perf;
 
-import org.jspecify.annotations.Nullable;
-import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.capture.SampleSink;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.sys.CFunction;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Measures how long a breakpoint's hit delays a thread, which differs tenfold between machines. */
 public final class BreakpointCost {

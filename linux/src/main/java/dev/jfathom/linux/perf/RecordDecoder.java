@@ -1,15 +1,15 @@
 package dev.jfathom.linux.perf;
 
-import org.jspecify.annotations.Nullable;
-import dev.jfathom.linux.bpf.StackCopier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.proc.Host;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes the records that {@link EventSource}'s events write. After the header they hold:
@@ -38,7 +38,6 @@ final class RecordDecoder {
   private static final long SAMPLE_STACK_USER = 1 << 13;
   private static final long SAMPLE_TYPE =
       SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_CPU | SAMPLE_CALLCHAIN | SAMPLE_REGS_USER;
-
 
   private static final int LOST = 2;
   private static final int COMM = 3;
@@ -103,7 +102,9 @@ final class RecordDecoder {
     return SAMPLE_TYPE | (withStack ? SAMPLE_STACK_USER : 0);
   }
 
-  /** The fields that a kind of event has besides those of {@link #sampleType}. Each takes one word. */
+  /**
+   * The fields that a kind of event has besides those of {@link #sampleType}. Each takes one word.
+   */
   static long timerFields(SampleFilter.Kind kind) {
     return switch (kind) {
       case ORDINARY -> 0;

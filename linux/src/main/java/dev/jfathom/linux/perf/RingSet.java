@@ -1,12 +1,12 @@
 package dev.jfathom.linux.perf;
 
-import java.util.function.LongPredicate;
-import org.jspecify.annotations.Nullable;
+import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.sys.WakeUp;
-import dev.jfathom.core.capture.SampleSink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Rings that are waited for together, and read as one stream in order of time. */
 public final class RingSet implements AutoCloseable {

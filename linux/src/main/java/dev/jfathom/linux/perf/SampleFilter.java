@@ -33,7 +33,8 @@ public interface SampleFilter {
    * @param periodNanos the period that the timer, or this thread's copy of it, was created with
    * @param cpuNanos how long this thread has run under the timer, or {@link #UNKNOWN_CPU_TIME}
    */
-  default boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos, long timeNanos) {
+  default boolean keepsTimed(
+      int tid, long eventId, long periodNanos, long cpuNanos, long timeNanos) {
     return true;
   }
 

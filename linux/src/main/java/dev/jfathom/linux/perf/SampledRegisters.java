@@ -1,10 +1,11 @@
 package dev.jfathom.linux.perf;
 
 import dev.jfathom.core.arch.Architecture;
+import dev.jfathom.core.arch.Registers;
 import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.abi.KernelAbi;
 import org.jspecify.annotations.Nullable;
-import dev.jfathom.core.arch.Registers;
+
 /** Where a sample has the user registers of a 32-bit or a 64-bit program. */
 final class SampledRegisters {
   /** The registers that perf is asked for. */

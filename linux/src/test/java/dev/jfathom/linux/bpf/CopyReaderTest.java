@@ -1,8 +1,8 @@
 package dev.jfathom.linux.bpf;
 
-import dev.jfathom.core.memory.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.walk.SavedData;
 import dev.jfathom.core.walk.StackSnapshot;
 import java.nio.ByteBuffer;

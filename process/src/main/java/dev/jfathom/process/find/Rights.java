@@ -1,7 +1,7 @@
 package dev.jfathom.process.find;
 
-import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.proc.Host;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -80,7 +80,8 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
   /** Why BPF was refused. */
   public String explain(BpfException refusal) {
     boolean hasRights =
-        self.has(Status.CAP_SYS_ADMIN) || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
+        self.has(Status.CAP_SYS_ADMIN)
+            || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
     int errno = refusal.errno();
     if (!hasRights) {
       return "BPF needs root, or CAP_BPF with CAP_PERFMON";
@@ -90,7 +91,8 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
     }
     if (errno == Errno.EPERM || (errno == Errno.ENOSYS && self.filtered())) {
       return self.filtered()
-          ? "a seccomp filter or a user namespace forbids BPF: allow the call bpf, or run on the host"
+          ? "a seccomp filter or a user namespace forbids BPF: allow the call bpf, or run on the"
+              + " host"
           : "a security module, kernel lockdown or a user namespace forbids BPF";
     }
     return refusal.getMessage() + ": BPF needs Linux 5.15 or later, with CONFIG_DEBUG_INFO_BTF";

@@ -80,7 +80,8 @@ class WalkPropertiesTest {
         seed -> {
           StackSnapshot changed = fixture.snapshot().copy();
           Random random = new Random(seed);
-          changed.stackBytes()[random.nextInt(changed.stackLength())] ^= (byte) (1 << random.nextInt(8));
+          changed.stackBytes()[random.nextInt(changed.stackLength())] ^=
+              (byte) (1 << random.nextInt(8));
           rig.walk(fixture.snapshot());
           NamedStack reusing = rig.walk(changed);
           rig.unwinding.targetAdvanced();

@@ -84,7 +84,9 @@ public final class CpuSamples implements SampleSink {
       threads.expectRenamings();
     }
     KeptThread thread = threads.at(target, snapshot);
-    KeptStack stack = stacks.lend(stacks.intern(snapshot.tid(), walk, sample.kernelChain(), sample.kernelDepth()));
+    KeptStack stack =
+        stacks.lend(
+            stacks.intern(snapshot.tid(), walk, sample.kernelChain(), sample.kernelDepth()));
     int samples = (int) sample.weight();
     if (series != null && samples > 0) {
       int slot = walk.onVirtualThread() ? slotOfVirtual(target, snapshot) : threads.slotOf(thread);

@@ -1,10 +1,12 @@
 package dev.jfathom.recorder.collect;
 
-import org.jspecify.annotations.Nullable;
 import dev.jfathom.core.profile.StackTable;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Adds stacks to a table, and looks up only the frames that differ from the thread's last stack. */
+/**
+ * Adds stacks to a table, and looks up only the frames that differ from the thread's last stack.
+ */
 final class LastPaths {
   /** Threads whose ids collide share a slot, and then have fewer frames in common. */
   private static final int SLOTS = 64;

@@ -1,11 +1,11 @@
 package dev.jfathom.recorder.collect;
 
-import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.runtime.RuntimeAllocations;
 import dev.jfathom.core.runtime.RuntimeInstance;
 import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.runtime.ThreadNames;
+import dev.jfathom.core.walk.SaveScript;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +16,7 @@ public final class OpenRuntime {
   private final List<String> caveats;
   private final Precision precision;
   private final @Nullable ThreadNames names;
+  private final long openedNanos = System.nanoTime();
   private @Nullable RuntimeThreads threads;
   private @Nullable SaveScript saveScript;
 
@@ -49,6 +50,11 @@ public final class OpenRuntime {
       saveScript = runtime.newSaveScript().orElse(null);
     }
     return saveScript;
+  }
+
+  /** How long ago it was opened. */
+  public long ageNanos() {
+    return System.nanoTime() - openedNanos;
   }
 
   RuntimeInstance instance() {

@@ -1,7 +1,5 @@
 package dev.jfathom.recorder.count;
 
-import org.jspecify.annotations.Nullable;
-import dev.jfathom.linux.bpf.StackCopier;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
@@ -15,6 +13,7 @@ import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.NativeModule;
 import dev.jfathom.elf.symbols.EntryPoint;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.perf.BreakpointCost;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
@@ -30,6 +29,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps hardware breakpoints on a {@link Watch}'s functions as processes start and load code. */
 final class BreakpointSource implements Source, SampleSink {
@@ -67,14 +67,22 @@ final class BreakpointSource implements Source, SampleSink {
 
   /** Sets calibration breakpoints only if they and the functions fit in {@code registers}. */
   BreakpointSource(
-      Watch watch, Targets targets, Event event, SampleQueue queue, Budget budget, int registers, @Nullable StackCopier copier) {
+      Watch watch,
+      Targets targets,
+      Event event,
+      SampleQueue queue,
+      Budget budget,
+      int registers,
+      @Nullable StackCopier copier) {
     this.watch = watch;
     this.targets = targets;
     this.event = event;
     this.registers = registers;
     try {
       long cost = BreakpointCost.measureNanos(copier);
-      events = new LimitedEvents(event.name(), budget, copier, queue.newLane(this), cost, watch.observer());
+      events =
+          new LimitedEvents(
+              event.name(), budget, copier, queue.newLane(this), cost, watch.observer());
     } catch (PerfException refusal) {
       throw Obstacles.explain(Trigger.Type.BREAKPOINT, refusal);
     }

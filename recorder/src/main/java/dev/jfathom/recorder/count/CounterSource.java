@@ -1,12 +1,11 @@
 package dev.jfathom.recorder.count;
 
-import org.jspecify.annotations.Nullable;
-import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.Trigger;
 import dev.jfathom.process.find.Rights;
@@ -18,6 +17,7 @@ import dev.jfathom.recorder.perf.limit.LimitedEvents;
 import dev.jfathom.recorder.source.SampleQueue;
 import dev.jfathom.recorder.source.Source;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Samples one of perf's events. The kernel does the counting. */
 final class CounterSource implements Source, SampleSink {
@@ -30,13 +30,19 @@ final class CounterSource implements Source, SampleSink {
   private long samples;
 
   CounterSource(
-      Counter counter, Collector collector, SeriesWriter writer, SampleQueue queue, Budget budget, @Nullable StackCopier copier) {
+      Counter counter,
+      Collector collector,
+      SeriesWriter writer,
+      SampleQueue queue,
+      Budget budget,
+      @Nullable StackCopier copier) {
     this.collector = collector;
     this.writer = writer;
     inKernel = counter.check();
     trigger = counter.trigger(writer.event().interval());
     events =
-        new LimitedEvents(writer.event().name(), budget, copier, queue.newLane(this), 0, HitObserver.NONE);
+        new LimitedEvents(
+            writer.event().name(), budget, copier, queue.newLane(this), 0, HitObserver.NONE);
   }
 
   @Override

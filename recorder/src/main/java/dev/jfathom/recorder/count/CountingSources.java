@@ -1,11 +1,11 @@
 package dev.jfathom.recorder.count;
 
-import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.linux.perf.Trigger;
 import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.collect.SeriesWriter;
+import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.recorder.perf.coverage.Budget;
 import dev.jfathom.recorder.source.SampleQueue;
 import dev.jfathom.recorder.source.Source;
@@ -25,7 +25,11 @@ public final class CountingSources {
    * @throws SetupException with the reason and the fix, if the event cannot be recorded
    */
   public static Source open(
-      Collector collector, SeriesWriter writer, SampleQueue queue, List<Event> all, Copiers copiers) {
+      Collector collector,
+      SeriesWriter writer,
+      SampleQueue queue,
+      List<Event> all,
+      Copiers copiers) {
     // Descriptors are shared with the wait sources, which open their files later. Locked memory is
     // divided evenly among the counting sources, since ring buffers would use all that is allowed.
     int waiting = count(all, Event.Kind.WALL) + count(all, Event.Kind.LOCK);
@@ -34,7 +38,8 @@ public final class CountingSources {
     Event event = writer.event();
     Optional<Counter> counter = Counter.named(event.name());
     if (counter.isPresent()) {
-      return new CounterSource(counter.get(), collector, writer, queue, budget, copiers.forLimitedEvents());
+      return new CounterSource(
+          counter.get(), collector, writer, queue, budget, copiers.forLimitedEvents());
     }
     Watch watch =
         event.kind() == Event.Kind.ALLOC
@@ -47,7 +52,8 @@ public final class CountingSources {
     }
     int functions = (int) all.stream().filter(one -> breakpointsFor(one) == 1).count();
     int registers = breakpointsFor(event) + spare / Math.max(1, functions);
-    return new BreakpointSource(watch, collector.targets(), event, queue, budget, registers, copiers.forLimitedEvents());
+    return new BreakpointSource(
+        watch, collector.targets(), event, queue, budget, registers, copiers.forLimitedEvents());
   }
 
   /**

@@ -1,20 +1,22 @@
 package dev.jfathom.recorder.perf;
 
-import dev.jfathom.linux.bpf.ScanProgram;
-import dev.jfathom.linux.bpf.ThreadScan;
-import dev.jfathom.linux.bpf.BpfException;
-import dev.jfathom.linux.proc.Host;
-import org.jspecify.annotations.Nullable;
-import dev.jfathom.process.find.Rights;
 import dev.jfathom.core.walk.SaveScript;
+import dev.jfathom.linux.bpf.BpfException;
+import dev.jfathom.linux.bpf.ScanProgram;
 import dev.jfathom.linux.bpf.StackCopier;
+import dev.jfathom.linux.bpf.ThreadScan;
+import dev.jfathom.linux.proc.Host;
+import dev.jfathom.process.find.Rights;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The BPF programs of one recording: a {@link StackCopier} for each source, and the thread scan. */
+/**
+ * The BPF programs of one recording: a {@link StackCopier} for each source, and the thread scan.
+ */
 public final class Copiers implements AutoCloseable {
-  /** Takes a stack of 1 MiB at once, which is what a Java thread may use by default on x86-64. */
+  /** Has room for the stack that a Java thread may use by default, 1 or 2 MiB. */
   private static final int LEAST_RING = 4 << 20;
 
   /** A ring starts no larger than this, and grows further only for deep stacks. */

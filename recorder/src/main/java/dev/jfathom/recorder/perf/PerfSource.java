@@ -1,11 +1,9 @@
 package dev.jfathom.recorder.perf;
 
-import dev.jfathom.recorder.source.Backlog;
-import java.util.function.LongPredicate;
-import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
@@ -18,6 +16,7 @@ import dev.jfathom.recorder.perf.coverage.Coverage;
 import dev.jfathom.recorder.perf.coverage.InheritedEvents;
 import dev.jfathom.recorder.perf.phase.PhaseTimers;
 import dev.jfathom.recorder.perf.phase.TimerPool;
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.recorder.source.Lane;
 import dev.jfathom.recorder.source.Source;
 import java.time.Duration;
@@ -25,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -172,7 +172,9 @@ public final class PerfSource implements Source {
     awaiting = null;
   }
 
-  /** Asks for one extra sample of a thread that is on this CPU. It has the weight 0, if it comes. */
+  /**
+   * Asks for one extra sample of a thread that is on this CPU. It has the weight 0, if it comes.
+   */
   public synchronized void requestSample(int tid, int cpu) {
     if (timers != null && running) {
       timers.requestSample(tid, cpu);

@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.suspend;
 
+import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.core.walk.StopReason;
-import com.carrotsearch.hppc.IntObjectHashMap;
 
 /**
  * Finds the threads of which BPF keeps copying too little, as when their stacks are swapped out.

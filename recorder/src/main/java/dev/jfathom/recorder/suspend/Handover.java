@@ -103,7 +103,11 @@ public final class Handover implements CpuListener {
   }
 
   Handover(
-      Suspensions suspensions, boolean launched, boolean usesBpf, LongSupplier clock, ThreadPools pools) {
+      Suspensions suspensions,
+      boolean launched,
+      boolean usesBpf,
+      LongSupplier clock,
+      ThreadPools pools) {
     failedCopies = usesBpf ? new FailedCopies() : null;
     this.suspensions = suspensions;
     this.launched = launched;

@@ -1,6 +1,5 @@
 package dev.jfathom.recorder.suspend;
 
-import dev.jfathom.recorder.source.Backlog;
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.core.SetupException;
@@ -8,6 +7,7 @@ import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.Suspender;
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.recorder.source.Lane;
 import dev.jfathom.recorder.source.Source;
 import dev.jfathom.recorder.source.SuspendHooks;

@@ -1,7 +1,8 @@
 package dev.jfathom.recorder.threads;
 
-import org.jspecify.annotations.Nullable;
 import dev.jfathom.linux.bpf.ThreadScan;
+import org.jspecify.annotations.Nullable;
+
 /** Reads all threads' clocks in one {@link ThreadScan}, when that costs less than their files. */
 public final class ScannedClocks implements ThreadClocks, AutoCloseable {
   /** Reading one thread's file takes about as long as scanning this many threads. */

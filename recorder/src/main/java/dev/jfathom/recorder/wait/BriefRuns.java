@@ -1,6 +1,7 @@
 package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.arch.Registers;
+
 /**
  * Copies the running threads that CPU samples do not cover. A thread of a large pool may take
  * minutes to use one interval of CPU time. And a thread that wakes often on a busy host spends much

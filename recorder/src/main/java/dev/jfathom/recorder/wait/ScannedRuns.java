@@ -1,8 +1,9 @@
 package dev.jfathom.recorder.wait;
 
 import dev.jfathom.core.arch.Registers;
-import dev.jfathom.recorder.threads.ScannedClocks;
 import dev.jfathom.linux.bpf.ThreadScan;
+import dev.jfathom.recorder.threads.ScannedClocks;
+
 /**
  * Copies a runnable thread without suspending it. The kernel has the registers of a thread that is
  * queued for a CPU, and its stack does not change until it gets one. A thread that is on a CPU gets

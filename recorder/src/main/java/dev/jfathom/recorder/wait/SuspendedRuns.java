@@ -1,7 +1,7 @@
 package dev.jfathom.recorder.wait;
 
-import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.core.arch.Registers;
+import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.process.Suspender;
 import java.util.function.BooleanSupplier;
 

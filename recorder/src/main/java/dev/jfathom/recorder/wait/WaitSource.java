@@ -1,15 +1,12 @@
 package dev.jfathom.recorder.wait;
 
-import dev.jfathom.recorder.source.Backlog;
-import dev.jfathom.core.arch.Architectures;
-import dev.jfathom.recorder.perf.Copiers;
-import dev.jfathom.recorder.threads.ScannedClocks;
-import dev.jfathom.linux.bpf.ThreadScan;
 import dev.jfathom.core.SetupException;
+import dev.jfathom.core.arch.Architectures;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.bpf.ThreadScan;
 import dev.jfathom.linux.proc.PidWatch;
 import dev.jfathom.linux.proc.ProcessFiles;
 import dev.jfathom.linux.proc.TaskReader;
@@ -21,8 +18,11 @@ import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.collect.CpuListener;
 import dev.jfathom.recorder.collect.SeriesWriter;
 import dev.jfathom.recorder.collect.WalkedSample;
+import dev.jfathom.recorder.perf.Copiers;
 import dev.jfathom.recorder.perf.coverage.Budget;
+import dev.jfathom.recorder.source.Backlog;
 import dev.jfathom.recorder.source.Source;
+import dev.jfathom.recorder.threads.ScannedClocks;
 import dev.jfathom.recorder.threads.ThreadClocks;
 import dev.jfathom.recorder.threads.ThreadPoller;
 import java.util.ArrayList;
@@ -142,7 +142,12 @@ public final class WaitSource implements Source, CpuListener {
    *
    * @throws SetupException if the kernel does not tell which threads have run
    */
-  public WaitSource(Collector collector, SeriesWriter writer, boolean suspensionsAreWanted, Copiers copiers, SampleRequests requests) {
+  public WaitSource(
+      Collector collector,
+      SeriesWriter writer,
+      boolean suspensionsAreWanted,
+      Copiers copiers,
+      SampleRequests requests) {
     check();
     this.copiers = copiers;
     this.requests = requests;

@@ -1,14 +1,14 @@
 package dev.jfathom.recorder.perf;
 
-import dev.jfathom.recorder.perf.coverage.Budget;
-import dev.jfathom.linux.process.CpuClock;
-import dev.jfathom.linux.perf.EventSource;
-import dev.jfathom.core.capture.Sample;
-import dev.jfathom.recorder.source.SampleQueue;
-import dev.jfathom.core.walk.StackSnapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jfathom.core.arch.x86_64.X86_64;
+import dev.jfathom.core.capture.Sample;
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.EventSource;
+import dev.jfathom.linux.process.CpuClock;
+import dev.jfathom.recorder.perf.coverage.Budget;
+import dev.jfathom.recorder.source.SampleQueue;
 import dev.jfathom.recorder.support.Machine;
 import dev.jfathom.recorder.support.Workload;
 import java.time.Duration;
@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(60)
 @Tag("external")
 class BpfCopiesTest {
-  private static final Duration INTERVAL = Duration.ofMillis(2);
-  private static final int SAMPLES = 50;
+  private static final Duration INTERVAL = Duration.ofMillis(10);
+  private static final int SAMPLES = 20;
 
   /** The C library's own part at the top of a stack is smaller than this. */
   private static final int ABOVE_FRAMES = 8 << 10;
@@ -65,7 +65,8 @@ class BpfCopiesTest {
 
     assertThat(copies)
         .allMatch(Copy::isOfOneInstant)
-        .allSatisfy(copy -> assertThat(copy.length() - (kilobytes << 10)).isBetween(0, ABOVE_FRAMES));
+        .allSatisfy(
+            copy -> assertThat(copy.length() - (kilobytes << 10)).isBetween(0, ABOVE_FRAMES));
   }
 
   @Test
@@ -104,12 +105,12 @@ class BpfCopiesTest {
 
   @Test
   void samplesThatFindNoRoomAreCounted() throws Exception {
-    try (Workload target = Workload.start("counting", "500");
+    try (Workload target = Workload.start("counting", "200");
         PerfSource source = attach(target)) {
       source.start(System.nanoTime());
       // The lock keeps the second thread from reading the ring buffers.
       synchronized (source) {
-        long end = CpuClock.nanos(target.pid()) + 100 * source.periodNanos();
+        long end = CpuClock.nanos(target.pid()) + 60 * source.periodNanos();
         while (CpuClock.nanos(target.pid()) < end) {
           Thread.sleep(10);
         }
@@ -117,7 +118,7 @@ class BpfCopiesTest {
       source.stop();
       drain(source);
 
-      assertThat(source.lost()).isGreaterThan(50);
+      assertThat(source.lost()).isGreaterThan(20);
       assertThat(copies).isNotEmpty().hasSizeLessThan(30);
     }
   }

@@ -1,11 +1,11 @@
 package dev.jfathom.recorder.support;
 
-import dev.jfathom.recorder.perf.Copiers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
+import dev.jfathom.recorder.perf.Copiers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.jfathom.recorder.suspend;
 
-import dev.jfathom.core.walk.StackSnapshot;
-import dev.jfathom.core.walk.StopReason;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.core.walk.StopReason;
 import org.junit.jupiter.api.Test;
 
 class FailedCopiesTest {

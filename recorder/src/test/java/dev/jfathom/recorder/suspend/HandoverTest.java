@@ -46,7 +46,12 @@ class HandoverTest implements Handover.Suspensions {
   private long now = 1000 * MILLI;
   private boolean hasFailed;
   private final Handover handover =
-      new Handover(this, /* launched= */ false, /* usesBpf= */ false, () -> now, new ThreadPools(_ -> names));
+      new Handover(
+          this,
+          /* launched= */ false,
+          /* usesBpf= */ false,
+          () -> now,
+          new ThreadPools(_ -> names));
 
   @Override
   public Handover.Lease take(int pid, int tid) {

@@ -1,8 +1,8 @@
 package dev.jfathom.linux.abi.aarch64;
 
-import java.util.List;
 import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.linux.abi.KernelAbi;
+import java.util.List;
 
 /** aarch64 programs. */
 public final class Aarch64Abi extends KernelAbi {

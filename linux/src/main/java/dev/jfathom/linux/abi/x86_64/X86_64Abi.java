@@ -1,8 +1,8 @@
 package dev.jfathom.linux.abi.x86_64;
 
-import java.util.List;
 import dev.jfathom.core.arch.x86_64.X86_64;
 import dev.jfathom.linux.abi.KernelAbi;
+import java.util.List;
 
 /** x86-64 programs. */
 public final class X86_64Abi extends KernelAbi {

@@ -22,9 +22,7 @@ public record Budget(int descriptors, long lockedBytes) {
   /** Left for ELF files, /proc and the output. */
   private static final int SPARE_DESCRIPTORS = 64;
 
-  /**
-   * Rings are resident memory, so they exceed this total only to keep their fair size.
-   */
+  /** Rings are resident memory, so they exceed this total only to keep their fair size. */
   private static final long ALL_RINGS = 32 << 20;
 
   /** At shorter periods that total grows with the rate, or a ring would last only milliseconds. */
@@ -59,7 +57,9 @@ public record Budget(int descriptors, long lockedBytes) {
   /** How many threads can each have their events and a ring of the fair size; at least one. */
   int fairRings(EventSource source) {
     return Math.clamp(
-        lockedBytes / (source.fairRingSize() + Syscall.PAGE_SIZE), 1, Math.max(1, descriptors / source.triggers()));
+        lockedBytes / (source.fairRingSize() + Syscall.PAGE_SIZE),
+        1,
+        Math.max(1, descriptors / source.triggers()));
   }
 
   /** What is left once so many threads have an event on each CPU, and each CPU has a ring. */

@@ -45,8 +45,7 @@ final class ThreadSlots {
     this.source = source;
     this.rings = rings;
     this.shared = shared;
-    ownRings =
-        Math.min(Math.max(MAX_OWN_RINGS, shared.cpus()), budget.fairRings(source));
+    ownRings = Math.min(Math.max(MAX_OWN_RINGS, shared.cpus()), budget.fairRings(source));
     ownRingSize = budget.ringSize(ownRings, source);
   }
 

@@ -1,11 +1,11 @@
 package dev.jfathom.recorder.perf.limit;
 
-import dev.jfathom.linux.bpf.StackCopier;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.perf.EventSource;
 import dev.jfathom.linux.perf.PerfException;
 import dev.jfathom.linux.perf.RingSet;
@@ -74,7 +74,12 @@ public final class LimitedEvents implements AutoCloseable {
    * @param costNanos how long a hit delays its thread; 0 if that is negligible
    */
   public LimitedEvents(
-      String name, Budget budget, @Nullable StackCopier copier, Lane lane, long costNanos, HitObserver observer) {
+      String name,
+      Budget budget,
+      @Nullable StackCopier copier,
+      Lane lane,
+      long costNanos,
+      HitObserver observer) {
     this.name = name;
     rings = new RingSet(copier);
     this.budget = budget;

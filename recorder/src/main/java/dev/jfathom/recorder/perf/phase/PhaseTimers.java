@@ -135,7 +135,8 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
   }
 
   @Override
-  public boolean keepsTimed(int tid, long eventId, long periodNanos, long cpuNanos, long timeNanos) {
+  public boolean keepsTimed(
+      int tid, long eventId, long periodNanos, long cpuNanos, long timeNanos) {
     if (requested.contains(eventId)) {
       return requested.isPrompt(eventId, timeNanos);
     }

@@ -1,8 +1,8 @@
 package dev.jfathom.recorder.perf.phase;
 
-import dev.jfathom.linux.perf.PerfException;
-import dev.jfathom.linux.perf.EventSource.Inheritance;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.jfathom.linux.perf.EventSource.Inheritance;
+import dev.jfathom.linux.perf.PerfException;
 
 /** Timers that fire once and at once, to see where a thread is running without suspending it. */
 final class RequestedSamples {
