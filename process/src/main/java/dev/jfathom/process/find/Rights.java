@@ -77,15 +77,16 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
     };
   }
 
-  /** Why BPF was refused. */
+  /** Why BPF is not worth trying. A seccomp filter may kill a process for the attempt. */
+  public Optional<String> obstacleToBpf() {
+    boolean mayLoad =
+        self.has(Status.CAP_SYS_ADMIN) || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
+    return mayLoad ? Optional.empty() : Optional.of("BPF needs root, or CAP_BPF with CAP_PERFMON");
+  }
+
+  /** Why BPF was refused although we have the capabilities. */
   public String explain(BpfException refusal) {
-    boolean hasRights =
-        self.has(Status.CAP_SYS_ADMIN)
-            || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
     int errno = refusal.errno();
-    if (!hasRights) {
-      return "BPF needs root, or CAP_BPF with CAP_PERFMON";
-    }
     if (errno == Errno.EMFILE) {
       return "too few file descriptors are left for BPF: raise ulimit -n";
     }

@@ -122,6 +122,10 @@ public final class Copiers implements AutoCloseable {
   }
 
   private @Nullable StackCopier open(int ringSize) {
+    if (isUsed && copiers.isEmpty()) {
+      obstacle = Rights.current().obstacleToBpf();
+      isUsed = obstacle.isEmpty();
+    }
     if (!isUsed) {
       return null;
     }
