@@ -17,6 +17,7 @@ import dev.jfathom.recorder.source.Source;
 import dev.jfathom.recorder.source.SuspendHooks;
 import dev.jfathom.recorder.suspend.Handover;
 import dev.jfathom.recorder.suspend.SuspendSource;
+import dev.jfathom.recorder.wait.WaitSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * none                            /proc
  * </pre>
  */
-final class CpuSources {
+final class CpuSources implements WaitSource.SampleRequests {
   /** The longest wait while new threads are expected: they are handed over only at a drain. */
   private static final long PROMPT_NANOS = 1_000_000;
 
@@ -125,8 +126,13 @@ final class CpuSources {
     return perf != null;
   }
 
-  /** Asks perf for one sample with no weight of a thread that is on this CPU. */
-  void requestSample(int tid, int cpu) {
+  @Override
+  public boolean takesRequests() {
+    return perf != null && perf.takesRequests();
+  }
+
+  @Override
+  public void requestSample(int tid, int cpu) {
     if (perf != null) {
       perf.requestSample(tid, cpu);
     }

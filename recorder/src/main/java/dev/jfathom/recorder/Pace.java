@@ -31,7 +31,10 @@ final class Pace {
   /** A recording is steady once it has gone this long without a sign of change. */
   static final long SETTLING_NANOS = 5_000_000_000L;
 
-  /** A drain is a sign of change if it has more new frames than its walks divided by this. */
+  /**
+   * The target counts as changing if a drain finds more than one new frame for every this many
+   * walks.
+   */
   private static final int WALKS_PER_NEW_FRAME = 4;
 
   /** This many new frames in one drain are tolerated however few its walks. */

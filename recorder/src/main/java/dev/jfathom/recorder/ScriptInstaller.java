@@ -100,7 +100,10 @@ final class ScriptInstaller implements Source {
     return script.isReady() && (runtime.ageNanos() > DELAY_NANOS || script.isNeeded());
   }
 
-  /** A forked child has its parent's address until it executes a program, so that may be in use. */
+  /**
+   * Keeps a script that a live target shares: a forked child has its parent's address until it
+   * execs.
+   */
   private void removeEnded(List<Target> live) {
     for (Target target : List.copyOf(installed.keySet())) {
       if (!live.contains(target)) {

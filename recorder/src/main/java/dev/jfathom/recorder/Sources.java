@@ -98,8 +98,7 @@ public final class Sources implements AutoCloseable {
       SeriesWriter writer = collector.newSeries(event);
       if (event.unit() == Event.Unit.NANOSECONDS) {
         WaitSource waits =
-            new WaitSource(
-                collector, writer, options.engine().maySuspend(), copiers, cpu::requestSample);
+            new WaitSource(collector, writer, options.engine().maySuspend(), copiers, cpu);
         samples.addListener(waits);
         add(waits, subjectOf(event, options));
       } else {

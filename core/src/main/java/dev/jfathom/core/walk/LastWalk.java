@@ -31,14 +31,19 @@ final class LastWalk {
   private int[] frames = {};
   private int launcherFrames;
 
-  /** The stack up to {@link #top}, aligned to the array's end. */
+  /**
+   * The stack's bytes from sp to {@link #top}, at the array's end so that outer frames keep their
+   * place.
+   */
   private byte[] bytes = {};
 
   /** The first address past the words that the walk has read. */
   private long top;
 
-  // The progress of the present walk.
+  /** In the present walk, the index of the next checkpoint to compare. */
   private int candidate;
+
+  /** The address of the last difference that was found. No frame at or below it can match. */
   private long differsAt;
 
   /** Describes a frame at an index of the array, with the number of frames that it has called. */

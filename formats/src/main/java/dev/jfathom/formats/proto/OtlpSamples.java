@@ -9,7 +9,6 @@ import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.view.View;
 import dev.jfathom.formats.proto.OtlpAttribute.Text;
 import dev.jfathom.formats.proto.OtlpAttribute.Whole;
-import dev.jfathom.recorder.collect.Stacks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

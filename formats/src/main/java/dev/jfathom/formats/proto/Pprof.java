@@ -9,7 +9,6 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.core.view.View;
 import dev.jfathom.core.view.ViewOptions;
 import dev.jfathom.formats.text.ClosingSummary;
-import dev.jfathom.recorder.collect.Stacks;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -127,14 +127,10 @@ public final class ContinuationScript implements SaveScript {
   private Word findThread(SaveCode code) {
     Word sp = code.register(cpu.spRegister());
     Word thread = code.variable(code.constant(0));
-    accept(code, code.remembered(), sp, thread);
-    code.when(
-        thread.is(0),
-        () -> {
-          accept(code, code.register(threadRegister), sp, thread);
-          code.stopIf(thread.is(0));
-          code.remember(thread);
-        });
+    accept(code, code.register(threadRegister), sp, thread);
+    code.when(thread.is(0), () -> accept(code, code.remembered(), sp, thread));
+    code.stopIf(thread.is(0));
+    code.remember(thread);
     return thread;
   }
 

@@ -53,7 +53,7 @@ final class ContinuationSites {
     this.isGenerated = isGenerated;
     this.tracing = tracing;
     this.frames = frames;
-    this.frozen = new FrozenFrames(sites, tracing.architecture().wordSize());
+    this.frozen = new FrozenFrames(sites, frames, tracing.architecture().wordSize());
     this.endAtJavaRoot = endAtJavaRoot;
   }
 

@@ -6,6 +6,7 @@ import static dev.jfathom.hotspot.unwind.FrameConventions.SENDER_SP_SLOT;
 
 import dev.jfathom.core.arch.Expression;
 import dev.jfathom.core.frame.FrameKind;
+import dev.jfathom.core.frame.FrameTable;
 import dev.jfathom.core.memory.Bytes;
 import dev.jfathom.core.walk.Cursor;
 import dev.jfathom.core.walk.SavedData;
@@ -20,11 +21,18 @@ import org.jspecify.annotations.Nullable;
  * from the start of the saved chunk.
  */
 final class FrozenFrames {
+  /** The method of Continuation with which every virtual thread begins. */
+  private static final String FIRST_METHOD = "enter";
+
+  private static final int NONE = -1;
+
   private final Sites sites;
+  private final FrameTable frames;
   private final int wordSize;
   private SavedData saved = new SavedData();
   private int record;
   private long words;
+  private int lastFrame;
 
   /** The current frame's sp. Its pc and fp are in the two words below. */
   private long sp;
@@ -32,14 +40,16 @@ final class FrozenFrames {
   /** Where a compiled frame begins; an interpreted callee has moved sp below it. */
   private long frameStart;
 
-  FrozenFrames(Sites sites, int wordSize) {
+  FrozenFrames(Sites sites, FrameTable frames, int wordSize) {
     this.sites = sites;
+    this.frames = frames;
     this.wordSize = wordSize;
   }
 
   /** False unless all the frames were saved and could be named. */
   boolean report(Cursor cursor) {
     saved = cursor.snapshot().saved();
+    lastFrame = NONE;
     record = saved.first(SavedTags.CHUNK);
     if (record == SavedData.NONE || saved.first(SavedTags.END_OF_CHUNKS) == SavedData.NONE) {
       return false;
@@ -55,7 +65,13 @@ final class FrozenFrames {
         }
       }
     }
-    return true;
+    // A chain of chunks that was read while it was being moved can seem to end too soon.
+    return lastFrame != NONE && frames.get(lastFrame).routine().name().equals(FIRST_METHOD);
+  }
+
+  private void report(Cursor cursor, int frameId, long pc) {
+    cursor.reportOffStack(frameId, pc);
+    lastFrame = frameId;
   }
 
   private boolean step(Cursor cursor) {
@@ -66,7 +82,7 @@ final class FrozenFrames {
     }
     if (site instanceof CallSite compiled) {
       for (int frameId : compiled.frames()) {
-        cursor.reportOffStack(frameId, pc);
+        report(cursor, frameId, pc);
       }
       frameStart += Expression.offset(compiled.rule().sp(), 0) / wordSize;
       // The chunk ends with unused space for the outermost frame's link to its caller.
@@ -86,7 +102,7 @@ final class FrozenFrames {
     if (method == null || index == JavaMethod.NO_BYTECODE) {
       return false;
     }
-    cursor.reportOffStack(method.frameId(site.frames(), FrameKind.INTERPRETED, index), pc);
+    report(cursor, method.frameId(site.frames(), FrameKind.INTERPRETED, index), pc);
     boolean isLast = fp + word(fp + site.conventions().localsSlot()) + 1 >= words;
     frameStart = fp + word(fp + SENDER_SP_SLOT);
     sp = isLast ? words : fp + LINK_WORDS;

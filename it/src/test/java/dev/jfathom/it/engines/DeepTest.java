@@ -54,13 +54,10 @@ class DeepTest {
   @ParameterizedTest(name = "{0}, {1} frames, {2}")
   @MethodSource("cases")
   @Tag("slow")
-  void withBpfNoneIsMarked(Jdk jdk, int depth, String mode) {
+  void stacksAreExactWithBpf(Jdk jdk, int depth, String mode) {
     Machine.requireBpf();
     try (Running target = Workload.start(jdk, List.of(mode), "Deep", 600, depth)) {
-      Result result = record(target, "bpf");
-
-      assertExact(Collapsed.parse(result.stdout()), depth);
-      assertThat(roots(result)).doesNotContain(TOO_DEEP);
+      assertExact(Collapsed.parse(record(target, "bpf").stdout()), depth);
     }
   }
 

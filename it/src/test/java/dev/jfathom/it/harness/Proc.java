@@ -22,10 +22,9 @@ public final class Proc {
 
   private Proc() {}
 
-  /** Whether a jfathom has begun to record with perf's events. */
+  /** Whether a jfathom has begun to sample, with any engine or event but lock. */
   public static boolean isRecording(long pid) {
-    List<String> threads = threadFiles(pid, "comm");
-    return threads.contains("jfathom-rings\n") || threads.contains("jfathom-limiter\n");
+    return isSampling(pid) || isCounting(pid, 1);
   }
 
   /** Whether a jfathom has started the thread that suspends its target's threads. */

@@ -11,6 +11,9 @@ import java.util.Arrays;
 final class CopyIndex {
   static final long NONE = -1;
 
+  /** Perf reports a sample well within this time of its copy, or else its record was lost. */
+  static final long PATIENCE_NANOS = 10_000_000;
+
   private static final int END = -1;
   private static final int TAKEN = -2;
 
@@ -26,9 +29,11 @@ final class CopyIndex {
   /** The position of the first record that was still being written, or else the end. */
   private long completeUpTo;
 
-  // What completeUpTo was one and two batches ago.
+  // What completeUpTo was at the last mark, and at the mark before. Copies before the older one
+  // are dropped if no sample has taken them.
   private long lastComplete;
   private long settled;
+  private long markNanos = Long.MIN_VALUE / 2;
 
   private int longest;
 
@@ -37,10 +42,13 @@ final class CopyIndex {
   }
 
   /** Releases what the last batch has used, and queues the records that are left or new. */
-  void rebuild() {
+  void rebuild(long nowNanos) {
     release();
-    settled = lastComplete;
-    lastComplete = completeUpTo;
+    if (nowNanos - markNanos >= PATIENCE_NANOS) {
+      markNanos = nowNanos;
+      settled = lastComplete;
+      lastComplete = completeUpTo;
+    }
     positions.elementsCount = 0;
     successors.elementsCount = 0;
     Arrays.fill(firstOfCpu, END);
@@ -59,10 +67,7 @@ final class CopyIndex {
     }
   }
 
-  /**
-   * Releases the records up to the first that perf may yet report. If perf has not reported a copy
-   * by the second batch after it was complete, its own record was lost.
-   */
+  /** Releases the records up to the first whose sample perf may yet report. */
   void release() {
     long upTo = completeUpTo;
     for (int i = 0; i < positions.size() && positions.get(i) < upTo; i++) {
@@ -75,6 +80,10 @@ final class CopyIndex {
 
   boolean isEmpty() {
     return ring.start() == ring.end();
+  }
+
+  boolean isHalfFull() {
+    return ring.end() - ring.start() >= ring.size() / 2;
   }
 
   /** The most room that any record has taken. */

@@ -7,13 +7,16 @@ import java.util.List;
 
 /** The maps that the programs of one {@link StackCopier} share with each other and with us. */
 final class CopyMaps implements AutoCloseable {
-  /** In the status: how many samples found no room in the ring. */
+  /** In the status: how many samples were dropped because the ring was completely full. */
   static final int LOST_AT = 0;
 
   /** In the status: the length of the last copy that found no room. */
   static final int REFUSED_LENGTH_AT = 8;
 
-  /** In the status: one word for each thread, for its script. Threads may have to share one. */
+  /**
+   * In the status: the words that scripts keep between samples, indexed by thread id modulo their
+   * number.
+   */
   static final int REMEMBERED_AT = 16;
 
   static final int REMEMBERED_WORDS = 4096;
@@ -21,7 +24,11 @@ final class CopyMaps implements AutoCloseable {
   /** A prime, so that the stack addresses by which scripts are found spread evenly. */
   static final int SCRIPTS = 4093;
 
+  /** In each CPU's scratch space: how many words a script can use at a time. */
   static final int SCRATCH_WORDS = 256;
+
+  /** In each CPU's scratch space: a word of the {@link StackProgram}. */
+  static final int SPENT_UNTIL_AT = SCRATCH_WORDS * Long.BYTES;
 
   /** Holds the ring for copies, which is replaced by a larger one when needed. */
   final BpfObject ringSlot;
@@ -46,7 +53,7 @@ final class CopyMaps implements AutoCloseable {
       ringSlot = own(BpfObject.slotFor(doorbell.map));
       status = own(BpfObject.shared(REMEMBERED_AT + REMEMBERED_WORDS * Long.BYTES));
       scripts = own(BpfObject.programs(SCRIPTS));
-      scratch = own(BpfObject.perCpu(SCRATCH_WORDS * Long.BYTES));
+      scratch = own(BpfObject.perCpu(SPENT_UNTIL_AT + Long.BYTES));
       NativeBuffer memory = status.mapMemory(0, Syscall.PAGE_SIZE, false);
       closers.add(() -> BpfObject.unmap(memory));
       statusMemory = memory;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the copy that belongs to each of perf's samples, and puts it into a snapshot. */
 final class CopyReader {
-  /** Linux 6.2 and later stamp a sample before they run its program, and earlier ones after. */
+  /** Whether perf reads its clock before it runs our program, as from Linux 6.3 on, or after. */
   private enum Order {
     UNKNOWN,
     SAMPLE_FIRST,
@@ -45,10 +45,13 @@ final class CopyReader {
       boolean isStack = ring.s32(position, CopyRecords.KIND_AT) != CopyRecords.SAVED;
       if (isStack) {
         boolean isLater = ring.s64(position, CopyRecords.TIME_AT) >= timeNanos;
-        if (order == Order.UNKNOWN) {
+        long gap = Math.abs(ring.s64(position, CopyRecords.TIME_AT) - timeNanos);
+        if (order == Order.UNKNOWN
+            && gap < CopyIndex.PATIENCE_NANOS
+            && isAt(ring, position, sp, pc)) {
           order = isLater ? Order.SAMPLE_FIRST : Order.COPY_FIRST;
         }
-        if (isLater && (order == Order.COPY_FIRST || !foundPositions.isEmpty())) {
+        if (isLater && (order != Order.SAMPLE_FIRST || !foundPositions.isEmpty())) {
           break;
         }
         if (isLater && !isAt(ring, position, sp, pc)) {
@@ -64,6 +67,11 @@ final class CopyReader {
       Objects.requireNonNull(index).take(cpu);
     }
     return !foundPositions.isEmpty() && isAt(foundRings.getFirst(), foundPositions.get(0), sp, pc);
+  }
+
+  boolean wasLeftOut() {
+    return foundRings.getFirst().s32(foundPositions.get(0), CopyRecords.KIND_AT)
+        == CopyRecords.LEFT_OUT;
   }
 
   /** Fills in the stack and the saved data of the sample that was found last. */
@@ -92,7 +100,7 @@ final class CopyReader {
     }
   }
 
-  /** Reads a record as memory, whose address is its number among those that were found. */
+  /** Adapts the found records to {@link Memory}. The address is an index into their list. */
   private int readFound(long number, byte[] into, int offset, int length) {
     RingRecords ring = foundRings.get((int) number);
     ring.copy(foundPositions.get((int) number), CopyRecords.BYTES_AT, into, offset, length);

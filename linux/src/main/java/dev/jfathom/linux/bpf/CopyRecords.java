@@ -30,6 +30,9 @@ final class CopyRecords {
   /** A record of {@link dev.jfathom.core.walk.SavedData}. */
   static final int SAVED = 2;
 
+  /** Stands for a stack for which there was no room. It has no bytes. */
+  static final int LEFT_OUT = 3;
+
   static final int KIND_AT = 0;
   static final int CPU_AT = 4;
   static final int LENGTH_AT = 8;
@@ -50,8 +53,11 @@ final class CopyRecords {
   /** Divides every page size, so such a piece is readable either whole or not at all. */
   static final int PAGE = 4096;
 
-  /** The doorbell rings once the ring holds its size divided by this. */
+  /** Wakes the reader when the ring is a third full. */
   private static final int FULLNESS_DIVISOR = 3;
+
+  /** A sixteenth of the ring is kept for the records of stacks that are left out. */
+  private static final int RESERVE_SHIFT = 4;
 
   private static final int NO_WAKEUP = 1;
   private static final int QUERY_UNREAD = 0;
@@ -118,20 +124,29 @@ final class CopyRecords {
     ringDoorbell();
   }
 
-  /** Overwrites R6. */
-  void ringDoorbellIfFilling() {
+  /**
+   * Wakes the reader if the ring is filling up, and jumps if R8 more bytes would reach into its
+   * reserve. Overwrites R6.
+   */
+  void checkRoom(Label noRoom) {
     Label roomy = new Label();
     query(QUERY_SIZE);
     code.move(R6, R0);
     query(QUERY_UNREAD);
-    code.apply(Operation.MULTIPLY, R0, FULLNESS_DIVISOR);
-    code.jumpIfRegisters(R0, Test.BELOW, R6, roomy);
+    code.combine(Operation.ADD, R0, R8);
+    code.move(R1, R0);
+    code.apply(Operation.MULTIPLY, R1, FULLNESS_DIVISOR);
+    code.jumpIfRegisters(R1, Test.BELOW, R6, roomy);
+    code.move(R1, R6);
+    code.apply(Operation.SHIFT_RIGHT, R1, RESERVE_SHIFT);
+    code.combine(Operation.SUBTRACT, R6, R1);
+    code.jumpIfRegisters(R0, Test.ABOVE, R6, noRoom);
     ringDoorbell();
     code.place(roomy);
   }
 
   /** The kernel wakes us only for the first record that we have not read. */
-  private void ringDoorbell() {
+  void ringDoorbell() {
     code.map(R1, maps.doorbell.map);
     code.address(R2, FRAME, -Long.BYTES);
     code.set(R3, Long.BYTES);

@@ -16,16 +16,18 @@ record ScanFields(
     int numbers,
     int runs,
     int queuedNanos,
+    int queuedSince,
     int cpuNanos,
     int state,
     int cpu,
     int isOnCpu) {
   private static final String TASK = "task_struct";
 
-  /** Empty before Linux 6.1, and in a kernel that keeps no statistics of scheduling. */
+  /** Empty in a kernel that keeps no statistics of scheduling. */
   static Optional<ScanFields> find(KernelTypes types) {
     try {
-      // An older kernel would ignore the process that is asked for, and go through all of them.
+      // A kernel without this field would ignore the process that is asked for, and go through all
+      // of them.
       types.offsetOf("bpf_iter_aux_info", "task");
       return Optional.of(
           new ScanFields(
@@ -36,6 +38,7 @@ record ScanFields(
               types.offsetOf("pid", "numbers"),
               types.offsetOf(TASK, "sched_info.pcount"),
               types.offsetOf(TASK, "sched_info.run_delay"),
+              types.offsetOf(TASK, "sched_info.last_queued"),
               types.offsetOf(TASK, "se.sum_exec_runtime"),
               types.offsetOf(TASK, "__state"),
               types.offsetOf(TASK, "thread_info.cpu"),

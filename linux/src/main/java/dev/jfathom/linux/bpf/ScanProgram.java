@@ -57,7 +57,7 @@ public final class ScanProgram implements AutoCloseable {
   private final ScanFields fields;
   private final BpfObject program;
 
-  /** Loads the program, which takes Linux 6.1 or later. */
+  /** Loads the program. */
   public ScanProgram() throws BpfException {
     task = TaskFields.ofThisKernel();
     fields =
@@ -94,8 +94,8 @@ public final class ScanProgram implements AutoCloseable {
     code.load(R6, R1, TASK_AT);
     code.jumpIf(R6, Test.EQUAL, 0, end);
     findId(end);
-    // The count of runs comes before the state, so a later equal count proves that the thread has
-    // not run since its registers were read.
+    // The count of runs is read before the state. If the thread is then still queued, a later equal
+    // count proves that it has not run since.
     copyField(fields.runs(), RUNS_AT);
     copyField(fields.queuedNanos(), QUEUED_NANOS_AT);
     copyField(fields.cpuNanos(), CPU_NANOS_AT);
@@ -156,6 +156,9 @@ public final class ScanProgram implements AutoCloseable {
     code.store(Integer.BYTES, FRAME, RECORD + PLACE_AT, R1);
     code.load(Byte.BYTES, R1, R6, fields.isOnCpu());
     code.jumpIf(R1, Test.NOT_EQUAL, 0, done);
+    // The scheduler clears this time and counts the run a little before it sets on_cpu.
+    code.load(R1, R6, fields.queuedSince());
+    code.jumpIf(R1, Test.EQUAL, 0, done);
 
     code.storeConstant(Integer.BYTES, FRAME, RECORD + PLACE_AT, QUEUED);
     code.move(R3, R8);

@@ -17,6 +17,7 @@ import dev.jfathom.linux.bpf.Assembler.Helper;
 import dev.jfathom.linux.bpf.Assembler.Label;
 import dev.jfathom.linux.bpf.Assembler.Operation;
 import dev.jfathom.linux.bpf.Assembler.Test;
+import dev.jfathom.linux.sys.Errno;
 import java.util.function.Consumer;
 
 /**
@@ -94,13 +95,17 @@ final class ScriptCompiler implements SaveCode {
     records = new CopyRecords(code, maps);
   }
 
-  /** The program does nothing in a process whose first stack began at another address. */
+  /** The process is identified by {@code firstStack}. In any other, the program exits at once. */
   static BpfObject load(SaveScript script, long firstStack, CopyMaps maps, TaskFields task)
       throws BpfException {
     ScriptCompiler compiler = new ScriptCompiler(maps);
-    compiler.begin(firstStack, task);
-    script.write(compiler);
-    compiler.finish();
+    try {
+      compiler.begin(firstStack, task);
+      script.write(compiler);
+      compiler.finish();
+    } catch (IllegalArgumentException tooLarge) {
+      throw new BpfException(String.valueOf(tooLarge.getMessage()), Errno.E2BIG);
+    }
     return BpfObject.perfEventProgram(compiler.code);
   }
 
@@ -239,7 +244,7 @@ final class ScriptCompiler implements SaveCode {
 
   private int newSlot() {
     if (slots == CopyMaps.SCRATCH_WORDS) {
-      throw new IllegalStateException("the script has too many words at a time");
+      throw new IllegalArgumentException("the script has too many words at a time");
     }
     return Long.BYTES * slots++;
   }

@@ -1,7 +1,10 @@
 package dev.jfathom.linux.bpf;
 
+import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.proc.KernelRelease;
+import dev.jfathom.linux.sys.Errno;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +12,7 @@ import java.util.List;
  * Copies stacks in the kernel, at the instant of each sample of the perf events that it is attached
  * to. Perf still reports the sample with its registers and kernel frames, but copies no stack.
  *
- * <p>One thread at a time reads it, in batches. Any thread may add and remove scripts.
+ * <p>One thread at a time reads it, in batches. One other thread may add and remove scripts.
  */
 public final class StackCopier implements AutoCloseable {
   /** Holds three stacks of the largest size. */
@@ -26,9 +29,16 @@ public final class StackCopier implements AutoCloseable {
   private final BpfObject program;
   private final List<BpfRing> rings = new ArrayList<>();
   private final CopyReader reader = new CopyReader();
-  private int maxRing = MAX_RING;
+
+  /** The ring counts towards our container's memory, which the limit of our heap follows. */
+  private int maxRing =
+      Integer.highestOneBit(Math.clamp(Runtime.getRuntime().maxMemory() / 2, 1, MAX_RING));
+
+  /** The process whose script each slot has. */
+  private final IntLongHashMap scriptOwners = new IntLongHashMap();
+
   private long lost;
-  private boolean hasLostInBatch;
+  private boolean isCrowded;
   private boolean isClosed;
 
   /**
@@ -37,9 +47,12 @@ public final class StackCopier implements AutoCloseable {
    * @param ringSize the ring's first size in bytes, a power of two
    */
   public StackCopier(int ringSize) throws BpfException {
+    if (!KernelRelease.running().readsUserMemorySafely()) {
+      throw new BpfException("this kernel is too old", Errno.EOPNOTSUPP);
+    }
+    task = TaskFields.ofThisKernel();
     maps = new CopyMaps();
     try {
-      task = TaskFields.ofThisKernel();
       addRing(ringSize);
       program = StackProgram.load(maps, task);
     } catch (BpfException refusal) {
@@ -64,24 +77,34 @@ public final class StackCopier implements AutoCloseable {
    * @param firstStack identifies the process; see {@link dev.jfathom.linux.proc.Stat#firstStack}
    */
   public void addScript(long firstStack, SaveScript script) throws BpfException {
+    if (scriptOwners.getOrDefault(slotOf(firstStack), firstStack) != firstStack) {
+      throw new BpfException("another process has the slot for its program", Errno.EBUSY);
+    }
     try (BpfObject compiled = ScriptCompiler.load(script, firstStack, maps, task)) {
       maps.scripts.put(slotOf(firstStack), compiled);
+      scriptOwners.put(slotOf(firstStack), firstStack);
     }
   }
 
   public void removeScript(long firstStack) {
-    maps.scripts.remove(slotOf(firstStack));
+    if (scriptOwners.get(slotOf(firstStack)) == firstStack) {
+      scriptOwners.remove(slotOf(firstStack));
+      maps.scripts.remove(slotOf(firstStack));
+    }
   }
 
-  /** Call once perf's rings have been marked, so that each sample in them has its copy here. */
+  /**
+   * Call after reading the heads of perf's rings. A copy is written before its sample, so every
+   * sample up to there has one.
+   */
   public void startBatch() {
     maps.doorbell.records.releaseUpTo(maps.doorbell.records.end());
     for (int i = 0; i < reader.rings.size(); i++) {
-      reader.rings.get(i).rebuild();
+      reader.rings.get(i).rebuild(System.nanoTime());
     }
     long lostBefore = lost;
     lost = maps.lost();
-    hasLostInBatch = lost > lostBefore;
+    isCrowded = lost > lostBefore || reader.rings.getLast().isHalfFull();
   }
 
   /**
@@ -92,6 +115,11 @@ public final class StackCopier implements AutoCloseable {
    */
   public boolean find(int cpu, long timeNanos, long sp, long pc) {
     return reader.find(cpu, timeNanos, sp, pc);
+  }
+
+  /** Whether the sample that was found last got no copy, because the ring was nearly full. */
+  public boolean wasLeftOut() {
+    return reader.wasLeftOut();
   }
 
   /** Gives a snapshot the stack and the saved data that were found last. */
@@ -127,12 +155,12 @@ public final class StackCopier implements AutoCloseable {
     }
   }
 
-  /** Whether samples found no room during the present batch. */
-  public boolean hasLostInBatch() {
-    return hasLostInBatch;
+  /** Whether the batch takes so much of the ring that copies may have been left out. */
+  public boolean isCrowded() {
+    return isCrowded;
   }
 
-  /** The samples that found no room, up to the present batch. */
+  /** The samples that perf has dropped because there was not even room to note them. */
   public long lost() {
     return lost;
   }

@@ -31,13 +31,27 @@ final class StackProgram {
   /** What is copied of a stack whose end is unknown, such as a coroutine's or a signal's. */
   private static final int FEW_PAGES = 16;
 
-  /** What is copied of a stack that has unreadable pages. One word has a bit for each. */
+  /**
+   * Pages that are copied one by one if the whole copy fails. One word marks the unreadable ones.
+   */
   private static final int MANY_PAGES = Long.SIZE;
 
-  /** A longer stack is first tried at a few places, since its end may be another stack's. */
+  /**
+   * A longer stack is probed before it is copied: sp may be on another stack, with unmapped memory
+   * before the supposed end.
+   */
   private static final int LONG_STACK = MANY_PAGES * CopyRecords.PAGE;
 
   private static final int PROBES = 16;
+
+  /**
+   * A CPU copies at most this many bytes of long stacks in a nanosecond, on average. That is a
+   * fraction of its speed, so the target keeps most of its time at any interval.
+   */
+  private static final int BYTES_PER_NANO = 2;
+
+  /** How much of that allowance a CPU can save up. */
+  private static final int SAVED_NANOS = 100_000_000;
 
   private static final int SMALLEST_RECORD = 2 << 10;
 
@@ -47,6 +61,8 @@ final class StackProgram {
   private static final int PC = -32;
   private static final int FIRST_STACK = -40;
   private static final int STOPS_AT_HOLE = -48;
+  private static final int SP = -56;
+  private static final int END = -64;
 
   private final Assembler code = new Assembler();
   private final CopyMaps maps;
@@ -55,6 +71,7 @@ final class StackProgram {
 
   private final Label copied = new Label();
   private final Label byPages = new Label();
+  private final Label leftOut = new Label();
   private final Label lost = new Label();
 
   private StackProgram(CopyMaps maps, TaskFields task) {
@@ -76,8 +93,9 @@ final class StackProgram {
     code.store(FRAME, TIME, R0);
     records.findRing(lost);
     readRegisters();
+    code.store(FRAME, SP, R7);
     findEnd();
-    probeLongStack();
+    checkLongStack();
     copyWhole();
 
     code.place(byPages);
@@ -87,6 +105,16 @@ final class StackProgram {
     code.place(isLong);
     copyPages(MANY_PAGES);
 
+    // Perf still reports the sample, so that it counts as lost only if it would have been kept.
+    code.place(leftOut);
+    code.load(R7, FRAME, SP);
+    code.set(R8, 0);
+    records.ringDoorbell();
+    records.reserve(CopyRecords.LEFT_OUT, new int[] {0}, lost);
+    describe();
+    records.submit();
+    code.exit(KEEP);
+
     code.place(lost);
     code.mapValue(R1, maps.status);
     code.set(R2, 1);
@@ -94,7 +122,6 @@ final class StackProgram {
     code.exit(DROP);
 
     code.place(copied);
-    records.ringDoorbellIfFilling();
     code.load(R1, FRAME, CONTEXT);
     code.map(R2, maps.scripts);
     code.load(R3, FRAME, FIRST_STACK);
@@ -124,7 +151,7 @@ final class StackProgram {
     }
   }
 
-  /** Goes on if the end was found, and otherwise copies by pages. */
+  /** Sets R8 to the stack's length. If its end is unknown, jumps to the copy by pages. */
   private void findEnd() {
     Label found = new Label();
     code.storeConstant(Long.BYTES, FRAME, STOPS_AT_HOLE, 0);
@@ -137,10 +164,14 @@ final class StackProgram {
     code.place(found);
   }
 
-  /** A failed copy takes as long as one that succeeds, since the kernel clears the record. */
-  private void probeLongStack() {
+  /**
+   * Jumps to the copy by pages if a long stack would exceed the CPU's allowance, or if single bytes
+   * along it cannot be read. A failed copy is not cheap, since the kernel zeroes the whole record.
+   */
+  private void checkLongStack() {
     Label done = new Label();
     code.jumpIf(R8, Test.AT_MOST, LONG_STACK, done);
+    spendAllowance();
     for (int probe = 0; probe < PROBES; probe++) {
       code.move(R3, R8);
       code.apply(Operation.MULTIPLY, R3, probe);
@@ -154,8 +185,26 @@ final class StackProgram {
     code.place(done);
   }
 
+  /** The CPU's word has the time up to which its allowance has been spent. */
+  private void spendAllowance() {
+    Label isRecent = new Label();
+    code.firstEntry(maps.scratch, byPages);
+    code.load(R1, R0, CopyMaps.SPENT_UNTIL_AT);
+    code.load(R2, FRAME, TIME);
+    code.jumpIfRegisters(R1, Test.ABOVE, R2, byPages);
+    code.apply(Operation.SUBTRACT, R2, SAVED_NANOS);
+    code.jumpIfRegisters(R1, Test.AT_LEAST, R2, isRecent);
+    code.move(R1, R2);
+    code.place(isRecent);
+    code.move(R2, R8);
+    code.apply(Operation.DIVIDE, R2, BYTES_PER_NANO);
+    code.combine(Operation.ADD, R1, R2);
+    code.store(R0, CopyMaps.SPENT_UNTIL_AT, R1);
+  }
+
   private void copyWhole() {
     Label noRoom = new Label();
+    records.checkRoom(noRoom);
     records.reserve(CopyRecords.STACK, recordSizes(), noRoom);
     describe();
     code.move(R3, R7);
@@ -165,7 +214,7 @@ final class StackProgram {
     records.noteRefusedLength();
   }
 
-  /** Each is a half or a third larger than the one before. */
+  /** 2, 3, 4, 6, 8 and 12 KiB, and so on up to the longest stack. */
   private static int[] recordSizes() {
     IntArrayList sizes = new IntArrayList();
     for (int size = SMALLEST_RECORD; size < StackSnapshot.MAX_STACK; size *= 2) {
@@ -178,13 +227,15 @@ final class StackProgram {
   /** A page that was never touched, or that is swapped out, cannot be read in an interrupt. */
   private void copyPages(int count) {
     Label done = new Label();
-    // The stack's end waits in the scratch word, while the record starts with a length of 0.
     code.combine(Operation.ADD, R8, R7);
-    code.store(FRAME, -Long.BYTES, R8);
+    code.store(FRAME, END, R8);
+    code.set(R8, count * CopyRecords.PAGE);
+    records.checkRoom(leftOut);
+    // The record starts with a length of 0, which grows with each page.
     code.set(R8, 0);
-    records.reserve(CopyRecords.PAGES, new int[] {count * CopyRecords.PAGE}, lost);
+    records.reserve(CopyRecords.PAGES, new int[] {count * CopyRecords.PAGE}, leftOut);
     describe();
-    code.load(R8, FRAME, -Long.BYTES);
+    code.load(R8, FRAME, END);
     code.apply(Operation.AND, R7, -CopyRecords.PAGE);
     for (int page = 0; page < count; page++) {
       Label next = new Label();

@@ -7,13 +7,14 @@ import dev.jfathom.linux.abi.HostAbis;
 import dev.jfathom.linux.bpf.Assembler.Label;
 import dev.jfathom.linux.bpf.Assembler.Operation;
 import dev.jfathom.linux.bpf.Assembler.Test;
+import dev.jfathom.linux.sys.Errno;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where this kernel's task_struct has what is needed to find the end of a thread's stack. */
 final class TaskFields {
-  /** A little of the arguments counts as stack, since the first frame's end lies among them. */
+  /** How far the copy goes past start_stack, because the outermost frame can end there. */
   private static final int ABOVE_ARGUMENTS = 128;
 
   private static @Nullable TaskFields ofThisKernel;
@@ -41,6 +42,9 @@ final class TaskFields {
     if (ofThisKernel == null) {
       try (KernelTypes types = new KernelTypes()) {
         ofThisKernel = new TaskFields(types);
+      } catch (IndexOutOfBoundsException e) {
+        throw new BpfException(
+            "the kernel's description of its types cannot be read", Errno.EINVAL);
       }
     }
     return ofThisKernel;

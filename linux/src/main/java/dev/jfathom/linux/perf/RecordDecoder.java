@@ -84,6 +84,7 @@ final class RecordDecoder {
   private final StackSnapshot snapshot = sample.snapshot();
   private SampleFilter filter = SampleFilter.KEEP_ALL;
   private long lost;
+  private long withoutCopy;
 
   RecordDecoder(List<PerfRing> rings, EventSwitch eventSwitch, @Nullable StackCopier copier) {
     this.copier = copier;
@@ -119,6 +120,11 @@ final class RecordDecoder {
 
   long lost() {
     return lost;
+  }
+
+  /** The samples that perf has reported, but whose stacks BPF has not copied. */
+  long withoutCopy() {
+    return withoutCopy;
   }
 
   void decode(PerfRing ring, SampleSink sink) {
@@ -169,7 +175,16 @@ final class RecordDecoder {
     int chainAt = SAMPLE_CHAIN_AT + Long.bitCount(timerFields(kind)) * Long.BYTES;
     int entries = (int) ring.s64(chainAt);
     int abiAt = chainAt + (1 + entries) * Long.BYTES;
-    if (!findCopy(ring, abiAt) || !keeps(ring, tid, eventId, kind)) {
+    // An event whose samples lack copies must not claim its thread, so it never gets to the filter.
+    if (!findCopy(ring, abiAt)) {
+      withoutCopy += kind == SampleFilter.Kind.ORDINARY ? 1 : 0;
+      return;
+    }
+    if (!keeps(ring, tid, eventId, kind)) {
+      return;
+    }
+    if (copier != null && copier.wasLeftOut()) {
+      withoutCopy += filter.weightOf(eventId);
       return;
     }
     snapshot.identify(pid, tid, time(ring));

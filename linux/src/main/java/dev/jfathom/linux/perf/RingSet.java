@@ -114,7 +114,7 @@ public final class RingSet implements AutoCloseable {
         return true;
       }
     }
-    return copier != null && copier.hasLostInBatch();
+    return copier != null && copier.isCrowded();
   }
 
   /** Whether any ring has a record that has not been drained. It makes no system call. */
@@ -168,7 +168,7 @@ public final class RingSet implements AutoCloseable {
 
   /** The samples for whose stacks there was no room. Their events do not count those as lost. */
   public long lostCopies() {
-    return copier == null ? 0 : copier.lost();
+    return copier == null ? 0 : copier.lost() + decoder.withoutCopy();
   }
 
   @Override

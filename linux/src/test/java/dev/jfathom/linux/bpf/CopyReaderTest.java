@@ -25,6 +25,7 @@ class CopyReaderTest {
   private final CopyReader reader = new CopyReader();
   private final StackSnapshot snapshot = new StackSnapshot();
   private final long lag;
+  private long now;
 
   CopyReaderTest(long lag) {
     this.lag = lag;
@@ -37,7 +38,7 @@ class CopyReaderTest {
       stack(0, time);
       stack(1, time + 1);
       stack(0, time + 10);
-      index.rebuild();
+      nextBatch();
 
       assertThat(wordOf(0, time)).isEqualTo(time);
       assertThat(wordOf(0, time + 10)).isEqualTo(time + 10);
@@ -57,7 +58,7 @@ class CopyReaderTest {
     saved(0, 7, 300);
     stack(0, 400);
     saved(0, 7, 400);
-    index.rebuild();
+    nextBatch();
 
     assertThat(wordOf(0, 100)).isEqualTo(100);
     assertThat(snapshot.saved().size()).isZero();
@@ -71,7 +72,7 @@ class CopyReaderTest {
   void aSampleWithNoCopyTakesNoOther() {
     stack(0, 100);
     stack(0, 300);
-    index.rebuild();
+    nextBatch();
 
     assertThat(wordOf(0, 100)).isEqualTo(100);
     assertThat(reader.find(0, 200, SP + 64, PC)).isFalse();
@@ -80,17 +81,33 @@ class CopyReaderTest {
   }
 
   @Test
+  void aFirstSampleWithNoCopyTeachesNothingAboutTheOrder() {
+    stack(0, 300);
+    stack(0, 400);
+    nextBatch();
+
+    assertThat(reader.find(0, 200, SP + 64, PC)).isFalse();
+    assertThat(wordOf(0, 300)).isEqualTo(300);
+    assertThat(wordOf(0, 400)).isEqualTo(400);
+  }
+
+  @Test
   void aCopyWaitsForItsSampleButNotForEver() {
     stack(0, 100);
     stack(1, 200);
-    index.rebuild();
-    index.rebuild();
+    nextBatch();
+    nextBatch();
     assertThat(wordOf(0, 100)).isEqualTo(100);
     index.release();
     assertThat(index.isEmpty()).isFalse();
 
-    index.rebuild();
-    index.rebuild();
+    for (int quickBatch = 0; quickBatch < 9; quickBatch++) {
+      index.rebuild(now);
+    }
+    assertThat(index.isEmpty()).isFalse();
+
+    nextBatch();
+    nextBatch();
     assertThat(index.isEmpty()).isTrue();
   }
 
@@ -101,12 +118,12 @@ class CopyReaderTest {
     memory.putInt(at(unfinished), prefix | RingRecords.BUSY);
     stack(0, 100);
     for (int batch = 0; batch < 5; batch++) {
-      index.rebuild();
+      nextBatch();
     }
     assertThat(wordOf(0, 100)).isEqualTo(100);
 
     memory.putInt(at(unfinished), prefix);
-    index.rebuild();
+    nextBatch();
     assertThat(wordOf(1, 50)).isEqualTo(50);
   }
 
@@ -114,12 +131,17 @@ class CopyReaderTest {
   void anUnreadablePageIsFilledWithNoAddress() {
     long record = write(CopyRecords.PAGES, 0, 100, 2 * CopyRecords.PAGE);
     memory.putLong(at(record + RingRecords.PREFIX + CopyRecords.UNREADABLE_AT), 0b10);
-    index.rebuild();
+    nextBatch();
 
     assertThat(wordOf(0, 100)).isEqualTo(100);
     assertThat(snapshot.stackEnd()).isEqualTo(0x7000_2000);
     assertThat(snapshot.word(SP + 8)).isEqualTo(100);
     assertThat((byte) snapshot.word(SP + 16)).isEqualTo(StackSnapshot.UNREADABLE);
+  }
+
+  private void nextBatch() {
+    now += CopyIndex.PATIENCE_NANOS;
+    index.rebuild(now);
   }
 
   private long wordOf(int cpu, long sampleNanos) {

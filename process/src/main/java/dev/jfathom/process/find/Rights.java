@@ -80,7 +80,8 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
   /** Why BPF is not worth trying. A seccomp filter may kill a process for the attempt. */
   public Optional<String> obstacleToBpf() {
     boolean mayLoad =
-        self.has(Status.CAP_SYS_ADMIN) || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
+        self.has(Status.CAP_SYS_ADMIN)
+            || (self.has(Status.CAP_BPF) && self.has(Status.CAP_PERFMON));
     return mayLoad ? Optional.empty() : Optional.of("BPF needs root, or CAP_BPF with CAP_PERFMON");
   }
 
@@ -96,7 +97,8 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
               + " host"
           : "a security module, kernel lockdown or a user namespace forbids BPF";
     }
-    return refusal.getMessage() + ": BPF needs Linux 5.15 or later, with CONFIG_DEBUG_INFO_BTF";
+    return refusal.getMessage()
+        + ": BPF needs Linux 6.4 or later, or 6.1 from 6.1.37 on, with CONFIG_DEBUG_INFO_BTF";
   }
 
   private String perfObstacle(int errno) {

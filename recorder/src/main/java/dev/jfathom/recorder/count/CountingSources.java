@@ -39,7 +39,7 @@ public final class CountingSources {
     Optional<Counter> counter = Counter.named(event.name());
     if (counter.isPresent()) {
       return new CounterSource(
-          counter.get(), collector, writer, queue, budget, copiers.forLimitedEvents());
+          counter.get(), collector, writer, queue, budget, copiers.forCounter());
     }
     Watch watch =
         event.kind() == Event.Kind.ALLOC
@@ -53,7 +53,7 @@ public final class CountingSources {
     int functions = (int) all.stream().filter(one -> breakpointsFor(one) == 1).count();
     int registers = breakpointsFor(event) + spare / Math.max(1, functions);
     return new BreakpointSource(
-        watch, collector.targets(), event, queue, budget, registers, copiers.forLimitedEvents());
+        watch, collector.targets(), event, queue, budget, registers, copiers.forBreakpoints());
   }
 
   /**

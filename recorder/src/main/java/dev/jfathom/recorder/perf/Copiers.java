@@ -1,11 +1,14 @@
 package dev.jfathom.recorder.perf;
 
+import dev.jfathom.core.arch.Architectures;
+import dev.jfathom.core.arch.aarch64.Aarch64;
 import dev.jfathom.core.walk.SaveScript;
 import dev.jfathom.linux.bpf.BpfException;
 import dev.jfathom.linux.bpf.ScanProgram;
 import dev.jfathom.linux.bpf.StackCopier;
 import dev.jfathom.linux.bpf.ThreadScan;
 import dev.jfathom.linux.proc.Host;
+import dev.jfathom.linux.proc.KernelRelease;
 import dev.jfathom.process.find.Rights;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,9 +64,17 @@ public final class Copiers implements AutoCloseable {
     return open(Integer.highestOneBit(Math.clamp(wanted, LEAST_RING, LARGEST_FIRST_RING)));
   }
 
-  /** For events behind a rate limit. Null if perf is to copy the stacks. */
-  public @Nullable StackCopier forLimitedEvents() {
+  /** For a counter. Null if perf is to copy the stacks. */
+  public @Nullable StackCopier forCounter() {
     return open(LEAST_RING);
+  }
+
+  /** The same for breakpoints. */
+  public @Nullable StackCopier forBreakpoints() {
+    boolean wouldHang =
+        Architectures.host().equals(Aarch64.INSTANCE)
+            && !KernelRelease.running().stepsOverBpfBreakpointsOnArm();
+    return wouldHang ? null : open(LEAST_RING);
   }
 
   /** Null unless BPF is used, and the kernel can scan one process. The caller closes it. */

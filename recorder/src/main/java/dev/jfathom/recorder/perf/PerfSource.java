@@ -107,6 +107,11 @@ public final class PerfSource implements Source {
     return clock.copier() != null;
   }
 
+  /** Whether {@link #requestSample} has an effect. It has none beyond the budget. */
+  public boolean takesRequests() {
+    return !isBeyondBudget();
+  }
+
   public boolean samplesKernel() {
     return clock.samplesKernel();
   }
@@ -182,8 +187,8 @@ public final class PerfSource implements Source {
   }
 
   /**
-   * Threads beyond the budget must be polled. And without BPF a sample can show that its thread has
-   * to be handed over.
+   * Urgent if threads beyond the budget need polling, or if, without BPF, a waiting sample may show
+   * that its thread must be sampled by suspension.
    */
   @Override
   public synchronized Backlog backlog() {
@@ -266,11 +271,11 @@ public final class PerfSource implements Source {
 
   private void readRings() {
     long now = System.nanoTime();
-    long lostBefore = rings.lost();
+    long lostBefore = rings.lost() - rings.lostCopies();
     if (rings.noteHeads()) {
       rings.drain(relay);
     }
-    boolean hasLost = rings.lost() > lostBefore;
+    boolean hasLost = rings.lost() - rings.lostCopies() > lostBefore;
     if (hasLost || (isBeyondBudget() && now - eventsMissedAt > UNWATCHED_NANOS)) {
       eventsMissedAt = now;
       relay.eventsMissed();

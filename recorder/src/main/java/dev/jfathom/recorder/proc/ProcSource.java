@@ -59,7 +59,8 @@ public final class ProcSource implements Source {
     for (Member member : members) {
       reportCode(member);
     }
-    // Report exits last, since the queue delivers whatever follows an exit after the samples.
+    // Report exits last. A lane is delivered in order, and an exit has the present time, so a
+    // mapping that followed it would arrive after the samples that need it.
     for (int i = members.size() - 1; i >= 0; i--) {
       if (members.get(i).pidWatch.isReaped()) {
         Member gone = members.remove(i);

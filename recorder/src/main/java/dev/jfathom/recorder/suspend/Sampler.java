@@ -35,7 +35,10 @@ final class Sampler implements Sweeper.Sampling {
   /** Limits the time that a late poll covers: a longer gap means that this process was stopped. */
   private static final long MAX_LATENESS_NANOS = 200_000_000;
 
-  /** One thread's files are kept open for every this many available descriptors. They take two, so this source uses at most half. */
+  /**
+   * One thread's files are kept open for every this many available descriptors. They take two, so
+   * this source uses at most half.
+   */
   private static final int DESCRIPTORS_PER_OPEN_THREAD = 4;
 
   private final long periodNanos;

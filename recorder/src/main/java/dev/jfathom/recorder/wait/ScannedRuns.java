@@ -25,6 +25,8 @@ record ScannedRuns(ScannedClocks clocks, WaitSource.SampleRequests requests) imp
     }
     scan.copyRegisters(record, registers);
     copy.run();
-    return thread.task.readClocks() && thread.task.runs() == scan.runs(record);
+    return thread.task.readClocks()
+        && thread.task.runs() == scan.runs(record)
+        && thread.task.queuedNanos() == scan.queuedNanos(record);
   }
 }

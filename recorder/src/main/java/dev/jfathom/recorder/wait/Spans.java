@@ -43,7 +43,7 @@ final class Spans {
   /** The names of waiting threads are read this often, since other threads can change them. */
   private static final long NAME_CHECK_NANOS = 100_000_000;
 
-  /** Among many threads, the time between those readings is this long for each thread instead. */
+  /** With many threads, that interval is this times their number, to bound the cost. */
   private static final long NAME_CHECK_NANOS_PER_THREAD = 2_500_000;
 
   /** Reads a thread's name. */

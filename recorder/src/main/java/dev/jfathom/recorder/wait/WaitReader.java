@@ -83,7 +83,7 @@ final class WaitReader {
     return threads.status() == Status.BLOCKED;
   }
 
-  /** Call right after the thread's clocks have been read. */
+  /** Call after the thread's clocks have been read in this poll. */
   Doing read(WaitThread thread) {
     thread.isCorrection = thread.isInDoubt && !thread.hasRun();
     thread.awaitedMonitor = 0;
@@ -123,11 +123,16 @@ final class WaitReader {
       return Other.NOTHING_THAT_COUNTS;
     }
     Architecture cpu = architecture();
-    if (!ThreadCopier.copyWaiting(thread.task, cpu, snapshot.registers(), copyWithName)) {
+    // The clocks may date from the start of the poll. A failed copy has read them again.
+    if (!copyWaiting(thread, cpu) && !(thread.task.readWaiting() && copyWaiting(thread, cpu))) {
       return runnable(thread, known, epoch);
     }
     noteAwaitedMonitor(thread, known);
     return locksOnly && known != null ? contention(known, epoch) : anyWait(thread.task, known);
+  }
+
+  private boolean copyWaiting(WaitThread thread, Architecture cpu) {
+    return ThreadCopier.copyWaiting(thread.task, cpu, snapshot.registers(), copyWithName);
   }
 
   private static void noteAwaitedMonitor(WaitThread thread, @Nullable RuntimeThreads known) {

@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class WaitSource implements Source, CpuListener {
   /** Takes extra CPU samples. */
   public interface SampleRequests {
+    /** Whether {@link #requestSample} has an effect. */
+    boolean takesRequests();
+
     /** Asks for one with the weight 0, of a thread that is on this CPU. It may not come. */
     void requestSample(int tid, int cpu);
   }
@@ -69,7 +72,10 @@ public final class WaitSource implements Source, CpuListener {
       ThreadClocks clocks = ThreadClocks.of(files);
       ThreadScan scan = copiers.openScan(pid);
       scanned = scan == null ? null : new ScannedClocks(clocks, scan);
-      if (isWall && scanned != null && files.architecture().equals(Architectures.host())) {
+      if (isWall
+          && scanned != null
+          && files.architecture().equals(Architectures.host())
+          && (requests.takesRequests() || !maySuspend)) {
         briefRuns = new ScannedRuns(scanned, requests);
       } else {
         briefRuns = maySuspend ? new SuspendedRuns(files) : null;

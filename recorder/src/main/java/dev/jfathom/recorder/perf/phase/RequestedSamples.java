@@ -4,12 +4,17 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.jfathom.linux.perf.EventSource.Inheritance;
 import dev.jfathom.linux.perf.PerfException;
 
-/** Timers that fire once and at once, to see where a thread is running without suspending it. */
+/**
+ * One-shot timers with the shortest period, to see where a thread is running without suspending it.
+ */
 final class RequestedSamples {
   /** The kernel's shortest period. */
   private static final long PERIOD_NANOS = 10_000;
 
-  /** A later sample is of a thread that had left its CPU, and would show how it wakes up. */
+  /**
+   * A later sample means that the thread had left its CPU. It would show the wake-up, so it is
+   * dropped.
+   */
   private static final long MAX_DELAY_NANOS = 2_000_000;
 
   /** Limits the descriptors that are taken between two drains. */
