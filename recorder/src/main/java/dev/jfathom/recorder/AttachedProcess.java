@@ -15,7 +15,9 @@ import java.util.Optional;
  * latest readings are kept.
  */
 final class AttachedProcess implements RecordedProcess {
-  /** How often /proc is read. The CPU clock and the memory cost less, and are checked each time. */
+  /**
+   * How often /proc is read. The CPU clock and the memory cost less, and are checked on every call.
+   */
   private static final long STAT_NANOS = 1_000_000_000;
 
   private final ProcessFiles process;
@@ -40,7 +42,10 @@ final class AttachedProcess implements RecordedProcess {
     jvmInDescendant = hasJvm(pid) ? Optional.empty() : findJvmBelow(pid);
   }
 
-  /** In a container, the first process is often a shell or an init that has started the JVM. */
+  /**
+   * Returns a finding if a descendant of this process is a JVM. In a container, the first process
+   * is often a shell or an init that has started the JVM.
+   */
   private static Optional<Finding> findJvmBelow(int pid) {
     return ProcessHandle.of(pid).stream()
         .flatMap(ProcessHandle::descendants)

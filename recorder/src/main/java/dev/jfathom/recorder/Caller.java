@@ -7,7 +7,10 @@ import dev.jfathom.linux.sys.Pipes;
 public final class Caller {
   private Caller() {}
 
-  /** See {@link CallerSignals#reclaimInterrupt}. */
+  /**
+   * Stops ignoring SIGINT, so that a handler can be installed, and returns whether the caller
+   * ignores it. See {@link CallerSignals#reclaimInterrupt}.
+   */
   public static boolean reclaimInterrupt() {
     return CallerSignals.reclaimInterrupt();
   }

@@ -38,7 +38,10 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class CpuSources implements WaitSource.SampleRequests {
-  /** The longest wait while new threads are expected: they are handed over only at a drain. */
+  /**
+   * The longest wait between drains while new threads are expected, since a thread can be moved
+   * from perf to suspension only at a drain.
+   */
   private static final long PROMPT_NANOS = 1_000_000;
 
   private final SampleQueue queue;

@@ -19,7 +19,10 @@ record LaunchedProcess(ChildProcess child, String program) implements RecordedPr
     return child.hasExited();
   }
 
-  /** Misses descendants that exited and were not waited for by the command or a descendant. */
+  /**
+   * The CPU time of the command and its descendants. It misses descendants that exited and were not
+   * waited for by the command or a descendant.
+   */
   @Override
   public CpuUse cpuUse(int[] descendants) {
     CpuUse use = CpuUse.withChildren(pid());

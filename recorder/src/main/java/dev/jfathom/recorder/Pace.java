@@ -4,22 +4,25 @@ import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.source.Backlog;
 
 /**
- * Decides the time between drains. Frames must be named before their code is freed, which limits
- * it. But each drain starts with cold CPU caches and checks the same cached frames again, so fewer
- * and larger drains cost much less.
+ * Decides the time between drains. Frames must be named before their code is freed, so that time
+ * cannot be long. But each drain starts with cold CPU caches and checks the same cached frames
+ * again, so fewer and larger drains cost much less.
  */
 final class Pace {
   static final long URGENT_NANOS = 1_000_000;
 
-  /** For a young command, since whatever has not been read from it is lost when it exits. */
+  /**
+   * The wait between drains for a recently launched command. It is short, since whatever has not
+   * been read from the command is lost when it exits.
+   */
   static final long LAUNCHED_NANOS = 20_000_000;
 
   static final long USUAL_NANOS = 60_000_000;
 
-  /** While the samples keep showing frames that are known. */
+  /** The time between drains while the samples keep showing frames that are already known. */
   static final long STEADY_NANOS = 240_000_000;
 
-  /** While the target does nothing. */
+  /** The time between drains while the target does nothing. */
   static final long IDLE_NANOS = 1_000_000_000;
 
   /** Drains are urgent for this long at the start, to find threads that need suspending early. */
@@ -37,7 +40,7 @@ final class Pace {
    */
   private static final int WALKS_PER_NEW_FRAME = 4;
 
-  /** This many new frames in one drain are tolerated however few its walks. */
+  /** Up to this many new frames in one drain never count as a change, however few walks it had. */
   private static final int FEW_FRAMES = 4;
 
   private final boolean isLaunched;

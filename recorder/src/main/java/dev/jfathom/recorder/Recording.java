@@ -151,7 +151,10 @@ public final class Recording implements AutoCloseable {
     return run(progress, length, length, slices);
   }
 
-  /** The same, with an extra cut after {@code first} if that is shorter than {@code length}. */
+  /**
+   * Records in slices like the overload above, with an extra cut after {@code first} if that is
+   * shorter than {@code length}.
+   */
   public Profile run(
       Consumer<Progress> progress, Duration first, Duration length, Consumer<Profile> slices) {
     capturing.lock();
@@ -258,7 +261,10 @@ public final class Recording implements AutoCloseable {
     }
   }
 
-  /** Looking at the backlog now and then costs far less than a drain. */
+  /**
+   * Waits until a drain is due. It checks the backlog now and then, which costs far less than a
+   * drain.
+   */
   private void awaitNextDrain(Pace pace, long drainedNanos, long untilDue) {
     long left = untilDue;
     do {

@@ -24,7 +24,10 @@ public record RecordingOptions(
     EngineChoice engine) {
   public static final Duration DEFAULT_INTERVAL = Duration.ofMillis(10);
 
-  /** A sample delays the target by up to 15 µs, so shorter intervals would distort the profile. */
+  /**
+   * The shortest interval allowed. A sample delays the target by up to 15 µs, so shorter ones would
+   * distort the profile.
+   */
   private static final Duration MIN_INTERVAL = Duration.ofNanos(100_000);
 
   private static final Duration MAX_INTERVAL = Duration.ofSeconds(10);
@@ -51,7 +54,7 @@ public record RecordingOptions(
     }
   }
 
-  /** For CPU time alone. */
+  /** Options that record only CPU time. */
   public RecordingOptions(
       Duration interval,
       @Nullable Duration duration,

@@ -19,7 +19,8 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Has the kernel run the {@link SaveScript} of each runtime, from when that is ready to its end.
+ * Has the kernel run each runtime's {@link SaveScript}, from when the script is ready until the
+ * process ends.
  */
 final class ScriptInstaller implements Source {
   /**
@@ -76,7 +77,9 @@ final class ScriptInstaller implements Source {
     }
   }
 
-  /** False if it is too early to tell. */
+  /**
+   * Installs the target's script, if it has one. Returns false if it is too early to decide that.
+   */
   private boolean install(Target target) {
     OpenRuntime runtime = target.runtime();
     SaveScript script = runtime == null ? null : runtime.saveScript();
@@ -101,8 +104,8 @@ final class ScriptInstaller implements Source {
   }
 
   /**
-   * Keeps a script that a live target shares: a forked child has its parent's address until it
-   * execs.
+   * Removes the scripts of ended processes, unless a live target shares one: a forked child has its
+   * parent's address until it execs.
    */
   private void removeEnded(List<Target> live) {
     for (Target target : List.copyOf(installed.keySet())) {

@@ -58,7 +58,10 @@ final class Slicer {
     clocks.readIfDue(descendants);
   }
 
-  /** The target runs on during a drain, so its clocks are read first. */
+  /**
+   * Reads the target's clocks and then drains, in that order because the target keeps running
+   * during a drain.
+   */
   Reading drainAndRead(long elapsedNanos, Runnable drain) {
     int[] descendants = sources.cpu().descendants();
     clocks.read(descendants);
@@ -109,7 +112,10 @@ final class Slicer {
     }
   }
 
-  /** See {@link Collector#cut}. The findings are those of the whole recording so far. */
+  /**
+   * Ends the present slice and returns it, as {@link Collector#cut} does. Its findings are those of
+   * the whole recording so far.
+   */
   Profile cut(Reading now) {
     List<Finding> findings = new ArrayList<>();
     if (!collector.targets().sawRuntime()) {

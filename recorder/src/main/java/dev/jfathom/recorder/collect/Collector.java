@@ -19,13 +19,22 @@ import java.util.List;
  * snapshots, and cuts the slices. Only the recording's thread uses it.
  */
 public final class Collector implements AutoCloseable {
-  /** A launched java has loaded its VM well within this time. */
+  /**
+   * Drains are urgent for this long after a launch. A launched java has loaded its VM well within
+   * this time.
+   */
   private static final long LAUNCH_NANOS = 250_000_000;
 
-  /** Up to this many frames are never forgotten. With the unwinders' caches they take a few MB. */
+  /**
+   * The table of frames is never reset while it has at most this many. With the unwinders' caches
+   * they take a few MB.
+   */
   private static final int TOLERATED_FRAMES = 8192;
 
-  /** More are tolerated for each frame in use, since forgetting means naming those frames again. */
+  /**
+   * The table may also keep this many frames for each one in use, since a reset means naming the
+   * frames in use again.
+   */
   private static final int TOLERATED_PER_USED_FRAME = 4;
 
   private static final long[] NO_KERNEL_FRAMES = {};
@@ -38,7 +47,7 @@ public final class Collector implements AutoCloseable {
   private final Stacks stacks;
   private final Targets targets;
 
-  /** The first belongs to the main event. */
+  /** One writer for each event. The first belongs to the main event. */
   private final List<SeriesWriter> series = new ArrayList<>();
 
   private long startNanos;
@@ -54,7 +63,7 @@ public final class Collector implements AutoCloseable {
   }
 
   /**
-   * For a running process.
+   * Creates a collector for a running process.
    *
    * @throws SetupException if it has a runtime that cannot be read
    */
@@ -75,7 +84,7 @@ public final class Collector implements AutoCloseable {
     return collector;
   }
 
-  /** For a command that is about to start. */
+  /** Creates a collector for a command that is about to start. */
   public static Collector forLaunch(boolean fullStack) {
     // The command's runtime must be opened before it compiles anything. Opening our own process
     // first loads the classes for that, which saves the time later.
@@ -130,7 +139,7 @@ public final class Collector implements AutoCloseable {
     return walk(sample.snapshot(), sample.kernelChain(), sample.kernelDepth());
   }
 
-  /** The result is valid until the next walk. */
+  /** Walks a snapshot. The result is valid until the next walk. */
   WalkedStack walk(Target target, StackSnapshot snapshot) {
     WalkedStack walked = target.walk(snapshot);
     lastWasStale = walked.stopReason() == StopReason.STALE_CODE;

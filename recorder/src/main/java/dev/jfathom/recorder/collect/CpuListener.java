@@ -9,7 +9,7 @@ public interface CpuListener {
     return false;
   }
 
-  /** The argument is reused after the call. */
+  /** Takes a sample after its walk. The argument is reused after the call. */
   void walked(WalkedSample walked);
 
   default void threadStarted(int pid, int tid) {}

@@ -19,7 +19,10 @@ import java.util.concurrent.locks.LockSupport;
 final class EarlyPrecision {
   private static final long POLL_NANOS = 500_000;
 
-  /** Limits these threads. Any further runtimes get the flag later, from the recording's thread. */
+  /**
+   * Limits how many threads wait for a runtime at once. Any further runtimes get the flag later,
+   * from the recording's thread.
+   */
   private static final Semaphore THREADS = new Semaphore(4);
 
   private EarlyPrecision() {}

@@ -16,7 +16,7 @@ public final class KeptThread {
   /** The value of the {@link ThreadTable}'s poll counter when this was created. */
   long poll;
 
-  /** The last slice that used it, and its slot there. */
+  /** The last slice that used this thread. The next field is the thread's slot in that slice. */
   long slice = -1;
 
   int slot;

@@ -9,10 +9,16 @@ final class KernelNames {
   /** The kernel cuts a name after this many bytes. */
   private static final int MAX_BYTES = 15;
 
-  /** Several events of one thread can each report the same renaming. */
+  /**
+   * Reports of the same name within this time count as one, since several perf events of one thread
+   * can each report the same renaming.
+   */
   private static final long REPEAT_NANOS = 20_000;
 
-  /** Samples are walked well within this time, unless jfathom is stalled. */
+  /**
+   * How long an old name is kept. Samples are walked well within this time, unless jfathom is
+   * stalled.
+   */
   private static final long KEPT_NANOS = 1_000_000_000;
 
   private static final int MAX_KEPT = 256;
@@ -63,7 +69,7 @@ final class KernelNames {
     return latest;
   }
 
-  /** Null if the time is too long ago. */
+  /** The span that contains this time; null if it is too old to have been kept. */
   @Nullable Span at(long timeNanos) {
     Span span = timeNanos >= latest.from ? latest : oldest;
     while (span != null && !span.contains(timeNanos)) {

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
  * Adds stacks to a table, and looks up only the frames that differ from the thread's last stack.
  */
 final class LastPaths {
-  /** Threads whose ids collide share a slot, and then have fewer frames in common. */
+  /**
+   * How many threads' last stacks are kept. Threads whose ids collide share a slot, and then have
+   * fewer frames in common.
+   */
   private static final int SLOTS = 64;
 
   private static final class Path {

@@ -10,7 +10,10 @@ final class LiveThread {
   /** Without perf, the kernel's name of a thread that has no other is read this often. */
   private static final long KERNEL_NAME_NANOS = 100_000_000;
 
-  /** A slower read, as when we were preempted, has no exact time and is repeated. */
+  /**
+   * A read of the name that takes longer than this, as when we were preempted, has no exact time
+   * and is repeated.
+   */
   private static final long SLOW_NANOS = 50_000;
 
   private static final int MAX_REPEATS = 3;
@@ -18,7 +21,7 @@ final class LiveThread {
   final int tid;
   final NameHistory history = new NameHistory();
 
-  /** Null until it is first sampled. */
+  /** The thread's process; null until the thread is first sampled. */
   @Nullable Target target;
 
   /** The thread's identity without its name. */
@@ -41,7 +44,10 @@ final class LiveThread {
   private @Nullable ThreadNames readerSource;
   private @Nullable Supplier<@Nullable String> nameReader;
 
-  /** Null while the runtime's name can be read. A garbage collector's thread never has one. */
+  /**
+   * Spaces out the attempts to read the runtime's name for the thread; null while that name can be
+   * read. A garbage collector's thread never has one.
+   */
   private @Nullable Backoff attempts;
 
   private long kernelReadNanos = Long.MIN_VALUE;

@@ -21,7 +21,7 @@ final class RuntimeWatch {
   private final BooleanSupplier isSameProgram;
   private final Function<RuntimeInstance, OpenRuntime> opener;
 
-  /** Null until the library is loaded. */
+  /** Spaces out the attempts to open the runtime; null until its library is loaded. */
   private @Nullable Backoff attempts;
 
   private @Nullable SetupException refusal;

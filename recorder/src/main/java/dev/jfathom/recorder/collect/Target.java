@@ -83,12 +83,12 @@ public final class Target {
     return architecture;
   }
 
-  /** For the recording's thread alone. */
+  /** The process's memory. Only the recording's thread may use it. */
   public Memory memory() {
     return memory;
   }
 
-  /** Null until one has been detected. */
+  /** The process's runtime; null until one has been detected. */
   public @Nullable OpenRuntime runtime() {
     return watch.runtime();
   }
@@ -180,7 +180,7 @@ public final class Target {
         && ((runtime != null && runtime.instance().codeReuse().refresh()) || isYoung);
   }
 
-  /** The result is valid until the next walk. */
+  /** Walks a snapshot. The result is valid until the next walk. */
   WalkedStack walk(StackSnapshot snapshot) {
     if (advanced) {
       advanced = false;
@@ -204,7 +204,10 @@ public final class Target {
     return walked;
   }
 
-  /** Undoes the one change that may have been made to the process. */
+  /**
+   * Switches the precision flag off again if it was on only for the recording. That flag is the
+   * only change that is ever made to the process.
+   */
   void release() {
     OpenRuntime runtime = runtime();
     if (runtime != null) {

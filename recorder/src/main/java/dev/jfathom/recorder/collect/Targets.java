@@ -38,7 +38,10 @@ public final class Targets {
   /** How long a process is remembered after its exit, so that its last samples can be walked. */
   private static final long LINGER_NANOS = 200_000_000;
 
-  /** An exit can go unreported, as an orphan's does, so reaped processes are looked for too. */
+  /**
+   * How often the processes are checked for having been reaped, since an exit can go unreported, as
+   * an orphan's does.
+   */
   private static final long SEARCH_NANOS = 1_000_000_000;
 
   private static final long STILL_THERE = 0;
@@ -145,7 +148,10 @@ public final class Targets {
     }
   }
 
-  /** See {@link Target#poll()}. */
+  /**
+   * Drops the processes that have ended and calls {@link Target#poll()} on the others. Returns
+   * whether samples should be walked without delay.
+   */
   boolean poll() {
     if (System.nanoTime() - nextSearchNanos >= 0) {
       nextSearchNanos = System.nanoTime() + SEARCH_NANOS;
@@ -163,7 +169,10 @@ public final class Targets {
     return urgent;
   }
 
-  /** Also frees the unwinders' caches, whose memory the writing of the profile may need. */
+  /**
+   * Releases every target. It also frees the unwinders' caches, whose memory the writing of the
+   * profile may need.
+   */
   void release() {
     live.forEach(Target::release);
     live.clear();

@@ -153,7 +153,7 @@ public final class ThreadTable {
     isToldOfRenamings = true;
   }
 
-  /** Some source reports each thread's exit. */
+  /** Notes that some source reports each thread's exit. */
   public void expectExits() {
     isToldOfExits = true;
   }

@@ -47,7 +47,7 @@ final class AllocationTotals<O> {
   /** A thread with few seen objects collects more for up to this many periods. */
   private static final int SLOW_PERIODS = 3;
 
-  /** By then the last hits of a thread that has ended have arrived. */
+  /** How long to wait before an ended thread is finished, so that its last hits have arrived. */
   private static final long LINGER_NANOS = 200_000_000;
 
   private final Sink<O> sink;

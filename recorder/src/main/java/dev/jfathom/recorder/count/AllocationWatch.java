@@ -27,7 +27,7 @@ final class AllocationWatch implements Watch, HitObserver {
   private final SeriesWriter writer;
   private final Collector collector;
 
-  /** The rate limiter's thread reads it too. */
+  /** The state of each process, by pid. The rate limiter's thread reads this map too. */
   private final Map<Integer, ProcessAllocations> processes = new ConcurrentHashMap<>();
 
   private boolean sawJvmWithoutTlabs;

@@ -33,10 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps hardware breakpoints on a {@link Watch}'s functions as processes start and load code. */
 final class BreakpointSource implements Source, SampleSink {
-  /** Limited because each process needs its own ring buffers. */
+  /** The most processes that get breakpoints, since each needs its own ring buffers. */
   private static final int MAX_PROCESSES = 8;
 
-  /** Hits of a process that has ended can still be on their way for this long. */
+  /** How long an ended process is remembered, since its hits can still be on their way. */
   private static final long LINGER_NANOS = 100_000_000;
 
   /**

@@ -24,7 +24,7 @@ final class CountPoller {
   /** With many threads, the pause between polls is at least this many times a poll's duration. */
   private static final int BACKOFF_FACTOR = 50;
 
-  /** A thread is polled for so long after its last hit. */
+  /** A thread is polled for this long after its last hit. */
   private static final long MEMORY_NANOS = 4_000_000_000L;
 
   /**

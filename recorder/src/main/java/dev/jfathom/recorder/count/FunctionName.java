@@ -80,7 +80,10 @@ record FunctionName(String library, String symbolPrefix, boolean hasOverloads) {
     return List.copyOf(byAddress.values());
   }
 
-  /** A dot marks a piece that the compiler has split off. */
+  /**
+   * Whether a symbol that has the prefix is this function. One with a dot is not: it is a piece
+   * that the compiler has split off.
+   */
   private boolean isSymbol(String symbol) {
     return hasOverloads ? !symbol.contains(".") : symbol.equals(symbolPrefix);
   }

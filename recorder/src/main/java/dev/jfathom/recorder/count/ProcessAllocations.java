@@ -40,7 +40,7 @@ final class ProcessAllocations
   private final CountReader counts;
   private final StackSnapshot threadId = new StackSnapshot();
 
-  /** Null until {@link #start}. */
+  /** The totals of the process's threads; null until {@link #start}. */
   private @Nullable AllocationTotals<Origin> totals;
 
   private @Nullable RuntimeAllocations runtime;
@@ -75,7 +75,10 @@ final class ProcessAllocations
     requireNonNull(totals).missed(System.nanoTime());
   }
 
-  /** Without TLABs every object is a hit of one function, and the other is never called. */
+  /**
+   * The functions that can be called in a tight loop. Without TLABs every object is a hit of one
+   * function, and the other is never called.
+   */
   List<EntryPoint> tightlyCalled() {
     RuntimeAllocations reader = runtime();
     return reader == null || reader.usesTlabs()
@@ -217,7 +220,10 @@ final class ProcessAllocations
     return sampler == null ? List.of() : sampler.take(tid);
   }
 
-  /** Null while a launched runtime has not got far enough to be read. */
+  /**
+   * The runtime's counts of allocations; null while a launched runtime has not got far enough to be
+   * read.
+   */
   private @Nullable RuntimeAllocations runtime() {
     Target target = runtime == null ? collector.targets().get(pid) : null;
     OpenRuntime open = target == null ? null : target.runtime();

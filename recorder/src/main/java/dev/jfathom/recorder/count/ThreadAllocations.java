@@ -19,7 +19,7 @@ final class ThreadAllocations<O> {
    */
   private static final double MAX_FACTOR = 8;
 
-  /** What a thread may use of a TLAB that it had before the recording. */
+  /** How many bytes a thread may allocate unseen, from a TLAB that it had before the recording. */
   private static final double UNSEEN_TLAB_BYTES = 16 << 20;
 
   /**

@@ -24,7 +24,8 @@ final class TlabSampler {
   private static final double CPU_SHARE = 0.04;
 
   /**
-   * The most CPU time that can be saved up. A TLAB's chance to be read is the share that is left.
+   * The most CPU time for reading that can be saved up. A TLAB's chance to be read is the share of
+   * this credit that is left.
    */
   private static final double MAX_CREDIT_NANOS = 60_000_000;
 

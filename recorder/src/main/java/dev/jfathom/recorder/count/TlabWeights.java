@@ -14,7 +14,9 @@ final class TlabWeights {
   private boolean sawTlab;
   private long freeAtMost;
 
-  /** A thread that is new has no TLAB yet; another is part of the way through one. */
+  /**
+   * A new thread has no TLAB yet. Any other thread is assumed to be part of the way through one.
+   */
   TlabWeights(boolean isNewThread) {
     sawTlab = isNewThread;
   }

@@ -21,7 +21,7 @@ interface Watch {
   /** The reason and the fix to report if no function was found. */
   String whyAbsent();
 
-  /** Whether to attach to a process that has not loaded them yet. */
+  /** Whether to attach to a process that has not loaded the functions yet. */
   boolean waitsForLibrary();
 
   /** A finding that results may be off by this factor; empty if none depends on tight loops. */

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * The BPF programs of one recording: a {@link StackCopier} for each source, and the thread scan.
  */
 public final class Copiers implements AutoCloseable {
-  /** Has room for the stack that a Java thread may use by default, 1 or 2 MiB. */
+  /**
+   * The smallest ring buffer. It has room for the stack that a Java thread may use by default, 1 or
+   * 2 MiB.
+   */
   private static final int LEAST_RING = 4 << 20;
 
   /** A ring starts no larger than this, and grows further only for deep stacks. */
@@ -58,18 +61,18 @@ public final class Copiers implements AutoCloseable {
     }
   }
 
-  /** For the samples of CPU time. Null if perf is to copy the stacks. */
+  /** Opens a copier for the samples of CPU time. Null if perf is to copy the stacks. */
   public @Nullable StackCopier forPeriod(long periodNanos) {
     long wanted = Host.cpus().length * STALL_NANOS / periodNanos * USUAL_STACK;
     return open(Integer.highestOneBit(Math.clamp(wanted, LEAST_RING, LARGEST_FIRST_RING)));
   }
 
-  /** For a counter. Null if perf is to copy the stacks. */
+  /** Opens a copier for a counter's samples. Null if perf is to copy the stacks. */
   public @Nullable StackCopier forCounter() {
     return open(LEAST_RING);
   }
 
-  /** The same for breakpoints. */
+  /** Opens a copier for the hits of breakpoints. Null if perf is to copy the stacks. */
   public @Nullable StackCopier forBreakpoints() {
     boolean wouldHang =
         Architectures.host().equals(Aarch64.INSTANCE)
@@ -77,7 +80,10 @@ public final class Copiers implements AutoCloseable {
     return wouldHang ? null : open(LEAST_RING);
   }
 
-  /** Null unless BPF is used, and the kernel can scan one process. The caller closes it. */
+  /**
+   * Opens a scan of a process's threads, which the caller closes. Null unless BPF is used and the
+   * kernel can scan a single process.
+   */
   public @Nullable ThreadScan openScan(int pid) {
     try {
       if (scanProgram == null && isUsed && mayScan) {

@@ -40,14 +40,18 @@ public final class PerfSource implements Source {
   private static final double PERIOD_JITTER = 0.03;
 
   /**
-   * Threads beyond the budget report no mappings, so we assume this often that some were missed.
+   * How often we assume that mappings were missed while some threads have no perf event, since
+   * those threads report none.
    */
   private static final long UNWATCHED_NANOS = 1_000_000_000;
 
   /** How long the reader thread waits for the recording's thread to empty a full lane. */
   private static final long FULL_LANE_NANOS = 5_000_000;
 
-  /** The reader thread is woken when it is needed, unless there was no descriptor left for that. */
+  /**
+   * The longest wait of the reader thread. It is normally woken when needed, but there may have
+   * been no descriptor left for that.
+   */
   private static final long READER_TIMEOUT_NANOS = 5_000_000_000L;
 
   private final EventSource clock;
@@ -60,7 +64,7 @@ public final class PerfSource implements Source {
   private RecordRelay relay;
   private Coverage coverage;
 
-  /** Null where not even the ordinary events fit the budget. */
+  /** The phase timers; null if not even the ordinary events fit the budget. */
   private @Nullable PhaseTimers timers;
 
   private long lostByEvents;
@@ -107,7 +111,10 @@ public final class PerfSource implements Source {
     return clock.copier() != null;
   }
 
-  /** Whether {@link #requestSample} has an effect. It has none beyond the budget. */
+  /**
+   * Whether {@link #requestSample} has an effect. It has none if there are too few descriptors for
+   * all threads.
+   */
   public boolean takesRequests() {
     return !isBeyondBudget();
   }
@@ -187,8 +194,8 @@ public final class PerfSource implements Source {
   }
 
   /**
-   * Urgent if threads beyond the budget need polling, or if, without BPF, a waiting sample may show
-   * that its thread must be sampled by suspension.
+   * The backlog is urgent if threads that have no perf event need polling, or if, without BPF, a
+   * waiting sample may show that its thread must be sampled by suspension.
    */
   @Override
   public synchronized Backlog backlog() {
@@ -243,7 +250,10 @@ public final class PerfSource implements Source {
     rings.close();
   }
 
-  /** Once the lane is full the ring buffers overflow, and the kernel counts the loss. */
+  /**
+   * The reader thread's loop, which moves records to the lane. Once the lane is full the ring
+   * buffers overflow, and the kernel counts the loss.
+   */
   private void readWhileRunning() {
     for (LongPredicate wait; (wait = readAndPrepareWait()) != null; ) {
       if (lane.isFilling()) {
@@ -256,7 +266,10 @@ public final class PerfSource implements Source {
     }
   }
 
-  /** Null once the source has stopped. */
+  /**
+   * Reads the ring buffers, and returns the wait for more records; null once the source has
+   * stopped.
+   */
   private synchronized @Nullable LongPredicate readAndPrepareWait() {
     if (!running) {
       return null;

@@ -7,7 +7,10 @@ import dev.jfathom.core.memory.Mapping;
 
 /** Passes the target's records to a sink, and keeps count of samples and descendants. */
 final class RecordRelay implements SampleSink {
-  /** For a launch, where every process that has our events belongs to the target. */
+  /**
+   * Passed as the pid for a launch, where every process that has our perf events belongs to the
+   * target.
+   */
   static final int EVERY_PROCESS = 0;
 
   private final SampleSink sink;

@@ -7,7 +7,7 @@ public enum Backlog {
   /** Samples, which can wait for as long as their code stays in the target. */
   SAMPLES,
 
-  /** Events, or more than should be kept. */
+  /** Events, or so many samples that they should not wait. */
   URGENT;
 
   public Backlog or(Backlog other) {

@@ -30,7 +30,7 @@ final class Chunk {
    */
   static final int EVENT_SIZE = 128;
 
-  /** More than a sample's fixed fields and registers need. */
+  /** An upper bound on the bytes of a sample's fixed fields and registers. */
   private static final int HEADER_SIZE = 1024;
 
   private static final int EVENT = -1;

@@ -31,14 +31,17 @@ public final class Lane implements SampleSink {
   private int fewestSpare;
   private long trimmedNanos = System.nanoTime();
 
-  /** An event that has no time of its own is delivered right after the sample before it. */
+  /**
+   * The time of the last sample. An event that has no time of its own is delivered right after that
+   * sample.
+   */
   private long lastSampleNanos = Long.MIN_VALUE;
 
   // The samples that wait for their weights, oldest first.
   private final Queue<Chunk> unweighedChunks = new ArrayDeque<>();
   private final IntArrayDeque unweighedRecords = new IntArrayDeque();
 
-  /** Used only by the thread that drains. */
+  /** The chunks that are being drained. Only the thread that drains uses this. */
   private final Queue<Chunk> batch = new ArrayDeque<>();
 
   Lane(SampleSink sink) {
@@ -62,7 +65,8 @@ public final class Lane implements SampleSink {
   }
 
   /**
-   * A full lane still accepts everything, so the source must check this and stop adding samples.
+   * Whether the lane has reached its limit. It still accepts everything, so the source must check
+   * this and stop adding samples.
    */
   public synchronized boolean isFull() {
     return bytesInUse >= MAX_BYTES;
@@ -185,7 +189,10 @@ public final class Lane implements SampleSink {
     return written.getLast();
   }
 
-  /** Chunks are freed only rarely, since they would pile up in the old generation. */
+  /**
+   * Keeps an emptied chunk for reuse. Chunks are freed only rarely, since they would pile up in the
+   * old generation.
+   */
   private synchronized void recycle(Chunk emptied) {
     emptied.clear();
     bytesInUse -= emptied.size();

@@ -48,7 +48,10 @@ public interface Source extends AutoCloseable {
   /** Precedes each drain: adds what has been captured so far to the queue. */
   default void beforeDrain() {}
 
-  /** Comes next, with the processes that a launched command has started and that still run. */
+  /**
+   * Follows {@link #beforeDrain}, with the processes that a launched command has started and that
+   * still run.
+   */
   default void follow(int[] descendants) {}
 
   /**

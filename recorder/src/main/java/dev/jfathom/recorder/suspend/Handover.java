@@ -52,8 +52,9 @@ public final class Handover implements CpuListener {
   static final long POOL_PATIENCE_NANOS = 16 * FIRST_PATIENCE_NANOS;
 
   /**
-   * The first walks of an attached process are slow. If a sample this early shows the need, the
-   * handover is backdated to it, and suspensions make up for perf's samples since then.
+   * The length of the opening of a recording. An attached process's first walks are slow, so if a
+   * sample from the opening shows that a thread needs suspending, the handover is backdated to that
+   * sample, and suspensions make up for perf's samples since then.
    */
   private static final long OPENING_NANOS = 100_000_000;
 
@@ -64,7 +65,10 @@ public final class Handover implements CpuListener {
    */
   private static final int MAX_TAKEN_FOR_POOLS = 128;
 
-  /** A thread's latest span. Perf's samples come in order, so earlier spans no longer matter. */
+  /**
+   * A thread's latest span of being sampled by suspension. Perf's samples come in order, so earlier
+   * spans no longer matter.
+   */
   private static final class Span {
     @Nullable Lease lease;
     ThreadPools.@Nullable Pool pool;
@@ -278,7 +282,7 @@ public final class Handover implements CpuListener {
     return span;
   }
 
-  /** The time is that of the sample that shows the need. */
+  /** Hands a thread over to suspension. The time is that of the sample that shows the need. */
   private void take(Span span, int pid, int tid, long timeNanos) {
     if (span.lease != null || clock.getAsLong() < span.notBefore || suspensions.hasFailed()) {
       return;

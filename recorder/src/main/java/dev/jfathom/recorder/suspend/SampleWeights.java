@@ -13,7 +13,10 @@ package dev.jfathom.recorder.suspend;
  * the last one.
  */
 final class SampleWeights {
-  /** A difference is made up over this many periods, and no fewer than ten scheduler ticks. */
+  /**
+   * A difference between the samples and the CPU clock is made up over this many periods, and no
+   * fewer than ten scheduler ticks.
+   */
   private static final int SETTLING_PERIODS = 8;
 
   private static final long SETTLING_NANOS = 40_000_000;
@@ -40,7 +43,10 @@ final class SampleWeights {
   /** The part of a sample that is left over from the last poll. */
   private double fraction;
 
-  /** The phase, from 0 to 1, is random so that rounding favours no thread. */
+  /**
+   * {@code phase} is the initial fraction of a sample, from 0 to 1. It is random so that rounding
+   * favours no thread.
+   */
   SampleWeights(long periodNanos, double phase) {
     this.periodNanos = periodNanos;
     settlingNanos = (double) Math.max(SETTLING_PERIODS * periodNanos, SETTLING_NANOS);

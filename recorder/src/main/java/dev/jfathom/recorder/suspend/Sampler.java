@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sampler implements Sweeper.Sampling {
   /**
-   * With shorter gaps, suspensions would take much of a thread's time. At a shorter period each
-   * snapshot counts as several samples instead.
+   * The shortest gap between polls, or suspensions would take much of a thread's time. At a shorter
+   * period each snapshot counts as several samples instead.
    */
   private static final long MIN_GAP_NANOS = 1_000_000;
 

@@ -37,7 +37,10 @@ final class Snapshotter {
     sample.setFromSuspension(true);
   }
 
-  /** See {@link Suspender#leaveUnreaped}. */
+  /**
+   * Names a launched command whose exit status a suspension must not consume; see
+   * {@link Suspender#leaveUnreaped}.
+   */
   void leaveUnreaped(int pid) {
     suspender.leaveUnreaped(pid);
   }

@@ -90,7 +90,10 @@ public final class SuspendSource implements Source, Handover.Suspensions {
     return reasonForAll == null && sampler.lane().isEmpty() ? Backlog.NOTHING : Backlog.URGENT;
   }
 
-  /** The mappings in /proc are polled next, and that poll must be later than every sample. */
+  /**
+   * Ends the batch now, since the mappings in /proc are polled next and that poll must be later
+   * than every sample.
+   */
   @Override
   public void beforeDrain() {
     if (reasonForAll != null) {

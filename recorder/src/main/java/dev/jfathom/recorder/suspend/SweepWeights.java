@@ -14,7 +14,10 @@ final class SweepWeights {
   /** How many sweeps' worth of CPU time the scale is averaged over. */
   private static final int REMEMBERED_SNAPSHOTS = 64;
 
-  /** Time in runs too short to be caught must stay unsampled, and not go to the longer ones. */
+  /**
+   * The most that a snapshot's weight is scaled up. Time in runs too short to be caught must stay
+   * unsampled, and not go to the longer ones.
+   */
   private static final double MAX_SCALE = 2.5;
 
   /**
@@ -33,7 +36,10 @@ final class SweepWeights {
   /** The part of a sample that is left over from the last snapshot. */
   private double fraction;
 
-  /** The phase, from 0 to 1, is random so that rounding favours no thread. */
+  /**
+   * {@code phase} is the initial fraction of a sample, from 0 to 1. It is random so that rounding
+   * favours no thread.
+   */
   SweepWeights(long periodNanos, double phase) {
     this.periodNanos = periodNanos;
     recentCpu = (double) SETTLING_SNAPSHOTS * periodNanos;
@@ -70,7 +76,10 @@ final class SweepWeights {
     return count;
   }
 
-  /** See {@link SampleWeights#allowInSystemCall}. The system time is that of all these threads. */
+  /**
+   * Limits the due samples of a thread in a system call, as {@link SampleWeights#allowInSystemCall}
+   * does. The system time is that of all swept threads.
+   */
   int allowInSystemCall(int count, long systemNanos) {
     int allowed = Math.clamp((systemNanos - sampledSystemNanos) / periodNanos, 0, count);
     sampledSystemNanos += allowed * periodNanos;

@@ -38,17 +38,20 @@ final class Sweeper implements ThreadPoller.Listener<WatchedThread> {
   private static final double MEMORY_NANOS = 1e9;
 
   /**
-   * The kernel sums over all threads to read the clock, so wait this many times a reading's cost.
+   * The pause between readings of the process's CPU clock is this many times a reading's cost,
+   * since the kernel sums over all threads to read it.
    */
   private static final int CLOCK_PAUSE_FACTOR = 100;
 
-  /** More than a sweep takes for each thread, unless it is the first and loads code. */
+  /**
+   * An upper bound on a sweep's time for each thread, except in the first sweep, which loads code.
+   */
   private static final long SWEEP_NANOS_PER_THREAD = 20_000;
 
   /** A suspension that takes this long has waited for its thread to get a CPU. */
   private static final long SLOW_SUSPENSION_NANOS = 5_000_000;
 
-  /** For this long after such a wait, only threads that are on a CPU are suspended. */
+  /** For this long after a slow suspension, only threads that are on a CPU are suspended. */
   private static final long CROWDED_NANOS = 2_000_000_000;
 
   private final WatchedProcess process;

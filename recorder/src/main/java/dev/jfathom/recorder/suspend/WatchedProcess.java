@@ -13,13 +13,13 @@ final class WatchedProcess {
 
   final ProcessFiles files;
 
-  /** For the sampler's thread alone. */
+  /** The process's memory. Only the sampler's thread may use it. */
   final ProcessMemory memory;
 
   /** CPU time that polled threads have used; for the sampler's thread alone. */
   long explainedNanos;
 
-  /** The part of that which they spent in the kernel. */
+  /** The part of {@link #explainedNanos} that was spent in the kernel. */
   long explainedSystemNanos;
 
   private final boolean reapedByJdk;

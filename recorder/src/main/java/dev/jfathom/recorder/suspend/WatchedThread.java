@@ -10,7 +10,10 @@ import java.util.function.IntUnaryOperator;
  * A thread that may be suspended. Once the sampler has it, others use only the thread-safe fields.
  */
 final class WatchedThread extends PolledThread implements Handover.Lease {
-  /** Added below the stack's mapping, since a JVM unprotects its guard pages during an overflow. */
+  /**
+   * How many bytes below its mapping still count as the stack, since a JVM unprotects its guard
+   * pages during an overflow.
+   */
   private static final int GUARD_ZONES = 16 << 10;
 
   /**

@@ -20,7 +20,7 @@ public class PolledThread {
   private double queuedShare;
   private boolean hasRun;
 
-  // For the poller.
+  // Only the poller uses these.
   long lastRanNanos;
   boolean isActive;
   boolean isUnsettled;

@@ -13,7 +13,7 @@ public final class ScannedClocks implements ThreadClocks, AutoCloseable {
   private boolean hasTried;
   private boolean isScanned;
 
-  /** Takes over the scan. */
+  /** Takes ownership of the scan, and closes it. */
   public ScannedClocks(ThreadClocks files, ThreadScan scan) {
     this.files = files;
     this.scan = scan;

@@ -25,7 +25,7 @@ public interface ThreadClocks {
 
   boolean exists(PolledThread thread);
 
-  /** Of a live process. */
+  /** The clocks of a live process, from /proc. */
   static ThreadClocks of(ProcessFiles process) {
     boolean hasSchedstat = TaskReader.isSupported();
     return new ThreadClocks() {

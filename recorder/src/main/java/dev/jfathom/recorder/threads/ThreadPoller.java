@@ -35,17 +35,17 @@ public final class ThreadPoller<T extends PolledThread> {
     void exited(T thread);
   }
 
-  /** In place of a time after which threads become dormant. */
+  /** Passed as the time after which threads become dormant, if they never should. */
   public static final long NEVER_DORMANT = Long.MAX_VALUE;
 
-  /** Up to this many threads are all active. */
+  /** In a process with up to this many threads, none becomes dormant. */
   static final int FEW_THREADS = 128;
 
   private static final int DORMANT_PER_SEARCH = 8;
 
   /**
-   * The time between searches, for each thread. Reading a process's clock costs the kernel 0.2 µs
-   * for each thread, which is 1% of this.
+   * The time between searches for dormant threads that have run, for each thread of the process.
+   * Reading a process's clock costs the kernel 0.2 µs for each thread, which is 1% of this.
    */
   private static final long SEARCH_NANOS_PER_THREAD = 20_000;
 
@@ -56,7 +56,7 @@ public final class ThreadPoller<T extends PolledThread> {
   private final Listener<T> listener;
   private final IntObjectHashMap<T> byTid = new IntObjectHashMap<>();
 
-  /** Oldest first, which puts a runtime's own threads before the pools. */
+  /** All threads, oldest first, which puts a runtime's own threads before the pools. */
   private final List<T> all = new ArrayList<>();
 
   private final List<T> active = new ArrayList<>();

@@ -11,7 +11,10 @@ final class Span {
   final int pid;
   final int tid;
 
-  /** Null unless the thread has waited since {@link #firstTick} in a way that counts. */
+  /**
+   * The stack of the thread's wait; null unless it has waited since {@link #firstTick} in a way
+   * that the event counts.
+   */
   @Nullable KeptStack waitingAt;
 
   /** The thread under its name in that wait. */

@@ -34,7 +34,9 @@ final class Spans {
 
   private static final double MOSTLY = 0.9;
 
-  /** A thread that runs for this long with no CPU sample gets its previous one. */
+  /**
+   * A thread that runs for this many ticks with no CPU sample gets the stack of its previous one.
+   */
   private static final int MAX_RUNNING_TICKS = 1024;
 
   /** A thread that has waited this recently may have done so again while a poll was late. */
@@ -43,7 +45,10 @@ final class Spans {
   /** The names of waiting threads are read this often, since other threads can change them. */
   private static final long NAME_CHECK_NANOS = 100_000_000;
 
-  /** With many threads, that interval is this times their number, to bound the cost. */
+  /**
+   * With many threads, the interval between reads of their names is this times their number, to
+   * bound the cost.
+   */
   private static final long NAME_CHECK_NANOS_PER_THREAD = 2_500_000;
 
   /** Reads a thread's name. */

@@ -12,7 +12,10 @@ final class SuspendedRuns implements BriefRuns {
 
   private final Suspender suspender = new Suspender();
 
-  /** The first thread of our child, since the reaper would mistake its stop for an exit; or 0. */
+  /**
+   * The id of a thread that must not be suspended, or 0. It is the first thread of our child, whose
+   * stop the JDK's reaper would mistake for an exit.
+   */
   private final int neverSuspended;
 
   private long pollNanos = System.nanoTime() - MAX_POLL_NANOS;

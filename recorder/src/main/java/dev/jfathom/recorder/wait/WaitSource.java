@@ -41,7 +41,7 @@ public final class WaitSource implements Source, CpuListener {
     /** Whether {@link #requestSample} has an effect. */
     boolean takesRequests();
 
-    /** Asks for one with the weight 0, of a thread that is on this CPU. It may not come. */
+    /** Asks for one sample, with the weight 0, of a thread that is on this CPU. It may not come. */
     void requestSample(int tid, int cpu);
   }
 

@@ -13,19 +13,28 @@ import dev.jfathom.linux.sys.Syscall;
  * @param lockedBytes for all rings together
  */
 public record Budget(int descriptors, long lockedBytes) {
-  /** An event costs the kernel over a kilobyte, however many descriptors are allowed. */
+  /**
+   * The most descriptors that are used, however many are allowed, since each event costs the kernel
+   * over a kilobyte.
+   */
   static final int MAX_DESCRIPTORS = 32_768;
 
-  /** Room for two samples. */
+  /** The smallest ring buffer, which has room for two samples. */
   static final int MIN_RING = 128 << 10;
 
-  /** Left for ELF files, /proc and the output. */
+  /** The descriptors that are left for ELF files, /proc and the output. */
   private static final int SPARE_DESCRIPTORS = 64;
 
-  /** Rings are resident memory, so they exceed this total only to keep their fair size. */
+  /**
+   * The usual limit on all ring buffers together, which are resident memory. It is exceeded only to
+   * give each its {@link EventSource#fairRingSize}.
+   */
   private static final long ALL_RINGS = 32 << 20;
 
-  /** At shorter periods that total grows with the rate, or a ring would last only milliseconds. */
+  /**
+   * Below this sampling period, {@link #ALL_RINGS} is scaled up with the rate, or a ring would fill
+   * in milliseconds.
+   */
   private static final long SHORT_PERIOD_NANOS = 1_000_000;
 
   /** About how long a busy host or our own garbage collector can keep the reader from running. */
@@ -40,7 +49,7 @@ public record Budget(int descriptors, long lockedBytes) {
     return new Budget(Math.clamp(free, 1, MAX_DESCRIPTORS), mayLockAny ? Long.MAX_VALUE : lockable);
   }
 
-  /** The size for each of so many rings: a power of two. */
+  /** The size of each ring if there are this many: a power of two. */
   int ringSize(int rings, EventSource source) {
     return ringSize(rings, source.periodNanos(), source.recordSize(), source.fairRingSize());
   }
@@ -54,7 +63,10 @@ public record Budget(int descriptors, long lockedBytes) {
     return (int) Long.highestOneBit(Math.min(wanted, Math.max(MIN_RING, allowed)));
   }
 
-  /** How many threads can each have their events and a ring of the fair size; at least one. */
+  /**
+   * How many threads can each have their events and a ring of {@link EventSource#fairRingSize}; at
+   * least one.
+   */
   int fairRings(EventSource source) {
     return Math.clamp(
         lockedBytes / (source.fairRingSize() + Syscall.PAGE_SIZE),
@@ -62,7 +74,7 @@ public record Budget(int descriptors, long lockedBytes) {
         Math.max(1, descriptors / source.triggers()));
   }
 
-  /** What is left once so many threads have an event on each CPU, and each CPU has a ring. */
+  /** What is left once this many threads have an event on each CPU, and each CPU has a ring. */
   public Budget leftAfter(int threads, int cpus, EventSource source) {
     long ringBytes = (long) cpus * (ringSize(cpus, source) + Syscall.PAGE_SIZE);
     return new Budget(

@@ -23,7 +23,7 @@ import java.util.Optional;
 public final class BusyThreadPool implements Coverage {
   private static final long CHECK_NANOS = 100_000_000;
 
-  /** About 5 ms of work. */
+  /** How many threads one part of a poll reads, which is about 5 ms of work. */
   private static final int THREADS_PER_PART = 400;
 
   /** Unsampled time up to this many periods is normal: sampled threads have unfinished periods. */
@@ -32,7 +32,10 @@ public final class BusyThreadPool implements Coverage {
   /** After a poll, back off this many times as long as it took. */
   private static final int BACKOFF_FACTOR = 20;
 
-  /** So that threads of about the same load do not keep replacing one another. */
+  /**
+   * A thread replaces one in the pool only if it is this many times as busy, so that threads of
+   * about the same load do not keep replacing one another.
+   */
   private static final int REPLACEMENT_FACTOR = 2;
 
   private final ThreadSlots slots;

@@ -27,7 +27,7 @@ public final class CpuRings {
     return cpus.length;
   }
 
-  /** Includes the events that own the rings. */
+  /** The descriptors that this many threads need, including the events that own the rings. */
   long descriptorsFor(int threads) {
     return ((long) threads * source.triggers() + 1) * cpus.length;
   }
@@ -62,7 +62,10 @@ public final class CpuRings {
     mapped.clear();
   }
 
-  /** The user's other processes may be using locked memory too, so a refusal halves the size. */
+  /**
+   * Maps the rings. The user's other processes may be using locked memory too, so a refusal halves
+   * the size.
+   */
   private void map() throws PerfException {
     for (int size = budget.ringSize(cpus.length, source); ; size /= 2) {
       try {

@@ -20,7 +20,8 @@ import java.util.function.Consumer;
  */
 public final class InheritedEvents implements Coverage {
   /**
-   * Bounds the retries, since a target that keeps starting threads has new ones in every listing.
+   * The most times that the threads are listed, since a target that keeps starting threads has new
+   * ones in every listing.
    */
   private static final int MAX_LISTINGS = 4;
 

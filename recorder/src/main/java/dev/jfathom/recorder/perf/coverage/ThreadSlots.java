@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * memory.
  */
 final class ThreadSlots {
-  /** Rings are resident memory, so there are this many at most, or one for each CPU. */
+  /**
+   * Threads get at most this many rings of their own, or one for each CPU, since rings are resident
+   * memory.
+   */
   private static final int MAX_OWN_RINGS = 32;
 
   /** The events that sample one thread. */

@@ -30,10 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Perf events that the target can fire at any rate, behind a {@link RateLimiter}. */
 public final class LimitedEvents implements AutoCloseable {
-  /** Gives rings of 64 samples, which a hot event fills in under a millisecond. */
+  /**
+   * The sampling period that is assumed for sizing the rings. It gives rings of 64 samples, which a
+   * hot event fills in under a millisecond.
+   */
   private static final long PERIOD_FOR_RINGS_NANOS = 2_000_000;
 
-  /** In place of a pid: whatever is launched. */
+  /** Passed in place of a pid, for the launched command and its descendants. */
   private static final int LAUNCHED = 0;
 
   /**
@@ -139,7 +142,10 @@ public final class LimitedEvents implements AutoCloseable {
     }
   }
 
-  /** The pid is that of the recording's first process. */
+  /**
+   * Switches the events on and starts the rate limiter. The pid is that of the recording's first
+   * process.
+   */
   public void start(int pid) {
     Traps.add(pid, pauses);
     for (var covered : byPid.values()) {
@@ -158,7 +164,7 @@ public final class LimitedEvents implements AutoCloseable {
     }
   }
 
-  /** The last hits are in the lane when this returns. */
+  /** Stops sampling. The last hits are in the lane when this returns. */
   public void stop() {
     limiter.stop();
     Traps.remove(pauses);
@@ -257,7 +263,7 @@ public final class LimitedEvents implements AutoCloseable {
     }
   }
 
-  /** Runs on the rate limiter's thread. */
+  /** Maintains the events between cycles, on the rate limiter's thread. */
   private final class Upkeep implements RateLimiter.Owner {
     /**
      * Filters out other processes: a launch's events are opened on a thread of ours, and before

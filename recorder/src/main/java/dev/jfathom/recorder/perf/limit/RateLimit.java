@@ -8,7 +8,10 @@ package dev.jfathom.recorder.perf.limit;
  * to be seen, and counts that are scaled by that chance are unbiased.
  */
 final class RateLimit {
-  /** A hit takes 10 to 30 µs in a virtual machine, and switching up to 1% of the time. */
+  /**
+   * The average rate of hits that is allowed. A hit takes 10 to 30 µs in a virtual machine, and
+   * switching events on and off takes up to 1% of the time.
+   */
   static final double HITS_PER_SECOND = 500;
 
   /** Unused hits are saved up to this number, so that short recordings and bursts get samples. */
@@ -19,7 +22,10 @@ final class RateLimit {
   /** Credit is spent at the rate that would use it up in this time. */
   private static final double SPENDING_NANOS = 500_000_000;
 
-  /** Limits the negative credit. More arises only while we are stopped, and is not made up for. */
+  /**
+   * The most hits by which the credit can be negative. A larger excess arises only while we are
+   * stopped, and is not made up for.
+   */
   private static final double MAX_DEBT = 2 * HITS_PER_SECOND;
 
   /** The share of the usual rate that remains at the lowest credit, so that sampling continues. */
@@ -29,7 +35,10 @@ final class RateLimit {
   private static final long MIN_CYCLE_NANOS = 10_000_000;
   private static final long MAX_CYCLE_NANOS = 3_000_000_000L;
 
-  /** Long enough that the microseconds of switching events on are a small part of it. */
+  /**
+   * The shortest window. It is long enough that the microseconds of switching events on are a small
+   * part of it.
+   */
   private static final long MIN_WINDOW_NANOS = 300_000;
 
   private static final int MIN_HITS_WHILE_OPEN = 300;
@@ -60,7 +69,7 @@ final class RateLimit {
     return cycleNanos;
   }
 
-  /** Positive, and no longer than the cycle. */
+  /** The window's length, which is positive and no longer than the cycle. */
   long windowNanos() {
     return windowNanos;
   }

@@ -29,7 +29,7 @@ final class RateLimiter implements SampleSink {
     boolean maintain();
   }
 
-  /** The longest that the lock is held in waiting. */
+  /** The longest single wait while the lock is held. */
   private static final long STEP_NANOS = 20_000_000;
 
   /** Which hits are kept. */
@@ -127,12 +127,12 @@ final class RateLimiter implements SampleSink {
     return doubt;
   }
 
-  /** Whether events are being switched. Call with the lock. */
+  /** Whether events are being switched off between windows. The caller must hold the lock. */
   boolean isLimiting() {
     return !limit.isOpen();
   }
 
-  /** Call with the lock. */
+  /** Whether the events are switched off now. The caller must hold the lock. */
   boolean isMuted() {
     return muted;
   }

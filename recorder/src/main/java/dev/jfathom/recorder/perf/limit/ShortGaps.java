@@ -13,29 +13,38 @@ package dev.jfathom.recorder.perf.limit;
  * Long gaps are the program's own only where they clearly outnumber the negative ones of that size.
  */
 final class ShortGaps {
-  /** A hit also disturbs the CPU's caches and predictors, so no shorter gap can be measured. */
+  /**
+   * The shortest gap that can be measured, since a hit also disturbs the CPU's caches and
+   * predictors.
+   */
   static final double RESOLUTION_NANOS = 25;
 
-  /** The code after a hit runs slower. A gap of 150 ns has been measured as 290 on a busy host. */
+  /**
+   * The most that a gap is lengthened because the code after a hit runs slower. A gap of 150 ns has
+   * been measured as 290 on a busy host.
+   */
   private static final double MAX_SLOWDOWN_NANOS = 150;
 
   private static final int MAX_GAPS = 4000;
   private static final int MAX_OUTLIERS = 256;
 
   /**
-   * In standard errors. If a window differs by more, the program has changed, and the average
-   * restarts.
+   * If a window differs from the average by more than this many standard errors, the program has
+   * changed, and the average restarts.
    */
   private static final int SIGNIFICANT = 4;
 
-  /** In standard deviations. Mistaking one interruption for a pause spoils a whole window. */
+  /**
+   * Long gaps count as the program's own pauses only if they outnumber the negative ones by this
+   * many standard deviations. Mistaking one interruption for a pause spoils a whole window.
+   */
   private static final int PAUSE_SIGNIFICANT = 3;
 
   private double count;
   private double sum;
   private double sumOfSquares;
 
-  // By the size of the outlier, in powers of four.
+  // Counts of outliers, indexed by their size in powers of four.
   private final int[] positive = new int[Long.SIZE / 2 + 1];
   private final int[] negative = new int[Long.SIZE / 2 + 1];
 

@@ -22,18 +22,18 @@ final class Window {
   /** How long to wait for a thread that was preempted in a tight loop. */
   private static final long PATIENCE_NANOS = 10_000_000;
 
-  /** With so many hits in a ring that overflowed, a thread is taken to have lost some. */
+  /** If a ring has overflowed, a thread with this many hits is taken to have lost some. */
   private static final int CROWDING_HITS = 8;
 
   /** One thread's hits. */
   private static final class Run {
-    /** Their places among all hits of the window. */
+    /** The index of each among all hits of the window. */
     final IntArrayList hits = new IntArrayList();
 
     /** The own time before each hit, as measured: with noise, and so perhaps negative. */
     final LongArrayList gaps = new LongArrayList();
 
-    /** What each gap is known to be at least. */
+    /** A known lower bound for each gap. */
     final LongArrayList leastGaps = new LongArrayList();
 
     long startNanos;

@@ -13,7 +13,8 @@ import java.util.List;
  */
 final class InheritedTimers {
   /**
-   * Threads that inherit the same period are sampled alike, so redraws follow the rate of births.
+   * The shortest time between two draws of the period. Threads that inherit the same period are
+   * sampled alike, so redraws follow the rate of births.
    */
   private static final long MIN_REDRAW_NANOS = 4_000_000;
 
@@ -24,7 +25,8 @@ final class InheritedTimers {
   private static final int REMEMBERED_BIRTHS = 4;
 
   /**
-   * The timers also fire on the parent, whose samples are discarded. Each birth allows this many.
+   * How many discarded samples of the parent are tolerated for each birth. The timers also fire on
+   * the parent, which has no use for them.
    */
   private static final int PARENT_SAMPLES_PER_BIRTH = 50;
 

@@ -13,10 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives every thread of a target its phase timers, as threads come and go. */
 public final class PhaseTimers implements SampleFilter, AutoCloseable {
-  /** With fewer timers than this share of what is needed, single samples would weigh too much. */
+  /**
+   * No timers are opened if the budget covers less than this share of those needed, since single
+   * samples would weigh too much.
+   */
   private static final double MIN_SHARE = 1.0 / 16;
 
-  /** Each inherited timer costs a system call whenever its period is drawn. */
+  /**
+   * The most timers that are opened for threads to inherit, since each costs a system call whenever
+   * its period is drawn.
+   */
   private static final int MAX_INHERITED_TIMERS = 512;
 
   private static final long SWEEP_NANOS = 1_000_000_000;
@@ -252,7 +258,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
   }
 
   /**
-   * The share of their CPUs on which so many threads can have timers; 0 if they get none. Some
+   * The share of their CPUs on which this many threads can have timers; 0 if they get none. Some
    * descriptors are left for the threads that come later.
    */
   private double shareFor(int newThreads) {

@@ -7,10 +7,16 @@ import java.util.concurrent.ThreadLocalRandom;
  * spread evenly, which gives less noise than independent draws would.
  */
 final class Phases {
-  /** A sample takes the target some 20 µs, so a shorter period would slow it noticeably. */
+  /**
+   * The shortest period that is drawn. A sample takes the target some 20 µs, so a shorter one would
+   * slow it noticeably.
+   */
   static final long MIN_PERIOD_NANOS = 100_000;
 
-  /** Multiples of the golden ratio leave the smallest gaps, however many are taken. */
+  /**
+   * The step between draws, as a fraction of the interval. Multiples of the golden ratio leave the
+   * smallest gaps, however many are taken.
+   */
   private static final double STEP = (Math.sqrt(5) - 1) / 2;
 
   private double phase = ThreadLocalRandom.current().nextDouble();

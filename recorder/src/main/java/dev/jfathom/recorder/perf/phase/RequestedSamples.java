@@ -12,8 +12,8 @@ final class RequestedSamples {
   private static final long PERIOD_NANOS = 10_000;
 
   /**
-   * A later sample means that the thread had left its CPU. It would show the wake-up, so it is
-   * dropped.
+   * A sample that comes later than this after its request is dropped. The thread had left its CPU,
+   * so the sample would show the wake-up.
    */
   private static final long MAX_DELAY_NANOS = 2_000_000;
 
@@ -47,7 +47,10 @@ final class RequestedSamples {
     return !byId.isEmpty() && byId.containsKey(eventId);
   }
 
-  /** For an id that it {@link #contains}. */
+  /**
+   * Whether a sample came soon enough after its request. The id must be one that this
+   * {@link #contains}.
+   */
   boolean isPrompt(long eventId, long sampleNanos) {
     return sampleNanos - byId.get(eventId).timeNanos() < MAX_DELAY_NANOS;
   }

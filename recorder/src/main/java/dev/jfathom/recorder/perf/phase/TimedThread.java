@@ -127,7 +127,10 @@ final class TimedThread {
     return ThreadLocalRandom.current().nextBoolean();
   }
 
-  /** See {@link dev.jfathom.linux.perf.SampleFilter#keepsTimed}. */
+  /**
+   * Whether to keep a phase timer's sample. The arguments are as in
+   * {@link dev.jfathom.linux.perf.SampleFilter#keepsTimed}.
+   */
   boolean keepsTimed(Timer timer, long periodNanos, long cpuNanos) {
     OnCpu on = on(timer.cpuIndex());
     boolean isCopy = inherited != null && inherited.contains(timer);

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens and closes phase timers within a budget, and knows them by the id in their samples. */
 public final class TimerPool {
-  /** Rings are resident memory, and these are nearly empty most of the time. */
+  /**
+   * The limit on the timers' ring buffers together. It is small, since they are resident memory and
+   * nearly empty most of the time.
+   */
   private static final long ALL_RINGS = 9 << 20;
 
   final EventSource clock;
@@ -65,12 +68,14 @@ public final class TimerPool {
     return freeDescriptors;
   }
 
-  /** Also finds a closed timer, for as long as a ring can hold its samples. */
+  /**
+   * The timer with this id. A closed one is still found for as long as a ring can hold its samples.
+   */
   @Nullable Timer find(long id) {
     return byId.get(id);
   }
 
-  /** The timer starts disabled. */
+  /** Opens a timer, which starts disabled. */
   Timer open(int tid, int cpuIndex, long intervalNanos, long periodNanos, Inheritance inheritance)
       throws PerfException {
     PerfEvent event = clock.openTimer(tid, cpus[cpuIndex], periodNanos, inheritance);
