@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The kinds of program that this machine's kernel can run. */
 public final class HostAbis {
-  /** Our own comes first. Empty on a CPU that is not supported. */
+  /** The ABIs that can run here, our own first. Empty on a CPU that is not supported. */
   private static final List<KernelAbi> ABIS =
       switch (System.getProperty("os.arch")) {
         case "amd64" -> List.of(new X86_64Abi(), new I386Abi());

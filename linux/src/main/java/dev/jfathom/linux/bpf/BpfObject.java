@@ -41,10 +41,13 @@ final class BpfObject implements AutoCloseable {
   /** The part of union bpf_attr that we fill in. What a command points to follows it. */
   private static final int ATTR_SIZE = 128;
 
-  /** The helpers that read memory are open only to programs with a GPL-compatible licence. */
+  /**
+   * The licence that our programs declare. The helpers that read memory are open only to programs
+   * with a GPL-compatible one.
+   */
   private static final byte[] LICENCE = "Dual BSD/GPL".getBytes(US_ASCII);
 
-  /** What bpftool shows. */
+  /** The name that bpftool shows. */
   private static final byte[] NAME = "jfathom".getBytes(US_ASCII);
 
   private static final int LOG_SIZE = 1 << 20;

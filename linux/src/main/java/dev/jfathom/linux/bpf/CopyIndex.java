@@ -11,7 +11,10 @@ import java.util.Arrays;
 final class CopyIndex {
   static final long NONE = -1;
 
-  /** Perf reports a sample well within this time of its copy, or else its record was lost. */
+  /**
+   * How long a copy waits for its sample. Perf reports a sample well within this time of its copy,
+   * or else its record was lost.
+   */
   static final long PATIENCE_NANOS = 10_000_000;
 
   private static final int END = -1;

@@ -21,7 +21,10 @@ final class CopyMaps implements AutoCloseable {
 
   static final int REMEMBERED_WORDS = 4096;
 
-  /** A prime, so that the stack addresses by which scripts are found spread evenly. */
+  /**
+   * The number of slots for scripts. It is a prime, so that the stack addresses by which scripts
+   * are found spread evenly.
+   */
   static final int SCRIPTS = 4093;
 
   /** In each CPU's scratch space: how many words a script can use at a time. */

@@ -18,7 +18,7 @@ final class CopyReader {
     COPY_FIRST
   }
 
-  /** Oldest first. There are several only just after the ring was replaced. */
+  /** The ring buffers, oldest first. There are several only just after the ring was replaced. */
   final List<CopyIndex> rings = new ArrayList<>();
 
   private Order order = Order.UNKNOWN;

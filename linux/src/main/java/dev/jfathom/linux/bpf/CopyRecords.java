@@ -37,10 +37,10 @@ final class CopyRecords {
   static final int CPU_AT = 4;
   static final int LENGTH_AT = 8;
 
-  /** Only in saved records. */
+  /** The offset of the tag, which only saved records have. */
   static final int TAG_AT = 12;
 
-  // Only in records of stacks.
+  // Offsets of the fields that only records of stacks have.
   static final int TIME_AT = 16;
   static final int SP_AT = 24;
   static final int PC_AT = 32;
@@ -50,10 +50,13 @@ final class CopyRecords {
 
   static final int BYTES_AT = 48;
 
-  /** Divides every page size, so such a piece is readable either whole or not at all. */
+  /**
+   * The size of the pieces in which a stack is copied. It divides every page size, so a piece is
+   * readable either whole or not at all.
+   */
   static final int PAGE = 4096;
 
-  /** Wakes the reader when the ring is a third full. */
+  /** The reader is woken when the ring is a third full. */
   private static final int FULLNESS_DIVISOR = 3;
 
   /** A sixteenth of the ring is kept for the records of stacks that are left out. */
@@ -145,7 +148,10 @@ final class CopyRecords {
     code.place(roomy);
   }
 
-  /** The kernel wakes us only for the first record that we have not read. */
+  /**
+   * Writes to the doorbell ring to wake the reader. The kernel wakes us only for the first record
+   * that we have not read.
+   */
   void ringDoorbell() {
     code.map(R1, maps.doorbell.map);
     code.address(R2, FRAME, -Long.BYTES);

@@ -107,7 +107,10 @@ final class KernelTypes implements AutoCloseable {
     arena.close();
   }
 
-  /** Ends at a kind of type that is newer than we know, since its size is unknown. */
+  /**
+   * Notes where each type starts. It stops at a kind of type that is newer than we know, since its
+   * size is unknown.
+   */
   private void index(int first, int end) {
     for (int start = first; start < end; ) {
       int info = file.getInt(start + INFO_AT);
@@ -132,7 +135,7 @@ final class KernelTypes implements AutoCloseable {
     throw missing(name);
   }
 
-  /** Also searches nameless members. Sets {@link #memberType}. */
+  /** Finds a member by name, also inside nameless members, and sets {@link #memberType}. */
   private int findMember(int id, String name) throws BpfException {
     int start = definitionOf(id);
     int info = file.getInt(start + INFO_AT);

@@ -15,7 +15,7 @@ import java.util.List;
  * <p>One thread at a time reads it, in batches. One other thread may add and remove scripts.
  */
 public final class StackCopier implements AutoCloseable {
-  /** Holds three stacks of the largest size. */
+  /** The largest ring buffer, which holds three stacks of the largest size. */
   private static final int MAX_RING = 4 * StackSnapshot.MAX_STACK;
 
   /**
@@ -30,7 +30,10 @@ public final class StackCopier implements AutoCloseable {
   private final List<BpfRing> rings = new ArrayList<>();
   private final CopyReader reader = new CopyReader();
 
-  /** The ring counts towards our container's memory, which the limit of our heap follows. */
+  /**
+   * The limit on this ring's size. The ring counts towards our container's memory, so the limit is
+   * derived from that of our heap, which follows the container's.
+   */
   private int maxRing =
       Integer.highestOneBit(Math.clamp(Runtime.getRuntime().maxMemory() / 2, 1, MAX_RING));
 

@@ -185,7 +185,10 @@ final class StackProgram {
     code.place(done);
   }
 
-  /** The CPU's word has the time up to which its allowance has been spent. */
+  /**
+   * Charges a copy to the CPU's allowance. The CPU's scratch word holds the time up to which the
+   * allowance has been spent.
+   */
   private void spendAllowance() {
     Label isRecent = new Label();
     code.firstEntry(maps.scratch, byPages);
@@ -224,7 +227,10 @@ final class StackProgram {
     return sizes.toArray();
   }
 
-  /** A page that was never touched, or that is swapped out, cannot be read in an interrupt. */
+  /**
+   * Copies the stack page by page. A page that was never touched, or that is swapped out, cannot be
+   * read in an interrupt.
+   */
   private void copyPages(int count) {
     Label done = new Label();
     code.combine(Operation.ADD, R8, R7);

@@ -92,7 +92,10 @@ public final class ThreadScan implements AutoCloseable {
     return cpu(record) == ScanProgram.QUEUED;
   }
 
-  /** For a queued thread of a 64-bit program. They hold for as long as {@link #runs} does. */
+  /**
+   * Copies the registers of a queued thread of a 64-bit program. They are valid for as long as
+   * {@link #runs} is unchanged.
+   */
   public void copyRegisters(int record, Registers into) {
     KernelAbi abi = HostAbis.own();
     into.reset(abi.architecture());
@@ -116,7 +119,7 @@ public final class ThreadScan implements AutoCloseable {
     link.close();
   }
 
-  /** Returns their length, or -1. */
+  /** Reads all records, and returns their length in bytes, or -1. */
   private int readRecords() {
     int pass = link.openPass();
     int length = 0;

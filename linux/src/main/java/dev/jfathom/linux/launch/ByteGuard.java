@@ -42,7 +42,10 @@ public final class ByteGuard implements AutoCloseable {
     this.pipe = pipe;
   }
 
-  /** Empty if the memory cannot be opened, or there is no shell. */
+  /**
+   * Starts a guard for the byte at an address. Empty if the memory cannot be opened, or there is no
+   * shell.
+   */
   public static Optional<ByteGuard> start(int pid, long address) {
     NativeBuffer ends = NativeBuffer.scratch();
     if (Syscall.PIPE2.call(ends.address(), O_CLOEXEC) < 0) {
@@ -74,9 +77,7 @@ public final class ByteGuard implements AutoCloseable {
     ended.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
   }
 
-  /**
-   * The shell's parent is a thread of its own, since a thread that traces must have no children.
-   */
+  /** Starts the shell from a new thread, since a thread that traces must have no children. */
   private boolean spawn(List<Integer> descriptors) {
     Thread.ofPlatform()
         .name("jfathom-guard")

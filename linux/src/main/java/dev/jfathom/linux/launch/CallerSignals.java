@@ -15,7 +15,8 @@ public final class CallerSignals {
   private static final int SIGINT = 2;
 
   /**
-   * Our JVM installs handlers for these even if they were ignored, so the start script tells us.
+   * The signals for which our JVM installs handlers even if they were ignored. The start script
+   * tells us whether they were.
    */
   private static final Map<String, Integer> TAKEN_BY_JVM =
       Map.of("QUIT", 3, "USR2", 12, "PIPE", 13, "XFSZ", 25);

@@ -21,7 +21,10 @@ public final class ChildProcess implements AutoCloseable {
   private static final int KILLED_BY_SIGNAL = 128;
   private static final int RUNNING = -1;
 
-  /** The kernel reaps the children of a process that ignores SIGCHLD. */
+  /**
+   * Stands for an exit status that is lost: the kernel itself reaps the children of a process that
+   * ignores SIGCHLD.
+   */
   private static final int STATUS_DISCARDED = -2;
 
   private final CompletableFuture<Integer> pid = new CompletableFuture<>();

@@ -27,7 +27,7 @@ final class Spawner {
   private static final CFunction SET_MASK = new CFunction("posix_spawnattr_setsigmask");
   private static final CFunction SET_DEFAULTS = new CFunction("posix_spawnattr_setsigdefault");
 
-  /** More than any of the C library's opaque types needs. */
+  /** A size that is enough for any of the C library's opaque types. */
   private static final int OPAQUE_LONGS = 128;
 
   private static final int POSIX_SPAWN_SETSIGDEF = 4;
@@ -107,7 +107,10 @@ final class Spawner {
     return array;
   }
 
-  /** The JVM opens most files without close-on-exec. */
+  /**
+   * Makes the file actions that close our descriptors in the child, since the JVM opens most files
+   * without close-on-exec.
+   */
   private static long closeOurDescriptors(Arena arena) {
     long actions = arena.allocate(JAVA_LONG, OPAQUE_LONGS).address();
     ACTIONS_INIT.call(actions, 0);

@@ -29,16 +29,19 @@ public final class EventSource {
    */
   public static final int ANY_CPU = -1;
 
-  /** A record's size has 16 bits, and the kernel trims the stack to fit. */
+  /** The largest size of a record, which must fit in 16 bits. The kernel trims the stack to fit. */
   public static final int RECORD_SIZE = 65528;
 
   /** About what a sample takes if it has no stack. */
   private static final int BARE_RECORD_SIZE = 256;
 
-  /** Room for eight samples, and what the kernel grants each user for each CPU by default. */
+  /**
+   * The usual least size of a ring buffer. It has room for eight samples, and is what the kernel
+   * grants each user for each CPU by default.
+   */
   private static final int FAIR_RING = 512 << 10;
 
-  /** Room for a burst of a few thousand mappings or new threads. */
+  /** A size of ring buffer that has room for a burst of a few thousand mappings or new threads. */
   private static final int RING_FOR_EVENTS = 256 << 10;
 
   // struct perf_event_attr, up to PERF_ATTR_SIZE_VER5 of Linux 4.1.
@@ -157,7 +160,10 @@ public final class EventSource {
     return periodNanos;
   }
 
-  /** If not, a period that ends while the thread is in the kernel gives no sample. */
+  /**
+   * Whether kernel code is sampled. If not, a period that ends while the thread is in the kernel
+   * gives no sample.
+   */
   public boolean samplesKernel() {
     return (excluded & EXCLUDE_KERNEL) == 0;
   }
@@ -200,7 +206,10 @@ public final class EventSource {
     }
   }
 
-  /** Valid once such a timer has been opened. Inherited ones report CPU time from Linux 6.12 on. */
+  /**
+   * The kind of timer that this inheritance gives, valid once such a timer has been opened.
+   * Inherited ones report CPU time from Linux 6.12 on.
+   */
   public SampleFilter.Kind timerKind(Inheritance inheritance) {
     return inheritance == Inheritance.NONE || copiesReportCpuTime
         ? SampleFilter.Kind.TIMER_WITH_CPU_TIME

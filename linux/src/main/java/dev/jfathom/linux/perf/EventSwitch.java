@@ -45,7 +45,7 @@ public final class EventSwitch {
   private @Nullable Group lastAdded;
   private long lastUnmutedNanos = Long.MIN_VALUE;
 
-  /** The event of each first trigger starts a group. */
+  /** Registers an event. An event for the first trigger starts a new group. */
   void add(PerfEvent event, int trigger) {
     lastAdded = trigger == 0 ? new Group(event) : Objects.requireNonNull(lastAdded);
     byId.put(event.id(), new Entry(event, trigger, lastAdded));

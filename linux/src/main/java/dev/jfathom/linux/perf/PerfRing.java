@@ -32,7 +32,7 @@ public final class PerfRing {
   private long head;
   private long tail;
 
-  /** Where {@link #hasUnreadOtherThan} goes on. */
+  /** The position at which {@link #hasUnreadOtherThan} resumes its search. */
   private long searched;
 
   private volatile boolean orphaned;
@@ -57,7 +57,9 @@ public final class PerfRing {
     return orphaned;
   }
 
-  /** For a ring whose records are nearly all discarded anyway. */
+  /**
+   * Stops counting this ring's losses, for a ring whose records are nearly all discarded anyway.
+   */
   public void ignoreLosses() {
     countsLosses = false;
   }

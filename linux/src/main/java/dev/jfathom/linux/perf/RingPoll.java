@@ -15,7 +15,7 @@ final class RingPoll {
   private static final short POLLIN = 1;
   private static final short POLLHUP = 0x10;
 
-  /** In place of a descriptor. */
+  /** Passed in place of a descriptor that is not to be waited for. */
   static final int NOT_POLLED = -1;
 
   private static final int OTHERS = 2;

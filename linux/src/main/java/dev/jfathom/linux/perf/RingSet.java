@@ -127,7 +127,7 @@ public final class RingSet implements AutoCloseable {
     return false;
   }
 
-  /** Whether any such record is something other than a sample. */
+  /** Whether any ring has an undrained record other than a sample. */
   public boolean hasUnreadEvents() {
     for (int i = 0; i < rings.size(); i++) {
       if (rings.get(i).hasUnreadOtherThan(RecordDecoder.SAMPLE)) {

@@ -17,7 +17,7 @@ import java.util.OptionalLong;
  * RESOLVE_IN_ROOT does the same, but needs Linux 5.6 and a seccomp filter that knows of it.
  */
 public final class ConfinedFiles implements FileTree {
-  /** Ends loops of symlinks. */
+  /** The most steps in following one path, which ends loops of symlinks. */
   private static final int MAX_STEPS = 256;
 
   private final String root;

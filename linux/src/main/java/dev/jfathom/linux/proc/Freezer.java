@@ -19,12 +19,18 @@ public final class Freezer {
         && !contains(path(ours, VERSION_2), path(theirs, VERSION_2));
   }
 
-  /** A cgroup outside our cgroup namespace has a path that begins with "/..". */
+  /**
+   * Whether one cgroup contains another. One outside our cgroup namespace has a path that begins
+   * with "/..".
+   */
   private static boolean contains(String outer, String inner) {
     return inner.startsWith(outer) && !inner.startsWith("../", outer.length());
   }
 
-  /** Ends with a slash. A hierarchy that is not mounted has only its root. */
+  /**
+   * A process's cgroup in one hierarchy, ending with a slash. A hierarchy that is not mounted has
+   * only its root.
+   */
   private static String path(String cgroups, String hierarchy) {
     for (String line : KernelFiles.split(cgroups, '\n')) {
       int pathAt = line.indexOf('/');

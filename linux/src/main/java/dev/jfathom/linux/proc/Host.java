@@ -33,7 +33,7 @@ public final class Host {
     return KernelFiles.numbers("/proc");
   }
 
-  /** Changes whenever a thread or a process is started. */
+  /** The newest thread id, which changes whenever a thread or a process is started. */
   public static int newestThreadId() {
     String load = KernelFiles.text("/proc/loadavg").strip();
     return load.isEmpty() ? 0 : Integer.parseInt(load.substring(load.lastIndexOf(' ') + 1));

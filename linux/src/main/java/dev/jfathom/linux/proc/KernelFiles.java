@@ -16,7 +16,10 @@ import java.util.Optional;
 
 /** Reads files that may vanish or be forbidden at any moment; those read as empty. */
 final class KernelFiles {
-  /** Several times the largest command line, and room for a quarter of a million mappings. */
+  /**
+   * The most that is read of a file: several times the largest command line, and room for a quarter
+   * of a million mappings.
+   */
   private static final int MAX_SIZE = 32 << 20;
 
   private KernelFiles() {}

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The names of the kernel's functions, loaded on first use. Not thread-safe. */
 public final class KernelSymbols {
-  /** The list gives no sizes. An address this far past a symbol is taken to be in unlisted code. */
+  /**
+   * An address further than this past a symbol is taken to be in unlisted code, since the list
+   * gives no sizes.
+   */
   private static final long MAX_FUNCTION_SIZE = 128 * 1024;
 
   /** Marks the padding before each function: half of the list on some kernels, and never run. */

@@ -45,7 +45,7 @@ public final class ProcessFiles {
     return pid;
   }
 
-  /** In order of address. The path of a deleted file ends in " (deleted)". */
+  /** The mappings in order of address. The path of a deleted file ends in " (deleted)". */
   public List<Mapping> mappings() {
     List<Mapping> mappings = new ArrayList<>();
     for (String line : KernelFiles.split(KernelFiles.text(path("maps")), '\n')) {
@@ -133,7 +133,8 @@ public final class ProcessFiles {
   }
 
   /**
-   * Judged by the files' owner, which is root if it is not dumpable. So it is always true for root.
+   * Whether the process is dumpable, judged by the owner of its files in /proc, which is root if it
+   * is not. So this is always true for a process of root's.
    */
   public boolean isDumpable() {
     try {
@@ -193,7 +194,10 @@ public final class ProcessFiles {
     return statusField(liveThread(), "VmLib");
   }
 
-  /** Changes with each exec, as it holds the addresses that the kernel gave the new program. */
+  /**
+   * A text that changes with each exec, as it holds the addresses that the kernel gave the new
+   * program.
+   */
   public String programStamp() {
     return KernelFiles.text(path("auxv"), ISO_8859_1);
   }

@@ -17,7 +17,10 @@ public final class ProcessRoot implements FileTree {
 
   private final ProcessFiles process;
 
-  /** Noted early, since the last samples are walked after the process has gone. */
+  /**
+   * Whether the process shared our mounts. It is noted early, since the last samples are walked
+   * after the process has gone.
+   */
   private final boolean hadOurMounts;
 
   public ProcessRoot(ProcessFiles process) {
@@ -67,7 +70,10 @@ public final class ProcessRoot implements FileTree {
     return found;
   }
 
-  /** Works for a deleted file too, but needs CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE. */
+  /**
+   * The very file that a mapping maps, even if it was deleted. Needs CAP_SYS_ADMIN or
+   * CAP_CHECKPOINT_RESTORE.
+   */
   private Optional<StoredFile> exactFileOf(Mapping mapping) {
     try (PathHandle file = PathHandle.of(process.path(ProcessFiles.entryOf(mapping)))) {
       // Another library may have taken the range by now.

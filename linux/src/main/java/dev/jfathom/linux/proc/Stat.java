@@ -22,7 +22,7 @@ public record Stat(
     long childSystemNanos,
     boolean isInBackground,
     long firstStack) {
-  /** USER_HZ is 100 on every architecture that runs a JVM. */
+  /** The unit of the file's times. USER_HZ is 100 on every architecture that runs a JVM. */
   static final long TICK_NANOS = 10_000_000;
 
   // Fields as proc(5) numbers them.

@@ -15,7 +15,9 @@ public final class TaskFile {
   /** What a field that the file lacks reads as. */
   public static final long ABSENT = -1;
 
-  /** Enough for the status of a thread that is in thousands of groups. */
+  /**
+   * The buffer's size, which is enough for the status of a thread that is in thousands of groups.
+   */
   private static final int CAPACITY = 32 << 10;
 
   private static final ThreadLocal<TaskFile> OWN = ThreadLocal.withInitial(TaskFile::new);

@@ -20,7 +20,7 @@ public final class TaskReader implements AutoCloseable {
   private static final int FOURTH_ARGUMENT_AT = 4;
   private static final int CLOSED = -1;
 
-  /** Enough for a stat file up to the system time. */
+  /** How many bytes are read, which is enough for a stat file up to the system time. */
   private static final int READ_SIZE = 256;
 
   private static final int FIELDS_FROM_STATE_TO_STIME = 12;

@@ -18,7 +18,9 @@ public final class WaitHistory {
   /** A thread that left its CPU this shortly before we ran there has not slept for long. */
   private static final long RECENT_NANOS = 100_000;
 
-  /** Counted from the state, which follows the name in the file stat. */
+  /**
+   * The index of the CPU's number in the file stat, counted from the state, which follows the name.
+   */
   private static final int CPU_AT = 36;
 
   private static final String LAST_CHARGED = "\nse.exec_start";

@@ -67,7 +67,8 @@ final class KeptMemory {
             ? Optional.empty()
             : new ProcessFiles(pid).mappings().stream().filter(Mapping::executable).findFirst();
     long result = -Errno.EFAULT;
-    // A signal ends the wait, also one that stops jfathom. The memory is not kept meanwhile.
+    // A signal ends the wait, including one that stops jfathom. The memory is not kept until the
+    // read is repeated.
     while (code.isPresent() && result == -Errno.EFAULT) {
       result = Syscall.PREAD64.call(opened, page, 1, code.get().start(), 0, 0);
     }

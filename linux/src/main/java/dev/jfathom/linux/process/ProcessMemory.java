@@ -23,7 +23,7 @@ public final class ProcessMemory implements Memory {
 
   private static final int TRANSFER_SIZE = 64 * 1024;
 
-  /** IOV_MAX. */
+  /** The most ranges that one system call can read (IOV_MAX). */
   private static final int MAX_RANGES = 1024;
 
   private static final int IOVEC_SIZE = 16;
@@ -74,7 +74,7 @@ public final class ProcessMemory implements Memory {
     }
   }
 
-  /** Asks the kernel now. */
+  /** Asks the kernel whether the memory can be read now. */
   public Access access() {
     Access access = liveTidIsValid() ? tryAccess(liveTid) : Access.GONE;
     if (access == Access.GONE && !disconnected) {

@@ -24,7 +24,7 @@ public final class StoppedRegisters implements KernelAbi.SuspendedThread {
   private static final int PTRACE_EVENT_SECCOMP = 7;
   private static final int SECCOMP_STOP = PTRACE_EVENT_SECCOMP << 8 | SIGTRAP;
 
-  /** In struct ptrace_syscall_info. */
+  /** The offset of the arguments in struct ptrace_syscall_info. */
   private static final int ARGUMENTS_AT = 32;
 
   // The buffer has an iovec, a word for single values, and the general registers.
@@ -114,7 +114,10 @@ public final class StoppedRegisters implements KernelAbi.SuspendedThread {
     return size > ARGUMENTS_AT ? infos.bytes().getLong(WaitId.INFO_SIZE + ARGUMENTS_AT) : -1;
   }
 
-  /** For the CPUs whose kernel has the general registers in DWARF's order. */
+  /**
+   * Writes the first general register and the pc. Only for the CPUs whose kernel has the general
+   * registers in DWARF's order.
+   */
   @Override
   public boolean setFirstRegisterAndPc(long first, long pc) {
     if (abi == null) {

@@ -58,7 +58,7 @@ public final class Suspender {
   /** Locked during each suspension. Fair, so that a waiter does not sit through several of them. */
   private static final ReentrantLock SUSPENDING = new ReentrantLock(true);
 
-  /** Guarded by {@link #SUSPENDING}. */
+  /** The watchdog, if one was started. Guarded by {@link #SUSPENDING}. */
   private static @Nullable Watchdog watchdog;
 
   private final NativeBuffer info = NativeBuffer.allocate(WaitId.INFO_SIZE);

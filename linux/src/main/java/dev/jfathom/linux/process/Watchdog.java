@@ -24,7 +24,10 @@ final class Watchdog {
    */
   private static final long STOP_AGAIN_NANOS = 20_000_000;
 
-  /** Long, since it ends the recording, and a host that swaps can stall a process for seconds. */
+  /**
+   * How long this process may stay frozen before it is killed. It is long, since that ends the
+   * recording, and a host that swaps can stall a process for seconds.
+   */
   private static final Duration KILL_AFTER = Duration.ofSeconds(5);
 
   private static final long TICK_NANOS = 50_000_000;

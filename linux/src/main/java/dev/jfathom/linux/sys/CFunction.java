@@ -26,7 +26,7 @@ public final class CFunction {
   private static final MethodHandle CALL_WITH_ERRNO =
       LINKER.downcallHandle(SIGNATURE, VARIADIC, Linker.Option.captureCallState("errno"));
 
-  /** On Linux the captured state is errno alone. */
+  /** Each thread's buffer for the captured call state, which on Linux is errno alone. */
   private static final ThreadLocal<MemorySegment> ERRNO =
       ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
 
@@ -54,7 +54,7 @@ public final class CFunction {
     return (int) callLong(a, b, c, d, e, f, 0);
   }
 
-  /** Allocates nothing. */
+  /** Calls a function that returns a long. Allocates nothing. */
   long callLong(long a, long b, long c, long d, long e, long f, long g) {
     try {
       return (long) CALL.invokeExact(address, a, b, c, d, e, f, g);

@@ -4,7 +4,7 @@ package dev.jfathom.linux.sys;
 public final class WakeUp implements AutoCloseable {
   private static final int NONBLOCK = 0x800;
 
-  /** Negative if there was none left. A wait then ends only at its timeout. */
+  /** The eventfd; negative if no descriptor was left. A wait then ends only at its timeout. */
   private int descriptor = (int) Syscall.EVENTFD2.call(0, OpenFlags.O_CLOEXEC | NONBLOCK);
 
   public int descriptor() {

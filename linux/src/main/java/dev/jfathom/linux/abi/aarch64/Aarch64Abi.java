@@ -69,7 +69,10 @@ public final class Aarch64Abi extends KernelAbi {
     return List.of("thread.uw.tp_value");
   }
 
-  /** An arm32 program has its sp in r13, and its mode in the flags that follow the pc. */
+  /**
+   * Describes an arm32 program, which has its sp in r13 and its mode in the flags that follow the
+   * pc.
+   */
   @Override
   public NarrowMode narrowMode() {
     return new NarrowMode((Aarch64.PC + 1) * Long.BYTES, PSR_MODE32_BIT, 13 * Long.BYTES);
@@ -80,7 +83,10 @@ public final class Aarch64Abi extends KernelAbi {
     return false;
   }
 
-  /** The result has overwritten the first argument, which is a descriptor or an address. */
+  /**
+   * Moves the pc back to the call and restores the first argument (a descriptor or an address),
+   * which the result has overwritten.
+   */
   @Override
   public boolean rewindCall(SuspendedThread thread) {
     long firstArgument = thread.firstArgument();

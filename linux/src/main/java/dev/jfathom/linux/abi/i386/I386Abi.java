@@ -12,7 +12,7 @@ public final class I386Abi extends KernelAbi {
   private static final int EIP_AT = 12;
   private static final int ESP_AT = 15;
 
-  /** Only the host's own struct user has gs_base. */
+  /** The place of gs_base in the host's own struct user. The 32-bit registers lack it. */
   private static final int GS_BASE_AT = 22;
 
   private static final int[] SAMPLED = {
