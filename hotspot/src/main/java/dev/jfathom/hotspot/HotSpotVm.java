@@ -129,7 +129,10 @@ final class HotSpotVm implements RuntimeInstance {
         new ContinuationSaver(reader, heap, new JavaThreads(reader, layout.threads(), heap)));
   }
 
-  /** Empty also for a 32-bit VM, whose generated code keeps the thread in no register. */
+  /**
+   * Empty for a VM that has no virtual threads, and for a 32-bit VM, whose generated code keeps the
+   * thread in no register.
+   */
   @Override
   public Optional<SaveScript> newSaveScript() {
     Architecture cpu = process.architecture();

@@ -31,7 +31,10 @@ final class VmWork {
   private static final List<String> COMPILER_FUNCTIONS =
       List.of("CompileBroker::compiler_thread_loop", "NMethodSweeper::");
 
-  /** No longer than the 15 characters that the kernel keeps. */
+  /**
+   * The prefixes of the collectors' thread names, no longer than the 15 characters that the kernel
+   * keeps.
+   */
   private static final List<String> COLLECTOR_THREADS =
       List.of(
           "CMS ",

@@ -28,7 +28,7 @@ public final class SlowPaths implements AllocationFunctions {
    */
   private static final int OBJECT_ARGUMENT = 1;
 
-  /** An array of 2^31 longs; a larger size is not valid. */
+  /** The largest valid size of an object, that of an array of 2^31 longs. */
   private static final long MAX_BYTES = 1L << 35;
 
   @Override

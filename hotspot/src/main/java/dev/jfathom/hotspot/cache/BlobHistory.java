@@ -21,7 +21,7 @@ import java.util.function.LongSupplier;
  * old.
  */
 final class BlobHistory {
-  /** Covers 256 MB of code in each heap, or more. */
+  /** The most segments that are tracked in each heap, which covers 256 MB of code or more. */
   private static final int MAX_SEGMENTS = 1 << 22;
 
   private static final int HEADERS_PER_READ = 512;

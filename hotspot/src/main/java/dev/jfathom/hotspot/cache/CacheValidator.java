@@ -10,7 +10,7 @@ import dev.jfathom.core.memory.ReadBatch;
  * the target last ran.
  */
 public final class CacheValidator {
-  /** For a blob that is not a method's code. */
+  /** Passed as the compile id of a blob that is not a method's code. */
   public static final int NO_COMPILE_ID = -1;
 
   private final MemoryReader memory;
@@ -116,7 +116,8 @@ public final class CacheValidator {
   }
 
   /**
-   * New guards got their times from the last known freeing, so they are stale if another followed.
+   * Checks the guards that were just created. Their times date from the last known freeing of code
+   * or methods, so they are stale if another freeing has followed.
    */
   private boolean confirmCreated() {
     boolean valid = created.isEmpty() || !reuse.poll();

@@ -18,7 +18,7 @@ final class FreedCodeWatch {
   private final LongSupplier clock;
   private final boolean hasSweeper;
 
-  /** For a stripped VM that has a sweeper. */
+  /** Counts the sweeper's passes; null unless the VM is stripped and has a sweeper. */
   private final @Nullable SweepWatch sweeps;
 
   private final boolean isUndetectable;

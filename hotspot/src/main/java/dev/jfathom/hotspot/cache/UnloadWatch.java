@@ -17,7 +17,7 @@ final class UnloadWatch {
   private final VmCounters counters;
   private final LongSupplier clock;
 
-  /** Null if the VM's counter of unloaded classes is available. */
+  /** Watches the class loaders; null if the VM's counter of unloaded classes is available. */
   private final @Nullable LoaderWatch loaders;
 
   private long settledSince = NEVER;

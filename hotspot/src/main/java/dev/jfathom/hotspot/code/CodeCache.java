@@ -117,8 +117,8 @@ public final class CodeCache {
   }
 
   /**
-   * A freed header stays readable, and even a compile id can survive reuse. So the guard covers the
-   * used flag, the name, the size and the compile id.
+   * Reads the blob in a block. A freed header stays readable, and even a compile id can survive
+   * reuse. So the guard covers the used flag, the name, the size and the compile id.
    */
   private @Nullable CodeBlob read(long block) {
     CacheGuard guard = validator.create();

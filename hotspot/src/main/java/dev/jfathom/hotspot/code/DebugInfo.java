@@ -22,7 +22,10 @@ public final class DebugInfo {
   /** The bytecode index of the code that enters a method, and takes its lock if it has one. */
   public static final int METHOD_ENTRY = -1;
 
-  /** No method that a compiler accepts has nearly as many safepoints. */
+  /**
+   * The most safepoints that a method is assumed to have. No method that a compiler accepts has
+   * nearly as many.
+   */
   public static final int MAX_SAFEPOINTS = 1 << 14;
 
   private static final int MAX_PC_DESCS = 1 << 20;

@@ -25,7 +25,8 @@ public final class NMethod {
   private static final int NORMAL_ENTRY = -1;
 
   /**
-   * A handler pushes its own address and jumps. Its last instruction starts within this many bytes.
+   * The last instruction of a deoptimisation handler starts within this many bytes. A handler
+   * pushes its own address and jumps.
    */
   private static final int DEOPT_HANDLER_SIZE = 15;
 
@@ -121,7 +122,7 @@ public final class NMethod {
     return debugInfo;
   }
 
-  /** A wrapper has no scopes. */
+  /** Whether this is the wrapper of a native method, which has no scopes. */
   public boolean isNativeWrapper() {
     return method.isNative() && debugInfo.size() == 0;
   }

@@ -32,7 +32,7 @@ public record ScopeMonitors(MemoryReader memory, MetadataLayout layout) {
   private static final int FIELDS_BEFORE_MONITORS = 4;
   private static final int MAX_MONITORS = 256;
 
-  /** How many PcDescs are passed over in search of a safepoint. */
+  /** The most PcDescs that are passed over in search of a safepoint. */
   private static final int MAX_SKIPPED = 2048;
 
   // The kinds of value. An object that was never allocated is referred to by an id.
@@ -46,7 +46,7 @@ public record ScopeMonitors(MemoryReader memory, MetadataLayout layout) {
   private static final int OFFSET_SHIFT = 5;
   private static final int WHOLE_REFERENCE = 2;
 
-  /** A register counts as two, one for each half. */
+  /** A location numbers registers in halves, so each register counts as two. */
   private static final int SLOTS_PER_REGISTER = 2;
 
   /**
@@ -58,8 +58,9 @@ public record ScopeMonitors(MemoryReader memory, MetadataLayout layout) {
   }
 
   /**
-   * The same for the two safepoints that are nearest to an instruction: first the one after it,
-   * then the one at or before it. Only a safepoint's PcDesc lists monitors.
+   * The monitors, as {@link #at} gives them, of the two safepoints that are nearest to an
+   * instruction: first the one after it, then the one at or before it. Only a safepoint's PcDesc
+   * lists monitors.
    */
   public List<List<List<Place>>> around(NMethod nmethod, long instructionAddress) {
     int next = nmethod.debugInfo().firstFrom(instructionAddress + 1);

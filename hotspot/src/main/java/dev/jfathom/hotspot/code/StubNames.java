@@ -51,7 +51,10 @@ public final class StubNames {
     return blob.name();
   }
 
-  /** The newest entry is first. It has no end yet while its stub is being generated. */
+  /**
+   * Reads the entries that were added since the last call. The newest is first, and has no end yet
+   * while its stub is being generated.
+   */
   private void readNewStubs() {
     if (listAddress == NOT_LOOKED_UP) {
       listAddress = layout.findStubList();

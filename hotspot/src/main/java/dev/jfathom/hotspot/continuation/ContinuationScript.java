@@ -33,10 +33,13 @@ public final class ContinuationScript implements SaveScript {
   private static final String CHUNK = ContinuationSaver.CHUNK;
   private static final List<String> CLASSES = List.of(STRING, THREAD, CONTINUATION, CHUNK);
 
-  /** The VM has about 120 well-known classes. */
+  /** The most well-known classes that are searched. The VM has about 120. */
   private static final int MAX_KNOWN_CLASSES = 256;
 
-  /** Each takes the kernel time to verify. A thread with more chunks is left incomplete. */
+  /**
+   * The most chunks that are saved, since the kernel takes time to verify the code for each. A
+   * thread with more is left incomplete.
+   */
   private static final int MAX_CHUNKS = 24;
 
   private static final int MAX_CHUNK_BYTES = 16 << 20;
@@ -85,7 +88,7 @@ public final class ContinuationScript implements SaveScript {
     return known.size() == CLASSES.size();
   }
 
-  /** The class of continuations is initialised when the first is made. */
+  /** Whether the program has made a continuation, as shown by that class being initialised. */
   @Override
   public boolean isNeeded() {
     memory.forget();
@@ -167,7 +170,7 @@ public final class ContinuationScript implements SaveScript {
         });
   }
 
-  /** Ends the script unless it saves them all. */
+  /** Saves all chunks, or else ends the script. */
   private void saveChunks(SaveCode code, HeapSteps heap, Word tail) {
     int parent = offsetOf(CHUNK, "parent");
     int sp = offsetOf(CHUNK, "sp");

@@ -16,7 +16,7 @@ final class GenerationalZgc implements Relocation {
   private static final int FIRST_REMAPPED_BIT = 12;
   private static final int REMAPPED_BITS = 0xf << FIRST_REMAPPED_BIT;
 
-  /** Both are set in a reference from an old object to an old one. */
+  /** The two "remembered" bits. Both are set in a reference from an old object to an old one. */
   private static final int REMEMBERED_BITS = 0x30;
 
   // A reference has one of its remapped bits set. In the index of that bit, these two bits give the
@@ -106,14 +106,17 @@ final class GenerationalZgc implements Relocation {
     return table;
   }
 
-  /** Of the four bits one is set, and this maps 1, 2, 4 and 8 to 0, 1, 2 and 3. */
+  /** The index of the one remapped bit that is set: 1, 2, 4 and 8 give 0, 1, 2 and 3. */
   private static Word phases(Word colour, boolean isInverted) {
     Word plain = isInverted ? colour.apply(Operator.XOR, REMAPPED_BITS) : colour;
     Word bits = plain.and(REMAPPED_BITS).shiftRight(FIRST_REMAPPED_BIT);
     return bits.shiftRight(1).minus(bits.shiftRight(3));
   }
 
-  /** Such a reference has no colour bits, and another object may have reused its address by now. */
+  /**
+   * Follows a reference from a frame or from compiled code. It has no colour bits, and another
+   * object may have reused its address by now.
+   */
   @Override
   public long followLocked(long reference) {
     long moved = tables.forward(oldTable, tables.forward(youngTable, reference));

@@ -43,7 +43,7 @@ public final class JavaHeap {
     return !relocation.equals(Relocation.UNKNOWN);
   }
 
-  /** For a VM that has set up its heap. */
+  /** The same reads as steps of a script. The VM must have set up its heap. */
   public HeapSteps steps() {
     return new HeapSteps(
         this,
@@ -144,7 +144,7 @@ public final class JavaHeap {
     return (layoutHelper >> HEADER_SHIFT) & 0xff;
   }
 
-  /** An array's length follows these bytes. */
+  /** The size of an object's header. An array's length follows it. */
   int headerSize() {
     int classBytes = compressedClasses ? Integer.BYTES : memory.wordSize();
     return layout.classOffset + (compactHeaders ? 0 : classBytes);

@@ -19,7 +19,7 @@ public final class MarkWord {
     return (mark & TAG_MASK) == MONITOR;
   }
 
-  /** For an object that has one, in a VM with no monitor table. */
+  /** The address of the monitor, for an object that has one in a VM with no monitor table. */
   public static long monitor(long mark) {
     return mark & ~TAG_MASK;
   }

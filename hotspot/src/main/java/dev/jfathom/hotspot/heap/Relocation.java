@@ -43,15 +43,15 @@ interface Relocation {
   /** Where the object is now; 0 for null. */
   long follow(long reference);
 
-  /** The same as steps of a script. */
+  /** Does what {@link #follow(long)} does, as steps of a script. */
   Word follow(Word reference);
 
-  /** The same for a reference in a frame or in compiled code, to an object that is locked. */
+  /** Where a locked object is now, given a reference to it in a frame or in compiled code. */
   default long followLocked(long reference) {
     return follow(reference);
   }
 
-  /** For the collector that the flags choose. */
+  /** The relocation of the collector that the flags choose. */
   static Relocation of(MemoryReader memory, VmLayout vm, VmFlags flags) {
     if (!flags.usesZgc()) {
       return flags.usesShenandoah() ? new ForwardingHeaders(memory) : NONE;

@@ -12,7 +12,7 @@ import dev.jfathom.core.memory.MemoryReader;
 public final class TlabReader {
   private static final int BLOCK_BYTES = 64 << 10;
 
-  /** A header with an array's length is never longer. */
+  /** The most bytes of an object's header, including an array's length. */
   private static final int HEADER_BYTES = 24;
 
   // Only the start of a very large TLAB is read.

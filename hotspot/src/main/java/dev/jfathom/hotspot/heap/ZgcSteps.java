@@ -8,7 +8,8 @@ import dev.jfathom.hotspot.layout.ZgcLayout;
 /** What {@link ZgcTables} does to look an object up, as steps of a {@link SaveScript}. */
 record ZgcSteps(ZgcTables tables, SaveCode code) {
   /**
-   * A table is at most half full. The script gives up on an object that is further from its slot.
+   * The script gives up on an object that is more than this many entries from its slot. A table is
+   * at most half full.
    */
   private static final int MAX_PROBES = 8;
 

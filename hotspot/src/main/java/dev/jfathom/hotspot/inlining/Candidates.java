@@ -76,7 +76,10 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
     return anywhere();
   }
 
-  /** A dispatched call can also have its likely callee inlined, behind a check of the receiver. */
+  /**
+   * Whether an invoke was compiled to a call and nothing else. A dispatched call can also have its
+   * likely callee inlined, behind a check of the receiver.
+   */
   private boolean isCalledWithoutDispatch(int invoke) {
     int opcode = tree.opcodeAt(invoke);
     return opcode != Opcodes.INVOKEVIRTUAL

@@ -14,12 +14,15 @@ import java.util.BitSet;
 final class FlowGraph {
   static final int NONE = -1;
 
-  /** HotSpot's compilers give up on a method that grows beyond this. */
+  /**
+   * The largest method that is analysed. HotSpot's compilers give up on a method that grows beyond
+   * this.
+   */
   static final int MAX_CODE_BYTES = 1 << 19;
 
   private static final int MAX_STEPS_TO_BRANCH = 8;
 
-  /** In bytes. No instruction of any CPU is longer. */
+  /** An upper bound on a call's length in bytes. No instruction of any CPU is longer. */
   private static final int LONGEST_CALL = 15;
 
   private final int[] starts;

@@ -37,7 +37,10 @@ public final class Inlining {
   private final FrameTable frames;
   private final MethodBodies bodies;
 
-  /** Code that is replaced in the target is read into a new NMethod, which is a new key. */
+  /**
+   * The analysis of each method. Code that is replaced in the target is read into a new NMethod,
+   * which is a new key.
+   */
   private final LruCache<NMethod, Analysis> cache =
       new LruCache<>(MAX_CACHED_BLOCKS, analysis -> analysis.graph().size() + OVERHEAD);
 

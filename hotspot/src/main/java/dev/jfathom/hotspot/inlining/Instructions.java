@@ -85,7 +85,10 @@ final class Instructions {
     return ((int) (packed[offset] >>> BRANCH_SHIFT) & OFFSET_MASK) - 1;
   }
 
-  /** One read of the whole method costs far less than one for each instruction. */
+  /**
+   * A copy of the method's code, since one read of it all costs far less than one for each
+   * instruction.
+   */
   private Memory copyOf(Memory target, long start) {
     bytes = bytes.length < size ? new byte[size] : bytes;
     int copied = target.read(start, bytes, 0, size);

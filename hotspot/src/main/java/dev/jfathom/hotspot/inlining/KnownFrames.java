@@ -25,7 +25,7 @@ import java.util.Set;
  * @param rootKind that of the compiled method's own frame
  */
 record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, FrameKind rootKind) {
-  /** How many methods a marker names. */
+  /** The most methods that one {@code [inlined code]} marker names. */
   private static final int MAX_NAMES = 12;
 
   /** The shared frames, innermost first. */
@@ -111,7 +111,10 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
     return List.copyOf(names);
   }
 
-  /** The callee has no safepoint, so whatever it calls in turn has been inlined too. */
+  /**
+   * Adds the names of an invoke's callee and of its callees. It has no safepoint, so whatever it
+   * calls in turn has been inlined too.
+   */
   private void addCallees(Bytecodes caller, int invoke, Set<Routine> names) {
     Callee callee = names.size() < MAX_NAMES ? bodies.calledAt(caller, invoke) : null;
     if (callee == null || !hasCode(callee) || !names.add(callee.routine())) {

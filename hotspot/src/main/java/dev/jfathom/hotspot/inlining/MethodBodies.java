@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and caches the bytecodes of methods, and finds what their invokes call. */
 final class MethodBodies {
-  /** A bytecode takes about ten bytes with its edges. */
+  /** Bounds the cache's memory. A bytecode takes about ten bytes with its edges. */
   private static final int MAX_CACHED_BYTECODES = 100_000;
 
   /** A method's fixed cost in the cache, counted in bytecodes. */
@@ -20,7 +20,10 @@ final class MethodBodies {
   private final MetadataLayout layout;
   private final Callees callees;
 
-  /** A method that is replaced in the target is read into a new JavaMethod, which is a new key. */
+  /**
+   * The bytecodes of each method. A method that is replaced in the target is read into a new
+   * JavaMethod, which is a new key.
+   */
   private final LruCache<JavaMethod, Bytecodes> cache =
       new LruCache<>(MAX_CACHED_BYTECODES, code -> code.size() + OVERHEAD);
 

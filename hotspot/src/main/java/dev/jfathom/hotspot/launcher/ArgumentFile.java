@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Splits a file that the java launcher is given as {@code @FILE} into its arguments. */
 final class ArgumentFile {
-  /** Class paths are what makes these files large. */
+  /** The most bytes that are read of a file. Class paths are what makes these files large. */
   static final int MAX_SIZE = 1 << 20;
 
   private static final char UNQUOTED = 0;

@@ -24,7 +24,10 @@ public record AllocationLayout(
             new AllocationLayout(counted, structs.offset("Thread::_tlab"), start, top, ended));
   }
 
-  /** The count can be off by one TLAB while the thread is switching to a new one. */
+  /**
+   * The bytes that a thread has allocated. The count can be off by one TLAB while the thread is
+   * switching to a new one.
+   */
   public long allocatedBytes(MemoryReader memory, long thread) {
     long start = tlabStart.read(memory, thread + tlab);
     long top = tlabTop.read(memory, thread + tlab);

@@ -23,7 +23,7 @@ public final class BlobKinds {
 
   private final int kindOffset;
 
-  /** Empty before 25, which has the first AOT cache with code in it. */
+  /** The name for each kind. Empty before JDK 25, which has the first AOT cache with code in it. */
   private final Map<Long, String> names = new HashMap<>();
 
   BlobKinds(VmStructs structs) {

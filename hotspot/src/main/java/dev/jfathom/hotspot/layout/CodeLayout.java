@@ -30,7 +30,9 @@ public final class CodeLayout {
   private final LibrarySymbols symbols;
   private final long heapsAddress;
 
-  /** Null in 8, which has one heap rather than an array. */
+  /**
+   * The length of the array of code heaps; null in JDK 8, which has one heap rather than an array.
+   */
   private final @Nullable Field arrayLength;
 
   private final Field arrayData;

@@ -12,7 +12,7 @@ public final class CounterLayout {
   private static final int MAX_COUNTERS = 10_000;
   private static final int MAX_NAME_LENGTH = 64;
 
-  /** No PerfData object is longer. */
+  /** An upper bound on the size of a PerfData object, in words. */
   private static final int PERF_DATA_WORDS = 8;
 
   /** A global integer of the VM. */
@@ -102,8 +102,8 @@ public final class CounterLayout {
   }
 
   /**
-   * The same for the number of "loaded" or "unloaded" classes. With -XX:-UsePerfData the VM keeps
-   * these on the C heap (classLoadingService.cpp), where only a symbol table leads to them.
+   * The address of the number of "loaded" or "unloaded" classes, or 0. With -XX:-UsePerfData the VM
+   * keeps these on the C heap (classLoadingService.cpp), where only a symbol table leads to them.
    */
   public long findClassCounter(MemoryReader memory, String kind) {
     String name = "java.cls." + kind + "Classes";

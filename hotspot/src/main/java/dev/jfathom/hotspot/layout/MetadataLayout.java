@@ -19,7 +19,10 @@ public final class MetadataLayout {
   public final Field nameIndex;
   public final Field signatureIndex;
 
-  /** The bytecodes follow the ConstMethod, and the slots follow the ConstantPool. */
+  /**
+   * The size of a ConstMethod, which the bytecodes follow. Likewise the slots follow the
+   * ConstantPool.
+   */
   public final int constMethodSize;
 
   public final int poolSize;
@@ -39,7 +42,10 @@ public final class MetadataLayout {
   public final int symbolBody;
   public final Field fieldTable;
 
-  /** Null where the field table is a stream of compressed ints that starts with its counts. */
+  /**
+   * A class's number of Java fields; null where the field table is a stream of compressed ints that
+   * starts with its counts.
+   */
   public final @Nullable Field javaFieldCount;
 
   public final int byteArrayData;

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
  * progress.
  */
 public final class StateLayout {
-  /** Not exported, so only a library with its symbol table has it. */
+  /**
+   * The symbol of the safepoint state. It is not exported, so only a library with its symbol table
+   * has it.
+   */
   private static final String SAFEPOINT_STATE = "_ZN20SafepointSynchronize6_stateE";
 
   private static final String MONITORS_IN_USE = "ObjectSynchronizer::_in_use_list";
@@ -41,7 +44,10 @@ public final class StateLayout {
   /** From 24 on, the stack lock of an owner that locked the object before it was inflated. */
   public final @Nullable Field stackLocker;
 
-  /** Null if the tables do not describe it, as in the releases that have no monitor table. */
+  /**
+   * The list of monitors in use; null if VMStructs does not describe it, as in the releases that
+   * have no monitor table.
+   */
   public final @Nullable MonitorList monitorsInUse;
 
   /** The size of a BasicObjectLock, which holds one monitor of an interpreted frame. */
@@ -63,7 +69,7 @@ public final class StateLayout {
   public final Field collections;
   public final Field isCollecting;
 
-  /** 0 if unknown. */
+  /** The address of the safepoint state; 0 if unknown. */
   public final long safepointStateAddress;
 
   private final Field stackSize;

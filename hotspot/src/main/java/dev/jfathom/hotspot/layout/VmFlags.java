@@ -59,7 +59,10 @@ public final class VmFlags {
     return isOn(COMPACT_HEADERS, false);
   }
 
-  /** Compact headers always use the table, whatever its own flag says. */
+  /**
+   * Whether monitors are kept in a table. Compact headers always use the table, whatever its own
+   * flag says.
+   */
   public boolean monitorTable() {
     return compactHeaders() || isOn(MONITOR_TABLE, false);
   }
@@ -68,7 +71,7 @@ public final class VmFlags {
     return isOn(TLABS, true);
   }
 
-  /** A VM of 32 bits has no such flag. */
+  /** The alignment of objects in bytes. A 32-bit VM has no flag for it. */
   public int objectAlignment() {
     Long address = addresses.get(OBJECT_ALIGNMENT);
     return address == null ? Long.BYTES : Math.max(Long.BYTES, memory.s32(address));

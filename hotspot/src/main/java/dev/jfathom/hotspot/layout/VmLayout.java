@@ -26,10 +26,10 @@ public record VmLayout(
     int continuationEntrySize,
     long releaseAddress,
     long callStubReturnAddress) {
-  /** Support for later releases follows their source code, but has not been tested on them. */
+  /** The newest release that has been tested. Support for later ones follows their source code. */
   public static final int NEWEST_TESTED = 25;
 
-  /** Releases before 25 do not export the size. */
+  /** The size of a ContinuationEntry in the releases before 25, which do not export it. */
   private static final int OLD_CONTINUATION_ENTRY_SIZE = 64;
 
   private static final int STACK_ALIGNMENT = 16;

@@ -18,7 +18,7 @@ final class VmStructs {
 
   private static final String CURE = "; run the program on HotSpot 8 to 25";
 
-  /** The longest table has about a thousand entries. */
+  /** The most entries that are read of a table. The longest has about a thousand. */
   private static final int MAX_ENTRIES = 20_000;
 
   private static final int MAX_NAME_LENGTH = 160;

@@ -32,7 +32,7 @@ public final class ZgcLayout {
   public final int alignmentShift;
   public final int entryCount;
 
-  /** The entries follow the forwarding. */
+  /** The size of a ZForwarding, which its entries follow. */
   public final int forwardingSize;
 
   private ZgcLayout(VmStructs structs, String z, boolean generational) {

@@ -19,7 +19,10 @@ public final class ClassWaits {
   /** The class of the lock that the VM keeps in a hidden field of each Class object. */
   private static final String LOCK_TYPE = "int[]";
 
-  /** The frames from InstanceKlass::initialize_impl to the system call take about 150 words. */
+  /**
+   * How many words at the top of the stack are searched. The frames from
+   * InstanceKlass::initialize_impl to the system call take about 150.
+   */
   private static final int SEARCHED_WORDS = 1024;
 
   private final LockObjects locks;

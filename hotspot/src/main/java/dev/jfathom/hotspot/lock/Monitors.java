@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
 public final class Monitors {
   private static final long ANONYMOUS_OWNER = 1;
 
-  /** Smaller values of the owner field are markers. */
+  /** The smallest thread id in the owner field. Smaller values have special meanings. */
   private static final long FIRST_OWNER_ID = 3;
 
   private static final int MAX_LOCK_STACK = 64;
@@ -43,13 +43,19 @@ public final class Monitors {
   private final ThreadLayout threads;
   private final JavaHeap heap;
 
-  /** By address, by id, and by the objects on their lock stacks. Every hit is checked. */
+  /**
+   * The JavaThreads by address, by id, and by the objects on their lock stacks. Every entry that is
+   * found is checked.
+   */
   private final LongLongHashMap threadsByKey = new LongLongHashMap();
 
   private final TreeMap<Long, Long> threadsByStackBase = new TreeMap<>();
   private int passes;
 
-  /** The monitors that had an owner when the list was last read. Every hit is checked. */
+  /**
+   * The monitors that had an owner when the list was last read. Every entry that is found is
+   * checked.
+   */
   private final LongLongHashMap monitorsByObject = new LongLongHashMap();
 
   private int listedMonitors;

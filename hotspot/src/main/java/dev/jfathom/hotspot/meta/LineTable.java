@@ -10,7 +10,7 @@ final class LineTable {
   private static final int WIDE_ENTRY = 0xff;
   private static final int LINE_BITS = 3;
 
-  /** A class file can hold no more. */
+  /** The most entries that a class file's line table can hold. */
   private static final int MAX_ENTRIES = 0xffff;
 
   /** Pairs of index and line, in the order of the class file, which need not be sorted. */

@@ -69,7 +69,10 @@ public final class Methods {
     return method;
   }
 
-  /** A new method can reuse all the addresses of a freed one, so the guard covers the names too. */
+  /**
+   * Reads a method. A new method can reuse all the addresses of a freed one, so the guard covers
+   * the names too.
+   */
   private @Nullable JavaMethod read(long address) {
     CacheGuard guard = validator.create();
     validator.stampMethod(guard);

@@ -27,7 +27,10 @@ public final class Opcodes {
   private static final int INVOKEDYNAMIC = 186;
   private static final int FIRST_REWRITTEN = 203;
 
-  /** By opcode, 32 to a row. 0 means a variable length, or jsr, ret or breakpoint. */
+  /**
+   * The length of each bytecode, by opcode, 32 to a row. 0 means a variable length, or jsr, ret or
+   * breakpoint.
+   */
   private static final String LENGTHS =
       """
       11111111111111112323322222111111\
@@ -68,7 +71,7 @@ public final class Opcodes {
     return standard < LENGTHS.length() ? LENGTHS.charAt(standard) - '0' : 0;
   }
 
-  // The rest take standard opcodes.
+  // The methods below take standard opcodes, not rewritten ones.
 
   public static boolean isInvoke(int opcode) {
     return opcode >= INVOKEVIRTUAL && opcode <= INVOKEDYNAMIC;

@@ -31,7 +31,10 @@ public final class SourceMap {
   static final String START = "SMAP\n";
   static final String END = "*E\n";
 
-  /** A class file's line numbers have 16 bits, and each range has at least one. */
+  /**
+   * The most ranges in a map. A class file's line numbers have 16 bits, and each range has at least
+   * one.
+   */
   private static final int MAX_RANGES = 0xffff;
 
   /** The file name that Kotlin gives to code that it adds around an inlined lambda. */

@@ -21,7 +21,10 @@ final class SourceMaps {
   private static final int MAX_POOL_LENGTH = 0xffff;
   private static final byte[] START = SourceMap.START.getBytes(US_ASCII);
 
-  /** A text of more than 64 KiB is split into strings that follow each other in the pool. */
+  /**
+   * The most strings that are joined into one SMAP. A text of more than 64 KiB is split into
+   * strings that follow each other in the pool.
+   */
   private static final int MAX_PARTS = 16;
 
   /** The methods of a class share its map. The cache starts afresh at this many characters. */

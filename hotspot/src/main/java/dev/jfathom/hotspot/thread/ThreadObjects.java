@@ -15,7 +15,10 @@ final class ThreadObjects {
   private static final String HOLDER = "java/lang/Thread$FieldHolder";
   private static final int VIRTUAL_PRIORITY = Thread.NORM_PRIORITY;
 
-  /** The values are sums of JVMTI's flags for the state of a thread. */
+  /**
+   * The status for each value of a Thread's state field. Those values are sums of JVMTI's flags for
+   * the state of a thread.
+   */
   private static final Map<Integer, Status> STATUSES =
       Map.of(
           0x000, Status.NEW,

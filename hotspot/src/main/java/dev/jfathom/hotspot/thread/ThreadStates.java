@@ -55,7 +55,7 @@ public final class ThreadStates {
     objects = new ThreadObjects(memory, locks.heap());
   }
 
-  /** The first step, for a JavaThread. */
+  /** The first step: reads the fields of a JavaThread. */
   public void observe(long thread) {
     this.thread = thread;
     vmState = layout.threadState.read(memory, thread);

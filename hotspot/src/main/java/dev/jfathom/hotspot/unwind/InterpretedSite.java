@@ -100,7 +100,10 @@ record InterpretedSite(
         || isGenerated.test(snapshot.word(slot(frame, conventions.bytecodeSlot())));
   }
 
-  /** The register is more recent than the slot, but holds other values around calls and returns. */
+  /**
+   * The frame's bytecode index. The register is more recent than the slot, but holds other values
+   * around calls and returns.
+   */
   private int bytecodeIndex(JavaMethod method, Cursor cursor) {
     Registers frame = cursor.frame();
     if (!isPushed(frame, conventions.bytecodeSlot())) {

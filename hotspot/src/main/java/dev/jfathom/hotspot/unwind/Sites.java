@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes the site for a pc, and keeps a fixed number of them. */
 final class Sites {
   /**
-   * Return addresses recur in every walk, while most sampled pcs are seen once. They have separate
-   * tables so that the second kind does not push out the first.
+   * The size of the table for return addresses. They recur in every walk, while most sampled pcs
+   * are seen once, so the two have separate tables and the second kind does not push out the first.
    */
   private static final int RETURN_SLOTS = 1 << 15;
 
