@@ -25,10 +25,16 @@ import java.util.concurrent.locks.LockSupport;
  * existed, so those are confirmed by a second read.
  */
 public final class Dumper {
-  /** A safepoint is usually reached within a millisecond. */
+  /**
+   * How long to wait before a safepoint counts as delayed. One is usually reached within a
+   * millisecond.
+   */
   private static final Duration SAFEPOINT_PATIENCE = Duration.ofMillis(100);
 
-  /** A thread that waits for a monitor may wake to check it, and then has to get a CPU. */
+  /**
+   * The pause before a suspected deadlock is checked again. A thread that waits for a monitor may
+   * wake to check it, and then has to get a CPU.
+   */
   private static final Duration DEADLOCK_PAUSE = Duration.ofMillis(10);
 
   /** The most pauses in one dump for the threads of suspected deadlocks to go back to sleep. */
@@ -86,8 +92,8 @@ public final class Dumper {
   }
 
   /**
-   * If none of the threads runs while all are read again, then all waited for each other at once,
-   * and none can let go of its lock.
+   * Reads a cycle's threads again to confirm a deadlock. If none of them runs meanwhile, then all
+   * waited for each other at once, and none can let go of its lock.
    */
   private boolean isDeadlock(List<DumpedThread> cycle) {
     while (source.isLive()) {

@@ -55,7 +55,10 @@ final class ThreadReader {
     }
   }
 
-  /** The owner is read after the stack, and the thread may have acquired the lock in between. */
+  /**
+   * Whether a thread seems to wait for its own lock. The owner is read after the stack, and the
+   * thread may have acquired the lock in between.
+   */
   private static boolean waitsForItself(DumpedThread thread) {
     LockWait.Owner owner = thread.lockWait() == null ? null : thread.lockWait().owner();
     return owner != null
@@ -101,7 +104,9 @@ final class ThreadReader {
     return stack.withFrames(frames);
   }
 
-  /** A concurrent collector can move an object between two readings. */
+  /**
+   * Whether two readings may be of one object, which a concurrent collector can move between them.
+   */
   private static boolean mayBeSame(LockObject one, LockObject other) {
     return !one.isAvailable() || !other.isAvailable() || one.type().equals(other.type());
   }

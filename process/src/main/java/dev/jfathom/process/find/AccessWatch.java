@@ -14,7 +14,10 @@ import java.util.Optional;
  * with file capabilities. Its samples would otherwise stop without explanation.
  */
 public final class AccessWatch {
-  /** Only this many get their own finding, since a script may run sudo thousands of times. */
+  /**
+   * Only this many unreadable descendants get their own finding, since a script may run sudo
+   * thousands of times.
+   */
   private static final int NAMED_DESCENDANTS = 3;
 
   private final int pid;
@@ -28,14 +31,19 @@ public final class AccessWatch {
     memory = new ProcessMemory(pid);
   }
 
-  /** Takes one system call. The pid must still be the target's. */
+  /**
+   * Checks that we may still read the target, in one system call. The pid must still be the
+   * target's.
+   */
   public void check() {
     if (accessLost.isEmpty() && memory.access() == ProcessMemory.Access.DENIED) {
       accessLost = causeFor(pid).map(cause -> Finding.of(new Detail.AccessLost(cause)));
     }
   }
 
-  /** Takes one system call for each. They may have exited. */
+  /**
+   * Checks that we may read these descendants, in one system call for each. They may have exited.
+   */
   public void checkDescendants(int[] pids) {
     for (int descendant : pids) {
       if (descendant != pid

@@ -167,7 +167,10 @@ public record Rights(Status self, int ptraceScope, int perfParanoia, boolean rea
     return lesserHelps ? lesser + ", or " + PTRACE_FIX : PTRACE_FIX;
   }
 
-  /** The kernel requires each of the target's ids to equal our real id. */
+  /**
+   * An id of the target's that differs from our real id, if any. The kernel requires them all to
+   * equal it.
+   */
   private static Optional<Long> otherId(List<Long> theirs, List<Long> ours) {
     return theirs.stream().filter(id -> !id.equals(ours.getFirst())).findFirst();
   }

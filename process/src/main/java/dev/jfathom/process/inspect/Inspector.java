@@ -112,14 +112,14 @@ public final class Inspector {
     return known == null || last.java() == null ? null : known.locks().lockWait(last.snapshot());
   }
 
-  /** Down to the thread's very first frame, with no monitors. */
+  /** Walks a copy down to the thread's very first frame, without looking for monitors. */
   public ThreadStack walk(ThreadCopy copy) {
     return describer.walk(copy.snapshot(), source.isLive(), 0);
   }
 
   /**
-   * Also finds monitors. The copy must be fresh, as references are valid only in one {@link
-   * #heapEpoch}.
+   * Walks a copy and finds its monitors. The copy must be fresh, as references are valid only in
+   * one {@link #heapEpoch}.
    */
   public ThreadStack walkWithMonitors(ThreadCopy copy) {
     JavaThread java = copy.java();

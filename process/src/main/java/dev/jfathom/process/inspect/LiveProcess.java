@@ -31,8 +31,8 @@ import java.util.function.BooleanSupplier;
  */
 public final class LiveProcess implements ThreadSource {
   /**
-   * High, since most attempts miss a thread that switches between waiting and running in
-   * microseconds.
+   * The most attempts to copy a thread. It is high, since most attempts miss a thread that switches
+   * between waiting and running in microseconds.
    */
   private static final int ATTEMPTS = 100;
 
@@ -47,7 +47,10 @@ public final class LiveProcess implements ThreadSource {
   private final boolean isOurChild;
   private final Suspender suspender = new Suspender();
 
-  /** See {@link Suspender} for why suspensions need a thread of their own. */
+  /**
+   * The thread that makes all ptrace calls. {@link Suspender} needs one thread that has no
+   * children.
+   */
   private final ExecutorService tracing =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("jfathom-suspend").daemon().factory());

@@ -22,7 +22,10 @@ public final class ThreadCopier implements Runnable {
   private static final int MAX_GUARD = 64 << 10;
   private static final int GROWTH = 4;
 
-  /** Allocated beforehand, so that a suspended thread does not wait for the allocation. */
+  /**
+   * The snapshot's first capacity. It is allocated beforehand, so that a suspended thread does not
+   * wait for the allocation.
+   */
   private static final int USUAL_STACK = 1 << 20;
 
   private static final int USUAL_SAVED_DATA = 64 << 10;

@@ -30,7 +30,7 @@ public final class CodeExcerpt {
 
   private static final long NO_SUCH_SYMBOL = 0;
 
-  /** Their paths are reduced to file names. */
+  /** The mappings of code, with their paths reduced to file names. */
   final List<Mapping> mappings = new ArrayList<>();
 
   final Map<Long, Facts> facts = new TreeMap<>();

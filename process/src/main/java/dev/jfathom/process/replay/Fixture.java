@@ -82,7 +82,7 @@ public final class Fixture {
     return snapshot;
   }
 
-  /** The same with only the innermost bytes of the stack. */
+  /** A copy of this fixture with only the innermost bytes of the stack. */
   public Fixture cutTo(int stackLength) {
     return new Fixture(
         name,

@@ -8,7 +8,10 @@ import java.util.function.LongFunction;
 
 /** Some lines of a process's memory. A line that could not be read is kept too, as empty. */
 public final class MemoryExcerpt {
-  /** Divides every page size, so a line is readable either whole or not at all. */
+  /**
+   * The bytes in a line. This divides every page size, so a line is readable either whole or not at
+   * all.
+   */
   public static final int LINE_SIZE = 1024;
 
   private static final byte[] UNREADABLE = {};

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * parts of a stack, and in the C heap beside the VM's structures. Any other secret stays.
  */
 final class Redaction {
-  /** An address has zero bytes, so it never reads as this much text. */
+  /** Matches a run of text. An address has zero bytes, so it never matches. */
   private static final Pattern TEXT = Pattern.compile("[ -~]{8,}");
 
   /** Text that starts somewhere in a row of equally long arrays. */

@@ -148,7 +148,10 @@ public final class Unwinding {
     return runtime != null;
   }
 
-  /** The same for a live process. It also starts watching the runtime for code that is freed. */
+  /**
+   * As {@link #openRuntime()}, for a live process. It also starts watching the runtime for code
+   * that is freed.
+   */
   public boolean openRunningRuntime() {
     openRuntime();
     runtime().ifPresent(opened -> opened.codeReuse().start());
@@ -170,12 +173,12 @@ public final class Unwinding {
     walker.targetAdvanced();
   }
 
-  /** The result is valid until the next walk. */
+  /** Walks a snapshot. The result is valid until the next walk. */
   public WalkedStack walk(StackSnapshot snapshot) {
     return walker.walk(snapshot);
   }
 
-  /** Also records the pc and sp of each frame. */
+  /** Walks a snapshot, and also records the pc and sp of each frame. */
   public WalkedStack walk(StackSnapshot snapshot, Positions positions) {
     return walker.walk(snapshot, positions);
   }
