@@ -11,7 +11,10 @@ final class TraceState {
   private final int registerCount;
   private final long[] registers;
 
-  /** Stores are only appended, so resuming a fork only needs to restore the number of stores. */
+  /**
+   * The addresses that this path has stored to. Stores are only appended, so resuming a fork only
+   * needs to restore their number.
+   */
   private final long[] storeAddresses = new long[MAX_STORES];
 
   private final long[] storeValues = new long[MAX_STORES];
@@ -22,7 +25,10 @@ final class TraceState {
   private final long[] forkRegisters;
   private int forks;
 
-  /** A hash collision overwrites an entry, which only wastes some of the instruction budget. */
+  /**
+   * A hash set of the pcs visited. A collision overwrites an entry, which only wastes some of the
+   * instruction budget.
+   */
   private final long[] visitedPcs = new long[VISITED_SLOTS];
 
   private final int[] visitedInTrace = new int[VISITED_SLOTS];

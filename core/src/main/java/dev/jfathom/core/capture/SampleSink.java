@@ -11,7 +11,7 @@ public interface SampleSink {
   /** Every sample that arrives before the next call of this method was taken before this call. */
   default void batchStarted() {}
 
-  /** The argument is reused after the call. */
+  /** Takes a sample. The argument is reused after the call. */
   void sample(Sample sample);
 
   /** The process mapped executable memory. The path is empty if no known file backs it. */

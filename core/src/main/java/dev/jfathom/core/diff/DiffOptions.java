@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  *     sampling noise
  */
 public record DiffOptions(@Nullable Basis basis, double noise) {
-  /** Enough for shared hosts, as measured by {@code scripts/false-alarms}. */
+  /**
+   * The default noise, which is enough for shared hosts, as measured by
+   * {@code scripts/false-alarms}.
+   */
   public static final double DEFAULT_NOISE = 0.25;
 
   public static final DiffOptions DEFAULT = new DiffOptions(null, DEFAULT_NOISE);

@@ -25,7 +25,10 @@ final class Observations {
   /** The samples of one bursty {@link Cause} within this time count as one observation. */
   private static final long BURST_NANOS = 1_000_000_000;
 
-  /** Eleven days of one core at 10 ms. A larger sum of counts must be nanoseconds or bytes. */
+  /**
+   * The largest sum of counts that is taken as samples: eleven days of one core at 10 ms. A larger
+   * sum must be nanoseconds or bytes.
+   */
   private static final long PLAUSIBLE_SAMPLES = 100_000_000;
 
   private final Profile profile;

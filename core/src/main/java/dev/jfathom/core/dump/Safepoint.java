@@ -8,6 +8,6 @@ public enum Safepoint {
   /** All threads have stopped, for an operation other than garbage collection. */
   REACHED,
   COLLECTING,
-  /** Its library has no symbol table, or the process has no JVM. */
+  /** The state cannot be read: the JVM's library has no symbol table, or the process has no JVM. */
   UNKNOWN
 }

@@ -27,7 +27,7 @@ public record Routine(
     return new Routine("", name, "", "");
   }
 
-  /** See {@link FunctionAddress#start()}; 0 if unknown. */
+  /** The function's link-time address, as in {@link FunctionAddress#start()}; 0 if unknown. */
   public long start() {
     return address == null ? 0 : address.start();
   }

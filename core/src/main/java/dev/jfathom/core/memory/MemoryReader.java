@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * anything that may have changed.
  */
 public final class MemoryReader implements Memory {
-  /** Divides every page size, so a line is readable either whole or not at all. */
+  /**
+   * The bytes in a cache line. This divides every page size, so a line is readable either whole or
+   * not at all.
+   */
   private static final int LINE_SIZE = 1024;
 
   private static final int LINES = 128;

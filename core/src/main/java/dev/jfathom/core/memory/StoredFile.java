@@ -14,7 +14,10 @@ public record StoredFile(MemorySegment bytes, long inode, @Nullable FileIdentity
     this(bytes, inode, null);
   }
 
-  /** Overlay file systems number their layers in the high bits, which a mapping may lack. */
+  /**
+   * Whether the mapping has this file's inode. Overlay file systems number their layers in the high
+   * bits, which a mapping may lack.
+   */
   public boolean hasInodeOf(Mapping mapping) {
     return (int) inode == (int) mapping.inode();
   }

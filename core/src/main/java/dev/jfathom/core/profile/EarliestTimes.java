@@ -7,7 +7,9 @@ import java.util.Arrays;
  * pass that groups or sorts them by time needs to remember only the recent ones.
  */
 final class EarliestTimes {
-  /** A pass should remember at least this many rows before it asks, since answers are coarse. */
+  /**
+   * How many rows share one answer. A pass should remember at least this many rows before it asks.
+   */
   static final int STEP = 4096;
 
   private final long[] earliestFromStep;

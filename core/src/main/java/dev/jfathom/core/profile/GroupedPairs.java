@@ -23,7 +23,7 @@ public final class GroupedPairs {
     void visit(long first, long second) throws IOException;
   }
 
-  /** A buffer of 4 MiB. */
+  /** The buffer's least capacity in pairs, which is 4 MiB. */
   private static final int LEAST_CAPACITY = 1 << 18;
 
   /**

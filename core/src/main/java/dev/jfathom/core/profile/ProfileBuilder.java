@@ -12,7 +12,7 @@ import java.util.function.IntUnaryOperator;
 public final class ProfileBuilder {
   private static final int UNSEEN = -1;
 
-  /** Rows are numbered by ints. */
+  /** The most rows that a profile can have, since rows are numbered by ints. */
   private static final int MAX_ROWS = 2_000_000_000;
 
   private final FrameTable frames;

@@ -50,7 +50,7 @@ public record RecordingInfo(
     findings = List.copyOf(findings);
   }
 
-  /** With an unknown extent. */
+  /** Creates an info whose extent is unknown. */
   public RecordingInfo(
       int pid,
       String program,

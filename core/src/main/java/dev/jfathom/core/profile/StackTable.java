@@ -20,7 +20,10 @@ public final class StackTable {
 
   private int size = 1;
 
-  /** Open addressing over stack numbers: a third of the size of a map that repeats the keys. */
+  /**
+   * A hash table of stack numbers with open addressing: a third of the size of a map that repeats
+   * the keys.
+   */
   private int[] slots = new int[1024];
 
   /** The stack that is the parent with one more frame on top. */

@@ -12,7 +12,7 @@ public final class ThreadNumbers {
   /** Replaces the new names of threads once the memory for names is used up. */
   public static final String TOO_MANY_NAMES = "[too many names]";
 
-  /** Room for about 100,000 names of ordinary length. */
+  /** The memory for names, which is room for about 100,000 of ordinary length. */
   private static final long MAX_BYTES = 32 << 20;
 
   private static final int BYTES_PER_NAME = 256;

@@ -5,7 +5,7 @@ import java.io.IOException;
 
 /** Visits rows in order of time, and keeps in memory only those that arrived out of order. */
 public final class TimeOrder {
-  /** Is given a row of some rows that are valid only during the call. */
+  /** Takes one row, in a {@code Samples} that is valid only during the call. */
   public interface Visitor {
     void visit(Samples rows, int row) throws IOException;
   }

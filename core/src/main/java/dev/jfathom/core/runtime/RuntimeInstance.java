@@ -58,7 +58,10 @@ public interface RuntimeInstance {
     return Optional.empty();
   }
 
-  /** For the same runtime: does the hook's work in the kernel, where BPF is used. */
+  /**
+   * For a runtime that keeps frames outside the stack: does the work of the {@code SuspendHook} in
+   * the kernel, where BPF is used.
+   */
   default Optional<SaveScript> newSaveScript() {
     return Optional.empty();
   }

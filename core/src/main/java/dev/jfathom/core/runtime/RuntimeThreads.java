@@ -23,7 +23,8 @@ public interface RuntimeThreads {
   long find(int threadId);
 
   /**
-   * The same for an id that may be from another namespace. A match by stack address has priority.
+   * Finds a thread by an id that may be from another pid namespace. A match by stack address has
+   * priority.
    */
   default long find(int threadId, long sp) {
     return find(threadId);

@@ -43,7 +43,10 @@ final class NamePattern {
     return test.test(spelling);
   }
 
-  /** People write packages with dots, and profiles print them with slashes. */
+  /**
+   * Replaces slashes with dots, since people write packages with dots and profiles print them with
+   * slashes.
+   */
   private static String dotted(String name) {
     return name.replace('/', '.');
   }

@@ -84,7 +84,10 @@ final class StackShaper {
         : View.LEFT_OUT;
   }
 
-  /** The outermost markers do not count towards the depth, and are never cut. */
+  /**
+   * Pushes the current stack's frames, cut to the greatest depth. The outermost markers do not
+   * count towards that depth, and are never cut.
+   */
   private int pushPath(int root, int markers) {
     if (path.isEmpty()) {
       return stacks.push(root, intern(NO_FRAMES));

@@ -40,8 +40,8 @@ public final class ThreadLabels {
   }
 
   /**
-   * Other processes, such as a launcher script's shell, are ignored: they are sampled only by
-   * chance.
+   * Whether more than one process runs managed code. Other processes, such as a launcher script's
+   * shell, are ignored: they are sampled only by chance.
    */
   private static boolean hasSeveralManagedProcesses(Profile profile) {
     if (profile.threads().stream().mapToInt(ProfiledThread::pid).distinct().count() < 2) {

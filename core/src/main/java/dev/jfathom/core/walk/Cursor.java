@@ -99,7 +99,10 @@ public final class Cursor {
     }
   }
 
-  /** For a step that reports frames in a loop of its own. */
+  /**
+   * Whether the walk has as many frames as it may have. A step that reports frames in a loop of its
+   * own must check this.
+   */
   public boolean isAtDepthLimit() {
     return result.depth() >= Walker.MAX_DEPTH;
   }
@@ -137,7 +140,10 @@ public final class Cursor {
     return followFirstPlausible(rules, pc -> true);
   }
 
-  /** The same, for code that can be called only from return addresses that pass a test. */
+  /**
+   * Fills in the caller by the first rule that gives a plausible one whose return address also
+   * passes a test. Returns null on success.
+   */
   public @Nullable StopReason followFirstPlausible(CallerRule[] rules, LongPredicate mayCall) {
     StopReason failure = StopReason.NO_CALLER;
     for (CallerRule rule : rules) {

@@ -20,7 +20,10 @@ public final class StackSnapshot {
 
   private static final long UNREADABLE_WORD = 0xa5a5a5a5a5a5a5a5L;
 
-  /** Parts that could not be read are whole pages, except at the start of the copy. */
+  /**
+   * The size of a page. Parts that could not be read are whole pages, except at the start of the
+   * copy.
+   */
   private static final int PAGE = 4096;
 
   private static final int LONGEST_FRAME = 1 << 20;
@@ -105,7 +108,10 @@ public final class StackSnapshot {
     return landmark;
   }
 
-  /** Empty unless a {@link SuspendHook} or a {@link SaveScript} has filled it. */
+  /**
+   * What the runtime kept outside the stack; empty unless a {@link SuspendHook} or a
+   * {@link SaveScript} has filled it.
+   */
   public SavedData saved() {
     return saved;
   }

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets each walk reuse the unchanged outer part of the same thread's last one. */
 final class WalkReuse {
-  /** Threads whose ids collide share a slot, and then reuse less. */
+  /**
+   * How many threads' last walks are kept. Threads whose ids collide share a slot, and then reuse
+   * less.
+   */
   private static final int SLOTS = 64;
 
   /** Once the kept stacks take this much, they are all dropped. */
@@ -23,7 +26,7 @@ final class WalkReuse {
   private int outerFrames;
   private boolean isOn;
 
-  /** The cached code behind the earlier walks must be checked again, so they cannot be reused. */
+  /** Drops the earlier walks, because the cached code behind them must be checked again. */
   void forget() {
     generation++;
   }
@@ -37,7 +40,10 @@ final class WalkReuse {
     snapshot.startCountingReads();
   }
 
-  /** The walk has met something that makes it depend on more than its frames and its stack. */
+  /**
+   * Rules out reuse of the present walk, which has met something that makes it depend on more than
+   * its frames and its stack.
+   */
   void giveUp() {
     isOn = false;
   }

@@ -23,7 +23,8 @@ public final class Walker {
   private static final int SCAN_WORDS = 512;
 
   /**
-   * A walk is repeated only after stale code was found, which is rare, so a few repeats suffice.
+   * The most times that a walk is repeated. That happens only after stale code was found, which is
+   * rare, so a few suffice.
    */
   private static final int MAX_REPEATS = 3;
 
@@ -139,7 +140,10 @@ public final class Walker {
     return reason == StopReason.NO_CALLER || reason == StopReason.UNKNOWN_CODE;
   }
 
-  /** A landmark lies above the dead end, so the walk cannot come to the same one twice. */
+  /**
+   * Continues the walk at the landmark, if it can. A landmark lies above the dead end, so the walk
+   * cannot come to the same one twice.
+   */
   private boolean skipToLandmark() {
     if (!landmarkIsCaller()) {
       return false;

@@ -21,13 +21,19 @@ public enum Aarch64 implements Architecture {
 
   private static final int MOV_X8_SIGRETURN = 0xd2801168;
 
-  /** In struct rt_sigframe: past the siginfo, the start of the ucontext and the fault address. */
+  /**
+   * The offset of the registers in struct rt_sigframe: past the siginfo, the start of the ucontext
+   * and the fault address.
+   */
   private static final int SIGNAL_REGISTERS_AT = 128 + 176 + 8;
 
   private static final int EM_AARCH64 = 183;
   private static final int FIRST_CALLEE_SAVED = 19;
 
-  /** Programs get no more address bits unless they ask, even from a kernel that supports more. */
+  /**
+   * The usual width of an address. Programs get no more bits unless they ask, even from a kernel
+   * that supports more.
+   */
   private static final int USUAL_ADDRESS_BITS = 48;
 
   /** The other sizes that Linux can be built for. */

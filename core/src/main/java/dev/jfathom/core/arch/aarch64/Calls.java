@@ -8,7 +8,7 @@ public final class Calls {
   private static final int BTI_C = 0xd503245f;
   private static final int PAGE_BITS = 12;
 
-  /** The registers that the ABI leaves to the linker are x16 and x17. */
+  /** The first of x16 and x17, the two registers that the ABI leaves to the linker. */
   private static final int IP0 = 16;
 
   private static final int MAX_HOPS = 4;

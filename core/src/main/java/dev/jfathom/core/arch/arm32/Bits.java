@@ -5,7 +5,10 @@ import dev.jfathom.core.memory.Memory;
 
 /** The encoding of one instruction. */
 record Bits(int value) {
-  /** Undefined as an ARM instruction, and its low half as a Thumb one. */
+  /**
+   * Stands for unreadable code. It is undefined as an ARM instruction, and its low half is
+   * undefined as a Thumb one.
+   */
   private static final Bits UNREADABLE = new Bits(0xe7fddefe);
 
   static Bits at(Memory code, long address, int size) {

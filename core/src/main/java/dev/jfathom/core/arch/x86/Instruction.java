@@ -18,7 +18,10 @@ final class Instruction {
   private static final int SHORTEST_CALL = 2;
   private static final int DIRECT_CALL = 5;
 
-  /** Not counting prefixes, since a call without its prefixes is also a valid call. */
+  /**
+   * The length of the longest call in bytes. Prefixes are not counted, since a call without them is
+   * also a valid call.
+   */
   private static final int LONGEST_CALL = 7;
 
   /**
@@ -67,7 +70,10 @@ final class Instruction {
       mmmmmmmmmmmmmmmm\
       """;
 
-  /** Longer than any instruction, so that decoding invalid bytes never overruns the array. */
+  /**
+   * The instruction's bytes. The array is longer than any instruction, so that decoding invalid
+   * bytes never overruns it.
+   */
   private final byte[] bytes = new byte[3 * MAX_LENGTH];
 
   private final boolean longMode;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * only makes the registers that it writes unknown.
  */
 final class X86Tracer extends PathTracer {
-  /** What pusha saves. */
+  /** How many registers pusha saves. */
   private static final int LEGACY_REGISTERS = 8;
 
   private final X86 cpu;
