@@ -95,7 +95,8 @@ public final class NativeUnwinder implements FrameUnwinder {
   }
 
   /**
-   * The caller is checked, since an .ARM.exidx entry also covers unrelated code after its function.
+   * Unwinds by an .ARM.exidx entry. The caller is checked, since such an entry also covers
+   * unrelated code after its function.
    */
   private @Nullable StopReason stepByCoarseTable(Site site, UnwindRule rule, Cursor cursor) {
     if (!cursor.atReturnAddress() && followCode(site, cursor) == null) {

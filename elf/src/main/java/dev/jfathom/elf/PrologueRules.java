@@ -46,7 +46,7 @@ record PrologueRules(Architecture cpu, Memory code, CodeTracer tracer) {
   }
 
   /**
-   * The same at any pc. It traces forwards to the next call or jump and uses the rule there. In an
+   * The rule at any pc. It traces forwards to the next call or jump and uses the rule there. In an
    * endless loop it uses the rule at the last call before the pc.
    */
   @Nullable CallerRule near(long function, long pc) {

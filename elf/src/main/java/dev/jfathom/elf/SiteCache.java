@@ -24,7 +24,10 @@ final class SiteCache {
   private static final Set<String> THREAD_STARTERS =
       Set.of("clone", "clone3", "__clone", "__clone3");
 
-  /** Nearly fills a hash table of 64 Ki slots. With the sites themselves, that is about 2.3 MB. */
+  /**
+   * The cache's capacity, which nearly fills a hash table of 64 Ki slots. With the sites
+   * themselves, that is about 2.3 MB.
+   */
   private static final int MAX_SITES = 48_000;
 
   private static final int MAX_RULES = 8_000;
@@ -78,7 +81,10 @@ final class SiteCache {
     return site.frameId;
   }
 
-  /** The site must already have been named. */
+  /**
+   * Whether the site is in the code at which new threads start. The site must already have been
+   * named.
+   */
   boolean startsThreads(Site site) {
     return THREAD_STARTERS.contains(frames.get(site.frameId).routine().name());
   }

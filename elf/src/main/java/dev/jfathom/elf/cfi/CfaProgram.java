@@ -57,7 +57,7 @@ final class CfaProgram {
     long cfaOffset;
     @Nullable Expression cfaExpression;
 
-    /** Null for a register that has no rule. */
+    /** How to recover each register; null for one that has no rule. */
     final @Nullable Recovery[] registers;
 
     Row(@Nullable Recovery[] registers) {

@@ -22,7 +22,7 @@ record Entry(long ciePosition, long body, long end, Form form) {
   private static final long NO_CIE = Long.MIN_VALUE;
   private static final long LENGTH_FOLLOWS = 0xffff_ffffL;
 
-  /** Bounds the time that one rule can take. */
+  /** The longest entry in bytes, which bounds the time that finding one rule can take. */
   private static final int MAX_LENGTH = 1 << 20;
 
   static Entry read(ByteRange frames, long position, Form form) {

@@ -6,7 +6,7 @@ import dev.jfathom.elf.file.MalformedElfException;
 
 /** The code of a DWARF expression, copied out of its file. */
 final class Expression {
-  /** Compilers and hand-written assembly stay below 30 bytes. */
+  /** The longest expression in bytes. Compilers and hand-written assembly stay below 30. */
   private static final int MAX_SIZE = 128;
 
   private final ByteReader code;

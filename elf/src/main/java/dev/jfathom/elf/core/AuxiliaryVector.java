@@ -22,7 +22,7 @@ record AuxiliaryVector(ByteRange pairs) {
   private static final int MAX_ARGUMENT_LENGTH = 128 << 10;
   private static final int MAX_COMMAND_LENGTH = 8 << 20;
 
-  /** 0 if there is none. */
+  /** The address of the vDSO; 0 if there is none. */
   long vdsoAddress() {
     return valueOf(AT_SYSINFO_EHDR);
   }
@@ -56,7 +56,7 @@ record AuxiliaryVector(ByteRange pairs) {
     return List.of();
   }
 
-  /** 0 if the stack has no copy of the vector. */
+  /** The address of this vector on the stack; 0 if the stack has no copy of it. */
   private long addressIn(MemoryReader stack) {
     int word = pairs.wordSize();
     long random = valueOf(AT_RANDOM) & -word;

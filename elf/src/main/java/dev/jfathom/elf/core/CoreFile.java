@@ -87,15 +87,15 @@ public final class CoreFile implements Memory, ImageSource, AutoCloseable {
   }
 
   /**
-   * Never empty. If the arguments cannot be read, returns the whole words in their first 80
-   * characters.
+   * The program's arguments; never empty. If they cannot be read from memory, returns the whole
+   * words among their first 80 characters.
    */
   public List<String> commandLine() {
     List<String> whole = notes.auxiliaryVector().commandLine(this);
     return whole.isEmpty() ? notes.shortCommand() : whole;
   }
 
-  /** Never empty. The first is the one that took the {@link #fatalSignal()}. */
+  /** The threads; never empty. The first is the one that took the {@link #fatalSignal()}. */
   public List<CoreThread> threads() {
     return notes.threads();
   }

@@ -27,7 +27,10 @@ final class CoreNotes {
   private static final int ARGUMENTS_SIZE = 80;
   private static final int PATH_MAX = 4096;
 
-  /** Linux allows 4 times as many threads, whose notes alone would take 10 GB. */
+  /**
+   * The most threads that are read. Linux allows 4 times as many, whose notes alone would take 10
+   * GB.
+   */
   private static final int MAX_THREADS = 1 << 20;
 
   private static final int MAX_FILE_MAPPINGS = 1 << 20;

@@ -18,7 +18,7 @@ final class Punycode {
 
   private static final String DIGITS = "abcdefghijklmnopqrstuvwxyz0123456789";
 
-  /** Decoding takes quadratic time. */
+  /** The longest name that is decoded, since decoding takes quadratic time. */
   private static final int MAX_LENGTH = 512;
 
   private Punycode() {}

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class RustV0Names {
   static final String START = "_R";
 
-  /** By their letters, from a to z. A dash marks a letter that is not in use. */
+  /**
+   * The names of the basic types by their letters, from a to z. A dash marks a letter that is not
+   * in use.
+   */
   private static final String[] BASIC_TYPES =
       "i8 bool char f64 str f32 - u8 isize usize - i32 u32 i128 u128 _ - - i16 u16 () ... - i64 u64 !"
           .split(" ", -1);

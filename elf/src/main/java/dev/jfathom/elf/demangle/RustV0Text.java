@@ -8,10 +8,13 @@ final class RustV0Text {
   private static final int MAX_LENGTH = 16_384;
   private static final int MAX_DEPTH = 256;
 
-  /** Back references can make a short symbol expand exponentially. */
+  /**
+   * The most productions that are read, since back references can make a short symbol expand
+   * exponentially.
+   */
   private static final int MAX_PRODUCTIONS = 1 << 16;
 
-  /** The widest constant is a u128. */
+  /** The most digits of a constant. The widest is a u128. */
   private static final int MAX_HEX_DIGITS = 32;
 
   private static final String BASE_62 =

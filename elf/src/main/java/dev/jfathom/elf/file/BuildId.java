@@ -10,7 +10,7 @@ public record BuildId(long address, ByteRange bytes) {
   private static final int MIN_SIZE = 2;
   private static final int MAX_SIZE = 64;
 
-  /** Linkers put a few hundred bytes of notes into a segment. */
+  /** The most bytes that are searched in a segment of notes. Linkers put a few hundred there. */
   private static final int MAX_NOTES_SIZE = 4096;
 
   public static @Nullable BuildId of(ElfFile elf) {

@@ -9,7 +9,10 @@ import java.util.zip.InflaterInputStream;
 
 /** Reads a section of debug information, which linkers compress with zlib or Zstandard. */
 public final class CompressedSection {
-  /** The {@code .debug_frame} of a libjvm.so takes about 2 MB. */
+  /**
+   * The most bytes that are unpacked of a section. The {@code .debug_frame} of a libjvm.so takes
+   * about 2 MB.
+   */
   private static final int MAX_SIZE = 16 << 20;
 
   /** The words of {@code Elf_Chdr}: the format, the size of the content, and its alignment. */

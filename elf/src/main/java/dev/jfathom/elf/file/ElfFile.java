@@ -114,7 +114,10 @@ public final class ElfFile {
     return machine;
   }
 
-  /** See {@link Architecture#modeBits()}. The entry point and the symbols have them. */
+  /**
+   * The address bits that select an instruction set ({@link Architecture#modeBits()}). The entry
+   * point and the symbols include them.
+   */
   public long modeBits() {
     Architecture cpu = Architectures.ofElf(machine, wordSize).orElse(null);
     return cpu == null ? 0 : cpu.modeBits();
@@ -231,8 +234,9 @@ public final class ElfFile {
   }
 
   /**
-   * The count is kept in the first section header. That is at the end of a core, so it may have
-   * been cut off; but the kernel puts the first segment's content right after the table.
+   * The number of segments where it does not fit in e_phnum. It is kept in the first section
+   * header. That is at the end of a core, so it may have been cut off; but the kernel puts the
+   * first segment's content right after the table.
    */
   private int extendedCount(long tableOffset, int entrySize, long sectionsOffset) {
     long count;

@@ -6,7 +6,7 @@ package dev.jfathom.elf.file;
  * @param position of the content, from the start of the segment
  */
 public record Note(ByteRange owner, int type, long position, ByteRange content) {
-  /** Leaves the reader at the next one. */
+  /** Reads a note, and leaves the reader at the next one. */
   public static Note read(ByteReader in) {
     long ownerSize = in.u32();
     long size = in.u32();

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An ELF file at its place in a process. */
 final class ElfImage implements Image {
-  /** The dynamic loader's entry code, the longest in use, is about 70 bytes on x86-64. */
+  /**
+   * How many bytes from the entry point can count as entry code. The dynamic loader's, the longest
+   * in use, is about 70 bytes on x86-64.
+   */
   private static final int MAX_ENTRY_CODE_SIZE = 96;
 
   /** The function at which debuggers learn of new libraries; only a loader exports it. */

@@ -13,7 +13,7 @@ import java.util.List;
 final class MappingEvents {
   private static final int MAX_REPORTS = 256;
 
-  /** Oldest first. None overlaps another. */
+  /** The reported mappings, oldest first. None overlaps another. */
   private final List<Mapping> reports = new ArrayList<>();
 
   /**

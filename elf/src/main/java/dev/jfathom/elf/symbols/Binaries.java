@@ -15,8 +15,8 @@ import java.util.LinkedHashMap;
  */
 public final class Binaries {
   /**
-   * Beyond this, the least recently opened file is dropped. Processes that use it keep their
-   * reference.
+   * The most files that are kept. Beyond it the least recently opened one is dropped, but processes
+   * that use it keep their reference.
    */
   private static final int MAX_FILES = 256;
 

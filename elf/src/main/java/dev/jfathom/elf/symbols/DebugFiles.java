@@ -29,7 +29,9 @@ public record DebugFiles(List<FileTree> roots, String folder) {
   private static final int DIRECTORY_DIGITS = 2;
   private static final int MAX_NAME_LENGTH = 255;
 
-  /** A checksum takes a pass through the whole file. */
+  /**
+   * The largest file whose checksum is computed, since that takes a pass through the whole file.
+   */
   private static final int MAX_SUMMED_SIZE = 1 << 30;
 
   private static final int SUMMED_AT_ONCE = 64 << 10;
@@ -37,7 +39,10 @@ public record DebugFiles(List<FileTree> roots, String folder) {
   /** The most bytes that {@code .gnu_debugdata} may take, packed or unpacked. */
   private static final int MAX_EMBEDDED_SIZE = 16 << 20;
 
-  /** Admits xz's default dictionary of 8 MiB, and the next larger one. */
+  /**
+   * The memory limit of the xz decoder. It admits xz's default dictionary of 8 MiB, and the next
+   * larger one.
+   */
   private static final int MAX_DECODER_KIB = 17 << 10;
 
   /** Restricts a root to its debug folder, so that names from a target cannot reach other files. */

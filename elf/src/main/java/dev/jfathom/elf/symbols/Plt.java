@@ -21,13 +21,19 @@ final class Plt {
   private static final int LONG_ENTRY_SIZE = 24;
   private static final int SHORT_ENTRY_SIZE = 8;
 
-  /** {@code endbr64} and {@code endbr32} differ in their fourth and last byte. */
+  /**
+   * The first three bytes of {@code endbr64} and {@code endbr32}, which differ only in their fourth
+   * and last.
+   */
   private static final byte[] ENDBR = {(byte) 0xf3, 0x0f, 0x1e};
 
   private static final byte[] BND = {(byte) 0xf2};
   private static final byte[] PUSH = {0x68};
 
-  /** The operand is relative to rip on x86-64, and absolute on i386. */
+  /**
+   * The opcode of a jump through memory. The operand is relative to rip on x86-64, and absolute on
+   * i386.
+   */
   private static final byte[] JUMP_INDIRECT = {(byte) 0xff, 0x25};
 
   private static final byte[] JUMP_INDIRECT_EBX = {(byte) 0xff, (byte) 0xa3};
@@ -92,8 +98,8 @@ final class Plt {
   }
 
   /**
-   * Section headers do not give the size reliably. Entries are short if they consist of just a
-   * jump.
+   * The size of an entry, which section headers do not give reliably. Entries are short if they
+   * consist of just a jump.
    */
   private int entrySize(Section section) {
     ByteRange code = elf.bytes(section);
@@ -124,7 +130,10 @@ final class Plt {
         : null;
   }
 
-  /** Where {@code .plt.sec} has the jumps, {@code .plt} only pushes which relocation to apply. */
+  /**
+   * The function of an entry in {@code .plt} that only pushes which relocation to apply, as where
+   * {@code .plt.sec} has the jumps.
+   */
   private @Nullable String lazyTarget(long pushed) {
     boolean isOffset = elf.machine() == EM_386;
     Section relocations = elf.section(isOffset ? ".rel.plt" : ".rela.plt");

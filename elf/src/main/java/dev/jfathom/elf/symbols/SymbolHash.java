@@ -9,7 +9,7 @@ import dev.jfathom.elf.file.MalformedElfException;
 sealed interface SymbolHash {
   long END = 0;
 
-  /** Linkers size their tables for chains of a few symbols. */
+  /** The longest chain that is followed. Linkers size their tables for chains of a few symbols. */
   int MAX_CHAIN = 4096;
 
   /** The start of the chain for a name that ends with a zero byte. */

@@ -77,7 +77,7 @@ final class SymbolTable {
     return (info(index) & ~TYPE_MASK) == 0;
   }
 
-  /** Assembly often leaves out a function's type. */
+  /** Whether a symbol may be a function. Assembly often leaves out a function's type. */
   boolean isFunction(long index) {
     int type = info(index) & TYPE_MASK;
     return (type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && size(index) > 0))

@@ -75,7 +75,7 @@ public final class Symbols {
     return searches.computeIfAbsent(prefix, this::searchFunctions);
   }
 
-  /** Null if there is none. */
+  /** The separate debug file; null if there is none. */
   public @Nullable ElfFile debugFile() {
     Binary found = debugBinary();
     return found == null ? null : found.elf();

@@ -15,7 +15,7 @@ final class Literals {
 
   private static final int STREAMS = 4;
 
-  /** A block may use the table of an earlier one. */
+  /** The latest Huffman table, which a later block may use again. */
   private @Nullable HuffmanTable table;
 
   /** A header's lowest two bits are its type, and the next two tell the width of its sizes. */

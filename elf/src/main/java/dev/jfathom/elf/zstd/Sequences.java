@@ -76,7 +76,7 @@ final class Sequences {
   private final ByteBuffer out;
   private final int frameStart;
 
-  /** The most recent first. An offset of 1 to 3 picks one of them. */
+  /** The three most recent offsets, the newest first. An offset of 1 to 3 picks one of them. */
   private final long[] recentOffsets = {1, 4, 8};
 
   private @Nullable FseTable literalLengths;

@@ -22,7 +22,10 @@ public final class Zstd {
   private static final int REPEATED_BYTE = 1;
   private static final int COMPRESSED = 2;
 
-  /** Bounds the work, since each block can need new tables. A block holds up to 128 KiB. */
+  /**
+   * The most blocks that are decoded. It bounds the work, since each block can need new tables. A
+   * block holds up to 128 KiB.
+   */
   private static final int MAX_BLOCKS = 1 << 13;
 
   private final ByteBuffer in;
