@@ -49,7 +49,10 @@ public final class OutputFile implements AutoCloseable {
   /** The name, with only {@link #PID} left to expand. */
   private final String name;
 
-  /** Null if the destination is a device, a pipe or a descriptor, which is written directly. */
+  /**
+   * The file that is written until the profile is finished; null if the destination is a device, a
+   * pipe or a descriptor, which is written directly.
+   */
   private final @Nullable PartialFile partial;
 
   private @Nullable OutputStream direct;

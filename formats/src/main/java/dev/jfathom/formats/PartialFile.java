@@ -27,8 +27,8 @@ final class PartialFile implements Closeable {
   static final String SUFFIX = ".partial";
 
   /**
-   * Opened separately from {@link #lockHolder}, because an interrupt during a write would close
-   * that channel.
+   * The stream to the file. It is opened separately from {@link #lockHolder}, because an interrupt
+   * during a write would close that channel.
    */
   private final OutputStream stream;
 

@@ -128,7 +128,10 @@ public final class CollapsedReader {
     return null;
   }
 
-  /** A name can start with '#' too, as in {@code #worker;run 3}. */
+  /**
+   * Whether a line is a comment. A frame's name can start with '#' too, as in {@code #worker;run
+   * 3}.
+   */
   private static boolean isComment(String text, Line line) {
     if (!text.startsWith("#")) {
       return false;

@@ -46,7 +46,10 @@ public final class CollapsedWriter implements ProfileWriter {
     out.flush();
   }
 
-  /** A BufferedOutputStream would take a lock for each name. */
+  /**
+   * Writes out the collected lines. They are collected in a list because a BufferedOutputStream
+   * would take a lock for each name.
+   */
   private static void drain(ByteArrayList lines, OutputStream out) throws IOException {
     out.write(lines.buffer, 0, lines.size());
     lines.elementsCount = 0;

@@ -23,7 +23,7 @@ final class Counts {
   static final String TOO_LARGE =
       "the counts add up to more than the limit of 10^16; scale them down";
 
-  /** Further decimals are rounded. */
+  /** The most decimals of a count that are kept. Further ones are rounded. */
   private static final int MAX_DECIMALS = 6;
 
   private static final int MILLION = 1_000_000;

@@ -24,7 +24,10 @@ final class FrameParser {
           "_[i]", FrameKind.INLINED,
           "_[k]", FrameKind.KERNEL);
 
-  /** What follows the last dot. Kotlin's names may hold spaces, but no name holds a slash. */
+  /**
+   * Matches the method's name, which follows the last dot. Kotlin's names may hold spaces, but no
+   * name holds a slash.
+   */
   private static final Pattern METHOD =
       Pattern.compile("([^/(:]++)(\\([^ :)]*+\\)[^ :]++)?(?::(\\d{1,9}))?");
 
@@ -91,7 +94,10 @@ final class FrameParser {
     return new Frame(FrameRuntime.JAVA, kind, routine, line, -1);
   }
 
-  /** Only the dots of a class name become slashes. Those of a file or a Go type stay. */
+  /**
+   * Whether an owner is a class name with dots, which then become slashes. The dots of a file or a
+   * Go type stay.
+   */
   private static boolean isDottedClass(String owner) {
     for (String part : owner.split("\\.", -1)) {
       if (part.isEmpty()

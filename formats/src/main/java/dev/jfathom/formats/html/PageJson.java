@@ -112,7 +112,10 @@ final class PageJson {
     doubleColumn(name, length, _ -> true, valueAt);
   }
 
-  /** As {@link #intColumn(String, int, IntPredicate, IntUnaryOperator)}. */
+  /**
+   * A column of doubles, written as {@link #intColumn(String, int, IntPredicate, IntUnaryOperator)}
+   * writes ints.
+   */
   void doubleColumn(String name, int length, IntPredicate wanted, IntToDoubleFunction valueAt) {
     pack(
         name,
@@ -127,7 +130,9 @@ final class PageJson {
     }
   }
 
-  /** Inside a script element, only a less-than sign can start markup. */
+  /**
+   * Escapes the less-than sign, the only character that can start markup inside a script element.
+   */
   private static final class ScriptElementEscapes extends CharacterEscapes {
     private static final long serialVersionUID = 1;
 

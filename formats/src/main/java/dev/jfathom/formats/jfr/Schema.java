@@ -153,7 +153,7 @@ public enum Schema {
 
   public static final String KERNEL_DESCRIPTOR = "(Lk;)L;";
 
-  /** Lower ids have fixed meanings. */
+  /** The first id of our types. Lower ids have fixed meanings. */
   private static final int FIRST_ID = 20;
 
   public enum Role {
@@ -186,7 +186,7 @@ public enum Schema {
     this.fields = String.join(", ", fields);
   }
 
-  /** Readers find types by name, so ids may change between releases. */
+  /** The type's id. Readers find types by name, so ids may change between releases. */
   @SuppressWarnings("EnumOrdinal")
   public int id() {
     return FIRST_ID + ordinal();

@@ -8,7 +8,7 @@ import java.io.OutputStream;
 
 /** The fields of one protocol buffer message, in the order in which they are added. */
 final class Message {
-  /** Most messages are a few numbers. */
+  /** The size of the buffer. It is small, since most messages are a few numbers. */
   private static final int BUFFER_BYTES = 32;
 
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();

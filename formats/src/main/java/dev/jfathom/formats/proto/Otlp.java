@@ -61,7 +61,7 @@ public final class Otlp {
     dictionary = new OtlpDictionary(options);
   }
 
-  /** A {@link dev.jfathom.core.view.ProfileWriter}. */
+  /** Writes a profile, with the contract of {@link dev.jfathom.core.view.ProfileWriter}. */
   public static void write(Profile profile, ViewOptions options, OutputStream out)
       throws IOException {
     Otlp otlp = new Otlp(profile, options);

@@ -81,7 +81,7 @@ public final class Pprof {
             Symbols.Mapping.named(symbols.string(options.titleFor(profile.info()))));
   }
 
-  /** A {@link dev.jfathom.core.view.ProfileWriter}. */
+  /** Writes a profile, with the contract of {@link dev.jfathom.core.view.ProfileWriter}. */
   public static void write(Profile profile, ViewOptions options, OutputStream out)
       throws IOException {
     GZIPOutputStream gzip = new GZIPOutputStream(out, BUFFER_BYTES);
@@ -145,7 +145,10 @@ public final class Pprof {
     }
   }
 
-  /** Ids are text, because pprof would scale and merge them as quantities. */
+  /**
+   * Adds a sample's labels. Ids are written as text, because pprof would scale and merge numbers as
+   * quantities.
+   */
   private void labels(Message sample, SampleGroup group, Event event) throws IOException {
     ProfiledThread thread = profile.threads().get(group.thread);
     label(sample, "thread", thread.name());

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * file's header then describes the process.
  */
 final class ProcessLabels {
-  /** A pid can run one program after another. */
+  /** Identifies a process by pid and program, since a pid can run one program after another. */
   private record Key(int pid, String program) {
     Key(ProfiledThread thread) {
       this(thread.pid(), thread.program());

@@ -8,7 +8,7 @@ import java.util.Locale;
  * The totals of the rows that have one stack, thread and state. Both formats call that a sample.
  */
 final class SampleGroup {
-  /** In the view's table. */
+  /** The stack's number in the view's table. */
   final int stack;
 
   final int thread;

@@ -16,7 +16,10 @@ final class SampleGroups {
   private final Samples samples;
   private final List<SampleGroup> groups = new ArrayList<>();
 
-  /** By a row's recorded stack, thread and state. Recorded stacks can merge in a view. */
+  /**
+   * Each group's number, by a row's recorded stack, thread and state. Recorded stacks can merge in
+   * a view.
+   */
   private final LongIntHashMap numbers = new LongIntHashMap();
 
   SampleGroups(Samples samples, View view) {

@@ -20,7 +20,7 @@ import java.util.stream.LongStream;
  * A location is a physical frame, with a line for each method that is inlined there.
  */
 final class Symbols {
-  /** As perf names it. */
+  /** The name of the kernel's mapping, as perf spells it. */
   private static final String KERNEL = "[kernel.kallsyms]";
 
   // Field numbers that are the same in both formats.

@@ -91,7 +91,7 @@ public final class Speedscope {
     frameIndexes = shared.indexes(view);
   }
 
-  /** A {@link dev.jfathom.core.view.ProfileWriter}. */
+  /** Writes a profile, with the contract of {@link dev.jfathom.core.view.ProfileWriter}. */
   public static void write(Profile profile, ViewOptions options, OutputStream out)
       throws IOException {
     try (JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), out)) {

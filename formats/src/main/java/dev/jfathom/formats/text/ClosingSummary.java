@@ -30,8 +30,8 @@ import java.util.stream.Stream;
 /** Says what was recorded and how far it can be trusted. All of it is {@link SafeText}. */
 public final class ClosingSummary {
   /**
-   * Each thread's last interval is rounded, so samples may add up to a little over the CPU time
-   * used.
+   * The largest ratio of sampled time to CPU time that is plausible. Each thread's last interval is
+   * rounded, so samples may add up to a little over the CPU time used.
    */
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
@@ -54,7 +54,7 @@ public final class ClosingSummary {
     return render(profile, series -> SamplingError.of(profile.only(series)));
   }
 
-  /** The same for a recording whose slices have been summed. */
+  /** As {@link #render(Profile)}, for a recording whose slices have been summed. */
   public static String render(Outline outline) {
     return render(outline.build(), outline::errorOf);
   }

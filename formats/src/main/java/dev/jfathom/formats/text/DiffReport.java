@@ -30,7 +30,7 @@ public final class DiffReport {
    * @param leastPercent the least change to list, in percent of the first profile
    */
   public record Extent(int methods, double leastPercent) {
-    /** Fits a terminal. */
+    /** The extent of the default summary, which fits a terminal. */
     public static final Extent SUMMARY = new Extent(20, 1);
   }
 
@@ -134,7 +134,10 @@ public final class DiffReport {
     }
   }
 
-  /** A method that lost its self time but still calls others has not vanished. */
+  /**
+   * The word for a change. A method that lost its self time but still calls others has not
+   * "vanished".
+   */
   private static String verb(Diff.Method method, Change change) {
     if (method.total().appeared()) {
       return "appeared";

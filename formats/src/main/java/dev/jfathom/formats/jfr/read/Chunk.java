@@ -26,7 +26,10 @@ final class Chunk {
    */
   private static final int MAX_READS_OF_A_BYTE = 64;
 
-  /** A pool's stated size may be damaged, so room is made in advance for at most this many. */
+  /**
+   * The most entries of a pool for which room is made in advance, since its stated size may be
+   * damaged.
+   */
   private static final int MAX_TRUSTED_COUNT = 1 << 16;
 
   final ChunkHeader header;

@@ -113,7 +113,10 @@ public final class JfrReader {
     return builder.build();
   }
 
-  /** Two dumps of one of the JDK's recordings share their older chunks. */
+  /**
+   * Whether this chunk has been read before, as when two dumps of one of the JDK's recordings share
+   * their older chunks.
+   */
   private boolean isRepeated(Chunk chunk) {
     int checksum = chunk.checksum((int) chunk.header.size() - ChunkHeader.BYTES);
     return !seen.add(new Identity(chunk.header, checksum));

@@ -26,7 +26,10 @@ final class KnownConstants {
           Schema.RUNTIME,
           Schema.SEGMENT);
 
-  /** Room for about 200,000 methods. A target that keeps defining classes can have many more. */
+  /**
+   * The most bytes that are kept, which is room for about 200,000 methods. A target that keeps
+   * defining classes can have many more.
+   */
   private static final int MAX_BYTES = 16 << 20;
 
   private final ByteArrayList bytes = new ByteArrayList();

@@ -11,7 +11,10 @@ import com.carrotsearch.hppc.LongLongHashMap;
 final class KnownTraces {
   static final int UNKNOWN = -1;
 
-  /** Room for about five million frames. Later traces are decoded each time. */
+  /**
+   * The most bytes that are kept, which is room for about five million frames. Later traces are
+   * decoded each time.
+   */
   private static final int MAX_BYTES = 32 << 20;
 
   private final ByteArrayList bytes = new ByteArrayList();

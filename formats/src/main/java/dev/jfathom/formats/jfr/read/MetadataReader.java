@@ -9,7 +9,10 @@ import java.util.Objects;
 
 /** Reads a chunk's description of its types. */
 final class MetadataReader {
-  /** Real metadata is five levels deep: root, metadata, class, field and annotation. */
+  /**
+   * The deepest nesting that is accepted. Real metadata is five levels deep: root, metadata, class,
+   * field and annotation.
+   */
   private static final int MAX_NESTING = 16;
 
   private static final String OLD_EVENTS = "com.oracle.jdk.";
@@ -83,7 +86,9 @@ final class MetadataReader {
     return strings.get((int) index);
   }
 
-  /** JDK 9 and 10 have the same types as later releases, in other packages. */
+  /**
+   * A type's name as later releases spell it. JDK 9 and 10 have the same types, in other packages.
+   */
   private static String currentName(String name) {
     if (name.startsWith(OLD_EVENTS)) {
       return "jdk." + name.substring(OLD_EVENTS.length());

@@ -77,7 +77,10 @@ final class StackReader {
   private final LongIntHashMap stacksByKey = new LongIntHashMap();
   private final IntArrayList path = new IntArrayList();
 
-  /** Null until a stack is read, so that a chunk outside the wanted time range costs nothing. */
+  /**
+   * What this chunk's keys were decoded to. Null until a stack is read, so that a chunk outside the
+   * wanted time range costs nothing.
+   */
   private @Nullable Decoded decoded;
 
   private int missing;

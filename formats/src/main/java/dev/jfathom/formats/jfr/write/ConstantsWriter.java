@@ -34,7 +34,10 @@ final class ConstantsWriter {
   private static final Pattern DESCRIPTOR =
       Pattern.compile("\\((?:\\[*+(?:[ZBCSIJFD]|L[^;()]++;))*+\\)\\[*+(?:[VZBCSIJFD]|L[^;()]++;)");
 
-  /** Above every id that Linux gives a thread. */
+  /**
+   * The first key for threads that cannot use their tid. It is above every id that Linux gives a
+   * thread.
+   */
   private static final int FIRST_SPARE_THREAD_KEY = 1 << 22;
 
   private static final int SPARE_THREAD_KEYS = 1 << 30;

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * options are not: those apply when the file is read.
  */
 public final class JfrWriter implements ProfileWriter {
-  /** About 2 GB of events. */
+  /** The most events that are written, which take about 2 GB. */
   private static final long MAX_EVENTS = 100_000_000;
 
   /** Events are written in batches of this size, so that a large row can be split across chunks. */

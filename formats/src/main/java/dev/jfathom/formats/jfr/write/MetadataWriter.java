@@ -11,7 +11,8 @@ final class MetadataWriter {
   private static final Encoder DESCRIPTION = new MetadataWriter().describe();
 
   /**
-   * Readers skip metadata that has the same id as the previous chunk's, so the id is a hash of it.
+   * The metadata's id. Readers skip metadata that has the same id as the previous chunk's, so the
+   * id is a hash of the metadata.
    */
   private static final int ID = DESCRIPTION.view().hashCode();
 
