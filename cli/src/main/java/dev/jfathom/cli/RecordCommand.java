@@ -63,7 +63,9 @@ import picocli.CommandLine.Parameters;
     usageHelpWidth = 90,
     mixinStandardHelpOptions = true)
 final class RecordCommand implements Callable<Integer> {
-  /** {@code %t} in a file name has a resolution of one second. */
+  /**
+   * The shortest period of a loop, since {@code %t} in a file name has a resolution of one second.
+   */
   private static final Duration SHORTEST_LOOP = Duration.ofSeconds(1);
 
   private static final Duration LONGEST_LOOP = Duration.ofDays(365);

@@ -50,7 +50,8 @@ final class TopCommand implements Callable<Integer> {
   private static final Duration MAX_REFRESH = Duration.ofMinutes(1);
 
   /**
-   * Frequent enough for thread states and shares over a few seconds, yet cheap with many threads.
+   * The default wall-clock event. Its interval is short enough for thread states and shares over a
+   * few seconds, yet cheap with many threads.
    */
   private static final Event WALL =
       new Event(Event.Kind.WALL, "wall", Duration.ofMillis(50).toNanos());

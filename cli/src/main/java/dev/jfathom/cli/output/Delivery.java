@@ -23,12 +23,15 @@ import picocli.CommandLine.ExitCode;
  */
 public final class Delivery implements AutoCloseable {
   /**
-   * The most data that a kill can lose. Each chunk repeats the names, so shorter slices make larger
-   * files.
+   * The longest slice, which is the most data that a kill can lose. Each chunk repeats the names,
+   * so shorter slices make larger files.
    */
   private static final Duration LONGEST_SLICE = Duration.ofSeconds(5);
 
-  /** If nothing is written before the end, slices serve only to move the rows out of memory. */
+  /**
+   * The longest slice if nothing is written before the end. Slices then serve only to move the rows
+   * out of memory.
+   */
   private static final Duration LONGEST_UNWRITTEN_SLICE = Duration.ofSeconds(30);
 
   /** The first slice is short, so that a recording that is killed early still leaves some data. */
@@ -56,7 +59,7 @@ public final class Delivery implements AutoCloseable {
   private CompletableFuture<?> written = CompletableFuture.completedFuture(true);
   private boolean gaveUp;
 
-  /** Null between two periods. */
+  /** The outputs of the present period; null between two periods. */
   private volatile @Nullable Outputs outputs;
 
   private volatile boolean hasNoOutput;

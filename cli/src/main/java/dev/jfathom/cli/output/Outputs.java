@@ -53,7 +53,8 @@ public final class Outputs implements AutoCloseable {
   private final ViewOptions view;
 
   /**
-   * Null when converting. Only a live recording needs rescuing, as its samples exist nowhere else.
+   * Saves the samples if the outputs fail. Null when converting, since only a live recording has
+   * samples that exist nowhere else.
    */
   private @Nullable Rescue rescue;
 

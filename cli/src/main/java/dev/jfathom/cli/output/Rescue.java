@@ -12,10 +12,16 @@ import java.util.Objects;
 
 /** The last resort when the outputs have failed: saves the samples in the temporary folder. */
 final class Rescue {
-  /** A loop whose outputs keep failing must not fill the temporary folder as well. */
+  /**
+   * The most files that are saved, since a loop whose outputs keep failing must not fill the
+   * temporary folder as well.
+   */
   private static final int MAX_FILES = 3;
 
-  /** Tried in order. Collapsed stacks are the fallback in case the JFR writer itself fails. */
+  /**
+   * The formats to try, in order. Collapsed stacks are the fallback in case the JFR writer itself
+   * fails.
+   */
   private static final List<String> FORMATS = List.of("jfr", "collapsed");
 
   private final Path folder;

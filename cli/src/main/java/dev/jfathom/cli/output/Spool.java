@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * whenever the disk is short of space, so a full disk loses none of them.
  */
 final class Spool implements BlockStore {
-  /** A short recording needs no file. */
+  /** Up to this many bytes stay in memory, so that a short recording needs no file. */
   static final int BYTES_KEPT_IN_MEMORY = 256 << 10;
 
   /** What is left free for the outputs and the target, besides the size of the spool itself. */
@@ -99,7 +99,7 @@ final class Spool implements BlockStore {
     try {
       writeBlocks();
     } catch (IOException | UnsupportedOperationException _) {
-      // As under a quota, which the free space does not show.
+      // Writing can fail under a quota, which the free space does not show.
       isDiskGivenUp = true;
       freeDisk();
     }

@@ -11,7 +11,10 @@ import java.nio.file.Path;
 
 /** Where everything but results goes, in UTF-8. */
 public final class Stderr {
-  /** Set by the launcher script, because Java can test only stdin and stdout for a terminal. */
+  /**
+   * Whether stderr is a terminal. The launcher script sets it, because Java can test only stdin and
+   * stdout.
+   */
   public static final boolean IS_TERMINAL = Boolean.getBoolean("jfathom.stderr.terminal");
 
   private static final PrintStream STREAM =

@@ -64,7 +64,9 @@ final class ShellFiles {
     }
   }
 
-  /** In roff, a line that starts with a dot or an apostrophe is a request. */
+  /**
+   * Escapes text for roff, in which a line that starts with a dot or an apostrophe is a request.
+   */
   private static String escaped(String text) {
     return text.replace("\\", "\\e").replace("-", "\\-").replaceAll("(?m)^(?=[.'])", "\\\\&");
   }

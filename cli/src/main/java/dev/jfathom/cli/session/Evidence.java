@@ -36,7 +36,10 @@ final class Evidence {
   /** The packages that run before a main class does. */
   private static final List<String> START_UP = List.of("java/", "javax/", "jdk/", "sun/");
 
-  /** With {@code java App.java}, the compiler runs first too. */
+  /**
+   * The package of the source launcher, whose compiler also runs before the main class with
+   * {@code java App.java}.
+   */
   private static final String SOURCE_LAUNCHER = "com/sun/tools/javac/launcher/";
 
   private static final String COMPILER = "com/sun/";

@@ -8,7 +8,10 @@ import dev.jfathom.recorder.Pauses;
  * it.
  */
 final class HeapTrimmer {
-  /** A full collection pauses sampling for some tens of milliseconds, so it should be rare. */
+  /**
+   * How much the heap may grow between collections. A full collection pauses sampling for some tens
+   * of milliseconds, so it should be rare.
+   */
   private static final long TOLERATED_BYTES = 12 << 20;
 
   /**

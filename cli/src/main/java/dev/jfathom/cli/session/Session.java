@@ -21,7 +21,10 @@ import picocli.CommandLine.ExitCode;
 
 /** One recording, from its start to the exit status. */
 public final class Session {
-  /** Most commands end sooner than this after Ctrl-C, and then there is nothing to explain. */
+  /**
+   * How long a command may take to end after Ctrl-C before jfathom explains the wait. Most end
+   * sooner.
+   */
   private static final Duration SLOW_EXIT = Duration.ofSeconds(1);
 
   private final RecordingOptions options;
@@ -65,7 +68,10 @@ public final class Session {
     }
   }
 
-  /** There is no progress line, since the command writes to the same terminal. */
+  /**
+   * Launches and records a command. There is no progress line, since the command writes to the same
+   * terminal.
+   */
   public int launch(List<String> command) {
     if (Stderr.IS_TERMINAL) {
       Stderr.say("recording " + command.getFirst() + "...");

@@ -34,7 +34,10 @@ public final class Signals {
 
   private static final int REQUESTS_TO_ABORT = 3;
 
-  /** Closing a recording can take two seconds, if a suspension does not end. */
+  /**
+   * The time limit for cleaning up after an abort. Closing a recording can take two seconds, if a
+   * suspension does not end.
+   */
   private static final long CLEANUP_SECONDS = 3;
 
   private final boolean launching;

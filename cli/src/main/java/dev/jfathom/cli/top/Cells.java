@@ -14,7 +14,10 @@ final class Cells {
   static final int SHARE_WIDTH = 7;
   static final int BAR_WIDTH = 10;
 
-  /** As in {@code java/util/} or {@code java.util.}, before a class and its method. */
+  /**
+   * Matches a package, as in {@code java/util/} or {@code java.util.}, before a class and its
+   * method.
+   */
   private static final Pattern PACKAGE = Pattern.compile("(?:[a-z]\\w*+[/.])++(?=[^.]+\\.)");
 
   private Cells() {}

@@ -175,7 +175,7 @@ final class Dashboard {
     return Stream.concat(Stream.of(title), table.stream()).toList();
   }
 
-  /** The last column stays free: writing there makes some terminals scroll. */
+  /** The bottom line. Its last column stays free: writing there makes some terminals scroll. */
   private Line footer(int width) {
     int room = width - 1;
     if (controls.isTyping) {

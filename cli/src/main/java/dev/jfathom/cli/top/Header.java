@@ -45,7 +45,7 @@ final class Header {
         .add(clock);
   }
 
-  /** 100% is one CPU, and a full meter is all of them. */
+  /** The line with the CPU meter. 100% is one CPU, and a full meter is all of them. */
   static Line cpu(Digest digest, int cpus, int width) {
     long span = Math.max(1, digest.info().duration().toNanos());
     long used = digest.info().targetCpuTime().toNanos();

@@ -18,7 +18,10 @@ public final class History {
   /** The time that the live figures cover, unless one slice is longer. */
   public static final Duration RECENT = Duration.ofSeconds(5);
 
-  /** Small, so that the profiler takes little memory from its target's machine. */
+  /**
+   * The default limit on the history's memory. It is small, so that the profiler takes little from
+   * its target's machine.
+   */
   public static final long DEFAULT_BYTES = 24 << 20;
 
   // The estimated heap size of each item, including the unused capacity of its array or map.

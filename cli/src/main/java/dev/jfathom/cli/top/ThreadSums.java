@@ -28,7 +28,7 @@ final class ThreadSums {
     long blockedNanos;
     Position position = Position.UNKNOWN;
 
-    /** Null if the thread has ended, or has no kernel thread. */
+    /** The thread's latest state; null if it has ended, or has no kernel thread. */
     @Nullable ThreadState state;
 
     private Entry(String key, ProfiledThread thread) {

@@ -35,7 +35,7 @@ final class ThreadTables {
 
   private ThreadTables() {}
 
-  /** A thread that has ended is listed as long as it has CPU time. */
+  /** The table of threads. A thread that has ended is listed as long as it has CPU time. */
   static Table threads(Digest digest, Order order, int width) {
     List<Entry> threads =
         digest.threads().entries().stream()

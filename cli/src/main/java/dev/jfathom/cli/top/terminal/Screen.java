@@ -34,7 +34,7 @@ import org.jline.utils.InfoCmp.Capability;
 public final class Screen implements AutoCloseable {
   public record Size(int columns, int rows) {}
 
-  /** For a terminal that does not know its size, such as a serial line. */
+  /** The size that is assumed for a terminal that does not know its own, such as a serial line. */
   private static final Size USUAL_SIZE = new Size(80, 24);
 
   private static final int MAX_SIDE = 2000;
