@@ -28,13 +28,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Target implements AutoCloseable {
   /**
-   * A snapshot of the calling thread is retried if a garbage collection or a change of carrier
-   * thread happens while its stack is copied.
+   * The most attempts at a snapshot of the calling thread. It is retried if a garbage collection or
+   * a change of carrier thread happens while its stack is copied.
    */
   private static final int CALLER_ATTEMPTS = 100;
 
   /**
-   * A walk can fail because the JVM freed code during it. A new snapshot then normally succeeds.
+   * The most snapshots that are taken for one walk. A walk can fail because the JVM freed code
+   * during it, and a new snapshot then normally succeeds.
    */
   private static final int WALK_ATTEMPTS = 4;
 
