@@ -37,8 +37,8 @@ final class Evidence {
   private static final List<String> START_UP = List.of("java/", "javax/", "jdk/", "sun/");
 
   /**
-   * The package of the source launcher, whose compiler also runs before the main class with
-   * {@code java App.java}.
+   * The package of the source launcher, whose compiler also runs before the main class with {@code
+   * java App.java}.
    */
   private static final String SOURCE_LAUNCHER = "com/sun/tools/javac/launcher/";
 

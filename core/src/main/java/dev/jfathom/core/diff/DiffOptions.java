@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record DiffOptions(@Nullable Basis basis, double noise) {
   /**
-   * The default noise, which is enough for shared hosts, as measured by
-   * {@code scripts/false-alarms}.
+   * The default noise, which is enough for shared hosts, as measured by {@code
+   * scripts/false-alarms}.
    */
   public static final double DEFAULT_NOISE = 0.25;
 

@@ -109,8 +109,8 @@ public final class StackSnapshot {
   }
 
   /**
-   * What the runtime kept outside the stack; empty unless a {@link SuspendHook} or a
-   * {@link SaveScript} has filled it.
+   * What the runtime kept outside the stack; empty unless a {@link SuspendHook} or a {@link
+   * SaveScript} has filled it.
    */
   public SavedData saved() {
     return saved;

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 /** The launcher {@code java}. */
 public final class JavaLauncher implements Launcher {
   /**
-   * Matches the library's path in a JDK, as in {@code lib/server/libjvm.so} or Java 8's
-   * {@code jre/lib/amd64/server/libjvm.so}.
+   * Matches the library's path in a JDK, as in {@code lib/server/libjvm.so} or Java 8's {@code
+   * jre/lib/amd64/server/libjvm.so}.
    */
   private static final Pattern LIBRARY_IN_HOME =
       Pattern.compile("(.*?)(/jre)?/lib(/amd64|/aarch64|/i386|/arm)?/[^/]+/libjvm\\.so");

@@ -38,8 +38,8 @@ final class Snapshotter {
   }
 
   /**
-   * Names a launched command whose exit status a suspension must not consume; see
-   * {@link Suspender#leaveUnreaped}.
+   * Names a launched command whose exit status a suspension must not consume; see {@link
+   * Suspender#leaveUnreaped}.
    */
   void leaveUnreaped(int pid) {
     suspender.leaveUnreaped(pid);

@@ -48,8 +48,8 @@ final class RequestedSamples {
   }
 
   /**
-   * Whether a sample came soon enough after its request. The id must be one that this
-   * {@link #contains}.
+   * Whether a sample came soon enough after its request. The id must be one that this {@link
+   * #contains}.
    */
   boolean isPrompt(long eventId, long sampleNanos) {
     return sampleNanos - byId.get(eventId).timeNanos() < MAX_DELAY_NANOS;

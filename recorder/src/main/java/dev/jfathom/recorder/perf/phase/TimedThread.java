@@ -128,8 +128,8 @@ final class TimedThread {
   }
 
   /**
-   * Whether to keep a phase timer's sample. The arguments are as in
-   * {@link dev.jfathom.linux.perf.SampleFilter#keepsTimed}.
+   * Whether to keep a phase timer's sample. The arguments are as in {@link
+   * dev.jfathom.linux.perf.SampleFilter#keepsTimed}.
    */
   boolean keepsTimed(Timer timer, long periodNanos, long cpuNanos) {
     OnCpu on = on(timer.cpuIndex());
