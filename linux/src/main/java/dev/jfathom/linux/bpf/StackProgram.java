@@ -235,7 +235,7 @@ final class StackProgram {
     Label done = new Label();
     code.combine(Operation.ADD, R8, R7);
     code.store(FRAME, END, R8);
-    code.set(R8, count * CopyRecords.PAGE);
+    code.set(R8, (long) count * CopyRecords.PAGE);
     records.checkRoom(leftOut);
     // The record starts with a length of 0, which grows with each page.
     code.set(R8, 0);
