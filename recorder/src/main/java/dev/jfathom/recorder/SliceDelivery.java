@@ -47,7 +47,7 @@ final class SliceDelivery {
   /** Cuts a slice and delivers a copy, since the unwinders keep adding to the table of frames. */
   void cutWhileRunning(long elapsedNanos, Consumer<Profile> slices) {
     Slicer.Reading now =
-        slicer.drainAndRead(
+        slicer.readAndDrain(
             elapsedNanos,
             () -> {
               sources.drain();
@@ -69,7 +69,7 @@ final class SliceDelivery {
   Profile cutLast(long elapsedNanos) {
     Runnable drain = () -> sources.drainEach(failures);
     Optional<Slicer.Reading> end =
-        failures.resultOf(() -> slicer.drainAndRead(elapsedNanos, drain));
+        failures.resultOf(() -> slicer.readAndDrain(elapsedNanos, drain));
     if (end.isEmpty()) {
       drain.run();
     } else if (!failures.any()) {

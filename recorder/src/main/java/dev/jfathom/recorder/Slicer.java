@@ -62,7 +62,7 @@ final class Slicer {
    * Reads the target's clocks and then drains, in that order because the target keeps running
    * during a drain.
    */
-  Reading drainAndRead(long elapsedNanos, Runnable drain) {
+  Reading readAndDrain(long elapsedNanos, Runnable drain) {
     int[] descendants = sources.cpu().descendants();
     clocks.read(descendants);
     CpuUse cpu = process.cpuUse(descendants);

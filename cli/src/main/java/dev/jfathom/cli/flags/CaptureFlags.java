@@ -49,8 +49,7 @@ public final class CaptureFlags {
 
     if (!ENGINES.contains(engine)) {
       throw new SetupException(
-          "the engine '%s' is not supported; use %s"
-              .formatted(engine, String.join(" or ", ENGINES)));
+          "the engine '%s' is not supported; use auto, bpf, perf or stop".formatted(engine));
     }
     return new RecordingOptions(
         events.events(),

@@ -50,8 +50,10 @@ class CountersTest {
         .as("%s", calls)
         .isBetween(55L, 95L);
     assertThat(calls.under("Counts.seldom").total()).isBetween(12L, 40L);
+    String root = Machine.hasBpf() ? "java/lang/Thread.run" : "[incomplete: stack deeper than the copy]";
     assertThat(calls.under("Counts.deep").stacks())
-        .allMatch(stack -> stack.root().equals("[incomplete: stack deeper than the copy]"));
+        .isNotEmpty()
+        .allMatch(stack -> stack.root().equals(root));
     assertThat(totals(jfr, "page-faults").under("Counts.touch").total()).isBetween(1000L, 3000L);
     if (Machine.IS_ROOT) {
       assertThat(totals(jfr, "context-switches").under("Counts.pause").total()).isGreaterThan(20);

@@ -18,6 +18,7 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import dev.jfathom.recorder.EngineChoice;
@@ -202,12 +203,28 @@ class WaitingTest {
   }
 
   @Test
-  void threadsThatRunTooBrieflyForCpuSamplesHaveStacks() {
+  void withoutBpfThreadsThatRunTooBrieflyForCpuSamplesAreSuspended() {
     try (Running target = Workload.start(Jdk.current(), SEALED, "Rhythm", 600, "fed")) {
-      Profiled profile = Profiled.attach(target, "-e", "wall", "-i", "20ms", "-d", 3);
+      List<?> wall = List.of("-e", "wall", "-i", "20ms", "-d", 3, "-t", "-o", "collapsed", target.pid());
+      Profiled profile =
+          Profiled.of(Command.jfathomBehind(Workload.denying(SystemCalls.BPF), wall).run());
 
       assertThat(profile.all().under("Rhythm.brief").total()).isPositive();
       assertThat(profile.summary()).contains("were suspended");
+    }
+  }
+
+  @Test
+  void withBpfTheyHaveStacksAndAreNotSuspended() {
+    Machine.requireBpf();
+    try (Running target = Workload.start(Jdk.current(), SEALED, "Rhythm", 600, "fed")) {
+      Profiled profile = Profiled.attach(target, "-e", "wall", "-i", "20ms", "-d", 3);
+
+      // CPU samples alone would leave most of their running time without a stack.
+      long brief = profile.all().under("Rhythm.brief").total();
+      long without = profile.all().under("[running between CPU samples]").total();
+      assertThat(brief).as(profile.summary()).isGreaterThan(without);
+      assertThat(profile.summary()).contains("bpf engine").doesNotContain("suspen");
     }
   }
 

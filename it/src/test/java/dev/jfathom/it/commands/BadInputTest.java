@@ -46,7 +46,7 @@ class BadInputTest {
           2 | -d 99999999999999999999d -- touch ran       | duration is out of range
           2 | -i 10 -- touch ran                          | interval is out of range
           1 | -e non-sense -- touch ran                   | jfathom list
-          2 | --engine nonsense -- touch ran              | use auto or perf or stop
+          2 | --engine nonsense -- touch ran              | use auto, bpf, perf or stop
           2 | -o nonsense -- touch ran                    | collapsed
           2 | -j 0 -- touch ran                           | give -j 1 or more
           1 | -f good.html -f missing/p.html -- touch ran | cannot write missing/p.html

@@ -138,7 +138,8 @@ class SuspensionTest {
       String cause = "already being traced by testbed (pid " + tracer.pid() + ")";
 
       Result stop = Command.jfathom("--engine", "stop", pid).run();
-      Result auto = Command.jfathom("-d", 0.5, "-o", "collapsed", pid).run();
+      List<?> withoutBpf = Workload.denying(SystemCalls.BPF);
+      Result auto = Command.jfathomBehind(withoutBpf, "-d", 0.5, "-o", "collapsed", pid).run();
 
       assertThat(stop.refusal(1)).contains(cause);
       assertThat(auto.stderr()).contains(cause);

@@ -25,6 +25,10 @@ public final class Machine {
     }
   }
 
+  public static boolean hasBpf() {
+    return Copiers.tryOnce().isEmpty();
+  }
+
   public static void requireBpf() {
     Optional<String> obstacle = Copiers.tryOnce();
     require(obstacle.isEmpty(), "BPF: " + obstacle.orElse(""));

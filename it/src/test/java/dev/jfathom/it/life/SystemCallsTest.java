@@ -7,6 +7,7 @@ import dev.jfathom.TargetThread;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.OtherCpu;
 import dev.jfathom.it.harness.Running;
+import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import dev.jfathom.linux.proc.TaskReader;
 import dev.jfathom.linux.process.Suspender;
@@ -130,8 +131,11 @@ class SystemCallsTest {
     }
   }
 
+  /** With BPF, wall mode would suspend no thread. */
   private static Running record(InterruptedTarget target, Object... options) {
-    return Command.jfathom(List.of(options), "-i", "1ms", "-f", "/dev/null", target.pid()).start();
+    return Command.jfathomBehind(
+            Workload.denying(SystemCalls.BPF), List.of(options), "-i", "1ms", "-f", "/dev/null", target.pid())
+        .start();
   }
 
   /** A tracer needs a thread that has no children. */
