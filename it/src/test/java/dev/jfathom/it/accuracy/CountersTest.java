@@ -10,9 +10,11 @@ import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
+import dev.jfathom.linux.process.Scheduling;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,7 +52,8 @@ class CountersTest {
         .as("%s", calls)
         .isBetween(55L, 95L);
     assertThat(calls.under("Counts.seldom").total()).isBetween(12L, 40L);
-    String root = Machine.hasBpf() ? "java/lang/Thread.run" : "[incomplete: stack deeper than the copy]";
+    String root =
+        Machine.hasBpf() ? "java/lang/Thread.run" : "[incomplete: stack deeper than the copy]";
     assertThat(calls.under("Counts.deep").stacks())
         .isNotEmpty()
         .allMatch(stack -> stack.root().equals(root));
@@ -63,11 +66,27 @@ class CountersTest {
   /** Each breakpoint hit takes a hundred times as long as an iteration of this loop. */
   @Test
   void countsTheCallsOfATightLoop() {
+    assertTightLoopIsCounted(false);
+  }
+
+  /** The loop then runs only while jfathom's rate limiter sleeps. */
+  @Test
+  @Tag("slow")
+  void countsThemOnACpuThatJfathomShares() {
+    assertTightLoopIsCounted(true);
+  }
+
+  private static void assertTightLoopIsCounted(boolean sharesCpu) {
     try (Running target = Workload.start(Jdk.current(), List.of(), "TightCalls", 100);
         Running jfathom =
             Command.jfathom("-e", "JVM_TotalMemory", "--total", "-o", "collapsed", target.pid())
                 .start()) {
       jfathom.await("the breakpoint", () -> Proc.isCounting(jfathom.pid(), 1));
+      if (sharesCpu) {
+        int cpu = Scheduling.currentCpu();
+        Command.of("taskset", "-acp", cpu, target.pid()).run().succeeded();
+        Command.of("taskset", "-acp", cpu, jfathom.pid()).run().succeeded();
+      }
       target.type("10000\n");
       target.awaitStdout("done");
       jfathom.signal("TERM");

@@ -14,11 +14,11 @@ import dev.jfathom.core.profile.Series;
 import dev.jfathom.it.harness.Collapsed;
 import dev.jfathom.it.harness.Command;
 import dev.jfathom.it.harness.Jdk;
+import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Result;
 import dev.jfathom.it.harness.Running;
-import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.SystemCalls;
 import dev.jfathom.it.harness.Workload;
 import dev.jfathom.recorder.EngineChoice;
@@ -205,7 +205,8 @@ class WaitingTest {
   @Test
   void withoutBpfThreadsThatRunTooBrieflyForCpuSamplesAreSuspended() {
     try (Running target = Workload.start(Jdk.current(), SEALED, "Rhythm", 600, "fed")) {
-      List<?> wall = List.of("-e", "wall", "-i", "20ms", "-d", 3, "-t", "-o", "collapsed", target.pid());
+      List<?> wall =
+          List.of("-e", "wall", "-i", "20ms", "-d", 3, "-t", "-o", "collapsed", target.pid());
       Profiled profile =
           Profiled.of(Command.jfathomBehind(Workload.denying(SystemCalls.BPF), wall).run());
 

@@ -134,7 +134,13 @@ class SystemCallsTest {
   /** With BPF, wall mode would suspend no thread. */
   private static Running record(InterruptedTarget target, Object... options) {
     return Command.jfathomBehind(
-            Workload.denying(SystemCalls.BPF), List.of(options), "-i", "1ms", "-f", "/dev/null", target.pid())
+            Workload.denying(SystemCalls.BPF),
+            List.of(options),
+            "-i",
+            "1ms",
+            "-f",
+            "/dev/null",
+            target.pid())
         .start();
   }
 

@@ -44,6 +44,7 @@ public final class EventSwitch {
   private final List<Group> firedGroups = new ArrayList<>();
   private @Nullable Group lastAdded;
   private long lastUnmutedNanos = Long.MIN_VALUE;
+  private int lastCpu = EventSource.ANY_CPU;
 
   /** Registers an event. An event for the first trigger starts a new group. */
   void add(PerfEvent event, int trigger) {
@@ -57,6 +58,7 @@ public final class EventSwitch {
     if (entry != null) {
       entry.group.firedSinceMute = true;
       lastUnmutedNanos = entry.group.unmutedNanos;
+      lastCpu = entry.event.cpu();
       if (!entry.hasFired) {
         entry.hasFired = true;
         fired.add(entry);
@@ -74,6 +76,11 @@ public final class EventSwitch {
    */
   public long lastUnmutedNanos() {
     return lastUnmutedNanos;
+  }
+
+  /** The CPU of the latest sample's event, which is negative if the event follows its thread. */
+  public int lastCpu() {
+    return lastCpu;
   }
 
   /** Switches off every event that has ever fired. */

@@ -1,5 +1,6 @@
 package dev.jfathom.linux.process;
 
+import dev.jfathom.linux.sys.CFunction;
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
 
@@ -12,7 +13,14 @@ public final class Scheduling {
   private static final int CALLING_THREAD = 0;
   private static final long SHORTEST_SLICE_NANOS = 100_000;
 
+  private static final CFunction GET_CPU = new CFunction("sched_getcpu");
+
   private Scheduling() {}
+
+  /** The CPU on which the calling thread runs now. */
+  public static int currentCpu() {
+    return GET_CPU.call(0, 0);
+  }
 
   /**
    * Asks for short time slices, which lets a thread take a busy CPU as soon as it wakes. It needs

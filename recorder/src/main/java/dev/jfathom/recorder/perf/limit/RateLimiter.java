@@ -3,6 +3,7 @@ package dev.jfathom.recorder.perf.limit;
 import dev.jfathom.core.capture.Sample;
 import dev.jfathom.core.capture.SampleSink;
 import dev.jfathom.core.walk.StackSnapshot;
+import dev.jfathom.linux.perf.EventSwitch;
 import dev.jfathom.linux.perf.RingSet;
 import dev.jfathom.linux.process.CpuClock;
 import dev.jfathom.linux.process.Scheduling;
@@ -64,6 +65,8 @@ final class RateLimiter implements SampleSink {
   private long records;
   private long receivedHits;
   private long missedHits;
+  private int ownCpu;
+  private long cpuReleasedNanos = Long.MIN_VALUE;
 
   // Totals over all cycles.
   private volatile double duty = 1;
@@ -183,10 +186,12 @@ final class RateLimiter implements SampleSink {
       phase = Phase.WINDOW;
       overflowed = false;
       window.open(phaseStart, length);
-      do {
+      awaitFirstHits();
+      collect();
+      while (System.nanoTime() < window.endNanos() && !isWindowOver()) {
         await(window.endNanos());
         collect();
-      } while (System.nanoTime() < window.endNanos() && !isWindowOver());
+      }
       closed = System.nanoTime();
       setMuted(true);
       collect();
@@ -199,6 +204,26 @@ final class RateLimiter implements SampleSink {
       }
     }
     finishCycle(end, Math.min(length, closed - phaseStart), window.counted());
+  }
+
+  /**
+   * A thread that shares our CPU cannot run until we have gone to sleep. If that delay counted as
+   * its own time, a tight loop would seem to start only after the window has opened.
+   */
+  private void awaitFirstHits() {
+    ownCpu = Scheduling.currentCpu();
+    long usedNanos = CpuClock.ofThisThread();
+    long now = System.nanoTime();
+    await(window.endNanos());
+    cpuReleasedNanos = now + CpuClock.ofThisThread() - usedNanos;
+  }
+
+  /** When the latest sample's thread could first have had a hit in this window. */
+  private long earliestHitNanos() {
+    EventSwitch events = rings.eventSwitch();
+    return events.lastCpu() == ownCpu
+        ? Math.max(events.lastUnmutedNanos(), cpuReleasedNanos)
+        : events.lastUnmutedNanos();
   }
 
   private boolean isWindowOver() {
@@ -306,7 +331,7 @@ final class RateLimiter implements SampleSink {
     } else if (isKept) {
       lane.addUnweighed(sample);
       long leastGap = observer.observe(snapshot);
-      window.hit(snapshot.tid(), time, rings.eventSwitch().lastUnmutedNanos(), leastGap);
+      window.hit(snapshot.tid(), time, earliestHitNanos(), leastGap);
     }
   }
 }
