@@ -81,12 +81,13 @@ class SystemCallsTest {
     }
   }
 
+  /** Wall mode suspends only a thread that queues for a CPU, so this one has to share its CPU. */
   @ParameterizedTest
   @ValueSource(strings = {"--engine stop", "-e wall"})
   @Tag("slow")
   void noCallFailsInARecording(String options) {
     try (InterruptedTarget target =
-            new InterruptedTarget(Workload.program("interrupted"), "epoll_wait", 100, 1000);
+            new InterruptedTarget(Workload.program("interrupted"), "epoll_wait", 2000, 2000, "crowded");
         Running jfathom = record(target, (Object[]) options.split(" ", -1))) {
       jfathom.await("the suspensions", () -> target.count("suspensions") >= 40);
 
