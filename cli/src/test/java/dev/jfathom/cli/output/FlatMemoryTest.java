@@ -98,6 +98,7 @@ class FlatMemoryTest {
   /** The rows alone would take 43 MB, and even a long for each would not fit. */
   @Test
   @Tag("external")
+  @Tag("slow")
   void manySamplesAreWrittenToEveryFormatInASmallHeap() throws IOException, InterruptedException {
     Process jvm =
         new ProcessBuilder(

@@ -66,6 +66,7 @@ class ChurnTest {
   /** While the profiler is stopped, its samples wait, and their classes are replaced. */
   @ParameterizedTest
   @CsvSource({"8, -XX:+UsePerfData", "25, -XX:+UsePerfData", "25, " + NO_COUNTERS})
+  @Tag("slow")
   void samplesThatWaitedTooLongAreMarked(int release, String flag) {
     assertLateSamplesAreMarked(Jdk.of(release), flag);
   }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -57,6 +58,7 @@ class LoopsTest {
         "-XX:-TieredCompilation -XX:+PreserveFramePointer",
         "-XX:+UseCompactObjectHeaders -XX:+UseZGC"
       })
+  @Tag("slow")
   void withFlags(String flags) {
     check(Jdk.current(), List.of(flags.split(" ")));
   }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -32,6 +33,7 @@ class PositionsTest {
 
   @ParameterizedTest(name = "{0} {1}")
   @MethodSource("tiers")
+  @Tag("slow")
   void inEachTier(Jdk jdk, String flag, String loop, String leaf) throws IOException {
     Profiled profile = record(jdk, flag, "-a", "--lines");
 

@@ -8,6 +8,7 @@ import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,6 +37,7 @@ class ThreadsTest {
 
   @ParameterizedTest(name = "JDK {0} {1}")
   @MethodSource("setups")
+  @Tag("slow")
   void oldAndNewThreadsAreNamedAndTheCollectorIsSeen(int release, String flags) {
     List<String> options = List.of(("-Xmx64m " + flags).split(" "));
     Profiled profile;

@@ -48,6 +48,7 @@ class VirtualThreadsTest {
     "25, -XX:+UseZGC -XX:ZCollectionIntervalMinor=0.2",
     "25, -XX:+UseShenandoahGC"
   })
+  @Tag("slow")
   void allLevelsAreThereUnderTheThreadsName(int release, String flags) {
     assertWholeAndNamed(record(Jdk.of(release), flags));
   }

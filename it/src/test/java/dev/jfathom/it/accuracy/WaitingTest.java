@@ -102,6 +102,7 @@ class WaitingTest {
   /** One launched recording holds both events, and a stored profile gives each back. */
   @ParameterizedTest
   @CsvSource({"8", "25"})
+  @Tag("slow")
   void rhythmsAndContentionHaveTheirShares(int release, @TempDir Path folder) {
     Path stored = folder.resolve("rhythm.jfr");
     Path wall = folder.resolve("wall.collapsed");

@@ -45,6 +45,7 @@ class DeepTest {
 
   @ParameterizedTest(name = "{0}, {1} frames, {2}")
   @MethodSource("cases")
+  @Tag("slow")
   void stacksAreExactAfterTheHandover(Jdk jdk, int depth, String mode) {
     try (Running target = Workload.start(jdk, List.of(mode), "Deep", 600, depth)) {
       assertExact(Collapsed.parse(record(target, "auto").stdout()), depth);

@@ -5,6 +5,7 @@ import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -23,6 +24,7 @@ class ProportionsTest {
 
   @ParameterizedTest(name = "{0} engine, {1} more busy threads")
   @CsvSource({"stop, 0", "stop, 4", "auto, 2"})
+  @Tag("slow")
   void sharesMatchTheThreadsOwnClocks(String engine, int busyThreads) {
     try (Running target =
         Workload.start(Jdk.current(), List.of("-Xint"), "Depths", busyThreads, 7)) {

@@ -87,7 +87,8 @@ class SystemCallsTest {
   @Tag("slow")
   void noCallFailsInARecording(String options) {
     try (InterruptedTarget target =
-            new InterruptedTarget(Workload.program("interrupted"), "epoll_wait", 2000, 2000, "crowded");
+            new InterruptedTarget(
+                Workload.program("interrupted"), "epoll_wait", 2000, 2000, "crowded");
         Running jfathom = record(target, (Object[]) options.split(" ", -1))) {
       jfathom.await("the suspensions", () -> target.count("suspensions") >= 40);
 

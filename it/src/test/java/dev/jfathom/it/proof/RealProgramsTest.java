@@ -94,6 +94,7 @@ class RealProgramsTest {
 
   @ParameterizedTest
   @MethodSource("databaseReleases")
+  @Tag("slow")
   void database(int release) throws IOException {
     Audit audit = audit(Jdk.of(release), "Database");
 
@@ -103,6 +104,7 @@ class RealProgramsTest {
 
   @ParameterizedTest
   @MethodSource("webServerReleases")
+  @Tag("slow")
   void webServer(int release) throws IOException {
     Audit audit = audit(Jdk.of(release), "WebServer");
 

@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ class LongRecordingTest {
   }
 
   @Test
+  @Tag("slow")
   void aLoopLeavesNoGapAndSumsUpAllPeriods() {
     Result result;
     try (Running jfathom = record("--loop", "1", "-f", "p-%t.jfr", "-f", "p-%t.collapsed")) {
