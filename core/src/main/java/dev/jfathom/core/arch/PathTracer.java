@@ -53,15 +53,22 @@ public abstract class PathTracer implements CodeTracer {
 
   @Override
   public final @Nullable Flow flowAt(Memory code, long address, long start, long end) {
-    start(code, address, start, end, 0);
-    int length = isInside(address) ? decode(code, address) : 0;
+    int length = address >= start && address < end ? decode(code, address) : 0;
     if (length == 0) {
       return null;
     }
-    pc += length;
+    if (!mayChangeFlow()) {
+      return new Flow(null, length, address + length, 0);
+    }
+    start(code, address + length, start, end, 0);
     Event event = execute();
     boolean goesOn = !pathEnded && (event == null || event == Event.CALL);
     return new Flow(event, length, goesOn ? pc : 0, state.hasFork() ? state.resumeFork() : 0);
+  }
+
+  /** False if control surely goes on after the decoded instruction. That saves executing it. */
+  protected boolean mayChangeFlow() {
+    return true;
   }
 
   @Override

@@ -5,20 +5,21 @@ import static dev.jfathom.hotspot.inlining.InlineTree.nodeOf;
 import static dev.jfathom.hotspot.inlining.InlineTree.position;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.hotspot.meta.Opcodes;
 import java.util.function.IntPredicate;
 
-/** Searches the control flow of an {@link InlineTree}'s bytecodes as if they were one method. */
+/**
+ * Searches the control flow of an {@link InlineTree}'s bytecodes as if they were one method. Each
+ * search narrows the result down to the positions that it finds too.
+ */
 final class BytecodePaths {
   private static final int MAX_POSITIONS = 1 << 15;
-  private static final int USUAL_POSITIONS = 40;
 
   private final InlineTree tree;
   private final int outermost;
   private final IntPredicate endsPaths;
   private final IntArrayList pending = new IntArrayList();
-  private IntHashSet found = new IntHashSet(USUAL_POSITIONS);
+  private final Visits visits;
 
   /**
    * Prepares for searches.
@@ -26,7 +27,9 @@ final class BytecodePaths {
    * @param outermost the node that paths do not leave
    * @param endsPaths for an invoke that has no inlined node, whether paths stop there
    */
-  BytecodePaths(InlineTree tree, int outermost, IntPredicate endsPaths) {
+  BytecodePaths(InlineTree tree, int outermost, IntPredicate endsPaths, Visits visits) {
+    this.visits = visits;
+    visits.beginSeries();
     this.tree = tree;
     this.outermost = outermost;
     this.endsPaths = endsPaths;
@@ -36,46 +39,56 @@ final class BytecodePaths {
     return outermost;
   }
 
-  /** The positions that are reachable from {@code start}, including the invokes that end a path. */
-  IntHashSet from(int start) {
+  int searches() {
+    return visits.searches();
+  }
+
+  /** The positions that every search has found; none if there was no search. */
+  IntArrayList result() {
+    return visits.common();
+  }
+
+  /** Finds what is reachable from {@code start}, including the invokes that end a path. */
+  void from(int start) {
+    visits.beginSearch();
     add(start);
-    return search(true);
+    search(true);
   }
 
-  /** The positions that can run once an invoke has returned. */
-  IntHashSet after(int invoke) {
+  /** Finds what can run once an invoke has returned. */
+  void after(int invoke) {
+    visits.beginSearch();
     addFollowing(invoke);
-    return search(true);
+    search(true);
   }
 
-  /** The positions from which {@code end} is reachable, including itself. */
-  IntHashSet upTo(int end) {
+  /** Finds the positions from which {@code end} is reachable, including itself. */
+  void upTo(int end) {
+    visits.beginSearch();
     add(end);
-    return search(false);
+    search(false);
   }
 
-  /** The positions that can run before the compiled method returns. */
-  IntHashSet upToReturn() {
+  /** Finds what can run before the compiled method returns. */
+  void upToReturn() {
+    visits.beginSearch();
     addReturnsOf(InlineTree.ROOT);
-    return search(false);
+    search(false);
   }
 
-  private IntHashSet search(boolean forwards) {
-    while (!pending.isEmpty()) {
-      Undecidable.unless(found.size() <= MAX_POSITIONS);
+  private void search(boolean forwards) {
+    for (int steps = 0; !pending.isEmpty(); steps++) {
+      Undecidable.unless(steps < MAX_POSITIONS);
       if (forwards) {
         addSuccessors(pending.removeLast());
       } else {
         addPredecessors(pending.removeLast());
       }
     }
-    IntHashSet all = found;
-    found = new IntHashSet(USUAL_POSITIONS);
-    return all;
   }
 
   private void add(int position) {
-    if (found.add(position)) {
+    if (visits.visit(tree.slotOf(position), position)) {
       pending.add(position);
     }
   }

@@ -1,7 +1,6 @@
 package dev.jfathom.hotspot.inlining;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import dev.jfathom.core.memory.MemoryReader;
 import dev.jfathom.hotspot.layout.MetadataLayout;
 import dev.jfathom.hotspot.meta.Opcodes;
@@ -17,7 +16,7 @@ final class Bytecodes {
   private final Edges successors;
   private final Edges predecessors;
 
-  private Bytecodes(ByteBuffer code, long pool, int[] returns, int[] invokes, LongArrayList edges) {
+  private Bytecodes(ByteBuffer code, long pool, int[] returns, int[] invokes, IntArrayList edges) {
     this.code = code;
     this.pool = pool;
     this.returns = returns;
@@ -26,7 +25,7 @@ final class Bytecodes {
     predecessors = new Edges(edges, size(), false);
   }
 
-  /** Null if they cannot be read, or if there is a subroutine or a breakpoint among them. */
+  /** Null if they cannot be read, or have a subroutine, a breakpoint or too many branches. */
   static @Nullable Bytecodes read(MemoryReader memory, MetadataLayout layout, long method) {
     long constMethod = layout.constMethod.read(memory, method);
     int size = layout.codeSize.readInt(memory, constMethod) & 0xffff;
@@ -37,7 +36,7 @@ final class Bytecodes {
     ByteBuffer code = ByteBuffer.wrap(bytes);
     IntArrayList returns = new IntArrayList();
     IntArrayList invokes = new IntArrayList();
-    LongArrayList edges = new LongArrayList();
+    IntArrayList edges = new IntArrayList(size);
     IntArrayList targets = new IntArrayList();
     int index = 0;
     while (index < size) {
@@ -59,6 +58,9 @@ final class Bytecodes {
         invokes.add(index);
       }
       index += length;
+    }
+    if (edges.size() > Edges.LIMIT) {
+      return null;
     }
     long pool = layout.constants.read(memory, constMethod);
     return new Bytecodes(code, pool, returns.toArray(), invokes.toArray(), edges);

@@ -4,13 +4,10 @@ import static dev.jfathom.hotspot.inlining.InlineTree.ROOT;
 import static dev.jfathom.hotspot.inlining.InlineTree.nodeOf;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntHashSet;
 import dev.jfathom.core.frame.FrameKind;
 import dev.jfathom.hotspot.code.NMethod;
 import dev.jfathom.hotspot.inlining.Safepoints.Kind;
 import dev.jfathom.hotspot.meta.Opcodes;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -18,7 +15,7 @@ import java.util.function.IntPredicate;
  * Finds the bytecodes that a block of machine code can have been compiled from. Each safepoint that
  * can directly precede or follow the block rules out those with no path from or to it.
  */
-record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints) {
+record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints, Visits visits) {
   /**
    * How many safepoints before a block, and how many after it, are used to rule out bytecodes. More
    * distant ones seldom rule out more.
@@ -37,10 +34,10 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
   /**
    * Some bytecodes.
    *
-   * @param positions never empty
+   * @param positions never empty; some may occur twice
    * @param isOnlyCalled whether the invoke at a position was compiled to a call and nothing else
    */
-  record Found(IntHashSet positions, IntPredicate isOnlyCalled) {}
+  record Found(int[] positions, IntPredicate isOnlyCalled) {}
 
   /** The candidates for a block. Pass {@link FlowGraph#NONE} for an instruction that is in none. */
   Found of(int block) {
@@ -49,7 +46,7 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
     }
     boolean isSafepoint = safepoints.isSafepoint(block);
     if (isSafepoint && graph.endsInCall(block)) {
-      return new Found(IntHashSet.from(safepoints.positionOf(block)), _ -> true);
+      return new Found(new int[] {safepoints.positionOf(block)}, _ -> true);
     }
     // An instruction that polls or may trap counts as the first of the code after its safepoint.
     IntArrayList before = isSafepoint ? new IntArrayList() : graph.reach(block, false);
@@ -61,16 +58,16 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
     int outermost = enclosingLoop(before, after);
     for (IntPredicate isOnlyCalled :
         List.<IntPredicate>of(safepoints::isCalled, this::isCalledWithoutDispatch)) {
-      BytecodePaths paths = new BytecodePaths(tree, outermost, isOnlyCalled);
-      List<IntHashSet> bounds = new ArrayList<>(reachedFrom(before, paths));
-      bounds.addAll(leadingTo(after, paths));
-      IntHashSet common = bounds.isEmpty() ? new IntHashSet() : bounds.removeFirst();
-      bounds.forEach(common::retainAll);
+      BytecodePaths paths = new BytecodePaths(tree, outermost, isOnlyCalled, visits);
+      searchFrom(before, paths);
+      searchUpTo(after, paths);
+      IntArrayList common = paths.result();
       if (!common.isEmpty()) {
         if (nmethod.kind() == FrameKind.COMPILED) {
-          addNeighbours(before, after, outermost, common);
+          addNeighbours(before, true, outermost, common);
+          addNeighbours(after, false, outermost, common);
         }
-        return new Found(common, isOnlyCalled);
+        return new Found(common.toArray(), isOnlyCalled);
       }
     }
     return anywhere();
@@ -88,7 +85,9 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
   }
 
   private Found anywhere() {
-    IntHashSet positions = new BytecodePaths(tree, ROOT, _ -> false).from(START);
+    BytecodePaths paths = new BytecodePaths(tree, ROOT, _ -> false, visits);
+    paths.from(START);
+    IntArrayList positions = paths.result();
     // Invokes in exception handlers are on no path from the start, so add them separately.
     for (int invoke : tree.bytecodes(ROOT).invokes()) {
       positions.add(InlineTree.position(ROOT, invoke));
@@ -96,7 +95,7 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
         positions.add(InlineTree.position(node, 0));
       }
     }
-    return new Found(positions, this::isCalledWithoutDispatch);
+    return new Found(positions.toArray(), this::isCalledWithoutDispatch);
   }
 
   /**
@@ -116,56 +115,52 @@ record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints 
     return ROOT;
   }
 
-  /**
-   * For each safepoint among the blocks, and the method's entry: the positions reachable from it.
-   */
-  private List<IntHashSet> reachedFrom(IntArrayList blocks, BytecodePaths paths) {
-    List<IntHashSet> sets = new ArrayList<>();
-    for (int i = 0; i < blocks.size() && sets.size() < MAX_SEARCHES; i++) {
+  /** Keeps the positions that each safepoint among the blocks, and the method's entry, reaches. */
+  private void searchFrom(IntArrayList blocks, BytecodePaths paths) {
+    for (int i = 0; i < blocks.size() && paths.searches() < MAX_SEARCHES; i++) {
       int block = blocks.get(i);
       if (isSafepointIn(paths.outermost(), block) && safepoints.surelyGoesOn(block)) {
-        int position = safepoints.positionOf(block);
-        sets.add(graph.endsInCall(block) ? paths.after(position) : paths.from(position));
+        if (graph.endsInCall(block)) {
+          paths.after(safepoints.positionOf(block));
+        } else {
+          paths.from(safepoints.positionOf(block));
+        }
       } else if (block == 0 && !nmethod.isOsr() && paths.outermost() == ROOT) {
-        sets.add(paths.from(START));
+        paths.from(START);
       }
     }
-    return sets;
   }
 
   /**
-   * For each safepoint and each return among the blocks: the positions that can reach it. Uncommon
+   * Keeps the positions that can reach each safepoint and each return among the blocks. Uncommon
    * traps are left out, since C2 may give one an earlier position, at which the interpreter
    * resumes.
    */
-  private List<IntHashSet> leadingTo(IntArrayList blocks, BytecodePaths paths) {
-    List<IntHashSet> sets = new ArrayList<>();
-    for (int i = 0; i < blocks.size() && sets.size() < MAX_SEARCHES; i++) {
+  private void searchUpTo(IntArrayList blocks, BytecodePaths paths) {
+    int limit = paths.searches() + MAX_SEARCHES;
+    for (int i = 0; i < blocks.size() && paths.searches() < limit; i++) {
       int block = blocks.get(i);
       if (isSafepointIn(paths.outermost(), block)
           && safepoints.kindOf(block) != Kind.UNCOMMON_TRAP) {
-        sets.add(paths.upTo(safepoints.positionOf(block)));
+        paths.upTo(safepoints.positionOf(block));
       } else if (graph.endsInReturn(block) && paths.outermost() == ROOT) {
-        sets.add(paths.upToReturn());
+        paths.upToReturn();
       }
     }
-    return sets;
   }
 
   /**
    * C2 moves code across branches, so the positions of the nearest safepoints are candidates too.
    */
   private void addNeighbours(
-      IntArrayList before, IntArrayList after, int outermost, IntHashSet positions) {
-    IntPredicate isInside = block -> isSafepointIn(outermost, block);
-    Arrays.stream(before.toArray())
-        .filter(isInside.and(safepoints::surelyGoesOn))
-        .limit(MAX_NEIGHBOURS)
-        .forEach(block -> positions.add(safepoints.positionOf(block)));
-    Arrays.stream(after.toArray())
-        .filter(isInside)
-        .limit(MAX_NEIGHBOURS)
-        .forEach(block -> positions.add(safepoints.positionOf(block)));
+      IntArrayList blocks, boolean areBefore, int outermost, IntArrayList positions) {
+    int limit = positions.size() + MAX_NEIGHBOURS;
+    for (int i = 0; i < blocks.size() && positions.size() < limit; i++) {
+      int block = blocks.get(i);
+      if (isSafepointIn(outermost, block) && (!areBefore || safepoints.surelyGoesOn(block))) {
+        positions.add(safepoints.positionOf(block));
+      }
+    }
   }
 
   private boolean isSafepointIn(int node, int block) {

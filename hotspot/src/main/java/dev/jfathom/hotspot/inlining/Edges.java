@@ -1,35 +1,39 @@
 package dev.jfathom.hotspot.inlining;
 
-import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.IntArrayList;
 
 /**
  * The edges of a directed graph, in one direction. The neighbours of a vertex are {@link #target}
  * of each edge in [first(vertex), first(vertex + 1)).
  */
 final class Edges {
-  private final int[] firstEdges;
-  private final int[] targets;
+  /** The most vertices, and the most edges. Many graphs are cached, so they are stored as chars. */
+  static final int LIMIT = Character.MAX_VALUE;
+
+  private final char[] firstEdges;
+  private final char[] targets;
 
   /** Takes edges that were made by {@link #edge}, between vertices in [0, vertices). */
-  Edges(LongArrayList edges, int vertices, boolean forwards) {
-    int fromShift = forwards ? Integer.SIZE : 0;
-    firstEdges = new int[vertices + 1];
-    targets = new int[edges.size()];
+  Edges(IntArrayList edges, int vertices, boolean forwards) {
+    Undecidable.unless(vertices <= LIMIT && edges.size() <= LIMIT);
+    int fromShift = forwards ? Character.SIZE : 0;
+    firstEdges = new char[vertices + 1];
+    targets = new char[edges.size()];
     for (int i = 0; i < edges.size(); i++) {
-      firstEdges[(int) (edges.get(i) >>> fromShift)]++;
+      firstEdges[(char) (edges.get(i) >>> fromShift)]++;
     }
     for (int vertex = 1; vertex <= vertices; vertex++) {
-      firstEdges[vertex] += firstEdges[vertex - 1];
+      firstEdges[vertex] = (char) (firstEdges[vertex] + firstEdges[vertex - 1]);
     }
     for (int i = edges.size() - 1; i >= 0; i--) {
-      long edge = edges.get(i);
-      targets[--firstEdges[(int) (edge >>> fromShift)]] =
-          (int) (edge >>> (Integer.SIZE - fromShift));
+      int edge = edges.get(i);
+      targets[--firstEdges[(char) (edge >>> fromShift)]] =
+          (char) (edge >>> (Character.SIZE - fromShift));
     }
   }
 
-  static long edge(int from, int to) {
-    return (long) from << Integer.SIZE | to;
+  static int edge(int from, int to) {
+    return from << Character.SIZE | to;
   }
 
   /** A vertex beyond the graph has no edges. */

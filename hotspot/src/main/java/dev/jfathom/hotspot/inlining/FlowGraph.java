@@ -1,8 +1,6 @@
 package dev.jfathom.hotspot.inlining;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntIntHashMap;
-import com.carrotsearch.hppc.LongArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -26,10 +24,13 @@ final class FlowGraph {
   private static final int LONGEST_CALL = 15;
 
   private final int[] starts;
-  private final int[] ends;
-  private final int[] safepoints;
+  private final short[] safepoints;
   private final BitSet calls = new BitSet();
   private final BitSet returns = new BitSet();
+
+  /** The blocks that stand for bytes which are no instruction. */
+  private final BitSet invalid = new BitSet();
+
   private final Edges successors;
   private final Edges predecessors;
 
@@ -40,31 +41,36 @@ final class FlowGraph {
    *     or of an instruction that may trap
    */
   FlowGraph(Instructions code, int[] pcOffsets) {
-    IntIntHashMap safepointByOffset = placeSafepoints(code, pcOffsets);
+    int[] safepointStarts = placeSafepoints(code, pcOffsets);
     BitSet leaders = code.leaders;
-    IntArrayList firsts = new IntArrayList(leaders.cardinality());
-    for (int offset = leaders.nextSetBit(0); offset >= 0; offset = leaders.nextSetBit(offset + 1)) {
-      if (code.length(offset) > 0) {
-        firsts.add(offset);
+    leaders.set(code.size());
+    starts = new int[leaders.cardinality()];
+    for (int block = 1; block < starts.length; block++) {
+      starts[block] = leaders.nextSetBit(starts[block - 1] + 1);
+    }
+    safepoints = new short[starts.length];
+    Arrays.fill(safepoints, (short) NONE);
+    for (int safepoint = 0; safepoint < safepointStarts.length; safepoint++) {
+      if (safepointStarts[safepoint] != NONE) {
+        safepoints[Arrays.binarySearch(starts, safepointStarts[safepoint])] = (short) safepoint;
       }
     }
-    starts = firsts.toArray();
-    ends = new int[starts.length];
-    safepoints = new int[starts.length];
-    LongArrayList found = new LongArrayList(2 * starts.length);
+    IntArrayList found = new IntArrayList(2 * starts.length);
     for (int block = 0; block < starts.length; block++) {
       int last = starts[block];
-      int end = last + code.length(last);
-      while (code.length(end) > 0 && !leaders.get(end)) {
-        last = end;
-        end += code.length(end);
+      if (code.length(last) == 0) {
+        invalid.set(block);
+        continue;
       }
-      ends[block] = end;
-      safepoints[block] = safepointByOffset.getOrDefault(starts[block], NONE);
+      for (int end = last + code.length(last);
+          code.length(end) > 0 && !leaders.get(end);
+          end += code.length(end)) {
+        last = end;
+      }
       calls.set(block, code.isCall(last));
       returns.set(block, code.isReturn(last));
-      addEdge(found, block, code.next(last));
-      addEdge(found, block, code.branch(last));
+      addEdge(found, code, block, code.next(last));
+      addEdge(found, code, block, code.branch(last));
     }
     successors = new Edges(found, starts.length, true);
     predecessors = new Edges(found, starts.length, false);
@@ -78,16 +84,12 @@ final class FlowGraph {
   int blockAt(long offset) {
     int index = Arrays.binarySearch(starts, Math.clamp(offset, -1, MAX_CODE_BYTES));
     int block = index >= 0 ? index : -index - 2;
-    return block >= 0 && offset < ends[block] ? block : NONE;
+    return block >= 0 && !invalid.get(block) ? block : NONE;
   }
 
   /** The index in {@code pcOffsets} of the safepoint that a block is, or {@link #NONE}. */
   int safepoint(int block) {
     return safepoints[block];
-  }
-
-  int end(int block) {
-    return ends[block];
   }
 
   boolean endsInCall(int block) {
@@ -145,26 +147,28 @@ final class FlowGraph {
     return blocks;
   }
 
-  private void addEdge(LongArrayList found, int from, int offset) {
-    boolean fallsThrough = from + 1 < starts.length && starts[from + 1] == offset;
-    int to = fallsThrough ? from + 1 : offset < 0 ? NONE : Arrays.binarySearch(starts, offset);
+  private void addEdge(IntArrayList found, Instructions code, int from, int offset) {
+    if (offset < 0 || code.length(offset) == 0) {
+      return;
+    }
+    int to = starts[from + 1] == offset ? from + 1 : Arrays.binarySearch(starts, offset);
     if (to >= 0) {
       found.add(Edges.edge(from, to));
     }
   }
 
-  /** Makes each safepoint a block, and returns their indexes in {@code pcOffsets} by offset. */
-  private static IntIntHashMap placeSafepoints(Instructions code, int[] pcOffsets) {
-    IntIntHashMap safepointByOffset = new IntIntHashMap(pcOffsets.length);
+  /** Makes each safepoint a block, and returns the offset at which each starts, or NONE. */
+  private static int[] placeSafepoints(Instructions code, int[] pcOffsets) {
+    int[] offsets = new int[pcOffsets.length];
     for (int safepoint = 0; safepoint < pcOffsets.length; safepoint++) {
       int offset = instructionOf(code, pcOffsets[safepoint]);
+      offsets[safepoint] = offset;
       if (offset != NONE) {
-        safepointByOffset.put(offset, safepoint);
         code.leaders.set(offset);
         code.leaders.set(offset + code.length(offset));
       }
     }
-    return safepointByOffset;
+    return offsets;
   }
 
   /** The call that ends at a PcDesc's offset, or else another instruction that starts there. */

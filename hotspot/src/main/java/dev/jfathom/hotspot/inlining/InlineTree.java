@@ -34,6 +34,8 @@ final class InlineTree {
   private final List<Node> nodes = new ArrayList<>(List.of(new Node(0, 0)));
   private final IntObjectHashMap<int[]> nodesByInvoke = new IntObjectHashMap<>();
   private final @Nullable Bytecodes[] bytecodesByNode;
+  private final int[] firstSlots;
+  private int slots;
   private final int[] pcOffsets;
   private final int[] positions;
   private final boolean[] atMethodEntry;
@@ -65,6 +67,7 @@ final class InlineTree {
       atMethodEntry[safepoint] = info.scope(scope).bytecodeIndex() == DebugInfo.METHOD_ENTRY;
     }
     bytecodesByNode = new Bytecodes[nodes.size()];
+    firstSlots = new int[nodes.size()];
   }
 
   static int position(int node, int bytecodeIndex) {
@@ -118,15 +121,23 @@ final class InlineTree {
 
   Bytecodes bytecodes(int node) {
     Bytecodes code = bytecodesByNode[node];
-    if (code == null) {
-      long address =
-          node == ROOT
-              ? nmethod.methodAddress()
-              : info.methodAddress(nodes.get(node).methodIndex());
-      code = Undecidable.ifNull(bodies.of(method(node), address));
-      bytecodesByNode[node] = code;
-    }
+    return code != null ? code : readBytecodes(node);
+  }
+
+  private Bytecodes readBytecodes(int node) {
+    long address =
+        node == ROOT ? nmethod.methodAddress() : info.methodAddress(nodes.get(node).methodIndex());
+    Bytecodes code = Undecidable.ifNull(bodies.of(method(node), address));
+    bytecodesByNode[node] = code;
+    firstSlots[node] = slots;
+    slots += code.size();
     return code;
+  }
+
+  /** A number for each position. The numbers are dense, so they can index an array. */
+  int slotOf(int position) {
+    Undecidable.unless(indexOf(position) < bytecodes(nodeOf(position)).size());
+    return firstSlots[nodeOf(position)] + indexOf(position);
   }
 
   int opcodeAt(int position) {

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** Finds the frames that are certain for an instruction in a compiled method. */
 public final class Inlining {
   /**
-   * Bounds the cache's memory. A block takes about 100 bytes, with its share of the method's tree.
+   * Bounds the cache's memory. A block takes about 25 bytes, with its share of the method's tree.
    */
-  private static final int MAX_CACHED_BLOCKS = 120_000;
+  private static final int MAX_CACHED_BLOCKS = 300_000;
 
   /** A method's fixed cost in the cache, counted in blocks. */
-  private static final int OVERHEAD = 20;
+  private static final int OVERHEAD = 40;
 
   private record Analysis(
       Candidates candidates, KnownFrames known, IntObjectHashMap<int[]> framesByBlock) {
@@ -36,6 +36,7 @@ public final class Inlining {
   private final CodeCache codeCache;
   private final FrameTable frames;
   private final MethodBodies bodies;
+  private final Visits visits = new Visits();
 
   /**
    * The analysis of each method. Code that is replaced in the target is read into a new NMethod,
@@ -109,7 +110,7 @@ public final class Inlining {
       Safepoints safepoints = new Safepoints(tree, graph, end -> calledBlob(start + end));
       analysis =
           new Analysis(
-              new Candidates(nmethod, tree, graph, safepoints),
+              new Candidates(nmethod, tree, graph, safepoints, visits),
               new KnownFrames(tree, bodies, frames, nmethod.kind()),
               new IntObjectHashMap<>());
       cache.put(nmethod, analysis);

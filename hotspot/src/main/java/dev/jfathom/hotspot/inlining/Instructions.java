@@ -1,6 +1,7 @@
 package dev.jfathom.hotspot.inlining;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntLongHashMap;
 import dev.jfathom.core.arch.CodeTracer;
 import dev.jfathom.core.arch.CodeTracer.Event;
 import dev.jfathom.core.arch.CodeTracer.Flow;
@@ -13,14 +14,11 @@ final class Instructions {
   /** In place of the offset of a target that is absent or outside the method. */
   static final int NOWHERE = -1;
 
-  // An instruction is packed in a long, and 0 stands for none:
-  // | branch + 1: 24 | next + 1: 24 | is a return: 1 | is a call: 1 | length: 8 |
-  private static final int LENGTH_MASK = 0xff;
-  private static final long CALL = 1 << 8;
-  private static final long RETURN = 1 << 9;
-  private static final int NEXT_SHIFT = 10;
-  private static final int BRANCH_SHIFT = 34;
-  private static final int OFFSET_MASK = (1 << 24) - 1;
+  // An instruction is one byte with its length and these flags. 0 stands for none.
+  private static final int LENGTH_MASK = 0xf;
+  private static final int CALL = 1 << 4;
+  private static final int RETURN = 1 << 5;
+  private static final int ENDS_BLOCK = 1 << 6;
 
   /** The offsets at which blocks begin. */
   final BitSet leaders = new BitSet();
@@ -29,8 +27,11 @@ final class Instructions {
   private final BitSet covered = new BitSet();
   private final IntArrayList pending = new IntArrayList();
   private byte[] bytes = {};
-  private long[] packed = {};
+  private byte[] packed = {};
   private int size;
+
+  /** For each instruction that ends a block: its branch in the high half, and its next. */
+  private final IntLongHashMap targets = new IntLongHashMap();
 
   Instructions(CodeTracer tracer) {
     this.tracer = tracer;
@@ -44,27 +45,26 @@ final class Instructions {
   void decode(Memory target, long start, int size) {
     this.size = size;
     Memory code = copyOf(target, start);
-    packed = packed.length < size ? new long[size] : packed;
-    Arrays.fill(packed, 0, size, 0);
+    packed = packed.length < size ? new byte[size] : packed;
+    Arrays.fill(packed, 0, size, (byte) 0);
     leaders.clear();
     covered.clear();
+    targets.release();
     for (int gap = 0; gap < size; gap = covered.nextClearBit(gap + 1)) {
-      leaders.set(gap);
-      pending.add(gap);
+      follow(gap);
       while (!pending.isEmpty()) {
-        int offset = pending.removeLast();
-        Flow flow =
-            covered.get(offset) ? null : tracer.flowAt(code, start + offset, start, start + size);
-        if (flow != null) {
-          add(offset, flow, start);
-        }
+        decodeRun(code, start, pending.removeLast());
       }
     }
   }
 
+  int size() {
+    return size;
+  }
+
   /** 0 if no instruction starts at the offset. */
   int length(int offset) {
-    return offset < size ? (int) packed[offset] & LENGTH_MASK : 0;
+    return offset < size ? packed[offset] & LENGTH_MASK : 0;
   }
 
   boolean isCall(int offset) {
@@ -77,12 +77,16 @@ final class Instructions {
 
   /** The following instruction or a jump's target. */
   int next(int offset) {
-    return ((int) (packed[offset] >>> NEXT_SHIFT) & OFFSET_MASK) - 1;
+    return endsBlock(offset) ? (int) targets.get(offset) : offset + length(offset);
   }
 
   /** The target of a conditional branch. */
   int branch(int offset) {
-    return ((int) (packed[offset] >>> BRANCH_SHIFT) & OFFSET_MASK) - 1;
+    return endsBlock(offset) ? (int) (targets.get(offset) >> Integer.SIZE) : NOWHERE;
+  }
+
+  private boolean endsBlock(int offset) {
+    return (packed[offset] & ENDS_BLOCK) != 0;
   }
 
   /**
@@ -102,26 +106,36 @@ final class Instructions {
     };
   }
 
-  private void add(int offset, Flow flow, long start) {
-    int end = offset + flow.length();
-    covered.set(offset, end);
-    boolean endsBlock = flow.next() != start + end || flow.branch() != 0;
-    if (endsBlock) {
-      leaders.set(end);
+  /** Decodes from an offset up to the first branch, or up to code that is decoded already. */
+  private void decodeRun(Memory code, long start, int first) {
+    int offset = first;
+    boolean goesOn = true;
+    while (goesOn && offset < size && !covered.get(offset)) {
+      Flow flow = tracer.flowAt(code, start + offset, start, start + size);
+      if (flow == null) {
+        break;
+      }
+      int end = offset + flow.length();
+      goesOn = flow.next() == start + end && flow.branch() == 0;
+      int kind = flow.event() == Event.CALL ? CALL : flow.event() == Event.RETURN ? RETURN : 0;
+      packed[offset] = (byte) (flow.length() | kind | (goesOn ? 0 : ENDS_BLOCK));
+      if (!goesOn) {
+        leaders.set(end);
+        long branch = follow(flow.branch() - start);
+        long next = Integer.toUnsignedLong(follow(flow.next() - start));
+        targets.put(offset, branch << Integer.SIZE | next);
+      }
+      offset = end;
     }
-    long branch = follow(flow.branch() - start, endsBlock);
-    long next = follow(flow.next() - start, endsBlock);
-    long kind = flow.event() == Event.CALL ? CALL : flow.event() == Event.RETURN ? RETURN : 0;
-    packed[offset] = flow.length() | kind | (next + 1) << NEXT_SHIFT | (branch + 1) << BRANCH_SHIFT;
+    covered.set(first, offset);
   }
 
-  private int follow(long target, boolean beginsBlock) {
+  /** Begins a block at an offset, and queues it for decoding. */
+  private int follow(long target) {
     if (target < 0 || target >= size) {
       return NOWHERE;
     }
-    if (beginsBlock) {
-      leaders.set((int) target);
-    }
+    leaders.set((int) target);
     pending.add((int) target);
     return (int) target;
   }

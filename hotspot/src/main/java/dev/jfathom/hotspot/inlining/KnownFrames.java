@@ -58,7 +58,7 @@ record KnownFrames(InlineTree tree, MethodBodies bodies, FrameTable frames, Fram
 
   /** Leaves out the bytecodes for which compilers emit nothing, unless that leaves none. */
   private int[] withCode(Found found) {
-    int[] all = found.positions().toArray();
+    int[] all = found.positions();
     Arrays.sort(all);
     IntArrayList kept = new IntArrayList(all.length);
     for (int position : all) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and caches the bytecodes of methods, and finds what their invokes call. */
 final class MethodBodies {
-  /** Bounds the cache's memory. A bytecode takes about ten bytes with its edges. */
-  private static final int MAX_CACHED_BYTECODES = 100_000;
+  /** Bounds the cache's memory. A bytecode takes about seven bytes with its edges. */
+  private static final int MAX_CACHED_BYTECODES = 200_000;
 
   /** A method's fixed cost in the cache, counted in bytecodes. */
   private static final int OVERHEAD = 30;

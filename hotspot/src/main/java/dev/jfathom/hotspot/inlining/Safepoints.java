@@ -1,8 +1,7 @@
 package dev.jfathom.hotspot.inlining;
 
-import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.jfathom.hotspot.meta.Opcodes;
+import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,9 @@ final class Safepoints {
   private final FlowGraph graph;
   private final IntFunction<String> calledBlob;
   private final @Nullable Kind[] kinds;
-  private final IntObjectHashMap<IntArrayList> callsByPosition = new IntObjectHashMap<>();
+
+  /** The blocks of all calls that are safepoints, in the order of their positions. */
+  private final char[] calls;
 
   /**
    * {@code calledBlob} maps a call's end offset to the name of its target blob; empty if unknown.
@@ -33,14 +34,18 @@ final class Safepoints {
     this.tree = tree;
     this.graph = graph;
     this.calledBlob = calledBlob;
-    kinds = new Kind[graph.size()];
+    kinds = new Kind[tree.pcOffsets().length];
+    long[] sorted = new long[kinds.length];
+    int count = 0;
     for (int block = 0; block < graph.size(); block++) {
       if (isSafepoint(block) && graph.endsInCall(block)) {
-        if (!callsByPosition.containsKey(positionOf(block))) {
-          callsByPosition.put(positionOf(block), new IntArrayList(1));
-        }
-        callsByPosition.get(positionOf(block)).add(block);
+        sorted[count++] = (long) positionOf(block) << Character.SIZE | block;
       }
+    }
+    Arrays.sort(sorted, 0, count);
+    calls = new char[count];
+    for (int i = 0; i < count; i++) {
+      calls[i] = (char) sorted[i];
     }
   }
 
@@ -53,10 +58,10 @@ final class Safepoints {
   }
 
   Kind kindOf(int block) {
-    Kind kind = kinds[block];
+    Kind kind = kinds[graph.safepoint(block)];
     if (kind == null) {
       kind = classify(block);
-      kinds[block] = kind;
+      kinds[graph.safepoint(block)] = kind;
     }
     return kind;
   }
@@ -70,20 +75,33 @@ final class Safepoints {
 
   /** Whether a call was compiled for the invoke at a position. */
   boolean isCalled(int invoke) {
-    IntArrayList calls = callsByPosition.get(invoke);
-    for (int i = 0; calls != null && i < calls.size(); i++) {
-      if (kindOf(calls.get(i)) == Kind.JAVA_CALL) {
+    for (int i = firstCallFrom(invoke); i < calls.length && positionOf(calls[i]) == invoke; i++) {
+      if (kindOf(calls[i]) == Kind.JAVA_CALL) {
         return true;
       }
     }
     return false;
   }
 
+  private int firstCallFrom(int position) {
+    int low = 0;
+    int high = calls.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (positionOf(calls[middle]) < position) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   private Kind classify(int block) {
     if (!graph.endsInCall(block)) {
       return Kind.IN_LINE;
     }
-    String blob = calledBlob.apply(graph.end(block));
+    String blob = calledBlob.apply(tree.pcOffsets()[graph.safepoint(block)]);
     if (blob.equals("UncommonTrapBlob")) {
       return Kind.UNCOMMON_TRAP;
     }

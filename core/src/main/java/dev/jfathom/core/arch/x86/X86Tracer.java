@@ -43,6 +43,11 @@ final class X86Tracer extends PathTracer {
   }
 
   @Override
+  protected boolean mayChangeFlow() {
+    return instruction.isBranch() || instruction.opcode == 0xf4 /* hlt */ || instruction.opcode == 0x0b /* ud2 */;
+  }
+
+  @Override
   protected @Nullable Event execute() {
     if (instruction.map == Instruction.ONE_BYTE_MAP) {
       return executeOneByteOpcode();
