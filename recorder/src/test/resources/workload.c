@@ -7,6 +7,7 @@
 //   workload counting KB  a thread with that much stack keeps a count in rax, and at both its ends
 //   workload hollow       the same with 128 KiB, of which only the ends were ever touched
 //   workload elsewhere    the same on a stack that the C library does not know
+//   workload covered      the same with 16 KiB, on a stack that has readable memory above it
 //   workload brief        threads of 1 ms, one after another
 //   workload kernel       a thread spends its time in the kernel
 //   workload zombie       has a child that it never waits for, and prints that one's pid
@@ -126,6 +127,15 @@ static void start_counting(void *(*body)(void *), int kilobytes) {
   start(body);
 }
 
+static void start_covered(void) {
+  pthread_t thread;
+  pthread_attr_t placed;
+  pthread_attr_init(&placed);
+  pthread_attr_setstack(&placed, aligned_alloc(4096, 2 * stack_size), stack_size);
+  frame_size = 16 << 10;
+  if (pthread_create(&thread, &placed, counting, NULL)) exit(1);
+}
+
 static int traced(int millis) {
   pid_t child = fork();
   if (child) return waitpid(child, NULL, 0) < 0;
@@ -152,6 +162,7 @@ int main(int count, char **arguments) {
   is_hollow = !strcmp(mode, "hollow");
   if (is_hollow) start_counting(counting, 128);
   if (!strcmp(mode, "elsewhere")) start_counting(elsewhere, 16);
+  if (!strcmp(mode, "covered")) start_covered();
   if (!strcmp(mode, "counting")) start_counting(counting, number);
   else for (int i = 0; i < number; i++) start(strcmp(mode, "napping") ? idle : nap);
   if (!strcmp(mode, "marked")) start(marked);

@@ -163,6 +163,16 @@ final class CpuSources implements WaitSource.SampleRequests {
     }
   }
 
+  /** Whether {@link #sleep} may be called: every CPU sample would end it. */
+  boolean canSleep() {
+    return perf != null && perf.usesBpf() && !hasSuspended();
+  }
+
+  /** Waits for the next sample, but at most this long. Unparking the thread also ends the wait. */
+  void sleep(long nanos) {
+    requireNonNull(perf).sleep(nanos);
+  }
+
   /** The findings about the combination of sources. Each source reports its own separately. */
   List<Finding> findings() {
     return handover == null || suspensions == null || handover.samples() == 0

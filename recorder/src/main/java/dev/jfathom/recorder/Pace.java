@@ -23,7 +23,13 @@ final class Pace {
   static final long STEADY_NANOS = 240_000_000;
 
   /** The time between drains while the target does nothing. */
-  static final long IDLE_NANOS = 1_000_000_000;
+  static final long IDLE_NANOS = 5_000_000_000L;
+
+  /**
+   * The longest sleep while the target does nothing. A sample ends it, but the target's exit does
+   * not.
+   */
+  static final long SLEEP_NANOS = 500_000_000;
 
   /** Drains are urgent for this long at the start, to find threads that need suspending early. */
   static final long OPENING_NANOS = 100_000_000;
@@ -79,6 +85,11 @@ final class Pace {
       case SAMPLES -> isYoung() || elapsedNanos - changedNanos < SETTLING_NANOS ? 0 : STEADY_NANOS;
       case URGENT -> 0;
     };
+  }
+
+  /** Whether to sleep until the next sample, when there has been none for this long. */
+  boolean allowsSleep(long quietNanos) {
+    return quietNanos >= STEADY_NANOS && !isUrgent && !isYoung();
   }
 
   private boolean isYoung() {

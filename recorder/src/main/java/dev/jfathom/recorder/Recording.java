@@ -12,11 +12,14 @@ import dev.jfathom.process.find.Rights;
 import dev.jfathom.process.find.TargetCheck;
 import dev.jfathom.recorder.collect.Collector;
 import dev.jfathom.recorder.collect.CpuSamples;
+import dev.jfathom.recorder.source.Backlog;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One recording of one target. Any thread may stop it, signal its command or close it. */
 public final class Recording implements AutoCloseable {
@@ -52,7 +55,9 @@ public final class Recording implements AutoCloseable {
   private final ReentrantLock capturing = new ReentrantLock();
 
   private volatile boolean stopped;
+  private volatile @Nullable Thread sleeping;
   private boolean finished;
+  private long nextProgress;
 
   Recording(
       RecordedProcess process,
@@ -132,7 +137,7 @@ public final class Recording implements AutoCloseable {
    * command that has not exited runs on, no longer sampled. An unexpected failure also ends the
    * recording, and the profile has a finding about it.
    *
-   * @param progress called on this thread once sampling has begun, and a few times a second
+   * @param progress called on this thread once sampling has begun, and two to four times a second
    */
   public Profile run(Consumer<Progress> progress) {
     return run(progress, UNSLICED, _ -> {});
@@ -176,6 +181,7 @@ public final class Recording implements AutoCloseable {
   /** Makes {@link #run} return soon. */
   public void stop() {
     stopped = true;
+    LockSupport.unpark(sleeping);
   }
 
   /** Signals the launched command, unless it has ended. */
@@ -229,7 +235,6 @@ public final class Recording implements AutoCloseable {
       long sliceNanos,
       LongConsumer cut) {
     long nextCut = Math.min(firstNanos, sliceNanos);
-    long nextProgress = 0;
     Pace pace = new Pace(process instanceof LaunchedProcess);
     while (true) {
       sources.drain();
@@ -248,30 +253,46 @@ public final class Recording implements AutoCloseable {
         nextCut = (elapsed / sliceNanos + 1) * sliceNanos;
         cut.accept(elapsed);
       }
-      if (elapsed >= nextProgress) {
-        nextProgress = elapsed + PROGRESS_NANOS;
-        progress.accept(
-            new Progress(
-                Duration.ofNanos(elapsed),
-                samples.count() + sources.samples(),
-                sources.lost(),
-                sources.obstacles()));
-      }
-      awaitNextDrain(pace, start + elapsed, Math.min(limitNanos, nextCut) - elapsed);
+      long due = start + Math.min(Math.min(limitNanos, nextCut), elapsed + Pace.IDLE_NANOS);
+      do {
+        report(progress, System.nanoTime() - start);
+      } while (!awaitDrain(pace, start + elapsed, due));
+    }
+  }
+
+  private void report(Consumer<Progress> progress, long elapsed) {
+    if (elapsed >= nextProgress) {
+      nextProgress = elapsed + PROGRESS_NANOS;
+      progress.accept(
+          new Progress(
+              Duration.ofNanos(elapsed),
+              samples.count() + sources.samples(),
+              sources.lost(),
+              sources.obstacles()));
     }
   }
 
   /**
-   * Waits until a drain is due. It checks the backlog now and then, which costs far less than a
-   * drain.
+   * Waits for one step, and returns whether a drain is due. Checking the backlog costs far less
+   * than a drain.
    */
-  private void awaitNextDrain(Pace pace, long drainedNanos, long untilDue) {
-    long left = untilDue;
-    do {
-      sources.await(Math.min(pace.stepNanos(), left));
-      long patience = Math.min(pace.patienceNanos(sources.backlog()), untilDue);
-      left = patience - (System.nanoTime() - drainedNanos);
-    } while (left > 0 && !stopped);
+  private boolean awaitDrain(Pace pace, long drainedNanos, long dueNanos) {
+    long now = System.nanoTime();
+    if (pace.allowsSleep(now - drainedNanos)
+        && sources.cpu().canSleep()
+        && sources.backlog() == Backlog.NOTHING) {
+      sleeping = Thread.currentThread();
+      if (!stopped) {
+        sources.cpu().sleep(Math.min(Pace.SLEEP_NANOS, dueNanos - now));
+      }
+      sleeping = null;
+    } else {
+      sources.await(Math.min(pace.stepNanos(), dueNanos - now));
+    }
+    now = System.nanoTime();
+    return stopped
+        || now - dueNanos >= 0
+        || now - drainedNanos >= pace.patienceNanos(sources.backlog());
   }
 
   private void finish() {

@@ -19,6 +19,7 @@ import dev.jfathom.recorder.wait.WaitSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** All sources of one recording, with the queue that they feed. */
 public final class Sources implements AutoCloseable {
@@ -215,15 +216,25 @@ public final class Sources implements AutoCloseable {
 
   /** The number of samples of all events except CPU time. */
   long samples() {
-    return sources.stream().mapToLong(Source::samples).sum();
+    return sum(Source::samples);
   }
 
   long lost() {
-    return sources.stream().mapToLong(Source::lost).sum();
+    return sum(Source::lost);
   }
 
   List<String> obstacles() {
-    return sources.stream().flatMap(source -> source.obstacles().stream()).toList();
+    List<String> obstacles = new ArrayList<>();
+    sources.forEach(source -> obstacles.addAll(source.obstacles()));
+    return obstacles;
+  }
+
+  private long sum(ToLongFunction<Source> count) {
+    long sum = 0;
+    for (Source source : sources) {
+      sum += count.applyAsLong(source);
+    }
+    return sum;
   }
 
   List<Finding> findings() {

@@ -40,6 +40,16 @@ class PaceTest {
   }
 
   @Test
+  void itSleepsOnlyOnceTheTargetHasBeenQuietForAWhile() {
+    pace.drained(SETTLED, false, new Totals(0, 0, 0));
+    assertThat(pace.allowsSleep(Pace.USUAL_NANOS)).isFalse();
+    assertThat(pace.allowsSleep(Pace.STEADY_NANOS)).isTrue();
+
+    pace.drained(SETTLED, true, new Totals(0, 0, 0));
+    assertThat(pace.allowsSleep(Pace.STEADY_NANOS)).isFalse();
+  }
+
+  @Test
   void aYoungCommandIsDrainedOften() {
     Pace launched = new Pace(/* isLaunched= */ true);
     launched.drained(SETTLED, false, new Totals(0, 0, 0));

@@ -35,6 +35,9 @@ public final class ClosingSummary {
    */
   private static final double PLAUSIBLE_CPU_SHARE = 1.1;
 
+  /** By how many standard errors a number of samples may be too high by chance. */
+  private static final int STANDARD_ERRORS = 3;
+
   private static final String INLINED_CODE =
       "[inlined code] stands for a method's own code or that of a method inlined into it. The JVM"
           + " cannot tell which, because the code was compiled while DebugNonSafepoints was off. To"
@@ -122,7 +125,8 @@ public final class ClosingSummary {
       return List.of(whyEmpty(quality, info));
     }
     List<String> notes = new ArrayList<>();
-    if (quality.cpuShare().orElse(0) > PLAUSIBLE_CPU_SHARE) {
+    double noise = STANDARD_ERRORS / Math.sqrt((double) quality.samples());
+    if (quality.cpuShare().orElse(0) * (1 - noise) > PLAUSIBLE_CPU_SHARE) {
       notes.add(
           "The samples add up to more CPU time than the target's clock shows, so trust their"
               + " shares more than their times.");

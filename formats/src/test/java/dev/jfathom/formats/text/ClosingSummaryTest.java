@@ -55,6 +55,13 @@ class ClosingSummaryTest {
   }
 
   @Test
+  void anExcessThatChanceExplainsGetsNoNote() {
+    assertThat(render(new TestProfile().add(2, java("a")).cpuMillis(14)))
+        .contains("142.9% of 14 ms")
+        .doesNotContain("more CPU time than");
+  }
+
+  @Test
   void anEmptyProfileSaysWhy() {
     assertThat(render(new TestProfile().cpuMillis(0)))
         .contains("No samples: the target was idle")

@@ -15,7 +15,8 @@ import java.util.function.IntPredicate;
  * Finds the bytecodes that a block of machine code can have been compiled from. Each safepoint that
  * can directly precede or follow the block rules out those with no path from or to it.
  */
-record Candidates(NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints, Visits visits) {
+record Candidates(
+    NMethod nmethod, InlineTree tree, FlowGraph graph, Safepoints safepoints, Visits visits) {
   /**
    * How many safepoints before a block, and how many after it, are used to rule out bytecodes. More
    * distant ones seldom rule out more.

@@ -27,6 +27,10 @@ final class Footprint implements Measurement {
   private static final Duration START_UP = Duration.ofSeconds(30);
 
   private static final Duration WINDOW = Duration.ofSeconds(10);
+
+  /** Long enough for the work that an idle recording does only every 30 s. */
+  private static final Duration IDLE_WINDOW = Duration.ofSeconds(30);
+
   private static final Duration STEADY_WINDOW = Duration.ofSeconds(2);
 
   private final Table table = new Table("Footprint", JFATHOM, ASYNC, JFR, UNPROFILED);
@@ -50,8 +54,10 @@ final class Footprint implements Measurement {
     try (Running idle = Workload.start(Jdk.current(), List.of(), "Gaps", 1);
         var jfathom = start(idle, "time until recording an idle target, ms")) {
       Thread.sleep(START_UP);
-      double cores = coresUsed(jfathom.process(), WINDOW);
+      double cores = coresUsed(jfathom.process(), IDLE_WINDOW);
       table.add("own CPU on that target, ‰ of a core", JFATHOM, 1000 * cores);
+      double own = Proc.megabytes(jfathom.process().pid(), "RssAnon");
+      table.add("own anonymous memory on that target, MB", JFATHOM, own);
       jfathom.stop();
       table.add("own peak resident memory on that target, MB", JFATHOM, jfathom.peakMegabytes());
     }

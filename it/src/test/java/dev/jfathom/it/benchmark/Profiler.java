@@ -8,6 +8,8 @@ import dev.jfathom.it.harness.Machine;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Project;
 import dev.jfathom.it.harness.Running;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -66,6 +68,8 @@ interface Profiler extends AutoCloseable {
             .stdout()
             .strip();
 
+    private static final String RESET_PEAK = "5";
+
     private final Running process;
     private double peakMegabytes;
     private double ringMegabytes;
@@ -100,12 +104,24 @@ interface Profiler extends AutoCloseable {
 
     @Override
     public long stop() {
+      finish();
+      return written().total();
+    }
+
+    /** Returns the peak of resident memory so far, rings included, and starts a new one. */
+    double takePeakMegabytes() throws IOException {
+      double peak = Proc.megabytes(process.pid(), "VmHWM");
+      Files.writeString(Path.of("/proc/" + process.pid() + "/clear_refs"), RESET_PEAK);
+      return peak + Proc.uncountedRingMegabytes(process.pid());
+    }
+
+    /** Stops, without reading the profile. */
+    void finish() {
       notePeak();
       ringMegabytes = Proc.uncountedRingMegabytes(process.pid());
       process.signal("TERM");
       process.await("the exit", () -> !notePeak());
       process.finish().succeeded();
-      return written().total();
     }
 
     @Override

@@ -61,11 +61,13 @@ final class TimePerSample implements Measurement {
   @Override
   public void measure() {
     for (int depth : DEPTHS) {
-      // A profiler with no capabilities may read only a target that has none.
-      List<String> gaps = Jdk.current().command(List.of(), "Gaps", depth);
-      try (Running target = Workload.start(Command.of(Profiler.NO_CAPABILITIES, gaps))) {
-        spin(target, BASELINE);
-        for (String name : PROFILERS) {
+      for (String name : PROFILERS) {
+        // A profiler with no capabilities may read only a target that has none. The others get one
+        // that has all, since async-profiler opens its perf events with the target's rights.
+        List<String> wrapper = name.equals(NO_ROOT) ? Profiler.NO_CAPABILITIES : List.of();
+        List<String> gaps = Jdk.current().command(List.of(), "Gaps", depth);
+        try (Running target = Workload.start(Command.of(wrapper, gaps))) {
+          spin(target, BASELINE);
           measure(target, depth, name);
         }
       }

@@ -2,6 +2,7 @@ package dev.jfathom.linux.bpf;
 
 import dev.jfathom.linux.sys.NativeBuffer;
 import dev.jfathom.linux.sys.Syscall;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,11 +14,14 @@ final class CopyMaps implements AutoCloseable {
   /** In the status: the length of the last copy that found no room. */
   static final int REFUSED_LENGTH_AT = 8;
 
+  /** In the status: 1 if the next sample is to ring the doorbell, which sets it to 0. */
+  static final int WAKE_UP_AT = 16;
+
   /**
    * In the status: the words that scripts keep between samples, indexed by thread id modulo their
    * number.
    */
-  static final int REMEMBERED_AT = 16;
+  static final int REMEMBERED_AT = 24;
 
   static final int REMEMBERED_WORDS = 4096;
 
@@ -57,7 +61,7 @@ final class CopyMaps implements AutoCloseable {
       status = own(BpfObject.shared(REMEMBERED_AT + REMEMBERED_WORDS * Long.BYTES));
       scripts = own(BpfObject.programs(SCRIPTS));
       scratch = own(BpfObject.perCpu(SPENT_UNTIL_AT + Long.BYTES));
-      NativeBuffer memory = status.mapMemory(0, Syscall.PAGE_SIZE, false);
+      NativeBuffer memory = status.mapMemory(0, Syscall.PAGE_SIZE, true);
       closers.add(() -> BpfObject.unmap(memory));
       statusMemory = memory;
     } catch (BpfException refusal) {
@@ -68,6 +72,11 @@ final class CopyMaps implements AutoCloseable {
 
   long lost() {
     return statusMemory.bytes().getLong(LOST_AT);
+  }
+
+  void setWakeUp(boolean isWanted) {
+    statusMemory.bytes().putLong(WAKE_UP_AT, isWanted ? 1 : 0);
+    VarHandle.fullFence();
   }
 
   long refusedLength() {

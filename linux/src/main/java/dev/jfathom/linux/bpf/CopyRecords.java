@@ -148,6 +148,17 @@ final class CopyRecords {
     code.place(roomy);
   }
 
+  /** Wakes the reader if it has asked for that. */
+  void wakeIfAsked() {
+    Label done = new Label();
+    code.mapValue(R1, maps.status);
+    code.load(R2, R1, CopyMaps.WAKE_UP_AT);
+    code.jumpIf(R2, Test.EQUAL, 0, done);
+    code.storeConstant(Long.BYTES, R1, CopyMaps.WAKE_UP_AT, 0);
+    ringDoorbell();
+    code.place(done);
+  }
+
   /**
    * Writes to the doorbell ring to wake the reader. The kernel wakes us only for the first record
    * that we have not read.

@@ -74,6 +74,11 @@ public final class StackCopier implements AutoCloseable {
     return maps.doorbell.map.descriptor();
   }
 
+  /** Sets whether the next sample, and only that one, makes the {@link #doorbell} readable. */
+  public void setWakeUp(boolean isWanted) {
+    maps.setWakeUp(isWanted);
+  }
+
   /**
    * From now on, samples of a process also get what its runtime keeps outside the stack.
    *

@@ -92,6 +92,7 @@ final class StackProgram {
     code.call(Helper.KTIME_GET_NS);
     code.store(FRAME, TIME, R0);
     records.findRing(lost);
+    records.wakeIfAsked();
     readRegisters();
     code.store(FRAME, SP, R7);
     findEnd();

@@ -82,6 +82,7 @@ final class RecordDecoder {
   private final @Nullable StackCopier copier;
   private final Sample sample = new Sample();
   private final StackSnapshot snapshot = sample.snapshot();
+  private final StackEnds stackEnds = new StackEnds();
   private SampleFilter filter = SampleFilter.KEEP_ALL;
   private long lost;
   private long withoutCopy;
@@ -125,6 +126,10 @@ final class RecordDecoder {
   /** The samples that perf has reported, but whose stacks BPF has not copied. */
   long withoutCopy() {
     return withoutCopy;
+  }
+
+  void startBatch() {
+    stackEnds.forget();
   }
 
   void decode(PerfRing ring, SampleSink sink) {
@@ -257,7 +262,8 @@ final class RecordDecoder {
     int size = (int) ring.s64(sizeAt);
     int first = sizeAt + Long.BYTES;
     long sp = snapshot.registers().sp();
-    int used = size == 0 ? 0 : (int) ring.s64(first + size);
+    int copied = size == 0 ? 0 : (int) ring.s64(first + size);
+    int used = stackEnds.lengthOf(snapshot.tid(), sp, copied);
     ring.copy(first, snapshot.prepareStack(sp, used), used);
   }
 

@@ -147,6 +147,7 @@ public final class RingSet implements AutoCloseable {
   }
 
   public void drain(SampleSink sink) {
+    decoder.startBatch();
     for (int i = 0; i < rings.size(); i++) {
       noteOldest(i);
     }

@@ -32,6 +32,7 @@ public enum Syscall {
   WAITID,
   OPENAT,
   PPOLL,
+  GET_ROBUST_LIST,
   PIPE2,
   PERF_EVENT_OPEN,
   BPF,

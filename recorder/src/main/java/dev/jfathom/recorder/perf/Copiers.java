@@ -28,8 +28,11 @@ public final class Copiers implements AutoCloseable {
   /** A ring starts no larger than this, and grows further only for deep stacks. */
   private static final int LARGEST_FIRST_RING = 32 << 20;
 
-  /** A ring should last this long with every CPU sampled, since its reader can be kept waiting. */
-  private static final long STALL_NANOS = 50_000_000;
+  /**
+   * A ring should last this long with every CPU sampled, since a busy host or our own garbage
+   * collector can keep its reader waiting.
+   */
+  private static final long STALL_NANOS = 200_000_000;
 
   private static final int USUAL_STACK = 12 << 10;
 

@@ -1,5 +1,7 @@
 package dev.jfathom.recorder.perf;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.finding.Detail;
 import dev.jfathom.core.finding.Finding;
@@ -70,6 +72,7 @@ public final class PerfSource implements Source {
   private long lostByEvents;
   private long eventsMissedAt = System.nanoTime();
   private volatile @Nullable Thread awaiting;
+  private volatile @Nullable Thread sleeping;
   private volatile boolean running;
   private volatile @Nullable Throwable readerFailure;
 
@@ -185,6 +188,21 @@ public final class PerfSource implements Source {
   }
 
   /**
+   * Waits for the next sample, but at most this long. Unparking the thread also ends the wait. Only
+   * BPF can wake us at a single sample, so it requires {@link #usesBpf}.
+   */
+  public void sleep(long nanos) {
+    StackCopier copier = requireNonNull(clock.copier());
+    sleeping = Thread.currentThread();
+    copier.setWakeUp(true);
+    if (backlog() == Backlog.NOTHING) {
+      LockSupport.parkNanos(Math.min(nanos, redrawPeriods()));
+    }
+    copier.setWakeUp(false);
+    sleeping = null;
+  }
+
+  /**
    * Asks for one extra sample of a thread that is on this CPU. It has the weight 0, if it comes.
    */
   public synchronized void requestSample(int tid, int cpu) {
@@ -262,7 +280,9 @@ public final class PerfSource implements Source {
       while (running && lane.isFull()) {
         LockSupport.parkNanos(FULL_LANE_NANOS);
       }
-      var _ = wait.test(READER_TIMEOUT_NANOS);
+      if (wait.test(READER_TIMEOUT_NANOS)) {
+        LockSupport.unpark(sleeping);
+      }
     }
   }
 

@@ -14,12 +14,17 @@ import java.util.function.Consumer;
  * thread. A source that synchronizes on its lane keeps the consumer out meanwhile.
  */
 public final class Lane implements SampleSink {
-  static final long MAX_BYTES = 48 << 20;
+  /**
+   * At a high rate, the samples of a few seconds queue up while the first walks fill the caches.
+   * The limit is lower where our heap is small, as in a small container.
+   */
+  static final long MAX_BYTES =
+      Math.clamp(Runtime.getRuntime().maxMemory() / 8, 48 << 20, 128 << 20);
 
   private static final long FILLING_BYTES = 2 << 20;
 
   /** Spare chunks that were not needed for this long are freed. */
-  private static final long SPARE_NANOS = 30_000_000_000L;
+  private static final long SPARE_NANOS = 5_000_000_000L;
 
   private final SampleSink sink;
   private final Deque<Chunk> written = new ArrayDeque<>();

@@ -123,11 +123,34 @@ class BpfCopiesTest {
     }
   }
 
+  @Test
+  void theFirstSampleEndsASleep() throws Exception {
+    try (Workload target = Workload.start("idle");
+        PerfSource source = open(target)) {
+      source.start(System.nanoTime());
+      Thread sleeper = Thread.ofPlatform().daemon().start(() -> source.sleep(Long.MAX_VALUE));
+      while (sleeper.getState() != Thread.State.TIMED_WAITING) {
+        Thread.sleep(10);
+      }
+
+      target.addSpinner();
+
+      sleeper.join();
+      while (copies.isEmpty()) {
+        drain(source);
+      }
+    }
+  }
+
   private PerfSource attach(Workload target) throws InterruptedException {
     // The thread has reached its loop once it has used some CPU time.
     while (CpuClock.nanos(target.pid()) < 100_000_000) {
       Thread.sleep(10);
     }
+    return open(target);
+  }
+
+  private PerfSource open(Workload target) {
     EventSource clock = PerfSource.clockFor(INTERVAL, copiers.forPeriod(INTERVAL.toNanos()));
     PerfSource source = new PerfSource(clock, Budget.available(), queue.newLane(this::keep));
     source.attach(target.pid());

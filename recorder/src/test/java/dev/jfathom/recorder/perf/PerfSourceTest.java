@@ -67,6 +67,17 @@ class PerfSourceTest {
   }
 
   @Test
+  void takesNothingOfTheMemoryAboveAStack() throws Exception {
+    try (Workload target = Workload.start("covered");
+        PerfSource source = attach(target, Budget.available())) {
+      source.start(System.nanoTime());
+      drainUntil(source, () -> sink.samples.size() >= 20);
+    }
+
+    assertThat(sink.samples.getLast().stackSize()).isBetween(16L << 10, 24L << 10);
+  }
+
+  @Test
   void followsNewThreadsInOrderOfTime() throws Exception {
     try (Workload target = Workload.start("idle", "3");
         PerfSource source = attach(target, Budget.available())) {

@@ -44,7 +44,9 @@ final class X86Tracer extends PathTracer {
 
   @Override
   protected boolean mayChangeFlow() {
-    return instruction.isBranch() || instruction.opcode == 0xf4 /* hlt */ || instruction.opcode == 0x0b /* ud2 */;
+    return instruction.isBranch()
+        || instruction.opcode == 0xf4 /* hlt */
+        || instruction.opcode == 0x0b /* ud2 */;
   }
 
   @Override

@@ -29,6 +29,9 @@ final class ChunkWriter {
   /** The size at which a chunk is ended, since both readers and this writer keep it in memory. */
   private static final int FULL_BYTES = 8 << 20;
 
+  /** Room for the sizes of the constants and the metadata, and for the last event. */
+  private static final int CLOSING_BYTES = 128;
+
   final ConstantsWriter constants;
 
   private final RecordingInfo info;
@@ -67,9 +70,12 @@ final class ChunkWriter {
   /** Writes the chunk in a single call, so that a kill is unlikely to leave half of it. */
   void writeTo(OutputStream out, boolean last) throws IOException {
     int constantsOffset = ChunkHeader.BYTES + events.size();
-    events.event(constants.event(startTicks));
+    Encoder pools = constants.event(startTicks);
+    Encoder metadata = MetadataWriter.event(startTicks);
+    events.reserve(pools.size() + metadata.size() + CLOSING_BYTES);
+    events.event(pools);
     int metadataOffset = ChunkHeader.BYTES + events.size();
-    events.event(MetadataWriter.event(startTicks));
+    events.event(metadata);
     describeEnd(last ? info.extent().end() : Extent.End.UNFINISHED);
 
     ByteBuffer chunk = ByteBuffer.allocate(ChunkHeader.BYTES + events.size());

@@ -31,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class ConstantsWriter {
 
   private static final int NATIVE_MODIFIER = 0x100;
+
+  /** The most that the type and the count before a pool's entries take. */
+  private static final int POOL_HEADER_BYTES = 18;
+
   private static final Pattern DESCRIPTOR =
       Pattern.compile("\\((?:\\[*+(?:[ZBCSIJFD]|L[^;()]++;))*+\\)\\[*+(?:[VZBCSIJFD]|L[^;()]++;)");
 
@@ -96,6 +100,8 @@ final class ConstantsWriter {
     Encoder event = new Encoder().number(Wire.CONSTANTS_EVENT).number(ticks);
     // No duration, no earlier event of constants, no flags.
     event.number(0).number(0).number(0).number(pools.size());
+    event.reserve(
+        pools.values().stream().mapToInt(pool -> pool.entries.size() + POOL_HEADER_BYTES).sum());
     pools.forEach(
         (type, pool) -> event.number(type.id()).number(pool.keys.size()).append(pool.entries));
     return event;

@@ -88,7 +88,8 @@ final class Encoder {
     return this;
   }
 
-  private void reserve(int more) {
+  /** Makes room for this many more bytes, so that large values are not copied again. */
+  void reserve(int more) {
     if (more > bytes.length - size) {
       bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
     }

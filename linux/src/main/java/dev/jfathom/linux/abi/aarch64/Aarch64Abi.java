@@ -16,6 +16,7 @@ public final class Aarch64Abi extends KernelAbi {
       46 ftruncate 47 fallocate 56 openat 57 close 59 pipe2 61 getdents64 62 lseek 63 read 64 write
       65 readv 66 writev 67 pread64 68 pwrite64 69 preadv 70 pwritev 71 sendfile 72 pselect6
       73 ppoll 76 splice 79 newfstatat 80 fstat 82 fsync 83 fdatasync 95 waitid 98 futex
+      100 get_robust_list
       101 nanosleep 107 timer_create 110 timer_settime 111 timer_delete 113 clock_gettime
       115 clock_nanosleep 117 ptrace 128 restart_syscall 129 kill 131 tgkill 133 rt_sigsuspend
       134 rt_sigaction 135 rt_sigprocmask 136 rt_sigpending 137 rt_sigtimedwait 163 getrlimit

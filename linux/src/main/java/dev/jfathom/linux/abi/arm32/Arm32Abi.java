@@ -25,6 +25,7 @@ public final class Arm32Abi extends KernelAbi {
       239 sendfile64 240 futex 245 io_getevents 252 epoll_wait 265 clock_nanosleep 280 waitid
       283 connect 285 accept 289 send 290 sendto 291 recv 292 recvfrom 296 sendmsg 297 recvmsg
       298 semop 302 msgrcv 312 semtimedop 322 openat 327 fstatat64 335 pselect6 336 ppoll
+      339 get_robust_list
       340 splice 346 epoll_pwait 352 fallocate 361 preadv 362 pwritev 365 recvmmsg 366 accept4
       374 sendmmsg 384 getrandom 391 copy_file_range 397 statx 407 clock_nanosleep_time64
       413 pselect6_time64 414 ppoll_time64 417 recvmmsg_time64 420 semtimedop_time64

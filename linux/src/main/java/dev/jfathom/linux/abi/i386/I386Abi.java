@@ -28,6 +28,7 @@ public final class I386Abi extends KernelAbi {
       190 vfork 192 mmap2 194 ftruncate64 195 stat64 196 lstat64 197 fstat64 219 madvise
       220 getdents64 221 fcntl64 239 sendfile64 240 futex 247 io_getevents 256 epoll_wait
       267 clock_nanosleep 284 waitid 295 openat 300 fstatat64 308 pselect6 309 ppoll 313 splice
+      312 get_robust_list
       319 epoll_pwait 324 fallocate 333 preadv 334 pwritev 337 recvmmsg 345 sendmmsg 355 getrandom
       362 connect 364 accept4 369 sendto 370 sendmsg 371 recvfrom 372 recvmsg 377 copy_file_range
       383 statx 401 msgrcv 407 clock_nanosleep_time64 413 pselect6_time64 414 ppoll_time64

@@ -48,7 +48,8 @@ public final class X86_64Abi extends KernelAbi {
       160 setrlimit 186 gettid 202 futex 208 io_getevents 217 getdents64 219 restart_syscall
       220 semtimedop 222 timer_create 223 timer_settime 226 timer_delete 228 clock_gettime
       230 clock_nanosleep 232 epoll_wait 234 tgkill 247 waitid 257 openat 262 newfstatat
-      270 pselect6 271 ppoll 275 splice 281 epoll_pwait 285 fallocate 288 accept4 290 eventfd2
+      270 pselect6 271 ppoll 274 get_robust_list
+      275 splice 281 epoll_pwait 285 fallocate 288 accept4 290 eventfd2
       293 pipe2
       295 preadv 296 pwritev 298 perf_event_open 299 recvmmsg 307 sendmmsg 310 process_vm_readv
       311 process_vm_writev 314 sched_setattr 315 sched_getattr 318 getrandom 321 bpf
