@@ -32,7 +32,7 @@ final class TimePerSample implements Measurement {
   /** The other profilers are native code, and need less. */
   private static final Duration SETTLING = Duration.ofSeconds(2);
 
-  private static final Duration SPIN = Duration.ofSeconds(4);
+  private static final Duration SPIN = Duration.ofSeconds(8);
   private static final Duration BASELINE = Duration.ofSeconds(1);
 
   private static final List<String> PROFILERS = List.of(JFATHOM, NO_ROOT, ASYNC, JFR, TIMER);
