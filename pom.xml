@@ -20,7 +20,9 @@
   <modules>
     <module>core</module>
     <module>elf</module>
+    <module>pe</module>
     <module>hotspot</module>
+    <module>coreclr</module>
     <module>linux</module>
     <module>formats</module>
     <module>process</module>
@@ -46,6 +48,11 @@
         <groupId>org.tukaani</groupId>
         <artifactId>xz</artifactId>
         <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>tools.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>3.3.0</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -22,7 +22,6 @@
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>3.3.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>

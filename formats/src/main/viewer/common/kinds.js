@@ -8,6 +8,7 @@ import { formatShare } from "./figures.js";
 const KIND_LABELS = {
   unknown_tier: "Java",
   compiled: "Java compiled",
+  precompiled: "Java precompiled",
   baseline: "Java C1",
   interpreted: "Java interpreted",
   inlined: "Java inlined",

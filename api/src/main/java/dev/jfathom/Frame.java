@@ -33,12 +33,14 @@ public final class Frame {
   /** How a Java method is being run. An inlined one has the tier of the method that it is in. */
   public enum Tier {
     INTERPRETED,
-    /** Compiled quickly, by HotSpot's C1. */
+    /** Compiled quickly, by HotSpot's C1 or as .NET's tier 0. */
     BASELINE,
     /** Compiled by C2 or a JVMCI compiler; also the compiled entry to a {@code native} method. */
     OPTIMIZED,
-    /** The frame is not a Java method. */
-    NONE
+    /** The frame is not a method of a runtime. */
+    NONE,
+    /** Compiled before the program ran, as .NET's ReadyToRun code is. */
+    PRECOMPILED
   }
 
   private final StackFrame frame;

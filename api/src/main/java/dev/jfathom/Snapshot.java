@@ -119,6 +119,7 @@ public final class Snapshot implements Capture {
             case INTERPRETED -> Frame.Tier.INTERPRETED;
             case BASELINE -> Frame.Tier.BASELINE;
             case COMPILED -> Frame.Tier.OPTIMIZED;
+            case PRECOMPILED -> Frame.Tier.PRECOMPILED;
             case INLINED -> tier;
             default -> Frame.Tier.NONE;
           };

@@ -40,8 +40,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "",
       "Prints every thread's stack and locks in jstack's layout, with deadlocks first. It needs no"
-          + " help from the JVM, so it also works on a JVM that is hung or stopped, and on a core"
-          + " file."
+          + " help from the JVM or .NET, so it also works on a process that is hung or stopped, and"
+          + " on a core file."
     },
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n",
@@ -59,7 +59,7 @@ final class DumpCommand implements Callable<Integer> {
 
   @Option(
       names = "--full-stack",
-      description = "Keep the native frames below each thread's first Java frame.")
+      description = "Keep the native frames below each thread's first Java or .NET frame.")
   private boolean fullStack;
 
   @Option(names = "--group", description = "Group the threads that have the same stack.")

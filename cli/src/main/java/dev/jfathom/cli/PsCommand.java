@@ -14,7 +14,7 @@ import picocli.CommandLine.ExitCode;
 @Command(
     name = "jfathom ps",
     description =
-        "Lists the running JVMs, with pid, user, Java version and main class or jar. The"
+        "Lists the running JVMs and .NET processes, with pid, user, version and program. The"
             + " version is ? for a process that you have no permission to read.",
     mixinStandardHelpOptions = true)
 final class PsCommand implements Callable<Integer> {

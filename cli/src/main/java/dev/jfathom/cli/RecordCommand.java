@@ -35,15 +35,15 @@ import picocli.CommandLine.Parameters;
     },
     description = {
       "",
-      "Profiles a JVM from outside: one that is running, by its pid or the name of its main class"
-          + " or jar, or a command that jfathom launches. Records until -d ends, the target exits,"
-          + " or Ctrl-C. Without -f or -o, prints the hottest methods.",
+      "Profiles a JVM or a .NET process from outside: one that is running, by its pid or the name"
+          + " of its main class, jar or assembly, or a command that jfathom launches. Records until"
+          + " -d ends, the target exits, or Ctrl-C. Without -f or -o, prints the hottest methods.",
       "",
       "Commands, each with its own --help:",
-      "  record    profiles a JVM; the default",
-      "  top       shows the hottest methods and the threads of a JVM, live",
-      "  dump      prints the stacks of all threads, of a running JVM or a core file",
-      "  ps        lists the running JVMs",
+      "  record    profiles a process; the default",
+      "  top       shows the hottest methods and the threads of a process, live",
+      "  dump      prints the stacks of all threads, of a running process or a core file",
+      "  ps        lists the running JVMs and .NET processes",
       "  list      lists the events that can be recorded here",
       "  convert   turns a stored profile into another format",
       "  diff      compares two stored profiles"

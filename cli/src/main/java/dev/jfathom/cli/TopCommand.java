@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "jfathom top [OPTIONS] (PID | NAME)",
     description = {
       "",
-      "Shows a running JVM live: its hottest methods, its threads with their state and current"
+      "Shows a running process live: its hottest methods, its threads with their state and current"
           + " frame, and the share of its CPU time that goes to GC and the JIT. Press ? for the"
           + " keys. Without a terminal, prints plain tables.",
       "",

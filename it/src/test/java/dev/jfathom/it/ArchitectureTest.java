@@ -38,7 +38,7 @@ class ArchitectureTest {
   private static final String LINUX = "dev.jfathom.linux..";
 
   private static final List<String> MODULES =
-      List.of("core", "elf", "linux", "formats", "process", "recorder", "cli");
+      List.of("core", "elf", "pe", "linux", "formats", "process", "recorder", "cli");
 
   /** Every other module is a runtime, so a new one needs no change here. */
   private static final DescribedPredicate<JavaClass> RUNTIMES =
@@ -53,6 +53,7 @@ class ArchitectureTest {
               "dev.jfathom.core.walk..",
               "dev.jfathom.core.memory..",
               "dev.jfathom.core.arch..",
+              "dev.jfathom.pe..",
               ELF)
           .or(RUNTIMES);
 
@@ -84,9 +85,10 @@ class ArchitectureTest {
     }
     modules = modules.layer("runtimes").definedBy(RUNTIMES);
     modules = modules.whereLayer("core").mayNotAccessAnyLayer();
-    for (String name : List.of("elf", "runtimes", "linux", "formats")) {
+    for (String name : List.of("elf", "pe", "linux", "formats")) {
       modules = modules.whereLayer(name).mayOnlyAccessLayers("core");
     }
+    modules = modules.whereLayer("runtimes").mayOnlyAccessLayers("core", "pe");
     modules = modules.whereLayer("process").mayOnlyAccessLayers("core", "elf", "linux");
     modules = modules.whereLayer("recorder").mayOnlyAccessLayers("core", "elf", "linux", "process");
     modules =

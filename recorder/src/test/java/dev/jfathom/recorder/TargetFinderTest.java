@@ -61,7 +61,7 @@ class TargetFinderTest {
   void doesNotMatchAnotherJfathom() throws Exception {
     try (Workload other = startJar("jfathom-0123456789ab")) {
       assertThatThrownBy(() -> TargetFinder.find("jfathom-0123456789ab"))
-          .hasMessageStartingWith("no JVM has the main class or jar")
+          .hasMessageStartingWith("no JVM or .NET process has the name")
           .hasMessageNotContaining(" " + other.pid() + " (");
     }
   }

@@ -42,7 +42,7 @@ public final class CaptureFlags {
 
   @Option(
       names = "--full-stack",
-      description = "Keep the native frames below each thread's first Java frame.")
+      description = "Keep the native frames below each thread's first Java or .NET frame.")
   private boolean fullStack;
 
   public RecordingOptions options() {

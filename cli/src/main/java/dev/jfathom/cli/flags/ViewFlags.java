@@ -31,7 +31,9 @@ public final class ViewFlags {
 
   @Option(
       names = {"-a", "--ann"},
-      description = "Mark Java frames: _[0] interpreted, _[1] C1, _[j] C2, _[i] inlined.")
+      description =
+          "Mark each method's tier: _[0] interpreted, _[1] C1 or tier 0, _[j] optimised, _[p]"
+              + " precompiled, _[i] inlined.")
   private boolean annotate;
 
   @Option(

@@ -10,7 +10,8 @@ import java.util.List;
 
 /** Reads the stacks of a slice, and picks the frames that say most about them. */
 final class Stacks {
-  private static final List<String> PLATFORM_PACKAGES = List.of("java/", "javax/", "jdk/", "sun/");
+  private static final List<String> PLATFORM_PACKAGES =
+      List.of("java/", "javax/", "jdk/", "sun/", "System.", "Interop");
 
   private Stacks() {}
 
@@ -48,10 +49,9 @@ final class Stacks {
             isProgram(frame) || (frame.kind() == FrameKind.MARKER && !InlinedCode.is(frame)));
   }
 
-  /** Whether it is a managed frame from outside the JDK. */
+  /** Whether it is a managed frame from outside the JDK and .NET's own libraries. */
   static boolean isProgram(Frame frame) {
-    boolean isJdk =
-        frame.isJava() && PLATFORM_PACKAGES.stream().anyMatch(frame.routine().owner()::startsWith);
-    return frame.isManaged() && !isJdk;
+    return frame.isManaged()
+        && PLATFORM_PACKAGES.stream().noneMatch(frame.routine().owner()::startsWith);
   }
 }

@@ -35,6 +35,8 @@ public record JavaThread(
     IN_TIMED_WAIT("TIMED_WAITING", "on object monitor"),
     PARKED("WAITING", "parking"),
     PARKED_TIMED("TIMED_WAITING", "parking"),
+    /** In a wait of which the runtime tells no more, as .NET does of a sleep or a join. */
+    WAITING("WAITING", ""),
     BLOCKED("BLOCKED", "on object monitor"),
     TERMINATED("TERMINATED", "");
 

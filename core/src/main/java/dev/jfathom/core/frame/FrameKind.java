@@ -10,6 +10,8 @@ public enum FrameKind {
   BASELINE,
   /** Any other compiled method, the wrappers of native methods included. */
   COMPILED,
+  /** Compiled before the program ran, as .NET's ReadyToRun code is. */
+  PRECOMPILED,
   /** Compiled into its caller, so it has no stack frame of its own. */
   INLINED,
   /** A method whose tier is not known, as in a file that does not record it. */
@@ -41,6 +43,7 @@ public enum FrameKind {
     return this == INTERPRETED
         || this == BASELINE
         || this == COMPILED
+        || this == PRECOMPILED
         || this == INLINED
         || this == UNKNOWN_TIER;
   }

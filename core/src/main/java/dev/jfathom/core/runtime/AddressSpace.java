@@ -12,4 +12,8 @@ import java.util.function.LongSupplier;
  * @param clock the one by which snapshots are timed
  */
 public record AddressSpace(
-    Architecture architecture, Memory memory, LibrarySymbols library, LongSupplier clock) {}
+    Architecture architecture,
+    Memory memory,
+    LibrarySymbols library,
+    ProcessFileView files,
+    LongSupplier clock) {}

@@ -14,6 +14,14 @@ public interface RuntimeProvider {
   boolean isLibrary(String fileName);
 
   /**
+   * Whether the runtime maps its generated code from a file with this name. A process that maps it,
+   * but not the main library, has the runtime linked into its executable.
+   */
+  default boolean holdsGeneratedCode(String fileName) {
+    return false;
+  }
+
+  /**
    * Tries to open the runtime in a process that has loaded its library. It only reads, and returns
    * at once if the runtime is not ready.
    */

@@ -27,6 +27,16 @@ public final class Runtimes {
     return null;
   }
 
+  /** The provider that keeps its generated code in a file with this name; null if there is none. */
+  public static @Nullable RuntimeProvider withCodeIn(String fileName) {
+    for (RuntimeProvider provider : ALL) {
+      if (provider.holdsGeneratedCode(fileName)) {
+        return provider;
+      }
+    }
+    return null;
+  }
+
   /**
    * Tells a runtime's own work, such as garbage collection, from the program's. See {@link
    * RuntimeProvider#activityOf}.

@@ -79,6 +79,7 @@ public final class FrameNames {
       case INTERPRETED -> "_[0]";
       case BASELINE -> "_[1]";
       case COMPILED -> "_[j]";
+      case PRECOMPILED -> "_[p]";
       case INLINED, CLASS -> "_[i]";
       case KERNEL, CLASS_OUTSIDE_BUFFER -> "_[k]";
       case UNKNOWN_TIER, STUB, NATIVE, CPP, MARKER -> "";

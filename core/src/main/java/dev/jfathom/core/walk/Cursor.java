@@ -171,6 +171,11 @@ public final class Cursor {
     callerWasInterrupted = true;
   }
 
+  /** Says that this frame or its caller may be the wrong one. */
+  public void markGuessed() {
+    result.markGuessed();
+  }
+
   /** Says that the frames so far are those of a virtual thread. */
   public void markOnVirtualThread() {
     result.markOnVirtualThread();
@@ -217,6 +222,10 @@ public final class Cursor {
     caller.clear();
     callerWasInterrupted = false;
     trustsSavedData = trustedSavedData;
+  }
+
+  boolean callerWasInterrupted() {
+    return callerWasInterrupted;
   }
 
   void moveToCaller() {

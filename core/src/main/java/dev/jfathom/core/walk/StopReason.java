@@ -25,6 +25,10 @@ public enum StopReason {
   GAP("native frames missing"),
   /** On this CPU, generated code is unwound only where it has made a call. */
   UNSUPPORTED("running Java code is unsupported on this CPU"),
+  /**
+   * A signal handler runs on a stack of its own, so the copy lacks the frames that it interrupted.
+   */
+  SIGNAL_STACK("on a signal's own stack"),
   NO_PROGRESS("no progress"),
   DEPTH_LIMIT("depth limit");
 

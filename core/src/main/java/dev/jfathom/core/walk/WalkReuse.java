@@ -50,7 +50,7 @@ final class WalkReuse {
 
   /** Takes a frame at a return address, and returns whether the rest of the walk is known. */
   boolean knowsRest(Registers frame, WalkedStack walk, StackSnapshot snapshot) {
-    if (!isOn || walk.onVirtualThread()) {
+    if (!isOn || walk.onVirtualThread() || walk.guessed()) {
       return false;
     }
     if (words == checkpoints.length) {
@@ -68,7 +68,7 @@ final class WalkReuse {
 
   /** Adds the known frames to a walk whose caches were valid, and keeps it if it is complete. */
   void end(StackSnapshot snapshot, WalkedStack walk) {
-    if (!isOn || walk.stopReason() != StopReason.ROOT || walk.onVirtualThread()) {
+    if (!isOn || walk.stopReason() != StopReason.ROOT || walk.onVirtualThread() || walk.guessed()) {
       return;
     }
     int slot = snapshot.tid() & (SLOTS - 1);

@@ -180,7 +180,7 @@ public final class Walker {
       long growth = cursor.caller().sp() - cursor.frame().sp();
       emptyFrames = growth == 0 ? emptyFrames + 1 : 0;
       if (growth < 0 || emptyFrames > MAX_EMPTY_FRAMES) {
-        return StopReason.NO_PROGRESS;
+        return cursor.callerWasInterrupted() ? StopReason.SIGNAL_STACK : StopReason.NO_PROGRESS;
       }
       if (cursor.caller().sp() > cursor.snapshot().stackEnd()) {
         return StopReason.COPY_EXHAUSTED;

@@ -1,7 +1,5 @@
 package dev.jfathom.elf.core;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import dev.jfathom.core.memory.Memory;
 import dev.jfathom.elf.file.Segment;
 import java.lang.foreign.MemorySegment;
@@ -64,15 +62,6 @@ final class DumpedMemory implements Memory {
 
   /** Copies what a mapped file has of a range, and returns how much that was. */
   static int copy(MemorySegment from, long position, byte[] into, int offset, long length) {
-    long count = position < 0 ? 0 : Math.min(length, from.byteSize() - position);
-    if (count <= 0) {
-      return 0;
-    }
-    try {
-      MemorySegment.copy(from, JAVA_BYTE, position, into, offset, (int) count);
-      return (int) count;
-    } catch (InternalError truncatedWhileMapped) {
-      return 0;
-    }
+    return Memory.of(from).read(position, into, offset, Math.clamp(length, 0, Integer.MAX_VALUE));
   }
 }

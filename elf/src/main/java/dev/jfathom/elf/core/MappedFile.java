@@ -66,6 +66,7 @@ final class MappedFile {
   private boolean needed;
   private @Nullable Verdict verdict;
   private @Nullable ElfFile stored;
+  private @Nullable Relocations relocations;
   private MemorySegment bytes = MemorySegment.NULL;
 
   /** The mappings are in order of address. */
@@ -127,11 +128,18 @@ final class MappedFile {
   /**
    * Reads from the file on disk, no further than the mapping's end. A data file of which the core
    * has no part, such as a jar, cannot be checked and is not read. Only an invalid pointer would
-   * lead there.
+   * lead there. A .NET assembly is the exception, since its methods' names are nowhere else.
    */
   int read(Mapping mapping, long address, byte[] into, int offset, long length) {
-    needed |= isPartlyDumped;
-    return needed && isTrusted() ? copy(mapping, address, into, offset, length) : 0;
+    needed |= isPartlyDumped || isAssembly();
+    int count = needed && isTrusted() ? copy(mapping, address, into, offset, length) : 0;
+    if (count > 0 && stored != null && !isConstant(address)) {
+      if (relocations == null) {
+        relocations = new Relocations(stored, header - stored.headerAddress());
+      }
+      relocations.apply(address, into, offset, count);
+    }
+    return count;
   }
 
   private int copy(Mapping mapping, long address, byte[] into, int offset, long length) {
@@ -160,7 +168,8 @@ final class MappedFile {
       stored = ElfFile.of(bytes);
       return compareElf(stored);
     } catch (MalformedElfException noElfFile) {
-      Verdict likeness = loaded != null || mappedAsCode() ? Verdict.DIFFERENT : compareData();
+      boolean wasElf = loaded != null || (mappedAsCode() && !isAssembly());
+      Verdict likeness = wasElf ? Verdict.DIFFERENT : compareData();
       // A regenerated CDS archive is very similar to the old one, so a newer file proves nothing.
       return likeness == Verdict.SAME && isNewer ? Verdict.UNCHECKED : likeness;
     }
@@ -224,6 +233,10 @@ final class MappedFile {
       return Verdict.UNCHECKED;
     }
     return 100 * unchanged >= MIN_PERCENT_UNCHANGED * words ? Verdict.SAME : Verdict.DIFFERENT;
+  }
+
+  private boolean isAssembly() {
+    return name().endsWith(".dll");
   }
 
   private boolean mappedAsCode() {

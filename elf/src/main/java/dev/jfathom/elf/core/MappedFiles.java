@@ -20,6 +20,9 @@ import java.util.function.Function;
 
 /** The memory that a core lacks and the process's files can supply. */
 final class MappedFiles implements Memory {
+  /** Such a file has never been on a disk, so nobody can supply it. */
+  private static final String IN_MEMORY = "/memfd:";
+
   private static final int MAX_NAMED = 100;
   private static final int MAX_CHECKED_AT_ONCE = 4096;
 
@@ -91,6 +94,7 @@ final class MappedFiles implements Memory {
   private Optional<String> name(Verdict verdict, Function<MappedFile, String> naming) {
     List<MappedFile> files =
         byInode.values().stream()
+            .filter(file -> !file.name().startsWith(IN_MEMORY))
             .filter(file -> file.verdictSoFar().equals(Optional.of(verdict)))
             .toList();
     String names = files.stream().limit(MAX_NAMED).map(naming).collect(joining(", "));

@@ -4,6 +4,7 @@ import dev.jfathom.core.memory.FileTree;
 import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.StoredFile;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ public interface ImageSource {
 
   /** Where debug files are looked for, by the paths at which they are usually installed. */
   List<FileTree> debugRoots();
+
+  /** The debug file at a path, from the first root that has it. */
+  default Optional<StoredFile> debugFile(String path) {
+    return debugRoots().stream().flatMap(root -> root.map(path).stream()).findFirst();
+  }
 
   /** The image behind a mapping of code. The search tries the candidates, and then memory. */
   default @Nullable Image image(Mapping code, Supplier<@Nullable Image> search) {

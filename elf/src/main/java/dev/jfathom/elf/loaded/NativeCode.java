@@ -96,6 +96,11 @@ public final class NativeCode {
     return modules;
   }
 
+  /** All mappings, also those of data, in order of address. */
+  public List<Mapping> mappings() {
+    return mappings;
+  }
+
   public Architecture architecture() {
     return architecture;
   }

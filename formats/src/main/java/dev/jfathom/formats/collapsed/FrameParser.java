@@ -21,6 +21,7 @@ final class FrameParser {
           "_[0]", FrameKind.INTERPRETED,
           "_[1]", FrameKind.BASELINE,
           "_[j]", FrameKind.COMPILED,
+          "_[p]", FrameKind.PRECOMPILED,
           "_[i]", FrameKind.INLINED,
           "_[k]", FrameKind.KERNEL);
 

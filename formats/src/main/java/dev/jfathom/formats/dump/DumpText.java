@@ -15,6 +15,7 @@ import java.io.Writer;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A dump in jstack's layout, except that findings such as deadlocks come before the threads. */
 public final class DumpText {
@@ -23,15 +24,16 @@ public final class DumpText {
   private DumpText() {}
 
   public static void write(ThreadDump dump, DumpOptions options, Writer out) throws IOException {
+    boolean isJava = isJava(dump);
     out.write(heading(dump));
     for (List<DumpedThread> deadlock : dump.deadlocks()) {
-      out.write(deadlock(deadlock));
+      out.write(deadlock(deadlock, isJava));
     }
     int deadlocks = dump.deadlocks().size();
     if (deadlocks > 0) {
       out.write("Found " + deadlocks + (deadlocks == 1 ? " deadlock.\n\n" : " deadlocks.\n\n"));
     }
-    ThreadText text = new ThreadText(options, new Contention(dump.threads()));
+    ThreadText text = new ThreadText(options, new Contention(dump.threads()), isJava);
     List<DumpedThread> threads = options.threadsOf(dump);
     for (List<DumpedThread> group :
         options.group()
@@ -41,6 +43,14 @@ public final class DumpText {
       out.write(text.of(group));
     }
     out.flush();
+  }
+
+  /** A dump of another runtime has jstack's layout, but not its words for Java's concepts. */
+  private static boolean isJava(ThreadDump dump) {
+    return dump.threads().stream()
+        .flatMap(thread -> Stream.ofNullable(thread.stack()))
+        .flatMap(stack -> stack.frames().stream())
+        .noneMatch(frame -> frame.frame().isManaged() && !frame.frame().isJava());
   }
 
   private static String heading(ThreadDump dump) {
@@ -89,8 +99,9 @@ public final class DumpText {
     };
   }
 
-  private static String deadlock(List<DumpedThread> cycle) {
-    StringBuilder text = new StringBuilder("Found one Java-level deadlock:\n");
+  private static String deadlock(List<DumpedThread> cycle, boolean isJava) {
+    StringBuilder text =
+        new StringBuilder(isJava ? "Found one Java-level deadlock:\n" : "Found one deadlock:\n");
     text.append("=============================\n");
     for (int i = 0; i < cycle.size(); i++) {
       LockWait wait = cycle.get(i).lockWait();

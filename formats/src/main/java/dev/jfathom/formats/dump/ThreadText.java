@@ -30,10 +30,12 @@ import org.jspecify.annotations.Nullable;
 final class ThreadText {
   private final DumpOptions options;
   private final Contention contention;
+  private final boolean isJava;
   private final StringBuilder text = new StringBuilder();
   private final Map<Frame, String> lines = new HashMap<>();
 
-  ThreadText(DumpOptions options, Contention contention) {
+  ThreadText(DumpOptions options, Contention contention, boolean isJava) {
+    this.isJava = isJava;
     this.options = options;
     this.contention = contention;
   }
@@ -100,16 +102,17 @@ final class ThreadText {
     text.append(' ').append(activity(java == null ? null : java.status(), thread.capture()));
     text.append('\n');
     if (java != null) {
-      text.append("   java.lang.Thread.State: ").append(state(java.status())).append('\n');
-      text.append(thread.javaName() == null ? "   Its Java name is unavailable.\n" : "");
+      text.append(isJava ? "   java.lang.Thread.State: " : "   State: ");
+      text.append(state(java.status())).append('\n');
+      text.append(isJava && thread.javaName() == null ? "   Its Java name is unavailable.\n" : "");
     }
   }
 
-  private static String activity(@Nullable Status status, Capture capture) {
+  private String activity(@Nullable Status status, Capture capture) {
     return switch (status) {
       case BLOCKED -> "waiting for monitor entry";
-      case IN_WAIT, IN_TIMED_WAIT -> "in Object.wait()";
-      case SLEEPING, PARKED, PARKED_TIMED -> "waiting on condition";
+      case IN_WAIT, IN_TIMED_WAIT -> isJava ? "in Object.wait()" : "waiting on monitor";
+      case SLEEPING, PARKED, PARKED_TIMED, WAITING -> "waiting on condition";
       case NEW, RUNNABLE, TERMINATED -> "runnable";
       case null -> capture == Capture.WAITING ? "waiting on condition" : "runnable";
     };
@@ -166,7 +169,7 @@ final class ThreadText {
     Routine routine = frame.frame().routine();
     String line =
         switch (frame.frame().kind()) {
-          case INTERPRETED, BASELINE, COMPILED, INLINED, UNKNOWN_TIER ->
+          case INTERPRETED, BASELINE, COMPILED, PRECOMPILED, INLINED, UNKNOWN_TIER ->
               "at "
                   + frame.frame().ownerInSource()
                   + (routine.owner().isEmpty() ? "" : frame.frame().runtime().memberSeparator())

@@ -46,7 +46,7 @@ public final class FindingWords {
               it.total());
       case Detail.FailedBeforeOwnCode it ->
           format(
-              "The command failed with status %d before any of its own Java code was sampled.",
+              "The command failed with status %d before any of its own code was sampled.",
               it.status());
       case Detail.FailedAtOnce it ->
           format(
@@ -54,12 +54,13 @@ public final class FindingWords {
               it.status(), millis(it.cpuLimitNanos()));
       case Detail.JvmInDescendant it ->
           format(
-              "Process %d is not a JVM, but it has started one, which was not recorded. To record"
-                  + " that JVM, give pid %d.",
+              "Process %d is not a JVM or .NET, but it has started one, which was not recorded. To"
+                  + " record that process, give pid %d.",
               it.pid(), it.jvmPid());
       case Detail.SeveralJvms _ ->
-          "The samples come from several JVMs. Use --processes or -t to tell them apart.";
-      case Detail.JavaFramesMissing it -> format("Java frames are missing: %s.", it.cause());
+          "The samples come from several JVMs or .NET processes. Use --processes or -t to tell them"
+              + " apart.";
+      case Detail.JavaFramesMissing it -> format("Managed frames are missing: %s.", it.cause());
     };
   }
 
@@ -138,8 +139,8 @@ public final class FindingWords {
                   + " stacks. %s",
               event, longestSuspension(it.longestNanos()));
       case Detail.LocksNeedJvm _ ->
-          "Only the locks of a JVM can be recorded, and no JVM was found. Use -e wall to see other"
-              + " waits.";
+          "Only the locks of a JVM or of .NET can be recorded, and neither was found. Use -e wall"
+              + " to see other waits.";
     };
   }
 

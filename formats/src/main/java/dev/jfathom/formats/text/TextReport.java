@@ -6,6 +6,9 @@ import static dev.jfathom.formats.text.Figures.percent;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
+import dev.jfathom.core.SafeText;
+import dev.jfathom.core.frame.Frame;
+import dev.jfathom.core.frame.FrameRuntime;
 import dev.jfathom.core.profile.Event;
 import dev.jfathom.core.profile.Profile;
 import dev.jfathom.core.profile.Quality;
@@ -21,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out the report of one event. Every share is of the weight that the filters leave. */
@@ -79,6 +83,16 @@ final class TextReport {
     out.write(leftOut > 0 ? ", " + number(leftOut) + " left out by -I or -X\n" : "\n");
   }
 
+  /** That of the first managed frame. */
+  private String runtimeName() {
+    return IntStream.range(0, profile.frames().size())
+        .mapToObj(profile.frames()::get)
+        .filter(Frame::isManaged)
+        .map(frame -> SafeText.of(frame.runtime().name()))
+        .findFirst()
+        .orElse(FrameRuntime.JAVA.name());
+  }
+
   void summary() throws IOException {
     List<Ranking> rankings = Ranking.of(view, options);
     int limit = options.splits() ? SUMMARY_METHODS_PER_THREAD : SUMMARY_METHODS;
@@ -86,7 +100,8 @@ final class TextReport {
       selfTables(ranking, limit);
       // Nearly all waits end in the same few system calls, which tell nothing of the program.
       if (event.kind() == Event.Kind.WALL) {
-        String title = "Java methods by wall-clock time, with their native code and waits";
+        String title =
+            runtimeName() + " methods by wall-clock time, with their native code and waits";
         table(title, "method", ranking.javaBySelf(), Method::self, limit);
       }
       table(methodsBy("total"), "method", ranking.byTotal(), Method::total, limit);

@@ -37,6 +37,7 @@ interface Parser {
       case "zstd" -> new ZstdParser(folder);
       case "core" -> new CoreParser(folder);
       case "vmstructs" -> new VmStructsParser();
+      case "assembly" -> new AssemblyParser();
       case "smap" -> new SmapParser();
       case "dump" -> new JvmDumpParser(folder);
       case "collapsed" -> new CollapsedParser();

@@ -28,6 +28,7 @@ class ParserPropertiesTest {
         Arguments.of("zstd", 2000),
         Arguments.of("core", 200),
         Arguments.of("vmstructs", 100),
+        Arguments.of("assembly", 300),
         Arguments.of("smap", 2000),
         Arguments.of("collapsed", 200),
         Arguments.of("jfr", 200),

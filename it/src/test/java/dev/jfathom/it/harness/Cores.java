@@ -29,6 +29,9 @@ public final class Cores {
   private static final String WITH_CORES =
       "ulimit -c $(ulimit -Hc); echo 0x33 >/proc/self/coredump_filter; exec \"$@\"";
 
+  /** Runs a command with cores allowed. */
+  public static final List<String> WRAPPER = List.of("sh", "-c", WITH_CORES, "sh");
+
   private Cores() {}
 
   /** Whether the kernel writes a core into the process's folder. That is the host's choice. */
@@ -48,8 +51,12 @@ public final class Cores {
   }
 
   public static Path byKernel(Running process, Path folder) throws IOException {
+    return byKernel(process, "ABRT", folder);
+  }
+
+  public static Path byKernel(Running process, String signal, Path folder) throws IOException {
     requireKernel();
-    process.signal("ABRT");
+    process.signal(signal);
     process.finish();
     return largestIn(folder);
   }

@@ -101,7 +101,7 @@ class FalseStartsTest {
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.stderr())
         .contains(
-            "The command failed with status 1 before any of its own Java code",
+            "The command failed with status 1 before any of its own code",
             file + " was left as it was")
         .doesNotContain("idle", "Wrote");
     assertIsLeftAlone();

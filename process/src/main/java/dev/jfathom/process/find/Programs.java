@@ -72,7 +72,8 @@ public final class Programs {
   }
 
   private static Optional<Mapping> runtimeLibraryOf(ProcessFiles process) {
-    return process.mappingOf(fileName -> Runtimes.withLibrary(fileName) != null);
+    return process.mappingOf(fileName ->
+        Runtimes.withLibrary(fileName) != null || Runtimes.withCodeIn(fileName) != null);
   }
 
   private static Optional<String> installedVersion(ProcessFiles process, Mapping library) {

@@ -42,13 +42,13 @@ public final class TargetFinder {
     }
     if (!matches.isEmpty()) {
       throw new SetupException(
-          shown(name) + " matches several JVMs: give one pid of " + list(matches));
+          shown(name) + " matches several processes: give one pid of " + list(matches));
     }
     String fix =
         candidates.isEmpty()
             ? "none is running; to launch a command, put -- before it"
             : "give a pid or name of " + list(candidates);
-    throw new SetupException("no JVM has the main class or jar " + shown(name) + ": " + fix);
+    throw new SetupException("no JVM or .NET process has the name " + shown(name) + ": " + fix);
   }
 
   /** Every process with a runtime that /proc shows, other than this one, in order of pid. */

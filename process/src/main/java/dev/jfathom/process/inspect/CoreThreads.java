@@ -117,7 +117,7 @@ public final class CoreThreads implements ThreadSource {
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>(core.warnings());
     if (lacksRuntime) {
-      warnings.add("The JVM's own data cannot be read, so Java frames and names are missing.");
+      warnings.add("The runtime's own data cannot be read, so its frames and names are missing.");
     }
     return warnings;
   }

@@ -47,8 +47,7 @@ final class StackDescriber {
       unwinding.targetAdvanced();
     }
     WalkedStack walked = unwinding.walk(snapshot, positions);
-    boolean isSound = walked.stopReason() == StopReason.ROOT && !walked.guessed();
-    if (isLive && !isSound && System.nanoTime() - recheckedNanos > RECHECK_NANOS) {
+    if (isLive && !isSound(walked) && System.nanoTime() - recheckedNanos > RECHECK_NANOS) {
       // A library may have been loaded since.
       unwinding.refreshCode();
       recheckedNanos = System.nanoTime();
@@ -60,7 +59,22 @@ final class StackDescriber {
         isLive ? walked.stopReason() : inCore(walked.stopReason()),
         walked.guessed(),
         walked.onVirtualThread() ? virtualDepth(described) : 0,
-        walked.runtimeDepth());
+        walked.runtimeDepth() == 0 && isSound(walked)
+            ? managedDepth(described)
+            : walked.runtimeDepth());
+  }
+
+  private static boolean isSound(WalkedStack walked) {
+    return walked.stopReason() == StopReason.ROOT && !walked.guessed();
+  }
+
+  /** The number of frames up to the outermost managed one, for a runtime that marks no root. */
+  private static int managedDepth(List<StackFrame> stack) {
+    int depth = stack.size();
+    while (depth > 0 && !stack.get(depth - 1).frame().isManaged()) {
+      depth--;
+    }
+    return depth;
   }
 
   private List<StackFrame> describe(

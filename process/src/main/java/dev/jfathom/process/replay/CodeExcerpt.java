@@ -13,6 +13,7 @@ import dev.jfathom.elf.symbols.Symbol;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -91,6 +92,12 @@ public final class CodeExcerpt {
       @Override
       public List<FileTree> debugRoots() {
         return process.debugRoots();
+      }
+
+      /** A replay cannot have it, so the fixture must not depend on it. */
+      @Override
+      public Optional<StoredFile> debugFile(String path) {
+        return Optional.empty();
       }
 
       @Override

@@ -2,7 +2,10 @@ package dev.jfathom.process.replay;
 
 import dev.jfathom.core.SetupException;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.memory.FileTree;
+import dev.jfathom.core.memory.Mapping;
 import dev.jfathom.core.memory.Memory;
+import dev.jfathom.core.memory.StoredFile;
 import dev.jfathom.core.walk.StackSnapshot;
 import dev.jfathom.elf.loaded.ImageSource;
 import dev.jfathom.linux.proc.ProcessFiles;
@@ -10,6 +13,8 @@ import dev.jfathom.linux.process.ProcessMemory;
 import dev.jfathom.process.find.TargetCheck;
 import dev.jfathom.process.unwind.ProcessImages;
 import dev.jfathom.process.unwind.Unwinding;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Walks snapshots of a running process, and makes fixtures of them. */
@@ -18,6 +23,29 @@ public final class FixtureMaker {
   private final ImageSource images;
   private final FrameTable frames = new FrameTable();
   private final Unwinding live;
+
+  /** A replay has no PDBs, so the walks that it must equal are made without them too. */
+  private record WithoutDebugFiles(ImageSource process) implements ImageSource {
+    @Override
+    public List<Mapping> mappings() {
+      return process.mappings();
+    }
+
+    @Override
+    public List<StoredFile> candidates(Mapping mapping) {
+      return process.candidates(mapping);
+    }
+
+    @Override
+    public List<FileTree> debugRoots() {
+      return process.debugRoots();
+    }
+
+    @Override
+    public Optional<StoredFile> debugFile(String path) {
+      return Optional.empty();
+    }
+  }
 
   /**
    * Opens the process, and changes nothing in it.
@@ -29,7 +57,7 @@ public final class FixtureMaker {
     memory = new ProcessMemory(pid);
     ProcessFiles files = new ProcessFiles(pid);
     images = new ProcessImages(files);
-    live = Unwinding.of(files, memory, frames, true);
+    live = new Unwinding(files.architecture(), memory, new WithoutDebugFiles(images), frames, true);
     live.openRunningRuntime();
   }
 

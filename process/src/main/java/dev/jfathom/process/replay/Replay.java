@@ -36,7 +36,7 @@ public final class Replay {
       throw unrecorded.isEmpty()
           ? refusal
           : new SetupException(
-              "the fixture lacks %s, which is needed to open its JVM; record it again"
+              "the fixture lacks %s, which is needed to open its runtime; record it again"
                   .formatted(unrecorded().getFirst()),
               refusal);
     }

@@ -8,6 +8,7 @@ import dev.jfathom.core.memory.Memory;
 import dev.jfathom.core.profile.RecordingInfo;
 import dev.jfathom.core.runtime.AddressSpace;
 import dev.jfathom.core.runtime.Detection;
+import dev.jfathom.core.runtime.ProcessFileView;
 import dev.jfathom.core.runtime.RuntimeInstance;
 import dev.jfathom.core.runtime.RuntimeProvider;
 import dev.jfathom.core.runtime.Runtimes;
@@ -34,10 +35,13 @@ public final class Unwinding {
   private static final int WARM_UP_STACK = 256;
   private static final Detection ABSENT = new Detection.Absent();
 
+  private record Loaded(RuntimeProvider provider, NativeModule library) {}
+
   private final Architecture architecture;
   private final Memory memory;
   private final boolean fullStack;
   private final NativeCode code;
+  private final ImageSource images;
   private FrameTable frames;
   private Walker walker;
   private @Nullable RuntimeInstance runtime;
@@ -68,6 +72,7 @@ public final class Unwinding {
     this.architecture = architecture;
     this.memory = memory;
     this.fullStack = fullStack;
+    this.images = images;
     code = new NativeCode(architecture, memory, images, binaries);
     useFrames(frames);
   }
@@ -121,14 +126,17 @@ public final class Unwinding {
     if (runtime != null) {
       return new Detection.Attached(runtime);
     }
-    NativeModule library = runtimeLibrary();
-    RuntimeProvider provider = library == null ? null : Runtimes.withLibrary(library.fileName());
-    if (library == null || provider == null) {
+    Loaded loaded = runtimeLibrary();
+    if (loaded == null) {
       return ABSENT;
     }
+    ProcessFileView files = new MappedFileView(code, images);
     Detection detection =
-        provider.detect(
-            new AddressSpace(architecture, memory, library::addressOf, System::nanoTime));
+        loaded
+            .provider()
+            .detect(
+                new AddressSpace(
+                    architecture, memory, loaded.library()::addressOf, files, System::nanoTime));
     if (detection instanceof Detection.Attached(RuntimeInstance opened)) {
       runtime = opened;
       useFrames(frames);
@@ -201,10 +209,19 @@ public final class Unwinding {
     }
   }
 
-  private @Nullable NativeModule runtimeLibrary() {
+  /** The executable, which is the first ELF file, stands for a library that is linked into it. */
+  private @Nullable Loaded runtimeLibrary() {
+    RuntimeProvider linked = null;
     for (NativeModule module : code.modules()) {
-      if (Runtimes.withLibrary(module.fileName()) != null) {
-        return module;
+      RuntimeProvider provider = Runtimes.withLibrary(module.fileName());
+      if (provider != null) {
+        return new Loaded(provider, module);
+      }
+      linked = linked != null ? linked : Runtimes.withCodeIn(module.fileName());
+    }
+    for (NativeModule module : code.modules()) {
+      if (linked != null && module.image() != null) {
+        return new Loaded(linked, module);
       }
     }
     return null;

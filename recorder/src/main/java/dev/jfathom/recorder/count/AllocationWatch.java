@@ -62,8 +62,8 @@ final class AllocationWatch implements Watch, HitObserver {
 
   @Override
   public String whyAbsent() {
-    return "allocations are those of a HotSpot JVM, and none was found; for native code, use -e"
-        + " malloc";
+    return "allocations are those of a HotSpot JVM, and none was found; .NET's library has no"
+        + " symbols by which to find its allocator; for native code, use -e malloc";
   }
 
   @Override
