@@ -41,7 +41,7 @@ public final class CoreClr implements RuntimeProvider {
           ? new Detection.Starting()
           : new Detection.Attached(new Clr(process, memory, layout));
     } catch (SetupException refusal) {
-      return new Detection.Refused(refusal);
+      return new Detection.Unsupported(String.valueOf(refusal.getMessage()));
     }
   }
 

@@ -104,7 +104,7 @@ class DetectionTest {
   }
 
   private String refusal(Architecture cpu) {
-    return ((Detection.Refused) detect(cpu)).reason().getMessage();
+    return ((Detection.Unsupported) detect(cpu)).reason();
   }
 
   private Detection detect(Architecture cpu) {

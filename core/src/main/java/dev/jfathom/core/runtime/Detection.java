@@ -17,6 +17,13 @@ public sealed interface Detection {
    */
   record Refused(SetupException reason) implements Detection {}
 
+  /**
+   * Like {@link Refused}, but the process is still read, with its native frames alone.
+   *
+   * @param reason names the runtime and the cause
+   */
+  record Unsupported(String reason) implements Detection {}
+
   /** The runtime is ready to be read. */
   record Attached(RuntimeInstance runtime) implements Detection {}
 }

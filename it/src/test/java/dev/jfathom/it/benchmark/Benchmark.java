@@ -24,11 +24,13 @@ public final class Benchmark {
     DUMP,
     CONVERT,
     WALL,
-    ALLOC;
+    ALLOC,
+    DOTNET;
 
     Measurement create() {
       return switch (this) {
-        case SAMPLE -> new TimePerSample();
+        case SAMPLE -> TimePerSample.ofProfilers();
+        case DOTNET -> TimePerSample.ofRuntimes();
         case FOOTPRINT -> new Footprint();
         case RATE -> new HighRate();
         case WALK -> new WalkCost();

@@ -7,22 +7,24 @@ import static dev.jfathom.it.benchmark.Benchmark.NO_ROOT;
 import static dev.jfathom.it.benchmark.Benchmark.TIMER;
 
 import dev.jfathom.it.harness.Command;
+import dev.jfathom.it.harness.Dotnet;
 import dev.jfathom.it.harness.Jdk;
 import dev.jfathom.it.harness.Proc;
 import dev.jfathom.it.harness.Running;
 import dev.jfathom.it.harness.Workload;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /**
  * The time that one sample takes from the sampled thread. The Gaps workload reports how much of its
  * time it lost; what it loses with no profiler, just before and just after, is subtracted.
  */
 final class TimePerSample implements Measurement {
-  private static final List<Integer> DEPTHS = List.of(10, 100, 1000);
-
   /** Short, so that the samples stand out from the machine's own interrupts. */
   private static final Duration INTERVAL = Duration.ofMillis(1);
 
@@ -35,9 +37,12 @@ final class TimePerSample implements Measurement {
   private static final Duration SPIN = Duration.ofSeconds(8);
   private static final Duration BASELINE = Duration.ofSeconds(1);
 
-  private static final List<String> PROFILERS = List.of(JFATHOM, NO_ROOT, ASYNC, JFR, TIMER);
+  /** A column of the table: a profiler, and the command of its target for a depth. */
+  private record Subject(String column, String profiler, IntFunction<Command> target) {}
 
-  private final Table table = new Table("The cost of a sample", PROFILERS.toArray(String[]::new));
+  private final List<Integer> depths;
+  private final List<Subject> subjects;
+  private final Table table;
 
   /** {@code othersNanos} is the CPU time of the target's other threads. */
   private record Spin(double onCpuNanos, double takenNanos, double othersNanos) {
@@ -53,6 +58,43 @@ final class TimePerSample implements Measurement {
     }
   }
 
+  private TimePerSample(String title, List<Integer> depths, List<Subject> subjects) {
+    this.depths = depths;
+    this.subjects = subjects;
+    table = new Table(title, subjects.stream().map(Subject::column).toArray(String[]::new));
+  }
+
+  /** Each profiler on a JVM. */
+  static TimePerSample ofProfilers() {
+    return new TimePerSample(
+        "The cost of a sample",
+        List.of(10, 100, 1000),
+        Stream.of(JFATHOM, NO_ROOT, ASYNC, JFR, TIMER).map(name -> onJvm(name, name)).toList());
+  }
+
+  /** jfathom on a JVM and on each release of .NET. */
+  static TimePerSample ofRuntimes() {
+    List<Subject> subjects = new ArrayList<>(List.of(onJvm("HotSpot", JFATHOM)));
+    for (Dotnet dotnet : Dotnet.all()) {
+      subjects.add(
+          new Subject(
+              dotnet.toString(), JFATHOM, depth -> Dotnet.command(dotnet.words("Gaps", depth))));
+    }
+    return new TimePerSample("The cost of jfathom's sample", List.of(100), subjects);
+  }
+
+  /**
+   * A profiler with no capabilities may read only a target that has none. The others get one that
+   * has all, since async-profiler opens its perf events with the target's rights.
+   */
+  private static Subject onJvm(String column, String profiler) {
+    List<String> wrapper = profiler.equals(NO_ROOT) ? Profiler.NO_CAPABILITIES : List.of();
+    return new Subject(
+        column,
+        profiler,
+        depth -> Command.of(wrapper, Jdk.current().command(List.of(), "Gaps", depth)));
+  }
+
   @Override
   public Table table() {
     return table;
@@ -60,28 +102,24 @@ final class TimePerSample implements Measurement {
 
   @Override
   public void measure() {
-    for (int depth : DEPTHS) {
-      for (String name : PROFILERS) {
-        // A profiler with no capabilities may read only a target that has none. The others get one
-        // that has all, since async-profiler opens its perf events with the target's rights.
-        List<String> wrapper = name.equals(NO_ROOT) ? Profiler.NO_CAPABILITIES : List.of();
-        List<String> gaps = Jdk.current().command(List.of(), "Gaps", depth);
-        try (Running target = Workload.start(Command.of(wrapper, gaps))) {
+    for (int depth : depths) {
+      for (Subject subject : subjects) {
+        try (Running target = Workload.start(subject.target().apply(depth))) {
           spin(target, BASELINE);
-          measure(target, depth, name);
+          measure(target, depth, subject.column(), subject.profiler());
         }
       }
     }
   }
 
-  private void measure(Running target, int depth, String name) {
-    boolean warmsUp = name.equals(JFATHOM) || name.equals(NO_ROOT);
+  private void measure(Running target, int depth, String name, String profilerName) {
+    boolean warmsUp = profilerName.equals(JFATHOM) || profilerName.equals(NO_ROOT);
     Spin before = spin(target, BASELINE);
     Spin early;
     Spin late;
     long[] ownNanos = new long[3];
     long samples;
-    try (Profiler profiler = Profiler.attach(name, target.pid(), INTERVAL)) {
+    try (Profiler profiler = Profiler.attach(profilerName, target.pid(), INTERVAL)) {
       ownNanos[0] = profiler.ownNanos();
       early = spin(target, warmsUp ? WARM_UP : SETTLING);
       ownNanos[1] = profiler.ownNanos();

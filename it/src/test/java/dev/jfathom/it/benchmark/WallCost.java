@@ -25,7 +25,9 @@ final class WallCost implements Measurement {
 
   @Override
   public void measure() throws InterruptedException {
-    try (Running crowd = Workload.start(Jdk.current(), List.of(), "Crowd", 200, 2000)) {
+    // C2 would compile the 2,000 classes in bursts, which take more CPU time than any profiler.
+    List<String> onlyC1 = List.of("-XX:TieredStopAtLevel=1");
+    try (Running crowd = Workload.start(Jdk.current(), onlyC1, "Crowd", 200, 2000)) {
       measure("Crowd, 200 threads: ", crowd, Duration.ofSeconds(30));
     }
     try (Running waits = Workload.start(Jdk.current(), List.of(), "Waits", 0, 2000)) {

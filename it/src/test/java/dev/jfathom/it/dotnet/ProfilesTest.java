@@ -144,6 +144,37 @@ class ProfilesTest {
     }
   }
 
+  /** The copy of the runtime claims to be release 7. */
+  @Test
+  void anUnknownRuntimeIsNamedAndKeepsItsNativeFrames(@TempDir Path folder) throws IOException {
+    Dotnet dotnet = new Dotnet(8);
+    Path home = dotnet.home();
+    Command.of(
+            "cp",
+            "-r",
+            home.resolve("dotnet"),
+            home.resolve("host"),
+            home.resolve("shared"),
+            folder)
+        .run()
+        .succeeded();
+    Path library = folder.resolve(home.relativize(dotnet.framework())).resolve("libcoreclr.so");
+    String bytes = Files.readString(library, ISO_8859_1);
+    Files.writeString(library, bytes.replace("@(#)Version 8.", "@(#)Version 7."), ISO_8859_1);
+    Path assembly = dotnet.workloads().resolve("Workloads.dll");
+
+    try (Running target =
+        Workload.start(Dotnet.command(folder.resolve("dotnet"), assembly, "Tour"))) {
+      Result recorded = record(target, "-i", "1ms", "-d", 1);
+      String dump = Command.jfathom("dump", target.pid()).run().succeeded().stdout();
+
+      String note = "Managed frames are missing: \\.NET 7\\.0\\.\\d+ is not supported";
+      assertThat(recorded.stderr()).containsPattern(note);
+      assertThat(recorded.stdout()).contains("qsort");
+      assertThat(dump).containsPattern(note).contains("in SystemNative_Read");
+    }
+  }
+
   static Result record(Running target, Object... options) {
     return Command.jfathom(List.of(options), "-t", "-o", "collapsed", target.pid())
         .run()

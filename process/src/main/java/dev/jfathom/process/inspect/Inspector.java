@@ -11,6 +11,7 @@ import dev.jfathom.core.dump.Safepoint;
 import dev.jfathom.core.dump.StackFrame;
 import dev.jfathom.core.dump.ThreadStack;
 import dev.jfathom.core.frame.FrameTable;
+import dev.jfathom.core.runtime.Detection;
 import dev.jfathom.core.runtime.RuntimeInstance;
 import dev.jfathom.core.runtime.RuntimeThreads;
 import dev.jfathom.core.walk.StackSnapshot;
@@ -57,7 +58,12 @@ public final class Inspector {
 
   /** Whole sentences on what cannot be read of the runtime, and what to do about it. */
   public List<String> caveats() {
-    return unwinding.runtime().map(RuntimeInstance::caveats).orElse(List.of());
+    return switch (unwinding.detect()) {
+      case Detection.Attached(RuntimeInstance opened) -> opened.caveats();
+      case Detection.Unsupported(String reason) ->
+          List.of("Managed frames are missing: " + reason + ".");
+      default -> List.of();
+    };
   }
 
   /** The threads at this moment. */

@@ -149,8 +149,8 @@ class ReplayTest {
     assertThat(replay.unrecorded()).isEmpty();
     assertThat(stack.isComplete()).isTrue();
     assertThat(full.frames()).startsWith(stack.frames().toArray(Frame[]::new));
-    assertThat(stack.frames().getLast().isManaged())
-        .isEqualTo(full.frames().stream().anyMatch(frame -> frame.isManaged()));
+    assertThat(stack.frames().getLast().isJava())
+        .isEqualTo(full.frames().stream().anyMatch(Frame::isJava));
   }
 
   @ParameterizedTest

@@ -74,9 +74,7 @@ public final class Collector implements AutoCloseable {
     try {
       Target target = collector.targets.get(pid);
       target.prepare();
-      if (target.refusal().isPresent()) {
-        throw target.refusal().get();
-      }
+      target.checkAccepted();
     } catch (RuntimeException | Error failure) {
       collector.close();
       throw failure;

@@ -25,6 +25,7 @@ final class RuntimeWatch {
   private @Nullable Backoff attempts;
 
   private @Nullable SetupException refusal;
+  private boolean allowsNativeFrames;
   private @Nullable OpenRuntime runtime;
 
   /**
@@ -48,6 +49,11 @@ final class RuntimeWatch {
   /** Why the last attempt failed. */
   Optional<SetupException> refusal() {
     return Optional.ofNullable(refusal);
+  }
+
+  /** Whether the process is to be recorded in spite of a {@link #refusal}. */
+  boolean allowsNativeFrames() {
+    return allowsNativeFrames;
   }
 
   /** Call after the mappings were read. Returns whether the library has appeared just now. */
@@ -80,6 +86,10 @@ final class RuntimeWatch {
         }
         case Detection.Refused(SetupException reason) ->
             refusal = isSameProgram.getAsBoolean() ? reason : refusal;
+        case Detection.Unsupported(String reason) -> {
+          refusal = isSameProgram.getAsBoolean() ? new SetupException(reason) : refusal;
+          allowsNativeFrames = true;
+        }
         case Detection.Starting _, Detection.Absent _ -> refusal = null;
       }
     }

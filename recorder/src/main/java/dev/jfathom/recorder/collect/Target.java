@@ -117,6 +117,13 @@ public final class Target {
     return watch.refusal();
   }
 
+  /** Throws why the process's runtime is refused, unless its native frames are to be recorded. */
+  void checkAccepted() {
+    if (refusal().isPresent() && !watch.allowsNativeFrames()) {
+      throw refusal().get();
+    }
+  }
+
   /** The name of the program; empty if the process exited before it could be read. */
   String program() {
     // There is no command line in the middle of an exec either.
