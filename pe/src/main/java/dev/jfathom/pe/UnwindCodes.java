@@ -84,7 +84,7 @@ public final class UnwindCodes {
       if ((memory.u8(info) & CHAINED) == 0) {
         return returnRule(sp, fp);
       }
-      long evenSlots = (memory.u8(info + SLOT_COUNT_AT) + 1) & ~1;
+      long evenSlots = (memory.u8(info + SLOT_COUNT_AT) + 1L) & ~1L;
       function =
           RuntimeFunction.read(memory, first.base(), info + SLOTS_AT + evenSlots * SLOT_SIZE);
     }

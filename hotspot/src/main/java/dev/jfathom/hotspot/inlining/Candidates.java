@@ -38,6 +38,7 @@ record Candidates(
    * @param positions never empty; some may occur twice
    * @param isOnlyCalled whether the invoke at a position was compiled to a call and nothing else
    */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many for boxed lists.
   record Found(int[] positions, IntPredicate isOnlyCalled) {}
 
   /** The candidates for a block. Pass {@link FlowGraph#NONE} for an instruction that is in none. */

@@ -112,12 +112,16 @@ class DumpsTest {
     assertThat(plain)
         .contains(
             "Found one deadlock:",
-            "\"left\":\n"
-                + "  waiting to lock monitor (a Workloads.Locks.Ledger),\n"
-                + "  which is held by \"right\"",
-            "\"right\":\n"
-                + "  waiting to lock monitor (a Workloads.Locks.Account),\n"
-                + "  which is held by \"left\"",
+            """
+            "left":
+              waiting to lock monitor (a Workloads.Locks.Ledger),
+              which is held by "right"
+            """,
+            """
+            "right":
+              waiting to lock monitor (a Workloads.Locks.Account),
+              which is held by "left"
+            """,
             "Found 1 deadlock.",
             "- waiting on (a Workloads.Locks.Mailbox)",
             "at Workloads.Locks.Transfer(Locks.cs:")

@@ -93,11 +93,11 @@ public record Dotnet(int release) {
     String configuration =
         """
         {"runtimeOptions": {"framework": {"name": "Microsoft.AspNetCore.App", "version": "%d.0.0"}}}
-        """;
+        """
+            .formatted(release);
     try {
       Files.createDirectories(folder);
-      Files.writeString(
-          folder.resolve(name + ".runtimeconfig.json"), configuration.formatted(release));
+      Files.writeString(folder.resolve(name + ".runtimeconfig.json"), configuration);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

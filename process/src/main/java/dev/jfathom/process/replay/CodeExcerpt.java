@@ -94,7 +94,7 @@ public final class CodeExcerpt {
         return process.debugRoots();
       }
 
-      /** A replay cannot have it, so the fixture must not depend on it. */
+      // A replay cannot have it, so the fixture must not depend on it.
       @Override
       public Optional<StoredFile> debugFile(String path) {
         return Optional.empty();
