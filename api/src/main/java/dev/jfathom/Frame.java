@@ -18,19 +18,21 @@ public final class Frame {
   public enum Kind {
     /** A Java method, which may be a {@code native} one. */
     JAVA,
-    /** A function of the JVM's own library. */
+    /** A function of the runtime's own library. */
     VM,
-    /** Code that the JVM generated and that belongs to no method. */
+    /** Code that the runtime generated and that belongs to no method. */
     STUB,
     /** A function of any other library or program. */
     NATIVE,
     /**
      * Not code, but a label such as {@code [being deoptimized]}, or one that marks missing frames.
      */
-    MARKER
+    MARKER,
+    /** A method of a runtime other than the JVM, such as .NET. */
+    MANAGED
   }
 
-  /** How a Java method is being run. An inlined one has the tier of the method that it is in. */
+  /** How a method is being run. An inlined one has the tier of the method that it is in. */
   public enum Tier {
     INTERPRETED,
     /** Compiled quickly, by HotSpot's C1 or as .NET's tier 0. */
@@ -60,7 +62,7 @@ public final class Frame {
     return kind;
   }
 
-  /** Returns how a Java method is being run. */
+  /** Returns how a method is being run. */
   public Tier tier() {
     return tier;
   }
@@ -95,14 +97,14 @@ public final class Frame {
     return routine.name();
   }
 
-  /** Returns a Java method's class, such as {@code java.util.Map$Entry}. */
+  /** Returns a method's class, such as {@code java.util.Map$Entry}. */
   public Optional<String> className() {
-    return kind == Kind.JAVA ? Optional.of(frame.frame().ownerInSource()) : Optional.empty();
+    return isMethod() ? Optional.of(frame.frame().ownerInSource()) : Optional.empty();
   }
 
   /** Returns the file name of a function's library or program, such as {@code libc.so.6}. */
   public Optional<String> library() {
-    return kind == Kind.JAVA ? Optional.empty() : unlessEmpty(routine.owner());
+    return isMethod() ? Optional.empty() : unlessEmpty(routine.owner());
   }
 
   /** Returns a Java descriptor, such as {@code (J)V}, or a C++ function's parameters. */
@@ -110,18 +112,18 @@ public final class Frame {
     return kind == Kind.MARKER ? Optional.empty() : unlessEmpty(routine.signature());
   }
 
-  /** Returns a Java method's source file, without its folder, if the class records it. */
+  /** Returns a method's source file, without its folder, if the class records it. */
   public Optional<String> sourceFile() {
     return unlessEmpty(routine.sourceFile());
   }
 
-  /** Returns the line in a Java method's source, if the class records it. */
+  /** Returns the line in a method's source, if the class records it. */
   public OptionalInt line() {
     int line = frame.frame().line();
     return line > 0 ? OptionalInt.of(line) : OptionalInt.empty();
   }
 
-  /** Returns the position in a Java method's bytecode. */
+  /** Returns the position in a method's bytecode. */
   public OptionalInt bytecodeIndex() {
     int index = frame.frame().bytecodeIndex();
     return index >= 0 && !isNativeMethod() ? OptionalInt.of(index) : OptionalInt.empty();
@@ -156,7 +158,7 @@ public final class Frame {
   /** Returns a line such as {@code Main.run(Main.java:12)} or {@code read (libc.so.6)}. */
   @Override
   public String toString() {
-    if (kind != Kind.JAVA) {
+    if (!isMethod()) {
       String name = name().isEmpty() ? "0x" + Long.toHexString(pc()) : name();
       return SafeText.of(name + library().map(file -> " (" + file + ")").orElse(""));
     }
@@ -164,6 +166,10 @@ public final class Frame {
     String separator = frame.frame().runtime().memberSeparator();
     String line = line().isPresent() ? ":" + line().getAsInt() : "";
     return SafeText.of(className().orElseThrow() + separator + name() + "(" + place + line + ")");
+  }
+
+  private boolean isMethod() {
+    return kind == Kind.JAVA || kind == Kind.MANAGED;
   }
 
   private static Optional<String> unlessEmpty(String text) {

@@ -136,7 +136,12 @@ public final class Snapshot implements Capture {
               ? Frame.Kind.VM
               : Frame.Kind.NATIVE;
       case STUB -> Frame.Kind.STUB;
-      default -> frame.frame().isManaged() ? Frame.Kind.JAVA : Frame.Kind.MARKER;
+      default -> {
+        if (frame.frame().isJava()) {
+          yield Frame.Kind.JAVA;
+        }
+        yield frame.frame().isManaged() ? Frame.Kind.MANAGED : Frame.Kind.MARKER;
+      }
     };
   }
 }

@@ -115,7 +115,10 @@ class ProfilesTest {
           .filteredOn(thread -> thread.name().equals(SPLIT_THREAD))
           .singleElement()
           .satisfies(thread ->
-              assertThat(library.snapshot(thread).toString()).contains("Workloads.Split.Descend"));
+              assertThat(library.snapshot(thread).frames())
+                  .filteredOn(frame -> frame.kind() == dev.jfathom.Frame.Kind.MANAGED)
+                  .extracting(frame -> frame.className().orElseThrow() + "." + frame.name())
+                  .contains("Workloads.Split.Descend"));
     }
   }
 
