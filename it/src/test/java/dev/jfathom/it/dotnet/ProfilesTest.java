@@ -115,7 +115,8 @@ class ProfilesTest {
           .filteredOn(thread -> thread.name().equals(SPLIT_THREAD))
           .singleElement()
           .satisfies(thread ->
-              assertThat(library.snapshot(thread).frames())
+              assertThat(
+                      library.snapshot(thread).orElseThrow().frames(dev.jfathom.Inlining.INCLUDE))
                   .filteredOn(frame -> frame.kind() == dev.jfathom.Frame.Kind.MANAGED)
                   .extracting(frame -> frame.className().orElseThrow() + "." + frame.name())
                   .contains("Workloads.Split.Descend"));

@@ -128,7 +128,7 @@ class CoreDumpTest {
       }
     }
     assertThat(dump(truncate(core, size / 8)).stderr())
-        .contains("warning: The core is truncated", "Java frames and names are missing");
+        .contains("warning: The core is truncated", "its frames and names are missing");
   }
 
   @Test

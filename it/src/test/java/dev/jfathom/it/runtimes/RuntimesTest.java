@@ -66,6 +66,9 @@ class RuntimesTest {
     try (Running toy = Workload.start(Command.of(toy()))) {
       assertThat(withToy("ps").stdout()).containsPattern(toy.pid() + " .* Toy 1\\.0 ");
       assertThat(withToy("dump", toy.pid()).stdout())
+          .containsSubsequence("Toy::inner", "Toy::outer")
+          .doesNotContain("toy_run");
+      assertThat(withToy("dump", "--full-stack", toy.pid()).stdout())
           .containsSubsequence("Toy 1.0", "Toy::inner", "Toy::outer", "toy_run", "main")
           .doesNotContain("[incomplete", "[guessed");
     }
