@@ -71,7 +71,7 @@ final class DumpCommand implements Callable<Integer> {
   @Option(
       names = "--core",
       paramLabel = "FILE",
-      description = "Read a core file, from the kernel or gcore.")
+      description = "Read a core file, from the kernel, gcore or createdump.")
   private @Nullable Path core;
 
   @Option(

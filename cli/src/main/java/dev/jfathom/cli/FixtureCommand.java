@@ -62,7 +62,10 @@ final class FixtureCommand implements Callable<Integer> {
               converter = Durations.SecondsIfBare.class,
               description = "Give up after this long. Default: 60 (seconds).")
           Duration patience,
-      @Parameters(index = "0", paramLabel = "PID|NAME", description = "A pid, main class or jar.")
+      @Parameters(
+              index = "0",
+              paramLabel = "PID|NAME",
+              description = "A pid, main class, jar or assembly.")
           String target,
       @Parameters(index = "1", paramLabel = "FILE", description = "The file to create.")
           Path file) {

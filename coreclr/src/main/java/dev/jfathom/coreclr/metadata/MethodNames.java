@@ -34,8 +34,8 @@ public final class MethodNames {
     }
     int declaring = types.enclosing(type);
     int starter = onlyMethodCalled(metadata, declaring, GeneratedNames.original(typeName));
-    boolean hasOwnBody =
-        starter != 0 && !GeneratedNames.isStateMachine(types.storedName(declaring));
+    String declaringName = TypeNames.withoutArity(types.storedName(declaring));
+    boolean hasOwnBody = starter != 0 && !GeneratedNames.isStateMachine(declaringName);
     return hasOwnBody
         ? of(metadata, declaring, starter)
         : new Routine(types.of(owner), written, "(...)", "");

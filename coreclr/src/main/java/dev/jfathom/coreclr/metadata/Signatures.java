@@ -1,6 +1,7 @@
 package dev.jfathom.coreclr.metadata;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Spells the parameters of one method as C# does, with no namespaces: {@code (int, List<T>)}. */
@@ -50,15 +51,18 @@ final class Signatures {
   }
 
   static String of(TypeNames types, int type, int method) {
-    return "(" + String.join(", ", new Signatures(types, type, method).parameters()) + ")";
+    List<String> all = new Signatures(types, type, method).parametersAndResult();
+    return "(" + String.join(", ", all.subList(0, Math.max(0, all.size() - 1))) + ")";
   }
 
-  private List<String> parameters() {
+  /** The result is stored first, and C# writes it last. */
+  private List<String> parametersAndResult() {
     if ((blob.u8() & IS_GENERIC) != 0) {
       blob.unsigned();
     }
-    List<String> resultFirst = types(blob.unsigned() + 1);
-    return resultFirst.subList(Math.min(1, resultFirst.size()), resultFirst.size());
+    List<String> all = types(blob.unsigned() + 1);
+    Collections.rotate(all, -1);
+    return all;
   }
 
   private List<String> types(int count) {
@@ -84,7 +88,7 @@ final class Signatures {
       case NATIVE_INT -> "nint";
       case NATIVE_UINT -> "nuint";
       case OBJECT -> "object";
-      case FUNCTION_POINTER -> "delegate*" + TypeNames.inBrackets(parameters());
+      case FUNCTION_POINTER -> "delegate*" + TypeNames.inBrackets(parametersAndResult());
       case REQUIRED_MODIFIER, OPTIONAL_MODIFIER -> {
         blob.unsigned();
         yield type();

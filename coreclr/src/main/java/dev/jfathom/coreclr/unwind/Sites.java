@@ -100,8 +100,10 @@ final class Sites {
       return rule == null ? null : new Site(frame, rule, followsCall, since);
     }
     Routine name = Routine.named(found instanceof Code.Stub stub ? stub.name() : OTHER_STUB.name());
+    // Code that is in no section is a stub, or else its section was freed after the sample.
+    long since = section == null && freed.refresh() ? Long.MAX_VALUE : FreedCode.ALWAYS;
     return new Site(
-        frames.intern(Frame.of(DOTNET, FrameKind.STUB, name)), null, followsCall, FreedCode.ALWAYS);
+        frames.intern(Frame.of(DOTNET, FrameKind.STUB, name)), null, followsCall, since);
   }
 
   /** A method calls its own finally blocks. The funclet's frame then stands for both. */
