@@ -56,7 +56,7 @@ class SparseWorkTest {
       Collapsed all = Collapsed.parse(stdout.substring("ready\n".length()));
 
       // The workers use over nine tenths of the 150 intervals, and none of them a whole one.
-      assertThat(all.thread("worker").under("Sparse.request").total()).isGreaterThan(80);
+      assertThat(all.thread("worker").under("Sparse.request").total()).isBetween(81L, 230L);
     }
   }
 

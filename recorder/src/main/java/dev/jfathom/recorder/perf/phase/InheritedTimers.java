@@ -21,6 +21,9 @@ final class InheritedTimers {
   private static final long MAX_REDRAW_NANOS = 60_000_000;
   private static final long UNUSED_NANOS = 30_000_000_000L;
 
+  /** Births that are closer than this on average are a burst, as when a pool starts. */
+  private static final long BURST_GAP_NANOS = MIN_REDRAW_NANOS / 4;
+
   /** How many births the time between births is averaged over. */
   private static final int REMEMBERED_BIRTHS = 4;
 
@@ -41,6 +44,7 @@ final class InheritedTimers {
   private long lastBirthNanos;
   private long birthGapNanos = MIN_REDRAW_NANOS;
   private long nextDrawNanos;
+  private boolean hadBurst;
   private int parentSamplesLeft = PARENT_SAMPLES_PER_BIRTH;
 
   /** Set when an inherited copy has caused a long-lived thread too many discarded samples. */
@@ -81,7 +85,18 @@ final class InheritedTimers {
     long gap = Math.clamp(timeNanos - lastBirthNanos, 0, 2 * MAX_REDRAW_NANOS);
     birthGapNanos += (gap - birthGapNanos) / REMEMBERED_BIRTHS;
     lastBirthNanos = timeNanos;
+    hadBurst |= birthGapNanos < BURST_GAP_NANOS;
     parentSamplesLeft = Math.min(MAX_PARENT_SAMPLES, parentSamplesLeft + PARENT_SAMPLES_PER_BIRTH);
+  }
+
+  /**
+   * Returns true once for each burst of births, when it has ended. Its threads share a few periods,
+   * so they would be sampled all together or not at all.
+   */
+  boolean takeEndedBurst(long nowNanos) {
+    boolean hasEnded = hadBurst && nowNanos - lastBirthNanos > MAX_REDRAW_NANOS;
+    hadBurst &= !hasEnded;
+    return hasEnded;
   }
 
   void noteParentSample() {

@@ -159,7 +159,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
     if (fired.isEmpty() || fired.getLast().tid != tid) {
       fired.add(thread);
     }
-    return thread.keepsTimed(timer, periodNanos, cpuNanos);
+    return thread.keepsTimed(timer, periodNanos, cpuNanos, timeNanos);
   }
 
   @Override
@@ -214,8 +214,10 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
       InheritedTimers timers = inherited.get(i);
       if (timers.hasCostlyCopy || timers.areUnneeded(now)) {
         inherited.remove(i).close();
+      }
+      if (timers.isClosed() || timers.takeEndedBurst(now)) {
         for (var thread : threads.values()) {
-          if (timers.equals(thread.value.inherited)) {
+          if (timers.equals(thread.value.inherited) && !thread.value.hasOwn()) {
             lackingTimers.add(thread.value.tid);
           }
         }
@@ -249,7 +251,7 @@ public final class PhaseTimers implements SampleFilter, AutoCloseable {
     double share = shareFor(lackingTimers.size());
     for (int i = 0; i < lackingTimers.size() && share > 0; i++) {
       TimedThread thread = threads.get(lackingTimers.get(i));
-      if (thread != null && exists(thread.pid, thread.tid)) {
+      if (thread != null && !thread.hasOwn() && exists(thread.pid, thread.tid)) {
         thread.openOwn(phases, share);
         thread.enableOwn();
       }

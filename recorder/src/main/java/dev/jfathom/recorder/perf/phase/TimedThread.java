@@ -80,6 +80,10 @@ final class TimedThread {
     }
   }
 
+  boolean hasOwn() {
+    return hasOwn;
+  }
+
   void enableOwn() {
     if (hasOwn) {
       ownSinceNanos = System.nanoTime();
@@ -131,17 +135,19 @@ final class TimedThread {
    * Whether to keep a phase timer's sample. The arguments are as in {@link
    * dev.jfathom.linux.perf.SampleFilter#keepsTimed}.
    */
-  boolean keepsTimed(Timer timer, long periodNanos, long cpuNanos) {
+  boolean keepsTimed(Timer timer, long periodNanos, long cpuNanos, long timeNanos) {
     OnCpu on = on(timer.cpuIndex());
     boolean isCopy = inherited != null && inherited.contains(timer);
     if (!isCopy && (on.own == null || on.own.id() != timer.id())) {
       return false;
     }
-    if (on.schedule == null || on.timerId != timer.id()) {
+    boolean isReplaced = isCopy && timeNanos >= ownSinceNanos;
+    if (!isReplaced && (on.schedule == null || on.timerId != timer.id())) {
       on.timerId = timer.id();
       on.schedule = new Schedule(timer.intervalNanos(), periodNanos, pool.clock.samplesKernel());
     }
-    boolean kept = !on.handedOver && on.schedule.keeps(cpuNanos);
+    boolean kept =
+        !isReplaced && !on.handedOver && on.schedule != null && on.schedule.keeps(cpuNanos);
     if (!kept && isCopy && inherited != null && ++discarded > MAX_DISCARDED_SAMPLES) {
       inherited.hasCostlyCopy = true;
     }

@@ -19,7 +19,7 @@
  *
  * <p>A thread that exists gets timers of its own. A thread may also end before its start is
  * reported, so a thread that starts others gets timers for them to inherit, whose period is drawn
- * again and again.
+ * again and again. Threads that outlive a burst of starts then get timers of their own.
  */
 @NullMarked
 package dev.jfathom.recorder.perf.phase;
